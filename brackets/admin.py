@@ -1,0 +1,92 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from brackets import actions
+from brackets.engine.structure import Format
+from brackets.models import Bracket, Entrant
+from league import names
+from league.admin.base import LoggedAdmin
+from league.errors import Refused
+from league.sheets import lists
+
+
+class NewBracketForm(forms.ModelForm):
+    names = forms.CharField(label="Entrants", widget=forms.Textarea, help_text="A name a line, best seed first.")
+
+    def clean_names(self) -> list[str]:
+        try:
+            spelled = lists.from_text(self.cleaned_data["names"])
+            actions.preview(spelled, Format(*(self.cleaned_data[name] for name in Format._fields)))
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return spelled
+
+
+class EntrantFormSet(forms.BaseInlineFormSet):
+    def clean(self) -> None:
+        seen = set()
+        for form in self.forms:
+            key = names.key(str(form.instance))
+            if not key:
+                form.add_error("guest_name", "Choose a player, or give a guest's name.")
+            elif key in seen:
+                form.add_error("guest_name", f"{form.instance} is in this bracket twice.")
+            seen.add(key)
+            if form.instance.player:
+                form.instance.guest_name = ""
+
+
+class EntrantInline(admin.TabularInline):
+    """Who each entrant is. Seeds and withdrawals can clear results, so they have their own pages."""
+
+    model = Entrant
+    formset = EntrantFormSet
+    fields = ["seed", "player", "guest_name", "withdrawn"]
+    readonly_fields = ["seed", "withdrawn"]
+    autocomplete_fields = ["player"]
+    can_delete = False
+    max_num = 0
+
+
+@admin.register(Bracket)
+class BracketAdmin(LoggedAdmin):
+    list_display = ["name", "format_name", "season", "is_public", "run"]
+    list_filter = ["is_public", "single", "season"]
+    list_select_related = ["season"]
+    search_fields = ["name", "slug"]
+    prepopulated_fields = {"slug": ["name"]}
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, **kwargs, **({} if obj else {"form": NewBracketForm}))
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return ["name", "slug", "is_public", *Format._fields, "run" if obj else "names"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return [*Format._fields, "run"] if obj else []
+
+    def get_inlines(self, request: HttpRequest, obj: Any) -> list[Any]:
+        return [EntrantInline] if obj else []
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        counts = {"brackets": len(objs), "entrants": Entrant.objects.filter(bracket__in=objs).count()}
+        return [str(bracket) for bracket in objs], counts, set(), []
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        if change:
+            super().save_model(request, obj, form, change)
+        else:
+            actions.create(obj, form.cleaned_data["names"], by=request.user.get_username())
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        if change:
+            super().save_related(request, form, formsets, change)
+
+    @admin.display(description="Matches")
+    def run(self, bracket: Bracket) -> str:
+        return format_html('<a href="{}">Report, correct or reseed</a>', reverse("run_bracket", args=[bracket.slug]))

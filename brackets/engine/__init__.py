@@ -1,0 +1,5 @@
+"""Brackets in plain Python. docs/brackets.md gives the rules.
+
+`structure` says which match feeds which, from the entrant count alone. `play` lays the reported
+results over that, and `drawing` gives each match its place on the page.
+"""

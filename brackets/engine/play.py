@@ -1,0 +1,232 @@
+"""A bracket as it stands: a function of its entrants, its format and the reported results.
+
+Nothing else is stored, so a correction needs no undoing. Play it again, and whatever no longer
+fits has been cleared.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from brackets.engine import scores
+from brackets.engine.structure import Format, Match, Side, Slot, build
+from league import names
+from league.errors import Refused
+
+
+class Entrant(NamedTuple):
+    id: int
+    name: str
+    seed: int
+    withdrawn: bool = False
+
+
+class Report(NamedTuple):
+    """A result, by entrant id. It holds only while these two are the match's players."""
+
+    first: int
+    second: int
+    winner: int
+    score: str = ""
+    forfeit: bool = False
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    OPEN = "open"
+    REPORTED = "reported"
+    FORFEITED = "forfeited"  # Follows from a withdrawal, and is not stored.
+    NOT_NEEDED = "not-needed"
+
+
+@dataclass(slots=True)
+class Pairing:
+    """A match, with its players as far as they are known."""
+
+    match: Match
+    players: tuple[Entrant | None, Entrant | None]
+    state: State = State.PENDING
+    winner: Entrant | None = None
+    loser: Entrant | None = None
+    report: Report | None = None
+
+    @property
+    def number(self) -> int:
+        return self.match.number
+
+    @property
+    def score(self) -> str:
+        return self.report.score if self.report else ""
+
+    @property
+    def forfeit(self) -> bool:
+        return self.report.forfeit if self.report else self.state is State.FORFEITED
+
+    @property
+    def labels(self) -> list[str]:
+        both = zip(self.players, self.match.slots, strict=True)
+        return [player.name if player else str(slot) for player, slot in both]
+
+    @property
+    def version(self) -> str:
+        """What a form was drawn from. Other matches' results do not change it."""
+        ids = [entrant.id if entrant else 0 for entrant in (*self.players, self.winner)]
+        return ":".join(map(str, [*ids, self.score]))
+
+    @property
+    def summary(self) -> str:
+        if not (self.winner and self.loser):
+            return " v ".join(self.labels)
+        score = self.score if self.winner == self.players[0] else scores.turned(self.score)
+        how = "by forfeit" if self.forfeit else score
+        return f"{self.winner.name} beat {self.loser.name} {how}".strip()
+
+    def __str__(self) -> str:
+        return f"Match {self.number}: {self.summary}"
+
+
+Lookup = Callable[[Match, Entrant, Entrant], Report | None]
+
+
+class Draw:
+    """`lineup` has the entrants by first-round position, which is mostly by seed."""
+
+    def __init__(
+        self,
+        lineup: Sequence[Entrant],
+        format: Format,
+        reports: Mapping[int, Report],
+        lookup: Lookup | None = None,
+    ) -> None:
+        self.lineup, self.format, self._reports = lineup, format, reports
+        self._lookup = lookup or (lambda match, first, second: reports.get(match.number))
+        self.matches: list[Pairing] = []
+        for match in build(len(lineup), format):
+            self.matches.append(self._play(match))
+
+    def _who(self, slot: Slot) -> Entrant | None:
+        if not slot.source:
+            return self.lineup[slot.seed - 1]
+        earlier = self.matches[slot.source.number - 1]
+        return earlier.loser if slot.loser else earlier.winner
+
+    def _play(self, match: Match) -> Pairing:
+        first, second = players = self._who(match.slots[0]), self._who(match.slots[1])
+        if not (first and second):
+            return Pairing(match, players)
+        if match.side is Side.RESET and first == self.matches[-1].players[0]:
+            return Pairing(match, (None, None), State.NOT_NEEDED)
+
+        report = self._lookup(match, first, second)
+        if report and (report.first, report.second) == (second.id, first.id):
+            report = Report(first.id, second.id, report.winner, scores.turned(report.score), report.forfeit)
+        if report and (report.first, report.second) == (first.id, second.id):
+            winner, loser = (first, second) if report.winner == first.id else (second, first)
+            return Pairing(match, players, State.REPORTED, winner, loser, report)
+        if first.withdrawn or second.withdrawn:
+            winner, loser = sorted(
+                (first, second), key=lambda e: (e.withdrawn, not self._played_on(match, e), e.seed)
+            )
+            return Pairing(match, players, State.FORFEITED, winner, loser)
+        return Pairing(match, players, State.OPEN)
+
+    def _played_on(self, match: Match, entrant: Entrant) -> bool:
+        """Someone who went on by forfeit, played, and then left too, keeps what they played."""
+        later = match.winner_to
+        while later and entrant.id not in self._reports.get(later.number, ())[:2]:
+            later = later.winner_to
+        return later is not None
+
+    @cached_property
+    def reports(self) -> dict[int, Report]:
+        """Those that hold."""
+        return {p.match.number: p.report for p in self.matches if p.report}
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        return sorted(self.lineup, key=lambda entrant: entrant.seed)
+
+    @property
+    def open(self) -> list[Pairing]:
+        return [pairing for pairing in self.matches if pairing.state is State.OPEN]
+
+    @cached_property
+    def ranks(self) -> dict[Entrant, int]:
+        """Best first. An entrant who is still in has none."""
+        ranks = {}
+        for pairing in self.matches:
+            rank = pairing.match.loser_rank
+            if pairing.match.side is Side.FINAL and self.matches[-1].state is State.NOT_NEEDED:
+                rank = 2
+            if rank and pairing.winner and pairing.loser:
+                ranks[pairing.loser] = rank
+                if rank == 2 or pairing.match.side is Side.THIRD:
+                    ranks[pairing.winner] = rank - 1
+        return dict(sorted(ranks.items(), key=lambda item: (item[1], item[0].seed)))
+
+    @property
+    def champion(self) -> Entrant | None:
+        return next((entrant for entrant, rank in self.ranks.items() if rank == 1), None)
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.ranks) == len(self.lineup)
+
+    def match(self, number: int) -> Pairing:
+        if not 1 <= number <= len(self.matches):
+            raise Refused(f"There is no match {number}. They run from 1 to {len(self.matches)}.")
+        return self.matches[number - 1]
+
+    def playable(self, number: int) -> Pairing:
+        pairing = self.match(number)
+        if pairing.state is State.PENDING:
+            raise Refused(f"Match {number} is not ready: it is {pairing.summary}.")
+        if pairing.state is State.NOT_NEEDED:
+            raise Refused(f"Match {number} is not needed: the first final decided the bracket.")
+        if pairing.state is State.FORFEITED:
+            gone = names.listed(p.name for p in pairing.players if p and p.withdrawn)
+            raise Refused(f"Match {number} was forfeited. Reinstate {gone} to play it.")
+        return pairing
+
+    def _settled(self) -> "Draw":
+        """A result that has just been cleared must not decide a double forfeit."""
+        if len(self.reports) == len(self._reports):
+            return self
+        return Draw(self.lineup, self.format, self.reports)._settled()
+
+    def with_result(self, number: int, winner: int | None, score: str = "") -> "Draw":
+        """Reports or corrects a match. With no winner, its result is removed."""
+        pairing, reports = self.playable(number), dict(self.reports)
+        ids = [player.id for player in pairing.players if player]
+        if winner is None:
+            reports.pop(number, None)
+        elif winner in ids:
+            reports[number] = Report(ids[0], ids[1], winner, scores.checked(score))
+        else:
+            raise Refused(f"The winner of match {number} must be {' or '.join(pairing.labels)}.")
+        return Draw(self.lineup, self.format, reports)._settled()
+
+    def with_withdrawal(self, entrant: int, withdrawn: bool) -> "Draw":
+        lineup = [e._replace(withdrawn=withdrawn) if e.id == entrant else e for e in self.lineup]
+        return Draw(lineup, self.format, self.reports)._settled()
+
+    def with_lineup(self, lineup: Sequence[Entrant]) -> "Draw":
+        """A late entry renumbers the matches, so here a result follows its two players."""
+        by_pair = {(p.match.side, frozenset(p.report[:2])): p.report for p in self.matches if p.report}
+        same_size = len(lineup) == len(self.lineup)
+        moved = Draw(
+            lineup,
+            self.format,
+            self.reports if same_size else {},
+            lambda match, first, second: by_pair.get((match.side, frozenset((first.id, second.id)))),
+        )
+        return Draw(lineup, self.format, moved.reports)._settled()
+
+    def cleared_in(self, other: "Draw") -> list[Pairing]:
+        """The results here whose two players no longer have one there."""
+        if other.reports.items() >= self.reports.items():
+            return []
+        kept = {(p.match.side, frozenset(p.report[:2])) for p in other.matches if p.report}
+        return [p for p in self.matches if p.report and (p.match.side, frozenset(p.report[:2])) not in kept]

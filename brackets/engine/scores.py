@@ -1,0 +1,33 @@
+"""Scores such as 2-1 or 11-7,9-11,11-5, first slot first. A score never decides a match."""
+
+import re
+
+from league.errors import Refused
+
+MAX_LENGTH = 100
+_GAME = re.compile(r"(-?[0-9]+)[-:](-?[0-9]+)")
+
+
+def games(score: str) -> list[tuple[str, str]]:
+    return _GAME.findall(score)
+
+
+def checked(typed: str) -> str:
+    text = re.sub(r"\s*([-:])\s*", r"\1", re.sub("[–—−]", "-", typed[: MAX_LENGTH + 1]))
+    written = filter(None, re.split(r"[,;\s]+", text))
+    if len(typed) > MAX_LENGTH or not all(map(_GAME.fullmatch, written)):
+        raise Refused(f"“{typed[:40]}” is not a score. Write it like 2-1, or 11-7,9-11,11-5.")
+    return ",".join(f"{first}-{second}" for first, second in games(text))
+
+
+def turned(score: str) -> str:
+    return ",".join(f"{second}-{first}" for first, second in games(score))
+
+
+def per_slot(score: str) -> tuple[str, str]:
+    """What to show beside each name: the score of one game, or the games won of several."""
+    played = games(score)
+    if len(played) < 2:
+        return played[0] if played else ("", "")
+    margins = [int(first) - int(second) for first, second in played]
+    return str(sum(margin > 0 for margin in margins)), str(sum(margin < 0 for margin in margins))

@@ -1,0 +1,44 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from brackets import actions
+from brackets.models import Bracket
+from league.errors import Refused
+from league.management.base import BY, LeagueCommand, called, read_file
+from league.models import Season
+from league.sheets import lists
+
+
+class Command(LeagueCommand):
+    help = "Makes a public bracket, ready to play."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("--entrants", metavar="FILE", help="a name a line, best seed first")
+        source.add_argument("--season", metavar="SLUG", help="take the top of this season")
+        parser.add_argument("--top", type=int, metavar="N")
+        parser.add_argument("--single", action="store_true", help="single elimination")
+        parser.add_argument("--third-place", action="store_true", help="with --single")
+        parser.add_argument("--no-reset", action="store_true", help="one grand final only")
+        parser.add_argument("--name", help="by default, made from the slug")
+        parser.add_argument("--encoding", default="", metavar="NAME", help="the file's text encoding")
+
+    def run(self, **options: Any) -> None:
+        if (options["season"] is None) != (options["top"] is None):
+            raise Refused("--season and --top go together.")
+        bracket = Bracket(
+            slug=options["slug"],
+            name=options["name"] or options["slug"].replace("-", " ").title(),
+            single=options["single"],
+            third_place=options["third_place"],
+            reset=not options["no_reset"],
+        )
+        if options["season"] is not None:
+            bracket.season = called(Season, options["season"])
+            spelled = actions.top_of(bracket.season, options["top"])
+        else:
+            spelled = lists.from_file(read_file(Path(options["entrants"])), options["encoding"])
+        actions.create(bracket, spelled, by=BY)
+        self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")

@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from brackets import challonge
+from brackets.models import Bracket
+from league.management.base import LeagueCommand, called
+from league.models import reading
+
+
+class Command(LeagueCommand):
+    help = "Prints a bracket in the shape of Challonge's v1 API."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+
+    def run(self, **options: Any) -> None:
+        with reading():
+            bracket = called(Bracket, options["slug"])
+            self.stdout.write(challonge.write(bracket.name, bracket.draw()))

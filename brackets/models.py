@@ -1,0 +1,94 @@
+from django.db import models
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+
+from brackets.engine import play, scores
+from brackets.engine.structure import Format
+from league import names
+from league.models import Player, Season, Stored
+
+
+class Bracket(Stored):
+    name = models.CharField(max_length=100)
+    slug = models.SlugField(
+        "short name", unique=True, help_text="Used in the bracket's address: /brackets/short-name/"
+    )
+    is_public = models.BooleanField("public", default=True, help_text="Anyone may follow it, without signing in.")
+    is_demo = models.BooleanField(default=False, editable=False)
+    single = models.BooleanField("single elimination", default=False)
+    third_place = models.BooleanField("match for third place", default=False, help_text="In single elimination.")
+    reset = models.BooleanField(
+        "grand final reset",
+        default=True,
+        help_text="In double elimination: a second final, if the losers' champion wins the first.",
+    )
+    season = models.ForeignKey(Season, models.SET_NULL, null=True, editable=False, related_name="brackets")
+    # The ids of the players who qualified from that season, whatever happened to the seeding since.
+    qualifiers = models.JSONField(default=list, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bracket", args=[self.slug])
+
+    @property
+    def format(self) -> Format:
+        return Format(self.single, self.third_place, self.reset)
+
+    @property
+    def format_name(self) -> str:
+        return "Single elimination" if self.single else "Double elimination"
+
+    def draw(self) -> play.Draw:
+        """The bracket as it stands, in two queries."""
+        entrants = self.entrants.order_by("position").values_list(
+            "id", Coalesce("player__name", "guest_name"), "seed", "withdrawn"
+        )
+        reports = self.reports.values_list("number", *play.Report._fields)
+        return play.Draw(
+            [play.Entrant(*row) for row in entrants],
+            self.format,
+            {row[0]: play.Report(*row[1:]) for row in reports},
+        )
+
+    def describe(self) -> str:
+        entrants = self.entrants.select_related("player")
+        shown = "public" if self.is_public else "private"
+        return f"{self} ({self.slug}), {self.format_name.lower()}, {shown}: {names.listed(entrants, 64)}"
+
+
+class Entrant(Stored):
+    """A league player, or a guest with only a name."""
+
+    once_per = "bracket"  # So two players who are both in one cannot be merged.
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="entrants")
+    player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="entries")
+    guest_name = models.CharField(max_length=names.MAX_LENGTH, blank=True)
+    seed = models.PositiveSmallIntegerField()
+    # The seed whose first-round slot this entrant has. Only an import makes it differ.
+    position = models.PositiveSmallIntegerField()
+    withdrawn = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["seed"]
+        constraints = [models.UniqueConstraint("bracket", "player", name="one_entry_a_player")]
+
+    def __str__(self) -> str:
+        return self.player.name if self.player else self.guest_name
+
+
+class Report(Stored):
+    """A reported result. Forfeits and who meets whom are worked out, and never stored."""
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="reports", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    first = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    winner = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    score = models.CharField(max_length=scores.MAX_LENGTH, blank=True)
+    forfeit = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("bracket", "number", name="one_report_a_match")]

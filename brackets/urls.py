@@ -1,0 +1,27 @@
+from django.urls import include, path
+
+from brackets.views import public, running, seeding
+
+spectators = [
+    path("", public.viewer, name="bracket"),
+    path("list/", public.as_list, name="bracket_list"),
+    path("screen/", public.screen, name="bracket_screen"),
+    path("embed/", public.embed, name="bracket_embed"),
+    path("share/", public.share, name="bracket_share"),
+    path("bracket.svg", public.as_svg, name="bracket_svg"),
+    path("bracket.json", public.as_json, name="bracket_json"),
+]
+
+in_the_room = [
+    path("", running.run, name="run_bracket"),
+    path("matches/<int:number>/", running.match, name="match"),
+    path("entrants/", running.entrants, name="entrants"),
+    path("seeding/", seeding.reseed, name="reseed"),
+]
+
+urlpatterns = [
+    path("brackets/<slug:slug>/", include(spectators)),
+    path("organize/brackets/<slug:slug>/", include(in_the_room)),
+    path("organize/new-bracket/", seeding.create, name="new_bracket"),
+    path("organize/challonge/", seeding.upload, name="import_challonge"),
+]

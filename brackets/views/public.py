@@ -1,0 +1,91 @@
+"""A bracket for spectators: drawn, listed, on the big screen, embedded and as a file."""
+
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+
+from brackets import challonge
+from brackets.models import Bracket
+from brackets.views import picture
+from league.views.access import visible
+from league.views.caching import public_page
+from league.views.responses import download, page_or_part
+from league.views.sharing import embeddable, invitation_to
+
+ROWS_ON_SCREEN = 8
+MOST_DRAWN_ON_SCREEN = 32
+
+
+def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
+    bracket = get_object_or_404(visible(request, Bracket), slug=slug)
+    return {"bracket": bracket, "draw": bracket.draw()}
+
+
+def _drawn(request: HttpRequest, slug: str, template: str) -> HttpResponse:
+    context = _context(request, slug)
+    draw = context["draw"]
+    context |= {"panels": picture.panels(draw), "whereabouts": picture.whereabouts(draw)}
+    return page_or_part(request, template, "live", context)
+
+
+@public_page
+def viewer(request: HttpRequest, slug: str) -> HttpResponse:
+    return _drawn(request, slug, "brackets/viewer.html")
+
+
+@embeddable
+def embed(request: HttpRequest, slug: str) -> HttpResponse:
+    return _drawn(request, slug, "brackets/embed.html")
+
+
+@public_page
+def as_list(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(request, slug)
+    return render(request, "brackets/list.html", context | {"rounds": picture.rounds(context["draw"])})
+
+
+@public_page
+def screen(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(request, slug)
+    draw = context["draw"]
+
+    def slides(rows: list[Any]) -> list[list[Any]]:
+        return [rows[i : i + ROWS_ON_SCREEN] for i in range(0, len(rows), ROWS_ON_SCREEN)]
+
+    context |= invitation_to(request, context["bracket"].get_absolute_url()) | {
+        "open_slides": slides(draw.open),
+        "rank_slides": slides(list(draw.ranks.items())) if draw.is_over else [],
+        "panels": picture.panels(draw) if len(draw.lineup) <= MOST_DRAWN_ON_SCREEN else [],
+    }
+    return page_or_part(request, "brackets/screen.html", "screen", context)
+
+
+@public_page
+def share(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(request, slug)
+    context |= invitation_to(request, context["bracket"].get_absolute_url())
+    return render(request, "brackets/share.html", context)
+
+
+@public_page
+def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(request, slug)
+    panels = picture.panels(context["draw"])
+    context |= {
+        "panels": panels,
+        "width": max(panel.width for panel in panels),
+        "height": panels[-1].top + panels[-1].height,
+        "style": Path(str(finders.find("css/drawing.css"))).read_text(encoding="utf-8"),
+    }
+    return download(render_to_string("brackets/bracket.svg", context), "image/svg+xml", f"{slug}.svg")
+
+
+@public_page
+def as_json(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(request, slug)
+    text = challonge.write(context["bracket"].name, context["draw"])
+    return download(text, "application/json", f"{slug}.json")

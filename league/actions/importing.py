@@ -1,0 +1,149 @@
+"""Carries out an import, all or nothing, and undoes the last one."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from django.db import connection
+from django.db.models import Min
+
+from league import ledger, names
+from league.actions import players
+from league.actions.import_plan import Plan, adjustment_key, name_key, table_key
+from league.errors import Refused
+from league.models import (
+    RULE_NAMES,
+    Adjustment,
+    Import,
+    Player,
+    Result,
+    Season,
+    Table,
+    night_of,
+    record,
+    writing,
+)
+from league.models.writes import insert_rows
+from league.sheets.tables import SheetTable
+
+CHUNK = 1000
+TABLE_COLUMNS = ("season_id", "source_id", "played_at", "night", "label", "import_key")
+FINISHED = {"status": "finished", "is_final": False, "counts": False, "basis": ""}
+
+
+def summary(plan: Plan) -> str:
+    counts = [(len(plan.tables), "table"), (len(plan.new_names()), "new player")]
+    if plan.adjustments:
+        counts.append((len(plan.adjustments), "adjustment"))
+    return names.listed(f"{count:,} {noun}{'' if count == 1 else 's'}" for count, noun in counts)
+
+
+def require_valid(plan: Plan, skip_invalid: bool) -> None:
+    if plan.problems and not skip_invalid:
+        raise Refused("The file has problems, so nothing was imported.")
+    if plan.problems and not (plan.tables or plan.adjustments or plan.already_there):
+        raise Refused("No table in the file is valid, so nothing was imported.")
+    if plan.tables or plan.adjustments:
+        plan.season.require_open()
+
+
+def _insert(source: Import, tables: list[tuple[SheetTable, datetime]], ids: dict[str, int]) -> None:
+    ops = connection.ops
+    rows = [
+        (
+            source.season_id,
+            source.pk,
+            ops.adapt_datetimefield_value(moment),
+            ops.adapt_datefield_value(night_of(moment)),
+            table.label,
+            table_key(table),
+            *FINISHED.values(),
+        )
+        for table, moment in tables
+    ]
+    insert_rows(Table, [*TABLE_COLUMNS, *FINISHED], rows)
+    # We hold the write lock, so the newest ids are these tables'.
+    newest = list(Table.objects.order_by("-id").values_list("id", flat=True)[: len(rows)])
+    results = [
+        (table_id, ids[name_key(name)], place)
+        for table_id, (table, _) in zip(reversed(newest), tables, strict=True)
+        for name, place in zip(table.names, table.places, strict=True)
+    ]
+    insert_rows(Result, ["table_id", "player_id", "place"], results)
+
+
+def carry_out(
+    plan: Plan,
+    file_name: str,
+    *,
+    by: str,
+    skip_invalid: bool = False,
+    progress: Callable[[int], None] = lambda tables: None,
+) -> None:
+    """Make the plan inside the same `writing()`, so that nobody adds its tables in between."""
+    require_valid(plan, skip_invalid)
+    season = plan.season
+    with writing():
+        stored = Season.objects.filter(pk=season.pk).first()
+        changed = [r for r in RULE_NAMES if stored and getattr(stored, r) != getattr(season, r)]
+        if stored and not (plan.tables or plan.adjustments or changed):
+            return
+        season.save()
+        new = [Player(name=name, key=key) for key, name in plan.new_names().items()]
+        Player.objects.bulk_create(new)
+        source = Import.objects.create(
+            season=season,
+            file_name=file_name[:255],
+            made_season=not stored,
+            made_players=[player.pk for player in new],
+            rules_before={rule: str(getattr(stored, rule)) for rule in changed},
+        )
+        ids = {key: player.pk for key, player in plan.known.items()} | {p.key: p.pk for p in new}
+
+        moments = plan.moments()
+        if moments:
+            ledger.touch(season.pk, min(moments))
+        dated = list(zip(plan.tables, moments, strict=True))
+        for start in range(0, len(dated), CHUNK):
+            _insert(source, dated[start : start + CHUNK], ids)
+            progress(min(start + CHUNK, len(dated)))
+        for entry in plan.adjustments:
+            Adjustment.objects.create(
+                season=season,
+                source=source,
+                import_key=adjustment_key(entry),
+                player_id=ids[name_key(entry.name)],
+                played_at=entry.played_at,
+                hundredths=entry.hundredths,
+                reason=entry.reason,
+            )
+        before = stored.describe() if stored and changed else ""
+        after = f"Added {summary(plan)}" + (f". {season.describe()}" if changed or not stored else "")
+        record(by, f"Imported {source} into {season}", before, after)
+
+
+def last_import() -> Import | None:
+    return Import.objects.select_related("season").order_by("id").last()
+
+
+def undo(import_id: int, *, by: str) -> None:
+    """Removes what the import added, and what has since been changed in those tables with it."""
+    with writing():
+        source = last_import()
+        if not source or source.pk != import_id:
+            raise Refused("Only the last import can be undone, and this is no longer the last.")
+        season, tables = source.season, source.table_set.all()
+        season.require_open()
+        before = f"{tables.count():,} tables from that file"
+        if earliest := tables.aggregate(at=Min("played_at"))["at"]:
+            ledger.touch(season.pk, earliest)
+        tables.delete()
+        source.adjustment_set.all().delete()
+        source.delete()
+        for rule, value in source.rules_before.items():
+            setattr(season, rule, value)
+        season.clean_fields()
+        season.save()
+        if source.made_season and not (season.tables.exists() or season.adjustments.exists()):
+            season.delete()
+        players.delete_unused(Player.objects.filter(pk__in=source.made_players))
+        record(by, f"Undid the import of {source} into {season}", before, "None of them")

@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+
+from league import names
+from league.admin.base import LoggedAdmin
+from league.models import RULE_NAMES, Adjustment, Player, Season, Table
+
+
+@admin.register(Season)
+class SeasonAdmin(LoggedAdmin):
+    list_display = ["name", "slug", "is_public", "is_closed"]
+    list_filter = ["is_public", "is_closed"]
+    search_fields = ["name", "slug"]
+    prepopulated_fields = {"slug": ["name"]}
+    fieldsets = [
+        (None, {"fields": ["name", "slug", "is_public", "is_closed", "playoff_size"]}),
+        (
+            "Rules",
+            {
+                "fields": RULE_NAMES,
+                "description": "The top half of a table gains points and the bottom half loses "
+                "them. The better ranked its players, the more a table is worth. The defaults "
+                "suit most leagues. Changing a rule works the whole season out again.",
+            },
+        ),
+    ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Season | None = None) -> list[str]:
+        return RULE_NAMES if obj and obj.is_closed else []
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts, because the admin's own list of every result would run to thousands of lines."""
+        counts = {
+            "seasons": len(objs),
+            "tables": Table.objects.filter(season__in=objs).count(),
+            "adjustments": Adjustment.objects.filter(season__in=objs).count(),
+        }
+        return [str(season) for season in objs], counts, set(), []
+
+
+@admin.register(Player)
+class PlayerAdmin(LoggedAdmin):
+    list_display = ["name", "tables"]
+    list_filter = ["standings__season"]
+    search_fields = ["key"]
+    view_on_site = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return Player.listed().annotate(played=Count("results", distinct=True)).order_by("key")
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
+        # SQLite ignores letter case only in ASCII, so search the folded name.
+        return super().get_search_results(request, queryset, names.key(search_term))
+
+    @admin.display(ordering="played")
+    def tables(self, player: Any) -> int:
+        return int(player.played)

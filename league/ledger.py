@@ -1,0 +1,224 @@
+"""Keeps each season's stored points equal to a replay of its results.
+
+Before anything changes, `touch` unwinds the stored totals to that moment, while the rows that
+made them are still there. As the write ends, the season is replayed from the earliest moment
+touched, and only the rows that came out differently are written.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from django.db.models import Count, Q, Sum
+
+from league import scoring
+from league.models import Adjustment, Result, Season, Standing, Table, writing
+from league.models.writes import insert_rows, pending_replays, update_rows
+
+BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
+END = datetime(9999, 12, 30, tzinfo=UTC)
+
+TABLE_COLUMNS = ("counts", "ranked", "reversed_total", "stake", "basis")
+RESULT_COLUMNS = ("rank_before", "finish", "payout", "change")
+STANDING_COLUMNS = ("hundredths", "tables", "wins", "adjustments")
+UNPRICED_TABLE = (False, None, None, None, "")
+UNPRICED_RESULT = (None, None, None, None)
+
+Row = tuple[Any, ...]
+
+
+@dataclass(slots=True)
+class Tally:
+    hundredths: int = 0
+    tables: int = 0
+    wins: int = 0
+    adjustments: int = 0
+
+    @property
+    def row(self) -> Row:
+        return self.hundredths, self.tables, self.wins, self.adjustments
+
+
+Tallies = defaultdict[int, Tally]
+
+
+def stored_tallies(season_id: int) -> Tallies:
+    rows = Standing.objects.filter(season=season_id).values_list("player", *STANDING_COLUMNS)
+    return defaultdict(Tally, {row[0]: Tally(*row[1:]) for row in rows})
+
+
+def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
+    """Takes back what was paid in a period, given as lookups on `played_at` or `night`."""
+    paid = Result.objects.filter(
+        table__season=season_id,
+        finish__isnull=False,
+        **{f"table__{lookup}": value for lookup, value in period.items()},
+    )
+    per_player = paid.values("player").annotate(
+        paid=Sum("change"), played=Count("id"), won=Count("id", filter=Q(finish=1))
+    )
+    for player, change, tables, wins in per_player.values_list("player", "paid", "played", "won"):
+        tally = tallies[player]
+        tally.hundredths -= change
+        tally.tables -= tables
+        tally.wins -= wins
+    adjustments = Adjustment.objects.filter(season=season_id, **period)
+    for player, change in adjustments.values_list("player", "hundredths"):
+        tallies[player].hundredths -= change
+        tallies[player].adjustments -= 1
+    return tallies
+
+
+def board_of(tallies: Tallies) -> scoring.Board:
+    return scoring.Board({player: tally.hundredths for player, tally in tallies.items()})
+
+
+def board_before(season_id: int, moment: datetime) -> scoring.Board:
+    """The standings that price a table played at this moment."""
+    return board_of(unwind(stored_tallies(season_id), season_id, played_at__gte=moment))
+
+
+class Facts:
+    """A season's tables and adjustments from one moment on, beside the working stored for them."""
+
+    def __init__(self, season_id: int, rules: scoring.Rules, since: datetime = BEGINNING) -> None:
+        seats = defaultdict(list)
+        results = Result.objects.filter(table__season=season_id, table__played_at__gte=since)
+        for row in results.values_list("table", "id", "player", "place", *RESULT_COLUMNS):
+            seats[row[0]].append(row)
+
+        self.games: list[scoring.Game] = []
+        # Each is a table's id, its stored working and its results' rows.
+        self.priced: list[tuple[int, Row, list[Row]]] = []
+        self.unpriced: list[tuple[int, Row, list[Row]]] = []
+        tables = Table.objects.filter(season=season_id, played_at__gte=since)
+        for row in tables.values_list("id", "played_at", "status", "is_final", *TABLE_COLUMNS):
+            table_id, played_at, status, is_final = row[:4]
+            seated = seats[table_id]
+            if is_final or status == "void" or not rules.allows(len(seated)):
+                self.unpriced.append((table_id, row[4:], seated))
+                continue
+            places = [seat[3] for seat in seated]
+            counts = status == "finished" and None not in places
+            players = [seat[2] for seat in seated]
+            self.games.append(scoring.Game(played_at, players, places if counts else None))
+            self.priced.append((table_id, row[4:], seated))
+
+        adjustments = Adjustment.objects.filter(season=season_id, played_at__gte=since)
+        self.adjustments = [
+            scoring.Adjusted(*row)
+            for row in adjustments.values_list("played_at", "player", "hundredths")
+        ]
+
+
+def play(
+    rules: scoring.Rules, tallies: Tallies, games: list[scoring.Game], adjustments: list[Any]
+) -> list[scoring.Outcome]:
+    """Replays games onto the tallies."""
+    board = board_of(tallies)
+    outcomes = scoring.replay(rules, board, games, adjustments)
+    for game, (_, payment) in zip(games, outcomes, strict=True):
+        if payment:
+            for player, finish in zip(game.players, payment.finishes, strict=True):
+                tally = tallies[player]  # type: ignore[index]
+                tally.tables += 1
+                tally.wins += finish == 1
+    for adjustment in adjustments:
+        tallies[adjustment.player].adjustments += 1
+    for player, hundredths in board.points.items():
+        tallies[player].hundredths = hundredths
+    return outcomes
+
+
+@dataclass
+class Differences:
+    """The rows that a replay gives otherwise than they are stored. Updates end with their id."""
+
+    tables: list[Row] = field(default_factory=list)
+    results: list[Row] = field(default_factory=list)
+    standings: list[Row] = field(default_factory=list)
+    missing_standings: list[Row] = field(default_factory=list)
+    stray_standings: list[int] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def __str__(self) -> str:
+        standings = len(self.standings) + len(self.missing_standings) + len(self.stray_standings)
+        return f"tables: {len(self.tables)}, results: {len(self.results)}, standings: {standings}"
+
+    def compare(self, stored: tuple[int, Row, list[Row]], table: Row, results: Any) -> None:
+        table_id, working, seats = stored
+        if working != table:
+            self.tables.append((*table, table_id))
+        for seat, result in zip(seats, results, strict=False):
+            if seat[4:] != result:
+                self.results.append((*result, seat[1]))
+
+    def store(self) -> None:
+        update_rows(Table, TABLE_COLUMNS, self.tables)
+        update_rows(Result, RESULT_COLUMNS, self.results)
+        update_rows(Standing, STANDING_COLUMNS, self.standings)
+        insert_rows(Standing, ["season_id", "player_id", *STANDING_COLUMNS], self.missing_standings)
+        if self.stray_standings:
+            Standing.objects.filter(pk__in=self.stray_standings).delete()
+
+
+def differences(
+    season: Season, since: datetime = BEGINNING, tallies: Tallies | None = None
+) -> Differences:
+    """Replays a season from `since`, when `tallies` stood: by default, from nothing."""
+    tallies = defaultdict(Tally) if tallies is None else tallies
+    rules, found = season.rules, Differences()
+    facts = Facts(season.pk, rules, since)
+
+    outcomes = play(rules, tallies, facts.games, facts.adjustments)
+    for stored, (price, payment) in zip(facts.priced, outcomes, strict=True):
+        table = bool(payment), price.ranked, price.reversed_total, price.stake, price.basis.value
+        unpaid = [[None] * len(price.ranks)] * 3
+        found.compare(stored, table, zip(price.ranks, *(payment or unpaid), strict=True))
+    for stored in facts.unpriced:
+        found.compare(stored, UNPRICED_TABLE, [UNPRICED_RESULT] * len(stored[2]))
+
+    totals = {p: tally.row for p, tally in tallies.items() if tally.tables or tally.adjustments}
+    for row in season.standings.values_list("id", "player", *STANDING_COLUMNS):
+        if (total := totals.pop(row[1], None)) is None:
+            found.stray_standings.append(row[0])
+        elif total != row[2:]:
+            found.standings.append((*total, row[0]))
+    found.missing_standings = [(season.pk, player, *total) for player, total in totals.items()]
+    return found
+
+
+class Replay:
+    """A season that the open write has unwound, and will play forward as it ends."""
+
+    def __init__(self, season_id: int) -> None:
+        self.season_id = season_id
+        self.since = END
+        self.tallies = stored_tallies(season_id)
+
+    def rewind(self, moment: datetime) -> None:
+        if moment == BEGINNING:
+            self.tallies.clear()
+        elif moment < self.since:
+            unwind(self.tallies, self.season_id, played_at__gte=moment, played_at__lt=self.since)
+        self.since = min(moment, self.since)
+
+    def __call__(self) -> None:
+        if season := Season.objects.filter(pk=self.season_id).first():
+            differences(season, self.since, self.tallies).store()
+
+
+def touch(season_id: int, moment: datetime = BEGINNING) -> None:
+    """Call inside writing(), before changing anything in the season from this moment on."""
+    replays = pending_replays()
+    if season_id not in replays:
+        replays[season_id] = Replay(season_id)
+    replays[season_id].rewind(moment)
+
+
+def rebuild(season: Season) -> None:
+    with writing():
+        touch(season.pk)

@@ -1,0 +1,57 @@
+"""What every command shares: a database that is ready, and mistakes told without a traceback."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any, TypeVar
+
+from django.core.management import BaseCommand, CommandError
+from django.db import InterfaceError, OperationalError
+from django.db.models import Model
+
+from league.errors import Refused, storage_fault
+from league.management.upgrade import upgrade_database
+from league.sheets.limits import MAX_BYTES
+
+BY = "The command line"
+M = TypeVar("M", bound=Model)
+
+
+class LeagueCommand(BaseCommand):
+    requires_system_checks = []
+
+    def run(self, *args: Any, **options: Any) -> None:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            if copy := upgrade_database():
+                self.say(f"The database was upgraded. Its earlier self is in {copy}.")
+            self.run(**options)
+        except Refused as refusal:
+            raise CommandError(f"{refusal} Use {refusal.flag}." if refusal.flag else str(refusal)) from refusal
+        except (OperationalError, InterfaceError) as error:
+            raise CommandError(f"{storage_fault(error)} ({str(error).strip()})") from error
+        except BrokenPipeError:  # As under `| head`.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'Error'}: {error.strerror}.") from error
+
+    def say(self, message: str) -> None:
+        """Progress goes to standard error, without an error's colour."""
+        self.stderr.write(message, style_func=str)
+
+
+def read_file(path: Path) -> bytes:
+    """At most one byte past the limit, which is enough to be refused."""
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)
+
+
+def called(model: type[M], slug: str) -> M:
+    """The season or bracket with this short name."""
+    rows, noun = model._default_manager, model._meta.verbose_name
+    if found := rows.filter(slug=slug).first():
+        return found
+    known = ", ".join(rows.values_list("slug", flat=True)) or "none yet"
+    raise Refused(f"There is no {noun} “{slug}”. The {noun}s are: {known}.")

@@ -1,0 +1,94 @@
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.utils import timezone
+from rich.console import Console
+from rich.progress import Progress
+
+from league.actions import import_plan, importing
+from league.actions.import_plan import Plan
+from league.errors import Refused
+from league.management.base import BY, LeagueCommand, read_file
+from league.models import reading, writing
+from league.sheets import tables
+from league.sheets.headers import ROLES
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise Refused(f"“{text}” needs an equals sign and a value.")
+    return name.strip().lower(), value.strip()
+
+
+class Command(LeagueCommand):
+    help = "Imports a spreadsheet of results into a season, all or nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", type=Path, help="CSV, TSV, XLSX, XLS or ODS")
+        add("--season", required=True, metavar="SLUG", help="made if it is new")
+        add("--rule", action="append", default=[], metavar="NAME=VALUE", help="set one of the season's rules")
+        add("--column", action="append", default=[], metavar="ROLE=HEADER", help=f"name the column for one of: {', '.join(ROLES)}")
+        add("--ignore", action="append", default=[], metavar="HEADER", help="leave a column out")
+        add("--dry-run", action="store_true", help="say what would be imported")
+        add("--skip-invalid", action="store_true", help="leave out and list bad tables")
+        add("--reentries", action="store_true", help="keep a repeated player's best finish")
+        add("--low-wins", action="store_true", help="the lowest score wins")
+        add("--dates", choices=["dmy", "mdy"], help="the order of day and month")
+        add("--decimal", choices=["point", "comma"], help="the scores' decimal mark")
+        add("--encoding", metavar="NAME", help="the text encoding, such as shift_jis")
+        add("--sheet", metavar="NAME", help="the worksheet")
+
+    def run(self, **options: Any) -> None:
+        columns, path = dict(map(assignment, options["column"])), Path(options["file"])
+        if unknown := columns.keys() - ROLES.keys():
+            raise Refused(f"There is no role “{unknown.pop()}”. The roles are {', '.join(ROLES)}.")
+        chosen = tables.Options(
+            columns,
+            options["ignore"],
+            options["reentries"],
+            options["low_wins"],
+            *(options[name] or "" for name in ("dates", "decimal", "encoding", "sheet")),
+        )
+        sheet = tables.read(read_file(path), chosen, timezone.get_default_timezone())
+        understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.layout.explain())
+        self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")
+
+        with reading() if options["dry_run"] else writing():
+            season = import_plan.season_for(options["season"], dict(map(assignment, options["rule"])))
+            plan = import_plan.plan(sheet, season)
+            self.list_problems(plan, options["skip_invalid"])
+            importing.require_valid(plan, options["skip_invalid"])
+            if not options["dry_run"]:
+                self.carry_out(plan, path.name)
+
+        verb = "Would import" if options["dry_run"] else "Imported"
+        report = f"{verb} {importing.summary(plan)} into {season.slug}."
+        if plan.already_there:
+            report += f" Already there: {plan.already_there:,}."
+        if plan.invalid:
+            report += f" Left out: {plan.invalid:,}."
+        self.stdout.write(report)
+
+    def list_problems(self, plan: Plan, skipping: bool) -> None:
+        for problem in plan.problems:
+            self.say(str(problem))
+        if plan.problems and not skipping:
+            for remedy in plan.remedies():
+                self.say(f"{remedy.trouble}: {remedy.cure} with {remedy.flag}.")
+            self.say("To leave out the tables that have problems, use --skip-invalid.")
+
+    def carry_out(self, plan: Plan, file_name: str) -> None:
+        terminal = sys.stderr.isatty()
+        with Progress(console=Console(stderr=True), transient=True, disable=not terminal) as bar:
+            task = bar.add_task("Importing", total=len(plan.tables))
+            importing.carry_out(
+                plan,
+                file_name,
+                by=BY,
+                skip_invalid=True,
+                progress=lambda done: bar.update(task, completed=done),
+            )

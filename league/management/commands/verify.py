@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from league import ledger
+from league.errors import Refused
+from league.management.base import BY, LeagueCommand
+from league.models import Season, reading, record, writing
+
+
+class Command(LeagueCommand):
+    help = "Replays every season from its results, and checks the stored points against that."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--repair", action="store_true", help="store the replayed points")
+
+    def run(self, **options: Any) -> None:
+        wrong = False
+        with writing() if options["repair"] else reading():
+            for season in Season.objects.all():
+                found = ledger.differences(season)
+                if not found:
+                    self.stdout.write(f"{season.slug}: correct")
+                elif options["repair"]:
+                    found.store()
+                    record(BY, f"Repaired the points of {season}", f"Wrong {found}", "All correct")
+                    self.stdout.write(f"{season.slug}: repaired ({found})")
+                else:
+                    wrong = True
+                    self.stdout.write(f"{season.slug}: differs from a replay ({found})")
+        if wrong:
+            raise Refused("The stored points differ from the results.", "verify --repair")

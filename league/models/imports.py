@@ -1,0 +1,30 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from league.models.season import Season
+from league.models.writes import Stored
+
+
+class Import(Stored):
+    """What one file brought, so that it can be undone. Its tables point here as their source."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="imports")
+    file_name = models.CharField(max_length=255)
+    made_at = models.DateTimeField(default=timezone.now)
+    made_season = models.BooleanField()
+    made_players = models.JSONField(default=list)
+    rules_before = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class Upload(models.Model):
+    """A file waiting to be confirmed. It is in the database so that any server can go on with it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    file_name = models.CharField(max_length=255)
+    content = models.BinaryField()
+    made_at = models.DateTimeField(default=timezone.now)

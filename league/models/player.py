@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+
+from league import names
+from league.errors import Refused
+from league.models.writes import Stored
+
+
+class Player(Stored):
+    name = models.CharField(max_length=names.MAX_LENGTH)
+    key = models.CharField(max_length=names.MAX_LENGTH, unique=True, editable=False)
+    # A merged player is kept, so that the merge can be undone and old files still match.
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, editable=False, related_name="aliases"
+    )
+    is_demo = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        ordering = ["key"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name = names.checked(self.name)
+        self.key = names.key(self.name)
+        if kwargs.get("update_fields"):
+            kwargs["update_fields"] = {*kwargs["update_fields"], "key"}
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        if not self.name:
+            return
+        try:
+            key = names.key(names.checked(self.name))
+        except Refused as refusal:
+            raise ValidationError({"name": str(refusal)}) from refusal
+        if twin := Player.objects.filter(key=key).exclude(pk=self.pk).first():
+            message = f"There is already a player called {twin}. Add an initial or a nickname."
+            raise ValidationError({"name": message})
+
+    @classmethod
+    def listed(cls) -> models.QuerySet["Player"]:
+        return cls.objects.filter(merged_into=None)
+
+    @classmethod
+    def by_key(cls) -> dict[str, "Player"]:
+        """Every name that we know. A merged name leads to the player who was kept."""
+        players = {player.pk: player for player in cls.objects.all()}
+        return {p.key: players[p.merged_into_id or p.pk] for p in players.values()}
+
+
+class Merge(Stored):
+    """What a merge moved, so that it can be moved back."""
+
+    kept = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    merged = models.OneToOneField(Player, models.CASCADE, related_name="+")
+    moved = models.JSONField()
+    made_at = models.DateTimeField(default=timezone.now)

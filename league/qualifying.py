@@ -1,0 +1,59 @@
+"""Who goes on to the playoffs: by points, then tables won, then tables played."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass
+class Line:
+    """One player's line on a leaderboard."""
+
+    player_id: int
+    name: str
+    points: int = 0
+    tables: int = 0
+    wins: int = 0
+    rank: int | None = None
+
+    @property
+    def merit(self) -> tuple[int, int, int]:
+        return self.points, self.wins, self.tables
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Those who are through, best first, and those who are level for the places left."""
+
+    size: int
+    through: list[Line]
+    level: list[Line]
+    tiebreak: str = ""
+
+    @property
+    def places_left(self) -> int:
+        return self.size - len(self.through) if self.level else 0
+
+    def admits(self, players: set[int]) -> bool:
+        """Whether exactly these players could be the qualifiers."""
+        through = {line.player_id for line in self.through}
+        possible = through | {line.player_id for line in self.level}
+        return through <= players <= possible and len(players) == len(through) + self.places_left
+
+
+def cut(lines: Iterable[Line], size: int, qualifying_tables: int) -> Cut:
+    eligible = [line for line in lines if line.tables >= qualifying_tables]
+    eligible.sort(key=lambda line: line.merit, reverse=True)
+    if len(eligible) <= size:
+        return Cut(size, eligible, [])
+    last_in, first_out = eligible[size - 1], eligible[size]
+    if last_in.merit == first_out.merit:
+        return Cut(
+            size,
+            through=[line for line in eligible if line.merit > last_in.merit],
+            level=[line for line in eligible if line.merit == last_in.merit],
+        )
+    tiebreak = ""
+    if last_in.points == first_out.points:
+        decider = "tables won" if last_in.wins != first_out.wins else "tables played"
+        tiebreak = f"{last_in.name} is level on points with {first_out.name}, and ahead on {decider}."
+    return Cut(size, eligible[:size], [], tiebreak)

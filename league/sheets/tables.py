@@ -1,0 +1,261 @@
+"""Puts a sheet's seats together as tables, and names whatever is wrong with each."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from league import names, scoring
+from league.errors import Refused
+from league.sheets import cells, dates, grid, layout, shapes
+from league.sheets.cells import quoted
+from league.sheets.layout import Layout, Shape
+from league.sheets.shapes import Seat
+
+MAX_ADJUSTMENT = 10**7
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user has said about a file. Whatever is empty, we work out or ask."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    ignored: Sequence[str] = ()
+    reentries: bool = False
+    low_wins: bool = False
+    dates: str = ""
+    decimal: str = ""
+    encoding: str = ""
+    sheet: str = ""
+    shape: Shape | None = None
+
+
+class Problem(NamedTuple):
+    row: int
+    text: str
+    # Set where an option mends it: "reentries", or "seats" with their count.
+    kind: str = ""
+    seats: int = 0
+
+    def __str__(self) -> str:
+        return f"Row {self.row}: {self.text}"
+
+
+@dataclass(slots=True)
+class SheetTable:
+    row: int
+    label: str
+    played_at: datetime | None
+    names: list[str]
+    places: list[int]
+    problems: list[Problem]
+
+    @property
+    def seats(self) -> list[tuple[int, str]]:
+        return sorted(zip(self.places, self.names, strict=True), key=lambda seat: seat[0])
+
+
+class SheetAdjustment(NamedTuple):
+    row: int
+    played_at: datetime
+    name: str
+    hundredths: int
+    reason: str
+
+
+@dataclass
+class Sheet:
+    layout: Layout
+    tables: list[SheetTable] = field(default_factory=list)
+    adjustments: list[SheetAdjustment] = field(default_factory=list)
+    # Of rows that belong to no table.
+    problems: list[Problem] = field(default_factory=list)
+    date_order: str = ""
+    decided_by: str = "places"
+
+
+@cells.remembered
+def _name(cell: str) -> tuple[str, str, str]:
+    """A cell's name and key, or what is wrong with it."""
+    try:
+        name = names.checked(cells.unguard(cell))
+    except Refused as refusal:
+        return "", "", str(refusal)
+    return name, names.key(name), ""
+
+
+def _counts_up(seats: list[Seat]) -> bool:
+    """Whether a row reads 1, 2, 3…, with ties written in any of the usual ways."""
+    values: list[Any] = [cells.place(seat.score) for seat in seats]
+    if None in values:
+        return False
+    finishes = scoring.finishes(values)
+    dense = [sorted(set(values)).index(value) + 1 for value in values]
+    means = [finish + Decimal(finishes.count(finish) - 1) / 2 for finish in finishes]
+    return values in (finishes, dense, means)
+
+
+def _decimal_mark(groups: list[list[Seat]]) -> str:
+    """The mark that reads more scores. Where both do, it matters only if it changes a place."""
+    scored = [[seat.score for seat in seats] for seats in groups if not any(s.place for s in seats)]
+    scores = {score for row in scored for score in row}
+    point, comma = (sum(cells.number(s, mark) is not None for s in scores) for mark in ("point", "comma"))
+    if point != comma:
+        return "point" if point > comma else "comma"
+    for row in scored:
+        one, other = ([cells.number(s, mark) for s in row] for mark in ("point", "comma"))
+        if one != other and None not in one + other and scoring.finishes(one) != scoring.finishes(other):
+            example = next(s for s in row if cells.number(s) != cells.number(s, "comma"))
+            message = f"In scores such as {quoted(example)}, is the decimal mark a point or a comma?"
+            raise Refused(message, "--decimal point or --decimal comma")
+    return "point"
+
+
+def _ranking(seat: Seat, by_place: bool, decimal: str, low_wins: bool) -> Decimal | str:
+    """A value that sorts the winner first, or what is wrong."""
+    what, cell = ("place", seat.place) if by_place else ("score", seat.score)
+    value = cells.place(cell) if by_place else cells.number(cell, decimal)
+    if value is None:
+        return f"{quoted(cell)} is not a {what}." if cell else f"The {what} of {quoted(seat.name)} is missing."
+    return value if by_place or low_wins else -value
+
+
+def _table(
+    seats: list[Seat], played_at: datetime | None, by_place: bool, decimal: str, options: Options
+) -> SheetTable:
+    best: dict[str, tuple[Decimal, str]] = {}
+    problems = []
+    for seat in seats:
+        name, key, fault = _name(seat.name)
+        value = _ranking(seat, by_place, decimal, options.low_wins)
+        if fault:
+            problems.append(Problem(seat.row, fault))
+        if isinstance(value, str):
+            problems.append(Problem(seat.row, value))
+        elif key in best and not options.reentries:
+            problems.append(Problem(seat.row, f"{name} is at this table twice.", "reentries"))
+        elif key and (key not in best or value < best[key][0]):
+            best[key] = value, name
+    values = [value for value, _ in best.values()]
+    # Ranking takes time with the square of the seats, and so large a table is refused anyway.
+    places = scoring.finishes(values) if len(values) < 100 else [1] * len(values)
+    seated = [name for _, name in best.values()]
+    return SheetTable(seats[0].row, seats[0].label[:40], played_at, seated, places, problems)
+
+
+def _adjustment(sheet: Sheet, seat: Seat, played_at: datetime | None) -> None:
+    name, _, fault = _name(seat.name)
+    points = cells.number(seat.adjustment)
+    points = cells.number(seat.adjustment, "comma") if points is None else points
+    if points is None or abs(points) >= MAX_ADJUSTMENT:
+        sheet.problems.append(Problem(seat.row, f"{quoted(seat.adjustment)} is not a number of points."))
+    elif fault or not played_at:
+        sheet.problems.append(Problem(seat.row, fault or "An adjustment needs a date."))
+    else:
+        reason = names.tidy(cells.unguard(seat.reason))[:200]
+        hundredths = scoring.as_hundredths(points)
+        sheet.adjustments.append(SheetAdjustment(seat.row, played_at, name, hundredths, reason))
+
+
+Key = tuple[tuple[str, ...], datetime | None]
+
+
+def _group(
+    sheet: Sheet, seats: list[Seat], moments: Mapping[str, datetime | None]
+) -> tuple[dict[Key, list[Seat]], set[Key]]:
+    """Each table's seats, and the tables that may have lost a seat to an unreadable row."""
+    in_rows = sheet.layout.shape is Shape.ROWS
+    needs_label = in_rows and any(seat.label for seat in seats)
+    needs_date = any(moments)
+    groups: dict[Key, list[Seat]] = defaultdict(list)
+    strays = []
+    for index, seat in enumerate(seats):
+        moment = moments[seat.date]
+        if seat.adjustment and not (seat.place or seat.score):
+            _adjustment(sheet, seat, moment)
+        elif needs_date and not moment:
+            text = f"{quoted(seat.date)} is not a date." if seat.date else "The date is missing."
+            sheet.problems.append(Problem(seat.row, text))
+            strays.append(index)
+        elif needs_label and not seat.label:
+            sheet.problems.append(Problem(seat.row, "The table number is missing."))
+            strays.append(index)
+        else:
+            groups[seat.group, moment].append(seat)
+
+    doubtful: set[Key] = set()
+    by_group = defaultdict(list)
+    for key in groups if strays else ():
+        by_group[key[0]].append(key)
+    for index in strays:
+        stray = seats[index]
+        beside = {(s.group, moments[s.date]) for s in seats[max(index - 1, 0) : index + 2]}
+        if stray.label or not needs_label:
+            same_number = by_group[stray.group]
+            doubtful.update(same_number if len(same_number) == 1 else (k for k in beside if k[0] == stray.group))
+        else:
+            doubtful.update(key for key in beside if key[1] == moments[stray.date])
+    return groups, doubtful
+
+
+def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> grid.Rows:
+    if len(sheets) == 1 and (not options.sheet or "" in sheets):
+        return next(iter(sheets.values()))
+    if options.sheet:
+        found = [name for name in sheets if cells.plain(name) == cells.plain(options.sheet)]
+    else:
+        found = [name for name, rows in sheets.items() if _has_results(rows, options)]
+    if len(found) != 1:
+        message = f"Which worksheet holds the results? There are {names.listed(map(quoted, sheets))}."
+        raise Refused(message, "--sheet NAME")
+    return sheets[found[0]]
+
+
+def _has_results(rows: grid.Rows, options: Options) -> bool:
+    try:
+        layout.find(rows, options.columns, options.ignored, options.shape)
+    except Refused:
+        return False
+    return True
+
+
+def from_rows(rows: grid.Rows, options: Options, zone: tzinfo) -> Sheet:
+    sheet = Sheet(layout.find(rows, options.columns, options.ignored, options.shape))
+    seats = list(shapes.seats(rows, sheet.layout))
+    if not seats:
+        raise Refused("The file has a header, and no results below it.")
+    written = list(dict.fromkeys(seat.date for seat in seats))
+    sheet.date_order = options.dates or dates.order_of(written)
+    moments = {text: dates.moment(text, sheet.date_order, zone) for text in written}
+    groups, doubtful = _group(sheet, seats, moments)
+
+    odd: set[Key] = set()
+    if sheet.layout.shape is Shape.PLAYERS and not options.low_wins:
+        odd = {key for key, seated in groups.items() if not _counts_up(seated)}
+        # One slip in a sheet of places must not turn all of it upside down, as scores.
+        if 2 * len(odd) < len(groups):
+            groups = {key: [s._replace(place=s.score) for s in seated] for key, seated in groups.items()}
+        else:
+            odd = set()
+
+    decimal = options.decimal or _decimal_mark(list(groups.values()))
+    for key, seated in groups.items():
+        by_place = any(seat.place for seat in seated) or (
+            "place" in sheet.layout.roles and not any(seat.score for seat in seated)
+        )
+        if not by_place:
+            sheet.decided_by = f"scores, the {'lowest' if options.low_wins else 'highest'} winning"
+        table = _table(seated, key[1], by_place, decimal, options)
+        if key in doubtful:
+            table.problems.append(Problem(table.row, "A row that may belong to this table cannot be read."))
+        if key in odd and not table.problems:
+            table.problems.append(Problem(table.row, "Most rows hold places, but these do not count 1, 2, 3…"))
+        sheet.tables.append(table)
+    sheet.problems = list(dict.fromkeys(sheet.problems))
+    return sheet
+
+
+def read(content: bytes, options: Options, zone: tzinfo) -> Sheet:
+    return from_rows(choose_sheet(grid.read(content, options.encoding), options), options, zone)

@@ -1,0 +1,89 @@
+"""Reads XLSX, XLS and ODS, in a process of its own.
+
+calamine lays a sheet out as one rectangle, so a stray cell far from the rest makes it ask for
+gigabytes and abort. Here that ends a child with a memory limit, and not the server.
+"""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from league.errors import Refused
+from league.sheets import limits
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+REFUSED = 3
+DAMAGED = "The workbook is damaged, protected by a password, or not XLSX, XLS or ODS."
+
+
+def read(content: bytes) -> dict[str, list[list[str]]]:
+    """Each visible worksheet's rows, by its name."""
+    try:
+        child = subprocess.run(
+            [sys.executable, "-m", __name__],
+            input=content,
+            capture_output=True,
+            cwd=Path(__file__).parents[2],
+            timeout=limits.MAX_WORKBOOK_SECONDS,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise Refused("The workbook takes too long to read. Save its results as CSV.") from error
+    if child.returncode == REFUSED:
+        raise Refused(child.stderr.decode())
+    if b"memory" in child.stderr.lower():
+        raise Refused(
+            "The workbook spreads over too many cells. Delete any cells far below or to the "
+            "right of the results, or save them as CSV."
+        )
+    if child.returncode:
+        raise Refused(DAMAGED)
+    sheets: dict[str, list[list[str]]] = json.loads(child.stdout)
+    return sheets
+
+
+def _text(cell: Any) -> str:
+    # calamine gives whole numbers as floats.
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+
+
+def _print_sheets(content: bytes) -> None:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    if content.startswith(SIGNATURES[0]):
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+        if unpacked > limits.MAX_UNPACKED_BYTES:
+            most = limits.MAX_UNPACKED_BYTES // 10**6
+            raise Refused(f"The workbook unpacks to more than the limit of {most} MB.")
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    write, cells = sys.stdout.write, 0
+    for index, name in enumerate(shown):
+        sheet = book.get_sheet_by_name(name)
+        cells += sheet.height * sheet.width
+        if sheet.total_height > limits.MAX_ROWS:
+            raise Refused(limits.TOO_MANY_ROWS)
+        if cells > limits.MAX_CELLS:
+            raise Refused(limits.TOO_MANY_CELLS)
+        write(f"{',' if index else '{'}{json.dumps(name)}:[")
+        for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
+            write("," * bool(number) + json.dumps([_text(cell) for cell in row]))
+        write("]")
+    write("}")
+
+
+if __name__ == "__main__":
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (limits.MAX_WORKBOOK_MEMORY,) * 2)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        _print_sheets(sys.stdin.buffer.read())
+    except Refused as refusal:
+        sys.stderr.write(str(refusal))
+        sys.exit(REFUSED)

@@ -1,0 +1,77 @@
+"""Signals apply the points. Each receiver only tells the ledger which moment is about to change.
+
+Fixtures (`raw`) bring their own ledger. `update` and `bulk_create` send no signals: call
+`ledger.touch` before them, or run `verify --repair` after.
+"""
+
+from typing import Any
+
+from django.db.models import Model, QuerySet
+from django.db.models.signals import pre_delete, pre_save
+from django.dispatch import receiver
+
+from league import ledger
+from league.errors import Refused
+from league.models import Adjustment, Result, Season, Table
+
+
+def _touch(entry: Table | Adjustment | None) -> None:
+    if entry is None:
+        return
+    # The final table is played after the season closes.
+    if not getattr(entry, "is_final", False):
+        for closed in Season.objects.filter(pk=entry.season_id, is_closed=True):
+            closed.require_open()
+    ledger.touch(entry.season_id, entry.played_at)
+
+
+def _stored(entry: Any) -> Any:
+    """The row as it is in the database: the instance may be stale, or already edited."""
+    return type(entry).objects.filter(pk=entry.pk).first() if entry.pk else None
+
+
+def _began_with(origin: Model | QuerySet, *models: type[Model]) -> bool:
+    return issubclass(origin.model if isinstance(origin, QuerySet) else type(origin), models)
+
+
+@receiver(pre_save, sender=Season)
+def rules_change(instance: Season, raw: bool, **kwargs: Any) -> None:
+    if not raw and (stored := _stored(instance)) and stored.rules != instance.rules:
+        if instance.is_closed:
+            stored.require_open()
+        ledger.touch(instance.pk)
+
+
+@receiver(pre_delete, sender=Season)
+def season_goes(instance: Season, **kwargs: Any) -> None:
+    if instance.is_closed:
+        raise Refused(f"{instance} is closed. Reopen it before deleting it.")
+
+
+@receiver(pre_save, sender=Table)
+@receiver(pre_save, sender=Adjustment)
+def entry_changes(instance: Table | Adjustment, raw: bool, **kwargs: Any) -> None:
+    if not raw:
+        _touch(_stored(instance))
+        _touch(instance)
+
+
+@receiver(pre_delete, sender=Table)
+@receiver(pre_delete, sender=Adjustment)
+def entry_goes(instance: Table | Adjustment, origin: Any, **kwargs: Any) -> None:
+    if not _began_with(origin, Season):
+        _touch(_stored(instance) if origin is instance else instance)
+
+
+@receiver(pre_save, sender=Result)
+def result_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
+    if not raw:
+        stored = _stored(instance)
+        for table in Table.objects.filter(pk__in=[instance.table_id, stored and stored.table_id]):
+            _touch(table)
+
+
+@receiver(pre_delete, sender=Result)
+def result_goes(instance: Result, origin: Any, **kwargs: Any) -> None:
+    if not _began_with(origin, Season, Table):
+        _touch(Table.objects.filter(results=instance.pk).first())

@@ -1,0 +1,72 @@
+from datetime import date
+
+from django.urls import include, path, re_path, register_converter
+
+from league.views import leaderboard, player, tables
+from league.views.organize import helpers, history, imports, nights, players, results, seasons
+
+
+class DateConverter:
+    regex = "[12][0-9]{3}-[0-9]{2}-[0-9]{2}"
+
+    def to_python(self, value: str) -> date:
+        return date.fromisoformat(value)
+
+    def to_url(self, value: date) -> str:
+        return str(value)
+
+
+register_converter(DateConverter, "date")
+
+public = [
+    path("", leaderboard.leaderboard, name="leaderboard"),
+    path("embed/", leaderboard.embed, name="season_embed"),
+    path("screen/", leaderboard.screen, name="season_screen"),
+    path("share/", leaderboard.share, name="season_share"),
+    re_path(r"^(?P<what>standings|results)\.(?P<kind>csv|xlsx)$", leaderboard.export, name="export"),
+    path("nights/", tables.night_list, name="nights"),
+    path("nights/<date:night>/", tables.night, name="night"),
+    path("players/<int:pk>/", player.player_page, name="player"),
+    path("rules/", tables.rules, name="rules"),
+    path("stakes/", tables.stakes, name="stakes"),
+    path("tables/", tables.table_list, name="tables"),
+    path("tables/<int:pk>/", tables.table, name="table"),
+]
+
+in_the_room = [
+    path("", nights.tonight, name="tonight"),
+    path("check-in/", nights.check_in, name="check_in"),
+    path("seating/", nights.seat, name="seating"),
+    path("seats/", nights.change_seats, name="change_seats"),
+    path("tables/new/", results.result, name="new_table"),
+    path("tables/<int:pk>/", results.result, name="edit_table"),
+    path("tables/<int:pk>/void/", results.void, name="void_table"),
+    path("tables/<int:pk>/restore/", results.void, {"restore": True}, name="restore_table"),
+    path("adjustments/", seasons.adjustments, name="adjustments"),
+    path("adjustments/<int:pk>/cancel/", seasons.cancel_adjustment, name="cancel_adjustment"),
+    path("settings/", seasons.settings, name="season_settings"),
+    path("end/", seasons.end, name="season_end"),
+    path("close/", seasons.close, name="close_season"),
+    path("reopen/", seasons.close, {"reopen": True}, name="reopen_season"),
+]
+
+organize = [
+    path("new-season/", seasons.start, name="new_season"),
+    path("seasons/<slug:slug>/", include(in_the_room)),
+    path("players/", players.player_list, name="players"),
+    path("players/<int:pk>/", players.edit, name="edit_player"),
+    path("players/<int:pk>/merge/", players.merge, name="merge"),
+    path("players/<int:pk>/anonymize/", players.anonymize, name="anonymize"),
+    path("merges/<int:pk>/undo/", players.undo_merge, name="undo_merge"),
+    path("import/", imports.upload, name="import"),
+    path("import/<uuid:pk>/", imports.preview, name="import_preview"),
+    path("import/<int:pk>/undo/", imports.undo, name="undo_import"),
+    path("history/", history.history, name="history"),
+    path("helpers/", helpers.helper_list, name="helpers"),
+    path("join/<slug:token>/", helpers.join, name="join"),
+]
+
+urlpatterns = [
+    path("seasons/<slug:slug>/", include(public)),
+    path("organize/", include(organize)),
+]

@@ -1,0 +1,1 @@
+"""The pages under /organize/, made for a phone in the room."""

@@ -1,0 +1,129 @@
+"""A player's season."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from league import charts, scoring, standings
+from league.models import Player, Result, Season, Standing
+from league.qualifying import Line
+from league.views.access import season_or_404, visible
+from league.views.caching import public_page
+from league.views.responses import paged
+
+
+@dataclass
+class Entry:
+    """A table or an adjustment, on a player's account."""
+
+    played_at: datetime
+    change: int
+    table_id: int = 0
+    finish: int = 0
+    reason: str = ""
+    seats: int = 0
+    total: int = 0
+
+
+@dataclass
+class Record:
+    player_id: int
+    name: str
+    ahead: int = 0
+    level: int = 0
+    behind: int = 0
+
+    @property
+    def tables(self) -> int:
+        return self.ahead + self.level + self.behind
+
+
+def _account(season: Season, player: Player) -> list[Entry]:
+    """In the order that they were paid, with running totals."""
+    results = player.results.filter(table__season=season, finish__isnull=False)
+    rows: Any = results.values_list("table__played_at", "change", "table", "finish")
+    entries = [Entry(*row) for row in rows]
+    for adjustment in player.adjustments.filter(season=season):
+        entries.append(Entry(adjustment.played_at, adjustment.hundredths, reason=adjustment.reason))
+    entries.sort(key=lambda entry: (entry.played_at, not entry.table_id, entry.table_id))
+    total = 0
+    for entry in entries:
+        total = entry.total = total + entry.change
+    return entries
+
+
+def _opponents(season: Season, player: Player, entries: list[Entry]) -> list[Record]:
+    """The record against each, most met first. It also fills in each entry's seats."""
+    finish_at = {entry.table_id: entry.finish for entry in entries}
+    tables = player.results.filter(table__season=season, finish__isnull=False).values("table")
+    others = Result.objects.filter(table__in=tables).exclude(player=player)
+    records: dict[int, Record] = {}
+    met = Counter[int]()
+    for table, other, name, finish in others.values_list("table", "player", "player__name", "finish"):
+        record = records.setdefault(other, Record(other, name))
+        record.ahead += finish_at[table] < finish
+        record.level += finish_at[table] == finish
+        record.behind += finish_at[table] > finish
+        met[table] += 1
+    for entry in entries:
+        entry.seats = met[entry.table_id] + 1
+    return sorted(records.values(), key=lambda record: (-record.tables, record.name))
+
+
+def _charts(season: Season, player: Player) -> dict[str, Any]:
+    nights: list[date] = []
+    totals, ranks = [], []
+    for night, board in standings.night_by_night(season):
+        if player.pk in board.points:
+            nights.append(night)
+            totals.append(board.points[player.pk])
+            ranks.append(board.rank(player.pk))
+    return {
+        "points_chart": charts.line_chart(nights, {player.name: [total / 100 for total in totals]}),
+        "rank_chart": charts.line_chart(nights, {player.name: ranks}, ranks=True),
+        "most_points": max(totals, default=0),
+        "fewest_points": min(totals, default=0),
+        "best_rank": min(filter(None, ranks), default=None),
+    }
+
+
+def _other_seasons(request: HttpRequest, season: Season, player: Player) -> list[dict[str, Any]]:
+    seasons = visible(request, Season).filter(standings__player=player).exclude(pk=season.pk)
+    points: dict[int, dict[int, int]] = defaultdict(dict)
+    rows = Standing.objects.filter(season__in=seasons).values_list("season", "player", "hundredths")
+    for season_id, player_id, hundredths in rows:
+        points[season_id][player_id] = hundredths
+    return [
+        {"season": other, "points": points[other.pk][player.pk], "rank": scoring.Board(points[other.pk]).rank(player.pk)}
+        for other in seasons
+    ]
+
+
+@public_page
+def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    season, player = season_or_404(request, slug), get_object_or_404(Player, pk=pk)
+    if player.merged_into_id:
+        return redirect("player", slug, player.merged_into_id)
+    lines = standings.leaderboard(season) + standings.yet_to_play(season)
+    line = next((line for line in lines if line.player_id == pk), None)
+    if not line and not player.results.filter(table__season=season).exists():
+        raise Http404
+
+    entries = _account(season, player)
+    played = [entry for entry in entries if entry.table_id]
+    context = {
+        "season": season,
+        "player": player,
+        "line": line or Line(pk, player.name),
+        "opponents": _opponents(season, player, entries),
+        "page": paged(request, entries[::-1], 25),
+        "form": played[-standings.RECENT_TABLES :],
+        "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
+        "other_seasons": _other_seasons(request, season, player),
+        **_charts(season, player),
+    }
+    return render(request, "league/player.html", context)

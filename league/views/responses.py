@@ -1,0 +1,46 @@
+"""Answers that suit both htmx and a browser without JavaScript."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render, resolve_url
+from django.utils.cache import patch_vary_headers
+from django.utils.http import content_disposition_header
+from django_htmx.http import HttpResponseClientRedirect
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(request.htmx)  # type: ignore[attr-defined]
+
+
+def page_or_part(
+    request: HttpRequest, template: str, part: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    name = f"{template}#{part}" if is_htmx(request) else template
+    response = render(request, name, context, status=status)
+    patch_vary_headers(response, ["HX-Request"])
+    return response
+
+
+def form_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """A page whose `form` part htmx posts and swaps. A form with errors is a 422."""
+    return page_or_part(request, template, "form", context, 422 if context["form"].errors else 200)
+
+
+def done(request: HttpRequest, message: str, to: Any, *args: Any) -> HttpResponse:
+    """Says what was done, on the page that comes next."""
+    if message:
+        messages.success(request, message)
+    url = resolve_url(to, *args)
+    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+
+
+def paged(request: HttpRequest, items: Any, size: int = 50) -> Page:
+    return Paginator(items, size).get_page(request.GET.get("page"))
+
+
+def download(content: bytes | str, content_type: str, file_name: str) -> HttpResponse:
+    disposition = content_disposition_header(True, file_name) or ""
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

@@ -1,0 +1,62 @@
+"""What the big screen and embedded pages need, for a season or a bracket."""
+
+import ipaddress
+import os
+from typing import Any
+
+import ifaddr
+import segno
+from csp.decorators import csp_replace
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+from django.utils.safestring import mark_safe
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from league.views.caching import View, public_page
+
+# `serve` sets this for its workers when it listens on every network.
+EVERY_NETWORK = "LEAGUENIGHT_ON_EVERY_NETWORK"
+
+
+def embeddable(view: View) -> View:
+    """The only pages that another site may frame. They hold no forms."""
+    framed: View = csp_replace({"frame-ancestors": ["*"]})(xframe_options_exempt(public_page(view)))
+    return framed
+
+
+def network_address() -> str | None:
+    """This machine's likeliest address on a venue's network."""
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
+    # Wi-Fi is mostly 192.168, and container bridges are mostly 172.
+    return min(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")), default=None)
+
+
+def _is_local(domain: str) -> bool:
+    try:
+        address = ipaddress.ip_address(domain.strip("[]"))
+    except ValueError:
+        return domain == "localhost" or domain.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def reachable_url(request: HttpRequest, path: str) -> str | None:
+    """An address that another device can open, if there is one."""
+    if settings.PUBLIC_URL:
+        return f"{settings.PUBLIC_URL}{path}"
+    domain, port = split_domain_port(request.get_host())
+    if not _is_local(domain):
+        return request.build_absolute_uri(path)
+    if os.environ.get(EVERY_NETWORK) and (address := network_address()):
+        return f"http://{address}{':' if port else ''}{port}{path}"
+    return None
+
+
+def invitation_to(request: HttpRequest, path: str) -> dict[str, Any]:
+    """The context for `parts/qr.html`."""
+    url = reachable_url(request, path)
+    if not url:
+        return {"qr_url": request.build_absolute_uri(path)}
+    code = segno.make(url, micro=False).svg_inline(omitsize=True, light="#fff", title="QR code")
+    return {"qr_url": url, "qr": mark_safe(code)}

@@ -1,0 +1,254 @@
+"""The read-only JSON API. Whoever asks, it shows only what an outsider's pages show."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from decimal import Decimal
+from functools import wraps
+from typing import Annotated, Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from ninja import Field, NinjaAPI, Schema
+from ninja.openapi.docs import DocsBase
+from ninja.pagination import LimitOffsetPagination, paginate
+
+from brackets.engine.play import State
+from brackets.models import Bracket, Entrant
+from league import names, standings
+from league.models import Member, Player, Result, Season, Standing, Table
+from league.scoring import Rules, as_points
+from league.views.caching import public_page
+from league.views.tables import with_seats
+
+Points = Annotated[Decimal, Field(description="Text with two decimals, so that it stays exact")]
+
+
+class OwnDocs(DocsBase):
+    """Swagger UI and Redoc need a looser content policy than ours."""
+
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
+        return render(request, "api.html", {"schema": api.get_openapi_schema()})
+
+
+class Paging(LimitOffsetPagination):
+    class Input(Schema):
+        limit: int = Field(100, ge=1, le=500)
+        offset: int = Field(0, ge=0, le=10**9)
+
+
+def for_anyone(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    cached = public_page(view)
+
+    @wraps(view)
+    def shared(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        response = cached(request, **kwargs)
+        response["Access-Control-Allow-Origin"] = "*"  # A stream overlay is a page of its own.
+        response["Access-Control-Expose-Headers"] = "ETag"
+        return response
+
+    return shared
+
+
+api = NinjaAPI(title="League Night", version="1", urls_namespace="api", docs=OwnDocs(), docs_url="/docs")
+api.add_decorator(for_anyone, mode="view")
+
+
+def _points(hundredths: int | None) -> Decimal | None:
+    return None if hundredths is None else as_points(hundredths)
+
+
+def _season(slug: str) -> Season:
+    return get_object_or_404(Season, slug=slug, is_public=True)
+
+
+class SeasonOut(Schema):
+    slug: str
+    name: str
+    is_closed: bool
+    is_demo: bool
+    playoff_size: int
+    rules: Rules
+
+
+class StandingOut(Schema):
+    rank: int | None
+    player_id: int
+    player: str
+    points: Points
+    tables: int
+    wins: int
+
+
+class SeatOut(Schema):
+    player_id: int
+    player: str = Field(alias="player.name")
+    place: int | None
+    rank_before: int | None
+    change: Points | None
+
+    @staticmethod
+    def resolve_change(result: Result) -> Decimal | None:
+        return _points(result.change)
+
+
+class TableOut(Schema):
+    id: int
+    played_at: datetime
+    night: date
+    label: str
+    status: str
+    is_final: bool
+    counts: bool
+    ranked: int | None
+    weight: Decimal | None
+    stake: Points | None
+    results: list[SeatOut] = Field(alias="seats")
+
+    @staticmethod
+    def resolve_stake(table: Table) -> Decimal | None:
+        return _points(table.stake)
+
+
+class PlayerOut(Schema):
+    id: int
+    name: str
+
+
+class PlayerSeasonOut(StandingOut):
+    season: str
+
+
+class PlayerDetailOut(PlayerOut):
+    seasons: list[PlayerSeasonOut]
+
+
+class BracketOut(Schema):
+    slug: str
+    name: str
+    single: bool
+    third_place: bool
+    reset: bool
+
+
+class EntrantOut(Schema):
+    id: int
+    name: str
+    seed: int
+    withdrawn: bool
+    final_rank: int | None
+
+
+class BracketDetailOut(BracketOut):
+    champion: str | None
+    entrants: list[EntrantOut]
+
+
+class MatchOut(Schema):
+    number: int
+    letter: str
+    round: int
+    round_name: str
+    state: State
+    slots: list[str] = Field(description="Each side's name, or where its player will come from")
+    entrant_ids: list[int | None]
+    winner_id: int | None
+    score: str
+    forfeit: bool
+
+
+def _standings(season: Season) -> list[dict[str, Any]]:
+    lines = standings.leaderboard(season)
+    return [vars(line) | {"player": line.name, "points": as_points(line.points)} for line in lines]
+
+
+def _players() -> Any:
+    shown = [
+        Standing.objects.filter(season__is_public=True),
+        Member.objects.filter(season__is_public=True),
+        Result.objects.filter(table__season__is_public=True, table__counts=False),
+        Entrant.objects.filter(bracket__is_public=True),
+    ]
+    return Player.listed().filter(Q(*[Q(pk__in=rows.values("player")) for rows in shown], _connector=Q.OR))
+
+
+@api.get("/", include_in_schema=False)
+def index(request: HttpRequest) -> dict[str, str]:
+    parts = ("seasons", "players", "brackets", "docs", "openapi.json")
+    return {part: request.build_absolute_uri(part) for part in parts}
+
+
+@api.get("/seasons", response=list[SeasonOut], summary="The public seasons")
+@paginate(Paging)
+def seasons(request: HttpRequest) -> Any:
+    return Season.objects.filter(is_public=True)
+
+
+@api.get("/seasons/{slug:slug}", response=SeasonOut, summary="A season and its rules")
+def season(request: HttpRequest, slug: str) -> Season:
+    return _season(slug)
+
+
+@api.get("/seasons/{slug:slug}/standings", response=list[StandingOut], summary="Its leaderboard")
+@paginate(Paging)
+def season_standings(request: HttpRequest, slug: str) -> Any:
+    return _standings(_season(slug))
+
+
+@api.get("/seasons/{slug:slug}/tables", response=list[TableOut], summary="Its tables, newest first")
+@paginate(Paging)
+def season_tables(request: HttpRequest, slug: str, night: date | None = None) -> Any:
+    tables = with_seats(_season(slug)).reverse()
+    return tables.filter(night=night) if night else tables
+
+
+@api.get("/seasons/{slug:slug}/tables/{int:id}", response=TableOut, summary="One table")
+def table(request: HttpRequest, slug: str, id: int) -> Table:
+    return get_object_or_404(with_seats(_season(slug)), pk=id)
+
+
+@api.get("/players", response=list[PlayerOut], summary="Players, or those with some text in their name")
+@paginate(Paging)
+def players(request: HttpRequest, name: str = "") -> Any:
+    return _players().filter(key__contains=names.key(name))
+
+
+@api.get("/players/{int:id}", response=PlayerDetailOut, summary="A player's standing in each season")
+def player(request: HttpRequest, id: int) -> dict[str, Any]:
+    found = get_object_or_404(_players(), pk=id)
+    played = Season.objects.filter(is_public=True, standings__player=found)
+    lines = [line | {"season": s.slug} for s in played for line in _standings(s) if line["player_id"] == id]
+    return {"id": id, "name": found.name, "seasons": lines}
+
+
+@api.get("/brackets", response=list[BracketOut], summary="The public brackets")
+@paginate(Paging)
+def brackets(request: HttpRequest) -> Any:
+    return Bracket.objects.filter(is_public=True).order_by("-id")
+
+
+@api.get("/brackets/{slug:slug}", response=BracketDetailOut, summary="A bracket and its entrants")
+def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
+    found = get_object_or_404(Bracket, slug=slug, is_public=True)
+    draw = found.draw()
+    entrants = [e._asdict() | {"final_rank": draw.ranks.get(e)} for e in draw.entrants]
+    return vars(found) | {"champion": draw.champion and draw.champion.name, "entrants": entrants}
+
+
+@api.get("/brackets/{slug:slug}/matches", response=list[MatchOut], summary="Its matches, in the order of play")
+@paginate(Paging)
+def matches(request: HttpRequest, slug: str, state: State | None = None) -> Any:
+    draw = get_object_or_404(Bracket, slug=slug, is_public=True).draw()
+    return [
+        {
+            **{name: getattr(p.match, name) for name in ("number", "letter", "round", "round_name")},
+            "state": p.state,
+            "slots": p.labels,
+            "entrant_ids": [entrant and entrant.id for entrant in p.players],
+            "winner_id": p.winner and p.winner.id,
+            "score": p.score,
+            "forfeit": p.forfeit,
+        }
+        for p in draw.matches
+        if state in (None, p.state)
+    ]

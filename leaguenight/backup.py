@@ -1,0 +1,122 @@
+"""One file with the whole league, for either database. docs/backups.md gives its format."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, Any
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, connections
+from django.db.models import Field, Model
+
+from brackets.models import Bracket
+from league import ledger
+from league.errors import Refused
+from league.models import Invitation, Player, Revision, Season, Upload, reading, record, writing
+from league.models.writes import insert_rows
+
+FORMAT, VERSION = "League Night backup", 1
+LONGEST_LINE = 10_000_000
+MOST_UNPACKED = 4_000_000_000
+CHUNK = 2000
+DAMAGE = (
+    OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, OverflowError, RecursionError,
+    StopIteration, ValidationError, IntegrityError, DataError,
+)  # fmt: skip
+
+
+def _kept_models() -> list[type[Model]]:
+    ours = [m for app in ("league", "brackets") for m in apps.get_app_config(app).get_models()]
+    # A restore must not bring a used link back to life.
+    return [User, *(model for model in ours if model not in (Revision, Upload, Invitation))]
+
+
+def _fields(model: type[Model]) -> dict[str, Field]:
+    return {field.attname: field for field in model._meta.concrete_fields}
+
+
+def write(file: IO[bytes]) -> None:
+    with reading(), gzip.open(file, "wt", compresslevel=6, encoding="utf-8") as out:
+
+        def line(value: Any) -> None:
+            out.write(json.dumps(value, default=str, ensure_ascii=False) + "\n")
+
+        line({"format": FORMAT, "version": VERSION})
+        for model in _kept_models():
+            rows, columns = model._default_manager.order_by("pk"), list(_fields(model))
+            line({"model": model._meta.label, "columns": columns, "rows": rows.count()})
+            for row in rows.values_list(*columns).iterator(CHUNK):
+                line(row)
+        line({"end": True})
+
+
+def _lines(file: IO[bytes]) -> Iterator[Any]:
+    with gzip.open(file) as packed:
+        while text := packed.readline(LONGEST_LINE):
+            if packed.tell() > MOST_UNPACKED:
+                raise Refused(f"The backup unpacks to more than the limit of {MOST_UNPACKED // 10**9} GB.")
+            yield json.loads(text)
+
+
+def _load(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None:
+    """A column that the backup is too old to have gets its default."""
+    fields = _fields(model)
+    added = {name: field.get_default() for name, field in fields.items() if name not in columns}
+    ordered = [fields[name] for name in [*columns, *added]]
+    database = connections["default"]
+    values = [
+        [
+            field.get_db_prep_save(field.to_python(value), database)
+            for field, value in zip(ordered, [*row, *added.values()], strict=True)
+        ]
+        for row in rows
+    ]
+    insert_rows(model, [field.column for field in ordered], values)
+
+
+def _empty() -> None:
+    """Sessions go too: an account's id may be somebody else's in the backup."""
+    others = [apps.get_model(label) for label in ("admin.LogEntry", "sessions.Session")]
+    others += [User.groups.through, User.user_permissions.through, Upload, Invitation]
+    with connection.cursor() as cursor:
+        for model in [*others, *_kept_models()]:
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+
+
+def _replace_with(lines: Iterator[Any]) -> None:
+    _empty()
+    models = {model._meta.label: model for model in _kept_models()}
+    while "end" not in (section := next(lines)):
+        for start in range(0, section["rows"], CHUNK):
+            rows = [next(lines) for _ in range(min(CHUNK, section["rows"] - start))]
+            _load(models[section["model"]], section["columns"], rows)
+    if list(islice(lines, 1)):  # Reading to the end is also what checks gzip's checksum.
+        raise ValueError("There is more after its end.")
+    connection.check_constraints()
+
+
+def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
+    lines = _lines(file)
+    try:
+        head = next(lines)
+        if head["format"] != FORMAT:
+            raise ValueError("It has another format.")
+        if head["version"] > VERSION:
+            raise Refused(f"This backup has format {head['version']}, from a later League Night. Upgrade first.")
+        with writing():
+            if not replace and any(m.objects.exists() for m in (Season, Player, Bracket, User)):
+                raise Refused("This league already has data, which a restore would replace.", "--replace")
+            _replace_with(lines)
+            with connection.cursor() as cursor:
+                for sql in connection.ops.sequence_reset_sql(no_style(), _kept_models()):
+                    cursor.execute(sql)
+            for season in Season.objects.all():
+                ledger.touch(season.pk)
+            record(by, "Restored a backup")
+    except DAMAGE as error:
+        raise Refused("The file is damaged, or is not a League Night backup. Nothing was changed.") from error

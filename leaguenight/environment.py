@@ -1,0 +1,96 @@
+"""What the settings need from the machine: a data folder, a key, a database and a time zone."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import dj_database_url
+import platformdirs
+import tzlocal
+from django.core.exceptions import ImproperlyConfigured
+
+PACKAGE = Path(__file__).resolve().parent
+IN_CLONE = (PACKAGE.parent / "league").is_dir() and (PACKAGE.parent / "templates").is_dir()
+SQLITE = "django.db.backends.sqlite3"
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot write in {folder}: {error.strerror}. "
+            "Set LEAGUENIGHT_DATA_DIR to a folder that you can write in."
+        ) from error
+
+
+def data_dir() -> Path:
+    if chosen := os.environ.get("LEAGUENIGHT_DATA_DIR"):
+        return Path(chosen).expanduser().resolve()
+    return PACKAGE.parent / "data" if IN_CLONE else platformdirs.user_data_path("leaguenight")
+
+
+def secret_key(folder: Path) -> str:
+    if chosen := os.environ.get("LEAGUENIGHT_SECRET_KEY"):
+        return chosen
+    path = folder / "secret_key"
+    with _writing_in(folder):
+        if not path.exists():
+            # Linked once whole, so that a crash or a second process never leaves half a key.
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.fsync(draft.fileno())
+                os.link(draft.name, path)
+        return path.read_text().strip()
+
+
+def database(folder: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {"ENGINE": SQLITE, "NAME": folder / "league.sqlite3"}
+    if url := os.environ.get("DATABASE_URL"):
+        if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+            raise ImproperlyConfigured("DATABASE_URL must start with postgresql:// or sqlite://.")
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError as error:
+            raise ImproperlyConfigured(f"DATABASE_URL cannot be read. {error}") from error
+    if config["ENGINE"] == SQLITE:
+        path = Path(config["NAME"])
+        if path.name != ":memory:" and not path.exists():
+            with _writing_in(path.parent):
+                path.touch(mode=0o600)  # SQLite gives its journal files the same mode.
+        config["OPTIONS"] = {
+            # Writers queue for the lock instead of failing, and a commit survives a power cut.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    else:
+        config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def time_zone() -> str:
+    try:
+        name = os.environ.get("LEAGUENIGHT_TIME_ZONE") or tzlocal.get_localzone_name() or "UTC"
+        return ZoneInfo(name).key
+    except (LookupError, ValueError, OSError) as error:
+        raise ImproperlyConfigured(
+            f"Set LEAGUENIGHT_TIME_ZONE to a time zone such as Europe/Copenhagen ({error})."
+        ) from error
+
+
+def public_url() -> str:
+    url = os.environ.get("LEAGUENIGHT_URL", "").rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise ImproperlyConfigured("LEAGUENIGHT_URL must look like https://league.example.org.")
+    return url

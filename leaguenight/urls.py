@@ -1,0 +1,24 @@
+from django.contrib import admin
+from django.contrib.auth import views as auth
+from django.urls import include, path
+
+from leaguenight.api import api
+from leaguenight.views import home, organize
+
+urlpatterns = [
+    path("healthz", home.healthz, name="healthz"),
+    path("", home.home, name="home"),
+    path("", include("brackets.urls")),
+    path("", include("league.urls")),
+    path("organize/", organize.home, name="organize"),
+    path("organize/backup/", organize.download_backup, name="backup"),
+    path("organize/remove-demo/", organize.remove_demo, name="remove_demo"),
+    path("organize/sign-in/", auth.LoginView.as_view(), name="login"),
+    path("organize/sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path("api/v1/", api.urls),
+    path("admin/", admin.site.urls),
+]
+
+handler403 = "leaguenight.views.errors.forbidden"
+handler404 = "leaguenight.views.errors.not_found"
+handler500 = "leaguenight.views.errors.broken"

@@ -1,0 +1,27 @@
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+
+def explain(title: str, message: str, status: int) -> HttpResponse:
+    """An error page drawn without the request, so that it needs no database."""
+    page = render_to_string("error.html", {"title": title, "message": message})
+    return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
+
+
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "Nothing was saved. Reload the page and try again, with cookies allowed."
+    return explain("This form has expired", message, 403)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return explain("Only an organizer can do this", "Ask one of the league's organizers.", 403)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "The address may be mistyped, or the page may not be public."
+    return explain("There is no such page", message, 404)
+
+
+def broken(request: HttpRequest) -> HttpResponse:
+    message = "Nothing was half-saved. Try again; if it goes on, the server's log names the cause."
+    return explain("Something went wrong on our side", message, 500)

@@ -1,0 +1,44 @@
+"""The pages that span seasons and brackets."""
+
+from django.db.models import Count, Max, Q, Window
+from django.db.models.functions import Rank
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from brackets.models import Bracket
+from league.models import Revision, Season, Standing
+from league.views.access import visible
+from league.views.caching import public_page
+
+LEADERS = 3
+
+
+@public_page
+def home(request: HttpRequest) -> HttpResponse:
+    counted = Q(tables__counts=True)
+    seasons = list(
+        visible(request, Season)
+        .annotate(played=Count("tables", filter=counted), last_night=Max("tables__night", filter=counted))
+        .order_by("is_closed", "is_demo", "-id")
+    )
+    leaders: dict[int, list[Standing]] = {season.pk: [] for season in seasons}
+    ranked = Standing.objects.filter(season__in=leaders, hundredths__gt=0).select_related("player")
+    top = ranked.annotate(
+        rank=Window(Rank(), partition_by="season", order_by="-hundredths")
+    ).filter(rank__lte=LEADERS)
+    for standing in top.order_by("rank", "-wins", "-tables"):
+        leaders[standing.season_id].append(standing)
+    context = {
+        "seasons": [(season, leaders[season.pk][:LEADERS]) for season in seasons],
+        "brackets": visible(request, Bracket).annotate(size=Count("entrants")).order_by("-id"),
+    }
+    return render(request, "home.html", context)
+
+
+@require_safe
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    Revision.current()
+    return HttpResponse("ok", content_type="text/plain")
