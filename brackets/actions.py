@@ -90,7 +90,9 @@ def adopt(name: str, draw: Draw, slug: str, *, by: str) -> Bracket:
     return bracket
 
 
-def _save_results(bracket: Bracket, before: Draw, after: Draw, confirm: Confirmation, edited: int = 0) -> str:
+def _save_results(
+    bracket: Bracket, before: Draw, after: Draw, confirm: Confirmation, edited: int = 0
+) -> str:
     """Writes what differs, once any loss is confirmed. Gives that loss in words, for the history."""
     cleared = [pairing for pairing in before.cleared_in(after) if pairing.number != edited]
     if cleared and confirm is not True and confirm != (warning := WouldClear(cleared)).token:
@@ -134,11 +136,15 @@ def report(
         return new
 
 
-def set_withdrawn(bracket: Bracket, entrant_id: int, withdrawn: bool, *, by: str, confirm: Confirmation = False) -> None:
+def set_withdrawn(
+    bracket: Bracket, entrant_id: int, withdrawn: bool, *, by: str, confirm: Confirmation = False
+) -> None:
     with writing():
         before = _current(bracket)
         for entrant in bracket.entrants.filter(pk=entrant_id, withdrawn=not withdrawn):
-            lost = _save_results(bracket, before, before.with_withdrawal(entrant_id, withdrawn), confirm)
+            lost = _save_results(
+                bracket, before, before.with_withdrawal(entrant_id, withdrawn), confirm
+            )
             entrant.withdrawn = withdrawn
             entrant.save()
             states = [f"{entrant} is in", f"{entrant} has withdrawn"][:: 1 if withdrawn else -1]
@@ -151,7 +157,12 @@ def seeding_version(draw: Draw) -> str:
 
 
 def reseed(
-    bracket: Bracket, spelled: Sequence[str], *, by: str, version: str | None = None, confirm: Confirmation = False
+    bracket: Bracket,
+    spelled: Sequence[str],
+    *,
+    by: str,
+    version: str | None = None,
+    confirm: Confirmation = False,
 ) -> None:
     """Makes these the entrants, best seed first: it reorders, adds and removes."""
     with writing():
@@ -166,10 +177,14 @@ def reseed(
         described, entrants = bracket.describe(), []
         for seed, (name, player) in enumerate(people, 1):
             entrant = stored.pop(names.key(name), None)
-            entrant = entrant or Entrant(bracket=bracket, player=player, guest_name="" if player else name)
+            entrant = entrant or Entrant(
+                bracket=bracket, player=player, guest_name="" if player else name
+            )
             entrant.seed = entrant.position = seed
             entrants.append(entrant)
-        update_rows(Entrant, ["seed", "position"], [(e.seed, e.seed, e.pk) for e in entrants if e.pk])
+        update_rows(
+            Entrant, ["seed", "position"], [(e.seed, e.seed, e.pk) for e in entrants if e.pk]
+        )
         Entrant.objects.bulk_create(entrant for entrant in entrants if not entrant.pk)
         lineup = [play.Entrant(e.pk, str(e), e.seed, e.withdrawn) for e in entrants]
         lost = _save_results(bracket, before, before.with_lineup(lineup), confirm)
@@ -181,5 +196,7 @@ def qualifying_notice(bracket: Bracket) -> str:
     """Says so if the season, as it now stands, would send other players."""
     if not (bracket.season and bracket.qualifiers):
         return ""
-    sent = {p.merged_into_id or p.pk: p.name for p in Player.objects.filter(pk__in=bracket.qualifiers)}
+    sent = {
+        p.merged_into_id or p.pk: p.name for p in Player.objects.filter(pk__in=bracket.qualifiers)
+    }
     return seasons.qualifying_notice(bracket.season, sent)

@@ -16,7 +16,9 @@ from league.sheets import lists
 
 
 class NewBracketForm(forms.ModelForm):
-    names = forms.CharField(label="Entrants", widget=forms.Textarea, help_text="A name a line, best seed first.")
+    names = forms.CharField(
+        label="Entrants", widget=forms.Textarea, help_text="A name a line, best seed first."
+    )
 
     def clean_names(self) -> list[str]:
         try:
@@ -61,8 +63,12 @@ class BracketAdmin(LoggedAdmin):
     search_fields = ["name", "slug"]
     prepopulated_fields = {"slug": ["name"]}
 
-    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        return super().get_form(request, obj, change, **kwargs, **({} if obj else {"form": NewBracketForm}))
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        return super().get_form(
+            request, obj, change, **kwargs, **({} if obj else {"form": NewBracketForm})
+        )
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return ["name", "slug", "is_public", *Format._fields, "run" if obj else "names"]
@@ -74,7 +80,10 @@ class BracketAdmin(LoggedAdmin):
         return [EntrantInline] if obj else []
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        counts = {"brackets": len(objs), "entrants": Entrant.objects.filter(bracket__in=objs).count()}
+        counts = {
+            "brackets": len(objs),
+            "entrants": Entrant.objects.filter(bracket__in=objs).count(),
+        }
         return [str(bracket) for bracket in objs], counts, set(), []
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
@@ -89,4 +98,7 @@ class BracketAdmin(LoggedAdmin):
 
     @admin.display(description="Matches")
     def run(self, bracket: Bracket) -> str:
-        return format_html('<a href="{}">Report, correct or reseed</a>', reverse("run_bracket", args=[bracket.slug]))
+        return format_html(
+            '<a href="{}">Report, correct or reseed</a>',
+            reverse("run_bracket", args=[bracket.slug]),
+        )

@@ -46,8 +46,16 @@ class _Match(BaseModel):
     def slots(self) -> list[tuple[int | None, bool, int | None]]:
         """Each one's earlier match, whether it takes the loser, and its player."""
         return [
-            (self.player1_prereq_match_id, bool(self.player1_is_prereq_match_loser), self.player1_id),
-            (self.player2_prereq_match_id, bool(self.player2_is_prereq_match_loser), self.player2_id),
+            (
+                self.player1_prereq_match_id,
+                bool(self.player1_is_prereq_match_loser),
+                self.player1_id,
+            ),
+            (
+                self.player2_prereq_match_id,
+                bool(self.player2_is_prereq_match_loser),
+                self.player2_id,
+            ),
         ]
 
 
@@ -82,7 +90,9 @@ class _File(BaseModel):
 
 def _format(kind: _Kind) -> Format:
     if kind.tournament_type not in TYPES:
-        raise Refused(f"This is a {kind.tournament_type[:40]} tournament. We run single and double elimination.")
+        raise Refused(
+            f"This is a {kind.tournament_type[:40]} tournament. We run single and double elimination."
+        )
     if kind.group_stages_enabled:
         raise Refused("This tournament has group stages, which we do not run.")
     if TYPES[kind.tournament_type]:
@@ -118,9 +128,13 @@ def _paired(ours: Sequence[Match], theirs: list[_Match]) -> dict[Match, _Match]:
         if found := by_letter.get("third" if match.side is Side.THIRD else match.letter):
             paired[match] = found
         elif match.side is not Side.RESET:
-            raise Refused(f"The file's bracket is not the one that we build: it has no match {match.letter}.")
+            raise Refused(
+                f"The file's bracket is not the one that we build: it has no match {match.letter}."
+            )
     if len({match.id for match in paired.values()}) != len(theirs):
-        raise Refused("The file's bracket is not the one that we build: it has matches that ours has not.")
+        raise Refused(
+            "The file's bracket is not the one that we build: it has matches that ours has not."
+        )
     return paired
 
 
@@ -129,7 +143,9 @@ def _lineup(paired: dict[Match, _Match], entrants: dict[int, Entrant]) -> list[E
     at: dict[int, int | None] = {}
     for ours, theirs in paired.items():
         our_feeds = sorted((paired[s.source].id, s.loser) for s in ours.slots if s.source)
-        their_feeds = sorted((source, loser) for source, loser, _ in theirs.slots if source is not None)
+        their_feeds = sorted(
+            (source, loser) for source, loser, _ in theirs.slots if source is not None
+        )
         if ours.side is Side.RESET:  # Its slots come in either order, and hold the same two anyway.
             same = [feed[0] for feed in our_feeds] == [feed[0] for feed in their_feeds]
         else:
@@ -170,7 +186,9 @@ def read(content: bytes) -> tuple[str, Draw]:
     if any(match.group_id for match in matches):
         raise Refused("This tournament has group stages, which we do not run.")
     seated = {player for match in matches for _, _, player in match.slots}
-    people = sorted((wrapped.participant for wrapped in tournament.participants), key=lambda p: p.seed)
+    people = sorted(
+        (wrapped.participant for wrapped in tournament.participants), key=lambda p: p.seed
+    )
     people = [p for p in people if p.id in seated or not (p.on_waiting_list or p.active is False)]
     entrants = {
         p.id: Entrant(p.id, names.checked(p.name or p.display_name or ""), seed, p.active is False)
@@ -189,13 +207,21 @@ def read(content: bytes) -> tuple[str, Draw]:
         pairing = draw.match(match.number)
         players = {player and player.id for player in pairing.players}
         if theirs.winner_id is not None and players != {theirs.player1_id, theirs.player2_id}:
-            raise Refused(f"The players of match {match.letter} do not follow from the results before it.")
+            raise Refused(
+                f"The players of match {match.letter} do not follow from the results before it."
+            )
     return name, draw
 
 
 def write(name: str, draw: Draw) -> str:
     participants = [
-        {"id": e.id, "name": e.name, "seed": e.seed, "final_rank": draw.ranks.get(e), "active": not e.withdrawn}
+        {
+            "id": e.id,
+            "name": e.name,
+            "seed": e.seed,
+            "final_rank": draw.ranks.get(e),
+            "active": not e.withdrawn,
+        }
         for e in draw.entrants
     ]
     matches = []

@@ -13,16 +13,22 @@ class Bracket(Stored):
     slug = models.SlugField(
         "short name", unique=True, help_text="Used in the bracket's address: /brackets/short-name/"
     )
-    is_public = models.BooleanField("public", default=True, help_text="Anyone may follow it, without signing in.")
+    is_public = models.BooleanField(
+        "public", default=True, help_text="Anyone may follow it, without signing in."
+    )
     is_demo = models.BooleanField(default=False, editable=False)
     single = models.BooleanField("single elimination", default=False)
-    third_place = models.BooleanField("match for third place", default=False, help_text="In single elimination.")
+    third_place = models.BooleanField(
+        "match for third place", default=False, help_text="In single elimination."
+    )
     reset = models.BooleanField(
         "grand final reset",
         default=True,
         help_text="In double elimination: a second final, if the losers' champion wins the first.",
     )
-    season = models.ForeignKey(Season, models.SET_NULL, null=True, editable=False, related_name="brackets")
+    season = models.ForeignKey(
+        Season, models.SET_NULL, null=True, editable=False, related_name="brackets"
+    )
     # The ids of the players who qualified from that season, whatever happened to the seeding since.
     qualifiers = models.JSONField(default=list, editable=False)
 
@@ -64,7 +70,9 @@ class Entrant(Stored):
     once_per = "bracket"  # So two players who are both in one cannot be merged.
 
     bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="entrants")
-    player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="entries")
+    player = models.ForeignKey(
+        Player, models.PROTECT, null=True, blank=True, related_name="entries"
+    )
     guest_name = models.CharField(max_length=names.MAX_LENGTH, blank=True)
     seed = models.PositiveSmallIntegerField()
     # The seed whose first-round slot this entrant has. Only an import makes it differ.

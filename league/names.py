@@ -9,7 +9,9 @@ from league.errors import Refused
 
 MAX_LENGTH = 200
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]"
+)
 # Phones and word processors change these marks without being asked.
 _PLAIN_MARKS = str.maketrans("‘’ʼ“”‐‑–—", "'''\"\"----")
 

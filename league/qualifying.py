@@ -55,5 +55,7 @@ def cut(lines: Iterable[Line], size: int, qualifying_tables: int) -> Cut:
     tiebreak = ""
     if last_in.points == first_out.points:
         decider = "tables won" if last_in.wins != first_out.wins else "tables played"
-        tiebreak = f"{last_in.name} is level on points with {first_out.name}, and ahead on {decider}."
+        tiebreak = (
+            f"{last_in.name} is level on points with {first_out.name}, and ahead on {decider}."
+        )
     return Cut(size, eligible[:size], [], tiebreak)

@@ -52,7 +52,11 @@ def _snake(players: Sequence[int], sizes: Sequence[int]) -> Seating:
 
 
 def balanced(
-    strength: Mapping[int, int], sizes: Sequence[int], tonight: Meetings, recently: Meetings, dice: Random
+    strength: Mapping[int, int],
+    sizes: Sequence[int],
+    tonight: Meetings,
+    recently: Meetings,
+    dice: Random,
 ) -> Seating:
     """`strength` is each player's reversed rank, and a table's stake goes with their sum.
 
@@ -68,14 +72,18 @@ def balanced(
         if pair <= strength.keys():
             one, other = pair
             met = tonight.get(pair, 0)
-            cost = (met if met < 2 else met * THIRD_MEETING) + recently.get(pair, 0) * RECENT_MEETING
+            cost = (met if met < 2 else met * THIRD_MEETING) + recently.get(
+                pair, 0
+            ) * RECENT_MEETING
             clash[one][other] = clash[other][one] = cost
 
     sums = [sum(strength[player] for player in table) for table in tables]
     unevenness = UNEVEN_STAKE / max(sum(sums) / len(sums), 1) ** 2
     seats = [(t, s) for t, size in enumerate(sizes) for s in range(size)]
     tries = min(TRIES_A_PLAYER * len(players), MOST_TRIES)
-    for (t, s), (u, v) in zip(dice.choices(seats, k=tries), dice.choices(seats, k=tries), strict=True):
+    for (t, s), (u, v) in zip(
+        dice.choices(seats, k=tries), dice.choices(seats, k=tries), strict=True
+    ):
         one, other = tables[t][s], tables[u][v]
         gain = strength[other] - strength[one]
         here, there = sums[t] + gain, sums[u] - gain
@@ -98,7 +106,9 @@ def moved(before: Seating, after: Seating) -> list[int]:
     return [p for old, new in zip(before, after, strict=False) for p in old if p not in new]
 
 
-def _with_table_count(tables: Seating, waiting: Sequence[int], count: int, seated: int, rules: Rules) -> Seating:
+def _with_table_count(
+    tables: Seating, waiting: Sequence[int], count: int, seated: int, rules: Rules
+) -> Seating:
     tables = [list(table) for table in tables] + [[] for _ in range(count - len(tables))]
     by_size = sorted(tables, key=len, reverse=True)
     kept, standing = by_size[:count], []
@@ -121,7 +131,9 @@ def reseat(tables: Seating, waiting: Sequence[int], rules: Rules) -> Seating:
     Tables keep their places in the list. One that is broken up is left empty.
     """
     seated = most_seated(sum(map(len, tables)) + len(waiting), rules)
-    options = [_with_table_count(tables, waiting, len(s), seated, rules) for s in splits(seated, rules)]
+    options = [
+        _with_table_count(tables, waiting, len(s), seated, rules) for s in splits(seated, rules)
+    ]
     return min(
         options,
         key=lambda after: (len(moved(tables, after)), abs(sum(map(bool, after)) - len(tables))),

@@ -23,7 +23,9 @@ public = [
     path("embed/", leaderboard.embed, name="season_embed"),
     path("screen/", leaderboard.screen, name="season_screen"),
     path("share/", leaderboard.share, name="season_share"),
-    re_path(r"^(?P<what>standings|results)\.(?P<kind>csv|xlsx)$", leaderboard.export, name="export"),
+    re_path(
+        r"^(?P<what>standings|results)\.(?P<kind>csv|xlsx)$", leaderboard.export, name="export"
+    ),
     path("nights/", tables.night_list, name="nights"),
     path("nights/<date:night>/", tables.night, name="night"),
     path("players/<int:pk>/", player.player_page, name="player"),

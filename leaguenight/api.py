@@ -50,7 +50,9 @@ def for_anyone(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
     return shared
 
 
-api = NinjaAPI(title="League Night", version="1", urls_namespace="api", docs=OwnDocs(), docs_url="/docs")
+api = NinjaAPI(
+    title="League Night", version="1", urls_namespace="api", docs=OwnDocs(), docs_url="/docs"
+)
 api.add_decorator(for_anyone, mode="view")
 
 
@@ -169,7 +171,9 @@ def _players() -> Any:
         Result.objects.filter(table__season__is_public=True, table__counts=False),
         Entrant.objects.filter(bracket__is_public=True),
     ]
-    return Player.listed().filter(Q(*[Q(pk__in=rows.values("player")) for rows in shown], _connector=Q.OR))
+    return Player.listed().filter(
+        Q(*[Q(pk__in=rows.values("player")) for rows in shown], _connector=Q.OR)
+    )
 
 
 @api.get("/", include_in_schema=False)
@@ -207,17 +211,26 @@ def table(request: HttpRequest, slug: str, id: int) -> Table:
     return get_object_or_404(with_seats(_season(slug)), pk=id)
 
 
-@api.get("/players", response=list[PlayerOut], summary="Players, or those with some text in their name")
+@api.get(
+    "/players", response=list[PlayerOut], summary="Players, or those with some text in their name"
+)
 @paginate(Paging)
 def players(request: HttpRequest, name: str = "") -> Any:
     return _players().filter(key__contains=names.key(name))
 
 
-@api.get("/players/{int:id}", response=PlayerDetailOut, summary="A player's standing in each season")
+@api.get(
+    "/players/{int:id}", response=PlayerDetailOut, summary="A player's standing in each season"
+)
 def player(request: HttpRequest, id: int) -> dict[str, Any]:
     found = get_object_or_404(_players(), pk=id)
     played = Season.objects.filter(is_public=True, standings__player=found)
-    lines = [line | {"season": s.slug} for s in played for line in _standings(s) if line["player_id"] == id]
+    lines = [
+        line | {"season": s.slug}
+        for s in played
+        for line in _standings(s)
+        if line["player_id"] == id
+    ]
     return {"id": id, "name": found.name, "seasons": lines}
 
 
@@ -235,13 +248,19 @@ def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
     return vars(found) | {"champion": draw.champion and draw.champion.name, "entrants": entrants}
 
 
-@api.get("/brackets/{slug:slug}/matches", response=list[MatchOut], summary="Its matches, in the order of play")
+@api.get(
+    "/brackets/{slug:slug}/matches",
+    response=list[MatchOut],
+    summary="Its matches, in the order of play",
+)
 @paginate(Paging)
 def matches(request: HttpRequest, slug: str, state: State | None = None) -> Any:
     draw = get_object_or_404(Bracket, slug=slug, is_public=True).draw()
     return [
         {
-            **{name: getattr(p.match, name) for name in ("number", "letter", "round", "round_name")},
+            **{
+                name: getattr(p.match, name) for name in ("number", "letter", "round", "round_name")
+            },
             "state": p.state,
             "slots": p.labels,
             "entrant_ids": [entrant and entrant.id for entrant in p.players],

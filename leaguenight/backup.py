@@ -59,7 +59,9 @@ def _lines(file: IO[bytes]) -> Iterator[Any]:
     with gzip.open(file) as packed:
         while text := packed.readline(LONGEST_LINE):
             if packed.tell() > MOST_UNPACKED:
-                raise Refused(f"The backup unpacks to more than the limit of {MOST_UNPACKED // 10**9} GB.")
+                raise Refused(
+                    f"The backup unpacks to more than the limit of {MOST_UNPACKED // 10**9} GB."
+                )
             yield json.loads(text)
 
 
@@ -107,10 +109,14 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
         if head["format"] != FORMAT:
             raise ValueError("It has another format.")
         if head["version"] > VERSION:
-            raise Refused(f"This backup has format {head['version']}, from a later League Night. Upgrade first.")
+            raise Refused(
+                f"This backup has format {head['version']}, from a later League Night. Upgrade first."
+            )
         with writing():
             if not replace and any(m.objects.exists() for m in (Season, Player, Bracket, User)):
-                raise Refused("This league already has data, which a restore would replace.", "--replace")
+                raise Refused(
+                    "This league already has data, which a restore would replace.", "--replace"
+                )
             _replace_with(lines)
             with connection.cursor() as cursor:
                 for sql in connection.ops.sequence_reset_sql(no_style(), _kept_models()):
@@ -119,4 +125,6 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
                 ledger.touch(season.pk)
             record(by, "Restored a backup")
     except DAMAGE as error:
-        raise Refused("The file is damaged, or is not a League Night backup. Nothing was changed.") from error
+        raise Refused(
+            "The file is damaged, or is not a League Night backup. Nothing was changed."
+        ) from error

@@ -32,7 +32,14 @@ def is_new_database() -> bool:
     return not any(model.objects.exists() for model in (Change, Season, Player, Bracket, User))
 
 
-def _play_round(season: Season, moment: datetime, seated: list[Player], sizes: list[int], skill: dict[Player, float], dice: random.Random) -> None:
+def _play_round(
+    season: Season,
+    moment: datetime,
+    seated: list[Player],
+    sizes: list[int],
+    skill: dict[Player, float],
+    dice: random.Random,
+) -> None:
     waiting = sorted(seated, key=lambda player: dice.random())
     for number, size in enumerate(sizes, 1):
         table = Table.objects.create(season=season, played_at=moment, label=str(number))
@@ -50,24 +57,37 @@ def _play_playoff(season: Season, dice: random.Random) -> None:
     for number in range(1, PLAYOFF_RESULTS + 1):
         first, second = bracket.draw().match(number).players
         won, lost = 2, int(dice.random() * 2)
-        winner, score = (first, f"{won}-{lost}") if dice.random() < 0.65 else (second, f"{lost}-{won}")
+        winner, score = (
+            (first, f"{won}-{lost}") if dice.random() < 0.65 else (second, f"{lost}-{won}")
+        )
         bracket_actions.report(bracket, number, winner and winner.id, score, by=BY)
 
 
 def _play_season(dice: random.Random) -> Season:
     with writing():
-        season = Season.objects.create(name="Demo League", slug="demo", is_demo=True, playoff_size=PLAYOFF_SIZE, qualifying_tables=4)
+        season = Season.objects.create(
+            name="Demo League",
+            slug="demo",
+            is_demo=True,
+            playoff_size=PLAYOFF_SIZE,
+            qualifying_tables=4,
+        )
         everyone = [Player.objects.create(name=name, is_demo=True) for name in NAMES.split(",")]
         skill = {player: dice.random() * 0.6 for player in everyone}
         keenness = {player: dice.random() * 0.7 for player in everyone}
         for week in range(NIGHTS):
             sizes = SPLITS[week % len(SPLITS)]
-            came = sorted(everyone, key=lambda player: keenness[player] + dice.random())[: sum(sizes)]
+            came = sorted(everyone, key=lambda player: keenness[player] + dice.random())[
+                : sum(sizes)
+            ]
             for start in (time(19), time(21)):
                 moment = datetime.combine(FIRST_NIGHT + timedelta(weeks=week), start)
                 _play_round(season, timezone.make_aware(moment), came, sizes, skill, dice)
         season.adjustments.create(
-            player=everyone[3], hundredths=-200, reason="Left before the last hand", played_at=timezone.make_aware(moment)
+            player=everyone[3],
+            hundredths=-200,
+            reason="Left before the last hand",
+            played_at=timezone.make_aware(moment),
         )
         record(BY, "Added the demo league")
     return season

@@ -121,7 +121,9 @@ class Draw:
 
         report = self._lookup(match, first, second)
         if report and (report.first, report.second) == (second.id, first.id):
-            report = Report(first.id, second.id, report.winner, scores.turned(report.score), report.forfeit)
+            report = Report(
+                first.id, second.id, report.winner, scores.turned(report.score), report.forfeit
+            )
         if report and (report.first, report.second) == (first.id, second.id):
             winner, loser = (first, second) if report.winner == first.id else (second, first)
             return Pairing(match, players, State.REPORTED, winner, loser, report)
@@ -214,13 +216,17 @@ class Draw:
 
     def with_lineup(self, lineup: Sequence[Entrant]) -> "Draw":
         """A late entry renumbers the matches, so here a result follows its two players."""
-        by_pair = {(p.match.side, frozenset(p.report[:2])): p.report for p in self.matches if p.report}
+        by_pair = {
+            (p.match.side, frozenset(p.report[:2])): p.report for p in self.matches if p.report
+        }
         same_size = len(lineup) == len(self.lineup)
         moved = Draw(
             lineup,
             self.format,
             self.reports if same_size else {},
-            lambda match, first, second: by_pair.get((match.side, frozenset((first.id, second.id)))),
+            lambda match, first, second: by_pair.get(
+                (match.side, frozenset((first.id, second.id)))
+            ),
         )
         return Draw(lineup, self.format, moved.reports)._settled()
 
@@ -229,4 +235,8 @@ class Draw:
         if other.reports.items() >= self.reports.items():
             return []
         kept = {(p.match.side, frozenset(p.report[:2])) for p in other.matches if p.report}
-        return [p for p in self.matches if p.report and (p.match.side, frozenset(p.report[:2])) not in kept]
+        return [
+            p
+            for p in self.matches
+            if p.report and (p.match.side, frozenset(p.report[:2])) not in kept
+        ]

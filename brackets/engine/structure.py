@@ -70,7 +70,9 @@ class _Builder:
         self.still_in = entrants
         self.losers_round = 0
 
-    def round(self, feeds: Feeds, side: Side, number: int, name: str, *, out: bool) -> tuple[Feeds, Feeds]:
+    def round(
+        self, feeds: Feeds, side: Side, number: int, name: str, *, out: bool
+    ) -> tuple[Feeds, Feeds]:
         """Pairs the feeds in order, and gives their winners and losers. A bye makes no match."""
         winners: Feeds = []
         losers: Feeds = []
@@ -88,7 +90,9 @@ class _Builder:
 
         self.top_down += matches
         self.still_in -= len(matches) * out
-        for match in sorted(matches, key=lambda m: max(s.source.number if s.source else 0 for s in m.slots)):
+        for match in sorted(
+            matches, key=lambda m: max(s.source.number if s.source else 0 for s in m.slots)
+        ):
             self.in_play_order.append(match)
             match.number = len(self.in_play_order)
             match.loser_rank = self.still_in + 1 if out else None
@@ -109,7 +113,9 @@ class _Builder:
         names = {p: "Final", p - 1: "Semifinals", p - 2: "Quarterfinals"}
         for r in range(1, p + 1):
             for_third = third_place and r == p - 1
-            feeds, losers = self.round(feeds, Side.WINNERS, r, names.get(r, f"Round {r}"), out=not for_third)
+            feeds, losers = self.round(
+                feeds, Side.WINNERS, r, names.get(r, f"Round {r}"), out=not for_third
+            )
             if for_third:
                 self.round(losers, Side.THIRD, 0, "Third place", out=True)
                 self.still_in -= 1
@@ -118,13 +124,17 @@ class _Builder:
         names = {p: "Winners final", p - 1: "Winners semifinals"}
         survivors: Feeds = []
         for r in range(1, p + 1):
-            feeds, losers = self.round(feeds, Side.WINNERS, r, names.get(r, f"Winners round {r}"), out=False)
+            feeds, losers = self.round(
+                feeds, Side.WINNERS, r, names.get(r, f"Winners round {r}"), out=False
+            )
             if r > 1:
                 dropped = {drop(p, r, g): loser for g, loser in enumerate(losers, 1)}
                 paired = [feed for g, up in enumerate(survivors, 1) for feed in (dropped[g], up)]
                 losers = self.losers(paired, "Losers final" if r == p else "")
             survivors = self.losers(losers) if r < p else losers
-        winner, loser = self.round(feeds + survivors, Side.FINAL, p + 1, "Grand final", out=not reset)
+        winner, loser = self.round(
+            feeds + survivors, Side.FINAL, p + 1, "Grand final", out=not reset
+        )
         if reset:
             self.round(winner + loser, Side.RESET, p + 1, "Grand final reset", out=True)
 
@@ -133,7 +143,9 @@ class _Builder:
 def build(entrants: int, format: Format = Format()) -> tuple[Match, ...]:  # noqa: B008
     """The matches in the order of play. They are shared between callers, so leave them unchanged."""
     if not 2 <= entrants <= MOST_ENTRANTS:
-        raise Refused(f"A bracket takes 2 to {MOST_ENTRANTS:,} entrants, and this has {entrants:,}.")
+        raise Refused(
+            f"A bracket takes 2 to {MOST_ENTRANTS:,} entrants, and this has {entrants:,}."
+        )
     if format.third_place and not (format.single and entrants >= 4):
         raise Refused("A match for third place needs single elimination, and at least 4 entrants.")
     p = (entrants - 1).bit_length()

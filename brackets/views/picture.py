@@ -62,7 +62,9 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
         score = score or {"won": "✓", "lost": "FF" * pairing.forfeit}.get(css, "")
         label = fitted(player.name) if player else str(slot)
         source = slot.source.number if slot.source else 0
-        pictures.append(SlotPicture(index * drawing.HEIGHT // 2, player, label, source, score[:4], css))
+        pictures.append(
+            SlotPicture(index * drawing.HEIGHT // 2, player, label, source, score[:4], css)
+        )
     return pictures
 
 
@@ -75,8 +77,14 @@ def panels(draw: Draw) -> list[PanelPicture]:
             if position := panel.positions.get(match):
                 pairing = draw.match(match.number)
                 playable = pairing.state in (State.OPEN, State.REPORTED)
-                matches.append(MatchPicture(*position, pairing, panel.line_from(match), _slots(pairing), playable))
-        pictures.append(PanelPicture(panel.title, panel.width, panel.height, top, panel.headings, matches))
+                matches.append(
+                    MatchPicture(
+                        *position, pairing, panel.line_from(match), _slots(pairing), playable
+                    )
+                )
+        pictures.append(
+            PanelPicture(panel.title, panel.width, panel.height, top, panel.headings, matches)
+        )
         top += panel.height + TITLE_HEIGHT
     return pictures
 
@@ -98,6 +106,9 @@ def whereabouts(draw: Draw) -> list[tuple[Entrant, str]]:
     for entrant, rank in draw.ranks.items():
         said[entrant] = "is the champion" if rank == 1 else f"finished {ordinal(rank)}"
     return [
-        (entrant, f"{entrant.name} {'has withdrawn' if entrant.withdrawn and entrant not in draw.ranks else said[entrant]}.")
+        (
+            entrant,
+            f"{entrant.name} {'has withdrawn' if entrant.withdrawn and entrant not in draw.ranks else said[entrant]}.",
+        )
         for entrant in draw.entrants
     ]

@@ -45,7 +45,9 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
 @public_page
 def as_list(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
-    return render(request, "brackets/list.html", context | {"rounds": picture.rounds(context["draw"])})
+    return render(
+        request, "brackets/list.html", context | {"rounds": picture.rounds(context["draw"])}
+    )
 
 
 @public_page
@@ -81,7 +83,9 @@ def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
         "height": panels[-1].top + panels[-1].height,
         "style": Path(str(finders.find("css/drawing.css"))).read_text(encoding="utf-8"),
     }
-    return download(render_to_string("brackets/bracket.svg", context), "image/svg+xml", f"{slug}.svg")
+    return download(
+        render_to_string("brackets/bracket.svg", context), "image/svg+xml", f"{slug}.svg"
+    )
 
 
 @public_page

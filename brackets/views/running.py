@@ -27,7 +27,9 @@ def run(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 class MatchForm(forms.Form):
-    score = forms.CharField(label="Score, if you like", required=False, max_length=scores.MAX_LENGTH)
+    score = forms.CharField(
+        label="Score, if you like", required=False, max_length=scores.MAX_LENGTH
+    )
     version = forms.CharField(widget=forms.HiddenInput)
     winner = forms.IntegerField(required=False)  # Each player's button. None removes the result.
 
@@ -42,7 +44,9 @@ def match(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         with refusals_on(form):
             try:
                 confirm = request.POST.get("confirm", "")
-                played = actions.report(bracket, number, **form.cleaned_data, by=who(request), confirm=confirm)
+                played = actions.report(
+                    bracket, number, **form.cleaned_data, by=who(request), confirm=confirm
+                )
                 return done(request, f"{played}.", "run_bracket", slug)
             except actions.WouldClear as warning:
                 context["warning"] = warning
@@ -69,8 +73,19 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
         entrant = get_object_or_404(bracket.entrants, pk=leaving or returning)
         try:
             confirm = request.POST.get("confirm", "")
-            actions.set_withdrawn(bracket, entrant.pk, bool(leaving), by=who(request), confirm=confirm)
-            return done(request, f"{entrant} {'has withdrawn' if leaving else 'is back in'}.", "run_bracket", slug)
+            actions.set_withdrawn(
+                bracket, entrant.pk, bool(leaving), by=who(request), confirm=confirm
+            )
+            return done(
+                request,
+                f"{entrant} {'has withdrawn' if leaving else 'is back in'}.",
+                "run_bracket",
+                slug,
+            )
         except actions.WouldClear as warning:
-            context |= {"warning": warning, "entrant": entrant, "verb": "withdraw" if leaving else "reinstate"}
+            context |= {
+                "warning": warning,
+                "entrant": entrant,
+                "verb": "withdraw" if leaving else "reinstate",
+            }
     return form_page(request, "brackets/entrants.html", context | {"draw": bracket.draw()})

@@ -24,13 +24,18 @@ FORMATS = {
     "double": ("Double elimination", Format()),
     "no-reset": ("Double elimination, with one final only", Format(reset=False)),
     "single": ("Single elimination", Format(single=True)),
-    "third": ("Single elimination, with a match for third place", Format(single=True, third_place=True)),
+    "third": (
+        "Single elimination, with a match for third place",
+        Format(single=True, third_place=True),
+    ),
 }
 
 
 class SeedsForm(forms.Form):
     entrants = forms.CharField(
-        widget=forms.Textarea(attrs={"rows": 8}), required=False, help_text="A name a line, best seed first."
+        widget=forms.Textarea(attrs={"rows": 8}),
+        required=False,
+        help_text="A name a line, best seed first.",
     )
     # The list as we last drew it. Pasted text is tidied; our own lines are names exactly.
     drawn = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -57,9 +62,15 @@ class NewBracketForm(SeedsForm, QualifiersForm):
     name = forms.CharField(max_length=100)
     format = forms.ChoiceField(choices=[(key, label) for key, (label, _) in FORMATS.items()])
     season = forms.ModelChoiceField(
-        Season.objects.all(), label="From a season", required=False, to_field_name="slug", empty_label="No: I will list them"
+        Season.objects.all(),
+        label="From a season",
+        required=False,
+        to_field_name="slug",
+        empty_label="No: I will list them",
     )
-    top = forms.IntegerField(label="Its top", required=False, min_value=2, help_text="How many of its players go on.")
+    top = forms.IntegerField(
+        label="Its top", required=False, min_value=2, help_text="How many of its players go on."
+    )
     taken = forms.CharField(widget=forms.HiddenInput, required=False)
     field_order = ["name", "format", "season", "top", "chosen", "entrants"]
 
@@ -71,7 +82,11 @@ class NewBracketForm(SeedsForm, QualifiersForm):
         """The season's top, as it is first asked for. After that, the list as it was arranged."""
         season, top, chosen = (self.cleaned_data.get(name) for name in ("season", "top", "chosen"))
         asked = f"{season.pk} {top} {chosen}" if season else ""
-        if season and top and (asked != self.cleaned_data["taken"] or not self.cleaned_data["entrants"]):
+        if (
+            season
+            and top
+            and (asked != self.cleaned_data["taken"] or not self.cleaned_data["entrants"])
+        ):
             spelled = actions.top_of(season, top, chosen or [])
             self.data["taken"] = asked  # type: ignore[index]
             return spelled
@@ -81,7 +96,9 @@ class NewBracketForm(SeedsForm, QualifiersForm):
 @organizer_page
 def create(request: HttpRequest) -> HttpResponse:
     data = request.POST.copy() if request.method == "POST" else None
-    form = NewBracketForm(data, initial={name: request.GET.get(name) for name in ("name", "season", "top")})
+    form = NewBracketForm(
+        data, initial={name: request.GET.get(name) for name in ("name", "season", "top")}
+    )
     season = Season.objects.filter(slug=names.tidy(form["season"].value() or "")).first()
     form.offer_choice(season, form["top"].value())
     context: dict[str, Any] = {"form": form, "title": "New bracket", "button": "Make the bracket"}
@@ -94,7 +111,9 @@ def create(request: HttpRequest) -> HttpResponse:
                 context["tiebreak"] = standings.playoff_cut(season, entered["top"]).tiebreak
             if "confirm" in request.POST:
                 slug = free_slug(Bracket, entered["name"])
-                bracket = Bracket(name=entered["name"], slug=slug, season=season, **format._asdict())
+                bracket = Bracket(
+                    name=entered["name"], slug=slug, season=season, **format._asdict()
+                )
                 bracket.is_public = not season or season.is_public
                 actions.create(bracket, spelled, by=who(request))
                 return done(request, f"{bracket} is ready to play.", "run_bracket", slug)
@@ -112,7 +131,12 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
     listed = "\n".join(entrant.name for entrant in draw.entrants)
     stored = {"entrants": listed, "drawn": listed, "version": actions.seeding_version(draw)}
     form = ReseedForm(request.POST.copy() if request.method == "POST" else stored)
-    context: dict[str, Any] = {"form": form, "bracket": bracket, "title": "Seeds and late entries", "button": "Save the seeds"}
+    context: dict[str, Any] = {
+        "form": form,
+        "bracket": bracket,
+        "title": "Seeds and late entries",
+        "button": "Save the seeds",
+    }
     if form.is_valid():
         with refusals_on(form):
             spelled = form.typed_names()
@@ -120,7 +144,9 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
             if "confirm" in request.POST:
                 try:
                     version, confirm = form.cleaned_data["version"], request.POST["confirm"]
-                    actions.reseed(bracket, spelled, by=who(request), version=version, confirm=confirm)
+                    actions.reseed(
+                        bracket, spelled, by=who(request), version=version, confirm=confirm
+                    )
                     return done(request, "The seeds are saved.", "run_bracket", slug)
                 except actions.WouldClear as warning:
                     context["warning"] = warning
@@ -128,7 +154,10 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 class ChallongeForm(forms.Form):
-    file = forms.FileField(label="The tournament's file", help_text="JSON from Challonge's v1 API, with its participants and matches.")
+    file = forms.FileField(
+        label="The tournament's file",
+        help_text="JSON from Challonge's v1 API, with its participants and matches.",
+    )
 
 
 @organizer_page

@@ -108,7 +108,9 @@ class Plan:
     def remedies(self) -> list[Remedy]:
         found = []
         if repeats := sum(problem.kind == "reentries" for problem in self.problems):
-            trouble = f"A player is at a table twice, {repeats:,} {'times' if repeats > 1 else 'time'}"
+            trouble = (
+                f"A player is at a table twice, {repeats:,} {'times' if repeats > 1 else 'time'}"
+            )
             found.append(Remedy(trouble, "keep each one's best finish", "reentries", 1))
         sizes = Counter(problem.seats for problem in self.problems if problem.kind == "seats")
         for seats, count in sorted(sizes.items()):
@@ -221,7 +223,9 @@ def _check_seats(plan: Plan, table: SheetTable) -> None:
     if len(set(map(plan.identity, table.names))) < seats:
         table.problems.append(Problem(table.row, "Two names at this table are one player."))
     # Repeats are already left out of the count, so that both remedies are named at once.
-    if all(problem.kind for problem in table.problems) and (text := plan.season.seats_problem(seats)):
+    if all(problem.kind for problem in table.problems) and (
+        text := plan.season.seats_problem(seats)
+    ):
         table.problems.append(Problem(table.row, text, "seats", seats))
 
 

@@ -117,7 +117,9 @@ def carry_out(
                 reason=entry.reason,
             )
         before = stored.describe() if stored and changed else ""
-        after = f"Added {summary(plan)}" + (f". {season.describe()}" if changed or not stored else "")
+        after = f"Added {summary(plan)}" + (
+            f". {season.describe()}" if changed or not stored else ""
+        )
         record(by, f"Imported {source} into {season}", before, after)
 
 

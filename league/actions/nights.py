@@ -22,24 +22,35 @@ METHODS = {"balanced": "Balanced", "rank": "By rank", "random": "At random"}
 
 
 def _last_nights(season: Season, count: int, before: date = date.max) -> list[date]:
-    nights = season.tables.filter(night__lt=before).order_by("-night").values_list("night", flat=True)
+    nights = (
+        season.tables.filter(night__lt=before).order_by("-night").values_list("night", flat=True)
+    )
     return list(nights.distinct()[:count])
 
 
 def at_hand(season: Season) -> list[Player]:
     """Everyone who might play: the regulars, then the rest of the season, then the league."""
-    recent = Result.objects.filter(table__season=season, table__night__in=_last_nights(season, REGULARS_OVER))
+    recent = Result.objects.filter(
+        table__season=season, table__night__in=_last_nights(season, REGULARS_OVER)
+    )
     came = dict(recent.values_list("player").annotate(Count("table__night", distinct=True)))
-    ours = {*season.standings.values_list("player", flat=True), *season.members.values_list("player", flat=True)}
+    ours = {
+        *season.standings.values_list("player", flat=True),
+        *season.members.values_list("player", flat=True),
+    }
     players = [p for p in Player.listed() if season.is_demo or not p.is_demo or p.pk in ours]
     return sorted(players, key=lambda player: (-came.get(player.pk, 0), player.pk not in ours))
 
 
 def _meetings(results: QuerySet[Result]) -> Counter[frozenset[int]]:
     seated = defaultdict(list)
-    for table, player in results.exclude(table__status=Table.Status.VOID).values_list("table", "player"):
+    for table, player in results.exclude(table__status=Table.Status.VOID).values_list(
+        "table", "player"
+    ):
         seated[table].append(player)
-    return Counter(frozenset(pair) for players in seated.values() for pair in combinations(players, 2))
+    return Counter(
+        frozenset(pair) for players in seated.values() for pair in combinations(players, 2)
+    )
 
 
 @dataclass(frozen=True)
@@ -76,15 +87,21 @@ class Night:
     @cached_property
     def in_play(self) -> list[Table]:
         """Tonight's tables that have no result yet."""
-        tonight = [table for table in self.tables if table.night == self.date and not table.is_final]
+        tonight = [
+            table for table in self.tables if table.night == self.date and not table.is_final
+        ]
         return [table for table in tonight if table.status == Table.Status.OPEN]
 
     @cached_property
     def free(self) -> list[int]:
         """Who could sit down now. Those who have played least, then came first, are first."""
         busy = {seat.player_id for table in self.in_play for seat in table.seats}
-        played = Counter(seat.player_id for table in self.tables if table.counts for seat in table.seats)
-        willing = [player for player, out in self.sits_out.items() if not out and player not in busy]
+        played = Counter(
+            seat.player_id for table in self.tables if table.counts for seat in table.seats
+        )
+        willing = [
+            player for player, out in self.sits_out.items() if not out and player not in busy
+        ]
         return sorted(willing, key=lambda player: played[player])
 
     @cached_property
@@ -94,7 +111,9 @@ class Night:
     @cached_property
     def name_of(self) -> dict[int, str]:
         seated = {seat.player_id for table in self.in_play for seat in table.seats}
-        return dict(Player.objects.filter(pk__in={*self.sits_out, *seated}).values_list("id", "name"))
+        return dict(
+            Player.objects.filter(pk__in={*self.sits_out, *seated}).values_list("id", "name")
+        )
 
     def propose(self, sizes: list[int], method: str, dice: Random) -> Seating:
         players, board = self.free[: sum(sizes)], self.board
@@ -149,7 +168,9 @@ def check_in(season: Season, player: Player, state: str, *, by: str) -> None:
             season.check_ins.filter(night=night.date, player=player).delete()
         else:
             Member.objects.get_or_create(season=season, player=player)
-            season.check_ins.update_or_create(night=night.date, player=player, defaults={"sits_out": state != "here"})
+            season.check_ins.update_or_create(
+                night=night.date, player=player, defaults={"sits_out": state != "here"}
+            )
         record(by, f"Check-in for {season}", f"{player} is {before}", f"{player} is {state}")
 
 
@@ -170,14 +191,18 @@ def open_round(season: Season, tables: Seating, token: UUID, *, by: str) -> None
             return
         night, players = Night(season), [player for table in tables for player in table]
         if not players or len(set(players)) < len(players) or set(players) - set(night.free):
-            raise Refused("Someone else has changed the check-in, or seated these players. Deal again.")
+            raise Refused(
+                "Someone else has changed the check-in, or seated these players. Deal again."
+            )
         for table in tables:
             if problem := season.seats_problem(len(table)):
                 raise Refused(problem)
         # A whole minute, so that it can be typed again, but after everything played so far.
         now = timezone.now()
         latest = [t.played_at for t in night.tables if t.played_at < now + timedelta(minutes=1)]
-        latest += season.adjustments.filter(night=night.date, played_at__lte=now).values_list("played_at", flat=True)
+        latest += season.adjustments.filter(night=night.date, played_at__lte=now).values_list(
+            "played_at", flat=True
+        )
         moment = max([now.replace(second=0), *(at + timedelta(seconds=1) for at in latest)])
         made = []
         for number, seated in enumerate(tables, 1):
@@ -200,12 +225,16 @@ def _reseat(night: Night, after: Seating, what: str, by: str) -> None:
     for table, players in zip_longest(night.round, after):
         if not table:
             number += 1
-            table = night.season.tables.create(played_at=moment, label=str(number), status=Table.Status.OPEN)
+            table = night.season.tables.create(
+                played_at=moment, label=str(number), status=Table.Status.OPEN
+            )
         if players:
             _seat(table, players)
         else:
             table.delete()
-    record(by, f"{what} in {night.season}", before, _described(Night(night.season).round) or "Nobody")
+    record(
+        by, f"{what} in {night.season}", before, _described(Night(night.season).round) or "Nobody"
+    )
 
 
 def rearrange(season: Season, version: str, *, by: str) -> None:

@@ -84,7 +84,9 @@ def merge(merged: Player, kept: Player, *, by: str) -> Merge:
         nights = set(kept.check_ins.values_list("season", "night"))
         doubles = {
             "league.Member": merged.memberships.filter(season__members__player=kept),
-            "league.CheckIn": [c for c in merged.check_ins.all() if (c.season_id, c.night) in nights],
+            "league.CheckIn": [
+                c for c in merged.check_ins.all() if (c.season_id, c.night) in nights
+            ],
         }
         moved = {"aliases": list(merged.aliases.values_list("id", flat=True))}
         for model in _records():
@@ -135,7 +137,9 @@ def anonymize(player: Player, *, by: str) -> None:
     """Takes the name out of everything that we store. No result changes, so no total does."""
     with writing():
         persons = [player, *player.aliases.all()]
-        others = set(Player.objects.exclude(pk__in=[p.pk for p in persons]).values_list("name", flat=True))
+        others = set(
+            Player.objects.exclude(pk__in=[p.pk for p in persons]).values_list("name", flat=True)
+        )
         old_names = {name for person in persons for name in _former_names(person.name)} - others
         for person in persons:
             person.name = f"Anonymous {person.pk}"

@@ -56,7 +56,9 @@ def enter(season: Season, played_at: datetime, places: Places, token: UUID, *, b
     with writing():
         if table := season.tables.filter(token=token).first():
             if _in_order({seat.player_id: seat.place for seat in table.seats}) != _in_order(places):
-                raise Refused(f"This form was already saved, as {table.describe()}. Edit that table, or reload for a new one.")
+                raise Refused(
+                    f"This form was already saved, as {table.describe()}. Edit that table, or reload for a new one."
+                )
             return table
         table = Table(season=season, played_at=played_at, token=token)
         _require_playable(table, places)
@@ -90,7 +92,9 @@ def report(table: Table, played_at: datetime, places: Places, version: str, *, b
         table.results.exclude(player__in=places).delete()
         for player, place in places.items():
             table.results.update_or_create(player_id=player, defaults={"place": place})
-        record(by, "Reported a result" if was_open else "Corrected a table", before, table.describe())
+        record(
+            by, "Reported a result" if was_open else "Corrected a table", before, table.describe()
+        )
         return table
 
 
@@ -108,11 +112,20 @@ def set_void(table: Table, void: bool, *, by: str) -> None:
 
 
 def adjust(
-    season: Season, player: Player, points: Decimal, reason: str, played_at: datetime, token: UUID, *, by: str
+    season: Season,
+    player: Player,
+    points: Decimal,
+    reason: str,
+    played_at: datetime,
+    token: UUID,
+    *,
+    by: str,
 ) -> None:
     with writing():
         if not season.adjustments.filter(token=token).exists():
-            made = Adjustment(season=season, player=player, reason=reason, played_at=played_at, token=token)
+            made = Adjustment(
+                season=season, player=player, reason=reason, played_at=played_at, token=token
+            )
             made.points = points
             made.save()
             record(by, "Added an adjustment", after=made.describe())

@@ -22,9 +22,15 @@ class LoggedAdmin(admin.ModelAdmin):
             return redirect(request.get_full_path())
 
     def changeform_view(
-        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: Any = None,
     ) -> Any:
-        return self._as_one_write(super().changeform_view, request, object_id, form_url, extra_context)
+        return self._as_one_write(
+            super().changeform_view, request, object_id, form_url, extra_context
+        )
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return self._as_one_write(super().changelist_view, request, extra_context)
@@ -32,7 +38,9 @@ class LoggedAdmin(admin.ModelAdmin):
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
         return self._as_one_write(super().delete_view, request, object_id, extra_context)
 
-    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+    def history_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
         return redirect("history")
 
     def _record(self, request: HttpRequest, verb: str, before: str, after: str) -> None:

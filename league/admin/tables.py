@@ -69,7 +69,9 @@ class ResultFormSet(forms.BaseInlineFormSet):
 
     def save(self, commit: bool = True) -> Any:
         # Two rows that swap players would break the one-seat constraint halfway through.
-        reseated = [form.instance.pk for form in self.initial_forms if "player" in form.changed_data]
+        reseated = [
+            form.instance.pk for form in self.initial_forms if "player" in form.changed_data
+        ]
         Result.objects.filter(pk__in=reseated).delete()
         return super().save(commit)
 
@@ -87,7 +89,9 @@ class ResultInline(admin.TabularInline):
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "place":
-            return forms.IntegerField(min_value=1, max_value=999, required=False, help_text=db_field.help_text)
+            return forms.IntegerField(
+                min_value=1, max_value=999, required=False, help_text=db_field.help_text
+            )
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def rank_going_in(self, result: Result) -> str:
@@ -130,7 +134,12 @@ class TableAdmin(DatedAdmin):
         return [*fields, "working", *([] if self._is_locked(obj) else ["version"])]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return super().get_queryset(request).select_related("season").prefetch_related("results__player")
+        return (
+            super()
+            .get_queryset(request)
+            .select_related("season")
+            .prefetch_related("results__player")
+        )
 
     def players(self, table: Table) -> str:
         return ", ".join(map(str, table.seats))
@@ -143,7 +152,9 @@ class TableAdmin(DatedAdmin):
         if not table.counts:
             return table.why_it_does_not_count
         weight = "nobody was ranked" if table.weight is None else f"weight {table.weight}"
-        return f"Stake {points(table.stake)}: {table.ranked} ranked players in the season, {weight}."
+        return (
+            f"Stake {points(table.stake)}: {table.ranked} ranked players in the season, {weight}."
+        )
 
     def _set_void(self, request: HttpRequest, queryset: QuerySet, void: bool) -> None:
         chosen = list(queryset)

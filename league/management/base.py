@@ -29,7 +29,9 @@ class LeagueCommand(BaseCommand):
                 self.say(f"The database was upgraded. Its earlier self is in {copy}.")
             self.run(**options)
         except Refused as refusal:
-            raise CommandError(f"{refusal} Use {refusal.flag}." if refusal.flag else str(refusal)) from refusal
+            raise CommandError(
+                f"{refusal} Use {refusal.flag}." if refusal.flag else str(refusal)
+            ) from refusal
         except (OperationalError, InterfaceError) as error:
             raise CommandError(f"{storage_fault(error)} ({str(error).strip()})") from error
         except BrokenPipeError:  # As under `| head`.

@@ -39,7 +39,9 @@ def split(text: str) -> Rows:
     if max(text.count("\n"), text.count("\r")) > limits.MAX_ROWS + 1:
         raise Refused(limits.TOO_MANY_ROWS)
     # Apostrophes and backslashes are letters in a name, never quotes or escapes.
-    sample = io.StringIO(text[:SAMPLE], newline=None).read().translate(str.maketrans("", "", "'\\~\0"))
+    sample = (
+        io.StringIO(text[:SAMPLE], newline=None).read().translate(str.maketrans("", "", "'\\~\0"))
+    )
     try:
         dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
         separator = (dialect and dialect.delimiter) or ","
@@ -62,7 +64,9 @@ def read(content: bytes, encoding: str = "") -> dict[str, Rows]:
     """The worksheets that have anything in them, by name. A text file is one, with no name."""
     if len(content) > limits.MAX_BYTES:
         raise Refused(limits.TOO_LARGE)
-    sheets = workbook.read(content) if is_workbook(content) else {"": split(decode(content, encoding))}
+    sheets = (
+        workbook.read(content) if is_workbook(content) else {"": split(decode(content, encoding))}
+    )
     sheets = {name: rows for name, rows in sheets.items() if any(map(any, rows))}
     if not sheets:
         raise Refused("The file is empty.")

@@ -10,7 +10,9 @@ def _words(text: str) -> list[str]:
 
 
 def _numbered(text: str) -> list[str]:
-    return [f"{word}{end}" for end in ("id", "number", "no", "nr", "num", "") for word in _words(text)]
+    return [
+        f"{word}{end}" for end in ("id", "number", "no", "nr", "num", "") for word in _words(text)
+    ]
 
 
 # Within a role, an earlier word wins over a later one.

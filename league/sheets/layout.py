@@ -59,11 +59,15 @@ class Layout:
 class _Candidate:
     """A row that may be the header."""
 
-    def __init__(self, rows: Rows, index: int, chosen: Mapping[str, str], ignored: Iterable[str]) -> None:
+    def __init__(
+        self, rows: Rows, index: int, chosen: Mapping[str, str], ignored: Iterable[str]
+    ) -> None:
         self.layout = Layout(rows[index], index)
         left_out = {cells.plain(header) for header in ignored}
         self.ignored = {c for c, text in enumerate(rows[index]) if cells.plain(text) in left_out}
-        self.words = ["" if c in self.ignored else headers.word(t) for c, t in enumerate(rows[index])]
+        self.words = [
+            "" if c in self.ignored else headers.word(t) for c, t in enumerate(rows[index])
+        ]
         self.rows, self.chosen = rows, chosen
 
     def values(self, column: int, most: int | None = SAMPLE_ROWS) -> list[str]:
@@ -101,7 +105,9 @@ class _Candidate:
 
     def find_time(self) -> None:
         layout = self.layout
-        free = [c for c in range(len(self.words)) if c not in {*layout.roles.values(), *self.ignored}]
+        free = [
+            c for c in range(len(self.words)) if c not in {*layout.roles.values(), *self.ignored}
+        ]
         if "played_at" not in layout.roles:
             # Missing the dates would change every stake, so look for them under any header.
             dated = [column for column in free if self.mostly(column, dates.is_date)]
@@ -116,7 +122,9 @@ class _Candidate:
             layout.clock = clocks[0] if clocks else None
 
     def as_pairs(self) -> bool:
-        players: dict[int, set[str]] = {}  # Each player column, and how its partner's header starts.
+        players: dict[
+            int, set[str]
+        ] = {}  # Each player column, and how its partner's header starts.
         repeated = any(len(self._all(word)) > 1 for word in ("player", "name"))
         for column, word in enumerate(self.words):
             if match := _NUMBERED_PLAYER.fullmatch(word):
@@ -150,7 +158,9 @@ class _Candidate:
         if "adjustment" in self.words and "reason" in self.words:
             roles |= {role: self.words.index(role) for role in ("adjustment", "reason")}
         self.find_time()
-        others = self.columns(headers.ROUNDS if "table" in chosen else [*headers.ROLES["table"], *headers.ROUNDS])
+        others = self.columns(
+            headers.ROUNDS if "table" in chosen else [*headers.ROLES["table"], *headers.ROUNDS]
+        )
         layout.rounds = [c for c in others if c not in roles.values() and self.values(c, 1)]
         if "table" not in roles and layout.rounds:
             roles["table"] = layout.rounds.pop(0)
@@ -174,7 +184,11 @@ class _Candidate:
 
     def as_players(self) -> bool:
         layout = self.layout
-        if any(self.words[layout.roles[role]] != "total" for role in ("player", "place", "score") if role in layout.roles):
+        if any(
+            self.words[layout.roles[role]] != "total"
+            for role in ("player", "place", "score")
+            if role in layout.roles
+        ):
             return False
         if any(cells.is_number(text) or dates.is_date(text) for text in layout.header):
             return False
@@ -213,7 +227,9 @@ def likely_header(rows: Rows) -> int:
     return max(top_rows(rows), key=words)
 
 
-def find(rows: Rows, chosen: Mapping[str, str], ignored: Iterable[str] = (), shape: Shape | None = None) -> Layout:
+def find(
+    rows: Rows, chosen: Mapping[str, str], ignored: Iterable[str] = (), shape: Shape | None = None
+) -> Layout:
     """`chosen` gives the header for a role, where the user has named one."""
     for index in top_rows(rows):
         row = _Candidate(rows, index, chosen, ignored)

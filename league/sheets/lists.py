@@ -58,7 +58,9 @@ def _names(rows: grid.Rows) -> list[str]:
     if len(rows) > MAX_LINES:
         raise Refused(f"The list has more than the limit of {MAX_LINES:,} lines.")
     found = _under_header(rows)
-    lines = [line for line in (_without_header(rows) if found is None else found) if names.tidy(line)]
+    lines = [
+        line for line in (_without_header(rows) if found is None else found) if names.tidy(line)
+    ]
     lines = [line for line in lines if not line.startswith(("```", "sep="))]
     if all(_BULLET.match(line) for line in lines):
         lines = [_BULLET.sub("", line, count=1) for line in lines]

@@ -71,7 +71,12 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
     roles = ("table", "player", "place", "score", "adjustment", "reason")
     table, name, place, score, adjustment, reason = (_cell(layout, role) for role in roles)
     date = _date(layout)
-    for column in [layout.roles.get("table"), layout.roles.get("played_at"), layout.clock, *layout.rounds]:
+    for column in [
+        layout.roles.get("table"),
+        layout.roles.get("played_at"),
+        layout.clock,
+        *layout.rounds,
+    ]:
         if column is not None:
             _fill_down(body, column)
     for number, row in body:
@@ -79,7 +84,15 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
             label = cells.label(table(row))
             group = (label.casefold(), *[cells.label(row[column]) for column in layout.rounds])
             yield Seat(
-                number, group, label, date(row), name(row), place(row), score(row), adjustment(row), reason(row)
+                number,
+                group,
+                label,
+                date(row),
+                name(row),
+                place(row),
+                score(row),
+                adjustment(row),
+                reason(row),
             )
 
 

@@ -101,14 +101,22 @@ def _decimal_mark(groups: list[list[Seat]]) -> str:
     """The mark that reads more scores. Where both do, it matters only if it changes a place."""
     scored = [[seat.score for seat in seats] for seats in groups if not any(s.place for s in seats)]
     scores = {score for row in scored for score in row}
-    point, comma = (sum(cells.number(s, mark) is not None for s in scores) for mark in ("point", "comma"))
+    point, comma = (
+        sum(cells.number(s, mark) is not None for s in scores) for mark in ("point", "comma")
+    )
     if point != comma:
         return "point" if point > comma else "comma"
     for row in scored:
         one, other = ([cells.number(s, mark) for s in row] for mark in ("point", "comma"))
-        if one != other and None not in one + other and scoring.finishes(one) != scoring.finishes(other):
+        if (
+            one != other
+            and None not in one + other
+            and scoring.finishes(one) != scoring.finishes(other)
+        ):
             example = next(s for s in row if cells.number(s) != cells.number(s, "comma"))
-            message = f"In scores such as {quoted(example)}, is the decimal mark a point or a comma?"
+            message = (
+                f"In scores such as {quoted(example)}, is the decimal mark a point or a comma?"
+            )
             raise Refused(message, "--decimal point or --decimal comma")
     return "point"
 
@@ -118,7 +126,11 @@ def _ranking(seat: Seat, by_place: bool, decimal: str, low_wins: bool) -> Decima
     what, cell = ("place", seat.place) if by_place else ("score", seat.score)
     value = cells.place(cell) if by_place else cells.number(cell, decimal)
     if value is None:
-        return f"{quoted(cell)} is not a {what}." if cell else f"The {what} of {quoted(seat.name)} is missing."
+        return (
+            f"{quoted(cell)} is not a {what}."
+            if cell
+            else f"The {what} of {quoted(seat.name)} is missing."
+        )
     return value if by_place or low_wins else -value
 
 
@@ -150,7 +162,9 @@ def _adjustment(sheet: Sheet, seat: Seat, played_at: datetime | None) -> None:
     points = cells.number(seat.adjustment)
     points = cells.number(seat.adjustment, "comma") if points is None else points
     if points is None or abs(points) >= MAX_ADJUSTMENT:
-        sheet.problems.append(Problem(seat.row, f"{quoted(seat.adjustment)} is not a number of points."))
+        sheet.problems.append(
+            Problem(seat.row, f"{quoted(seat.adjustment)} is not a number of points.")
+        )
     elif fault or not played_at:
         sheet.problems.append(Problem(seat.row, fault or "An adjustment needs a date."))
     else:
@@ -194,7 +208,9 @@ def _group(
         beside = {(s.group, moments[s.date]) for s in seats[max(index - 1, 0) : index + 2]}
         if stray.label or not needs_label:
             same_number = by_group[stray.group]
-            doubtful.update(same_number if len(same_number) == 1 else (k for k in beside if k[0] == stray.group))
+            doubtful.update(
+                same_number if len(same_number) == 1 else (k for k in beside if k[0] == stray.group)
+            )
         else:
             doubtful.update(key for key in beside if key[1] == moments[stray.date])
     return groups, doubtful
@@ -208,7 +224,9 @@ def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> grid.Rows
     else:
         found = [name for name, rows in sheets.items() if _has_results(rows, options)]
     if len(found) != 1:
-        message = f"Which worksheet holds the results? There are {names.listed(map(quoted, sheets))}."
+        message = (
+            f"Which worksheet holds the results? There are {names.listed(map(quoted, sheets))}."
+        )
         raise Refused(message, "--sheet NAME")
     return sheets[found[0]]
 
@@ -236,7 +254,9 @@ def from_rows(rows: grid.Rows, options: Options, zone: tzinfo) -> Sheet:
         odd = {key for key, seated in groups.items() if not _counts_up(seated)}
         # One slip in a sheet of places must not turn all of it upside down, as scores.
         if 2 * len(odd) < len(groups):
-            groups = {key: [s._replace(place=s.score) for s in seated] for key, seated in groups.items()}
+            groups = {
+                key: [s._replace(place=s.score) for s in seated] for key, seated in groups.items()
+            }
         else:
             odd = set()
 
@@ -249,9 +269,13 @@ def from_rows(rows: grid.Rows, options: Options, zone: tzinfo) -> Sheet:
             sheet.decided_by = f"scores, the {'lowest' if options.low_wins else 'highest'} winning"
         table = _table(seated, key[1], by_place, decimal, options)
         if key in doubtful:
-            table.problems.append(Problem(table.row, "A row that may belong to this table cannot be read."))
+            table.problems.append(
+                Problem(table.row, "A row that may belong to this table cannot be read.")
+            )
         if key in odd and not table.problems:
-            table.problems.append(Problem(table.row, "Most rows hold places, but these do not count 1, 2, 3…"))
+            table.problems.append(
+                Problem(table.row, "Most rows hold places, but these do not count 1, 2, 3…")
+            )
         sheet.tables.append(table)
     sheet.problems = list(dict.fromkeys(sheet.problems))
     return sheet

@@ -32,7 +32,9 @@ class Kept(NamedTuple):
 
     def response(self, request: HttpRequest) -> HttpResponse:
         if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-            return HttpResponse(self.compressed, headers=self.headers | {"Content-Encoding": "gzip"})
+            return HttpResponse(
+                self.compressed, headers=self.headers | {"Content-Encoding": "gzip"}
+            )
         return HttpResponse(self.body, headers=self.headers)
 
 

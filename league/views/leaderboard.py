@@ -112,7 +112,9 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
 @public_page
 def export(request: HttpRequest, slug: str, what: str, kind: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    rows = exporting.standings_rows(season) if what == "standings" else exporting.results_rows(season)
+    rows = (
+        exporting.standings_rows(season) if what == "standings" else exporting.results_rows(season)
+    )
     file_name = f"{season.slug}-{what}.{kind}"
     if kind == "xlsx":
         return download(writers.as_xlsx(rows, what.title()), XLSX, file_name)

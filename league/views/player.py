@@ -63,7 +63,9 @@ def _opponents(season: Season, player: Player, entries: list[Entry]) -> list[Rec
     others = Result.objects.filter(table__in=tables).exclude(player=player)
     records: dict[int, Record] = {}
     met = Counter[int]()
-    for table, other, name, finish in others.values_list("table", "player", "player__name", "finish"):
+    for table, other, name, finish in others.values_list(
+        "table", "player", "player__name", "finish"
+    ):
         record = records.setdefault(other, Record(other, name))
         record.ahead += finish_at[table] < finish
         record.level += finish_at[table] == finish
@@ -98,7 +100,11 @@ def _other_seasons(request: HttpRequest, season: Season, player: Player) -> list
     for season_id, player_id, hundredths in rows:
         points[season_id][player_id] = hundredths
     return [
-        {"season": other, "points": points[other.pk][player.pk], "rank": scoring.Board(points[other.pk]).rank(player.pk)}
+        {
+            "season": other,
+            "points": points[other.pk][player.pk],
+            "rank": scoring.Board(points[other.pk]).rank(player.pk),
+        }
         for other in seasons
     ]
 

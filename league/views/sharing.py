@@ -30,7 +30,9 @@ def network_address() -> str | None:
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
     usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
     # Wi-Fi is mostly 192.168, and container bridges are mostly 172.
-    return min(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")), default=None)
+    return min(
+        usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")), default=None
+    )
 
 
 def _is_local(domain: str) -> bool:

@@ -65,7 +65,9 @@ def night_list(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "league/nights.html", {"season": season, "page": page})
 
 
-def _recap(season: Season, night: date, tables: list[Table], after: list[Line], moves: list[standings.Move]) -> str:
+def _recap(
+    season: Season, night: date, tables: list[Table], after: list[Line], moves: list[standings.Move]
+) -> str:
     winners = [seat.player for table in tables for seat in table.seats if seat.finish == 1]
     gains = [f"{move.after.name} {signed(move.change)}" for move in moves if move.change > 0]
     lines = [f"{season}, {dateformat.format(night, 'j F Y')}"]
@@ -87,14 +89,17 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
     before = standings.leaderboard(season, date.fromordinal(night.toordinal() - 1))
     moves = [move for move in standings.moves(before, after) if move.change]
     beside = season.tables.aggregate(
-        earlier=Max("night", filter=Q(night__lt=night)), later=Min("night", filter=Q(night__gt=night))
+        earlier=Max("night", filter=Q(night__lt=night)),
+        later=Min("night", filter=Q(night__gt=night)),
     )
     context = {
         "season": season,
         "night": night,
         "page": page,
         "rounds": rounds(tables),
-        "movers": moves if len(moves) <= 2 * BIGGEST_MOVERS else moves[:BIGGEST_MOVERS] + moves[-BIGGEST_MOVERS:],
+        "movers": moves
+        if len(moves) <= 2 * BIGGEST_MOVERS
+        else moves[:BIGGEST_MOVERS] + moves[-BIGGEST_MOVERS:],
         "recap": _recap(season, night, tables, after, moves),
         "link": reachable_url(request, request.path),
         **beside,
@@ -106,7 +111,11 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     sizes = [
-        {"seats": seats, "factor": season.rules.point_factor(seats), "shares": working.share_labels(seats)}
+        {
+            "seats": seats,
+            "factor": season.rules.point_factor(seats),
+            "shares": working.share_labels(seats),
+        }
         for seats in range(season.min_seats, season.max_seats + 1)
     ]
     context = {"season": season, "sizes": sizes, "working": working.example(season)}
@@ -123,7 +132,13 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     asked = request.GET.get("newcomers", "0")
     newcomers = int(asked) if asked in choices else 0
     picked += [Line(-n, f"Newcomer {n}") for n in range(1, newcomers + 1)]
-    context = {"season": season, "lines": lines, "picked": picked, "newcomers": str(newcomers), "choices": choices}
+    context = {
+        "season": season,
+        "lines": lines,
+        "picked": picked,
+        "newcomers": str(newcomers),
+        "choices": choices,
+    }
 
     if season.rules.allows(len(picked)):
         board = ledger.board_of(ledger.stored_tallies(season.pk))
@@ -132,6 +147,7 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
         results = [Result(player=Player(name=line.name), rank_before=line.rank) for line in picked]
         context["working"] = working.working(season.rules, price, results)
         context["prospects"] = [
-            (line, forecast.prospects(season.rules, board, players, line.player_id)) for line in picked
+            (line, forecast.prospects(season.rules, board, players, line.player_id))
+            for line in picked
         ]
     return page_or_part(request, "league/stakes.html", "forecast", context)

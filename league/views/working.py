@@ -62,7 +62,9 @@ def of_table(table: Table) -> Working | None:
         return None
     results = table.seats
     ranks = [result.rank_before for result in results]
-    price = Price(table.ranked or 0, ranks, table.reversed_total or 0, table.stake, Basis(table.basis))
+    price = Price(
+        table.ranked or 0, ranks, table.reversed_total or 0, table.stake, Basis(table.basis)
+    )
     return working(table.season.rules, price, results)
 
 
@@ -75,7 +77,15 @@ def example(season: Season) -> Working:
     price = scoring.price(rules, board, players)
     payment = scoring.pay(rules, board, players, range(seats), price.stake)
     results = [
-        Result(player=Player(name=f"Player {letter}"), rank_before=rank, finish=finish, payout=payout, change=change)
-        for letter, rank, finish, payout, change in zip("ABCDEFGHIJKL", price.ranks, *payment, strict=False)
+        Result(
+            player=Player(name=f"Player {letter}"),
+            rank_before=rank,
+            finish=finish,
+            payout=payout,
+            change=change,
+        )
+        for letter, rank, finish, payout, change in zip(
+            "ABCDEFGHIJKL", price.ranks, *payment, strict=False
+        )
     ]
     return working(rules, price, results)

@@ -20,7 +20,9 @@ def home(request: HttpRequest) -> HttpResponse:
     counted = Q(tables__counts=True)
     seasons = list(
         visible(request, Season)
-        .annotate(played=Count("tables", filter=counted), last_night=Max("tables__night", filter=counted))
+        .annotate(
+            played=Count("tables", filter=counted), last_night=Max("tables__night", filter=counted)
+        )
         .order_by("is_closed", "is_demo", "-id")
     )
     leaders: dict[int, list[Standing]] = {season.pk: [] for season in seasons}

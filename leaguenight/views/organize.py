@@ -19,7 +19,11 @@ def home(request: HttpRequest) -> HttpResponse:
     seasons = Season.objects.order_by("is_closed", "is_demo", "-id")
     brackets = Bracket.objects.order_by("-id")
     has_demo = any(found.is_demo for found in [*seasons, *brackets])
-    return render(request, "organize/home.html", {"seasons": seasons, "brackets": brackets, "has_demo": has_demo})
+    return render(
+        request,
+        "organize/home.html",
+        {"seasons": seasons, "brackets": brackets, "has_demo": has_demo},
+    )
 
 
 @organizer_page

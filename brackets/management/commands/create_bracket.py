@@ -23,7 +23,9 @@ class Command(LeagueCommand):
         parser.add_argument("--third-place", action="store_true", help="with --single")
         parser.add_argument("--no-reset", action="store_true", help="one grand final only")
         parser.add_argument("--name", help="by default, made from the slug")
-        parser.add_argument("--encoding", default="", metavar="NAME", help="the file's text encoding")
+        parser.add_argument(
+            "--encoding", default="", metavar="NAME", help="the file's text encoding"
+        )
 
     def run(self, **options: Any) -> None:
         if (options["season"] is None) != (options["top"] is None):

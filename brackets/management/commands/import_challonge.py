@@ -10,7 +10,9 @@ class Command(LeagueCommand):
     help = "Imports a Challonge tournament, finished or not."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", help="JSON from Challonge's v1 API, with participants and matches")
+        parser.add_argument(
+            "file", help="JSON from Challonge's v1 API, with participants and matches"
+        )
         parser.add_argument("--slug", required=True)
 
     def run(self, **options: Any) -> None:

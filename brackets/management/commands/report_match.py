@@ -24,11 +24,17 @@ class Command(LeagueCommand):
         with writing():
             bracket = called(Bracket, options["slug"])
             pairing = bracket.draw().playable(number)
-            winner = next((p for p in pairing.players if p and names.key(p.name) == names.key(name)), None)
+            winner = next(
+                (p for p in pairing.players if p and names.key(p.name) == names.key(name)), None
+            )
             if not winner:
-                raise Refused(f"{name} is not in match {number}, which is {' v '.join(pairing.labels)}.")
+                raise Refused(
+                    f"{name} is not in match {number}, which is {' v '.join(pairing.labels)}."
+                )
             # Naming the same winner again, with no score, loses nothing.
             kept = pairing.score if winner == pairing.winner else ""
             score = kept if options["score"] is None else options["score"]
-            played = actions.report(bracket, number, winner.id, score, by=BY, confirm=options["yes"])
+            played = actions.report(
+                bracket, number, winner.id, score, by=BY, confirm=options["yes"]
+            )
         self.stdout.write(f"{played}.")

@@ -30,8 +30,20 @@ class Command(LeagueCommand):
         add = parser.add_argument
         add("file", type=Path, help="CSV, TSV, XLSX, XLS or ODS")
         add("--season", required=True, metavar="SLUG", help="made if it is new")
-        add("--rule", action="append", default=[], metavar="NAME=VALUE", help="set one of the season's rules")
-        add("--column", action="append", default=[], metavar="ROLE=HEADER", help=f"name the column for one of: {', '.join(ROLES)}")
+        add(
+            "--rule",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help="set one of the season's rules",
+        )
+        add(
+            "--column",
+            action="append",
+            default=[],
+            metavar="ROLE=HEADER",
+            help=f"name the column for one of: {', '.join(ROLES)}",
+        )
         add("--ignore", action="append", default=[], metavar="HEADER", help="leave a column out")
         add("--dry-run", action="store_true", help="say what would be imported")
         add("--skip-invalid", action="store_true", help="leave out and list bad tables")
@@ -58,7 +70,9 @@ class Command(LeagueCommand):
         self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")
 
         with reading() if options["dry_run"] else writing():
-            season = import_plan.season_for(options["season"], dict(map(assignment, options["rule"])))
+            season = import_plan.season_for(
+                options["season"], dict(map(assignment, options["rule"]))
+            )
             plan = import_plan.plan(sheet, season)
             self.list_problems(plan, options["skip_invalid"])
             importing.require_valid(plan, options["skip_invalid"])

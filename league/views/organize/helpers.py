@@ -46,7 +46,12 @@ def helper_list(request: HttpRequest) -> HttpResponse:
 def join(request: HttpRequest, token: str) -> HttpResponse:
     if not (invitation := helpers.invitation_for(token)):
         message = "It has been used, or it has expired. Sign in, or ask an organizer for a new one."
-        return render(request, "error.html", {"title": "This link no longer works", "message": message}, status=404)
+        return render(
+            request,
+            "error.html",
+            {"title": "This link no longer works", "message": message},
+            status=404,
+        )
     data = posted(request)
     form = SetPasswordForm(invitation.user, data) if invitation.user else UserCreationForm(data)
     if form.is_valid():

@@ -13,4 +13,6 @@ def history(request: HttpRequest) -> HttpResponse:
     if text := names.tidy(request.GET.get("q", "")):
         fields = {f"{field}__icontains": text for field in ("who", "what", "before", "after")}
         changes = changes.filter(Q(**fields, _connector=Q.OR))
-    return page_or_part(request, "organize/history.html", "found", {"page": paged(request, changes)})
+    return page_or_part(
+        request, "organize/history.html", "found", {"page": paged(request, changes)}
+    )

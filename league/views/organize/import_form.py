@@ -26,7 +26,13 @@ ENCODINGS = {
     "big5": "Traditional Chinese",
     "cp949": "Korean",
 }
-COLUMNS = {"table": "Table number", "played_at": "Date", "player": "Player", "place": "Place", "score": "Score"}
+COLUMNS = {
+    "table": "Table number",
+    "played_at": "Date",
+    "player": "Player",
+    "place": "Place",
+    "score": "Score",
+}
 
 
 def _choice(label: str, choices: Mapping[str, str]) -> forms.ChoiceField:
@@ -40,13 +46,21 @@ def _from_the_file(label: str) -> forms.CharField:
 
 def _seats(label: str) -> forms.IntegerField:
     return forms.IntegerField(
-        label=label, required=False, min_value=FEWEST_SEATS, max_value=MOST_SEATS, help_text="Empty keeps the season's."
+        label=label,
+        required=False,
+        min_value=FEWEST_SEATS,
+        max_value=MOST_SEATS,
+        help_text="Empty keeps the season's.",
     )
 
 
 class ImportForm(forms.Form):
     season = forms.ModelChoiceField(
-        Season.objects.filter(is_closed=False), label="Into", required=False, empty_label="A new season", to_field_name="slug"
+        Season.objects.filter(is_closed=False),
+        label="Into",
+        required=False,
+        empty_label="A new season",
+        to_field_name="slug",
     )
     name = forms.CharField(label="The new season's name", required=False, max_length=100)
     sheet = _from_the_file("Worksheet")
@@ -79,12 +93,23 @@ class ImportForm(forms.Form):
         self._offer("sheet", filter(None, sheets))
 
     def offer_columns(self, rows: grid.Rows, found: Layout | None = None) -> None:
-        self.headers = list(filter(None, found.header if found else rows[layout.likely_header(rows)]))
+        self.headers = list(
+            filter(None, found.header if found else rows[layout.likely_header(rows)])
+        )
         for role in COLUMNS:
             self._offer(role, self.headers)
 
     def reading_fields(self) -> list[forms.BoundField]:
-        shown = ["dates", "sheet", "encoding", "shape", *COLUMNS, "decimal", "min_seats", "max_seats"]
+        shown = [
+            "dates",
+            "sheet",
+            "encoding",
+            "shape",
+            *COLUMNS,
+            "decimal",
+            "min_seats",
+            "max_seats",
+        ]
         return [self[name] for name in shown]
 
     def options(self) -> tables.Options:
@@ -99,6 +124,10 @@ class ImportForm(forms.Form):
 
     def same_as(self) -> dict[str, Player]:
         """The names in the file that the organizer has said are known players."""
-        said = {name[5:]: names.key(value) for name, value in self.data.items() if name.startswith("same:")}
+        said = {
+            name[5:]: names.key(value)
+            for name, value in self.data.items()
+            if name.startswith("same:")
+        }
         known = Player.by_key() if any(said.values()) else {}
         return {name: known[key] for name, key in said.items() if key in known}

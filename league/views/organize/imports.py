@@ -27,7 +27,9 @@ MOST_COMPARED = 1000
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(label="Your spreadsheet", help_text="CSV, TSV, XLSX, XLS or ODS, just as it is.")
+    file = forms.FileField(
+        label="Your spreadsheet", help_text="CSV, TSV, XLSX, XLS or ODS, just as it is."
+    )
 
     def clean_file(self) -> Any:
         if self.cleaned_data["file"].size > limits.MAX_BYTES:
@@ -61,7 +63,9 @@ def _lookalikes(plan: Plan, form: ImportForm) -> list[tuple[str, list[tuple[str,
     finder = names.Lookalikes({p.name: p for p in plan.known.values() if not p.is_demo})
     asked = [*chosen, *list(plan.new_names().values())[:MOST_COMPARED]]
     found = [(name, finder.of(name)) for name in sorted(asked)]
-    return [(name, [(o, o == chosen.get(name)) for o in others]) for name, others in found if others]
+    return [
+        (name, [(o, o == chosen.get(name)) for o in others]) for name, others in found if others
+    ]
 
 
 @organizer_page

@@ -102,14 +102,22 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
                 [player] = players.find_or_add([name], by=who(request))
                 nights.check_in(season, player, "here", by=who(request))
                 return done(request, f"{player} is here.", "check_in", slug)
-    context = {"season": season, "form": form, "alike": alike, "night": Night(season), "players": nights.at_hand(season)}
+    context = {
+        "season": season,
+        "form": form,
+        "alike": alike,
+        "night": Night(season),
+        "players": nights.at_hand(season),
+    }
     return form_page(request, "organize/check_in.html", context)
 
 
 class SeatingForm(forms.Form):
     split = forms.TypedChoiceField(label="Tables", coerce=int, widget=forms.RadioSelect)
     method = forms.ChoiceField(label="Seat them", choices=nights.METHODS, widget=forms.RadioSelect)
-    layout = forms.RegexField(r"^[0-9]{1,18}([,;][0-9]{1,18})*$", widget=forms.HiddenInput, required=False)
+    layout = forms.RegexField(
+        r"^[0-9]{1,18}([,;][0-9]{1,18})*$", widget=forms.HiddenInput, required=False
+    )
     token = token_field()
 
 
@@ -142,12 +150,23 @@ def seat(request: HttpRequest, slug: str) -> HttpResponse:
     count = entered.get("split") or min(splits, key=lambda count: abs(count - usual), default=0)
     method = entered.get("method", "balanced")
     picked = [int(p) for p in request.POST.getlist("pick") if p in map(str, night.free)]
-    if len(picked) == 2 and tables and not refusal and {p for t in tables for p in t} <= set(night.free):
+    if (
+        len(picked) == 2
+        and tables
+        and not refusal
+        and {p for t in tables for p in t} <= set(night.free)
+    ):
         tables = seating.swapped(tables, *picked)
     else:
         tables = night.propose(splits[count], method, Random()) if splits else []
 
-    shown = SeatingForm(initial={"split": count, "method": method, "layout": ";".join(",".join(map(str, t)) for t in tables)})
+    shown = SeatingForm(
+        initial={
+            "split": count,
+            "method": method,
+            "layout": ";".join(",".join(map(str, t)) for t in tables),
+        }
+    )
     shown.fields["split"] = form.fields["split"]
 
     def people(ids: list[int]) -> list[tuple[int, str, int | None]]:
@@ -159,7 +178,9 @@ def seat(request: HttpRequest, slug: str) -> HttpResponse:
         "night": night,
         "form": shown,
         "refusal": refusal,
-        "tables": [(people(table), scoring.price(rules, night.board, table).stake) for table in tables],
+        "tables": [
+            (people(table), scoring.price(rules, night.board, table).stake) for table in tables
+        ],
         "bench": people([player for player in night.free if player not in seated]),
     }
     return page_or_part(request, "organize/seating.html", "form", context, 422 if refusal else 200)

@@ -36,17 +36,28 @@ class PlayerForm(forms.ModelForm):
 @organizer_page
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     player = get_object_or_404(Player.listed(), pk=pk)
-    context = {"title": player.name, "button": "Rename", "back": reverse("players"), "player": player}
+    context = {
+        "title": player.name,
+        "button": "Rename",
+        "back": reverse("players"),
+        "player": player,
+    }
     form = PlayerForm(posted(request), instance=player)
     if form.is_valid():
         players.rename(player, form.cleaned_data["name"], by=who(request))
         return done(request, f"The name is now {player}.", "players")
-    context |= {"form": form, "below": "organize/parts/player.html", "merges": Merge.objects.filter(kept=player)}
+    context |= {
+        "form": form,
+        "below": "organize/parts/player.html",
+        "merges": Merge.objects.filter(kept=player),
+    }
     return form_page(request, "organize/form.html", context)
 
 
 class MergeForm(forms.Form):
-    kept = forms.ModelChoiceField(Player.listed(), label="Is the same person as", help_text="This name is the one that stays.")
+    kept = forms.ModelChoiceField(
+        Player.listed(), label="Is the same person as", help_text="This name is the one that stays."
+    )
 
 
 @organizer_page

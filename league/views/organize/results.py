@@ -25,7 +25,10 @@ class ResultForm(forms.Form):
     token = token_field()
 
     def __init__(self, data: Any, season: Season, table: Table | None) -> None:
-        super().__init__(None if data is None else data.copy(), initial={"version": table.version if table else ""})
+        super().__init__(
+            None if data is None else data.copy(),
+            initial={"version": table.version if table else ""},
+        )
         self.seats = table.seats if table else []
         seated = {seat.player_id for seat in self.seats}
         self.others = [player for player in nights.at_hand(season) if player.pk not in seated]
@@ -53,8 +56,16 @@ class ResultForm(forms.Form):
             raise forms.ValidationError(f"Give a place to {names.listed(missing)}.")
         if not rows:
             raise forms.ValidationError("Tap the players, in the order that they finished.")
-        place = forms.IntegerField(min_value=1, max_value=999, error_messages=dict.fromkeys(["invalid", "min_value", "max_value"], "A place is a whole number from 1."))
-        return self.cleaned_data | {"places": {r["player"].pk: place.clean(r["place"]) for r in rows}}
+        place = forms.IntegerField(
+            min_value=1,
+            max_value=999,
+            error_messages=dict.fromkeys(
+                ["invalid", "min_value", "max_value"], "A place is a whole number from 1."
+            ),
+        )
+        return self.cleaned_data | {
+            "places": {r["player"].pk: place.clean(r["place"]) for r in rows}
+        }
 
 
 def _save(request: HttpRequest, form: ResultForm, season: Season, table: Table | None) -> Table:
@@ -65,7 +76,9 @@ def _save(request: HttpRequest, form: ResultForm, season: Season, table: Table |
     return tables.enter(season, *facts, entered["token"], by=who(request))
 
 
-def _preview(request: HttpRequest, form: ResultForm, season: Season, table: Table | None) -> dict[str, Any]:
+def _preview(
+    request: HttpRequest, form: ResultForm, season: Season, table: Table | None
+) -> dict[str, Any]:
     def saved_seats() -> list[Result]:
         return Table.objects.get(pk=_save(request, form, season, table).pk).seats
 

@@ -38,14 +38,20 @@ class NewSeasonForm(SeasonForm):
     returning = forms.ModelMultipleChoiceField(
         Player.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
     )
-    others = NamesField(label="Other players", required=False, help_text="A name a line. You can also add them on the night.")
+    others = NamesField(
+        label="Other players",
+        required=False,
+        help_text="A name a line. You can also add them on the night.",
+    )
 
     def __init__(self, data: Any) -> None:
         last = Season.objects.filter(is_demo=False).order_by("id").last()
         theirs = Player.objects.none()
         initial: dict[str, Any] = {"playoff_size": USUAL_PLAYOFF}
         if last:
-            theirs = Player.listed().filter(Q(pk__in=last.standings.values("player")) | Q(pk__in=last.members.values("player")))
+            theirs = Player.listed().filter(
+                Q(pk__in=last.standings.values("player")) | Q(pk__in=last.members.values("player"))
+            )
             initial = {name: getattr(last, name) for name in ["playoff_size", *RULE_NAMES]}
         super().__init__(data, initial=initial | {"returning": theirs})
         self.last = last
@@ -102,7 +108,9 @@ class AdjustmentForm(forms.Form):
 @organizer_page
 def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
     season, form = season_or_404(request, slug), AdjustmentForm(posted(request))
-    form.fields["player"].queryset = Player.objects.filter(pk__in=[p.pk for p in nights.at_hand(season)])  # type: ignore[attr-defined]
+    form.fields["player"].queryset = Player.objects.filter(
+        pk__in=[p.pk for p in nights.at_hand(season)]
+    )  # type: ignore[attr-defined]
     return with_preview(
         request,
         form,
@@ -139,7 +147,9 @@ def cancel_adjustment(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 class QualifiersForm(forms.Form):
     """Asks the organizer, when players are level at the cut and no tiebreak decides."""
 
-    chosen = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=forms.CheckboxSelectMultiple)
+    chosen = forms.TypedMultipleChoiceField(
+        coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
 
     def offer_choice(self, season: Season | None, size: Any) -> None:
         size = int(size) if str(size).isdecimal() and len(str(size)) < 6 else 0
@@ -166,7 +176,9 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             entered = form.cleaned_data
-            seasons.seat_final_table(season, entered["size"], entered.get("chosen", []), by=who(request))
+            seasons.seat_final_table(
+                season, entered["size"], entered.get("chosen", []), by=who(request)
+            )
             return done(request, "The final table is seated.", "tonight", slug)
     final = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID).last()
     finalists = {seat.player_id: seat.player.name for seat in final.seats} if final else {}
