@@ -93,7 +93,7 @@ def adopt(name: str, draw: Draw, slug: str, *, by: str) -> Bracket:
 def _save_results(
     bracket: Bracket, before: Draw, after: Draw, confirm: Confirmation, edited: int = 0
 ) -> str:
-    """Writes what differs, once any loss is confirmed. Gives that loss in words, for the history."""
+    """Writes what differs, once any loss is confirmed. Gives that loss, for the history."""
     cleared = [pairing for pairing in before.cleared_in(after) if pairing.number != edited]
     if cleared and confirm is not True and confirm != (warning := WouldClear(cleared)).token:
         raise warning

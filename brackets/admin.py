@@ -44,7 +44,7 @@ class EntrantFormSet(forms.BaseInlineFormSet):
 
 
 class EntrantInline(admin.TabularInline):
-    """Who each entrant is. Seeds and withdrawals can clear results, so they have their own pages."""
+    """Who each entrant is. Seeds and withdrawals can clear results, so they have other pages."""
 
     model = Entrant
     formset = EntrantFormSet

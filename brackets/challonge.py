@@ -14,6 +14,7 @@ from league.errors import Refused
 from league.sheets import grid
 
 MAX_BYTES = 30_000_000
+NOT_OURS = "The file's bracket is not the one that we build"
 TYPES = {"single elimination": True, "double elimination": False}
 
 
@@ -91,7 +92,8 @@ class _File(BaseModel):
 def _format(kind: _Kind) -> Format:
     if kind.tournament_type not in TYPES:
         raise Refused(
-            f"This is a {kind.tournament_type[:40]} tournament. We run single and double elimination."
+            f"This is a {kind.tournament_type[:40]} tournament. "
+            "We run single and double elimination."
         )
     if kind.group_stages_enabled:
         raise Refused("This tournament has group stages, which we do not run.")
@@ -114,7 +116,8 @@ def _parse(content: bytes) -> tuple[_Tournament, Format]:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"])) or "the file"
         raise Refused(
-            f"This is not a Challonge tournament with its participants and matches ({where}: {fault['msg']})."
+            "This is not a Challonge tournament with its participants and matches "
+            f"({where}: {fault['msg']})."
         ) from error
     except Refused as refusal:
         raise Refused("The file is not JSON text." if refusal.flag else str(refusal)) from refusal
@@ -128,13 +131,9 @@ def _paired(ours: Sequence[Match], theirs: list[_Match]) -> dict[Match, _Match]:
         if found := by_letter.get("third" if match.side is Side.THIRD else match.letter):
             paired[match] = found
         elif match.side is not Side.RESET:
-            raise Refused(
-                f"The file's bracket is not the one that we build: it has no match {match.letter}."
-            )
+            raise Refused(f"{NOT_OURS}: it has no match {match.letter}.")
     if len({match.id for match in paired.values()}) != len(theirs):
-        raise Refused(
-            "The file's bracket is not the one that we build: it has matches that ours has not."
-        )
+        raise Refused(f"{NOT_OURS}: it has matches that ours has not.")
     return paired
 
 
@@ -151,9 +150,7 @@ def _lineup(paired: dict[Match, _Match], entrants: dict[int, Entrant]) -> list[E
         else:
             same = our_feeds == their_feeds
         if not same:
-            raise Refused(
-                f"The file's bracket is not the one that we build: match {ours.letter} is fed by other matches."
-            )
+            raise Refused(f"{NOT_OURS}: match {ours.letter} is fed by other matches.")
         starters = [player for source, _, player in theirs.slots if source is None]
         at |= dict(zip([slot.seed for slot in ours.slots if slot.seed], starters, strict=True))
     if set(at.values()) != entrants.keys():

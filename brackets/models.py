@@ -61,7 +61,8 @@ class Bracket(Stored):
     def describe(self) -> str:
         entrants = self.entrants.select_related("player")
         shown = "public" if self.is_public else "private"
-        return f"{self} ({self.slug}), {self.format_name.lower()}, {shown}: {names.listed(entrants, 64)}"
+        listed = names.listed(entrants, 64)
+        return f"{self} ({self.slug}), {self.format_name.lower()}, {shown}: {listed}"
 
 
 class Entrant(Stored):

@@ -1,4 +1,4 @@
-"""Coordinates for a line chart, in percent, so that it stretches while its labels keep their size."""
+"""A line chart's coordinates, in percent, so that it stretches while its labels keep their size."""
 
 import math
 from collections.abc import Mapping, Sequence

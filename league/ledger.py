@@ -13,7 +13,7 @@ from typing import Any
 from django.db.models import Count, Q, Sum
 
 from league import scoring
-from league.models import Adjustment, Result, Season, Standing, Table, writing
+from league.models import Adjustment, Result, Season, Standing, Table
 from league.models.writes import insert_rows, pending_replays, update_rows
 
 BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
@@ -217,8 +217,3 @@ def touch(season_id: int, moment: datetime = BEGINNING) -> None:
     if season_id not in replays:
         replays[season_id] = Replay(season_id)
     replays[season_id].rewind(moment)
-
-
-def rebuild(season: Season) -> None:
-    with writing():
-        touch(season.pk)

@@ -1,6 +1,6 @@
 from datetime import date
 
-from django.urls import include, path, re_path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 
 from league.views import leaderboard, player, tables
 from league.views.organize import helpers, history, imports, nights, players, results, seasons
@@ -52,7 +52,7 @@ in_the_room = [
     path("reopen/", seasons.close, {"reopen": True}, name="reopen_season"),
 ]
 
-organize = [
+organize: list[URLPattern | URLResolver] = [
     path("new-season/", seasons.start, name="new_season"),
     path("seasons/<slug:slug>/", include(in_the_room)),
     path("players/", players.player_list, name="players"),

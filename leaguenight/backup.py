@@ -25,8 +25,8 @@ LONGEST_LINE = 10_000_000
 MOST_UNPACKED = 4_000_000_000
 CHUNK = 2000
 DAMAGE = (
-    OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, OverflowError, RecursionError,
-    StopIteration, ValidationError, IntegrityError, DataError,
+    OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, OverflowError,
+    RecursionError, StopIteration, ValidationError, IntegrityError, DataError,
 )  # fmt: skip
 
 
@@ -110,7 +110,7 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
             raise ValueError("It has another format.")
         if head["version"] > VERSION:
             raise Refused(
-                f"This backup has format {head['version']}, from a later League Night. Upgrade first."
+                f"This backup has format {head['version']}, from a later release. Upgrade first."
             )
         with writing():
             if not replace and any(m.objects.exists() for m in (Season, Player, Bracket, User)):

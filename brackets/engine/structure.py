@@ -141,7 +141,7 @@ class _Builder:
 
 @lru_cache(maxsize=16)
 def build(entrants: int, format: Format = Format()) -> tuple[Match, ...]:  # noqa: B008
-    """The matches in the order of play. They are shared between callers, so leave them unchanged."""
+    """The matches in the order of play. Callers share them, so leave them unchanged."""
     if not 2 <= entrants <= MOST_ENTRANTS:
         raise Refused(
             f"A bracket takes 2 to {MOST_ENTRANTS:,} entrants, and this has {entrants:,}."

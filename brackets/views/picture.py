@@ -103,12 +103,8 @@ def whereabouts(draw: Draw) -> list[tuple[Entrant, str]]:
                 said[player] = f"plays {other} now, in match {pairing.number}"
             elif player and pairing.state is State.PENDING:
                 said[player] = f"plays the {other.lower()} next, in match {pairing.number}"
+    said |= {entrant: "has withdrawn" for entrant in draw.entrants if entrant.withdrawn}
     for entrant, rank in draw.ranks.items():
         said[entrant] = "is the champion" if rank == 1 else f"finished {ordinal(rank)}"
-    return [
-        (
-            entrant,
-            f"{entrant.name} {'has withdrawn' if entrant.withdrawn and entrant not in draw.ranks else said[entrant]}.",
-        )
-        for entrant in draw.entrants
-    ]
+    by_name = sorted(draw.entrants, key=lambda entrant: entrant.name.casefold())
+    return [(entrant, f"{entrant.name} {said[entrant]}.") for entrant in by_name]

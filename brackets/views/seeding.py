@@ -49,8 +49,7 @@ class SeedsForm(forms.Form):
         """Applies a tap on Shuffle or on an arrow, and gives the preview's context."""
         if "shuffle" in self.data:
             random.shuffle(spelled)
-        if (up := self.data.get("up")) in map(str, range(1, len(spelled))):
-            at = int(up or 0)
+        if at := {str(at): at for at in range(len(spelled))}.get(self.data.get("up", "")):
             spelled[at - 1], spelled[at] = spelled[at], spelled[at - 1]
         draw = actions.preview(spelled, format)
         self.data["entrants"] = self.data["drawn"] = "\n".join(e.name for e in draw.entrants)  # type: ignore[index]

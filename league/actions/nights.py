@@ -79,6 +79,10 @@ class Night:
         return dict(here.order_by("id").values_list("player", "sits_out"))
 
     @cached_property
+    def sitting_out(self) -> set[int]:
+        return {player for player, out in self.sits_out.items() if out}
+
+    @cached_property
     def tables(self) -> list[Table]:
         """Tonight's, and any that an earlier night left without a result."""
         tables = self.season.tables.filter(Q(night=self.date) | Q(status=Table.Status.OPEN))

@@ -54,10 +54,12 @@ def _require_playable(table: Table, places: Places) -> None:
 def enter(season: Season, played_at: datetime, places: Places, token: UUID, *, by: str) -> Table:
     """A finished table. The same token again gives the same table."""
     with writing():
-        if table := season.tables.filter(token=token).first():
+        table: Table | None = season.tables.filter(token=token).first()
+        if table:
             if _in_order({seat.player_id: seat.place for seat in table.seats}) != _in_order(places):
                 raise Refused(
-                    f"This form was already saved, as {table.describe()}. Edit that table, or reload for a new one."
+                    f"This form was already saved, as {table.describe()}. "
+                    "Correct that table, or tap Start again for a new one."
                 )
             return table
         table = Table(season=season, played_at=played_at, token=token)
@@ -70,7 +72,8 @@ def enter(season: Season, played_at: datetime, places: Places, token: UUID, *, b
 
 
 def _locked(table: Table) -> Table:
-    if fresh := Table.objects.select_related("season").filter(pk=table.pk).first():
+    fresh: Table | None = Table.objects.select_related("season").filter(pk=table.pk).first()
+    if fresh:
         return fresh
     raise Refused("Someone else has deleted this table.")
 

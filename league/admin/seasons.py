@@ -20,7 +20,7 @@ class SeasonAdmin(LoggedAdmin):
         (
             "Rules",
             {
-                "fields": RULE_NAMES,
+                "fields": [*RULE_NAMES],
                 "description": "The top half of a table gains points and the bottom half loses "
                 "them. The better ranked its players, the more a table is worth. The defaults "
                 "suit most leagues. Changing a rule works the whole season out again.",

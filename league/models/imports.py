@@ -22,7 +22,7 @@ class Import(Stored):
 
 
 class Upload(models.Model):
-    """A file waiting to be confirmed. It is in the database so that any server can go on with it."""
+    """A file waiting to be confirmed. It is in the database, so any server can go on with it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     file_name = models.CharField(max_length=255)

@@ -37,7 +37,7 @@ class Dated(Stored):
 
     played_at = models.DateTimeField(default=timezone.now, validators=[plausible])
     night = models.DateField(editable=False)
-    source = models.ForeignKey("Import", models.SET_NULL, null=True, editable=False)
+    source = models.ForeignKey("league.Import", models.SET_NULL, null=True, editable=False)
     # What the file said. It outlasts edits, so that importing that file again adds nothing.
     import_key = models.CharField(max_length=32, blank=True, editable=False)
     # Names the form that made this row, so that a retry of that form saves nothing more.

@@ -14,7 +14,8 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _PLACE_WORDS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
 _PLACE_WORDS |= {"winner": 1, "runner up": 2, "runner-up": 2}
 _PLACE = re.compile(
-    r"(?:t-?|tied? |=|#)? ?(\d+(?:[.,]\d+)?(?:e\+?\d\d?)?) ?(?:st|nd|rd|th|\.|\)|o|°|位)? ?(?:=|t|\(tied?\))?"
+    r"(?:t-?|tied? |=|#)? ?(\d+(?:[.,]\d+)?(?:e\+?\d\d?)?)"
+    r" ?(?:st|nd|rd|th|\.|\)|o|°|位)? ?(?:=|t|\(tied?\))?"
 )
 _NUMBERS = {
     decimal: re.compile(

@@ -1,6 +1,8 @@
 from decimal import Decimal
 
 from django import template
+from django.template.base import Parser, Token
+from django.utils.html import format_html
 
 from league import names
 from league.models import when
@@ -30,3 +32,27 @@ def tone(change: int | None) -> str:
 @register.filter
 def percent(share: Decimal) -> str:
     return f"{Decimal(share).normalize():f}%"
+
+
+@register.filter
+def arrow(climbed: int) -> str:
+    sign, word = ("▲", "up") if climbed > 0 else ("▼", "down")
+    label = '<span aria-hidden="true">{}</span><span class="visually-hidden">{} </span>{}'
+    return format_html(label, sign, word, abs(climbed))
+
+
+class Capture(template.Node):
+    def __init__(self, name: str, nodelist: template.NodeList) -> None:
+        self.name, self.nodelist = name, nodelist
+
+    def render(self, context: template.Context) -> str:
+        context[self.name] = self.nodelist.render(context)
+        return ""
+
+
+@register.tag
+def capture(parser: Parser, token: Token) -> Capture:
+    """`{% capture name %}…{% endcapture %}` keeps what it encloses, to be used more than once."""
+    nodelist = parser.parse(["endcapture"])
+    parser.delete_first_token()
+    return Capture(token.split_contents()[1], nodelist)

@@ -49,7 +49,7 @@ def _board(season: Season, after: date | None = None) -> dict[str, Any]:
         for row in rows:
             row.qualifies = row.line.player_id in through
             row.tables_needed = max(season.qualifying_tables - row.line.tables, 0)
-            row.is_last_in = row.line is (cut.level or cut.through or [None])[-1]
+            row.is_last_in = [row.line] == (cut.level or cut.through)[-1:]
     leaders = [line for line in lines[:LEADERS_IN_RACE] if line.rank]
     return {"season": season, "rows": rows, "night": night, "cut": cut, "leaders": leaders}
 

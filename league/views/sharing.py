@@ -2,7 +2,7 @@
 
 import ipaddress
 import os
-from typing import Any
+from typing import Any, cast
 
 import ifaddr
 import segno
@@ -21,8 +21,8 @@ EVERY_NETWORK = "LEAGUENIGHT_ON_EVERY_NETWORK"
 
 def embeddable(view: View) -> View:
     """The only pages that another site may frame. They hold no forms."""
-    framed: View = csp_replace({"frame-ancestors": ["*"]})(xframe_options_exempt(public_page(view)))
-    return framed
+    framed: Any = csp_replace({"frame-ancestors": ["*"]})(xframe_options_exempt(public_page(view)))
+    return cast(View, framed)
 
 
 def network_address() -> str | None:

@@ -63,7 +63,7 @@ class Command(LeagueCommand):
             options["ignore"],
             options["reentries"],
             options["low_wins"],
-            *(options[name] or "" for name in ("dates", "decimal", "encoding", "sheet")),
+            **{name: options[name] or "" for name in ("dates", "decimal", "encoding", "sheet")},
         )
         sheet = tables.read(read_file(path), chosen, timezone.get_default_timezone())
         understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.layout.explain())

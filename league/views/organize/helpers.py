@@ -53,7 +53,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             status=404,
         )
     data = posted(request)
-    form = SetPasswordForm(invitation.user, data) if invitation.user else UserCreationForm(data)
+    form: SetPasswordForm | UserCreationForm = (
+        SetPasswordForm(invitation.user, data) if invitation.user else UserCreationForm(data)
+    )
     if form.is_valid():
         with refusals_on(form):
             user = form.save(commit=False)

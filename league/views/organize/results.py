@@ -127,7 +127,8 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
         lambda: [season],
         success=f"{table} is {'restored' if restore else 'void'}.",
         title=f"{verb} {table}",
-        lead=f"{', '.join(map(str, table.seats))}. A void table gives no points, and can be restored.",
+        lead=f"{', '.join(map(str, table.seats))}. "
+        "A void table gives no points, and can be restored.",
         button=f"{verb} it",
         back=reverse("tonight", args=[slug]),
     )

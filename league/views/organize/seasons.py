@@ -46,7 +46,7 @@ class NewSeasonForm(SeasonForm):
 
     def __init__(self, data: Any) -> None:
         last = Season.objects.filter(is_demo=False).order_by("id").last()
-        theirs = Player.objects.none()
+        theirs = Player.listed().none()
         initial: dict[str, Any] = {"playoff_size": USUAL_PLAYOFF}
         if last:
             theirs = Player.listed().filter(

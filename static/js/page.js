@@ -1,0 +1,52 @@
+// Small behaviours that a template asks for with a data- attribute.
+{
+  const on = (type, selector, act) =>
+    document.addEventListener(type, (event) => {
+      const element = event.target.closest(selector);
+      if (element) act(element, event);
+    });
+
+  on("click", "[data-go-back]", () => history.back());
+  on("click", "[data-ask]", (button, event) => confirm(button.dataset.ask) || event.preventDefault());
+
+  on("click", "[data-copy]", (button) => {
+    document.getElementById(button.dataset.copy).select();
+    // navigator.clipboard is missing on a venue's plain HTTP.
+    if (document.execCommand("copy")) button.textContent = "Copied";
+  });
+
+  const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+  on("input", "[data-filter]", (input) => {
+    for (const item of document.getElementById(input.dataset.filter).children) {
+      item.hidden = !bare(item.dataset.name).includes(bare(input.value));
+    }
+  });
+  on("keydown", "[data-filter]", (input, event) => event.key === "Enter" && event.preventDefault());
+
+  on("change", "[data-submit-on-change]", (form, { target }) => {
+    const waiting = "inPairs" in target.dataset && form.querySelectorAll("[data-in-pairs]:checked").length < 2;
+    if (!waiting) form.requestSubmit();
+  });
+
+  // A swap keeps the reader's place: what is scrolled, unfolded and focused. htmx does this for ids alone.
+  let restore = [];
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const again = (element) => document.getElementById(element.id) ?? element;
+    restore = [];
+    for (const box of detail.target.querySelectorAll("[data-keep-scroll]")) {
+      const { scrollLeft, scrollTop } = box;
+      restore.push(() => again(box).scrollTo(scrollLeft, scrollTop));
+    }
+    for (const fold of detail.target.querySelectorAll("details[id]")) {
+      restore.push(() => (again(fold).open = fold.open || (detail.requestConfig.verb === "post" && again(fold).open)));
+    }
+    const link = detail.target.querySelector("a:focus")?.getAttribute("href");
+    if (link) restore.push(() => document.querySelector(`main a[href="${CSS.escape(link)}"]`)?.focus({ preventScroll: true }));
+  });
+  document.addEventListener("htmx:afterSwap", ({ detail }) => {
+    restore.splice(0).forEach((step) => step());
+    if (detail.requestConfig.verb !== "post") return;
+    // The answer to a form may be far from its button.
+    detail.elt.querySelector(".alert-danger, .is-invalid, [data-show]")?.scrollIntoView({ block: "center" });
+  });
+}

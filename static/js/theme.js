@@ -1,0 +1,20 @@
+// Runs before the page is drawn, so that it never flashes in the wrong theme.
+{
+  const root = document.documentElement;
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const system = () => (dark.matches ? "dark" : "light");
+  root.classList.add("js");
+
+  // The big screen is always dark, and a framed page may be denied its storage.
+  if (!root.dataset.bsTheme) {
+    const apply = () => (root.dataset.bsTheme = (self === top && localStorage.theme) || system());
+    apply();
+    dark.addEventListener("change", apply);
+    document.addEventListener("click", (event) => {
+      if (!event.target.closest("[data-switch-theme]")) return;
+      const other = root.dataset.bsTheme === "dark" ? "light" : "dark";
+      localStorage.theme = other === system() ? "" : other;
+      apply();
+    });
+  }
+}
