@@ -30,7 +30,7 @@ DAMAGE = (
 )  # fmt: skip
 
 
-def _kept_models() -> list[type[Model]]:
+def kept_models() -> list[type[Model]]:
     ours = [m for app in ("league", "brackets") for m in apps.get_app_config(app).get_models()]
     # A restore must not bring a used link back to life.
     return [User, *(model for model in ours if model not in (Revision, Upload, Invitation))]
@@ -47,7 +47,7 @@ def write(file: IO[bytes]) -> None:
             out.write(json.dumps(value, default=str, ensure_ascii=False) + "\n")
 
         line({"format": FORMAT, "version": VERSION})
-        for model in _kept_models():
+        for model in kept_models():
             rows, columns = model._default_manager.order_by("pk"), list(_fields(model))
             line({"model": model._meta.label, "columns": columns, "rows": rows.count()})
             for row in rows.values_list(*columns).iterator(CHUNK):
@@ -86,13 +86,13 @@ def _empty() -> None:
     others = [apps.get_model(label) for label in ("admin.LogEntry", "sessions.Session")]
     others += [User.groups.through, User.user_permissions.through, Upload, Invitation]
     with connection.cursor() as cursor:
-        for model in [*others, *_kept_models()]:
+        for model in [*others, *kept_models()]:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
 
 
 def _replace_with(lines: Iterator[Any]) -> None:
     _empty()
-    models = {model._meta.label: model for model in _kept_models()}
+    models = {model._meta.label: model for model in kept_models()}
     while "end" not in (section := next(lines)):
         for start in range(0, section["rows"], CHUNK):
             rows = [next(lines) for _ in range(min(CHUNK, section["rows"] - start))]
@@ -119,7 +119,7 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
                 )
             _replace_with(lines)
             with connection.cursor() as cursor:
-                for sql in connection.ops.sequence_reset_sql(no_style(), _kept_models()):
+                for sql in connection.ops.sequence_reset_sql(no_style(), kept_models()):
                     cursor.execute(sql)
             for season in Season.objects.all():
                 ledger.touch(season.pk)

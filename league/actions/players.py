@@ -91,7 +91,7 @@ def merge(merged: Player, kept: Player, *, by: str) -> Merge:
         moved = {"aliases": list(merged.aliases.values_list("id", flat=True))}
         for model in _records():
             label = model._meta.label
-            left = [row.pk for row in doubles.get(label, [])]  # type: ignore[attr-defined]
+            left = [row.pk for row in doubles.get(label, [])]
             rows = _rows(model).filter(player=merged).exclude(pk__in=left)
             moved[label] = list(rows.values_list("id", flat=True))
             rows.update(player=kept)

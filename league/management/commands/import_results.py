@@ -58,13 +58,9 @@ class Command(LeagueCommand):
         columns, path = dict(map(assignment, options["column"])), Path(options["file"])
         if unknown := columns.keys() - ROLES.keys():
             raise Refused(f"There is no role “{unknown.pop()}”. The roles are {', '.join(ROLES)}.")
-        chosen = tables.Options(
-            columns,
-            options["ignore"],
-            options["reentries"],
-            options["low_wins"],
-            **{name: options[name] or "" for name in ("dates", "decimal", "encoding", "sheet")},
-        )
+        plain = ("reentries", "low_wins", "dates", "decimal", "encoding", "sheet")
+        given = {name: options[name] for name in plain if options[name]}
+        chosen = tables.Options(columns, options["ignore"], **given)
         sheet = tables.read(read_file(path), chosen, timezone.get_default_timezone())
         understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.layout.explain())
         self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")

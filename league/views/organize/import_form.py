@@ -87,7 +87,7 @@ class ImportForm(forms.Form):
             self.add_error("name", "Name the new season, or choose another.")
 
     def _offer(self, field: str, values: Iterable[str]) -> None:
-        self.fields[field].widget.choices = [*AUTOMATIC, *((value, value) for value in values)]  # type: ignore[attr-defined]
+        self.fields[field].widget.choices = [*AUTOMATIC, *((value, value) for value in values)]
 
     def offer_sheets(self, sheets: Mapping[str, grid.Rows]) -> None:
         self._offer("sheet", filter(None, sheets))

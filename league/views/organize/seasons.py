@@ -108,9 +108,8 @@ class AdjustmentForm(forms.Form):
 @organizer_page
 def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
     season, form = season_or_404(request, slug), AdjustmentForm(posted(request))
-    form.fields["player"].queryset = Player.objects.filter(
-        pk__in=[p.pk for p in nights.at_hand(season)]
-    )  # type: ignore[attr-defined]
+    at_hand = Player.objects.filter(pk__in=[player.pk for player in nights.at_hand(season)])
+    form.fields["player"].queryset = at_hand  # type: ignore[attr-defined]
     return with_preview(
         request,
         form,

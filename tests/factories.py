@@ -1,0 +1,113 @@
+from datetime import UTC, datetime, timedelta
+
+import factory
+from django.contrib.auth.models import User
+from factory.django import DjangoModelFactory
+
+from brackets import actions
+from brackets.models import Bracket
+from league import names
+from league.models import Adjustment, Player, Result, Season, Table, writing
+
+PASSWORD = "felt and gold"
+START = datetime(2026, 1, 5, 18, tzinfo=UTC)
+
+
+def day(number, hours=0):
+    return START + timedelta(days=number, hours=hours)
+
+
+class ScorekeeperFactory(DjangoModelFactory):
+    username = factory.Sequence(lambda n: f"helper{n}")
+    password = factory.django.Password(PASSWORD)
+
+    class Meta:
+        model = User
+
+
+class OrganizerFactory(ScorekeeperFactory):
+    is_staff = is_superuser = True
+
+
+class SeasonFactory(DjangoModelFactory):
+    slug = factory.Sequence(lambda n: f"season-{n}")
+    name = factory.LazyAttribute(lambda season: season.slug.replace("-", " ").title())
+
+    class Meta:
+        model = Season
+
+
+class PlayerFactory(DjangoModelFactory):
+    name = factory.Sequence(lambda n: f"Player {n}")
+
+    class Meta:
+        model = Player
+
+
+def player(name):
+    return Player.objects.filter(key=names.key(name)).first() or PlayerFactory(name=name)
+
+
+def counting(text):
+    """`"Ada Bram=Cleo Dario"` is the places 1, 2, 2, 4."""
+    places = {}
+    for tied in text.split():
+        places |= dict.fromkeys(tied.split("="), len(places) + 1)
+    return places
+
+
+class ResultFactory(DjangoModelFactory):
+    player = factory.SubFactory(PlayerFactory)
+
+    class Meta:
+        model = Result
+
+
+class TableFactory(DjangoModelFactory):
+    """`places` is a place for each name, or text for `counting`."""
+
+    season = factory.SubFactory(SeasonFactory)
+    played_at = START
+    places = "Ada Bram Cleo Dario"
+
+    class Meta:
+        model = Table
+
+    @classmethod
+    def _create(cls, model_class, places, **fields):
+        with writing():
+            table = super()._create(model_class, **fields)
+            for name, place in (counting(places) if isinstance(places, str) else places).items():
+                ResultFactory(table=table, player=player(name), place=place)
+        table.refresh_from_db()
+        return table
+
+
+class AdjustmentFactory(DjangoModelFactory):
+    season = factory.SubFactory(SeasonFactory)
+    player = factory.SubFactory(PlayerFactory)
+    played_at = day(-30)
+    points = "10.00"
+    reason = "Carried over"
+
+    class Meta:
+        model = Adjustment
+
+
+class BracketFactory(DjangoModelFactory):
+    """`entrants` is their names, or how many to call P1, P2…"""
+
+    slug = factory.Sequence(lambda n: f"cup-{n}")
+    name = factory.LazyAttribute(lambda bracket: bracket.slug.replace("-", " ").title())
+    entrants = 8
+
+    class Meta:
+        model = Bracket
+
+    @classmethod
+    def _create(cls, model_class, entrants, **fields):
+        if isinstance(entrants, int):
+            entrants = [f"P{seed}" for seed in range(1, entrants + 1)]
+        bracket = model_class(**fields)
+        actions.create(bracket, entrants, by="A test")
+        return bracket
