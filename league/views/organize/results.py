@@ -20,7 +20,7 @@ from league.views.tables import with_seats
 class ResultForm(forms.Form):
     """A `place-ID` input for each player. A seated player needs a place, or to be in `off`."""
 
-    played_at = MomentField(label="Played at", help_text="Leave it empty for now.")
+    played_at = MomentField(label="Played at", help_text="Empty means right now.")
     version = forms.CharField(widget=forms.HiddenInput, required=False)
     token = token_field()
 

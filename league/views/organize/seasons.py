@@ -101,7 +101,7 @@ class AdjustmentForm(forms.Form):
     player = forms.ModelChoiceField(Player.objects.none())
     points = forms.DecimalField(max_digits=9, decimal_places=2, help_text="Negative for a penalty.")
     reason = forms.CharField(max_length=200, help_text="Shown on the player's public page.")
-    played_at = MomentField(label="When", help_text="Leave it empty for now.")
+    played_at = MomentField(label="When", help_text="Empty means right now.")
     token = token_field()
 
 
