@@ -46,7 +46,7 @@ def refuse_strange_requests(get_response: Handler) -> Handler:
 def client_address(request: HttpRequest) -> str:
     """The address to throttle. Only the last forwarded entry is our own proxy's word."""
     forwarded = request.headers.get("X-Forwarded-For") if settings.BEHIND_HTTPS_PROXY else None
-    return str(forwarded or request.META["REMOTE_ADDR"]).rpartition(",")[2].strip()
+    return str(forwarded or request.META.get("REMOTE_ADDR", "")).rpartition(",")[2].strip()
 
 
 class ExplainFaults(MiddlewareMixin):

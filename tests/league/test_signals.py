@@ -1,0 +1,202 @@
+"""However a season is changed, its stored points are those of a fresh replay."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+from django.core.management import CommandError
+from django.db import IntegrityError
+from django.db.models import ProtectedError
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.django import TestCase
+
+from league import ledger, scoring, standings
+from league.errors import Refused
+from league.models import Adjustment, Result, Season, Standing, Table, writing
+from league.scoring import as_points
+from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
+from tests.helpers import changes_nothing, command, is_replayed, queries, totals
+from tests.league.cases import each_case, entered, opened
+
+pytestmark = pytest.mark.django_db
+OPENING_NIGHT = {"Ada": "3.75", "Bram": "1.88", "Cleo": "-1.88", "Dario": "-3.75"}
+
+
+@each_case
+def test_each_worked_season(case):
+    season = opened(case)
+    tables = [entered(season, table) for table in case["tables"]]
+    for table, expected in zip(tables, case["tables"], strict=True):
+        table.refresh_from_db()
+        assert table.ranked == expected["ranked"]
+        assert table.weight == (expected["weight"] and Fraction(expected["weight"]))
+        assert as_points(table.stake) == Decimal(expected["stake"])
+        paid = {seat.player.name: str(as_points(seat.change)) for seat in table.seats}
+        assert paid == expected["changes"]
+
+
+def test_results_saved_one_by_one_count_once_the_table_is_valid(season):
+    table = Table.objects.create(season=season)
+    for place, name in enumerate(OPENING_NIGHT, 1):
+        assert totals(season) == {}
+        Result.objects.create(table=table, player=player(name), place=place)
+    assert totals(season) == OPENING_NIGHT
+
+
+@pytest.mark.parametrize("fields", [{"status": "open"}, {"status": "void"}, {"is_final": True}])
+def test_only_a_finished_table_counts(season, fields):
+    TableFactory(season=season, **fields)
+    assert totals(season) == {}
+
+
+def test_a_stale_instance_cannot_overwrite_the_ledger(season):
+    later = TableFactory(season=season, played_at=day(7))
+    result = later.seats[0]
+    TableFactory(season=season, places="Dario Cleo Bram Ada")
+    later.save()
+    result.save()
+    assert is_replayed()
+
+
+def test_a_failed_replay_takes_the_save_with_it(season, monkeypatch):
+    result = TableFactory(season=season).seats[0]
+    monkeypatch.setattr(scoring, "replay", lambda *args: 1 / 0)
+    result.place = 9
+    with changes_nothing(), pytest.raises(ZeroDivisionError):
+        result.save()
+
+
+def test_a_batch_gives_one_replay(season, monkeypatch):
+    replays, real = [], scoring.replay
+    monkeypatch.setattr(scoring, "replay", lambda *args: replays.append(1) or real(*args))
+    with writing():
+        TableFactory.create_batch(3, season=season)
+    season.tables.all().delete()
+    assert len(replays) == 2
+
+
+def test_the_database_refuses_a_player_twice_at_a_table():
+    table = TableFactory()
+    with pytest.raises(IntegrityError):
+        Result.objects.bulk_create([Result(table=table, player=player("Ada"), place=5)])
+
+
+def test_a_player_with_results_cannot_be_deleted_and_outlives_the_season(season):
+    TableFactory(season=season)
+    ada = player("Ada")
+    with pytest.raises(ProtectedError):
+        ada.delete()
+    season.delete()
+    assert player("Ada") == ada
+    assert not Standing.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda season: TableFactory(season=season),
+        lambda season: AdjustmentFactory(season=season, player=player("Ada")),
+        lambda season: season.tables.get().delete(),
+        lambda season: Result.objects.first().save(),
+        lambda season: setattr(season, "floor_at_zero", True) or season.save(),
+        lambda season: season.delete(),
+    ],
+)
+def test_a_closed_season_is_locked_even_in_the_shell(season, change):
+    TableFactory(season=season)
+    season.is_closed = True
+    season.save()
+    with changes_nothing(), pytest.raises(Refused, match="closed"):
+        change(season)
+
+
+def test_the_newest_table_takes_no_more_queries_in_a_long_season(season):
+    def cost(number):
+        return queries(lambda: TableFactory(season=season, played_at=day(number)))
+
+    costs = [cost(number) for number in range(40)]
+    assert costs[-1] == costs[2]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda: Result.objects.filter(place=1).update(change=1),
+        lambda: Table.objects.update(stake=1),
+        lambda: Standing.objects.update(wins=7),
+        lambda: Standing.objects.first().delete(),
+    ],
+)
+def test_verify_finds_damage_and_repairs_it(season, damage):
+    TableFactory(season=season)
+    assert command("verify") == "spring: correct\n"
+    damage()
+    with pytest.raises(CommandError, match="--repair"):
+        command("verify")
+    assert "repaired" in command("verify", "--repair")
+    assert command("verify") == "spring: correct\n"
+    assert totals(season) == OPENING_NIGHT
+
+
+def from_the_facts(season):
+    """The totals by the plain function alone, sharing no code with the ledger."""
+    season.refresh_from_db()
+    games = [
+        scoring.Game(table.played_at, [s.player.name for s in seats], [s.place for s in seats])
+        for table in season.tables.filter(status="finished").order_by("id")
+        if season.rules.allows(len(seats := table.seats))
+    ]
+    adjustments = [
+        scoring.Adjusted(entry.played_at, entry.player.name, entry.hundredths)
+        for entry in season.adjustments.all()
+    ]
+    scoring.replay(season.rules, board := scoring.Board(), games, adjustments)
+    return board.points
+
+
+def change_something(dice, seasons):
+    def edit(rows, **fields):
+        if rows := list(rows.order_by("id")):
+            row = dice.choice(rows)
+            for name, value in fields.items():
+                setattr(row, name, value)
+            row.save() if fields else row.delete()
+
+    season, moment, everyone = dice.choice(seasons), day(dice.randrange(4)), list("ABCDEFGH")
+    places = {name: dice.randint(1, 5) for name in dice.sample(everyone, dice.randint(3, 6))}
+    someone, tables = player(dice.choice(everyone)), Table.objects.all()
+    steps = [
+        *[lambda: TableFactory(season=season, played_at=moment, places=places)] * 6,
+        lambda: edit(Result.objects, place=dice.randint(1, 5)),
+        lambda: edit(Result.objects.exclude(table__results__player=someone), player=someone),
+        lambda: edit(Result.objects),
+        lambda: edit(tables, played_at=moment),
+        lambda: edit(tables, status=dice.choice(Table.Status.values)),
+        lambda: edit(tables, season=season),
+        lambda: edit(tables),
+        lambda: tables.filter(played_at=moment).delete(),
+        lambda: AdjustmentFactory(
+            season=season, player=someone, played_at=moment, points=dice.randint(-9, 9)
+        ),
+        lambda: edit(Adjustment.objects, played_at=moment, season=season, player=someone),
+        lambda: edit(Adjustment.objects),
+        lambda: edit(Season.objects, floor_at_zero=dice.random() < 0.7),
+        lambda: edit(Season.objects, min_seats=dice.randint(3, 5), minimum_share=10),
+    ]
+    dice.choice(steps)()
+
+
+class TestAnySequence(TestCase):
+    @settings(max_examples=20)
+    @given(st.randoms(use_true_random=True))
+    def test_leaves_each_season_equal_to_a_fresh_replay(self, dice):
+        seasons = SeasonFactory.create_batch(2)
+        for _ in range(15):
+            with writing():
+                for _ in range(dice.choice([1, 1, 3])):
+                    change_something(dice, seasons)
+            for season in seasons:
+                stored = {line.name: line.points for line in standings.leaderboard(season)}
+                assert stored == from_the_facts(season)
+                assert not ledger.differences(season)
