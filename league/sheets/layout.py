@@ -56,6 +56,10 @@ class Layout:
         ]
 
 
+def _is_result(cell: str) -> bool:
+    return cells.is_number(cell) or bool(cells.place(cell))
+
+
 class _Candidate:
     """A row that may be the header."""
 
@@ -173,11 +177,12 @@ class _Candidate:
         found = {c: cells.place(text) for c, text in enumerate(self.layout.header) if self.words[c]}
         places = {column: int(place) for column, place in found.items() if place and place % 1 == 0}
         # Columns of scores may stand beside the columns of names.
-        places = {c: place for c, place in places.items() if not self.mostly(c, cells.is_number)}
+        places = {c: place for c, place in places.items() if not self.mostly(c, _is_result)}
         firsts = [column for column, place in places.items() if place == 1]
         if len(firsts) > 1:  # Both "Winner" and "1st".
             places = {c: place for c, place in places.items() if self.words[c] != "winner"}
-        if not {1, 2} <= set(places.values()):
+        # With no names below it, "1, 2, 3" is a row of results and not a header.
+        if not {1, 2} <= set(places.values()) or not any(self.values(c, 1) for c in places):
             return False
         self.layout.places = places
         return self._settle(Shape.PLACES)
@@ -200,7 +205,7 @@ class _Candidate:
             and column not in self.ignored
             and column not in layout.roles.values()
             and self.words[column] not in headers.NOT_PLAYERS
-            and self.mostly(column, lambda cell: cells.is_number(cell) or cells.place(cell))
+            and self.mostly(column, _is_result)
         ]
         return len(layout.players) > 1 and self._settle(Shape.PLAYERS)
 

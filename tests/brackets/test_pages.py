@@ -1,0 +1,141 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from brackets.models import Bracket
+from tests.factories import BracketFactory, TableFactory, day, player
+from tests.helpers import changes_nothing, queries, win, words
+
+pytestmark = pytest.mark.django_db
+AT = "/organize/brackets/cup/"
+
+
+@pytest.fixture
+def cup():
+    return BracketFactory(slug="cup", entrants=4)
+
+
+def tap(bracket, number, slot):
+    pairing = bracket.draw().match(number)
+    return {"winner": pairing.players[slot].id, "version": pairing.version}
+
+
+def again(page, **buttons):
+    form = page.context["form"]
+    return {name: form[name].value() or "" for name in form.fields} | buttons
+
+
+def seeds(bracket):
+    return [str(entrant) for entrant in bracket.entrants.all()]
+
+
+def test_the_viewer_says_who_plays_whom_next(client, cup):
+    win(cup, 1, "P4")
+    page = client.get("/brackets/cup/").text
+    assert 'data-next="P2 plays P3 now, in match 2."' in page
+    assert 'data-next="P4 plays the winner of 2 next, in match 4."' in page
+    assert '<a href="#match-2" class="source"' in page
+    assert "Match 3 P1 v Loser of 2" in words(client.get("/brackets/cup/list/"))
+
+
+def test_the_download_is_an_svg_that_keeps_names_as_text(client):
+    BracketFactory(slug="cup", entrants=["<b>Al</b> & co", "蒼太"])
+    picture = ElementTree.fromstring(client.get("/brackets/cup/bracket.svg").content)
+    assert {"<b>Al</b> & co", "蒼太"} <= set(picture.itertext())
+
+
+def test_queries_do_not_grow_with_the_entrants(client):
+    def costs(size):
+        bracket = BracketFactory(entrants=size)
+        return queries(lambda: win(bracket, 1, "P1")), queries(
+            lambda: client.get(bracket.get_absolute_url())
+        )
+
+    assert costs(4) == costs(128)
+
+
+def test_two_people_report_different_matches(scorekeeper, organizer, cup):
+    one, other = tap(cup, 1, 0), tap(cup, 2, 1)
+    scorekeeper.post(f"{AT}matches/1/", one)
+    organizer.post(f"{AT}matches/2/", other)
+    assert cup.draw().match(4).summary == "P1 v P3"
+
+
+def test_a_stale_form_is_told_what_changed_and_a_retry_is_not(scorekeeper, organizer, cup):
+    one, other = tap(cup, 1, 0), tap(cup, 1, 1)
+    scorekeeper.post(f"{AT}matches/1/", one)
+    with changes_nothing():
+        assert scorekeeper.post(f"{AT}matches/1/", one).url == AT
+        assert "It now reads “P1 beat P4”" in words(organizer.post(f"{AT}matches/1/", other))
+
+
+def test_a_confirmation_covers_only_the_results_that_were_shown(scorekeeper, cup):
+    for number, name in [(1, "P1"), (2, "P2"), (4, "P1")]:
+        win(cup, number, name)
+    form = tap(cup, 1, 1)
+    form["confirm"] = scorekeeper.post(f"{AT}matches/1/", form).context["warning"].token
+    win(cup, 3, "P3")
+    with changes_nothing():
+        warning = scorekeeper.post(f"{AT}matches/1/", form).context["warning"]
+    assert warning.cleared == ["Match 3: P3 beat P4", "Match 4: P1 beat P2"]
+    scorekeeper.post(f"{AT}matches/1/", form | {"confirm": warning.token})
+    assert sorted(cup.draw().reports) == [1, 2]
+
+
+def test_withdrawing_and_reinstating(organizer, cup):
+    leaver = cup.entrants.get(seed=4).pk
+    organizer.post(f"{AT}entrants/", {"withdraw": leaver})
+    win(cup, 2, "P2")
+    win(cup, 4, "P1")
+    warning = organizer.post(f"{AT}entrants/", {"reinstate": leaver}).context["warning"]
+    assert warning.cleared == ["Match 4: P1 beat P2"]
+    organizer.post(f"{AT}entrants/", {"reinstate": leaver, "confirm": warning.token})
+    assert [pairing.number for pairing in cup.draw().open] == [1]
+
+
+def test_pasted_names_are_arranged_in_a_preview(organizer):
+    url, form = "/organize/new-bracket/", {"name": "Cup", "format": "double"}
+    with changes_nothing():
+        page = organizer.post(url, form | {"entrants": "1. Ada\n2. Bram\n\n3. Cleo", "up": 2})
+    organizer.post(url, again(page, confirm=""))
+    assert seeds(Bracket.objects.get()) == ["Ada", "Cleo", "Bram"]
+
+
+def test_a_shuffle_makes_the_bracket_that_it_showed(organizer):
+    listed = [f"P{n}" for n in range(20)]
+    form = {"name": "Cup", "format": "single", "entrants": "\n".join(listed), "shuffle": ""}
+    page = organizer.post("/organize/new-bracket/", form)
+    organizer.post("/organize/new-bracket/", again(page, confirm=""))
+    assert seeds(Bracket.objects.get()) == [e.name for e in page.context["draw"].entrants] != listed
+
+
+def test_a_late_entry_shows_what_it_would_clear(organizer, cup):
+    win(cup, 1, "P1")
+    win(cup, 2, "P3")
+    form = again(organizer.get(f"{AT}seeding/"), entrants="P1\nP2\nP3\nP4\nP5", confirm="")
+    with changes_nothing():
+        warning = organizer.post(f"{AT}seeding/", form).context["warning"]
+    assert warning.cleared == ["Match 1: P1 beat P4"]
+    organizer.post(f"{AT}seeding/", form | {"confirm": warning.token})
+    assert [p.summary for p in cup.draw().matches if p.report] == ["P3 beat P2"]
+
+
+def test_a_changed_cut_is_told_and_nothing_is_reseeded(organizer, season):
+    TableFactory(season=season)
+    form = {"name": "Cup", "format": "double", "season": "spring", "top": 2, "confirm": ""}
+    organizer.post("/organize/new-bracket/", form)
+    assert "would now qualify" not in words(organizer.get(AT))
+    TableFactory(season=season, played_at=day(1), places="Cleo Ada Dario Bram")
+    assert "Cleo would now qualify. Bram would no longer qualify." in words(organizer.get(AT))
+    assert seeds(Bracket.objects.get()) == ["Ada", "Bram"]
+    assert "Cup still in" in words(organizer.get(f"/seasons/spring/players/{player('Ada').pk}/"))
+
+
+def test_the_admin_makes_and_deletes_a_bracket(organizer):
+    form = {"name": "Cup", "slug": "cup", "names": "Ada"}
+    assert "this has 1" in words(organizer.post("/admin/brackets/bracket/add/", form))
+    organizer.post("/admin/brackets/bracket/add/", form | {"names": "Ada\nBram"})
+    bracket = Bracket.objects.get()
+    win(bracket, 1, "Ada")
+    organizer.post(f"/admin/brackets/bracket/{bracket.pk}/delete/", {"post": "yes"})
+    assert not Bracket.objects.exists()

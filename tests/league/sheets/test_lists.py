@@ -1,0 +1,36 @@
+import pytest
+
+from league.errors import Refused
+from league.sheets import lists
+from tests.league.sheets.samples import ASA, CLEO, JOAO, xlsx
+
+NAMES = [JOAO, ASA, CLEO]
+LINES = "\n".join(NAMES)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINES.encode("utf-8-sig"),
+        LINES.encode("cp1252"),
+        LINES.replace("\n", "\r\n").encode("utf-16"),
+        f"\n {JOAO} \n\n{ASA};;\n{CLEO}\n".encode(),
+        f"Name\n{LINES}".encode(),
+        f"Spring cup\n\nPLAYER\n{LINES}".encode(),
+        f"Entrants:\n1. {JOAO}\n2. {ASA}\n3) {CLEO}".encode(),
+        f"Seed;Name;Club\n3;{CLEO};North\n1;{JOAO};East\n2;{ASA};West".encode(),
+        xlsx([[1, JOAO], [2, ASA], [3, CLEO]]),
+    ],
+    ids=range(9),
+)
+def test_a_list_however_it_is_saved(content):
+    assert lists.from_file(content) == NAMES
+
+
+def test_a_comma_may_be_part_of_a_name():
+    assert lists.from_text("Reis, João\nLind, Åsa") == ["Reis, João", "Lind, Åsa"]
+
+
+def test_a_line_that_may_be_a_title_is_asked_about():
+    with pytest.raises(Refused, match="a title or a name"):
+        lists.from_text(f"Spring Cup 2026\n\n{LINES}")

@@ -1,0 +1,136 @@
+from datetime import datetime
+
+import pytest
+
+from league.errors import Refused
+from league.sheets import cells, dates
+from tests.league.sheets.samples import (
+    EXPECTED,
+    SAVINGS,
+    SHAPES,
+    ZONE,
+    read,
+    text,
+    understood,
+    xlsx,
+)
+
+
+def places(content, **options):
+    return [found for _, found in understood(content, **options)]
+
+
+def question(content, **options):
+    with pytest.raises(Refused) as refusal:
+        read(content, **options)
+    return f"{refusal.value} {refusal.value.flag}"
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_shape_however_it_is_saved(shape, saving):
+    assert understood(SAVINGS[saving](SHAPES[shape])) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "cell", ["3", "3.0", "3,0", "3.", "3rd", "3RD", "T3", "T-3", "=3", "third"]
+)
+def test_spellings_of_a_place(cell):
+    assert cells.place(cell) == 3
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2026-01-05 19:00",
+        "2026/1/5 7:00 PM",
+        "2026-01-05T18:00:00Z",
+        "2026-01-05T19:00:00.000+01:00",
+        "Mon 5th Jan 2026, 7pm",
+        "January 5, 2026 at 19:00",
+        "05-Jan-26 19.00",
+        "2026年1月5日 19:00",
+        "46027.7916667",
+    ],
+)
+def test_spellings_of_a_moment(cell):
+    assert dates.moment(cell, "", ZONE) == datetime(2026, 1, 5, 19, tzinfo=ZONE)
+
+
+def test_an_unclear_order_of_day_and_month_is_asked_about():
+    sheet = "Date,Ada,Bram\n03/04/2026,5,1\n"
+    assert "--dates dmy" in question(sheet)
+    assert understood(sheet, dates="dmy")[0][0] == "2026-04-03 00:00"
+    assert understood(sheet, dates="mdy")[0][0] == "2026-03-04 00:00"
+    assert "different orders" in question(sheet + "13/04/2026,5,1\n04/14/2026,5,1\n")
+
+
+def test_an_unclear_decimal_mark_is_asked_about():
+    sheet = "Ada;Bram\n1.500;900\n"
+    assert "--decimal" in question(sheet)
+    assert places(sheet, decimal="comma") == [{"Ada": 1, "Bram": 2}]
+
+
+def test_a_time_in_its_own_column_separates_rounds():
+    sheet = "Date,Time,Name,Pos\n" + "".join(
+        f"2026-01-05,{time},{name},{n}\n"
+        for time in ("19:00", "9 pm")
+        for n, name in [(1, "A"), (2, "B")]
+    )
+    assert [moment for moment, _ in understood(sheet)] == ["2026-01-05 19:00", "2026-01-05 21:00"]
+
+
+def test_merged_cells_hold_for_the_rows_below():
+    sheet = "Game,Date,Name,Place\n1,2026-01-05,A,1\n,,B,2\n2,,A,2\n,,B,1\n"
+    assert places(sheet) == [{"A": 1, "B": 2}, {"A": 2, "B": 1}]
+
+
+def test_a_place_beats_a_score_and_the_lowest_score_may_win():
+    sheet = "Game,Name,Score,Rank\n1,A,10,2\n1,B,5,1\n"
+    assert places(sheet) == [{"A": 2, "B": 1}]
+    assert places(sheet, columns={"score": "score"}) == [{"A": 1, "B": 2}]
+    assert places(sheet, columns={"score": "score"}, low_wins=True) == [{"A": 2, "B": 1}]
+
+
+def test_unknown_headers_can_be_named():
+    sheet = "Game,Hero,Loot\n1,A,10\n1,B,5\n"
+    assert "--column player=HEADER" in question(sheet)
+    assert places(sheet, columns={"player": "hero", "score": "Loot"}) == [{"A": 1, "B": 2}]
+
+
+def test_places_under_players_may_be_ordinals():
+    assert places("A,B\n1st,2nd\n2nd,1st\n") == [{"A": 1, "B": 2}, {"A": 2, "B": 1}]
+
+
+def test_totals_and_nights_without_a_game_are_no_tables():
+    sheet = "Date,A,B,Total\n2026-01-05,10,-10,0\n2026-01-12,,,\nTotal,10,-10,0\n"
+    assert places(sheet) == [{"A": 1, "B": 2}]
+
+
+def test_a_reentry_keeps_the_best_finish():
+    assert places("1,2,3,4\nA,B,A,C\n", reentries=True) == [{"A": 1, "B": 2, "C": 3}]
+
+
+def test_another_encoding_can_be_named():
+    assert places("蒼太,れん\n5,10\n".encode("shift_jis"), encoding="shift_jis") == [
+        {"蒼太": 2, "れん": 1}
+    ]
+
+
+def test_the_worksheet_with_the_results_is_found_or_asked_for():
+    assert understood(xlsx([["Read me first"]], SHAPES["standard"])) == EXPECTED
+    two = xlsx([["A", "B"], [5, 1]], SHAPES["standard"])
+    assert "--sheet NAME" in question(two)
+    assert understood(two, sheet="sheet2") == EXPECTED
+
+
+def test_a_damaged_workbook_is_named_as_one():
+    assert "damaged" in question(xlsx(SHAPES["standard"])[:-200])
+
+
+def test_a_row_that_cannot_be_read_holds_back_its_table():
+    rows = [list(row) for row in SHAPES["standard"]]
+    rows[2][1] = "soon"
+    sheet = read(text(rows))
+    assert list(map(str, sheet.problems)) == ["Row 3: “soon” is not a date."]
+    assert [bool(table.problems) for table in sheet.tables] == [True, False]
