@@ -1,0 +1,78 @@
+"""Every route, who may use it, and an address for it in a small league."""
+
+from django.urls import URLResolver, get_resolver, reverse
+
+from brackets.models import Bracket
+from league.actions import helpers, players
+from league.models import Import, Upload
+from tests.factories import (
+    AdjustmentFactory,
+    BracketFactory,
+    SeasonFactory,
+    TableFactory,
+    day,
+    player,
+)
+from tests.helpers import win
+
+AWKWARD_NAMES = ["<b>Al</b>", "蒼太", "W" + "olfeschleg" * 7 + "elsteinha", "Dario"]
+
+OF_A_SEASON = """leaderboard season_embed season_screen season_share export nights night player
+    rules stakes tables table""".split()
+OF_A_BRACKET = """bracket bracket_list bracket_screen bracket_embed bracket_share bracket_svg
+    bracket_json""".split()
+API = [
+    f"api:{name}"
+    for name in """index openapi-json openapi-view api-root seasons season season_standings
+    season_tables table players player brackets bracket matches""".split()
+]
+PUBLIC = ["home", "healthz", "login", "logout", "join", *OF_A_SEASON, *OF_A_BRACKET, *API]
+SCOREKEEPER = """organize history tonight check_in seating change_seats new_table edit_table
+    run_bracket match""".split()
+ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment season_settings
+    season_end close_season reopen_season players edit_player merge anonymize undo_merge import
+    import_preview undo_import helpers entrants reseed new_bracket import_challonge backup
+    remove_demo""".split()
+ONLY_POST = ["logout", "change_seats", "close_season", "reopen_season", "remove_demo"]
+FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup"]
+FILES += [name for name in API if name != "api:openapi-view"]
+
+
+def routes(resolver=None, namespace="", outer=()):
+    """Each route's name, and the names of its arguments."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        arguments = [*outer, *entry.pattern.regex.groupindex]
+        if isinstance(entry, URLResolver):
+            inner = f"{entry.namespace}:" if entry.namespace else namespace
+            yield from routes(entry, inner, arguments)
+        else:
+            yield f"{namespace}{entry.name}", arguments
+
+
+def addresses():
+    """Makes the league, and gives an address for each route but the admin's."""
+    season = SeasonFactory(slug="spring", playoff_size=2)
+    for night, order in enumerate([(1, 2, 3, 4), (3, 1, 1, 4)]):
+        places = dict(zip(AWKWARD_NAMES, order, strict=True))
+        table = TableFactory(season=season, played_at=day(night), places=places)
+    al = player(AWKWARD_NAMES[0])
+    bracket = BracketFactory(slug="cup", entrants=[*AWKWARD_NAMES, "Guest"])
+    Bracket.objects.update(season=season)
+    win(bracket, 1, "Guest", "1-2")
+    sheet = "Date,1,2,3,4\n2026-02-02,<b>Al</b>,Darío,Cleo,Elif\n2026-02-09,A,B,C,\n"
+    ids = {
+        "cancel_adjustment": AdjustmentFactory(season=season, player=al, points=1).pk,
+        "undo_merge": players.merge(player("Alan"), al, by="olive").pk,
+        "import_preview": Upload.objects.create(file_name="club.csv", content=sheet.encode()).pk,
+        "undo_import": Import.objects.create(season=season, file_name="a.csv", made_season=0).pk,
+    }
+    token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
+    found = {}
+    for name, arguments in routes():
+        of_bracket = "bracket" in name or name in ("match", "entrants", "reseed", "api:matches")
+        pk = ids.get(name, table.pk if "table" in name else al.pk)
+        values = {"slug": "cup" if of_bracket else "spring", "pk": pk, "id": pk, "token": token}
+        values |= {"night": table.night, "number": 2, "what": "results", "kind": "csv"}
+        if not name.startswith("admin:"):
+            found[name] = reverse(name, kwargs={key: values[key] for key in arguments})
+    return found

@@ -1,0 +1,113 @@
+import pytest
+from django.contrib import admin
+from django.test import Client
+
+from brackets.models import Bracket
+from league.models import Revision, Season
+from tests.helpers import HTMX, changes_nothing, words
+from tests.leaguenight.routes import (
+    FILES,
+    OF_A_BRACKET,
+    OF_A_SEASON,
+    ONLY_POST,
+    ORGANIZER,
+    PUBLIC,
+    SCOREKEEPER,
+    addresses,
+)
+
+
+@pytest.fixture
+def urls(db):
+    return addresses()
+
+
+def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
+    assert sorted(urls) == sorted(PUBLIC + SCOREKEEPER + ORGANIZER), "Say who may use each route"
+    revision = Revision.current()
+    with changes_nothing():
+        for name, url in urls.items():
+            allowed = 405 if name in ONLY_POST else 200
+            expected = [allowed if name in PUBLIC else 302, 403 if name in ORGANIZER else allowed]
+            answers = [visitor.get(url) for visitor in (client, scorekeeper, organizer)]
+            assert [answer.status_code for answer in answers] == [*expected, allowed], name
+            if name not in PUBLIC:
+                assert client.post(url).url.startswith("/organize/sign-in/"), name
+            if name in ORGANIZER:
+                assert scorekeeper.post(url).status_code == 403, name
+            if name not in FILES:
+                assert "<b>Al" not in answers[2].text, name
+    assert Revision.current() == revision
+
+
+def test_every_admin_page_is_the_organizers_alone(urls, client, scorekeeper, organizer):
+    pages = ["/admin/"]
+    for model in admin.site._registry:
+        at, pk = f"/admin/{model._meta.label_lower.replace('.', '/')}/", model.objects.first().pk
+        pages += [at, f"{at}?q=al", f"{at}add/", f"{at}{pk}/change/", f"{at}{pk}/delete/"]
+    with changes_nothing():
+        for url in pages:
+            answers = [visitor.get(url) for visitor in (client, scorekeeper, organizer)]
+            assert [answer.status_code for answer in answers] == [302, 302, 200], url
+
+
+def test_no_form_fails_on_nonsense(urls, organizer):
+    fields = """confirm winner version name player kept size layout token split one other here
+        withdraw entrants season top remove reset pick up remedy points played_at""".split()
+    for name in sorted({*SCOREKEEPER, *ORGANIZER} - {"anonymize", "close_season"}):
+        for nonsense in ["", "\0²", "9" * 30]:
+            form = dict.fromkeys(fields, nonsense)
+            assert organizer.post(urls[name], form, headers=HTMX).status_code < 500, name
+
+
+def test_no_page_fails_on_a_strange_query(urls, client):
+    for name in PUBLIC:
+        for nonsense in ["\0²", "9" * 30, "0001-01-01", "9999-12-31"]:
+            query = dict.fromkeys("q page after player newcomers name night".split(), nonsense)
+            assert client.get(urls[name], query).status_code < 500, name
+
+
+def test_what_is_private_is_missing_to_outsiders(urls, client, scorekeeper):
+    for found in [Season.objects.get(), Bracket.objects.get()]:
+        found.is_public = False
+        found.save()
+    for name in OF_A_SEASON + OF_A_BRACKET:
+        assert [v.get(urls[name]).status_code for v in (scorekeeper, client)] == [200, 404], name
+    assert "Nothing is being played yet" in words(client.get("/"))
+    for visitor in (scorekeeper, client):
+        for name in ("seasons", "players", "brackets"):
+            assert visitor.get(urls[f"api:{name}"]).json() == {"items": [], "count": 0}
+        for name in "season season_standings season_tables table player bracket matches".split():
+            assert visitor.get(urls[f"api:{name}"]).status_code == 404
+
+
+def test_every_write_needs_the_csrf_token(urls, organizer):
+    strict = Client(enforce_csrf_checks=True)
+    strict.cookies = organizer.cookies
+    for name in SCOREKEEPER + ORGANIZER:
+        assert "This form has expired" in words(strict.post(urls[name], headers=HTMX)), name
+
+
+def test_only_the_embeds_may_be_framed(urls, organizer):
+    for name, url in urls.items():
+        headers, framed = organizer.get(url).headers, name.endswith("_embed")
+        policy = headers["Content-Security-Policy"]
+        assert "default-src 'self'" in policy
+        assert "unsafe" not in policy
+        assert ("frame-ancestors *" in policy) == framed == ("X-Frame-Options" not in headers), name
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [("localhost:8000", 200), ("192.168.1.20:8000", 200), ("[::1]", 200), ("other.example", 400)],
+)
+def test_allowed_hosts(db, client, host, status):
+    assert client.get("/", headers={"Host": host}).status_code == status
+
+
+def test_error_pages_are_ours(db, scorekeeper, monkeypatch):
+    assert "There is no such page" in words(scorekeeper.get("/nowhere/"))
+    assert "Only an organizer can do this" in words(scorekeeper.get("/organize/helpers/"))
+    monkeypatch.setattr(Revision, "current", lambda: 1 / 0)
+    scorekeeper.raise_request_exception = False
+    assert "Something went wrong on our side" in words(scorekeeper.get("/"))

@@ -1,0 +1,97 @@
+import gzip
+import io
+from pathlib import Path
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.management import CommandError
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.django import TestCase
+
+from brackets.models import Bracket
+from league.models import Change, Season
+from leaguenight import backup
+from tests.factories import PASSWORD, BracketFactory, SeasonFactory, TableFactory, day
+from tests.helpers import changes_nothing, command, is_replayed, totals, win
+from tests.league.test_signals import change_something
+from tests.leaguenight.routes import addresses
+
+pytestmark = pytest.mark.django_db
+
+
+def taken():
+    file = io.BytesIO()
+    backup.write(file)
+    return file.getvalue()
+
+
+def restore(content):
+    backup.restore(io.BytesIO(content), replace=True, by="A test")
+    Change.objects.first().delete()  # The restore's own line.
+
+
+def test_a_restore_brings_back_every_row_and_the_league_goes_on(organizer, tmp_path):
+    addresses()
+    with changes_nothing():
+        command("backup", tmp_path / "league.backup")
+        Season.objects.get().delete()
+        BracketFactory()
+        command("restore", tmp_path / "league.backup", "--replace")
+        Change.objects.first().delete()
+    assert User.objects.get().check_password(PASSWORD)
+    TableFactory(season=Season.objects.get(), played_at=day(9))
+    assert is_replayed()
+
+
+def test_restoring_over_data_needs_a_flag(organizer, saved):
+    path = saved(organizer.get("/organize/backup/").getvalue())
+    with changes_nothing(), pytest.raises(CommandError, match="--replace"):
+        command("restore", path)
+
+
+def test_a_backup_does_not_overwrite_another_kind_of_file(saved):
+    with pytest.raises(CommandError, match="is not a backup"):
+        command("backup", saved("table,played_at"))
+
+
+def edited(old, new):
+    return lambda content: gzip.compress(gzip.decompress(content).replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda content: b"", "damaged"),
+        (lambda content: content[:-30], "damaged"),
+        (lambda content: content[:-8] + bytes(8), "damaged"),
+        (edited(b'{"end": true}\n', b""), "damaged"),
+        (edited(b"league.Result", b"league.Nothing"), "damaged"),
+        (edited(b'"bram"', b'"ada"'), "damaged"),
+        (edited(b'"version": 1', b'"version": 2'), "from a later release"),
+    ],
+)
+def test_a_damaged_backup_changes_nothing(saved, damage, cause):
+    TableFactory()
+    path = saved(damage(taken()))
+    with changes_nothing(), pytest.raises(CommandError, match=cause):
+        command("restore", path, "--replace")
+
+
+def test_a_backup_of_format_1_still_opens():
+    restore(gzip.compress((Path(__file__).parent / "backup_1.jsonl").read_bytes()))
+    assert totals(Season.objects.get())["<b>Al</b>"] == "1.93"
+    assert Bracket.objects.get().draw().match(1).summary == "Guest beat Dario 2-1"
+    assert is_replayed()
+
+
+class TestAnyLeague(TestCase):
+    @settings(max_examples=8)
+    @given(st.randoms(use_true_random=True))
+    def test_survives_backup_and_restore(self, dice):
+        seasons = SeasonFactory.create_batch(2)
+        for _ in range(12):
+            change_something(dice, seasons)
+        win(BracketFactory(entrants=["A", "Guest\u2028 \\n"]), 1, "A", "2-1")
+        with changes_nothing():
+            restore(taken())

@@ -1,0 +1,24 @@
+from brackets.models import Bracket
+from league.models import Player, Season, Table
+from leaguenight import demo
+from tests.factories import TableFactory
+from tests.helpers import totals, words
+
+
+def test_the_demo_is_varied_repeatable_and_removable(organizer, season):
+    demo.add()
+    made = Season.objects.get(slug="demo")
+    tables = [table.seats for table in Table.objects.prefetch_related("results__player")]
+    assert {len(seats) for seats in tables} == {4, 5, 6, 7, 8}
+    assert any(len({seat.place for seat in seats}) < len(seats) for seats in tables)
+    draw = Bracket.objects.get().draw()
+    assert (len(draw.lineup), len(draw.reports)) == (13, 13)
+    assert len(totals(made)) == 30
+    assert totals(made)["Ada Quill"] == "71.55"  # The same on every machine.
+    assert "Made-up demo" in words(organizer.get("/seasons/demo/"))
+
+    TableFactory(season=season, places={"Ada Quill": 1, "B": 2, "C": 3, "D": 4})
+    organizer.post("/organize/remove-demo/")
+    assert [person.name for person in Player.objects.all()] == ["Ada Quill", "B", "C", "D"]
+    assert (Season.objects.get(), Bracket.objects.count()) == (season, 0)
+    assert not demo.is_new_database()
