@@ -1,11 +1,12 @@
 """Reads XLSX, XLS and ODS, in a process of its own.
 
-calamine lays a sheet out as one rectangle, so a stray cell far from the rest makes it ask for
+calamine lays a sheet out as one rectangle, so a stray cell far from the rest can make it ask for
 gigabytes and abort. Here that ends a child with a memory limit, and not the server.
 """
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -34,7 +35,7 @@ def read(content: bytes) -> dict[str, list[list[str]]]:
         raise Refused("The workbook takes too long to read. Save its results as CSV.") from error
     if child.returncode == REFUSED:
         raise Refused(child.stderr.decode())
-    if b"memory" in child.stderr.lower():
+    if re.search(b"memory|cell limit", child.stderr.lower()):
         raise Refused(
             "The workbook spreads over too many cells. Delete any cells far below or to the "
             "right of the results, or save them as CSV."

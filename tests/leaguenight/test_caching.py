@@ -38,7 +38,9 @@ def test_a_signed_in_page_is_never_served_to_someone_else(client, organizer, sea
     theirs = organizer.get(URL)
     assert "Run the first night" in theirs.text
     assert "no-store" in theirs["Cache-Control"]
-    assert "Run the first night" not in client.get(URL, headers={"If-None-Match": theirs["ETag"]}).text
+    assert (
+        "Run the first night" not in client.get(URL, headers={"If-None-Match": theirs["ETag"]}).text
+    )
     assert "Run the first night" in organizer.get(URL).text
 
 

@@ -1,0 +1,142 @@
+"""The product as its users run it: real processes on loopback, spoken to over HTTP."""
+
+import http.client
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+from http.cookies import SimpleCookie
+from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit
+
+from tests.needs import ROOT
+
+PASSWORD = "felt and gold"
+GONE = (OSError, http.client.HTTPException)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    text: str
+
+    def json(self):
+        assert self.status == 200, self.text
+        return json.loads(self.text)
+
+    def field(self, name):
+        return re.search(rf'name="{name}" value="([^"]*)"', self.text)[1]
+
+
+class Visitor:
+    def __init__(self, port, cookies=None):
+        self.port, self.cookies = port, dict(cookies or {})
+
+    def connect(self):
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+
+    def ask(self, path, form=None, **headers):
+        headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+        if form is not None:
+            form = urlencode(form | {"csrfmiddlewaretoken": self.cookies["csrftoken"]})
+            headers["Content-Type"] = "application/x-www-form-urlencoded"
+        with closing(self.connect()) as connection:
+            connection.request("GET" if form is None else "POST", path, form, headers)
+            answer = connection.getresponse()
+            for line in answer.headers.get_all("Set-Cookie", []):
+                self.cookies |= {name: c.value for name, c in SimpleCookie(line).items()}
+            return Answer(answer.status, answer.headers, answer.read().decode(errors="replace"))
+
+    def join(self, link, **headers):
+        path = urlsplit(link).path
+        self.ask(path)
+        account = {"username": "olive", "password1": PASSWORD, "password2": PASSWORD}
+        assert self.ask(path, account, **headers).status == 302
+        return self
+
+
+class League:
+    """A data folder, and perhaps a PostgreSQL database, with the servers started on them."""
+
+    def __init__(self, folder, **environment):
+        ours = ("LEAGUENIGHT_", "DJANGO_", "DATABASE_URL")
+        self.folder, self.servers = folder, []
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
+        self.environment |= {"LEAGUENIGHT_DATA_DIR": str(folder), "LEAGUENIGHT_TIME_ZONE": "UTC"}
+        self.environment |= environment
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for server in self.servers:
+            server.kill()
+
+    def start(self, *words, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        command = [sys.executable, ROOT / "manage.py", *map(str, words)]
+        return subprocess.Popen(command, env=self.environment, **options)
+
+    def run(self, *words):
+        process = self.start(*words)
+        out, errors = process.communicate(timeout=600)
+        assert process.returncode == 0, errors
+        return out
+
+    def refusal(self, *words):
+        process = self.start(*words)
+        out, errors = process.communicate(timeout=600)
+        assert (bool(process.returncode), out, "Traceback" in errors) == (True, "", False), errors
+        return errors
+
+    def serve(self, *flags):
+        self.servers.append(server := Server(self, flags))
+        server.start()
+        return server
+
+
+class Server:
+    def __init__(self, league, flags):
+        self.league, self.flags, self.port = league, flags, free_port()
+        self.log = league.folder.with_name(f"serve-{self.port}.log")
+
+    def start(self):
+        with self.log.open("a") as log:
+            words = ["serve", "--port", self.port, *self.flags]
+            self.process = self.league.start(*words, stdout=log, stderr=log, process_group=0)
+        deadline = time.monotonic() + 90
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with suppress(*GONE):
+                if self.visitor().ask("/healthz").status == 200:
+                    return
+            time.sleep(0.05)
+        raise AssertionError(f"The server did not start:\n{self.log.read_text()}")
+
+    def kill(self, workers_too=True):
+        if self.process.returncode is None:
+            (os.killpg if workers_too else os.kill)(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+    def workers(self):
+        found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True)
+        return [int(pid) for pid in found.stdout.split()]
+
+    def visitor(self):
+        return Visitor(self.port)
+
+    @property
+    def first_run_link(self):
+        return re.findall(r"http\S+/join/\S+", self.log.read_text())[-1]
+
+    def organizer(self):
+        return self.visitor().join(self.first_run_link)
