@@ -35,13 +35,15 @@ def identify(spelled: Sequence[str]) -> list[tuple[str, Player | None]]:
     for name in map(names.checked, spelled):
         player = known.get(key := names.key(name))
         if (key := player.key if player else key) in seen:
-            raise Refused(f"{name} is in the list twice.")
+            raise Refused(f"“{name}” is in the list twice.")
         seen.add(key)
         found.append((player.name if player else name, player))
     return found
 
 
 def preview(spelled: Sequence[str], format: Format) -> Draw:
+    if len(spelled) == 1 and "," in spelled[0]:
+        raise Refused("A bracket needs at least 2 entrants. Put each name on a line of its own.")
     build(len(spelled), format)  # Refuses too many before any is looked up.
     lineup = [play.Entrant(seed, name, seed) for seed, (name, _) in enumerate(identify(spelled), 1)]
     return Draw(lineup, format, {})

@@ -14,6 +14,7 @@ _INVISIBLE = re.compile(
 )
 # Phones and word processors change these marks without being asked.
 _PLAIN_MARKS = str.maketrans("‘’ʼ“”‐‑–—", "'''\"\"----")
+_STROKES = str.maketrans("øłđı", "oldi")
 
 
 def tidy(name: str) -> str:
@@ -44,9 +45,14 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def bare(name: str) -> str:
+    """Without accents, for searching: zoe finds Zoë, and soren finds Søren."""
+    letters = unicodedata.normalize("NFD", key(name)).translate(_STROKES)
+    return "".join(c for c in letters if not unicodedata.combining(c))
+
+
 def _bare_words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFD", key(name))
-    return re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c)))
+    return re.findall(r"\w+", bare(name))
 
 
 def _alike(one: list[str], other: list[str]) -> bool:
@@ -54,8 +60,8 @@ def _alike(one: list[str], other: list[str]) -> bool:
         return False
     if sorted(one) == sorted(other):
         return True
-    # "Ada" or "Ada L." beside "Ada Lovelace".
-    if one[0] == other[0] and all(
+    # "Ada" or "Ada L." beside "Ada Lovelace", and "Jon" beside "Jonathan".
+    if (one[0] == other[0] or min(len(one[0]), len(other[0])) > 2) and all(
         a.startswith(b) or b.startswith(a) for a, b in zip(one, other, strict=False)
     ):
         return True

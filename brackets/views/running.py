@@ -53,7 +53,7 @@ def match(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
     pairing = context["pairing"] = bracket.draw().playable(number)
     form.initial = {"score": pairing.score, "version": pairing.version}
-    form.fields["score"].help_text = escape(f"{pairing.labels[0]}'s first, such as 2-1.")
+    form.fields["score"].help_text = escape("Such as 2-1: {}, then {}.".format(*pairing.labels))
     if data and form.non_field_errors():  # The change has now been shown.
         data["version"] = pairing.version
     return form_page(request, "brackets/match.html", context)

@@ -1,8 +1,7 @@
 """What importing a sheet would do. Working it out writes nothing."""
 
-import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -12,14 +11,14 @@ from django.db.models import Max
 from django.utils import timezone
 
 from league import ledger, names, scoring, standings
+from league.actions import import_matching
+from league.actions.import_matching import name_key
 from league.errors import Refused
-from league.models import RULE_NAMES, Player, Result, Season
+from league.models import RULE_NAMES, Player, Season
 from league.qualifying import Line
 from league.scoring import FEWEST_SEATS, MOST_SEATS
-from league.sheets.cells import remembered
 from league.sheets.tables import Problem, Sheet, SheetAdjustment, SheetTable
 
-name_key = remembered(names.key)
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_NO |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -40,19 +39,6 @@ def season_for(slug: str, rules: Mapping[str, Any], name: str = "") -> Season:
         faults = (f"{field}: {' '.join(texts)}" for field, texts in error.message_dict.items())
         raise Refused(" ".join(faults)) from error
     return season
-
-
-def fingerprint(moment: datetime | None, facts: Iterable[tuple[Any, ...]]) -> str:
-    text = repr((moment and moment.isoformat(), sorted(facts)))
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
-
-
-def table_key(table: SheetTable) -> str:
-    return fingerprint(table.played_at, zip(map(name_key, table.names), table.places, strict=True))
-
-
-def adjustment_key(entry: SheetAdjustment) -> str:
-    return fingerprint(entry.played_at, [(name_key(entry.name), entry.hundredths, entry.reason)])
 
 
 class Remedy(NamedTuple):
@@ -140,84 +126,6 @@ class Plan:
         return standings.ranked_lines(tallies, name_of)
 
 
-class _Stored(NamedTuple):
-    id: int
-    played_at: datetime
-    label: str
-    import_key: str
-    source: int | None
-
-
-def _from_this_file(stored: list[_Stored], keys: set[str]) -> list[_Stored]:
-    """Without dates, a game may be the same as one in another week's file, and still be new.
-
-    So only an import that is mostly in this file counts as an earlier copy of it.
-    """
-    sizes = Counter(table.source for table in stored)
-    shared = Counter(table.source for table in stored if table.import_key in keys)
-    return [table for table in stored if 2 * shared[table.source] > sizes[table.source]]
-
-
-def _take(pool: dict[str, list[int]], key: str, taken: set[int]) -> bool:
-    """Each stored table stands for one table in the file, so that identical games are both kept."""
-    while pool.get(key):
-        if (table_id := pool[key].pop()) not in taken:
-            taken.add(table_id)
-            return True
-    return False
-
-
-def _not_yet_stored(plan: Plan, tables: list[SheetTable]) -> list[SheetTable]:
-    stored = [_Stored(*row) for row in plan.season.tables.values_list(*_Stored._fields)]
-    keys = [table_key(table) for table in tables]
-    dated = all(table.played_at for table in tables)
-    as_imported, taken = defaultdict(list), set[int]()
-    for row in stored if dated else _from_this_file(stored, set(keys)):
-        as_imported[row.import_key].append(row.id)
-    new = [t for t, key in zip(tables, keys, strict=True) if not _take(as_imported, key, taken)]
-    moments = {table.played_at for table in new}
-    rest = {row.id: row for row in stored if row.id not in taken and row.played_at in moments}
-    if not rest:
-        return new
-
-    # Tables that were typed in or edited here are known by what they say now.
-    seats: dict[int, dict[str, int]] = defaultdict(dict)
-    results = Result.objects.filter(table__season=plan.season, place__isnull=False)
-    for table_id, player, place in results.values_list("table", "player__key", "place"):
-        if table_id in rest:
-            seats[table_id][player] = place or 0
-    as_they_are = defaultdict(list)
-    for table_id, places in seats.items():
-        facts = zip(places, scoring.finishes(list(places.values())), strict=True)
-        as_they_are[fingerprint(rest[table_id].played_at, facts)].append(table_id)
-
-    def says(table: SheetTable) -> str:
-        players = map(plan.identity, table.names)
-        return fingerprint(table.played_at, zip(players, table.places, strict=True))
-
-    new = [table for table in new if not _take(as_they_are, says(table), taken)]
-
-    # In a file that we have seen before, a table that has changed must not be counted twice.
-    left = [row for row in rest.values() if taken and row.id not in taken and row.import_key]
-    labels = {(row.played_at, row.label) for row in left if row.label}
-    players = {(row.played_at, frozenset(seats[row.id])) for row in left}
-    for table in new:
-        seated = frozenset(map(plan.identity, table.names))
-        if (table.played_at, table.label) in labels or (table.played_at, seated) in players:
-            text = "This table was imported before, with other results. Correct it on its own page."
-            table.problems = [Problem(table.row, text)]
-    return new
-
-
-def _new_adjustments(plan: Plan) -> list[SheetAdjustment]:
-    pool, taken = defaultdict(list), set[int]()
-    for entry in plan.season.adjustments.select_related("player") if plan.season.pk else ():
-        facts = entry.player.key, entry.hundredths, names.tidy(entry.reason)
-        for key in (entry.import_key, fingerprint(entry.played_at, [facts])):
-            pool[key].append(entry.pk)
-    return [e for e in plan.sheet.adjustments if not _take(pool, adjustment_key(e), taken)]
-
-
 def _check_seats(plan: Plan, table: SheetTable) -> None:
     seats = len(table.names)
     if len(set(map(plan.identity, table.names))) < seats:
@@ -236,9 +144,9 @@ def plan(sheet: Sheet, season: Season, same_as: Mapping[str, Player] | None = No
     for table in sheet.tables:
         _check_seats(made, table)
     valid = [table for table in sheet.tables if not table.problems]
-    new = _not_yet_stored(made, valid) if season.pk else valid
+    new = import_matching.new_tables(season, valid, sheet.digest, made.identity)
     made.tables = [table for table in new if not table.problems]
-    made.adjustments = _new_adjustments(made)
+    made.adjustments = import_matching.new_adjustments(season, sheet.adjustments)
     made.already_there = len(valid) - len(new)
     made.invalid = sum(bool(table.problems) for table in sheet.tables)
     made.problems = sorted([*sheet.problems, *(p for t in sheet.tables for p in t.problems)])

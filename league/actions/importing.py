@@ -8,7 +8,8 @@ from django.db.models import Min
 
 from league import ledger, names
 from league.actions import players
-from league.actions.import_plan import Plan, adjustment_key, name_key, table_key
+from league.actions.import_matching import adjustment_key, name_key, table_key
+from league.actions.import_plan import Plan
 from league.errors import Refused
 from league.models import (
     RULE_NAMES,
@@ -93,6 +94,7 @@ def carry_out(
         source = Import.objects.create(
             season=season,
             file_name=file_name[:255],
+            digest=plan.sheet.digest,
             made_season=not stored,
             made_players=[player.pk for player in new],
             rules_before={rule: str(getattr(stored, rule)) for rule in changed},

@@ -149,8 +149,8 @@ class Night:
         """Free players who have no table in the round that is being played."""
         if not self.round:
             return []
-        since = [t for t in self.tables if t.played_at >= self.round[0].played_at and t.counts]
-        had_one = {seat.player_id for table in since for seat in table.seats}
+        since = [t for t in self.tables if t.played_at >= self.round[0].played_at]
+        had_one = {seat.player_id for table in since for seat in table.seats if seat.place}
         return [player for player in self.free if player not in had_one]
 
     def rearrangement(self) -> Rearrangement | None:

@@ -40,11 +40,20 @@ def change(season: Season, fields: Iterable[str], *, by: str) -> None:
         record(by, "Changed a season", before, stored.describe())
 
 
+def unfinished(season: Season) -> list[Table]:
+    return list(season.tables.filter(status=Table.Status.OPEN, is_final=False))
+
+
+def _require_finished(season: Season) -> None:
+    for table in unfinished(season):
+        raise Refused(f"{table} has no result yet. Report it or void it first.")
+
+
 def set_closed(season: Season, closed: bool, *, by: str) -> None:
     with writing():
         season.refresh_from_db()
-        if closed and (table := season.tables.filter(status="open", is_final=False).first()):
-            raise Refused(f"{table} has no result yet. Report it or void it first.")
+        if closed:
+            _require_finished(season)
         before, season.is_closed = season.describe(), closed
         season.save()
         record(by, "Closed a season" if closed else "Reopened a season", before, season.describe())
@@ -82,6 +91,7 @@ def seat_final_table(season: Season, size: int, chosen: Collection[int], *, by: 
             raise Refused(f"A final table seats {FEWEST_SEATS} to {MOST_SEATS} players.")
         if season.tables.filter(is_final=True).exclude(status=Table.Status.VOID).exists():
             raise Refused(f"{season} already has a final table. Void it to seat another.")
+        _require_finished(season)
         finalists = qualifiers(season, size, chosen)
         now = timezone.now().replace(microsecond=0)
         table: Table = season.tables.create(is_final=True, status=Table.Status.OPEN, played_at=now)

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from django.core.management import BaseCommand, CommandError
-from django.db import InterfaceError, OperationalError
 from django.db.models import Model
 
 from league.errors import Refused, storage_fault
 from league.management.upgrade import upgrade_database
+from league.models.writes import STORAGE_FAULTS
 from league.sheets.limits import MAX_BYTES
 
 BY = "The command line"
@@ -32,7 +32,7 @@ class LeagueCommand(BaseCommand):
             raise CommandError(
                 f"{refusal} Use {refusal.flag}." if refusal.flag else str(refusal)
             ) from refusal
-        except (OperationalError, InterfaceError) as error:
+        except STORAGE_FAULTS as error:
             raise CommandError(f"{storage_fault(error)} ({str(error).strip()})") from error
         except BrokenPipeError:  # As under `| head`.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -290,6 +290,7 @@ class Migration(migrations.Migration):
                 ),
                 ("file_name", models.CharField(max_length=255)),
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("digest", models.CharField(blank=True, max_length=64)),
                 ("made_season", models.BooleanField()),
                 ("made_players", models.JSONField(default=list)),
                 ("rules_before", models.JSONField(default=dict)),

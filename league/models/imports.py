@@ -12,6 +12,7 @@ class Import(Stored):
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="imports")
     file_name = models.CharField(max_length=255)
+    digest = models.CharField(max_length=64, blank=True)
     made_at = models.DateTimeField(default=timezone.now)
     made_season = models.BooleanField()
     made_players = models.JSONField(default=list)

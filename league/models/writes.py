@@ -6,7 +6,17 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from django.db import connection, models, transaction
+from django.db import (
+    InterfaceError,
+    InternalError,
+    OperationalError,
+    connection,
+    models,
+    transaction,
+)
+
+# The database or its disk has failed us. A read-only PostgreSQL raises the last.
+STORAGE_FAULTS = (OperationalError, InterfaceError, InternalError)
 
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
 

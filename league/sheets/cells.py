@@ -10,6 +10,7 @@ remembered = lru_cache(maxsize=50_000)
 LONGEST = 60
 
 _NOTHING = {"", "-", "–", "—", "−", "n/a", "N/A", "#N/A"}
+_ABSENT = {"x", "dnp", "abs", "absent", "away"}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _PLACE_WORDS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
 _PLACE_WORDS |= {"winner": 1, "runner up": 2, "runner-up": 2}
@@ -34,6 +35,11 @@ def plain(cell: str) -> str:
 
 def is_blank(cell: str) -> bool:
     return cell in _NOTHING
+
+
+def is_absent(cell: str) -> bool:
+    """Under a player's name, where it cannot be a name itself."""
+    return is_blank(cell) or cell.lower() in _ABSENT
 
 
 @remembered
@@ -65,6 +71,10 @@ def number(cell: str, decimal: str = "point") -> Decimal | None:
 
 def is_number(cell: str) -> bool:
     return number(cell) is not None or number(cell, "comma") is not None
+
+
+def is_result(cell: str) -> bool:
+    return is_number(cell) or bool(place(cell))
 
 
 @remembered

@@ -3,6 +3,7 @@
 import csv
 import io
 import sys
+from itertools import islice
 
 import charset_normalizer
 import clevercsv
@@ -13,6 +14,7 @@ from league.sheets import limits, workbook
 Rows = list[list[str]]
 SEPARATORS = [",", ";", "\t"]  # Left to choose, a sniffer splits full names at the space.
 SAMPLE = 20_000
+HEADER_WITHIN = 30
 
 
 def decode(content: bytes, encoding: str = "") -> str:
@@ -47,13 +49,21 @@ def split(text: str) -> Rows:
         separator = (dialect and dialect.delimiter) or ","
         if text.count(separator) > limits.MAX_CELLS:
             raise Refused(limits.TOO_MANY_CELLS)
-        lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
+        lines = io.TextIOWrapper(io.BytesIO(f"{text}\n.".encode(errors="replace")), "utf-8")
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         # A sheet repeats a few names and dates a great many times.
-        return [[sys.intern(cell.strip()) for cell in row] for row in reader]
+        rows = [[sys.intern(cell.strip()) for cell in row] for row in reader]
     except (csv.Error, clevercsv.Error) as error:
         message = "A cell is far too long. A quotation mark may be missing its partner."
         raise Refused(message) from error
+    if rows[-1] != ["."]:  # The line that we added has become part of a cell.
+        raise Refused(f"Row {len(rows)} has a quotation mark that is never closed.")
+    return rows[:-1]
+
+
+def top_rows(rows: Rows) -> list[int]:
+    """Where a header may be."""
+    return list(islice((index for index, row in enumerate(rows) if any(row)), HEADER_WITHIN))
 
 
 def is_workbook(content: bytes) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from league.sheets.cells import plain
+from league.sheets import cells
 
 
 def _words(text: str) -> list[str]:
@@ -17,7 +17,9 @@ def _numbered(text: str) -> list[str]:
 
 # Within a role, an earlier word wins over a later one.
 ROLES = {
-    "table": _numbered("table, game, match, hanchan, pod, heat, tisch, spiel, bord, partie"),
+    "table": _numbered(
+        "table, game, match, hanchan, pod, heat, tisch, spiel, bord, partie, 回戦, 半荘"
+    ),
     "played_at": _words(
         "playedat, date, datetime, dateandtime, dateplayed, playedon, gamedate, matchdate,"
         "timestamp, dato, datum, fecha, 日付"
@@ -27,8 +29,9 @@ ROLES = {
         "gamertag, who, spieler, spiller, navn, joueur, nom, jugador, nombre, 名前"
     ),
     "place": _words(
-        "place, finish, finishingposition, finishposition, finalposition, finalplace, placement,"
-        "placing, position, pos, finalrank, rank, ranking, platz, placering, puesto, 順位"
+        "place, finish, finished, finishingposition, finishposition, finalposition, finalplace,"
+        "placement, placing, position, pos, finalrank, rank, ranking, platz, placering, puesto,"
+        "順位"
     ),
     "score": _words(
         "score, finalscore, totalscore, points, totalpoints, pts, victorypoints, vp, vps, chips,"
@@ -36,9 +39,12 @@ ROLES = {
     ),
 }
 # Table numbers restart within these.
-ROUNDS = _numbered("round, runde, week, night, session, day, event, tournament")
+ROUNDS = _numbered("round, runde, week, night, session, day, event, tournament, group")
 CLOCKS = _words("time, starttime, start")
-SUMS = _words("total, totals, grandtotal, subtotal, sum, average, avg, 合計")
+TOTALS = _words("total, totals, grandtotal, subtotal, 合計")
+SUMS = [*TOTALS, *_words("sum, average, avg, totalpoints, totalscore, wins, gamesplayed")]
+RESULTS = [*ROLES["place"], *ROLES["score"]]
+VAGUE_PLACES = _words("position, pos, rank, ranking")
 NOT_PLAYERS = {
     *SUMS,
     *ROUNDS,
@@ -47,11 +53,42 @@ NOT_PLAYERS = {
     *_words(
         "id, no, nr, number, index, row, season, year, month, players, seats, numplayers, duration,"
         "minutes, length, buyin, pot, prize, check, checksum, notes, note, comment, comments,"
-        "host, location, venue, winner"
+        "host, location, venue, winner, hands, rounds, turns, rake, fee, rebuys, entries"
     ),
 }
 
+_GAMES = {*ROUNDS, *ROLES["table"]}
+_SEAT = re.compile(r"(?:player|p|seat)?(\d+|[a-h]|east|south|west|north|)")
 
+
+@cells.remembered
 def word(header: str) -> str:
     """`Played At`, `played_at` and `Played at (UTC):` are one word."""
-    return re.sub(r"\(.*\)|[\W_]", "", plain(header[:200]))
+    return re.sub(r"\(.*\)|[\W_]", "", cells.plain(header[:200]))
+
+
+@cells.remembered
+def tagged(word: str) -> tuple[str, str]:
+    """The role and the seat in `player1`, `p1pts` or `eastscore`. A seat alone is its player."""
+    for role in ("score", "place", "player"):
+        for each in ROLES[role]:
+            rest = word.removeprefix(each) if word.startswith(each) else word.removesuffix(each)
+            if rest != word and (seat := _SEAT.fullmatch(rest)):
+                return role, seat[1]
+    seat = _SEAT.fullmatch(word)
+    return ("player", seat[1]) if seat and len(word) > 1 and not word.isdecimal() else ("", word)
+
+
+def place(header: str) -> int | None:
+    """The place that `1st`, `Pos 1` or `5th-6th` heads."""
+    text = cells.plain(header[:200])
+    if word(text) in ("last", "lastplace"):
+        return 99
+    role, seat = tagged(word(text))
+    found = cells.place(seat if role == "place" else re.sub(r"(?<=\w) ?[-–/] ?\d\d?\D*$", "", text))
+    return int(found) if found and found < 99 and found % 1 == 0 else None
+
+
+def is_game(header: str) -> bool:
+    """Whether it reads like `Week 3`."""
+    return word(header)[-1:].isdecimal() and word(header).rstrip("0123456789") in _GAMES

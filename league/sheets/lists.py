@@ -5,10 +5,12 @@ import re
 from league import names
 from league.errors import Refused
 from league.sheets import cells, grid, headers
-from league.sheets.layout import top_rows
 
 MAX_LINES = 50_000
 _HEADERS = {*headers.ROLES["player"], "players", "names", "entrants", "participants", "team"}
+_HEADERS |= {"yourname", "playernames", "teamname", "firstname"}
+_SURNAMES = ("lastname", "surname")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _BULLET = re.compile(r"(?:\d+[.)]|[-*•])\s+")
 _TITLE_WORDS = re.compile(
     r"\b(?:bracket|cup|entrants|league|list|open|players|playoffs?|seeds|season|tournament|20\d\d)\b"
@@ -16,16 +18,19 @@ _TITLE_WORDS = re.compile(
 
 
 def _under_header(rows: grid.Rows) -> list[str] | None:
-    for index in top_rows(rows):
+    for index in grid.top_rows(rows):
         words = [headers.word(cell) for cell in rows[index]]
         # A word like "Player" far down an unbroken list is somebody's name.
         is_top = index < 2 or not any(rows[index - 1]) or sum(map(bool, words)) > 1
         column = next((c for c, word in enumerate(words) if word in _HEADERS), None)
         if is_top and column is not None:
             body = [row for row in rows[index + 1 :] if column < len(row) and row[column]]
-            if "seed" in words:
-                body.sort(key=lambda row: _seed(row, words.index("seed")))
-            return [row[column] for row in body]
+            if seeds := [words.index(word) for word in ("seed", "rank") if word in words]:
+                body.sort(key=lambda row: _seed(row, seeds[0]))
+            if len(words) == 1:
+                return [_whole_name(row) for row in body]
+            parts = [column, *(c for c, word in enumerate(words) if word in _SURNAMES)]
+            return [" ".join(row[part] for part in parts if part < len(row)) for row in body]
     return None
 
 
@@ -34,23 +39,27 @@ def _seed(row: list[str], column: int) -> float:
     return float(seed or "inf")
 
 
+def _whole_name(row: list[str]) -> str:
+    """Numbers and addresses beside a name are not part of it. Words are: "Lovelace, Ada"."""
+    filled = [cell for cell in row if cell]
+    words = [cell for cell in filled if not (cells.is_number(cell) or _EMAIL.fullmatch(cell))]
+    return ", ".join(words or filled)
+
+
 def _without_header(rows: grid.Rows) -> list[str]:
-    lines = []
-    for row in rows:
-        filled = [cell for cell in row if cell]
-        # Numbers beside a name are seeds or ratings. Words are all the name: "Lovelace, Ada".
-        lines.append(", ".join([cell for cell in filled if not cells.is_number(cell)] or filled))
+    lines = list(map(_whole_name, rows))
     first = next((index for index, line in enumerate(lines) if line), 0)
     title, rest = "".join(lines[first : first + 1]), lines[first + 1 :]
     if title.endswith(":") or title.startswith("# "):
         return rest
-    if any(rest) and not rest[0]:
-        longest = max(len(line.split()) for line in rest)
-        if len(title.split()) > longest + 1 or _TITLE_WORDS.search(title.lower()):
-            raise Refused(
-                f"Is {cells.quoted(title)} a title or a name? "
-                "Delete that line, or the empty line below it."
-            )
+    sounds_like_one = [bool(_TITLE_WORDS.search(line.lower())) for line in [title, *rest]]
+    stands_out = " " in title and sounds_like_one[0] and not any(sounds_like_one[1:])
+    is_long = len(title.split()) > max((len(line.split()) for line in rest), default=0) + 1
+    if any(rest) and (stands_out or (not rest[0] and (is_long or sounds_like_one[0]))):
+        raise Refused(
+            f"Is {cells.quoted(title)} a title or a name? Delete that line if it is a title, "
+            "and put the line “Name” above it if not."
+        )
     return lines
 
 

@@ -11,6 +11,7 @@ from league.sheets.grid import Rows
 from league.sheets.layout import Layout, Shape
 
 Numbered = list[tuple[int, list[str]]]
+_NOBODY = {"", "0", "no game", "cancelled", "canceled"}
 _JOINED = re.compile(r"[&/+]| and ")
 
 
@@ -25,6 +26,7 @@ class Seat(NamedTuple):
     score: str = ""
     adjustment: str = ""
     reason: str = ""
+    fault: str = ""
 
 
 def _body(rows: Rows, layout: Layout) -> Numbered:
@@ -36,15 +38,9 @@ def _body(rows: Rows, layout: Layout) -> Numbered:
         if first is None or row == layout.header:
             continue
         row += [""] * (width - len(row))
-        is_sum = _word(row[first]) in headers.SUMS and (
-            first not in name_columns or (first > 0 and layout.shape is Shape.ROWS)
-        )
-        if not is_sum:
+        if first in name_columns or headers.word(row[first]) not in headers.SUMS:
             body.append((number, row))
     return body
-
-
-_word = cells.remembered(headers.word)
 
 
 def _cell(layout: Layout, role: str) -> Callable[[list[str]], str]:
@@ -67,6 +63,15 @@ def _fill_down(body: Numbered, column: int) -> None:
             row[column] = row[column] or above[column]
 
 
+def _overflow(row: list[str], layout: Layout) -> str:
+    """A ninth player under eight places, or 32,000 split at its comma, runs past the header."""
+    extra = "".join(row[len(layout.header) :][:1])
+    goes_on = extra.isdecimal() or (extra and layout.shape is not Shape.ROWS)
+    if goes_on and len(layout.header) - 1 in layout.used:
+        return f"{cells.quoted(extra)} is past the last column of the header."
+    return ""
+
+
 def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
     roles = ("table", "player", "place", "score", "adjustment", "reason")
     table, name, place, score, adjustment, reason = (_cell(layout, role) for role in roles)
@@ -80,7 +85,8 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
         if column is not None:
             _fill_down(body, column)
     for number, row in body:
-        if name(row) or place(row) or score(row):
+        is_total = not (place(row) or adjustment(row)) and headers.word(name(row)) in headers.TOTALS
+        if (name(row) or place(row) or score(row)) and not is_total:
             label = cells.label(table(row))
             group = (label.casefold(), *[cells.label(row[column]) for column in layout.rounds])
             yield Seat(
@@ -93,27 +99,43 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
                 score(row),
                 adjustment(row),
                 reason(row),
+                _overflow(row, layout) if len(row) > len(layout.header) else "",
             )
 
 
 def _tables(body: Numbered, layout: Layout) -> Iterator[tuple[list[str], Seat]]:
     """For the shapes where a row is a table: each row, and what its seats share."""
     table, date = _cell(layout, "table"), _date(layout)
+    # A date may be written once a night. One empty cell alone is a slip, and is reported.
+    undated = sum(not date(row) for _, row in body)
+    if (
+        "played_at" in layout.roles
+        and 3 * undated >= len(body)
+        and undated + ("table" in layout.roles) > 1
+    ):
+        _fill_down(body, layout.roles["played_at"])
     for number, row in body:
-        yield row, Seat(number, (str(number),), cells.label(table(row)), date(row), "")
+        label, fault = cells.label(table(row)), _overflow(row, layout)
+        yield row, Seat(number, (str(number),), label, date(row), "", fault=fault)
 
 
 def _column_per_place(body: Numbered, layout: Layout) -> Iterator[Seat]:
-    alone = {names.key(cell) for cell in {row[c] for _, row in body for c in layout.places}}
+    alone = {names.key(cell) for cell in {row[c] for _, row in body for c in layout.places} if cell}
     for row, seat in _tables(body, layout):
-        for column, place in layout.places.items():
-            for name in re.split("[,;]", row[column]):
-                # "Ada & Bram" is a tie if each also plays alone, and otherwise a team's name.
+        filled = {c: row[c] for c in layout.places if cells.plain(row[c]) not in _NOBODY}
+        for column, text in filled.items():
+            for name in re.split("[,;\n]", text):
+                # "Ada & Bram" is a team's name, unless it leaves a place empty or each plays alone.
                 parts = _JOINED.split(name)
-                tied = len(parts) > 1 and all(names.key(part) in alone - {""} for part in parts)
-                for player in parts if tied else [name]:
-                    if not cells.is_blank(player.strip()):
-                        yield seat._replace(name=player.strip(), place=str(place))
+                skips = (
+                    column + 1 not in filled
+                    and column + 1 in layout.places
+                    and column < max(filled)
+                )
+                tied = len(parts) > 1 and (skips or all(names.key(part) in alone for part in parts))
+                for player in map(str.strip, parts if tied else [name]):
+                    if not cells.is_blank(player):
+                        yield seat._replace(name=player, place=str(layout.places[column]))
 
 
 def _column_pairs(body: Numbered, layout: Layout) -> Iterator[Seat]:
@@ -125,10 +147,20 @@ def _column_pairs(body: Numbered, layout: Layout) -> Iterator[Seat]:
                 yield seat._replace(name=name, place=place, score=score)
 
 
+def _ends_with_totals(body: Numbered, columns: list[int]) -> bool:
+    def adds_up(column: int, mark: str) -> bool:
+        *above, last = (cells.number(row[column], mark) for _, row in body)
+        return last is not None and abs(sum(filter(None, above)) - last) < 0.001
+
+    return len(body) > 2 and any(all(adds_up(c, m) for c in columns) for m in ("point", "comma"))
+
+
 def _column_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
+    if _ends_with_totals(body, layout.players) and not _date(layout)(body[-1][1]):
+        body = body[:-1]
     for row, seat in _tables(body, layout):
         for column in layout.players:
-            if not cells.is_blank(row[column]):
+            if not cells.is_absent(row[column]):
                 yield seat._replace(name=layout.header[column], score=row[column])
 
 

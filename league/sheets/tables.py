@@ -1,5 +1,6 @@
 """Puts a sheet's seats together as tables, and names whatever is wrong with each."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 from league import names, scoring
 from league.errors import Refused
-from league.sheets import cells, dates, grid, layout, shapes
+from league.sheets import cells, dates, grid, recognition, shapes
 from league.sheets.cells import quoted
 from league.sheets.layout import Layout, Shape
 from league.sheets.shapes import Seat
@@ -29,6 +30,7 @@ class Options:
     decimal: str = ""
     encoding: str = ""
     sheet: str = ""
+    values: str = ""
     shape: Shape | None = None
 
 
@@ -68,12 +70,19 @@ class SheetAdjustment(NamedTuple):
 @dataclass
 class Sheet:
     layout: Layout
+    # Of its cells, to know the same file when it comes with other options.
+    digest: str
+    # Its name, where the workbook has others.
+    worksheet: str
     tables: list[SheetTable] = field(default_factory=list)
     adjustments: list[SheetAdjustment] = field(default_factory=list)
     # Of rows that belong to no table.
     problems: list[Problem] = field(default_factory=list)
     date_order: str = ""
     decided_by: str = "places"
+
+    def explain(self) -> list[tuple[str, str]]:
+        return [("worksheet", self.worksheet)] * bool(self.worksheet) + self.layout.explain()
 
 
 @cells.remembered
@@ -150,7 +159,11 @@ def _table(
             problems.append(Problem(seat.row, f"{name} is at this table twice.", "reentries"))
         elif key and (key not in best or value < best[key][0]):
             best[key] = value, name
+    problems += dict.fromkeys(Problem(seat.row, seat.fault) for seat in seats if seat.fault)
     values = [value for value, _ in best.values()]
+    if by_place and len(values) >= 8 and values == [*range(1, len(values) // 2 + 1)] * 2:
+        text = "The places start again, as at a second table. Give each table a number."
+        problems.append(Problem(seats[0].row, text))
     # Ranking takes time with the square of the seats, and so large a table is refused anyway.
     places = scoring.finishes(values) if len(values) < 100 else [1] * len(values)
     seated = [name for _, name in best.values()]
@@ -190,7 +203,11 @@ def _group(
         if seat.adjustment and not (seat.place or seat.score):
             _adjustment(sheet, seat, moment)
         elif needs_date and not moment:
-            text = f"{quoted(seat.date)} is not a date." if seat.date else "The date is missing."
+            text = (
+                f"{quoted(seat.date)} is not a date, with its year."
+                if seat.date
+                else "The date is missing."
+            )
             sheet.problems.append(Problem(seat.row, text))
             strays.append(index)
         elif needs_label and not seat.label:
@@ -216,9 +233,27 @@ def _group(
     return groups, doubtful
 
 
-def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> grid.Rows:
+def _read_as_places(groups: dict[Key, list[Seat]], options: Options) -> set[Key]:
+    """Turns the scores into places, if that is what they are. Gives the tables that do not fit."""
+    if options.values == "scores" or (options.low_wins and not options.values):
+        return set()
+    odd = {key for key, seats in groups.items() if not (options.values or _counts_up(seats))}
+    # One slip in a sheet of places must not turn all of it upside down, as scores.
+    if 2 * len(odd) < len(groups):
+        for key, seats in list(groups.items()):
+            groups[key] = [s._replace(place=s.score) for s in seats if cells.number(s.score) != 0]
+            if not groups[key]:
+                del groups[key]
+        return odd
+    if groups and all({1, 2} <= {cells.place(s.score) for s in row} for row in groups.values()):
+        message = "Every row has a 1 and a 2. Are these numbers places, or scores?"
+        raise Refused(message, "--values places or --values scores")
+    return set()
+
+
+def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> str:
     if len(sheets) == 1 and (not options.sheet or "" in sheets):
-        return next(iter(sheets.values()))
+        return next(iter(sheets))
     if options.sheet:
         found = [name for name in sheets if cells.plain(name) == cells.plain(options.sheet)]
     else:
@@ -228,19 +263,26 @@ def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> grid.Rows
             f"Which worksheet holds the results? There are {names.listed(map(quoted, sheets))}."
         )
         raise Refused(message, "--sheet NAME")
-    return sheets[found[0]]
+    return found[0]
 
 
 def _has_results(rows: grid.Rows, options: Options) -> bool:
     try:
-        layout.find(rows, options.columns, options.ignored, options.shape)
+        recognition.find(rows, options.columns, options.ignored, options.shape)
     except Refused:
         return False
     return True
 
 
-def from_rows(rows: grid.Rows, options: Options, zone: tzinfo) -> Sheet:
-    sheet = Sheet(layout.find(rows, options.columns, options.ignored, options.shape))
+def from_worksheet(
+    sheets: Mapping[str, grid.Rows], name: str, options: Options, zone: tzinfo
+) -> Sheet:
+    rows = sheets[name]
+    layout = recognition.find(rows, options.columns, options.ignored, options.shape)
+    if unknown := set(map(cells.plain, options.ignored)) - set(map(cells.plain, layout.header)):
+        raise Refused(f"There is no column {quoted(min(unknown))} to leave out.")
+    digest = hashlib.sha256("\n".join(map(",".join, rows)).encode()).hexdigest()
+    sheet = Sheet(layout, digest, name if len(sheets) > 1 else "")
     seats = list(shapes.seats(rows, sheet.layout))
     if not seats:
         raise Refused("The file has a header, and no results below it.")
@@ -249,17 +291,7 @@ def from_rows(rows: grid.Rows, options: Options, zone: tzinfo) -> Sheet:
     moments = {text: dates.moment(text, sheet.date_order, zone) for text in written}
     groups, doubtful = _group(sheet, seats, moments)
 
-    odd: set[Key] = set()
-    if sheet.layout.shape is Shape.PLAYERS and not options.low_wins:
-        odd = {key for key, seated in groups.items() if not _counts_up(seated)}
-        # One slip in a sheet of places must not turn all of it upside down, as scores.
-        if 2 * len(odd) < len(groups):
-            groups = {
-                key: [s._replace(place=s.score) for s in seated] for key, seated in groups.items()
-            }
-        else:
-            odd = set()
-
+    odd = _read_as_places(groups, options) if layout.is_unlabelled else set()
     decimal = options.decimal or _decimal_mark(list(groups.values()))
     for key, seated in groups.items():
         by_place = any(seat.place for seat in seated) or (
@@ -282,4 +314,5 @@ def from_rows(rows: grid.Rows, options: Options, zone: tzinfo) -> Sheet:
 
 
 def read(content: bytes, options: Options, zone: tzinfo) -> Sheet:
-    return from_rows(choose_sheet(grid.read(content, options.encoding), options), options, zone)
+    sheets = grid.read(content, options.encoding)
+    return from_worksheet(sheets, choose_sheet(sheets, options), options, zone)

@@ -71,8 +71,8 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     with suppress(ValueError):
         after = date.fromisoformat(request.GET.get("after", ""))
     context = _board(season, after)
-    search = names.key(request.GET.get("q", ""))
-    page = paged(request, [row for row in context["rows"] if search in names.key(row.line.name)])
+    search = names.bare(request.GET.get("q", ""))
+    page = paged(request, [row for row in context["rows"] if search in names.bare(row.line.name)])
     form = standings.recent_form(season, [row.line.player_id for row in page], after)
     for row in page:
         row.form = form[row.line.player_id]

@@ -15,7 +15,7 @@
     if (document.execCommand("copy")) button.textContent = "Copied";
   });
 
-  const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+  const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ø", "o").trim();
   on("input", "[data-filter]", (input) => {
     for (const item of document.getElementById(input.dataset.filter).children) {
       item.hidden = !bare(item.dataset.name).includes(bare(input.value));

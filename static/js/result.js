@@ -46,6 +46,10 @@
     const preview = form.querySelector("#preview");
     const absent = () => absences.filter((box) => box.checked).map((box) => box.value);
     let taps = tapsFrom(rows);
+    // An order that the server drew stands until a name is tapped, which starts a new one.
+    let isDrawn = taps.length > 0;
+    if (taps.length > 2 && !taps[1].tied && taps.slice(2).every((tap) => tap.tied)) fields.way.value = "winner-only";
+    const way = () => (isDrawn ? "winner-first" : fields.way.value);
 
     function draw() {
       const off = absent();
@@ -53,7 +57,7 @@
       const tapOf = new Map(taps.map((tap) => [tap.id, tap]));
       const seated = rows.filter((row) => "seated" in row.dataset).map((row) => row.dataset.player);
       const untapped = seated.filter((id) => !tapOf.has(id) && !off.includes(id));
-      const places = placesFrom(taps, untapped, fields.way.value);
+      const places = placesFrom(taps, untapped, way());
       for (const row of rows) {
         const id = row.dataset.player;
         const tie = row.querySelector(".aside");
@@ -69,15 +73,19 @@
     }
 
     function change() {
-      const typed = ["way", "played_at", "token", "version"].map((name) => [name, fields[name].value]);
-      localStorage[DRAFT] = JSON.stringify({ taps, off: absent(), typed: Object.fromEntries(typed), at: Date.now() });
+      const typed = ["way", "played_at", "token"].map((name) => [name, fields[name].value]);
+      localStorage[DRAFT] = JSON.stringify({ taps, isDrawn, off: absent(), typed: Object.fromEntries(typed), version: fields.version.value, at: Date.now() });
       draw();
     }
 
     form.addEventListener("click", ({ target }) => {
       const id = target.closest("[data-player]")?.dataset.player;
+      if (isDrawn && target.closest("[data-seated] .tap, [data-start-again]")) [taps, isDrawn] = [[], false];
       const tap = taps.find((tap) => tap.id === id);
-      if (target.closest("[data-start-again]")) {
+      if (target.closest("[data-discard]")) {
+        localStorage.removeItem(DRAFT);
+        return location.reload();
+      } else if (target.closest("[data-start-again]")) {
         taps = [];
         fields.token.value = newToken();
       } else if (target.closest(".aside")) {
@@ -106,10 +114,12 @@
       if (detail.xhr.getResponseHeader("HX-Redirect") === form.dataset.result) localStorage.removeItem(DRAFT);
     });
 
-    // What a reload or a dead battery interrupted. A table that has changed since starts afresh.
+    // What a reload or a dead battery interrupted. A result that has changed since starts afresh.
     const draft = JSON.parse(localStorage[DRAFT] ?? "null");
     const isRecent = draft && Date.now() - draft.at < DRAFT_HOURS * 3600 * 1000;
-    if (isRecent && draft.typed.version === fields.version.value) {
+    if (isRecent && (!isDrawn || draft.version === fields.version.value)) {
+      isDrawn = draft.isDrawn;
+      form.querySelector("[data-draft]").hidden = false;
       taps = draft.taps.filter((tap) => rows.some((row) => row.dataset.player === tap.id));
       absences.forEach((box) => (box.checked = draft.off.includes(box.value)));
       Object.entries(draft.typed).forEach(([name, value]) => (fields[name].value = value));

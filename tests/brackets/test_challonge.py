@@ -101,7 +101,7 @@ def test_a_file_that_we_cannot_run_is_refused(saved, match, change, cause):
 
 @pytest.mark.parametrize("content", [b"", b"[" * 100_000, b"\xff\x00\x81", b'{"tournament": 1}'])
 def test_a_broken_file_is_refused(content):
-    with pytest.raises(Refused, match="not a Challonge tournament|not JSON"):
+    with pytest.raises(Refused, match=r"not a Challonge tournament|not JSON"):
         challonge.read(content)
 
 

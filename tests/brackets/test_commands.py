@@ -20,7 +20,7 @@ def test_entrants_are_league_players_or_guests(saved):
     ("text", "cause"),
     [
         ("Ada", "2 to 4,096 entrants, and this has 1"),
-        ("Ada\nBram\nADA", "ADA is in the list twice"),
+        ("Ada\nBram\nADA", "“ADA” is in the list twice"),
         ("\n".join(f"P{n}" for n in range(4097)), "this has 4,097"),
     ],
     ids=["one", "repeated", "too many"],

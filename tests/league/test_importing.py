@@ -99,11 +99,31 @@ def test_a_table_that_was_voided_here_is_not_brought_back(bring):
         bring(HEADER + WEEK_ONE)
 
 
-def test_a_table_that_has_changed_in_the_file_is_not_counted_twice(bring, capsys):
-    bring(HEADER + WEEK_ONE + WEEK_TWO)
+@pytest.mark.parametrize("dates", [[], ["--ignore", "Date"]])
+@pytest.mark.parametrize(
+    ("slip", "mended"), [("Dario,Cleo", "Cleo,Dario"), ("Bram,Ada\n", "Bram,Adah\n")]
+)
+def test_a_table_that_has_changed_in_the_file_is_not_counted_twice(
+    bring, capsys, dates, slip, mended
+):
+    sheet = HEADER + WEEK_ONE * 2 + WEEK_TWO
+    bring(sheet, *dates)
     with changes_nothing(), pytest.raises(CommandError):
-        bring(HEADER + WEEK_ONE + WEEK_TWO.replace("Dario,Cleo", "Cleo,Dario"))
-    assert "Row 3: This table was imported before, with other results" in capsys.readouterr().err
+        bring(sheet.replace(slip, mended), *dates)
+    assert "Row 4: This table was imported before" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("options", [["--dates", "mdy"], ["--dates", "dmy", "--low-wins"]])
+def test_a_file_is_not_counted_twice_under_other_options(bring, options):
+    sheet = "Date,A,B,C,D\n03/04/2026,10,20,30,40\n"
+    bring(sheet, "--dates", "dmy")
+    with changes_nothing(), pytest.raises(CommandError):
+        bring(sheet, *options)
+
+
+def test_the_same_game_in_another_weeks_file_is_new(bring):
+    bring(HEADER + WEEK_ONE)
+    assert "Imported 1 table" in bring(HEADER + WEEK_ONE.replace("-05", "-12"))
 
 
 def test_standings_in_each_format(season):
@@ -166,7 +186,7 @@ class TestAnyFile(TestCase):
         try:
             season = imported(content, "any")
         except Refused:
-            assert not (Season.objects.exists() or Player.objects.exists())
+            assert Season.objects.count() + Player.objects.count() == 0
         else:
             assert season.tables.filter(counts=True).count() == len(read(content).tables)
             assert is_replayed()

@@ -121,6 +121,16 @@ def test_an_early_leaver_breaks_up_only_their_table(scorekeeper, season):
     assert Night(season).seated == [other + rest]
 
 
+def test_the_players_of_a_voided_game_are_not_late_arrivals(scorekeeper, season):
+    come(season, 8)
+    seat(scorekeeper, split=2)
+    played = season.tables.first()
+    played.results.update(place=1)
+    played.status = "void"
+    played.save()
+    assert scorekeeper.get(AT).context["proposal"] is None
+
+
 def test_a_swap_is_made_once(scorekeeper, season):
     come(season, 8)
     seat(scorekeeper, split=2)

@@ -105,7 +105,7 @@ def test_search_and_paging_work_with_and_without_htmx(client, season, headers):
     with writing():
         for number in range(1, 61):
             AdjustmentFactory(season=season, player=player(f"Åsa {number}"), points=100 - number)
-    found = client.get(AT, {"q": "åsa 6"}, headers=headers)
+    found = client.get(AT, {"q": "asa 6"}, headers=headers)
     assert [row.line.rank for row in found.context["page"]] == [6, 60]
     assert ("<html" in found.text) == (not headers)
     assert client.get(AT, {"page": 2}, headers=headers).context["page"][0].line.rank == 51

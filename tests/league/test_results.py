@@ -46,6 +46,7 @@ def test_the_points_are_shown_before_saving(scorekeeper, season):
         ("Ada Bram Cleo", {}, "seats 4 to 8 players, and this one has 3"),
         ("", {}, "Tap the players"),
         ("Ada Bram Cleo Dario", {"played_at": "0026-01-05T19:00"}, "The year must be"),
+        ("Ada Bram Cleo Dario", {"played_at": "2126-01-05T19:00"}, "in the future"),
     ],
 )
 def test_a_bad_table_is_refused(scorekeeper, season, order, fields, message):
@@ -94,7 +95,7 @@ def test_a_correction_is_in_the_history_with_before_and_after(scorekeeper, seaso
 
 def test_void_and_restore_show_the_moves_first(organizer, season):
     url, before = f"{AT}tables/{TableFactory(season=season).pk}/", totals(season)
-    assert "Ada −3.75 to 0.00 1 → –" in words(confirmed(organizer, f"{url}void/"))
+    assert "Ada −3.75 0.00 1 → –" in words(confirmed(organizer, f"{url}void/"))
     assert totals(season) == {}
     confirmed(organizer, f"{url}restore/")
     assert totals(season) == before
@@ -102,7 +103,7 @@ def test_void_and_restore_show_the_moves_first(organizer, season):
 
 def test_an_adjustment_is_added_and_cancelled(organizer, season):
     form = {"player": player("Ada").pk, "points": "2.5", "reason": "Hosted", "token": uuid4()}
-    assert "Ada +2.50 to 2.50" in words(confirmed(organizer, f"{AT}adjustments/", form))
+    assert "Ada +2.50 2.50" in words(confirmed(organizer, f"{AT}adjustments/", form))
     assert totals(season) == {"Ada": "2.50"}
     confirmed(organizer, f"{AT}adjustments/{Adjustment.objects.get().pk}/cancel/")
     assert totals(season) == {}

@@ -57,7 +57,8 @@ class FinalsNight:
                 assert answer.status == (200 if form is None else 302), (path, answer.text)
                 return answer
 
-    def enter(self, visitor, number):
+    def enter(self, visitor, number=None):
+        number = next(self.numbers) if number is None else number
         dice, night = Random(number), date(2020, 1, 1) + timedelta(days=number // 2)
         played_at, order = f"{night}T{19 + number % 2}:00", dice.sample(self.players, 4)
 

@@ -18,7 +18,7 @@ def test_a_disk_that_takes_no_more_gives_a_message_and_loses_nothing(on_sqlite):
     if sys.platform != "linux":
         needs.missing("Linux, to limit another process's files")
     night = FinalsNight(on_sqlite, [server := on_sqlite.serve()])
-    night.enter(night.organizer, 0)
+    night.enter(night.organizer)
     [worker] = server.workers()
     resource.prlimit(worker, resource.RLIMIT_FSIZE, (40_000, resource.RLIM_INFINITY))
     answer = newcomer(night)
@@ -41,7 +41,7 @@ def test_a_read_only_database_says_so_and_can_still_be_read(on_postgres, postgre
 
 def test_a_database_that_has_gone_away_is_named_and_then_found_again(on_postgres, postgres):
     night = FinalsNight(on_postgres, [server := on_postgres.serve()])
-    night.enter(night.organizer, 0)
+    night.enter(night.organizer)
     postgres.stop()
     try:
         for answer in [

@@ -4,6 +4,7 @@ from typing import Any
 
 from brackets import actions
 from brackets.models import Bracket
+from league import names
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand, called, read_file
 from league.models import Season
@@ -44,3 +45,4 @@ class Command(LeagueCommand):
             spelled = lists.from_file(read_file(Path(options["entrants"])), options["encoding"])
         actions.create(bracket, spelled, by=BY)
         self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")
+        self.say(f"Its seeds are {names.listed(spelled, most=6)}.")

@@ -51,6 +51,7 @@ class Command(LeagueCommand):
         add("--low-wins", action="store_true", help="the lowest score wins")
         add("--dates", choices=["dmy", "mdy"], help="the order of day and month")
         add("--decimal", choices=["point", "comma"], help="the scores' decimal mark")
+        add("--values", choices=["places", "scores"], help="what stands under players' names")
         add("--encoding", metavar="NAME", help="the text encoding, such as shift_jis")
         add("--sheet", metavar="NAME", help="the worksheet")
 
@@ -58,11 +59,11 @@ class Command(LeagueCommand):
         columns, path = dict(map(assignment, options["column"])), Path(options["file"])
         if unknown := columns.keys() - ROLES.keys():
             raise Refused(f"There is no role “{unknown.pop()}”. The roles are {', '.join(ROLES)}.")
-        plain = ("reentries", "low_wins", "dates", "decimal", "encoding", "sheet")
+        plain = ("reentries", "low_wins", "dates", "decimal", "values", "encoding", "sheet")
         given = {name: options[name] for name in plain if options[name]}
         chosen = tables.Options(columns, options["ignore"], **given)
         sheet = tables.read(read_file(path), chosen, timezone.get_default_timezone())
-        understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.layout.explain())
+        understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.explain())
         self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")
 
         with reading() if options["dry_run"] else writing():

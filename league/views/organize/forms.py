@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import count
 from typing import Any
 from uuid import uuid4
@@ -61,7 +61,10 @@ class MomentField(forms.DateTimeField):
         if self.initial and value in (None, "", timezone.localtime(self.initial).strftime(MINUTES)):
             stored: datetime = self.initial
             return stored
-        return super().to_python(value) or timezone.now()
+        moment = super().to_python(value) or timezone.now()
+        if moment > timezone.now() + timedelta(days=1):
+            raise forms.ValidationError("That is in the future. Check the year and the month.")
+        return moment
 
 
 class NamesField(forms.CharField):

@@ -56,6 +56,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     form: SetPasswordForm | UserCreationForm = (
         SetPasswordForm(invitation.user, data) if invitation.user else UserCreationForm(data)
     )
+    if not invitation.user:
+        form.fields["username"].help_text = "One word. The history shows it beside your changes."
     if form.is_valid():
         with refusals_on(form):
             user = form.save(commit=False)

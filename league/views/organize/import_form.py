@@ -8,7 +8,7 @@ from django import forms
 from league import names
 from league.models import Player, Season
 from league.scoring import FEWEST_SEATS, MOST_SEATS
-from league.sheets import grid, layout, tables
+from league.sheets import grid, recognition, tables
 from league.sheets.layout import Layout, Shape
 
 AUTOMATIC = [("", "Work it out")]
@@ -68,6 +68,7 @@ class ImportForm(forms.Form):
     shape = _choice("Shape", {shape.value: shape.capitalize() for shape in Shape})
     dates = _choice("Dates", {"dmy": "Day first: 31/01", "mdy": "Month first: 01/31"})
     decimal = _choice("Decimal mark", {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"})
+    values = _choice("Under players' names", {"places": "Places", "scores": "Scores"})
     min_seats, max_seats = _seats("Fewest seats"), _seats("Most seats")
     low_wins = forms.BooleanField(label="The lowest score wins", required=False)
     reentries = forms.BooleanField(label="Keep a repeated player's best finish", required=False)
@@ -94,7 +95,7 @@ class ImportForm(forms.Form):
 
     def offer_columns(self, rows: grid.Rows, found: Layout | None = None) -> None:
         self.headers = list(
-            filter(None, found.header if found else rows[layout.likely_header(rows)])
+            filter(None, found.header if found else rows[recognition.likely_header(rows)])
         )
         for role in COLUMNS:
             self._offer(role, self.headers)
@@ -107,6 +108,7 @@ class ImportForm(forms.Form):
             "shape",
             *COLUMNS,
             "decimal",
+            "values",
             "min_seats",
             "max_seats",
         ]
@@ -114,7 +116,7 @@ class ImportForm(forms.Form):
 
     def options(self) -> tables.Options:
         entered = self.cleaned_data
-        plain = ("reentries", "low_wins", "dates", "decimal", "encoding", "sheet")
+        plain = ("reentries", "low_wins", "dates", "decimal", "values", "encoding", "sheet")
         return tables.Options(
             columns={role: entered[role] for role in COLUMNS if entered[role]},
             ignored=self.ignored,

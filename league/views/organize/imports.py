@@ -79,10 +79,10 @@ def preview(request: HttpRequest, pk: UUID) -> HttpResponse:
             options = form.options()
             sheets = grid.read(bytes(kept.content), options.encoding)
             form.offer_sheets(sheets)
-            rows = tables.choose_sheet(sheets, options)
+            rows = sheets[name := tables.choose_sheet(sheets, options)]
             form.offer_columns(rows)
             context["top_rows"] = [row[:12] for row in rows if any(row)][:5]
-            sheet = tables.from_rows(rows, options, timezone.get_default_timezone())
+            sheet = tables.from_worksheet(sheets, name, options, timezone.get_default_timezone())
             form.offer_columns(rows, sheet.layout)
             if "confirm" in request.POST:
                 with writing():

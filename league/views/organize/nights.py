@@ -14,6 +14,7 @@ from league.actions.nights import Night
 from league.errors import Refused
 from league.models import Player, writing
 from league.views.access import scorekeeper_page, season_or_404, who
+from league.views.caching import public_page
 from league.views.organize.forms import posted, refusals_on, token_field
 from league.views.responses import done, form_page, is_htmx, page_or_part
 from league.views.tables import rounds
@@ -41,6 +42,7 @@ def _changes(night: Night, proposal: nights.Rearrangement) -> list[str]:
 
 
 @scorekeeper_page
+@public_page  # For its 304s. A signed-in page is never kept.
 def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     night = Night(season)
@@ -53,9 +55,10 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
         "proposal": proposal,
         "changes": _changes(night, proposal) if proposal else [],
         "waiting": [night.name_of[player] for player in night.unseated],
+        "resting": sorted(night.name_of[player] for player in night.sitting_out),
         "swappable": sorted((night.name_of[player], player) for player in swappable),
     }
-    return render(request, "organize/tonight.html", context)
+    return page_or_part(request, "organize/tonight.html", "tonight", context)
 
 
 class SwapForm(forms.Form):
@@ -92,6 +95,8 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
         return render(request, "organize/check_in.html#row", context)
 
     form, alike = NewcomerForm(posted(request)), []
+    # On a first night, one newcomer follows another.
+    form.fields["name"].widget.attrs["autofocus"] = "added" in request.GET
     if form.is_valid():
         name, known = form.cleaned_data["name"], Player.by_key()
         if names.key(name) not in known and request.POST.get("new") != name:
@@ -101,7 +106,7 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
             with refusals_on(form), writing():
                 [player] = players.find_or_add([name], by=who(request))
                 nights.check_in(season, player, "here", by=who(request))
-                return done(request, f"{player} is here.", "check_in", slug)
+                return done(request, f"{player} is here.", f"{request.path}?added")
     context = {
         "season": season,
         "form": form,

@@ -12,7 +12,7 @@ from league.views.access import organizer_page, who
 from league.views.organize.forms import posted, with_preview
 from league.views.responses import done, form_page, page_or_part, paged
 
-RECENT_MERGES = 20
+RECENT_MERGES = 3
 
 
 def _seasons_of(*people: Player) -> list[Season]:
@@ -21,7 +21,8 @@ def _seasons_of(*people: Player) -> list[Season]:
 
 @organizer_page
 def player_list(request: HttpRequest) -> HttpResponse:
-    found = Player.listed().filter(key__contains=names.key(request.GET.get("q", "")))
+    search = names.bare(request.GET.get("q", ""))
+    found = [player for player in Player.listed() if search in names.bare(player.name)]
     merges = Merge.objects.select_related("kept", "merged").order_by("-id")[:RECENT_MERGES]
     context = {"page": paged(request, found), "merges": merges}
     return page_or_part(request, "organize/players.html", "found", context)
@@ -56,7 +57,10 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 
 class MergeForm(forms.Form):
     kept = forms.ModelChoiceField(
-        Player.listed(), label="Is the same person as", help_text="This name is the one that stays."
+        Player.listed(),
+        label="Is the same person as",
+        empty_label="Choose a player",
+        help_text="This name is the one that stays.",
     )
 
 

@@ -104,13 +104,17 @@ def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
         if is_htmx(request):
             return render(request, "organize/result.html#preview", context)
     elif form.is_bound:
-        if table and form.data.get("version") != table.version and not form.is_valid():
+        is_stale = table and form.data.get("version") != table.version
+        if table and is_stale and not form.is_valid():
             form.add_error(None, str(tables.ChangedMeanwhile(table)))
         if form.is_valid():
             with refusals_on(form):
                 saved = _save(request, form, season, table)
-                return done(request, f"Saved: {', '.join(map(str, saved.seats))}.", "tonight", slug)
+                message = f"Saved {saved}: {', '.join(map(str, saved.seats))}."
+                return done(request, message, "tonight", slug)
         # The other person's change has now been shown, so saving again is a choice.
+        if is_stale:
+            form.add_error(None, "Your places are below. Save again only to replace theirs.")
         form.data["version"] = table.version if table else ""  # type: ignore[index]
     return form_page(request, "organize/result.html", context)
 

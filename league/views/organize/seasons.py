@@ -39,7 +39,6 @@ class NewSeasonForm(SeasonForm):
         Player.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
     )
     others = NamesField(
-        label="Other players",
         required=False,
         help_text="A name a line. You can also add them on the night.",
     )
@@ -57,6 +56,7 @@ class NewSeasonForm(SeasonForm):
         self.last = last
         self.fields["returning"].queryset = theirs  # type: ignore[attr-defined]
         self.fields["returning"].label = f"Players from {last}"
+        self.fields["others"].label = "Other players" if theirs else "Players"
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
@@ -98,7 +98,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 class AdjustmentForm(forms.Form):
-    player = forms.ModelChoiceField(Player.objects.none())
+    player = forms.ModelChoiceField(Player.objects.none(), empty_label="Choose a player")
     points = forms.DecimalField(max_digits=9, decimal_places=2, help_text="Negative for a penalty.")
     reason = forms.CharField(max_length=200, help_text="Shown on the player's public page.")
     played_at = MomentField(label="When", help_text="Empty means right now.")
@@ -185,6 +185,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
         "season": season,
         "form": form,
         "cut": standings.playoff_cut(season, size),
+        "unfinished": seasons.unfinished(season),
         "final": final,
         "notice": seasons.qualifying_notice(season, finalists),
     }

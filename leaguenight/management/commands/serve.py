@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.db import OperationalError, connection
+from django.db import connection
 from django.urls import reverse
 from granian import Granian
 from granian.constants import Interfaces
@@ -15,6 +15,7 @@ from league.actions import helpers
 from league.errors import Refused, storage_fault
 from league.management.base import BY, LeagueCommand
 from league.models import Revision
+from league.models.writes import STORAGE_FAULTS
 from league.views.sharing import EVERY_NETWORK, network_address
 from leaguenight import demo
 
@@ -63,7 +64,7 @@ class Command(LeagueCommand):
                 self.stdout.write(f"Phones on this network can open http://{ours}:{port}/")
         try:
             self.prepare(url, options["demo"])
-        except OperationalError as error:  # The pages can still be read.
+        except STORAGE_FAULTS as error:  # The pages can still be read.
             self.say(storage_fault(error))
         self.stdout.flush()
 

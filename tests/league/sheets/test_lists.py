@@ -19,18 +19,23 @@ LINES = "\n".join(NAMES)
         f"Spring cup\n\nPLAYER\n{LINES}".encode(),
         f"Entrants:\n1. {JOAO}\n2. {ASA}\n3) {CLEO}".encode(),
         f"Seed;Name;Club\n3;{CLEO};North\n1;{JOAO};East\n2;{ASA};West".encode(),
+        f"Rank,Your name\n2,{ASA}\n1,{JOAO}\n3,{CLEO}".encode(),
+        f"First name,Last name\n{LINES.replace(' ', ',')}".encode(),
+        "\n".join(f"{name},someone@example.org" for name in NAMES).encode(),
         xlsx([[1, JOAO], [2, ASA], [3, CLEO]]),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_list_however_it_is_saved(content):
     assert lists.from_file(content) == NAMES
 
 
-def test_a_comma_may_be_part_of_a_name():
-    assert lists.from_text("Reis, João\nLind, Åsa") == ["Reis, João", "Lind, Åsa"]
+@pytest.mark.parametrize("header", ["", "Name\n"])
+def test_a_comma_may_be_part_of_a_name(header):
+    assert lists.from_text(f"{header}Reis, João\nLind, Åsa") == ["Reis, João", "Lind, Åsa"]
 
 
-def test_a_line_that_may_be_a_title_is_asked_about():
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_line_that_may_be_a_title_is_asked_about(gap):
     with pytest.raises(Refused, match="a title or a name"):
-        lists.from_text(f"Spring Cup 2026\n\n{LINES}")
+        lists.from_text(f"Spring Cup 2026\n{gap}{LINES}")

@@ -132,5 +132,84 @@ def test_a_row_that_cannot_be_read_holds_back_its_table():
     rows = [list(row) for row in SHAPES["standard"]]
     rows[2][1] = "soon"
     sheet = read(text(rows))
-    assert list(map(str, sheet.problems)) == ["Row 3: “soon” is not a date."]
+    assert list(map(str, sheet.problems)) == ["Row 3: “soon” is not a date, with its year."]
     assert [bool(table.problems) for table in sheet.tables] == [True, False]
+
+
+A_THEN_B = [{"A": 1, "B": 2}]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "East Player,East Score,South Player,South Score / B,5,A,10",
+        "Player A,Score A,Player B,Score B / B,5,A,10",
+        "Spieler 1;Punkte 1;Spieler 2;Punkte 2 / B;5;A;10",
+        "Player 1,Result 1,Player 2,Result 2 / B,5,A,10",
+        "Player 1,Result 1,Player 2,Result 2 / B,2,A,1",
+        "Player 1,Player 2,Score 1,Score 2 / B,A,5,10",
+        "Name,Score,Name.1,Score.1 / B,5,A,10",
+        "Score,Player,Score,Player / 5,B,10,A",
+        "Red,Red VP,Blue,Blue VP / B,5,A,10",
+        "p1,p1_rank,p1_pts,p2,p2_rank,p2_pts / B,,5,A,,10",
+        "Name,player1,p1_pts,player2,p2_pts,player3,p3_pts / Derby,B,5,A,10,,",
+        "Pos 1,Pos 2,Pos 3 / A,B,0 / No game,,",
+        "1st,2nd-3rd,Last / A,,B",
+        "Name,Points,1st,2nd / Derby,50,A,B",
+        "A,A Rank,B,B Rank / 10,1,5,2",
+        "回戦,Rake,A,B,C / 1,3,10,5,x",
+        "Game,A,B / 1,10,5 / Total points,10,5 / Wins,1,0",
+        "Game,Player,Score / 1,A,10 / 1,B,5 / 1,Total,15",
+        "Game,Player,Score,,Rank,Leader / 1,B,5,,1,A / 1,A,10,,,",
+        "Game,Player,Place,Name / 1,B,2,Derby / 1,A,1,Derby",
+    ],
+)
+def test_other_headers_and_extras(sheet):
+    assert places(sheet.replace(" / ", "\n")) == A_THEN_B
+
+
+@pytest.mark.parametrize(
+    ("sheet", "asked"),
+    [
+        ("Date,Gambler,Out,Net / 2026-01-05,A,5,3 / 2026-01-05,B,7,4", "Does “Gambler” hold"),
+        (",Week 1,Week 2 / A,10,5 / B,5,10", "paste it transposed"),
+        ("Player,Week 1,Week 2,Total / A,10,5,15 / B,5,10,15", "paste it transposed"),
+        ("A,B,C / 1,2,0 / 0,2,1", "--values places"),
+        ("Game,Name,Position,Rank / 1,A,2,1 / 1,B,1,2", "Which of “Position” and “Rank”"),
+        ('Notes,1,2 / "big night,A,B / ,B,A', "Row 2 has a quotation mark that is never closed"),
+    ],
+)
+def test_what_could_be_misread_is_asked_about(sheet, asked):
+    assert asked in question(sheet.replace(" / ", "\n"))
+
+
+@pytest.mark.parametrize(
+    ("sheet", "problem"),
+    [
+        ("1,2 / A,B,C", "“C” is past the last column"),
+        ("Game,Name,Chips / 1,A,32,000 / 1,B,900", "“000” is past the last column"),
+        ("Game,Name,Place" + "".join(f" / 1,P{n},{n % 4 + 1}" for n in range(8)), "start again"),
+        ("A,B,C / 1,2,3 / 3,2,1 / 1,2,33", "do not count 1, 2, 3"),
+    ],
+)
+def test_a_doubtful_row_is_a_problem(sheet, problem):
+    [found] = [p for table in read(sheet.replace(" / ", "\n")).tables for p in table.problems]
+    assert problem in found.text
+
+
+def test_a_zero_among_places_did_not_play():
+    assert places("A,B,C\n1,2,0\n", values="places") == A_THEN_B
+
+
+def test_an_unlabelled_row_of_totals_is_no_table():
+    assert places("A,B\n10,5\n20,3\n30,8\n") == A_THEN_B * 2
+
+
+def test_a_date_may_be_written_once_a_night():
+    sheet = "Date,Game,1,2\n2026-01-05,1,A,B\n,2,B,A\n"
+    assert [moment for moment, _ in understood(sheet)] == ["2026-01-05 00:00"] * 2
+
+
+@pytest.mark.parametrize("tie", ["A & B", '"A\nB"', "A/B"])
+def test_other_ways_to_write_a_tie(tie):
+    assert places(f"1,2,3\n{tie},,C\n") == [{"A": 1, "B": 1, "C": 3}]

@@ -1,0 +1,292 @@
+"""Finds a sheet's header row, and works out its layout from that and the cells below."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
+
+from league import names
+from league.errors import Refused
+from league.scoring import MOST_SEATS
+from league.sheets import cells, dates, headers
+from league.sheets.cells import quoted
+from league.sheets.grid import Rows, top_rows
+from league.sheets.layout import Layout, Shape
+
+SAMPLE_ROWS = 200
+
+
+class _Candidate:
+    """A row that may be the header. Each `as_` method says whether its shape fits."""
+
+    def __init__(
+        self, rows: Rows, index: int, chosen: Mapping[str, str], ignored: Iterable[str]
+    ) -> None:
+        self.layout = Layout(rows[index], index)
+        self.header, self.roles = self.layout.header, self.layout.roles
+        left_out = {cells.plain(header) for header in ignored}
+        self.ignored = {c for c, text in enumerate(self.header) if cells.plain(text) in left_out}
+        self.words = [
+            "" if c in self.ignored else headers.word(t) for c, t in enumerate(self.header)
+        ]
+        self.rows, self.chosen = rows, chosen
+
+    def values(self, column: int, most: int = 20) -> list[str]:
+        below = islice(self.rows, self.layout.header_index + 1, None)
+        filled = (row[column] for row in below if column < len(row))
+        return list(islice((cell for cell in filled if not cells.is_blank(cell)), most))
+
+    def mostly(self, column: int, test: Callable[[str], object]) -> bool:
+        values = self.values(column)
+        return bool(values) and 2 * sum(bool(test(value)) for value in values) >= len(values)
+
+    def holds_names(self, column: int) -> bool:
+        return self.mostly(column, lambda cell: not (cells.is_result(cell) or dates.is_date(cell)))
+
+    def columns(self, words: Iterable[str]) -> list[int]:
+        present = (word for word in words if word in self.words)
+        return [c for word in present for c, found in enumerate(self.words) if found == word]
+
+    def free(self) -> list[int]:
+        taken = {*self.roles.values(), *self.ignored}
+        return [column for column in range(len(self.header)) if column not in taken]
+
+    def listed(self, columns: Iterable[int]) -> str:
+        return names.listed((quoted(self.header[c]) for c in columns if self.header[c]), most=20)
+
+    def find_roles(self) -> bool:
+        """Whether this row has every header that the user named."""
+        roles, plain = self.roles, [cells.plain(text) for text in self.header]
+        for role, header in self.chosen.items():
+            if cells.plain(header) in plain:
+                roles[role] = plain.index(cells.plain(header))
+            elif headers.word(header) and headers.word(header) in self.words:
+                roles[role] = self.words.index(headers.word(header))
+            else:
+                return False
+        for role, words in headers.ROLES.items():
+            free = [column for column in self.columns(words) if column not in roles.values()]
+            # Naming the score's column says that the scores decide.
+            if free and role not in roles and not (role == "place" and "score" in self.chosen):
+                roles[role] = free[0]
+        return True
+
+    def find_time(self) -> None:
+        if "played_at" not in self.roles:
+            # Missing the dates would change every stake, so look for them under any header.
+            dated = [column for column in self.free() if self.mostly(column, dates.is_date)]
+            if len(dated) > 1:
+                message = f"Which of {self.listed(dated)} says when a table was played?"
+                raise Refused(message, "--column played_at=HEADER")
+            if dated:
+                self.roles["played_at"] = dated[0]
+        if "played_at" in self.roles:
+            clocks = [c for c in self.columns(headers.CLOCKS) if self.mostly(c, dates.is_clock)]
+            self.layout.clock = clocks[0] if clocks else None
+
+    def _partner(self, column: int, players: list[int]) -> tuple[str, int] | None:
+        """The column with this player's results, and its role if a header gives one."""
+        word, tagged = self.words[column], [headers.tagged(word) for word in self.words]
+        tag = tagged[column][1]
+        twins = [c for c in players if tagged[c][1] == tag]
+        end = min((other for other in players if other > column), default=len(self.words))
+        found = []
+        for role in ("place", "score"):  # A place beats a score.
+            same = self.columns(
+                w for each in headers.ROLES[role] for w in (word + each, each + word)
+            )
+            same += [c for c, parts in enumerate(tagged) if parts == (role, tag) and c not in same]
+            beside = [c for c in self.columns(headers.ROLES[role]) if column < c < end]
+            in_step = len(twins) == 1 or len(twins) == len(same)
+            found += [(role, c) for c in (in_step and same[twins.index(column) :]) or beside]
+        if found:
+            return next((pair for pair in found if self.values(pair[1], 1)), found[0])
+        return (
+            ("", column + 1)
+            if column + 1 < end and self.mostly(column + 1, cells.is_result)
+            else None
+        )
+
+    def as_pairs(self) -> bool:
+        def is_player(column: int, word: str) -> bool:
+            # "Red" beside "Red score" is a seat, and so are "Player 1" and "East".
+            after = "".join(self.words[column + 1 : column + 2])
+            is_seat = word and after.removeprefix(word) in headers.ROLES["score"] and word in after
+            return (
+                bool(headers.tagged(word)[0] == "player" or is_seat)
+                and not headers.place(self.header[column])
+                and not self.mostly(column, cells.is_number)
+            )
+
+        players = [column for column, word in enumerate(self.words) if is_player(column, word)]
+        # Beside numbered players, a plain "Name" is the event's. Alone, it is a row per player.
+        plain = [c for c in players if self.words[c] in headers.ROLES["player"]]
+        repeated = len({self.words[column] for column in plain}) < len(plain)
+        if not repeated and not any(f"{self.words[column]}1" in self.words for column in plain):
+            players = [column for column in players if column not in plain]
+        partners = {c: self._partner(c, players) for c in players[: 4 * MOST_SEATS]}
+        pairs = {column: partner for column, partner in partners.items() if partner}
+        if len(pairs) < 2 or any(self.values(c, 1) for c in partners if c not in pairs):
+            return False
+        self.layout.pairs = pairs
+        return self._settle(Shape.PAIRS)
+
+    def as_places(self) -> bool:
+        found = {c: headers.place(text) for c, text in enumerate(self.header) if self.words[c]}
+        # Columns of scores may stand beside the columns of names.
+        places = {
+            column: place
+            for column, place in found.items()
+            if place and not self.mostly(column, lambda cell: cell != "0" and cells.is_result(cell))
+        }
+        if list(places.values()).count(1) > 1:  # Both "Winner" and "1st".
+            places = {c: place for c, place in places.items() if self.words[c] != "winner"}
+        # With no names below it, "1, 2, 3" is a row of results and not a header.
+        if not {1, 2} <= set(places.values()) or not any(self.values(c, 1) for c in places):
+            return False
+        if "player" in self.chosen:
+            return False
+        self.layout.places = places
+        return self._settle(Shape.PLACES)
+
+    def _check_place(self) -> None:
+        """A "Rank" or a "Position" is not always the finish."""
+        roles = self.roles
+        if "place" in self.chosen or "place" not in roles:
+            return
+        place, score = roles["place"], roles.get("score", len(self.header))
+        beyond_a_gap = "" in self.header[max(score, roles["player"]) : place]
+        if beyond_a_gap and len(self.values(place, SAMPLE_ROWS)) < len(
+            self.values(score, SAMPLE_ROWS)
+        ):
+            del roles["place"]  # It belongs to a leaderboard beside the results.
+        elif place in (vague := self.columns(headers.VAGUE_PLACES)) and any(
+            self.values(column) not in ([], self.values(place)) for column in vague
+        ):
+            raise Refused(f"Which of {self.listed(vague)} is the finish?", "--column place=HEADER")
+
+    def as_rows(self) -> bool:
+        layout, roles, chosen = self.layout, self.roles, self.chosen
+        if "player" not in roles or not roles.keys() & {"place", "score"}:
+            return False
+        for role, column in roles.items():
+            if role not in chosen and self.words.count(self.words[column]) > 1:
+                header = self.listed([column])
+                raise Refused(f"Two columns are called {header}. Rename or delete one of them.")
+        self._check_place()
+        if "adjustment" in self.words and "reason" in self.words:
+            roles |= {role: self.words.index(role) for role in ("adjustment", "reason")}
+        self.find_time()
+        others = self.columns(
+            headers.ROUNDS if "table" in chosen else [*headers.ROLES["table"], *headers.ROUNDS]
+        )
+        layout.rounds = [c for c in others if c not in roles.values() and self.values(c, 1)]
+        if "table" not in roles and layout.rounds:
+            roles["table"] = layout.rounds.pop(0)
+        if not roles.keys() & {"table", "played_at"}:
+            self.refuse_if_turned()
+            message = "No column says which table a row belongs to, or when it was played."
+            raise Refused(message, "--column table=HEADER")
+        return True
+
+    def refuse_if_turned(self) -> None:
+        games = [
+            c for c, text in enumerate(self.header) if headers.is_game(text) or dates.is_date(text)
+        ]
+        if len(games) > 1 and any(map(self.holds_names, range(games[0]))):
+            raise Refused(
+                f"The columns {self.listed(games)} look like games. Turn the sheet so that each "
+                "game is a row: copy it, and paste it transposed."
+            )
+
+    def _refuse_if_rows_are_players(self) -> None:
+        """Under headers that we do not know, several rows of one date may be one table."""
+        keys = [self.roles[role] for role in ("table", "played_at") if role in self.roles]
+        sample = self.rows[self.layout.header_index + 1 :][:SAMPLE_ROWS]
+        for column in self.free() if keys else ():
+            if self.words[column] in {"", *headers.NOT_PLAYERS} or not self.holds_names(column):
+                continue
+            seated = defaultdict(list)
+            for row in sample:
+                if len(row) > max(column, *keys) and row[column]:
+                    seated[tuple(row[key] for key in keys)].append(row[column])
+            if seated and all(len(set(group)) == len(group) > 1 for group in seated.values()):
+                message = f"Does {self.listed([column])} hold the players' names?"
+                raise Refused(message, "--column player=HEADER if so, and --ignore HEADER if not")
+
+    def _is_a_player(self, column: int) -> bool:
+        word, values = self.words[column], self.values(column)
+        results = [value for value in values if not cells.is_absent(value)]
+        # "Ada rank" beside "Ada" says more about one player.
+        stems = {word.removesuffix(end) for end in headers.RESULTS} - {word, ""}
+        counts_rows = len(values) > MOST_SEATS and values == [
+            str(n + 1) for n in range(len(values))
+        ]
+        return (
+            self.header[column] not in ("", "#")
+            and word not in headers.NOT_PLAYERS
+            and stems.isdisjoint(self.words)
+            and not counts_rows
+            and 2 * sum(map(cells.is_result, results)) >= len(results)
+            and any(self.values(column, 1))
+        )
+
+    def as_players(self) -> bool:
+        given = [self.roles[role] for role in ("player", "place", "score") if role in self.roles]
+        if any(self.words[column] != "total" for column in given):
+            return False
+        if any(cells.is_number(text) or dates.is_date(text) for text in self.header):
+            return False
+        self.find_time()
+        players = self.layout.players = [c for c in self.free() if self._is_a_player(c)]
+        if len(players) < 2 or any(headers.tagged(self.words[c])[0] == "score" for c in players):
+            return False
+        self._refuse_if_rows_are_players()
+        return self._settle(Shape.PLAYERS)
+
+    def _settle(self, shape: Shape) -> bool:
+        """Settles on a shape whose rows are tables."""
+        self.layout.shape = shape
+        for role in ("player", "place", "score"):
+            self.roles.pop(role, None)
+        self.find_time()
+        return True
+
+
+def likely_header(rows: Rows) -> int:
+    """The first of the top rows with the most different words in it."""
+
+    def words(index: int) -> int:
+        texts = {cell for cell in rows[index] if cell and not cells.is_result(cell)}
+        return sum(not dates.is_date(text) for text in texts)
+
+    return max(top_rows(rows), key=words)
+
+
+def find(
+    rows: Rows, chosen: Mapping[str, str], ignored: Iterable[str] = (), shape: Shape | None = None
+) -> Layout:
+    """`chosen` gives the header for a role, where the user has named one."""
+    for index in top_rows(rows):
+        row = _Candidate(rows, index, chosen, ignored)
+        tries = {Shape.PAIRS: row.as_pairs, Shape.PLACES: row.as_places, Shape.ROWS: row.as_rows}
+        if row.find_roles() and any(fits() for s, fits in tries.items() if shape in (None, s)):
+            return row.layout
+
+    # Players' names could be any words, so this shape is the last to be tried.
+    row = _Candidate(rows, likely_header(rows), chosen, ignored)
+    found = row.listed(range(len(row.header)))
+    if not row.find_roles():
+        wanted = names.listed(map(quoted, chosen.values()))
+        raise Refused(f"No header row has {wanted}. The columns are {found}.")
+    row.refuse_if_turned()
+    if shape in (None, Shape.PLAYERS) and row.as_players():
+        return row.layout
+    if len(top_rows(rows)) == 1:
+        raise Refused("The file has only one row. It needs a header, and results below it.")
+    if shape not in (None, Shape.ROWS):
+        raise Refused(f"The file does not have {shape}. The columns are {found}.")
+    if "player" in row.roles:
+        message = f"No column holds places or scores. The columns are {found}."
+        raise Refused(message, "--column place=HEADER or --column score=HEADER")
+    message = f"No column holds the players' names. The columns are {found}."
+    raise Refused(message, "--column player=HEADER")
