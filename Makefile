@@ -16,6 +16,11 @@ install: .venv/installed
 test: install
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
+bench: install
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .bench 'openskill>=6,<7'
+	npm install --silent --no-save --prefix .bench brackets-manager@1 brackets-json-db@1
+	PYTHONPATH=.bench NODE_PATH=.bench/node_modules $(BIN)/python -m tests.bench $(ONLY)
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

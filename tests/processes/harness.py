@@ -126,6 +126,11 @@ class Server:
         if self.process.returncode is None:
             (os.killpg if workers_too else os.kill)(self.process.pid, signal.SIGKILL)
             self.process.wait()
+            with suppress(*GONE):
+                for _ in range(500):
+                    self.visitor().ask("/healthz")
+                    time.sleep(0.01)
+                raise AssertionError("A worker has outlived its server.")
 
     def workers(self):
         found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True)

@@ -1,0 +1,22 @@
+"""A lost, doubled or half-applied write fails an assertion, and so ends the benchmark."""
+
+from tests.processes.finals_night import FinalsNight, killed_imports
+from tests.processes.harness import League
+from tests.processes.postgres import Postgres
+
+KILLS = 50  # On each database.
+
+
+def run(folder):
+    with Postgres() as postgres:
+        for name, url in {"SQLite": lambda: "", "PostgreSQL": postgres.new_database}.items():
+            with League(folder / f"{name}-night", DATABASE_URL=url()) as league:
+                tables = FinalsNight(league, [league.serve("--workers", 2)]).play(400, KILLS)
+                print(
+                    f"  {name}: {KILLS} server kills, {tables} tables, all there once", flush=True
+                )
+            with League(folder / f"{name}-import", DATABASE_URL=url()) as league:
+                whole = killed_imports(league, KILLS)
+                print(
+                    f"  {name}: {KILLS} killed imports, {whole} whole, the rest absent", flush=True
+                )

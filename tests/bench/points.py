@@ -1,0 +1,51 @@
+from datetime import UTC
+
+from openskill.models import PlackettLuce
+
+from league import scoring
+from league.models import Player, Result, Season, Table, writing
+from league.sheets import tables as sheets
+from tests.bench import measure
+from tests.bench.measure import compare, imported, seconds
+
+
+def run(folder):
+    content = measure.HISTORY.read_bytes()
+    read = sheets.read(content, sheets.Options(), UTC).tables
+    games = [scoring.Game(table.played_at, table.names, table.places) for table in read]
+    history = imported(content)
+    ids = dict(Player.objects.values_list("name", "id"))
+
+    def rate():
+        model = PlackettLuce()
+        ratings = {name: model.rating() for name in ids}
+        for _, players, places in games:
+            rated = model.rate([[ratings[name]] for name in players], ranks=list(places))
+            ratings |= {name: team[0] for name, team in zip(players, rated, strict=True)}
+
+    def replay():
+        scoring.payouts.cache_clear()
+        scoring.replay(scoring.Rules(), scoring.Board(), games)
+
+    def bulk_create():
+        with writing():
+            season = Season.objects.create(slug=f"bare-{next(measure.numbers)}")
+            tables = Table.objects.bulk_create(
+                Table(season=season, played_at=at, night=at.date()) for at, _, _ in games
+            )
+            Result.objects.bulk_create(
+                Result(table_id=table.pk, player_id=ids[name], place=place)
+                for table, game in zip(tables, games, strict=True)
+                for name, place in zip(game.players, game.places, strict=True)
+            )
+
+    rating, replaying, correcting = seconds(
+        rate, replay, lambda: measure.reverse_first_table(history)
+    )
+    compare("Replay: times as fast as openskill", replaying, rating, at_least=5)
+    compare("Correct the first table: times openskill's time", correcting, rating, at_most=2)
+    importing = seconds(lambda: imported(content), bulk_create, runs=3)
+    compare("Import: times a bare bulk_create", *importing, at_most=3)
+    short = imported(b"\n".join(content.splitlines()[:401]))
+    saving = seconds(*map(measure.newest_table_saver, (history, short)), runs=25)
+    compare("Save the newest table: times that in a season of 100", *saving, at_most=2)
