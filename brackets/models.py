@@ -53,7 +53,7 @@ class Bracket(Stored):
         )
         reports = self.reports.values_list("number", *play.Report._fields)
         return play.Draw(
-            [play.Entrant(*row) for row in entrants],
+            list(map(play.Entrant._make, entrants)),
             self.format,
             {row[0]: play.Report(*row[1:]) for row in reports},
         )

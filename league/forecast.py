@@ -39,7 +39,7 @@ def prospects(
             found.append(Prospect(change, None, None))
             continue
         away = sum(points > total for other, points in board.points.items() if other not in players)
-        rest = payment.payouts[:place] + payment.payouts[place + 1 :]
+        rest = [*payment.payouts[:place], *payment.payouts[place + 1 :]]
         gaps = [total - board.points.get(other, 0) for other in others]
         most_ahead = _most_pairs([gap + 1 for gap in gaps], rest)
         fewest_ahead = len(others) - _most_pairs(rest, gaps)

@@ -176,8 +176,11 @@ def differences(
     outcomes = play(rules, tallies, facts.games, facts.adjustments)
     for stored, (price, payment) in zip(facts.priced, outcomes, strict=True):
         table = bool(payment), price.ranked, price.reversed_total, price.stake, price.basis.value
-        unpaid = [[None] * len(price.ranks)] * 3
-        found.compare(stored, table, zip(price.ranks, *(payment or unpaid), strict=True))
+        if payment:
+            seats = zip(price.ranks, payment.finishes, payment.payouts, payment.changes, strict=True)
+            found.compare(stored, table, seats)
+        else:
+            found.compare(stored, table, [(rank, None, None, None) for rank in price.ranks])
     for stored in facts.unpriced:
         found.compare(stored, UNPRICED_TABLE, [UNPRICED_RESULT] * len(stored[2]))
 

@@ -5,13 +5,15 @@ Points are whole hundredths throughout, so that every sum is exact.
 
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from math import factorial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 FEWEST_SEATS, MOST_SEATS = 2, 12
@@ -19,8 +21,9 @@ FEWEST_SEATS, MOST_SEATS = 2, 12
 
 def divide(numerator: int, denominator: int) -> int:
     """The nearest whole number, with halves away from zero, so that losses mirror gains."""
-    rounded = (2 * abs(numerator) + denominator) // (2 * denominator)
-    return rounded if numerator >= 0 else -rounded
+    if numerator < 0:
+        return -divide(-numerator, denominator)
+    return (2 * numerator + denominator) // (2 * denominator)
 
 
 def as_points(hundredths: int) -> Decimal:
@@ -67,23 +70,39 @@ class Board:
 
     def __init__(self, points: Mapping[Any, int] | None = None) -> None:
         self.points: dict[Any, int] = dict(points or {})
-        self._ranked = sorted(total for total in self.points.values() if total > 0)
+        self._sorted = sorted(total for total in self.points.values() if total > 0)
+        # The totals that `_sorted` still has for these players. A night moves each many times.
+        self._stale: dict[Any, int] = {}
+
+    def ranked_totals(self) -> list[int]:
+        """Lowest first."""
+        totals = self._sorted
+        if self._stale:
+            for player, before in self._stale.items():
+                if before > 0:
+                    del totals[bisect_left(totals, before)]
+                if (after := self.points[player]) > 0:
+                    insort(totals, after)
+            self._stale.clear()
+        return totals
 
     @property
     def ranked(self) -> int:
-        return len(self._ranked)
+        return len(self.ranked_totals())
 
     def rank(self, player: Hashable) -> int | None:
-        total = self.points.get(player, 0)
-        return len(self._ranked) - bisect_right(self._ranked, total) + 1 if total > 0 else None
+        totals, total = self.ranked_totals(), self.points.get(player, 0)
+        return len(totals) + 1 - bisect_right(totals, total) if total > 0 else None
 
     def add(self, player: Hashable, change: int) -> None:
-        before = self.points.get(player, 0)
-        after = self.points[player] = before + change
-        if before > 0:
-            del self._ranked[bisect_left(self._ranked, before)]
-        if after > 0:
-            insort(self._ranked, after)
+        self.add_each([player], [change])
+
+    def add_each(self, players: Sequence[Hashable], changes: Sequence[int]) -> None:
+        points, stale = self.points, self._stale
+        for seat, player in enumerate(players):
+            if player not in stale:
+                stale[player] = points.setdefault(player, 0)
+            points[player] += changes[seat]
 
 
 class Basis(StrEnum):
@@ -94,7 +113,8 @@ class Basis(StrEnum):
     MINIMUM = "minimum"
 
 
-class Price(NamedTuple):
+@dataclass(slots=True)
+class Price:
     ranked: int
     ranks: list[int | None]
     reversed_total: int
@@ -111,30 +131,34 @@ def reversed_rank(rank: int | None, ranked: int) -> int:
 
 
 def price(rules: Rules, board: Board, players: Sequence[Hashable]) -> Price:
-    ranked, seats = board.ranked, len(players)
-    ranks = [board.rank(player) for player in players]
-    reversed_total = sum([reversed_rank(rank, ranked) for rank in ranks])
+    totals, points_of = board.ranked_totals(), board.points.get
+    ranked, reversed_total = len(totals), 0
+    ranks: list[int | None] = []
+    for player in players:
+        # A reversed rank is also how many ranked players have no more points than this one.
+        no_better = bisect_right(totals, points_of(player, 0))
+        ranks.append(ranked + 1 - no_better if no_better else None)
+        reversed_total += no_better
     if ranked:
         # Point factor × weight ÷ N: the seats in the first two cancel.
         stake, basis = divide(rules.seat_value * reversed_total, ranked), Basis.FORMULA
     else:
-        stake, basis = rules.opening_stake(seats), Basis.OPENING
-    if rules.minimum_share and stake < (minimum := rules.minimum_stake(seats)):
+        stake, basis = rules.opening_stake(len(players)), Basis.OPENING
+    if rules.minimum_share and stake < (minimum := rules.minimum_stake(len(players))):
         stake, basis = minimum, Basis.MINIMUM
     return Price(ranked, ranks, reversed_total, stake, basis)
-
-
-@lru_cache
-def shares(seats: int) -> tuple[Fraction, ...]:
-    """Each place's share of the stake, first to last."""
-    top = [Fraction(1, place) for place in range(1, seats // 2 + 1)]
-    return (*top, *[Fraction(0)] * (seats % 2), *[-share for share in reversed(top)])
-
 
 @lru_cache(maxsize=8192)
 def payouts(stake: int, seats: int) -> tuple[int, ...]:
     """What each place is paid, first to last, at a table without ties."""
-    return tuple(divide(stake * share.numerator, share.denominator) for share in shares(seats))
+    top = [divide(stake, place) for place in range(1, seats // 2 + 1)]
+    return (*top, *[0] * (seats % 2), *[-payout for payout in reversed(top)])
+
+
+def shares(seats: int) -> tuple[Fraction, ...]:
+    """Each place's share, read off a stake that they all divide."""
+    stake = factorial(seats)
+    return tuple(Fraction(payout, stake) for payout in payouts(stake, seats))
 
 
 def finishes(places: Sequence[Any]) -> list[int]:
@@ -143,30 +167,38 @@ def finishes(places: Sequence[Any]) -> list[int]:
     return [ordered.index(place) + 1 for place in places]
 
 
-class Payment(NamedTuple):
+@dataclass(slots=True)
+class Payment:
     """One entry a seat. A change is the payout, unless the floor cut it."""
 
-    finishes: list[int]
-    payouts: list[int]
-    changes: list[int]
+    finishes: Sequence[int]
+    payouts: Sequence[int]
+    changes: Sequence[int]
+
+
+Sharing = Callable[[Sequence[int]], Sequence[int]]
+
+
+@lru_cache(maxsize=8192)
+def _sharing(places: tuple[int, ...]) -> tuple[Sequence[int], Sharing]:
+    """Each seat's finish, and how the places' payouts become the seats'. Few orders occur."""
+    finished = tuple(finishes(places))
+    if len(set(finished)) == len(finished):
+        return finished, itemgetter(*[finish - 1 for finish in finished])
+    ties = [(finish - 1, finished.count(finish)) for finish in finished]
+    return finished, lambda paid: [divide(sum(paid[at : at + tied]), tied) for at, tied in ties]
 
 
 def pay(
-    rules: Rules, board: Board, players: Sequence[Hashable], places: Sequence[Any], stake: int
+    rules: Rules, board: Board, players: Sequence[Hashable], places: Sequence[int], stake: int
 ) -> Payment:
     """Pays one table, and moves the board."""
-    by_place, finished = payouts(stake, len(players)), finishes(places)
-    paid, changes = [], []
-    for player, finish in zip(players, finished, strict=True):
-        if (tied := finished.count(finish)) == 1:
-            change = by_place[finish - 1]
-        else:
-            change = divide(sum(by_place[finish - 1 : finish - 1 + tied]), tied)
-        paid.append(change)
-        if rules.floor_at_zero and change < 0:
-            change = max(change, -max(board.points.get(player, 0), 0))
-        changes.append(change)
-        board.add(player, change)
+    finished, share_out = _sharing(tuple(places))
+    paid = changes = share_out(payouts(stake, len(players)))
+    if rules.floor_at_zero:
+        can_lose = [max(board.points.get(player, 0), 0) for player in players]
+        changes = [max(payout, -most) for payout, most in zip(paid, can_lose, strict=True)]
+    board.add_each(players, changes)
     return Payment(finished, paid, changes)
 
 
@@ -186,9 +218,7 @@ class Adjusted(NamedTuple):
     change: int
 
 
-class Outcome(NamedTuple):
-    price: Price
-    payment: Payment | None
+Outcome = tuple[Price, Payment | None]
 
 
 def replay(
@@ -201,15 +231,16 @@ def replay(
     for adjustment in adjustments:
         adjustments_at[adjustment.played_at].append(adjustment)
 
-    outcomes = {}
+    prices: list[Any] = [None] * len(games)
+    payments: list[Payment | None] = [None] * len(games)
     for moment in sorted([*games_at, *adjustments_at.keys() - games_at.keys()]):
-        indexes = games_at.get(moment, [])
         # The tables of one moment are all priced before any of them is paid.
-        prices = [price(rules, board, games[index].players) for index in indexes]
-        for index, cost in zip(indexes, prices, strict=True):
+        for index in games_at[moment]:
+            prices[index] = price(rules, board, games[index].players)
+        for index in games_at[moment]:
             _, players, places = games[index]
-            payment = pay(rules, board, players, places, cost.stake) if places else None
-            outcomes[index] = Outcome(cost, payment)
+            if places:
+                payments[index] = pay(rules, board, players, places, prices[index].stake)
         for adjustment in adjustments_at.get(moment, ()):
             board.add(adjustment.player, adjustment.change)
-    return [outcomes[index] for index in range(len(games))]
+    return list(zip(prices, payments, strict=True))

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from brackets.engine import scores
-from brackets.engine.structure import Format, Match, Side, Slot, build
+from brackets.engine.structure import Format, Match, Side, Slot, build, onwards
 from league import names
 from league.errors import Refused
 
@@ -99,24 +99,32 @@ class Draw:
         format: Format,
         reports: Mapping[int, Report],
         lookup: Lookup | None = None,
+        *,
+        change: "tuple[Draw, Match] | None" = None,
     ) -> None:
+        """`change` is a draw that differs in one match's result, which saves playing it all."""
         self.lineup, self.format, self._reports = lineup, format, reports
         self._lookup = lookup or (lambda match, first, second: reports.get(match.number))
-        self.matches: list[Pairing] = []
-        for match in build(len(lineup), format):
-            self.matches.append(self._play(match))
+        self.matches: list[Pairing] = list(change[0].matches) if change else []
+        if change:
+            for match in onwards(change[1]):
+                self.matches[match.number - 1] = self._play(match)
+        else:
+            for match in build(len(lineup), format):
+                self.matches.append(self._play(match))
 
     def _who(self, slot: Slot) -> Entrant | None:
-        if not slot.source:
-            return self.lineup[slot.seed - 1]
-        earlier = self.matches[slot.source.number - 1]
-        return earlier.loser if slot.loser else earlier.winner
+        seed, source, loser = slot
+        if not source:
+            return self.lineup[seed - 1]
+        earlier = self.matches[source.number - 1]
+        return earlier.loser if loser else earlier.winner
 
     def _play(self, match: Match) -> Pairing:
         first, second = players = self._who(match.slots[0]), self._who(match.slots[1])
         if not (first and second):
             return Pairing(match, players)
-        if match.side is Side.RESET and first == self.matches[-1].players[0]:
+        if match.side is Side.RESET and first == self.matches[match.number - 2].players[0]:
             return Pairing(match, (None, None), State.NOT_NEEDED)
 
         report = self._lookup(match, first, second)
@@ -208,7 +216,9 @@ class Draw:
             reports[number] = Report(ids[0], ids[1], winner, scores.checked(score))
         else:
             raise Refused(f"The winner of match {number} must be {' or '.join(pairing.labels)}.")
-        return Draw(self.lineup, self.format, reports)._settled()
+        # A double forfeit looks ahead, so with one about, an earlier match may change too.
+        change = None if sum(e.withdrawn for e in self.lineup) > 1 else (self, pairing.match)
+        return Draw(self.lineup, self.format, reports, change=change)._settled()
 
     def with_withdrawal(self, entrant: int, withdrawn: bool) -> "Draw":
         lineup = [e._replace(withdrawn=withdrawn) if e.id == entrant else e for e in self.lineup]

@@ -1,6 +1,6 @@
 """A table's sums, laid out for `league/parts/working.html`. The numbers are all the ledger's."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from fractions import Fraction
 
 from league import scoring
@@ -85,7 +85,7 @@ def example(season: Season) -> Working:
             change=change,
         )
         for letter, rank, finish, payout, change in zip(
-            "ABCDEFGHIJKL", price.ranks, *payment, strict=False
+            "ABCDEFGHIJKL", price.ranks, *astuple(payment), strict=False
         )
     ]
     return working(rules, price, results)

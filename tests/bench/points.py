@@ -24,7 +24,7 @@ def run(folder):
             ratings |= {name: team[0] for name, team in zip(players, rated, strict=True)}
 
     def replay():
-        scoring.payouts.cache_clear()
+        scoring.payouts.cache_clear(), scoring._sharing.cache_clear()
         scoring.replay(scoring.Rules(), scoring.Board(), games)
 
     def bulk_create():
@@ -46,6 +46,6 @@ def run(folder):
     compare("Correct the first table: times openskill's time", correcting, rating, at_most=2)
     importing = seconds(lambda: imported(content), bulk_create, runs=3)
     compare("Import: times a bare bulk_create", *importing, at_most=3)
-    short = imported(b"\n".join(content.splitlines()[:401]))
+    short = imported(b"\n".join(content.splitlines()[: read[100].row - 1]))
     saving = seconds(*map(measure.newest_table_saver, (history, short)), runs=25)
     compare("Save the newest table: times that in a season of 100", *saving, at_most=2)

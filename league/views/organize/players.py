@@ -60,7 +60,7 @@ class MergeForm(forms.Form):
         Player.listed(),
         label="Is the same person as",
         empty_label="Choose a player",
-        help_text="This name is the one that stays.",,
+        help_text="This name is the one that stays.",
     )
 
 
