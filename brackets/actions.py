@@ -124,6 +124,12 @@ def report(
 ) -> Pairing:
     """Reports, corrects or, with no winner, removes a result. `winner` is an entrant's id."""
     with writing():
+        # A first result clears nothing, so it need not hold the lock while all the rest is played.
+        if winner and (old := bracket.open_match(number)) and version in (None, old.version):
+            new = old.won_by(winner, score)
+            insert_rows(Report, REPORT_COLUMNS, [(bracket.pk, number, *(new.report or ()))])
+            record(by, f"Reported a match in {bracket}", str(old), str(new))
+            return new
         before = _current(bracket)
         old = before.match(number)
         if version not in (None, old.version):

@@ -3,7 +3,7 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from brackets.engine import play, scores
-from brackets.engine.structure import Format
+from brackets.engine.structure import Format, Side, build
 from league import names
 from league.models import Player, Season, Stored
 
@@ -46,17 +46,41 @@ class Bracket(Stored):
     def format_name(self) -> str:
         return "Single elimination" if self.single else "Double elimination"
 
+    def _lineup(self, *filters: models.Q) -> dict[int, play.Entrant]:
+        """By position."""
+        name = Coalesce("player__name", "guest_name")
+        entrants = self.entrants.filter(*filters).order_by("position")
+        rows = entrants.values_list("position", "id", name, "seed", "withdrawn")
+        return {row[0]: play.Entrant._make(row[1:]) for row in rows}
+
+    def _reports(self, *filters: models.Q) -> dict[int, play.Report]:
+        rows = self.reports.filter(*filters).values_list("number", *play.Report._fields)
+        return {row[0]: play.Report._make(row[1:]) for row in rows}
+
     def draw(self) -> play.Draw:
         """The bracket as it stands, in two queries."""
-        entrants = self.entrants.order_by("position").values_list(
-            "id", Coalesce("player__name", "guest_name"), "seed", "withdrawn"
+        return play.Draw(list(self._lineup().values()), self.format, self._reports())
+
+    def open_match(self, number: int) -> play.Pairing | None:
+        """An open match, from the results that feed it alone. Anything less plain takes `draw`."""
+        matches = build(size, self.format) if (size := self.entrants.count()) else ()
+        if not 0 < number <= len(matches) or (match := matches[number - 1]).side is Side.RESET:
+            return None
+        sources = {slot.source.number for slot in match.slots if slot.source}
+        reports = self._reports(models.Q(number__in={number, *sources}))
+        if reports.keys() != sources:
+            return None
+        ids = [reports[s.source.number].sends_on(s.loser) if s.source else 0 for s in match.slots]
+        seated = self._lineup(
+            models.Q(id__in=ids) | models.Q(position__in=[s.seed for s in match.slots])
         )
-        reports = self.reports.values_list("number", *play.Report._fields)
-        return play.Draw(
-            list(map(play.Entrant._make, entrants)),
-            self.format,
-            {row[0]: play.Report(*row[1:]) for row in reports},
+        by_id = {entrant.id: entrant for entrant in seated.values()}
+        first, second = (
+            by_id.get(pk) or seated[s.seed] for pk, s in zip(ids, match.slots, strict=True)
         )
+        if first.withdrawn or second.withdrawn:
+            return None
+        return play.Pairing(match, (first, second), play.State.OPEN)
 
     def describe(self) -> str:
         entrants = self.entrants.select_related("player")

@@ -177,7 +177,9 @@ def differences(
     for stored, (price, payment) in zip(facts.priced, outcomes, strict=True):
         table = bool(payment), price.ranked, price.reversed_total, price.stake, price.basis.value
         if payment:
-            seats = zip(price.ranks, payment.finishes, payment.payouts, payment.changes, strict=True)
+            seats = zip(
+                price.ranks, payment.finishes, payment.payouts, payment.changes, strict=True
+            )
             found.compare(stored, table, seats)
         else:
             found.compare(stored, table, [(rank, None, None, None) for rank in price.ranks])

@@ -148,6 +148,7 @@ def price(rules: Rules, board: Board, players: Sequence[Hashable]) -> Price:
         stake, basis = minimum, Basis.MINIMUM
     return Price(ranked, ranks, reversed_total, stake, basis)
 
+
 @lru_cache(maxsize=8192)
 def payouts(stake: int, seats: int) -> tuple[int, ...]:
     """What each place is paid, first to last, at a table without ties."""

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from brackets.engine import scores
-from brackets.engine.structure import Format, Match, Side, Slot, build, onwards
+from brackets.engine.structure import Format, Match, Side, Slot, build
 from league import names
 from league.errors import Refused
 
@@ -31,6 +31,9 @@ class Report(NamedTuple):
     winner: int
     score: str = ""
     forfeit: bool = False
+
+    def sends_on(self, loser: bool) -> int:
+        return (self.second if self.winner == self.first else self.first) if loser else self.winner
 
 
 class State(StrEnum):
@@ -83,6 +86,16 @@ class Pairing:
         how = "by forfeit" if self.forfeit else score
         return f"{self.winner.name} beat {self.loser.name} {how}".strip()
 
+    def won_by(self, winner: int, score: str) -> "Pairing":
+        first, second = filter(None, self.players)
+        if winner not in (first.id, second.id):
+            raise Refused(
+                f"The winner of match {self.number} must be {first.name} or {second.name}."
+            )
+        report = Report(first.id, second.id, winner, scores.checked(score))
+        order = (first, second) if winner == first.id else (second, first)
+        return Pairing(self.match, self.players, State.REPORTED, *order, report)
+
     def __str__(self) -> str:
         return f"Match {self.number}: {self.summary}"
 
@@ -99,32 +112,24 @@ class Draw:
         format: Format,
         reports: Mapping[int, Report],
         lookup: Lookup | None = None,
-        *,
-        change: "tuple[Draw, Match] | None" = None,
     ) -> None:
-        """`change` is a draw that differs in one match's result, which saves playing it all."""
         self.lineup, self.format, self._reports = lineup, format, reports
         self._lookup = lookup or (lambda match, first, second: reports.get(match.number))
-        self.matches: list[Pairing] = list(change[0].matches) if change else []
-        if change:
-            for match in onwards(change[1]):
-                self.matches[match.number - 1] = self._play(match)
-        else:
-            for match in build(len(lineup), format):
-                self.matches.append(self._play(match))
+        self.matches: list[Pairing] = []
+        for match in build(len(lineup), format):
+            self.matches.append(self._play(match))
 
     def _who(self, slot: Slot) -> Entrant | None:
-        seed, source, loser = slot
-        if not source:
-            return self.lineup[seed - 1]
-        earlier = self.matches[source.number - 1]
-        return earlier.loser if loser else earlier.winner
+        if not slot.source:
+            return self.lineup[slot.seed - 1]
+        earlier = self.matches[slot.source.number - 1]
+        return earlier.loser if slot.loser else earlier.winner
 
     def _play(self, match: Match) -> Pairing:
         first, second = players = self._who(match.slots[0]), self._who(match.slots[1])
         if not (first and second):
             return Pairing(match, players)
-        if match.side is Side.RESET and first == self.matches[match.number - 2].players[0]:
+        if match.side is Side.RESET and first == self.matches[-1].players[0]:
             return Pairing(match, (None, None), State.NOT_NEEDED)
 
         report = self._lookup(match, first, second)
@@ -209,16 +214,11 @@ class Draw:
     def with_result(self, number: int, winner: int | None, score: str = "") -> "Draw":
         """Reports or corrects a match. With no winner, its result is removed."""
         pairing, reports = self.playable(number), dict(self.reports)
-        ids = [player.id for player in pairing.players if player]
-        if winner is None:
-            reports.pop(number, None)
-        elif winner in ids:
-            reports[number] = Report(ids[0], ids[1], winner, scores.checked(score))
+        if winner is not None and (report := pairing.won_by(winner, score).report):
+            reports[number] = report
         else:
-            raise Refused(f"The winner of match {number} must be {' or '.join(pairing.labels)}.")
-        # A double forfeit looks ahead, so with one about, an earlier match may change too.
-        change = None if sum(e.withdrawn for e in self.lineup) > 1 else (self, pairing.match)
-        return Draw(self.lineup, self.format, reports, change=change)._settled()
+            reports.pop(number, None)
+        return Draw(self.lineup, self.format, reports)._settled()
 
     def with_withdrawal(self, entrant: int, withdrawn: bool) -> "Draw":
         lineup = [e._replace(withdrawn=withdrawn) if e.id == entrant else e for e in self.lineup]

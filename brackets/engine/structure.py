@@ -63,16 +63,6 @@ def letter(index: int) -> str:
     return (letter(before - 1) if before else "") + chr(ord("A") + last)
 
 
-def onwards(match: Match) -> list[Match]:
-    """This match and every one that its players could reach, in the order of play."""
-    found = [match]
-    for reached in found:
-        for later in (reached.winner_to, reached.loser_to):
-            if later and later not in found:
-                found.append(later)
-    return sorted(found, key=lambda each: each.number)
-
-
 class _Builder:
     def __init__(self, entrants: int) -> None:
         self.in_play_order: list[Match] = []

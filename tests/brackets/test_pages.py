@@ -1,3 +1,4 @@
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
@@ -52,6 +53,20 @@ def test_queries_do_not_grow_with_the_entrants(client):
         )
 
     assert costs(4) == costs(128)
+
+
+def test_the_quick_way_to_an_open_match_agrees_with_the_whole_draw():
+    bracket, dice, quick = BracketFactory(entrants=11), Random(1), 0
+    bracket.entrants.filter(seed=6).update(withdrawn=True)
+    while (draw := bracket.draw()).open:
+        for pairing in draw.matches:
+            found = bracket.open_match(pairing.number)
+            assert found is None or found == pairing
+            quick += bool(found)
+        pairing = dice.choice(draw.open)
+        win(bracket, pairing.number, dice.choice(pairing.players).name)
+    assert draw.is_over
+    assert quick > 11
 
 
 def test_two_people_report_different_matches(scorekeeper, organizer, cup):
