@@ -14,7 +14,7 @@ install: .venv/installed
 	touch $@
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 bench: install
 	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .bench 'openskill>=6,<7'

@@ -54,9 +54,9 @@ def test_an_adjustment_follows_the_tables_of_its_moment_and_is_never_floored():
     board = Board()
     games = [Game(day(n), "ABCD", [1, 2, 3, 4]) for n in (0, 1)]
     adjustments = [Adjusted(day(0), "C", 5000), Adjusted(day(0), "D", -700)]
-    first, second = scoring.replay(Rules(floor_at_zero=True), board, games, adjustments)
-    assert first.price.ranks == [None] * 4
-    assert second.price.ranks == [2, 3, 1, None]
+    (first, _), (second, _) = scoring.replay(Rules(floor_at_zero=True), board, games, adjustments)
+    assert first.ranks == [None] * 4
+    assert second.ranks == [2, 3, 1, None]
     assert board.points["D"] == -700
 
 

@@ -3,7 +3,7 @@
 import subprocess
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from tests.processes.harness import GONE, Visitor
 
-WRITERS, READERS, ENTRANTS, PLAYERS = 8, 2, 16, 24
+WRITERS, READERS, ENTRANTS, PLAYERS = 8, 2, 8, 24
 ROOM, API = "/organize/seasons/club/", "/api/v1/seasons/club/"
 
 
@@ -75,6 +75,9 @@ class FinalsNight:
         save(path, version=self.ask(visitor, path).field("version"))
 
     def report(self, visitor, writer):
+        """Reports this writer's share of the open matches. Says whether any were left to play."""
+        if len(self.winners) == 2 * ENTRANTS - 2:
+            return False
         for match in self.ask(visitor, "/api/v1/brackets/cup/matches?state=open").json()["items"]:
             if match["number"] % WRITERS == writer:
                 path, winner = (
@@ -84,13 +87,15 @@ class FinalsNight:
                 version = self.ask(visitor, path).field("version")
                 self.ask(visitor, path, {"winner": winner, "version": version})
                 self.winners[match["number"]] = winner
+        return True
 
     def write(self, writer, tables):
         visitor = Visitor(self.servers[writer % len(self.servers)].port, self.organizer.cookies)
         while (number := next(self.numbers)) < tables or self.crashing.is_set():
             self.enter(visitor, number)
-            if len(self.winners) < 2 * ENTRANTS - 2:
-                self.report(visitor, writer)
+            self.report(visitor, writer)
+        while self.report(visitor, writer) and not self.over.is_set():
+            time.sleep(0.1)
 
     def read(self, reader):
         visitor = self.servers[reader % len(self.servers)].visitor()
@@ -122,7 +127,7 @@ class FinalsNight:
             readers = [room.submit(self.read, reader) for reader in range(READERS)]
             others = [room.submit(self.write, writer, tables) for writer in range(WRITERS)]
             try:
-                for task in [room.submit(self.crash, kills), *others]:
+                for task in as_completed([room.submit(self.crash, kills), *others]):
                     task.result()
             finally:
                 self.over.set()
@@ -137,7 +142,8 @@ class FinalsNight:
             stored += [(t["played_at"][:16], [s["player_id"] for s in t["results"]]) for t in page]
         assert sorted(stored) == sorted(self.acknowledged.items())
         matches = ask("/api/v1/brackets/cup/matches?state=reported").json()["items"]
-        assert {match["number"]: match["winner_id"] for match in matches} == self.winners != {}
+        assert {match["number"]: match["winner_id"] for match in matches} == self.winners
+        assert ask("/api/v1/brackets/cup").json()["champion"]
         assert self.league.run("verify") == "club: correct\n"
 
 

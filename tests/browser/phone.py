@@ -1,0 +1,53 @@
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+
+class Phone:
+    """A narrow touch screen, which notes console errors, CSP violations and other hosts."""
+
+    def __init__(self, browser, url, **options):
+        size = {"width": 360, "height": 740}
+        context = browser.new_context(base_url=url, viewport=size, has_touch=True, **options)
+        context.set_default_timeout(20_000)
+        self.page, self.faults, self.taps = context.new_page(), [], 0
+        self.page.on("console", lambda said: said.type == "error" and self.faults.append(said.text))
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on(
+            "request",
+            lambda asked: asked.url.startswith((url, "data:")) or self.faults.append(asked.url),
+        )
+
+    def tap(self, name, role="button", exact=False):
+        self.page.get_by_role(role, name=name, exact=exact).first.tap()
+        self.taps += 1
+
+    def follow(self, name):
+        with self.page.expect_navigation():
+            self.tap(name, "link")
+
+    def send(self, name):
+        with self.page.expect_navigation():
+            self.tap(name)
+
+    def finish(self, *order):
+        for name in order:
+            self.page.locator(".tap", has_text=name).tap()
+            self.taps += 1
+
+    def sees(self, text, within="body"):
+        expect(self.page.locator(within)).to_contain_text(text, use_inner_text=True)
+
+    def poll(self):
+        """Moves on to the next poll. The page's clock must have been installed."""
+        self.page.clock.run_for(5000)
+
+    @contextmanager
+    def offline(self):
+        faults = list(self.faults)
+        self.page.context.set_offline(True)
+        yield
+        self.page.context.set_offline(False)
+        self.faults[:] = faults

@@ -1,0 +1,21 @@
+from league.models import Season
+from tests.helpers import totals
+
+SHEET = """Thursday poker
+
+Date;1st;2nd;3rd;4th
+15/01/2026;Ada;Bram, Cleo;;Dario
+22/01/2026;Bram;Ada;Dario;
+"""
+
+
+def test_a_column_per_place_with_one_problem_mended(phone, saved):
+    phone.page.goto("/organize/import/")
+    phone.page.set_input_files("[name=file]", saved(SHEET.encode("cp1252"), "Poker.csv"))
+    phone.send("Read it")
+    phone.sees("1 table has 3 seats")
+    phone.tap("Allow 3")
+    phone.send("Import 2 tables and 4 new players")
+    phone.sees("Ada", ".standings tbody tr:first-child")
+    season = Season.objects.get(name="Poker")
+    assert totals(season) == {"Ada": "3.75", "Bram": "3.75", "Cleo": "0.00", "Dario": "-7.50"}

@@ -1,0 +1,124 @@
+import pytest
+from playwright.sync_api import expect
+
+from league.models import Season, Table
+from tests.factories import TableFactory, player
+from tests.helpers import is_replayed, totals
+
+AT = "/organize/seasons/spring/"
+SEVENTEEN = (
+    "Ada Bram Cleo Dario Elif Finn Greta Hugo Inês Jonas Kaia Léon Mira Nils Oona Pavel Rúna"
+)
+
+
+def names_at(table):
+    return [seat.player.name for seat in Table.objects.get(pk=table.pk).seats]
+
+
+def finishes(table):
+    return [seat.finish for seat in Table.objects.get(pk=table.pk).seats]
+
+
+@pytest.fixture
+def table(phone, season):
+    seated = TableFactory(season=season, status="open", places=dict.fromkeys(SEVENTEEN.split()[:4]))
+    phone.page.goto(f"{AT}tables/{seated.pk}/")
+    return seated
+
+
+def test_a_night_of_seventeen(phone):
+    page = phone.page
+    page.goto("/organize/new-season/")
+    page.fill("[name=name]", "Spring")
+    page.fill("[name=others]", SEVENTEEN.replace(" ", "\n"))
+    phone.send("Start the season")
+    phone.follow("Check in")
+    phone.finish(*SEVENTEEN.split())
+    expect(page.locator(".tap[aria-pressed=true]")).to_have_count(17)
+    phone.follow("Seat them")
+    expect(page.get_by_label("6+6+5")).to_be_checked()
+    phone.send("Seat them")
+
+    phone.follow("Check in")
+    page.fill("[name=name]", "Zoë")
+    phone.send("Add")
+    phone.follow("Back to the tables")
+    phone.sees("Zoë joins Table 3.")
+    phone.send("Change the seats")
+    one, two, three = Table.objects.all()
+
+    order, phone.taps = names_at(one)[::-1], 0
+    phone.follow("Enter the result of Table 1")
+    phone.finish(*order[:5])
+    phone.sees("+5.63", "#preview")
+    phone.send("Save")
+    assert phone.taps <= 8
+    assert names_at(one) == order
+
+    phone.follow("Enter the result of Table 2")
+    page.get_by_label("As they go out").tap()
+    order = names_at(two)
+    phone.finish(*order[:5])
+    phone.tap(f"Tie {order[1]}")
+    phone.send("Save")
+    assert (names_at(two)[0], finishes(two)) == (order[5], [1, 2, 3, 4, 5, 5])
+
+    phone.follow("Enter the result of Table 3")
+    page.get_by_label("Winner only").tap()
+    phone.finish(names_at(three)[0])
+    phone.send("Save")
+    phone.follow("Correct Table 3")
+    phone.finish("Zoë")
+    phone.sees("What will move")
+    phone.send("Save")
+    assert finishes(three) == [1, 2, 2, 2, 2, 2]
+    assert totals(Season.objects.get())["Zoë"] == "5.63"
+    assert is_replayed()
+
+
+def test_a_lost_connection_and_a_reload_keep_the_taps(phone, table):
+    phone.finish("Dario", "Cleo", "Bram")
+    phone.sees("What it pays")
+    with phone.offline():
+        phone.tap("Save")
+        phone.sees("The connection is lost", "#trouble")
+    phone.page.reload()
+    phone.sees("These are your earlier taps")
+    with phone.page.expect_navigation():
+        phone.page.get_by_role("button", name="Save").dblclick()
+    assert names_at(table) == ["Dario", "Cleo", "Bram", "Ada"]
+
+
+def test_a_correction_starts_a_new_order_and_a_draft_can_be_discarded(phone, season):
+    table = TableFactory(season=season, places="Ada Bram=Cleo Dario")
+    marks = phone.page.locator("[data-seated] .mark")
+    phone.page.goto(f"{AT}tables/{table.pk}/")
+    phone.page.get_by_label("As they go out").tap()
+    expect(marks).to_have_text(["1", "2", "2", "4"])
+    phone.finish("Ada")
+    expect(marks).to_have_text(["4", "", "", ""])
+    phone.page.reload()
+    phone.send("Discard them")
+    expect(marks).to_have_text(["1", "2", "2", "4"])
+
+
+def test_a_result_by_keyboard_alone(phone, table):
+    keys, wanted = phone.page.keyboard, ["Bram", "Cleo", "Dario", "Save"]
+    with phone.page.expect_navigation():
+        for _ in range(30):
+            keys.press("Tab")
+            if phone.page.evaluate("document.activeElement.textContent") == wanted[0]:
+                keys.press("Enter")
+                if wanted.pop(0) == "Save":
+                    break
+    assert names_at(table) == ["Bram", "Cleo", "Dario", "Ada"]
+
+
+def test_a_result_without_javascript(new_phone, live_server, phone, table):
+    plain = new_phone(live_server.url, java_script_enabled=False)
+    plain.page.context.add_cookies(phone.page.context.cookies())
+    plain.page.goto(phone.page.url)
+    for place, name in enumerate(["Cleo", "Ada", "Dario", "Bram"], 1):
+        plain.page.fill(f"[name=place-{player(name).pk}]", str(place))
+    plain.send("Save")
+    assert names_at(table) == ["Cleo", "Ada", "Dario", "Bram"]
