@@ -10,6 +10,7 @@ class Phone:
 
     def __init__(self, browser, url, **options):
         size = {"width": 360, "height": 740}
+        options["reduced_motion"] = "reduce"
         context = browser.new_context(base_url=url, viewport=size, has_touch=True, **options)
         context.set_default_timeout(20_000)
         self.page, self.faults, self.taps = context.new_page(), [], 0

@@ -6,16 +6,16 @@ from league.models import writing
 from tests.factories import AdjustmentFactory, TableFactory, player
 from tests.leaguenight.routes import FILES, ONLY_POST, ORGANIZER, PUBLIC, SCOREKEEPER, addresses
 
-SET_THEME = "theme => document.documentElement.dataset.bsTheme = theme"
-COLOUR_RULES = "axe.run({runOnly: ['cat.color'], resultTypes: ['violations']})"
+COLOUR_RULES = "axe.run({runOnly: ['color-contrast', 'link-in-text-block'], resultTypes: ['violations']})"
 
 
 def faults_of(page):
     """Only colours differ between the themes, so the dark one gets only axe's colour rules."""
-    page.evaluate(SET_THEME, "light")
     violations = Axe().run(page).response["violations"]
-    page.evaluate(SET_THEME, "dark")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")
     violations += page.evaluate(f"{COLOUR_RULES}.then(found => found.violations)")
+    page.emulate_media(color_scheme="light")
     faults = [(found["id"], found["nodes"][0]["html"]) for found in violations]
     return faults + ["scrolls sideways"] * (
         page.evaluate("document.documentElement.scrollWidth") > 360
