@@ -6,7 +6,7 @@ from league.models import writing
 from tests.factories import AdjustmentFactory, TableFactory, player
 from tests.leaguenight.routes import FILES, ONLY_POST, ORGANIZER, PUBLIC, SCOREKEEPER, addresses
 
-COLOUR_RULES = "axe.run({runOnly: ['color-contrast', 'link-in-text-block'], resultTypes: ['violations']})"
+COLOUR_RULES = "axe.run({runOnly: ['color-contrast', 'link-in-text-block']})"
 
 
 def faults_of(page):
