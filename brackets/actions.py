@@ -1,7 +1,9 @@
 """Making and running brackets. Each action takes the write lock, checks, writes and logs."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 
 from django.core.exceptions import ValidationError
 
@@ -9,11 +11,11 @@ from brackets.engine import play, scores
 from brackets.engine.play import Draw, Pairing
 from brackets.engine.structure import Format, build
 from brackets.models import Bracket, Entrant, Report
-from league import names
+from league import names, standings
 from league.actions import seasons
 from league.errors import Refused
 from league.models import Player, Season, record, writing
-from league.models.writes import insert_rows, update_rows
+from league.models.bulk import insert_rows, update_rows
 
 ENTRANT_COLUMNS = ("bracket_id", "player_id", "guest_name", "seed", "position", "withdrawn")
 REPORT_COLUMNS = ("bracket_id", "number", "first_id", "second_id", "winner_id", "score", "forfeit")
@@ -63,7 +65,11 @@ def _store(bracket: Bracket, draw: Draw) -> None:
         raise Refused(" ".join(error.messages)) from error
     people = identify([entrant.name for entrant in draw.lineup])
     if bracket.season:
-        bracket.qualifiers = [player.pk for _, player in people if player]
+        # Who qualified, and not who came: a stand-in is no change to the standings.
+        entered = {player.pk for _, player in people if player}
+        cut = standings.playoff_cut(bracket.season, len(entered) or len(people))
+        level = sorted(cut.level, key=lambda line: line.player_id not in entered)
+        bracket.qualifiers = [line.player_id for line in cut.through + level[: cut.places_left]]
     bracket.save()
     rows = [
         (bracket.pk, player and player.pk, "" if player else name, e.seed, position, e.withdrawn)
@@ -176,27 +182,34 @@ def reseed(
     with writing():
         before = _current(bracket)
         build(len(spelled), bracket.format)
-        stored = {names.key(str(e)): e for e in bracket.entrants.select_related("player")}
-        people = identify(spelled)
-        if [names.key(name) for name, _ in people] == list(stored):
+        old, people = list(bracket.entrants.select_related("player")), identify(spelled)
+        # Two entrants may have come to share a name, and a guest may have become a player.
+        known, by_name = Player.by_key(), defaultdict(list)
+        for entrant in sorted(old, key=lambda entrant: bool(entrant.player)):
+            by_name[names.key(str(known.get(names.key(str(entrant)), entrant)))].append(entrant)
+        entrants = [
+            same.pop()
+            if (same := by_name[names.key(name)])
+            else Entrant(bracket=bracket, player=player, guest_name="" if player else name)
+            for name, player in people
+        ]
+        if entrants == old:
             return
         if version not in (None, seeding_version(before)):
             raise Refused("Someone else has changed the entrants. Reload to see their list.")
-        described, entrants = bracket.describe(), []
-        for seed, (name, player) in enumerate(people, 1):
-            entrant = stored.pop(names.key(name), None)
-            entrant = entrant or Entrant(
-                bracket=bracket, player=player, guest_name="" if player else name
-            )
-            entrant.seed = entrant.position = seed
-            entrants.append(entrant)
+        described = bracket.describe()
+        # An imported first round keeps its own pattern while its size does.
+        positions = [e.position for e in old] if len(old) == len(entrants) else count(1)
+        for seed, (entrant, position) in enumerate(zip(entrants, positions, strict=False), 1):
+            entrant.seed, entrant.position = seed, position
+        entrants.sort(key=lambda entrant: entrant.position)
         update_rows(
-            Entrant, ["seed", "position"], [(e.seed, e.seed, e.pk) for e in entrants if e.pk]
+            Entrant, ["seed", "position"], [(e.seed, e.position, e.pk) for e in entrants if e.pk]
         )
         Entrant.objects.bulk_create(entrant for entrant in entrants if not entrant.pk)
         lineup = [play.Entrant(e.pk, str(e), e.seed, e.withdrawn) for e in entrants]
         lost = _save_results(bracket, before, before.with_lineup(lineup), confirm)
-        Entrant.objects.filter(pk__in=[entrant.pk for entrant in stored.values()]).delete()
+        Entrant.objects.filter(pk__in=[e.pk for gone in by_name.values() for e in gone]).delete()
         record(by, "Reseeded a bracket", described, bracket.describe() + lost)
 
 

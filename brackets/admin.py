@@ -10,7 +10,7 @@ from brackets import actions
 from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
 from league import names
-from league.admin.base import LoggedAdmin
+from league.admin.base import LoggedAdmin, VersionedForm
 from league.errors import Refused
 from league.sheets import lists
 
@@ -31,10 +31,14 @@ class NewBracketForm(forms.ModelForm):
 
 class EntrantFormSet(forms.BaseInlineFormSet):
     def clean(self) -> None:
-        seen = set()
+        seen, entered = set(), {form.initial.get("player") for form in self.forms} - {None}
         for form in self.forms:
             key = names.key(str(form.instance))
-            if not key:
+            if "player" in form.changed_data and form.instance.player_id in entered:
+                form.add_error(
+                    "player", "They are already in this bracket. Reseed it to move them."
+                )
+            elif not key:
                 form.add_error("guest_name", "Choose a player, or give a guest's name.")
             elif key in seen:
                 form.add_error("guest_name", f"{form.instance} is in this bracket twice.")
@@ -67,11 +71,17 @@ class BracketAdmin(LoggedAdmin):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
     ) -> Any:
         return super().get_form(
-            request, obj, change, **kwargs, **({} if obj else {"form": NewBracketForm})
+            request, obj, change, form=VersionedForm if obj else NewBracketForm, **kwargs
         )
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return ["name", "slug", "is_public", *Format._fields, "run" if obj else "names"]
+        return [
+            "name",
+            "slug",
+            "is_public",
+            *Format._fields,
+            *(["run", "version"] if obj else ["names"]),
+        ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return [*Format._fields, "run"] if obj else []

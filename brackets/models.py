@@ -93,6 +93,7 @@ class Entrant(Stored):
     """A league player, or a guest with only a name."""
 
     once_per = "bracket"  # So two players who are both in one cannot be merged.
+    guest_column = "guest_name"  # So anonymizing a player finds them as a guest too.
 
     bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="entrants")
     player = models.ForeignKey(

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from brackets.views import public, running, seeding
+from brackets.views import importing, public, running, seeding
 
 spectators = [
     path("", public.viewer, name="bracket"),
@@ -23,5 +23,5 @@ urlpatterns = [
     path("brackets/<slug:slug>/", include(spectators)),
     path("organize/brackets/<slug:slug>/", include(in_the_room)),
     path("organize/new-bracket/", seeding.create, name="new_bracket"),
-    path("organize/challonge/", seeding.upload, name="import_challonge"),
+    path("organize/challonge/", importing.upload, name="import_challonge"),
 ]

@@ -10,6 +10,11 @@ class Refused(Exception):
 def storage_fault(error: Exception) -> str:
     """What to tell someone whose database failed them. The driver's own text may name hosts."""
     text = str(error).lower()
+    if "malformed" in text or "not a database" in text:
+        return (
+            "The database file is damaged. Move league.sqlite3, with its -wal and -shm files, "
+            "out of the data folder, and then restore a backup."
+        )
     if "full" in text or "no space" in text:
         cause = "The server's disk is full. Free some space"
     elif "readonly" in text or "read-only" in text:

@@ -14,7 +14,8 @@ from django.db.models import Count, Q, Sum
 
 from league import scoring
 from league.models import Adjustment, Result, Season, Standing, Table
-from league.models.writes import insert_rows, pending_replays, update_rows
+from league.models.bulk import insert_rows, update_rows
+from league.models.writes import pending_replays
 
 BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
 END = datetime(9999, 12, 30, tzinfo=UTC)
@@ -72,11 +73,6 @@ def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
 
 def board_of(tallies: Tallies) -> scoring.Board:
     return scoring.Board({player: tally.hundredths for player, tally in tallies.items()})
-
-
-def board_before(season_id: int, moment: datetime) -> scoring.Board:
-    """The standings that price a table played at this moment."""
-    return board_of(unwind(stored_tallies(season_id), season_id, played_at__gte=moment))
 
 
 class Facts:

@@ -12,7 +12,7 @@ from django.dispatch import receiver
 
 from league import ledger
 from league.errors import Refused
-from league.models import Adjustment, Result, Season, Table
+from league.models import Adjustment, Result, Revision, Season, Stored, Table
 
 
 def _touch(entry: Table | Adjustment | None) -> None:
@@ -34,6 +34,12 @@ def _began_with(origin: Model | QuerySet, *models: type[Model]) -> bool:
     return issubclass(origin.model if isinstance(origin, QuerySet) else type(origin), models)
 
 
+@receiver(pre_save)
+def fixture_loads(instance: Model, raw: bool, **kwargs: Any) -> None:
+    if raw and isinstance(instance, Stored):
+        Revision.advance()
+
+
 @receiver(pre_save, sender=Season)
 def rules_change(instance: Season, raw: bool, **kwargs: Any) -> None:
     if not raw and (stored := _stored(instance)) and stored.rules != instance.rules:
@@ -52,8 +58,11 @@ def season_goes(instance: Season, **kwargs: Any) -> None:
 @receiver(pre_save, sender=Adjustment)
 def entry_changes(instance: Table | Adjustment, raw: bool, **kwargs: Any) -> None:
     if not raw:
-        _touch(_stored(instance))
+        _touch(stored := _stored(instance))
         _touch(instance)
+        if stored:  # With update_fields, it may take one's season and keep the other's time.
+            ledger.touch(instance.season_id, stored.played_at)
+            ledger.touch(stored.season_id, instance.played_at)
 
 
 @receiver(pre_delete, sender=Table)

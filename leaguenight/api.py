@@ -19,7 +19,6 @@ from league import names, standings
 from league.models import Member, Player, Result, Season, Standing, Table
 from league.scoring import Rules, as_points
 from league.views.caching import public_page
-from league.views.tables import with_seats
 
 Points = Annotated[Decimal, Field(description="Text with two decimals, so that it stays exact")]
 
@@ -202,13 +201,13 @@ def season_standings(request: HttpRequest, slug: str) -> Any:
 @api.get("/seasons/{slug:slug}/tables", response=list[TableOut], summary="Its tables, newest first")
 @paginate(Paging)
 def season_tables(request: HttpRequest, slug: str, night: date | None = None) -> Any:
-    tables = with_seats(_season(slug)).reverse()
+    tables = _season(slug).seated_tables().reverse()
     return tables.filter(night=night) if night else tables
 
 
 @api.get("/seasons/{slug:slug}/tables/{int:id}", response=TableOut, summary="One table")
 def table(request: HttpRequest, slug: str, id: int) -> Table:
-    return get_object_or_404(with_seats(_season(slug)), pk=id)
+    return get_object_or_404(_season(slug).seated_tables(), pk=id)
 
 
 @api.get(

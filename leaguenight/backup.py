@@ -4,7 +4,9 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import IO, Any
 
 from django.apps import apps
@@ -18,7 +20,7 @@ from brackets.models import Bracket
 from league import ledger
 from league.errors import Refused
 from league.models import Invitation, Player, Revision, Season, Upload, reading, record, writing
-from league.models.writes import insert_rows
+from league.models.bulk import insert_rows
 
 FORMAT, VERSION = "League Night backup", 1
 LONGEST_LINE = 10_000_000
@@ -53,6 +55,13 @@ def write(file: IO[bytes]) -> None:
             for row in rows.values_list(*columns).iterator(CHUNK):
                 line(row)
         line({"end": True})
+
+
+def may_replace(path: Path) -> bool:
+    """Whether a file is empty, or an earlier backup."""
+    with suppress(*DAMAGE), gzip.open(path) as packed:
+        return not path.stat().st_size or FORMAT.encode() in packed.readline(100)
+    return False
 
 
 def _lines(file: IO[bytes]) -> Iterator[Any]:

@@ -1,13 +1,13 @@
 """What the settings need from the machine: a data folder, a key, a database and a time zone."""
 
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import dj_database_url
@@ -90,7 +90,6 @@ def time_zone() -> str:
 
 def public_url() -> str:
     url = os.environ.get("LEAGUENIGHT_URL", "").rstrip("/")
-    parts = urlsplit(url)
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+    if url and not re.fullmatch(r"https?://([\w.-]+|\[[\da-f]*:[\da-f:]+\])(:\d+)?", url):
         raise ImproperlyConfigured("LEAGUENIGHT_URL must look like https://league.example.org.")
     return url

@@ -9,7 +9,7 @@ from django.http.request import split_domain_port, validate_host
 from django.utils.deprecation import MiddlewareMixin
 
 from league.errors import Refused, storage_fault
-from league.models.writes import STORAGE_FAULTS
+from league.models.writes import is_storage_fault
 from league.sheets.limits import MAX_BYTES, TOO_LARGE
 from leaguenight.views.errors import explain
 
@@ -56,7 +56,7 @@ class ExplainFaults(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):
             return explain("Nothing was changed", str(error), 409)
-        if isinstance(error, STORAGE_FAULTS):
+        if is_storage_fault(error):
             logging.getLogger(__name__).error("Database fault at %r: %s", request.path, error)
             connection.close()
             return explain("The league's data cannot be reached", storage_fault(error), 503)

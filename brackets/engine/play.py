@@ -92,7 +92,8 @@ class Pairing:
             raise Refused(
                 f"The winner of match {self.number} must be {first.name} or {second.name}."
             )
-        report = Report(first.id, second.id, winner, scores.checked(score))
+        forfeit = bool(self.report and self.report.forfeit and self.report.winner == winner)
+        report = Report(first.id, second.id, winner, scores.checked(score), forfeit)
         order = (first, second) if winner == first.id else (second, first)
         return Pairing(self.match, self.players, State.REPORTED, *order, report)
 

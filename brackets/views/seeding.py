@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 
-from brackets import actions, challonge
+from brackets import actions
 from brackets.engine.structure import Format
 from brackets.models import Bracket
 from brackets.views import picture
@@ -15,7 +15,7 @@ from league import names, standings
 from league.models import Season
 from league.sheets import lists
 from league.views.access import organizer_page, who
-from league.views.organize.forms import free_slug, posted, refusals_on
+from league.views.organize.forms import free_slug, refusals_on
 from league.views.organize.seasons import QualifiersForm
 from league.views.responses import done, form_page
 
@@ -150,21 +150,3 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
                 except actions.WouldClear as warning:
                     context["warning"] = warning
     return form_page(request, "brackets/seeding.html", context)
-
-
-class ChallongeForm(forms.Form):
-    file = forms.FileField(
-        label="The tournament's file",
-        help_text="JSON from Challonge's v1 API, with its participants and matches.",
-    )
-
-
-@organizer_page
-def upload(request: HttpRequest) -> HttpResponse:
-    form = ChallongeForm(posted(request), request.FILES or None)
-    if form.is_valid():
-        with refusals_on(form):
-            name, draw = challonge.read(form.cleaned_data["file"].read())
-            bracket = actions.adopt(name, draw, free_slug(Bracket, name), by=who(request))
-            return done(request, f"Imported {bracket}.", "run_bracket", bracket.slug)
-    return render(request, "brackets/upload.html", {"form": form})

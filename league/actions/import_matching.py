@@ -1,7 +1,7 @@
 """Which of a file's tables and adjustments a season has already."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -9,23 +9,23 @@ from typing import Any, NamedTuple
 from league import names, scoring
 from league.models import Result, Season, Table
 from league.sheets.cells import remembered
-from league.sheets.tables import Problem, SheetAdjustment, SheetTable
+from league.sheets.tables import Sheet, SheetAdjustment, SheetTable
 
-CHANGED = (
-    "This table was imported before, with other results or another date. "
-    "Correct or void it on its own page, or undo that import."
-)
+CHANGED = "This table was imported before, with other results. Correct or void it on its own page."
+KEY_LENGTH = 20
 name_key = remembered(names.key)
 Places = Mapping[str, int]  # By each player's key.
 
 
 def fingerprint(moment: datetime | None, facts: Iterable[tuple[Any, ...]]) -> str:
     text = repr((moment and moment.isoformat(), sorted(facts)))
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+    return hashlib.sha256(text.encode()).hexdigest()[:KEY_LENGTH]
 
 
 def table_key(table: SheetTable) -> str:
-    return fingerprint(table.played_at, zip(map(name_key, table.names), table.places, strict=True))
+    """Its time and places, and then whatever else tells it from another game with those."""
+    key = fingerprint(table.played_at, zip(map(name_key, table.names), table.places, strict=True))
+    return key + (fingerprint(None, [(table.detail,)])[:12] if table.detail else "")
 
 
 def adjustment_key(entry: SheetAdjustment) -> str:
@@ -36,20 +36,20 @@ class _Pool:
     """Each stored row stands for one in the file, so that identical games are both kept."""
 
     def __init__(self) -> None:
-        self._ids: dict[Hashable, list[int]] = defaultdict(list)
+        self._ids: dict[Hashable, deque[int]] = defaultdict(deque)
         self.taken: set[int] = set()
 
     def offer(self, row_id: int, *marks: Hashable) -> None:
         for mark in marks:
             self._ids[mark].append(row_id)
 
-    def take(self, *marks: Hashable) -> bool:
+    def take(self, *marks: Hashable) -> int | None:
         for mark in marks:
             while self._ids.get(mark):
-                if (row_id := self._ids[mark].pop()) not in self.taken:
+                if (row_id := self._ids[mark].popleft()) not in self.taken:
                     self.taken.add(row_id)
-                    return True
-        return False
+                    return row_id
+        return None
 
 
 class _Stored(NamedTuple):
@@ -72,7 +72,9 @@ def _earlier_copies(season: Season, stored: list[_Stored], keys: set[str], diges
 def _places(season: Season, tables: set[int]) -> dict[int, Places]:
     seats: dict[int, dict[str, int]] = {table: {} for table in tables}
     results = Result.objects.filter(table__season=season, place__isnull=False)
-    for table, player, place in results.values_list("table", "player__key", "place"):
+    for table, player, place in (
+        results.values_list("table", "player__key", "place") if seats else ()
+    ):
         if table in seats:
             seats[table][player] = place
     return {
@@ -81,63 +83,71 @@ def _places(season: Season, tables: set[int]) -> dict[int, Places]:
     }
 
 
-def _resemblances(moment: datetime | None, label: str, places: Places) -> list[Hashable]:
-    """What a table keeps when its places, one of its names or its date is corrected."""
-    players = frozenset(places)
-    return [
-        (moment, label, players),
-        (moment, players),
-        *[(moment, label)] * bool(label),
-        *((moment, players - {player}) for player in players),
-        frozenset(places.items()),
-    ]
+def _gaps(matches: list[int | None]) -> list[list[Hashable]]:
+    """Where each table stands: after one that the file and the season share, and before another."""
+
+    def latest(ids: list[int | None]) -> list[int]:
+        last = 0
+        return [last := found or last for found in ids]
+
+    both = zip(latest(matches), latest(matches[::-1])[::-1], strict=True)
+    return [[("after", earlier), ("before", later)] for earlier, later in both]
+
+
+def _near_misses(moment: datetime | None, label: str, places: Places) -> list[Hashable]:
+    """What a numbered table keeps when its places or one of its names are corrected."""
+    return [(moment, label, frozenset(places) - {player}) for player in places if label.isdecimal()]
 
 
 def new_tables(
-    season: Season, tables: list[SheetTable], digest: str, identity: Callable[[str], str]
-) -> list[SheetTable]:
-    """Those that the season lacks. One that is a stored table, changed, is given a problem."""
-    if not season.pk:
-        return tables
-    stored = [_Stored(*row) for row in season.tables.values_list(*_Stored._fields)]
+    season: Season, sheet: Sheet, tables: list[SheetTable], identity: Callable[[str], str]
+) -> list[tuple[SheetTable, bool]]:
+    """Those that the season lacks, each with whether it looks like a stored one, changed."""
+    rows = season.tables.order_by("id").values_list(*_Stored._fields) if season.pk else []
+    if not (stored := [_Stored(*row) for row in rows]):
+        return [(table, False) for table in tables]
     keys, dated = [table_key(table) for table in tables], all(t.played_at for t in tables)
-    copies, pool = _earlier_copies(season, stored, set(keys), digest), _Pool()
+    copies, pool = _earlier_copies(season, stored, set(keys), sheet.digest), _Pool()
     if not dated:  # A game may be the same as one in another week's file, and still be new.
         stored = [row for row in stored if row.source in copies]
     for row in stored:
         pool.offer(row.id, row.import_key)
-    new = [table for table, key in zip(tables, keys, strict=True) if not pool.take(key)]
+    matches = [pool.take(key) for key in keys]
+    new = [index for index, match in enumerate(matches) if not match]
+    moments = {tables[index].played_at for index in new}
+    rest = [row for row in stored if row.played_at in moments or row.source in copies]
+    places = _places(season, {row.id for row in rest} - pool.taken if new else set())
+    if not places:
+        return [(tables[index], False) for index in new]
 
-    moments = {table.played_at for table in new}
-    rest = [
-        row
-        for row in stored
-        if row.id not in pool.taken and (row.played_at in moments or row.source in copies)
-    ]
-    if not (new and rest):
-        return new
-
-    def says(table: SheetTable) -> Places:
-        return dict(zip(map(identity, table.names), table.places, strict=True))
-
-    places = _places(season, {row.id for row in rest})
+    # A table that was typed in or edited here is known by what it says now. Other scores make
+    # another game, unless this file is the one that it came from.
+    says = {
+        i: dict(zip(map(identity, tables[i].names), tables[i].places, strict=True)) for i in new
+    }
     for row in rest:
-        moment = row.played_at if dated else None
-        # Tables that were typed in or edited here are known by what they say now.
-        pool.offer(row.id, fingerprint(moment, places[row.id].items()))
-        if row.import_key and row.status != Table.Status.VOID:
-            exact, *loose = _resemblances(moment, row.label, places[row.id])
-            if row.source in copies or pool.taken:  # We have seen some of this file before.
-                pool.offer(row.id, exact, *loose)
-            elif row.label:
-                pool.offer(row.id, exact)
-    new = [
-        table for table in new if not pool.take(fingerprint(table.played_at, says(table).items()))
+        if row.id in places:
+            now = fingerprint(row.played_at if dated else None, places[row.id].items())
+            has_detail = len(row.import_key) > KEY_LENGTH and row.source not in copies
+            pool.offer(row.id, (now, has_detail), (row.import_key[:KEY_LENGTH], has_detail))
+    for index in new:
+        key = fingerprint(tables[index].played_at, says[index].items())
+        matches[index] = pool.take((key, False), (key, not tables[index].detail))
+
+    ours = [row for row in rest if row.source in copies]
+    gaps = _gaps([row.id if row.id in pool.taken else None for row in ours])
+    gap_of = dict(zip((row.id for row in ours), gaps, strict=True))
+    for row in rest:
+        if row.id in places and row.import_key and row.status != Table.Status.VOID:
+            label = "" if sheet.layout.rounds else row.label
+            near = _near_misses(row.played_at, label, places[row.id])
+            pool.offer(row.id, *near, *gap_of.get(row.id, []))
+    gaps = _gaps([match if match in gap_of else None for match in matches])
+    return [
+        (table, bool(pool.take(*_near_misses(table.played_at, table.label, says[i]), *gaps[i])))
+        for i, table in enumerate(tables)
+        if not matches[i]
     ]
-    for table in new:
-        if pool.take(*_resemblances(table.played_at, table.label, says(table))):
-            table.problems = [Problem(table.row, CHANGED)]
-    return new
 
 
 def new_adjustments(season: Season, entries: list[SheetAdjustment]) -> list[SheetAdjustment]:

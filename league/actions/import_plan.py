@@ -51,7 +51,9 @@ class Remedy(NamedTuple):
 
     @property
     def flag(self) -> str:
-        return "--reentries" if self.option == "reentries" else f"--rule {self.option}={self.value}"
+        if self.option in RULE_NAMES:
+            return f"--rule {self.option}={self.value}"
+        return f"--{self.option.replace('_', '-')}"
 
 
 @dataclass
@@ -98,6 +100,9 @@ class Plan:
                 f"A player is at a table twice, {repeats:,} {'times' if repeats > 1 else 'time'}"
             )
             found.append(Remedy(trouble, "keep each one's best finish", "reentries", 1))
+        if any(problem.kind == "as_new" for problem in self.problems):
+            trouble = "If those that were imported before are really other games"
+            found.append(Remedy(trouble, "add them", "as_new", 1))
         sizes = Counter(problem.seats for problem in self.problems if problem.kind == "seats")
         for seats, count in sorted(sizes.items()):
             if FEWEST_SEATS <= seats <= MOST_SEATS:
@@ -137,15 +142,24 @@ def _check_seats(plan: Plan, table: SheetTable) -> None:
         table.problems.append(Problem(table.row, text, "seats", seats))
 
 
-def plan(sheet: Sheet, season: Season, same_as: Mapping[str, Player] | None = None) -> Plan:
-    """`same_as` gives the player for a name in the file, where the user has said who it is."""
+def plan(
+    sheet: Sheet, season: Season, same_as: Mapping[str, Player] | None = None, as_new: bool = False
+) -> Plan:
+    """`same_as` gives the player for a name in the file, where the user has said who it is.
+
+    With `as_new`, a table that looks like a stored one, changed, is a game of its own.
+    """
     chosen = {name_key(name): player for name, player in (same_as or {}).items()}
     made = Plan(season, sheet, Player.by_key() | chosen)
     for table in sheet.tables:
         _check_seats(made, table)
     valid = [table for table in sheet.tables if not table.problems]
-    new = import_matching.new_tables(season, valid, sheet.digest, made.identity)
-    made.tables = [table for table in new if not table.problems]
+    new = import_matching.new_tables(season, sheet, valid, made.identity)
+    for table, is_changed in new:
+        if is_changed and not as_new:
+            table.problems.append(Problem(table.row, import_matching.CHANGED, "as_new"))
+        else:
+            made.tables.append(table)
     made.adjustments = import_matching.new_adjustments(season, sheet.adjustments)
     made.already_there = len(valid) - len(new)
     made.invalid = sum(bool(table.problems) for table in sheet.tables)

@@ -23,7 +23,7 @@ from league.models import (
     record,
     writing,
 )
-from league.models.writes import insert_rows
+from league.models.bulk import insert_rows
 from league.sheets.tables import SheetTable
 
 CHUNK = 1000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from django.apps import apps
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from league import ledger, names
 from league.errors import Refused
@@ -13,6 +13,7 @@ from league.models import (
     Change,
     Merge,
     Player,
+    Result,
     Season,
     Standing,
     Table,
@@ -50,9 +51,9 @@ def delete_unused(players: QuerySet[Player]) -> None:
     players.filter(aliases=None, merged_into=None).delete()
 
 
-def _touch_seasons_of(player: Player) -> None:
-    seasons = Season.objects.filter(tables__results__player=player).order_by()
-    for season in seasons.union(Season.objects.filter(adjustments__player=player).order_by()):
+def _touch_seasons(results: QuerySet[Result], adjustments: QuerySet[Adjustment]) -> None:
+    played, adjusted = results.values("table__season"), adjustments.values("season")
+    for season in Season.objects.filter(Q(pk__in=played) | Q(pk__in=adjusted)):
         season.require_open()
         ledger.touch(season.pk)
 
@@ -78,7 +79,7 @@ def merge(merged: Player, kept: Player, *, by: str) -> Merge:
         if Player.listed().filter(pk__in=[merged.pk, kept.pk]).count() < 2:
             raise Refused("One of these players has already been merged into someone else.")
         _refuse_if_they_met(merged, kept)
-        _touch_seasons_of(merged)
+        _touch_seasons(merged.results.all(), merged.adjustments.all())
 
         # Where both were members, or checked in on one night, the kept player's row is enough.
         nights = set(kept.check_ins.values_list("season", "night"))
@@ -108,8 +109,11 @@ def undo_merge(done: Merge, *, by: str) -> None:
             return
         if kept.merged_into:
             raise Refused(f"{kept} was later merged into {kept.merged_into}. Undo that first.")
-        _touch_seasons_of(kept)
         moved = dict(done.moved)
+        _touch_seasons(
+            kept.results.filter(pk__in=moved["league.Result"]),
+            kept.adjustments.filter(pk__in=moved["league.Adjustment"]),
+        )
         Player.objects.filter(pk__in=moved.pop("aliases")).update(merged_into=merged)
         Player.objects.filter(pk=merged.pk).update(merged_into=None)
         for label, ids in moved.items():
@@ -160,4 +164,10 @@ def anonymize(player: Player, *, by: str) -> None:
                 texts = {column: scrub(row[column]) for column in columns}
                 if not texts.items() <= row.items():
                     _rows(model).filter(pk=row["id"]).update(**texts)
+        old_keys = set(map(names.key, old_names))
+        for model in _records():
+            if column := getattr(model, "guest_column", None):
+                guests = _rows(model).filter(player=None).values_list("id", column)
+                theirs = [pk for pk, name in guests if names.key(name) in old_keys]
+                _rows(model).filter(pk__in=theirs).update(**{column: player.name})
         record(by, "Anonymized a player", after=player.name)

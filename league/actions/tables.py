@@ -10,15 +10,18 @@ from django.db import transaction
 
 from league import scoring, standings
 from league.errors import Refused
-from league.models import Adjustment, Player, Season, Table, record, writing
+from league.models import Adjustment, Player, Season, Stored, Table, record, writing
 
 T = TypeVar("T")
 Places = Mapping[int, int]  # By player id.
 
 
 class ChangedMeanwhile(Refused):
-    def __init__(self, table: Table) -> None:
-        super().__init__(f"Someone else has changed this table. It now reads: {table.describe()}.")
+    def __init__(self, stored: Stored) -> None:
+        noun = stored._meta.verbose_name
+        super().__init__(
+            f"Someone else has changed this {noun}. It now reads: {stored.describe()}."
+        )
 
 
 def rehearse(

@@ -1,13 +1,31 @@
 from contextlib import nullcontext
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from league.actions.tables import ChangedMeanwhile
 from league.errors import Refused
 from league.models import Stored, record, writing
+
+
+class VersionedForm(forms.ModelForm):
+    """Refuses to overwrite a change that was made after the form was drawn."""
+
+    version = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["version"] = self.instance.version
+
+    def clean(self) -> None:
+        super().clean()
+        if self.instance.pk and self.data.get("version", "") not in ("", self.initial["version"]):
+            raise ChangedMeanwhile(self.instance)
 
 
 class LoggedAdmin(admin.ModelAdmin):

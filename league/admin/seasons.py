@@ -1,22 +1,33 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from league import names
-from league.admin.base import LoggedAdmin
+from league.actions import seasons
+from league.admin.base import LoggedAdmin, VersionedForm
 from league.models import RULE_NAMES, Adjustment, Player, Season, Table
+
+
+class SeasonForm(VersionedForm):
+    def clean_is_closed(self) -> bool:
+        closed: bool = self.cleaned_data["is_closed"]
+        if closed and self.instance.pk and (tables := seasons.unfinished(self.instance)):
+            raise forms.ValidationError(f"First report or void {names.listed(tables)}.")
+        return closed
 
 
 @admin.register(Season)
 class SeasonAdmin(LoggedAdmin):
+    form = SeasonForm
     list_display = ["name", "slug", "is_public", "is_closed"]
     list_filter = ["is_public", "is_closed"]
     search_fields = ["name", "slug"]
     prepopulated_fields = {"slug": ["name"]}
     fieldsets = [
-        (None, {"fields": ["name", "slug", "is_public", "is_closed", "playoff_size"]}),
+        (None, {"fields": ["name", "slug", "is_public", "is_closed", "playoff_size", "version"]}),
         (
             "Rules",
             {

@@ -6,12 +6,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from league.actions import tables
-from league.admin.base import LoggedAdmin
+from league.admin.base import LoggedAdmin, VersionedForm
 from league.models import Adjustment, Result, Season, Table
 from league.templatetags.league_tags import points, signed
 
 
-class DatedForm(forms.ModelForm):
+class DatedForm(VersionedForm):
     def clean_played_at(self) -> Any:
         """The widget drops fractions of a second, which would move a table out of its round."""
         typed, stored = self.cleaned_data["played_at"], self.instance.played_at
@@ -101,23 +101,9 @@ class ResultInline(admin.TabularInline):
         return signed(result.change)
 
 
-class TableForm(DatedForm):
-    version = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.instance.pk:
-            self.initial["version"] = self.instance.version
-
-    def clean(self) -> None:
-        super().clean()
-        if self.instance.pk and self.data.get("version", "") not in ("", self.initial["version"]):
-            raise tables.ChangedMeanwhile(self.instance)
-
-
 @admin.register(Table)
 class TableAdmin(DatedAdmin):
-    form = TableForm
+    form = DatedForm
     inlines = [ResultInline]
     list_display = ["__str__", "season", "players", "status", "worth"]
     list_filter = ["season", "status"]
@@ -187,7 +173,7 @@ class AdjustmentForm(DatedForm):
 @admin.register(Adjustment)
 class AdjustmentAdmin(DatedAdmin):
     form = AdjustmentForm
-    fields = ["season", "player", "points", "reason", "played_at"]
+    fields = ["season", "player", "points", "reason", "played_at", "version"]
     autocomplete_fields = ["player"]
     list_display = ["__str__", "season", "reason", "played_at"]
     list_filter = ["season"]

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from django.core.management import BaseCommand, CommandError
+from django.db import Error
 from django.db.models import Model
 
 from league.errors import Refused, storage_fault
 from league.management.upgrade import upgrade_database
-from league.models.writes import STORAGE_FAULTS
+from league.models.writes import is_storage_fault
 from league.sheets.limits import MAX_BYTES
 
 BY = "The command line"
@@ -32,7 +33,11 @@ class LeagueCommand(BaseCommand):
             raise CommandError(
                 f"{refusal} Use {refusal.flag}." if refusal.flag else str(refusal)
             ) from refusal
-        except STORAGE_FAULTS as error:
+        except UnicodeEncodeError as error:
+            raise CommandError("An argument is not UTF-8 text.") from error
+        except Error as error:
+            if not is_storage_fault(error):
+                raise
             raise CommandError(f"{storage_fault(error)} ({str(error).strip()})") from error
         except BrokenPipeError:  # As under `| head`.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

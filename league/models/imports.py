@@ -3,8 +3,8 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
+from league.models.base import Stored
 from league.models.season import Season
-from league.models.writes import Stored
 
 
 class Import(Stored):

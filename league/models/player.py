@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from league import names
 from league.errors import Refused
-from league.models.writes import Stored
+from league.models.base import Stored
 
 
 class Player(Stored):

@@ -1,5 +1,6 @@
 from dataclasses import fields
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -7,9 +8,12 @@ from django.db import models
 from django.urls import reverse
 
 from league.errors import Refused
+from league.models.base import Stored
 from league.models.player import Player
-from league.models.writes import Stored
 from league.scoring import FEWEST_SEATS, MOST_SEATS, Rules
+
+if TYPE_CHECKING:
+    from league.models.table import Table
 
 RULE_NAMES = [field.name for field in fields(Rules)]
 SEATS = [MinValueValidator(FEWEST_SEATS), MaxValueValidator(MOST_SEATS)]
@@ -95,6 +99,9 @@ class Season(Stored):
     @property
     def rules(self) -> Rules:
         return Rules(**{name: getattr(self, name) for name in RULE_NAMES})
+
+    def seated_tables(self) -> "models.QuerySet[Table]":
+        return self.tables.prefetch_related("results__player")
 
     def require_open(self) -> None:
         if self.is_closed:

@@ -1,4 +1,3 @@
-import hashlib
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -9,9 +8,9 @@ from django.urls import reverse
 from django.utils import dateformat, timezone
 
 from league import scoring
+from league.models.base import Stored
 from league.models.player import Player
 from league.models.season import Season
-from league.models.writes import Stored
 
 MORNING = time(5)
 
@@ -114,12 +113,9 @@ class Table(Dated):
             return None
         return scoring.as_points(scoring.divide(100 * self.reversed_total, len(self.seats)))
 
-    @property
-    def version(self) -> str:
-        """Changes whenever its facts do, by whatever means, so that a stale form can be told."""
+    def facts(self) -> object:
         places = [(result.player_id, result.place) for result in self.seats]
-        facts = self.season_id, self.played_at.astimezone(UTC), str(self.status), places
-        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        return self.season_id, self.played_at.astimezone(UTC), str(self.status), places
 
     @property
     def why_it_does_not_count(self) -> str:

@@ -1,12 +1,13 @@
 """The one way to write, and the way to read without seeing half of a write."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from django.db import (
+    DatabaseError,
     InterfaceError,
     InternalError,
     OperationalError,
@@ -14,9 +15,6 @@ from django.db import (
     models,
     transaction,
 )
-
-# The database or its disk has failed us. A read-only PostgreSQL raises the last.
-STORAGE_FAULTS = (OperationalError, InterfaceError, InternalError)
 
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
 
@@ -89,51 +87,7 @@ def reading() -> Iterator[None]:
             yield
 
 
-def _quoted(model: type[models.Model], fields: Sequence[str]) -> tuple[str, list[str]]:
-    quote = connection.ops.quote_name
-    return quote(model._meta.db_table), [quote(field) for field in fields]
-
-
-def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Any]) -> None:
-    """bulk_create for plain values, about ten times as fast. It sends no signals."""
-    table, names = _quoted(model, columns)
-    blanks = ", ".join(["%s"] * len(names))
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {table} ({', '.join(names)}) VALUES ({blanks})", rows)  # type: ignore[arg-type]
-
-
-def update_rows(model: type[models.Model], columns: Sequence[str], rows: Sequence[Any]) -> None:
-    """bulk_update for plain values, about a hundred times as fast. Each row ends with its id."""
-    table, names = _quoted(model, columns)
-    settings = ", ".join(f"{name} = %s" for name in names)
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {table} SET {settings} WHERE id = %s", rows)
-
-
-class StoredQuerySet(models.QuerySet):
-    def delete(self) -> tuple[int, dict[str, int]]:
-        with writing():
-            return super().delete()
-
-    delete.queryset_only = True  # type: ignore[attr-defined]
-
-
-class Stored(models.Model):
-    """League data. Saving or deleting it is a write, in the shell as anywhere else."""
-
-    objects = StoredQuerySet.as_manager()
-
-    class Meta:
-        abstract = True
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        with writing():
-            super().save(*args, **kwargs)
-
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        with writing():
-            return super().delete(*args, **kwargs)
-
-    def describe(self) -> str:
-        """Its facts in plain words, for the history's before and after."""
-        return str(self)
+def is_storage_fault(error: Exception) -> bool:
+    """Whether the database or its disk has failed us, and not our own code."""
+    # A damaged SQLite file raises the base class, and a read-only PostgreSQL an InternalError.
+    return type(error) in (DatabaseError, OperationalError, InterfaceError, InternalError)

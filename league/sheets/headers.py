@@ -53,10 +53,12 @@ NOT_PLAYERS = {
     *_words(
         "id, no, nr, number, index, row, season, year, month, players, seats, numplayers, duration,"
         "minutes, length, buyin, pot, prize, check, checksum, notes, note, comment, comments,"
-        "host, location, venue, winner, hands, rounds, turns, rake, fee, rebuys, entries"
+        "host, location, venue, winner, hands, rounds, turns, rake, fee, rebuys, entries,"
+        "hand, diff, generations"
     ),
 }
 
+_MEASURES = {*_words("score, points, pts, total, average, count, number, length, duration")}
 _GAMES = {*ROUNDS, *ROLES["table"]}
 _SEAT = re.compile(r"(?:player|p|seat)?(\d+|[a-h]|east|south|west|north|)")
 
@@ -92,3 +94,14 @@ def place(header: str) -> int | None:
 def is_game(header: str) -> bool:
     """Whether it reads like `Week 3`."""
     return word(header)[-1:].isdecimal() and word(header).rstrip("0123456789") in _GAMES
+
+
+def is_a_measure(header: str) -> bool:
+    """Whether it reads like `Winning score`, and not like a name."""
+    return not _MEASURES.isdisjoint(cells.plain(header[:200]).split())
+
+
+def beside(word: str, role: str) -> list[str]:
+    """The headers that go with a seat's: `redscore` for `red`, or for `redplayer`."""
+    stem = re.sub("^(player|name)|(player|name)$", "", word)
+    return [joined for each in ROLES[role] if stem for joined in (stem + each, each + stem)]

@@ -65,6 +65,8 @@ class _Candidate:
                 return False
         for role, words in headers.ROLES.items():
             free = [column for column in self.columns(words) if column not in roles.values()]
+            if role == "player" and len(free) > 1:  # "Player #" may stand beside "Player name".
+                free.sort(key=self.holds_names, reverse=True)
             # Naming the score's column says that the scores decide.
             if free and role not in roles and not (role == "place" and "score" in self.chosen):
                 roles[role] = free[0]
@@ -91,9 +93,7 @@ class _Candidate:
         end = min((other for other in players if other > column), default=len(self.words))
         found = []
         for role in ("place", "score"):  # A place beats a score.
-            same = self.columns(
-                w for each in headers.ROLES[role] for w in (word + each, each + word)
-            )
+            same = self.columns(headers.beside(word, role))
             same += [c for c, parts in enumerate(tagged) if parts == (role, tag) and c not in same]
             beside = [c for c in self.columns(headers.ROLES[role]) if column < c < end]
             in_step = len(twins) == 1 or len(twins) == len(same)
@@ -107,10 +107,11 @@ class _Candidate:
         )
 
     def as_pairs(self) -> bool:
+        has_rows = "player" in self.roles and self.roles.keys() & {"place", "score"}
+
         def is_player(column: int, word: str) -> bool:
             # "Red" beside "Red score" is a seat, and so are "Player 1" and "East".
-            after = "".join(self.words[column + 1 : column + 2])
-            is_seat = word and after.removeprefix(word) in headers.ROLES["score"] and word in after
+            is_seat = word and not has_rows and self.columns(headers.beside(word, "score"))
             return (
                 bool(headers.tagged(word)[0] == "player" or is_seat)
                 and not headers.place(self.header[column])
@@ -143,8 +144,8 @@ class _Candidate:
         # With no names below it, "1, 2, 3" is a row of results and not a header.
         if not {1, 2} <= set(places.values()) or not any(self.values(c, 1) for c in places):
             return False
-        if "player" in self.chosen:
-            return False
+        if len(places) == 2 and sum(map(self._is_a_player, self.free())) > 3:
+            return False  # "Winner" and "Runner-up", beside everyone's scores.
         self.layout.places = places
         return self._settle(Shape.PLACES)
 
@@ -168,8 +169,10 @@ class _Candidate:
         layout, roles, chosen = self.layout, self.roles, self.chosen
         if "player" not in roles or not roles.keys() & {"place", "score"}:
             return False
+        plain = [cells.plain(text) for text in self.header]
         for role, column in roles.items():
-            if role not in chosen and self.words.count(self.words[column]) > 1:
+            matters = role != "score" or "place" not in roles
+            if matters and role not in chosen and plain.count(plain[column]) > 1:
                 header = self.listed([column])
                 raise Refused(f"Two columns are called {header}. Rename or delete one of them.")
         self._check_place()
@@ -209,7 +212,9 @@ class _Candidate:
             for row in sample:
                 if len(row) > max(column, *keys) and row[column]:
                     seated[tuple(row[key] for key in keys)].append(row[column])
-            if seated and all(len(set(group)) == len(group) > 1 for group in seated.values()):
+            if seated and all(
+                len(set(group) - {*self.header}) == len(group) > 2 for group in seated.values()
+            ):
                 message = f"Does {self.listed([column])} hold the players' names?"
                 raise Refused(message, "--column player=HEADER if so, and --ignore HEADER if not")
 
@@ -224,6 +229,9 @@ class _Candidate:
         return (
             self.header[column] not in ("", "#")
             and word not in headers.NOT_PLAYERS
+            and not (
+                headers.is_a_measure(self.header[column]) or headers.tagged(word)[0] == "score"
+            )
             and stems.isdisjoint(self.words)
             and not counts_rows
             and 2 * sum(map(cells.is_result, results)) >= len(results)
@@ -231,14 +239,16 @@ class _Candidate:
         )
 
     def as_players(self) -> bool:
-        given = [self.roles[role] for role in ("player", "place", "score") if role in self.roles]
-        if any(self.words[column] != "total" for column in given):
+        results = [self.roles[role] for role in ("place", "score") if role in self.roles]
+        if "player" in self.roles or any(
+            self.words[c] != "total" and not self.holds_names(c) for c in results
+        ):
             return False
         if any(cells.is_number(text) or dates.is_date(text) for text in self.header):
             return False
         self.find_time()
         players = self.layout.players = [c for c in self.free() if self._is_a_player(c)]
-        if len(players) < 2 or any(headers.tagged(self.words[c])[0] == "score" for c in players):
+        if len(players) < 2:
             return False
         self._refuse_if_rows_are_players()
         return self._settle(Shape.PLAYERS)
@@ -249,6 +259,7 @@ class _Candidate:
         for role in ("player", "place", "score"):
             self.roles.pop(role, None)
         self.find_time()
+        self.layout.rounds = [c for c in self.columns(headers.ROUNDS) if c not in self.layout.used]
         return True
 
 
@@ -269,6 +280,8 @@ def find(
     for index in top_rows(rows):
         row = _Candidate(rows, index, chosen, ignored)
         tries = {Shape.PAIRS: row.as_pairs, Shape.PLACES: row.as_places, Shape.ROWS: row.as_rows}
+        if "player" in chosen:
+            tries = {Shape.ROWS: row.as_rows}
         if row.find_roles() and any(fits() for s, fits in tries.items() if shape in (None, s)):
             return row.layout
 
@@ -286,7 +299,11 @@ def find(
     if shape not in (None, Shape.ROWS):
         raise Refused(f"The file does not have {shape}. The columns are {found}.")
     if "player" in row.roles:
-        message = f"No column holds places or scores. The columns are {found}."
+        named = row.listed([row.roles["player"]])
+        message = (
+            f"No column holds places or scores. The columns are {found}. "
+            f"If those are players, leave out {named}."
+        )
         raise Refused(message, "--column place=HEADER or --column score=HEADER")
     message = f"No column holds the players' names. The columns are {found}."
     raise Refused(message, "--column player=HEADER")

@@ -37,7 +37,7 @@ class Options:
 class Problem(NamedTuple):
     row: int
     text: str
-    # Set where an option mends it: "reentries", or "seats" with their count.
+    # Set where an option mends it: "reentries", "as_new", or "seats" with their count.
     kind: str = ""
     seats: int = 0
 
@@ -53,6 +53,8 @@ class SheetTable:
     names: list[str]
     places: list[int]
     problems: list[Problem]
+    # What tells it from another game with the same places: its scores and, undated, its number.
+    detail: str = ""
 
     @property
     def seats(self) -> list[tuple[int, str]]:
@@ -167,7 +169,10 @@ def _table(
     # Ranking takes time with the square of the seats, and so large a table is refused anyway.
     places = scoring.finishes(values) if len(values) < 100 else [1] * len(values)
     seated = [name for _, name in best.values()]
-    return SheetTable(seats[0].row, seats[0].label[:40], played_at, seated, places, problems)
+    detail = "" if by_place else repr(sorted(map(float, values)))
+    label = seats[0].label[:40]
+    detail += "" if played_at else label
+    return SheetTable(seats[0].row, label, played_at, seated, places, problems, detail)
 
 
 def _adjustment(sheet: Sheet, seat: Seat, played_at: datetime | None) -> None:

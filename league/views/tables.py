@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import groupby
 
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Max, Min, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import dateformat
@@ -21,10 +21,6 @@ from league.views.sharing import reachable_url
 BIGGEST_MOVERS = 3
 
 
-def with_seats(season: Season) -> QuerySet[Table]:
-    return season.tables.prefetch_related("results__player")
-
-
 def rounds(tables: list[Table]) -> list[list[Table]]:
     return [list(together) for _, together in groupby(tables, lambda table: table.played_at)]
 
@@ -32,14 +28,14 @@ def rounds(tables: list[Table]) -> list[list[Table]]:
 @public_page
 def table_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    page = paged(request, with_seats(season).order_by("-played_at", "id"), 24)
+    page = paged(request, season.seated_tables().order_by("-played_at", "id"), 24)
     return render(request, "league/tables.html", {"season": season, "page": page})
 
 
 @public_page
 def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season = season_or_404(request, slug)
-    found = get_object_or_404(with_seats(season), pk=pk)
+    found = get_object_or_404(season.seated_tables(), pk=pk)
     context = {"season": season, "table": found, "working": working.of_table(found)}
     return render(request, "league/table.html", context)
 
@@ -81,7 +77,7 @@ def _recap(
 @public_page
 def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
     season = season_or_404(request, slug)
-    page = paged(request, with_seats(season).filter(night=night), 120)
+    page = paged(request, season.seated_tables().filter(night=night), 120)
     tables = list(page)
     if not tables:
         raise Http404

@@ -3,7 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from brackets import actions
 from brackets.models import Bracket
+from league.actions import players
 from tests.factories import BracketFactory, TableFactory, day, player
 from tests.helpers import changes_nothing, queries, win, words
 
@@ -133,6 +135,35 @@ def test_a_late_entry_shows_what_it_would_clear(organizer, cup):
     assert warning.cleared == ["Match 1: P1 beat P4"]
     organizer.post(f"{AT}seeding/", form | {"confirm": warning.token})
     assert [p.summary for p in cup.draw().matches if p.report] == ["P3 beat P2"]
+
+
+def test_reseeding_copes_with_two_entrants_who_have_come_to_share_a_name():
+    sam = player("Sam K")
+    bracket = BracketFactory(entrants=["Sam K", "B", "Sam", "D"])
+    win(bracket, 1, "Sam K")
+    players.rename(sam, "Sam", by="A test")
+    actions.reseed(bracket, ["Sam", "B", "Sam G", "D"], by="A test")
+    assert seeds(bracket) == ["Sam", "B", "Sam G", "D"]
+    assert bracket.draw().match(1).summary == "Sam beat D"
+
+
+def test_a_guest_who_has_become_a_player_keeps_their_results():
+    win(bracket := BracketFactory(entrants=["Bobby", "B", "C", "D"]), 1, "Bobby")
+    players.merge(player("Bobby"), player("Robert"), by="A test")
+    actions.reseed(bracket, ["Robert", "C", "B", "D"], by="A test")
+    assert bracket.draw().match(1).summary == "Bobby beat D"
+
+
+def test_reseeding_keeps_an_imported_first_round(cup):
+    for seed, position in [(2, 4), (4, 2)]:
+        cup.entrants.filter(seed=seed).update(position=position)
+    actions.reseed(cup, ["P1", "P2", "P3", "Other"], by="A test")
+    assert [pairing.summary for pairing in cup.draw().open] == ["P1 v P2", "Other v P3"]
+
+
+def test_a_stand_in_is_no_change_to_the_standings(season):
+    TableFactory(season=season)
+    assert actions.qualifying_notice(BracketFactory(season=season, entrants=["Ada", "Cleo"])) == ""
 
 
 def test_a_changed_cut_is_told_and_nothing_is_reseeded(organizer, season):

@@ -85,6 +85,17 @@ def test_voiding_or_deleting_replays_the_season(organizer, season, removal):
     assert totals(season)["Ada"] == "3.75"
 
 
+def test_a_stale_season_form_does_not_make_it_public_again(organizer, season):
+    url = f"/admin/league/season/{season.pk}/change/"
+    drawn = organizer.get(url).context["adminform"].form
+    stale = {name: value for name in drawn.fields if (value := drawn[name].value()) is not False}
+    assert organizer.post(url, stale).url == "/admin/league/season/"
+    season.is_public = False
+    season.save()
+    with changes_nothing():
+        assert "Someone else has changed" in words(organizer.post(url, stale, follow=True))
+
+
 def test_restoring_brings_the_points_back(organizer, season):
     table = TableFactory(season=season, status="void")
     organizer.post("/admin/league/table/", {"action": "restore", "_selected_action": table.pk})

@@ -121,9 +121,41 @@ def test_a_file_is_not_counted_twice_under_other_options(bring, options):
         bring(sheet, *options)
 
 
-def test_the_same_game_in_another_weeks_file_is_new(bring):
-    bring(HEADER + WEEK_ONE)
-    assert "Imported 1 table" in bring(HEADER + WEEK_ONE.replace("-05", "-12"))
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("Date,1,2,3,4", "2026-01-05,A,B,C,D", "2026-01-12,A,B,C,D"),
+        ("Date,A,B,C,D", "2026-01-05,10,8,7,5", "2026-01-05,12,9,4,3"),
+        ("Week,A,B,C,D", "1,10,8,7,5", "2,12,9,4,3"),
+        ("Game,1,2,3,4", "1,A,B,C,D", "2,A,B,C,D"),
+        ("Date,Round,Table,1,2,3,4", "2026-01-05,1,1,A,B,C,D", "2026-01-05,2,1,B,A,C,D"),
+    ],
+)
+def test_a_like_game_in_another_file_is_new(bring, header, first, second):
+    bring(f"{header}\n{first}")
+    assert "Imported 1 table" in bring(f"{header}\n{second}")
+
+
+def test_a_file_may_drop_its_oldest_games(bring):
+    middle = WEEK_TWO + WEEK_TWO.replace("-12", "-19")
+    bring(HEADER + WEEK_ONE + middle)
+    assert "Imported 1 table" in bring(HEADER + middle + WEEK_ONE.replace("-05", "-26"))
+
+
+def test_a_numbered_table_with_one_name_changed_is_asked_about(bring, capsys):
+    sheet = "Table,Date,1,2,3,4\n1,2026-01-05,Ada,Bram,Cleo,Dairo"
+    bring(sheet)
+    with pytest.raises(CommandError):
+        bring(sheet.replace("Dairo", "Dario"))
+    assert "add them with --as-new" in capsys.readouterr().err
+    assert "Imported 1 table" in bring(sheet.replace("Dairo", "Dario"), "--as-new")
+
+
+def test_a_seasons_own_export_adds_nothing_to_it(bring, season):
+    bring("Date,A,B,C,D\n2026-01-05,10,8,7,5")
+    TableFactory(season=season)
+    with changes_nothing():
+        bring(command("export_results", "spring"))
 
 
 def test_standings_in_each_format(season):

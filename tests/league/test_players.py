@@ -40,6 +40,21 @@ def test_a_merge_gives_what_one_name_would_have_and_can_be_undone(organizer, sea
     assert is_replayed()
 
 
+def test_a_merge_into_someone_with_a_closed_season_can_be_undone(season):
+    old = TableFactory().season
+    old.is_closed = True
+    old.save()
+    TableFactory(season=season, places="Adah B C D")
+    players.undo_merge(players.merge(player("Adah"), player("Ada"), by="olive"), by="olive")
+    assert totals(season)["Adah"] == "3.75"
+
+
+def test_anonymizing_finds_an_earlier_entry_as_a_guest(db):
+    bracket = BracketFactory(entrants=["Gina", "Bram"])
+    players.anonymize(gina := player("gina"), by="olive")
+    assert bracket.draw().match(1).summary == f"Anonymous {gina.pk} v Bram"
+
+
 def test_two_who_sat_together_are_not_merged(organizer, season):
     TableFactory(season=season, label="7")
     with changes_nothing():

@@ -48,6 +48,14 @@ def test_shuffled_rows_give_the_same(name, saved):
     assert standings_of("club") == expected(name)
 
 
+@pytest.mark.parametrize(("end", "start"), [(22, 22), (30, 10), (25, 20)])
+def test_a_file_in_two_parts_gives_the_same(saved, end, start):
+    header, *rows = file_of("mahjong_matrix").read_text(encoding="utf-8").splitlines()
+    for part in (rows[:end], rows[start:]):
+        command("import_results", saved("\n".join([header, *part])), "--season", "club")
+    assert standings_of("club") == expected("mahjong_matrix")
+
+
 @pytest.mark.parametrize("name", NEEDED)
 def test_without_its_options_a_file_names_them(name, capsys):
     with changes_nothing(), pytest.raises(CommandError):

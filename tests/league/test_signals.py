@@ -59,6 +59,16 @@ def test_a_stale_instance_cannot_overwrite_the_ledger(season):
     assert is_replayed()
 
 
+def test_saving_one_field_of_a_stale_instance(season):
+    stale = TableFactory(played_at=day(7))
+    fresh = Table.objects.get()
+    fresh.played_at = day(0)
+    fresh.save()
+    stale.season = season
+    stale.save(update_fields=["season"])
+    assert totals(season) == OPENING_NIGHT
+
+
 def test_a_failed_replay_takes_the_save_with_it(season, monkeypatch):
     result = TableFactory(season=season).seats[0]
     monkeypatch.setattr(scoring, "replay", lambda *args: 1 / 0)

@@ -50,9 +50,11 @@ def test_restoring_over_data_needs_a_flag(organizer, saved):
         command("restore", path)
 
 
-def test_a_backup_does_not_overwrite_another_kind_of_file(saved):
+@pytest.mark.parametrize("content", [b"table", gzip.compress(b"photos")], ids=["text", "gzip"])
+def test_a_backup_overwrites_only_a_backup(saved, content):
+    command("backup", saved(taken()))
     with pytest.raises(CommandError, match="is not a backup"):
-        command("backup", saved("table,played_at"))
+        command("backup", saved(content))
 
 
 def edited(old, new):

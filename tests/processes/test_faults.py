@@ -56,10 +56,17 @@ def test_a_database_that_has_gone_away_is_named_and_then_found_again(on_postgres
     assert night.play(tables=9) == 9
 
 
+def test_a_damaged_database_file_says_what_to_do(on_sqlite):
+    on_sqlite.folder.mkdir()
+    (on_sqlite.folder / "league.sqlite3").write_bytes(b"garbage" * 1000)
+    assert "restore a backup" in on_sqlite.refusal("verify")
+
+
 @pytest.mark.parametrize(
     ("setting", "cause"),
     [
         ({"LEAGUENIGHT_TIME_ZONE": "Mars/Olympus"}, "a time zone such as"),
+        ({"LEAGUENIGHT_URL": "https://[x"}, "must look like"),
         ({"DATABASE_URL": "mysql://league"}, "must start with postgresql://"),
         ({"LEAGUENIGHT_DATA_DIR": f"{__file__}/data"}, "Cannot write in"),
     ],

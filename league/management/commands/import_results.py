@@ -48,6 +48,7 @@ class Command(LeagueCommand):
         add("--dry-run", action="store_true", help="say what would be imported")
         add("--skip-invalid", action="store_true", help="leave out and list bad tables")
         add("--reentries", action="store_true", help="keep a repeated player's best finish")
+        add("--as-new", action="store_true", help="add tables that look like changed ones")
         add("--low-wins", action="store_true", help="the lowest score wins")
         add("--dates", choices=["dmy", "mdy"], help="the order of day and month")
         add("--decimal", choices=["point", "comma"], help="the scores' decimal mark")
@@ -70,7 +71,7 @@ class Command(LeagueCommand):
             season = import_plan.season_for(
                 options["season"], dict(map(assignment, options["rule"]))
             )
-            plan = import_plan.plan(sheet, season)
+            plan = import_plan.plan(sheet, season, as_new=options["as_new"])
             self.list_problems(plan, options["skip_invalid"])
             importing.require_valid(plan, options["skip_invalid"])
             if not options["dry_run"]:

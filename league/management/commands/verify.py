@@ -16,6 +16,8 @@ class Command(LeagueCommand):
     def run(self, **options: Any) -> None:
         wrong = False
         with writing() if options["repair"] else reading():
+            if not Season.objects.exists():
+                self.say("This league has no seasons yet.")
             for season in Season.objects.all():
                 found = ledger.differences(season)
                 if not found:

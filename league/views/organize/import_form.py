@@ -72,6 +72,7 @@ class ImportForm(forms.Form):
     min_seats, max_seats = _seats("Fewest seats"), _seats("Most seats")
     low_wins = forms.BooleanField(label="The lowest score wins", required=False)
     reentries = forms.BooleanField(label="Keep a repeated player's best finish", required=False)
+    as_new = forms.BooleanField(label="Add tables that look like changed ones", required=False)
     skip_invalid = forms.BooleanField(label="Skip the tables that have problems", required=False)
 
     def __init__(self, data: Any) -> None:

@@ -54,7 +54,7 @@ def _plan(form: ImportForm, sheet: tables.Sheet) -> Plan:
     slug = entered["season"].slug if entered["season"] else free_slug(Season, entered["name"])
     rules = {name: entered[name] for name in ("min_seats", "max_seats") if entered[name]}
     season = import_plan.season_for(slug, rules, entered["name"])
-    return import_plan.plan(sheet, season, form.same_as())
+    return import_plan.plan(sheet, season, form.same_as(), entered["as_new"])
 
 
 def _lookalikes(plan: Plan, form: ImportForm) -> list[tuple[str, list[tuple[str, bool]]]]:

@@ -106,8 +106,9 @@ def anonymize(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "form": forms.Form(),
         "title": f"Anonymize {player}",
-        "lead": "Their name is replaced on every page and in the history. No total moves. "
-        "It cannot be undone, and earlier backups still hold the name.",
+        "lead": "Their name is replaced on every page, in the history and in adjustments' reasons. "
+        "No total moves, and it cannot be undone. Earlier backups still hold the name, and so "
+        "does any spreadsheet that you go on importing.",
         "button": "Anonymize for good",
         "back": reverse("edit_player", args=[pk]),
     }

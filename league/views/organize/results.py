@@ -14,7 +14,6 @@ from league.models import Result, Season, Table
 from league.views.access import organizer_page, scorekeeper_page, season_or_404, who
 from league.views.organize.forms import MomentField, posted, refusals_on, token_field, with_preview
 from league.views.responses import done, form_page, is_htmx
-from league.views.tables import with_seats
 
 
 class ResultForm(forms.Form):
@@ -94,7 +93,7 @@ def _preview(
 @scorekeeper_page
 def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     season = season_or_404(request, slug)
-    table = get_object_or_404(with_seats(season), pk=pk) if pk else None
+    table = get_object_or_404(season.seated_tables(), pk=pk) if pk else None
     if not (table and table.is_final):
         season.require_open()
     form = ResultForm(posted(request), season, table)
@@ -122,7 +121,7 @@ def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
 @organizer_page
 def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> HttpResponse:
     season = season_or_404(request, slug)
-    table = get_object_or_404(with_seats(season), pk=pk)
+    table = get_object_or_404(season.seated_tables(), pk=pk)
     verb = "Restore" if restore else "Void"
     return with_preview(
         request,

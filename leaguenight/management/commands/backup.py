@@ -8,8 +8,6 @@ from league.errors import Refused
 from league.management.base import LeagueCommand
 from leaguenight import backup
 
-GZIP = b"\x1f\x8b"
-
 
 class Command(LeagueCommand):
     help = "Writes the whole league to one file. It is safe while the server runs."
@@ -21,10 +19,8 @@ class Command(LeagueCommand):
         path = Path(options["file"])
         if not path.parent.is_dir():
             raise Refused(f"There is no folder {path.parent}.")
-        if path.exists():
-            with path.open("rb") as old:
-                if not path.is_file() or old.read(2) not in (b"", GZIP):
-                    raise Refused(f"{path} exists, and is not a backup. Choose another name.")
+        if path.exists() and not (path.is_file() and backup.may_replace(path)):
+            raise Refused(f"{path} exists, and is not a backup. Choose another name.")
         # Moved into place once whole, so that a failure leaves the last backup as it was.
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder) / "backup"

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.db import Error, connection
 from django.urls import reverse
 from granian import Granian
 from granian.constants import Interfaces
@@ -15,7 +15,7 @@ from league.actions import helpers
 from league.errors import Refused, storage_fault
 from league.management.base import BY, LeagueCommand
 from league.models import Revision
-from league.models.writes import STORAGE_FAULTS
+from league.models.writes import is_storage_fault
 from league.views.sharing import EVERY_NETWORK, network_address
 from leaguenight import demo
 
@@ -29,6 +29,8 @@ def free_address(host: str, port: int) -> str:
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         socket.create_server(address, family=family).close()
+    except UnicodeError as error:
+        raise Refused(f"“{host}” is not a host's name or address.") from error
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             message = f"Port {port} is already in use, perhaps by another League Night."
@@ -64,7 +66,9 @@ class Command(LeagueCommand):
                 self.stdout.write(f"Phones on this network can open http://{ours}:{port}/")
         try:
             self.prepare(url, options["demo"])
-        except STORAGE_FAULTS as error:  # The pages can still be read.
+        except Error as error:  # The pages can still be read.
+            if not is_storage_fault(error):
+                raise
             self.say(storage_fault(error))
         self.stdout.flush()
 

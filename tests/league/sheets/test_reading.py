@@ -156,6 +156,11 @@ A_THEN_B = [{"A": 1, "B": 2}]
         "Pos 1,Pos 2,Pos 3 / A,B,0 / No game,,",
         "1st,2nd-3rd,Last / A,,B",
         "Name,Points,1st,2nd / Derby,50,A,B",
+        "Red Player,Red Score,Blue Player,Blue Score / B,5,A,10",
+        "Player One,Score One,Player Two,Score Two / B,5,A,10",
+        "Game #,Game,Player #,Player Name,Score / 1,Catan,1,B,5 / 1,Catan,2,A,10",
+        "Game,Player,Corp,Corp Points,Award,Award Points,Total / 1,B,X,9,Y,9,5 / 1,A,Z,1,Y,1,10",
+        "Place,A,B,Winning score,Player count / Pub,10,5,10,2",
         "A,A Rank,B,B Rank / 10,1,5,2",
         "回戦,Rake,A,B,C / 1,3,10,5,x",
         "Game,A,B / 1,10,5 / Total points,10,5 / Wins,1,0",
@@ -171,7 +176,7 @@ def test_other_headers_and_extras(sheet):
 @pytest.mark.parametrize(
     ("sheet", "asked"),
     [
-        ("Date,Gambler,Out,Net / 2026-01-05,A,5,3 / 2026-01-05,B,7,4", "Does “Gambler” hold"),
+        ("Game,Gambler,Out,Net / 1,A,5,3 / 1,B,7,4 / 1,C,1,1", "Does “Gambler” hold"),
         (",Week 1,Week 2 / A,10,5 / B,5,10", "paste it transposed"),
         ("Player,Week 1,Week 2,Total / A,10,5,15 / B,5,10,15", "paste it transposed"),
         ("A,B,C / 1,2,0 / 0,2,1", "--values places"),
