@@ -20,7 +20,7 @@ from brackets.models import Bracket
 from league import ledger
 from league.errors import Refused
 from league.models import Invitation, Player, Revision, Season, Upload, reading, record, writing
-from league.models.bulk import insert_rows
+from league.models.bulk import analyze, insert_rows
 
 FORMAT, VERSION = "League Night backup", 1
 LONGEST_LINE = 10_000_000
@@ -108,6 +108,7 @@ def _replace_with(lines: Iterator[Any]) -> None:
             _load(models[section["model"]], section["columns"], rows)
     if list(islice(lines, 1)):  # Reading to the end is also what checks gzip's checksum.
         raise ValueError("There is more after its end.")
+    analyze(*models.values())
     connection.check_constraints()
 
 

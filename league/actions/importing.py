@@ -23,10 +23,11 @@ from league.models import (
     record,
     writing,
 )
-from league.models.bulk import insert_rows
+from league.models.bulk import analyze, insert_rows
 from league.sheets.tables import SheetTable
 
 CHUNK = 1000
+MANY_TABLES = 100
 TABLE_COLUMNS = ("season_id", "source_id", "played_at", "night", "label", "import_key")
 FINISHED = {"status": "finished", "is_final": False, "counts": False, "basis": ""}
 
@@ -108,6 +109,8 @@ def carry_out(
         for start in range(0, len(dated), CHUNK):
             _insert(source, dated[start : start + CHUNK], ids)
             progress(min(start + CHUNK, len(dated)))
+        if len(dated) > MANY_TABLES:
+            analyze(Player, Table, Result)
         for entry in plan.adjustments:
             Adjustment.objects.create(
                 season=season,

@@ -25,3 +25,10 @@ def update_rows(model: type[models.Model], columns: Sequence[str], rows: Sequenc
     settings = ", ".join(f"{name} = %s" for name in names)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {table} SET {settings} WHERE id = %s", rows)
+
+
+def analyze(*changed: type[models.Model]) -> None:
+    """After a bulk load, PostgreSQL would plan for empty tables, and take minutes to join."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(_quoted(model, [])[0] for model in changed)}")
