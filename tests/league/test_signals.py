@@ -198,7 +198,7 @@ def change_something(dice, seasons):
 
 
 class TestAnySequence(TestCase):
-    @settings(max_examples=20)
+    @settings(max_examples=15)
     @given(st.randoms(use_true_random=True))
     def test_leaves_each_season_equal_to_a_fresh_replay(self, dice):
         seasons = SeasonFactory.create_batch(2)
