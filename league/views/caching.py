@@ -17,7 +17,7 @@ from django.views.decorators.http import require_safe
 from league.models import Revision, reading
 from league.views.responses import is_htmx
 
-MOST_BYTES = 16_000_000
+MOST_BYTES = 12_000_000
 View = Callable[..., HttpResponse]
 
 

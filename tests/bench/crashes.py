@@ -11,10 +11,9 @@ def run(folder):
     with Postgres() as postgres:
         for name, url in {"SQLite": lambda: "", "PostgreSQL": postgres.new_database}.items():
             with League(folder / f"{name}-night", DATABASE_URL=url()) as league:
-                tables = FinalsNight(league, [league.serve("--workers", 2)]).play(400, KILLS)
-                print(
-                    f"  {name}: {KILLS} server kills, {tables} tables, all there once", flush=True
-                )
+                night = FinalsNight(league, [league.serve("--workers", 2)])
+                tables = f"{night.play(400, KILLS)} tables, {night.entered_between_crashes} between kills"
+                print(f"  {name}: {KILLS} server kills, {tables}, each there once", flush=True)
             with League(folder / f"{name}-import", DATABASE_URL=url()) as league:
                 whole = killed_imports(league, KILLS)
                 print(

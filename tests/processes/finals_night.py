@@ -116,6 +116,7 @@ class FinalsNight:
                 server = dice.choice(self.servers)
                 server.kill(workers_too=dice.random() < 0.7)
                 server.start()
+            self.entered_between_crashes = len(self.acknowledged)
         finally:
             self.crashing.clear()
 
@@ -163,15 +164,20 @@ def killed_imports(league, kills, tables=3000):
         time.monotonic() - began,
         visitor.ask("/api/v1/seasons/first/standings").json(),
     )
+    finished = []
     for number in range(kills):
         process = start(f"try-{number}")
         with suppress(subprocess.TimeoutExpired):
             process.wait(dice.uniform(0, usual))
         process.kill()
         process.communicate()
+        finished.append(process.returncode == 0)
+    # PostgreSQL finishes a commit that a killed process has begun. A write waits for that.
+    said = league.run("verify", "--repair")
+    for number, must_be_there in enumerate(finished):
         answer = visitor.ask(f"/api/v1/seasons/try-{number}/standings")
-        if answer.status != 404 or process.returncode == 0:
+        if answer.status != 404 or must_be_there:
             assert answer.json() == expected
             whole += 1
-    assert league.run("verify").count("correct") == whole + 1
+    assert said.count(": correct") == len(said.splitlines()) == whole + 1
     return whole
