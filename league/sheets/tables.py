@@ -250,8 +250,10 @@ def _read_as_places(groups: dict[Key, list[Seat]], options: Options) -> set[Key]
             if not groups[key]:
                 del groups[key]
         return odd
-    if groups and all({1, 2} <= {cells.place(s.score) for s in row} for row in groups.values()):
-        message = "Every row has a 1 and a 2. Are these numbers places, or scores?"
+    rows = [{cells.place(seat.score) or 0 for seat in seats} for seats in groups.values()]
+    some_count_up = 3 * len(odd) <= 2 * len(rows)
+    if rows and (some_count_up or all({1, 2} <= row for row in rows)):
+        message = "The rows read partly like places. Are these numbers places, or scores?"
         raise Refused(message, "--values places or --values scores")
     return set()
 
