@@ -110,11 +110,11 @@ class Facts:
 
 def play(
     rules: scoring.Rules, tallies: Tallies, games: list[scoring.Game], adjustments: list[Any]
-) -> list[scoring.Outcome]:
+) -> scoring.Replayed:
     """Replays games onto the tallies."""
     board = board_of(tallies)
-    outcomes = scoring.replay(rules, board, games, adjustments)
-    for game, (_, payment) in zip(games, outcomes, strict=True):
+    replayed = scoring.replay(rules, board, games, adjustments)
+    for game, payment in zip(games, replayed.payments, strict=True):
         if payment:
             for player, finish in zip(game.players, payment.finishes, strict=True):
                 tally = tallies[player]  # type: ignore[index]
@@ -124,7 +124,7 @@ def play(
         tallies[adjustment.player].adjustments += 1
     for player, hundredths in board.points.items():
         tallies[player].hundredths = hundredths
-    return outcomes
+    return replayed
 
 
 @dataclass
@@ -169,8 +169,8 @@ def differences(
     rules, found = season.rules, Differences()
     facts = Facts(season.pk, rules, since)
 
-    outcomes = play(rules, tallies, facts.games, facts.adjustments)
-    for stored, (price, payment) in zip(facts.priced, outcomes, strict=True):
+    prices, payments = play(rules, tallies, facts.games, facts.adjustments)
+    for stored, price, payment in zip(facts.priced, prices, payments, strict=True):
         table = bool(payment), price.ranked, price.reversed_total, price.stake, price.basis.value
         if payment:
             seats = zip(

@@ -131,12 +131,12 @@ def reversed_rank(rank: int | None, ranked: int) -> int:
 
 
 def price(rules: Rules, board: Board, players: Sequence[Hashable]) -> Price:
-    totals, points_of = board.ranked_totals(), board.points.get
+    totals, points = board.ranked_totals(), board.points
     ranked, reversed_total = len(totals), 0
     ranks: list[int | None] = []
     for player in players:
         # A reversed rank is also how many ranked players have no more points than this one.
-        no_better = bisect_right(totals, points_of(player, 0))
+        no_better = bisect_right(totals, points.get(player, 0))
         ranks.append(ranked + 1 - no_better if no_better else None)
         reversed_total += no_better
     if ranked:
@@ -152,8 +152,11 @@ def price(rules: Rules, board: Board, players: Sequence[Hashable]) -> Price:
 @lru_cache(maxsize=8192)
 def payouts(stake: int, seats: int) -> tuple[int, ...]:
     """What each place is paid, first to last, at a table without ties."""
-    top = [divide(stake, place) for place in range(1, seats // 2 + 1)]
-    return (*top, *[0] * (seats % 2), *[-payout for payout in reversed(top)])
+    paid = [0] * seats
+    for place in range(1, seats // 2 + 1):
+        paid[place - 1] = gain = divide(stake, place)
+        paid[-place] = -gain
+    return tuple(paid)
 
 
 def shares(seats: int) -> tuple[Fraction, ...]:
@@ -203,7 +206,8 @@ def pay(
     return Payment(finished, paid, changes)
 
 
-class Game(NamedTuple):
+@dataclass(slots=True)
+class Game:
     """A table's facts. One without places is still being played: it is priced, and not paid."""
 
     played_at: datetime
@@ -219,13 +223,17 @@ class Adjusted(NamedTuple):
     change: int
 
 
-Outcome = tuple[Price, Payment | None]
+class Replayed(NamedTuple):
+    """One entry a game, in order of entry. A game that is still being played has no payment."""
+
+    prices: list[Price]
+    payments: list[Payment | None]
 
 
 def replay(
     rules: Rules, board: Board, games: Sequence[Game], adjustments: Iterable[Adjusted] = ()
-) -> list[Outcome]:
-    """Plays games, given in order of entry, onto the board. Gives their outcomes in that order."""
+) -> Replayed:
+    """Plays games, given in order of entry, onto the board."""
     games_at, adjustments_at = defaultdict(list), defaultdict(list)
     for index, game in enumerate(games):
         games_at[game.played_at].append(index)
@@ -239,9 +247,8 @@ def replay(
         for index in games_at[moment]:
             prices[index] = price(rules, board, games[index].players)
         for index in games_at[moment]:
-            _, players, places = games[index]
-            if places:
-                payments[index] = pay(rules, board, players, places, prices[index].stake)
+            if (game := games[index]).places:
+                payments[index] = pay(rules, board, game.players, game.places, prices[index].stake)
         for adjustment in adjustments_at.get(moment, ()):
             board.add(adjustment.player, adjustment.change)
-    return list(zip(prices, payments, strict=True))
+    return Replayed(prices, payments)

@@ -12,8 +12,8 @@ def run(folder):
         for name, url in {"SQLite": lambda: "", "PostgreSQL": postgres.new_database}.items():
             with League(folder / f"{name}-night", DATABASE_URL=url()) as league:
                 night = FinalsNight(league, [league.serve("--workers", 2)])
-                tables = f"{night.play(400, KILLS)} tables, {night.entered_between_crashes} between kills"
-                print(f"  {name}: {KILLS} server kills, {tables}, each there once", flush=True)
+                tables, early = night.play(400, KILLS), night.entered_between_crashes
+                print(f"  {name}: {KILLS} server kills, {tables} tables ({early} between kills)")
             with League(folder / f"{name}-import", DATABASE_URL=url()) as league:
                 whole = killed_imports(league, KILLS)
                 print(

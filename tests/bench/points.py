@@ -19,9 +19,9 @@ def run(folder):
     def rate():
         model = PlackettLuce()
         ratings = {name: model.rating() for name in ids}
-        for _, players, places in games:
-            rated = model.rate([[ratings[name]] for name in players], ranks=list(places))
-            ratings |= {name: team[0] for name, team in zip(players, rated, strict=True)}
+        for game in games:
+            rated = model.rate([[ratings[name]] for name in game.players], ranks=list(game.places))
+            ratings |= {name: team[0] for name, team in zip(game.players, rated, strict=True)}
 
     def replay():
         scoring.payouts.cache_clear(), scoring._sharing.cache_clear()
@@ -31,7 +31,7 @@ def run(folder):
         with writing():
             season = Season.objects.create(slug=f"bare-{next(measure.numbers)}")
             tables = Table.objects.bulk_create(
-                Table(season=season, played_at=at, night=at.date()) for at, _, _ in games
+                Table(season=season, played_at=g.played_at, night=g.played_at.date()) for g in games
             )
             Result.objects.bulk_create(
                 Result(table_id=table.pk, player_id=ids[name], place=place)
@@ -40,7 +40,7 @@ def run(folder):
             )
 
     rating, replaying, correcting = seconds(
-        rate, replay, lambda: measure.reverse_first_table(history)
+        rate, replay, lambda: measure.reverse_first_table(history), runs=15
     )
     compare("Replay: times as fast as openskill", replaying, rating, at_least=5)
     compare("Correct the first table: times openskill's time", correcting, rating, at_most=2)

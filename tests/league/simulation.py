@@ -33,7 +33,9 @@ def simulated_season(method, seed):
                 recently = sum(nights[-RECENT_NIGHTS:], Counter())
                 tables = seating.balanced(strength, sizes, tonight, recently, dice)
             games = [scoring.Game(0, table, dice.sample(range(4), 4)) for table in tables]
-            worthless += sum(not price.stake for price, _ in scoring.replay(rules, board, games))
+            worthless += sum(
+                not price.stake for price in scoring.replay(rules, board, games).prices
+            )
             tonight += pairs_in(tables)
         nights.append(tonight)
     return Figures(sum(night.total() - len(night) for night in nights), worthless)

@@ -17,8 +17,8 @@ from tests.league.cases import each_case, moment_of, rules_of
 def test_each_worked_season(case):
     board = Board({name: as_hundredths(points) for name, points in case["opening"].items()})
     games = [Game(moment_of(t), [*t["places"]], [*t["places"].values()]) for t in case["tables"]]
-    outcomes = scoring.replay(rules_of(case), board, games)
-    for table, (price, payment) in zip(case["tables"], outcomes, strict=True):
+    replayed = scoring.replay(rules_of(case), board, games)
+    for table, price, payment in zip(case["tables"], *replayed, strict=True):
         assert price.ranked == table["ranked"]
         assert price.weight == (table["weight"] and Fraction(table["weight"]))
         assert as_points(price.stake) == Decimal(table["stake"])
@@ -54,7 +54,7 @@ def test_an_adjustment_follows_the_tables_of_its_moment_and_is_never_floored():
     board = Board()
     games = [Game(day(n), "ABCD", [1, 2, 3, 4]) for n in (0, 1)]
     adjustments = [Adjusted(day(0), "C", 5000), Adjusted(day(0), "D", -700)]
-    (first, _), (second, _) = scoring.replay(Rules(floor_at_zero=True), board, games, adjustments)
+    (first, second), _ = scoring.replay(Rules(floor_at_zero=True), board, games, adjustments)
     assert first.ranks == [None] * 4
     assert second.ranks == [2, 3, 1, None]
     assert board.points["D"] == -700
