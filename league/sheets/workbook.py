@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from league.errors import Refused
-from league.sheets import limits
+from league.sheets import error_cells, limits
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 REFUSED = 3
@@ -54,11 +54,15 @@ def _text(cell: Any) -> str:
 def _print_sheets(content: bytes) -> None:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+    errors = {}
     if content.startswith(SIGNATURES[0]):
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
         if unpacked > limits.MAX_UNPACKED_BYTES:
             most = limits.MAX_UNPACKED_BYTES // 10**6
             raise Refused(f"The workbook unpacks to more than the limit of {most} MB.")
+        content = error_cells.retyped(content)
+    else:
+        errors = error_cells.in_xls(content)
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -71,7 +75,10 @@ def _print_sheets(content: bytes) -> None:
         if cells > limits.MAX_CELLS:
             raise Refused(limits.TOO_MANY_CELLS)
         write(f"{',' if index else '{'}{json.dumps(name)}:[")
+        _, left = sheet.start or (0, 0)
         for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
+            for column, error in errors.get((name, number), {}).items():
+                row[column - left] = error
             write("," * bool(number) + json.dumps([_text(cell) for cell in row]))
         write("]")
     write("}")
