@@ -138,9 +138,7 @@ class TableAdmin(DatedAdmin):
         if not table.counts:
             return table.why_it_does_not_count
         weight = "nobody was ranked" if table.weight is None else f"weight {table.weight}"
-        return (
-            f"Stake {points(table.stake)}: {table.ranked} ranked players in the season, {weight}."
-        )
+        return f"Stake {points(table.stake)}: {table.ranked} ranked in the season, {weight}."
 
     def _set_void(self, request: HttpRequest, queryset: QuerySet, void: bool) -> None:
         chosen = list(queryset)

@@ -123,6 +123,11 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
     season = season_or_404(request, slug)
     table = get_object_or_404(season.seated_tables(), pk=pk)
     verb = "Restore" if restore else "Void"
+    outcome = (
+        "A restored table is no longer void, and the season is worked out again."
+        if restore
+        else "A void table gives no points, and can be restored."
+    )
     return with_preview(
         request,
         forms.Form(posted(request)),
@@ -130,8 +135,7 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
         lambda: [season],
         success=f"{table} is {'restored' if restore else 'void'}.",
         title=f"{verb} {table}",
-        lead=f"{', '.join(map(str, table.seats))}. "
-        "A void table gives no points, and can be restored.",
+        lead=f"{', '.join(map(str, table.seats))}. {outcome}",
         button=f"{verb} it",
         back=reverse("tonight", args=[slug]),
     )
