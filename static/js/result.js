@@ -48,6 +48,8 @@
     let taps = tapsFrom(rows);
     // An order that the server drew stands until a name is tapped, which starts a new one.
     let isDrawn = taps.length > 0;
+    // An answer is shown only if it is for a whole order, and nothing has been tapped since.
+    let [isWhole, isAnswerWanted] = [false, false];
     if (taps.length > 2 && !taps[1].tied && taps.slice(2).every((tap) => tap.tied)) fields.way.value = "winner-only";
     const way = () => (isDrawn ? "winner-first" : fields.way.value);
 
@@ -69,7 +71,9 @@
         tie.ariaPressed = Boolean(tapOf.get(id)?.tied);
       }
       preview.replaceChildren();
-      if (taps.length && untapped.every((id) => places.has(id))) htmx.trigger(preview, "placed");
+      isWhole = taps.length > 0 && untapped.every((id) => places.has(id));
+      isAnswerWanted = false;
+      if (isWhole) htmx.trigger(preview, "placed");
     }
 
     function change() {
@@ -102,6 +106,8 @@
     });
     form.addEventListener("change", ({ target }) => target.name && change());
 
+    preview.addEventListener("htmx:beforeSend", () => (isAnswerWanted = isWhole));
+    preview.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap &&= isAnswerWanted));
     preview.addEventListener("htmx:afterSwap", () => {
       for (const paid of preview.querySelectorAll("[data-paid]")) {
         const points = form.querySelector(`[data-player="${paid.dataset.paid}"] [data-points]`);

@@ -46,6 +46,15 @@ class Phone:
         self.page.clock.run_for(5000)
 
     @contextmanager
+    def slow(self):
+        """Holds back the next request until the block ends, and then waits for the last answer."""
+        held = []
+        self.page.route("**/*", lambda route: held.append(route), times=1)
+        yield
+        held[0].continue_()
+        expect(self.page.locator(".htmx-request")).to_have_count(0)
+
+    @contextmanager
     def offline(self):
         faults = list(self.faults)
         self.page.context.set_offline(True)

@@ -89,6 +89,21 @@ def test_a_lost_connection_and_a_reload_keep_the_taps(phone, table):
     assert names_at(table) == ["Dario", "Cleo", "Bram", "Ada"]
 
 
+def test_a_late_preview_is_not_shown_for_another_order(phone, table):
+    preview, under_way = phone.page.locator("#preview"), phone.page.locator(".htmx-request")
+    with phone.slow():
+        phone.finish("Dario", "Cleo", "Bram")
+        under_way.wait_for(state="attached")
+        phone.tap("Start again")
+    expect(preview).to_be_empty()
+    with phone.slow():
+        phone.finish("Dario", "Cleo", "Bram")
+        under_way.wait_for(state="attached")
+        phone.tap("Tie Cleo")
+        phone.page.wait_for_timeout(300)  # Past the pause before the next request.
+    expect(preview.locator(".lines .rank")).to_have_text(["1", "1", "3", "4"])
+
+
 def test_a_correction_starts_a_new_order_and_a_draft_can_be_discarded(phone, season):
     table = TableFactory(season=season, places="Ada Bram=Cleo Dario")
     marks = phone.page.locator("[data-seated] .mark")

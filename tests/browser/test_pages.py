@@ -46,7 +46,11 @@ def test_search_and_paging_swap_only_the_board(spectator, season):
     page.evaluate("window.stayed = true")
     spectator.tap("Next", "link")
     expect(rows).to_have_count(10)
-    page.fill("[name=q]", "zoe 6")
+    with spectator.slow():
+        page.fill("[name=q]", "zoe")
+        page.locator(".htmx-request").wait_for()
+        page.fill("[name=q]", "zoe 6")
+        page.wait_for_timeout(500)  # Past the pause before the next request.
     expect(rows).to_have_count(2)
     assert page.evaluate("window.stayed")
 
