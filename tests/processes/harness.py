@@ -126,9 +126,11 @@ class Server:
         if self.process.returncode is None:
             (os.killpg if workers_too else os.kill)(self.process.pid, signal.SIGKILL)
             self.process.wait()
-            with suppress(*GONE):
+            # Only a refusal will do. One worker may drop a request while another still serves.
+            with suppress(ConnectionRefusedError):
                 for _ in range(500):
-                    self.visitor().ask("/healthz")
+                    with suppress(ConnectionResetError):
+                        socket.create_connection(("127.0.0.1", self.port)).close()
                     time.sleep(0.01)
                 raise AssertionError("A worker has outlived its server.")
 
