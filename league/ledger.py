@@ -13,6 +13,7 @@ from typing import Any
 from django.db.models import Count, Q, Sum
 
 from league import scoring
+from league.garbage import uncollected
 from league.models import Adjustment, Result, Season, Standing, Table
 from league.models.bulk import insert_rows, update_rows
 from league.models.writes import pending_replays
@@ -161,6 +162,7 @@ class Differences:
             Standing.objects.filter(pk__in=self.stray_standings).delete()
 
 
+@uncollected()
 def differences(
     season: Season, since: datetime = BEGINNING, tallies: Tallies | None = None
 ) -> Differences:
