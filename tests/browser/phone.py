@@ -1,5 +1,7 @@
 from contextlib import contextmanager
+from threading import Event
 
+from django.core.signals import request_started
 from playwright.sync_api import expect
 
 expect.set_options(timeout=20_000)
@@ -47,11 +49,19 @@ class Phone:
 
     @contextmanager
     def slow(self):
-        """Holds back the next request until the block ends, and then waits for the last answer."""
-        held = []
-        self.page.route("**/*", lambda route: held.append(route), times=1)
-        yield
-        held[0].continue_()
+        """The live server answers htmx only when the block ends. Then waits for the last answer."""
+        ended = Event()
+
+        def hold(environ, **_):
+            if "HTTP_HX_REQUEST" in environ:
+                ended.wait()
+
+        request_started.connect(hold)
+        try:
+            yield
+        finally:
+            request_started.disconnect(hold)
+            ended.set()
         expect(self.page.locator(".htmx-request")).to_have_count(0)
 
     @contextmanager
