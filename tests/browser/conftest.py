@@ -1,3 +1,6 @@
+import threading
+import time
+
 import pytest
 
 from tests import needs
@@ -14,6 +17,14 @@ def browser_type_launch_args(browser_type_launch_args):
     }
 
 
+def wait_for_the_last_request():
+    """One that outlives its phone would deadlock with the emptying of PostgreSQL's tables."""
+    deadline = time.monotonic() + 20
+    while any("process_request_thread" in thread.name for thread in threading.enumerate()):
+        assert time.monotonic() < deadline, "The live server is still answering a request."
+        time.sleep(0.01)
+
+
 @pytest.fixture
 def new_phone(browser_type_launch_args, request):
     """Opens phones on a server. Whatever goes wrong in one of them fails the test."""
@@ -26,6 +37,7 @@ def new_phone(browser_type_launch_args, request):
     yield new
     for phone in phones:
         phone.page.context.close()
+    wait_for_the_last_request()
     assert [fault for phone in phones for fault in phone.faults] == []
 
 
