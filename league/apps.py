@@ -1,4 +1,7 @@
 from django.apps import AppConfig
+from django.utils import translation as catalogue
+
+from league import translation
 
 
 class LeagueConfig(AppConfig):
@@ -6,3 +9,5 @@ class LeagueConfig(AppConfig):
 
     def ready(self) -> None:
         from league import signals  # noqa: F401
+
+        translation.use(catalogue)

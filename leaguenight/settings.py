@@ -14,7 +14,6 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DEBUG = os.environ.get("LEAGUENIGHT_DEBUG") == "1"
 TIME_ZONE = environment.time_zone()
 LANGUAGE_CODE = "en-gb"
-USE_I18N = False
 
 INSTALLED_APPS = [
     "leaguenight",
