@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from brackets.engine.structure import Match, Side
+from league.translation import gettext as _
 
 WIDTH, HEIGHT = 204, 56
 COLUMN, ROW = WIDTH + 48, HEIGHT + 14
@@ -19,26 +20,28 @@ class Panel:
 
     @property
     def width(self) -> int:
-        return max(x for x, _ in self.positions.values()) + WIDTH + MARGIN
+        return max(x for x, y in self.positions.values()) + WIDTH + MARGIN
 
     @property
     def height(self) -> int:
-        return max(y for _, y in self.positions.values()) + HEIGHT + MARGIN
+        return max(y for x, y in self.positions.values()) + HEIGHT + MARGIN
 
     @property
     def headings(self) -> list[tuple[int, int, str]]:
         found = {
-            match.round_name: (x, y - 10 if match.side is Side.THIRD else 22)
+            match.round_name: (x, y - 10 if match.side is Side.THIRD else 22, match.round_title)
             for match, (x, y) in self.positions.items()
         }
-        return [(x, y, name) for name, (x, y) in found.items()]
+        return list(found.values())
 
     def line_from(self, match: Match) -> str:
         """An SVG path to the match that the winner goes to, if that is on this side."""
         if not match.winner_to or match.winner_to not in self.positions:
             return ""
-        (x, y), (to_x, to_y) = self.positions[match], self.positions[match.winner_to]
-        middle, bend = HEIGHT // 2, to_x - (COLUMN - WIDTH) + 14
+        x, y = self.positions[match]
+        to_x, to_y = self.positions[match.winner_to]
+        middle = HEIGHT // 2
+        bend = to_x - (COLUMN - WIDTH) + 14
         return f"M{x + WIDTH} {y + middle}H{bend}V{to_y + middle}H{to_x}"
 
 
@@ -51,7 +54,8 @@ def _tree(title: str, last: Match) -> Panel:
         if feeders:
             y = sum(map(place, feeders)) // len(feeders)
         else:
-            y, rows = TOP + rows * ROW, rows + 1
+            y = TOP + rows * ROW
+            rows += 1
         panel.positions[match] = LEFT + (abs(match.round) - 1) * COLUMN, y
         return y
 
@@ -61,7 +65,8 @@ def _tree(title: str, last: Match) -> Panel:
 
 def panels(matches: Sequence[Match]) -> list[Panel]:
     last = {match.side: match for match in matches}
-    winners = _tree("Winners and finals" if Side.FINAL in last else "Bracket", last[Side.WINNERS])
+    title = _("Winners and finals") if Side.FINAL in last else _("Bracket")
+    winners = _tree(title, last[Side.WINNERS])
     x, y = winners.positions[last[Side.WINNERS]]
     beside = {
         Side.THIRD: (x, y + ROW + TOP),
@@ -69,4 +74,6 @@ def panels(matches: Sequence[Match]) -> list[Panel]:
         Side.RESET: (x + 2 * COLUMN, y),
     }
     winners.positions |= {last[side]: at for side, at in beside.items() if side in last}
-    return [winners, *([_tree("Losers", last[Side.LOSERS])] if Side.LOSERS in last else [])]
+    if Side.LOSERS not in last:
+        return [winners]
+    return [winners, _tree(_("Losers"), last[Side.LOSERS])]

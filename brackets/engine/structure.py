@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from brackets.engine.order import drop, seed_order
 from league.errors import Refused
+from league.translation import gettext as _
+from league.translation import gettext_noop
 
 MOST_ENTRANTS = 4096
 
@@ -31,7 +33,7 @@ class Side(StrEnum):
 class Match:
     side: Side
     round: int
-    round_name: str
+    round_name: str  # In English, for programs. People read `round_title`.
     slots: tuple["Slot", "Slot"]
     number: int = 0
     letter: str = ""
@@ -39,6 +41,15 @@ class Match:
     loser_to: "Match | None" = None
     # The final rank of whoever goes out here.
     loser_rank: int | None = None
+    # What both are made from, such as "Round %(number)s".
+    round_message: str = ""
+
+    @property
+    def round_title(self) -> str:
+        """The round's name in the reader's language. Matches are cached, so it is never stored."""
+        if not self.round_message:
+            return self.round_name
+        return _(self.round_message) % {"number": abs(self.round)}
 
 
 class Slot(NamedTuple):
@@ -50,8 +61,10 @@ class Slot(NamedTuple):
 
     def __str__(self) -> str:
         if not self.source:
-            return f"Seed {self.seed}"
-        return f"{'Loser' if self.loser else 'Winner'} of {self.source.number}"
+            return _("Seed %(seed)s") % {"seed": self.seed}
+        if self.loser:
+            return _("Loser of %(match)s") % {"match": self.source.number}
+        return _("Winner of %(match)s") % {"match": self.source.number}
 
 
 Feeds = list[Slot | None]  # None is a bye.
@@ -63,6 +76,10 @@ def letter(index: int) -> str:
     return (letter(before - 1) if before else "") + chr(ord("A") + last)
 
 
+def _latest_feeder(match: Match) -> int:
+    return max(slot.source.number if slot.source else 0 for slot in match.slots)
+
+
 class _Builder:
     def __init__(self, entrants: int) -> None:
         self.in_play_order: list[Match] = []
@@ -71,16 +88,18 @@ class _Builder:
         self.losers_round = 0
 
     def round(
-        self, feeds: Feeds, side: Side, number: int, name: str, *, out: bool
+        self, feeds: Feeds, side: Side, number: int, message: str, *, out: bool
     ) -> tuple[Feeds, Feeds]:
         """Pairs the feeds in order, and gives their winners and losers. A bye makes no match."""
+        name = message % {"number": abs(number)}
         winners: Feeds = []
         losers: Feeds = []
         matches = []
         for first, second in zip(feeds[::2], feeds[1::2], strict=True):
             if first and second:
                 swap = side is Side.LOSERS and second.loser and not first.loser
-                match = Match(side, number, name, (second, first) if swap else (first, second))
+                slots = (second, first) if swap else (first, second)
+                match = Match(side, number, name, slots, round_message=message)
                 matches.append(match)
                 winners.append(Slot(source=match))
                 losers.append(Slot(source=match, loser=True))
@@ -89,10 +108,9 @@ class _Builder:
                 losers.append(None)
 
         self.top_down += matches
-        self.still_in -= len(matches) * out
-        for match in sorted(
-            matches, key=lambda m: max(s.source.number if s.source else 0 for s in m.slots)
-        ):
+        if out:
+            self.still_in -= len(matches)
+        for match in sorted(matches, key=_latest_feeder):
             self.in_play_order.append(match)
             match.number = len(self.in_play_order)
             match.loser_rank = self.still_in + 1 if out else None
@@ -103,51 +121,58 @@ class _Builder:
                     slot.source.winner_to = match
         return winners, losers
 
-    def losers(self, feeds: Feeds, name: str = "") -> Feeds:
+    def losers(self, feeds: Feeds, message: str = "") -> Feeds:
         """Rounds that byes leave empty are not counted."""
-        self.losers_round += any(a and b for a, b in zip(feeds[::2], feeds[1::2], strict=True))
-        name = name or f"Losers round {self.losers_round}"
-        return self.round(feeds, Side.LOSERS, -self.losers_round, name, out=True)[0]
+        if any(first and second for first, second in zip(feeds[::2], feeds[1::2], strict=True)):
+            self.losers_round += 1
+        message = message or gettext_noop("Losers round %(number)s")
+        survivors, _out = self.round(feeds, Side.LOSERS, -self.losers_round, message, out=True)
+        return survivors
 
     def single(self, feeds: Feeds, p: int, third_place: bool) -> None:
-        names = {p: "Final", p - 1: "Semifinals", p - 2: "Quarterfinals"}
-        for r in range(1, p + 1):
-            for_third = third_place and r == p - 1
-            feeds, losers = self.round(
-                feeds, Side.WINNERS, r, names.get(r, f"Round {r}"), out=not for_third
-            )
+        named = {
+            p: gettext_noop("Final"),
+            p - 1: gettext_noop("Semifinals"),
+            p - 2: gettext_noop("Quarterfinals"),
+        }
+        for number in range(1, p + 1):
+            message = named.get(number, gettext_noop("Round %(number)s"))
+            for_third = third_place and number == p - 1
+            feeds, losers = self.round(feeds, Side.WINNERS, number, message, out=not for_third)
             if for_third:
-                self.round(losers, Side.THIRD, 0, "Third place", out=True)
+                self.round(losers, Side.THIRD, 0, gettext_noop("Third place"), out=True)
                 self.still_in -= 1
 
     def double(self, feeds: Feeds, p: int, reset: bool) -> None:
-        names = {p: "Winners final", p - 1: "Winners semifinals"}
+        named = {p: gettext_noop("Winners final"), p - 1: gettext_noop("Winners semifinals")}
         survivors: Feeds = []
-        for r in range(1, p + 1):
-            feeds, losers = self.round(
-                feeds, Side.WINNERS, r, names.get(r, f"Winners round {r}"), out=False
-            )
-            if r > 1:
-                dropped = {drop(p, r, g): loser for g, loser in enumerate(losers, 1)}
-                paired = [feed for g, up in enumerate(survivors, 1) for feed in (dropped[g], up)]
-                losers = self.losers(paired, "Losers final" if r == p else "")
-            survivors = self.losers(losers) if r < p else losers
-        winner, loser = self.round(
-            feeds + survivors, Side.FINAL, p + 1, "Grand final", out=not reset
-        )
+        for number in range(1, p + 1):
+            message = named.get(number, gettext_noop("Winners round %(number)s"))
+            feeds, losers = self.round(feeds, Side.WINNERS, number, message, out=False)
+            if number > 1:
+                dropped = {drop(p, number, match): loser for match, loser in enumerate(losers, 1)}
+                paired: Feeds = []
+                for match, survivor in enumerate(survivors, 1):
+                    paired += [dropped[match], survivor]
+                losers = self.losers(paired, gettext_noop("Losers final") if number == p else "")
+            survivors = self.losers(losers) if number < p else losers
+        message = gettext_noop("Grand final")
+        winner, loser = self.round(feeds + survivors, Side.FINAL, p + 1, message, out=not reset)
         if reset:
-            self.round(winner + loser, Side.RESET, p + 1, "Grand final reset", out=True)
+            message = gettext_noop("Grand final reset")
+            self.round(winner + loser, Side.RESET, p + 1, message, out=True)
 
 
 @lru_cache(maxsize=16)
 def build(entrants: int, format: Format = Format()) -> tuple[Match, ...]:  # noqa: B008
     """The matches in the order of play. Callers share them, so leave them unchanged."""
     if not 2 <= entrants <= MOST_ENTRANTS:
-        raise Refused(
-            f"A bracket takes 2 to {MOST_ENTRANTS:,} entrants, and this has {entrants:,}."
-        )
+        message = _("A bracket takes 2 to %(most)s entrants, and this has %(count)s.")
+        raise Refused(message % {"most": f"{MOST_ENTRANTS:,}", "count": f"{entrants:,}"})
     if format.third_place and not (format.single and entrants >= 4):
-        raise Refused("A match for third place needs single elimination, and at least 4 entrants.")
+        raise Refused(
+            _("A match for third place needs single elimination, and at least 4 entrants.")
+        )
     p = (entrants - 1).bit_length()
     feeds: Feeds = [Slot(seed) if seed <= entrants else None for seed in seed_order(p)]
     builder = _Builder(entrants)
