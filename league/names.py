@@ -6,11 +6,25 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 from league.errors import Refused
+from league.translation import gettext as _
+from league.translation import ngettext, pgettext
 
 MAX_LENGTH = 200
 
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]"
+# Tabs and line breaks are not here, because they become spaces. Nor are the zero-width joiner
+# and non-joiner, which emoji and Persian need.
+_REMOVED = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"  # Controls, which a terminal obeys.
+    r"\u202a-\u202e\u2066-\u2069"  # Overrides and isolates, which turn the text after them round.
+    r"\u200b\ufeff"  # Zero-width spaces.
+    r"\ud800-\udfff\ufffe\uffff]"  # XML has no way to hold these.
+)
+# Unicode's spaces, formatting characters, and marks that need a letter to sit on.
+_INKLESS_CATEGORIES = {"Zs", "Cf", "Mn", "Mc", "Me"}
+_INKLESS_OTHERS = re.compile(
+    r"[\u115f\u1160\u3164\uffa0"  # Hangul fillers.
+    r"\u2800\ufffc\U00013441\U00013442\U0001d159"  # Blanks of Braille and other notations.
+    r"\u2065\ufff0-\ufff8\U000e0000-\U000e0fff]"  # Set aside for more invisible characters.
 )
 # Phones and word processors change these marks without being asked.
 _PLAIN_MARKS = str.maketrans("‘’ʼ“”‐‑–—", "'''\"\"----")
@@ -18,8 +32,16 @@ _STROKES = str.maketrans("øłđı", "oldi")
 
 
 def tidy(name: str) -> str:
-    """The name as it is stored and shown."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", name)).split())
+    """Users' text as it is stored and shown: one line, with no control characters."""
+    return " ".join(unicodedata.normalize("NFC", _REMOVED.sub("", name)).split())
+
+
+def is_blank(text: str) -> bool:
+    """Whether a reader would see nothing."""
+    return all(
+        unicodedata.category(character) in _INKLESS_CATEGORIES or _INKLESS_OTHERS.match(character)
+        for character in tidy(text)
+    )
 
 
 def key(name: str) -> str:
@@ -30,10 +52,11 @@ def key(name: str) -> str:
 
 def checked(name: str) -> str:
     name = tidy(name)
-    if not name:
-        raise Refused("A name is missing.")
+    if is_blank(name):
+        raise Refused(_("A name is missing."))
     if max(len(name), len(key(name))) > MAX_LENGTH:
-        raise Refused(f"The name “{name[:30]}…” is longer than {MAX_LENGTH} characters.")
+        message = _("The name “%(start)s…” is longer than %(most)s characters.")
+        raise Refused(message % {"start": name[:30], "most": MAX_LENGTH})
     return name
 
 
@@ -41,8 +64,14 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     """Ada, Bram and Cleo."""
     words = [str(item) for item in items]
     if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+        count = len(words) - most + 1
+        more = ngettext("%(count)s more", "%(count)s more", count) % {"count": f"{count:,}"}
+        words = [*words[: most - 1], more]
+    if len(words) < 2:
+        return "".join(words)
+    *others, last = words
+    comma = pgettext("between the items of a list", ", ")
+    return _("%(others)s and %(last)s") % {"others": comma.join(others), "last": last}
 
 
 def bare(name: str) -> str:
