@@ -10,7 +10,7 @@ from brackets import actions
 from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
 from league import names
-from league.admin.base import LoggedAdmin, VersionedForm
+from league.admin.base import AdminForm, LoggedAdmin
 from league.errors import Refused
 from league.sheets import lists
 
@@ -71,7 +71,7 @@ class BracketAdmin(LoggedAdmin):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
     ) -> Any:
         return super().get_form(
-            request, obj, change, form=VersionedForm if obj else NewBracketForm, **kwargs
+            request, obj, change, form=AdminForm if obj else NewBracketForm, **kwargs
         )
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
@@ -80,7 +80,7 @@ class BracketAdmin(LoggedAdmin):
             "slug",
             "is_public",
             *Format._fields,
-            *(["run", "version"] if obj else ["names"]),
+            *(["run"] if obj else ["names"]),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:

@@ -8,6 +8,6 @@ class LeagueConfig(AppConfig):
     name = "league"
 
     def ready(self) -> None:
-        from league import signals  # noqa: F401
+        from league import events, signals  # noqa: F401
 
         translation.use(catalogue)

@@ -6,13 +6,15 @@ Fixtures (`raw`) bring their own ledger. `update` and `bulk_create` send no sign
 
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
-from django.db.models.signals import pre_delete, pre_save
+from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
+from django.utils.translation import gettext as _
 
 from league import ledger
 from league.errors import Refused
-from league.models import Adjustment, Result, Revision, Season, Stored, Table
+from league.models import Adjustment, Result, Revision, Scorekeeper, Season, Stored, Table
 
 
 def _touch(entry: Table | Adjustment | None) -> None:
@@ -51,7 +53,8 @@ def rules_change(instance: Season, raw: bool, **kwargs: Any) -> None:
 @receiver(pre_delete, sender=Season)
 def season_goes(instance: Season, **kwargs: Any) -> None:
     if instance.is_closed:
-        raise Refused(f"{instance} is closed. Reopen it before deleting it.")
+        message = _("%(season)s is closed. Reopen it before deleting it.")
+        raise Refused(message % {"season": instance})
 
 
 @receiver(pre_save, sender=Table)
@@ -84,3 +87,10 @@ def result_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
 def result_goes(instance: Result, origin: Any, **kwargs: Any) -> None:
     if not _began_with(origin, Season, Table):
         _touch(Table.objects.filter(results=instance.pk).first())
+
+
+@receiver(post_save, sender=User)
+def account_is_made(instance: User, created: bool, **kwargs: Any) -> None:
+    """However it was made, a new account keeps score until it is given another role."""
+    if created:
+        Scorekeeper.objects.get_or_create(user=instance)

@@ -17,15 +17,27 @@ from django.db import DataError, IntegrityError, connection, connections
 from django.db.models import Field, Model
 
 from brackets.models import Bracket
-from league import ledger
+from league import events, ledger
 from league.errors import Refused
-from league.models import Invitation, Player, Revision, Season, Upload, reading, record, writing
+from league.models import (
+    Invitation,
+    Player,
+    Receipt,
+    Revision,
+    Season,
+    Upload,
+    log,
+    reading,
+    writing,
+)
 from league.models.bulk import analyze, insert_rows
 
-FORMAT, VERSION = "League Night backup", 1
+FORMAT, VERSION = "League Night backup", 2
 LONGEST_LINE = 10_000_000
 MOST_UNPACKED = 4_000_000_000
 CHUNK = 2000
+# Left out, and emptied by a restore, which must not bring a used link back to life.
+PASSING = (Upload, Invitation, Receipt)
 DAMAGE = (
     OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, OverflowError,
     RecursionError, StopIteration, ValidationError, IntegrityError, DataError,
@@ -34,8 +46,7 @@ DAMAGE = (
 
 def kept_models() -> list[type[Model]]:
     ours = [m for app in ("league", "brackets") for m in apps.get_app_config(app).get_models()]
-    # A restore must not bring a used link back to life.
-    return [User, *(model for model in ours if model not in (Revision, Upload, Invitation))]
+    return [User, *(model for model in ours if model not in (Revision, *PASSING))]
 
 
 def _fields(model: type[Model]) -> dict[str, Field]:
@@ -93,7 +104,7 @@ def _load(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None
 def _empty() -> None:
     """Sessions go too: an account's id may be somebody else's in the backup."""
     others = [apps.get_model(label) for label in ("admin.LogEntry", "sessions.Session")]
-    others += [User.groups.through, User.user_permissions.through, Upload, Invitation]
+    others += [User.groups.through, User.user_permissions.through, *PASSING]
     with connection.cursor() as cursor:
         for model in [*others, *kept_models()]:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
@@ -133,7 +144,8 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
                     cursor.execute(sql)
             for season in Season.objects.all():
                 ledger.touch(season.pk)
-            record(by, "Restored a backup")
+            Revision.begin_era()
+            log(by, events.BACKUP_RESTORED())
     except DAMAGE as error:
         raise Refused(
             "The file is damaged, or is not a League Night backup. Nothing was changed."

@@ -4,12 +4,13 @@ from django.shortcuts import render
 
 from brackets import actions, challonge
 from brackets.models import Bracket
+from league.saving import SavingForm, refusals_on
 from league.views.access import organizer_page, who
-from league.views.organize.forms import free_slug, posted, refusals_on
+from league.views.organize.forms import free_slug, posted
 from league.views.responses import done
 
 
-class ChallongeForm(forms.Form):
+class ChallongeForm(SavingForm):
     file = forms.FileField(
         label="The tournament's file",
         help_text="JSON from Challonge's v1 API, with its participants and matches.",

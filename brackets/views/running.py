@@ -11,9 +11,10 @@ from brackets import actions
 from brackets.engine import scores
 from brackets.models import Bracket
 from brackets.views import picture
+from league.saving import SavingForm, refusals_on
 from league.views.access import organizer_page, scorekeeper_page, who
 from league.views.caching import public_page
-from league.views.organize.forms import posted, refusals_on
+from league.views.organize.forms import posted
 from league.views.responses import done, form_page, page_or_part
 
 
@@ -26,7 +27,7 @@ def run(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "brackets/run.html", "live", context)
 
 
-class MatchForm(forms.Form):
+class MatchForm(SavingForm):
     score = forms.CharField(
         label="Score, if you like", required=False, max_length=scores.MAX_LENGTH
     )
@@ -59,7 +60,7 @@ def match(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return form_page(request, "brackets/match.html", context)
 
 
-class WithdrawalForm(forms.Form):
+class WithdrawalForm(SavingForm):
     withdraw = forms.IntegerField(required=False)
     reinstate = forms.IntegerField(required=False)
 

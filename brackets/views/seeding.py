@@ -13,9 +13,10 @@ from brackets.models import Bracket
 from brackets.views import picture
 from league import names, standings
 from league.models import Season
+from league.saving import SavingForm, refusals_on
 from league.sheets import lists
 from league.views.access import organizer_page, who
-from league.views.organize.forms import free_slug, refusals_on
+from league.views.organize.forms import free_slug
 from league.views.organize.seasons import QualifiersForm
 from league.views.responses import done, form_page
 
@@ -31,7 +32,7 @@ FORMATS = {
 }
 
 
-class SeedsForm(forms.Form):
+class SeedsForm(SavingForm):
     entrants = forms.CharField(
         widget=forms.Textarea(attrs={"rows": 8}),
         required=False,

@@ -90,7 +90,10 @@ def carry_out(
         if stored and not (plan.tables or plan.adjustments or changed):
             return
         season.save()
-        new = [Player(name=name, key=key) for key, name in plan.new_names().items()]
+        new = [
+            Player(name=name, key=key, bare_name=names.bare(name))
+            for key, name in plan.new_names().items()
+        ]
         Player.objects.bulk_create(new)
         source = Import.objects.create(
             season=season,

@@ -1,39 +1,31 @@
 """Entering and mending tables and adjustments."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 from typing import TypeVar
 from uuid import UUID
 
-from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from league import scoring, standings
+from league import events, names, scoring
+from league.actions import finals
+from league.actions.conflicts import ChangedMeanwhile as ChangedMeanwhile
+from league.actions.conflicts import Stale, as_stored
+from league.actions.rehearsal import rehearse as rehearse
 from league.errors import Refused
-from league.models import Adjustment, Player, Season, Stored, Table, record, writing
+from league.models import Adjustment, Player, Season, Table, log, writing
+from league.models.history import last_to_change
 
 T = TypeVar("T")
 Places = Mapping[int, int]  # By player id.
 
 
-class ChangedMeanwhile(Refused):
-    def __init__(self, stored: Stored) -> None:
-        noun = stored._meta.verbose_name
-        super().__init__(
-            f"Someone else has changed this {noun}. It now reads: {stored.describe()}."
-        )
-
-
-def rehearse(
-    seasons: list[Season], action: Callable[[], T]
-) -> tuple[T, dict[Season, list[standings.Move]]]:
-    """Does an action and rolls it back, so that a preview can never differ from the real thing."""
-    with transaction.atomic():
-        before = {season: standings.leaderboard(season) for season in seasons}
-        result = action()
-        moves = {s: standings.moves(before[s], standings.leaderboard(s)) for s in seasons}
-        transaction.set_rollback(True)
-    return result, moves
+class VoidedMeanwhile(Stale):
+    def __init__(self, table: Table) -> None:
+        message = _("Someone else has voided this table, so it gives no points.")
+        super().__init__(message, who=last_to_change(table))
 
 
 def _in_order(places: Mapping[int, int | None]) -> dict[int, int] | None:
@@ -47,11 +39,21 @@ def _says(table: Table, played_at: datetime, places: Places) -> bool:
     return same and table.status != Table.Status.OPEN
 
 
-def _require_playable(table: Table, places: Places) -> None:
-    if not table.is_final and (problem := table.season.seats_problem(len(places))):
+def require_playable(table: Table, seats: int) -> None:
+    """`table` is as it would be saved."""
+    finals.require_sound(table, seats)
+    if not table.is_final and (problem := table.season.seats_problem(seats)):
         raise Refused(problem)
+
+
+def _require_listed(places: Places) -> None:
     if Player.listed().filter(pk__in=places).count() < len(places):
-        raise Refused("One of these players has just been merged or deleted. Choose them again.")
+        raise Refused(_("One of these players has just been merged or deleted. Choose them again."))
+
+
+def _already_saved(stored: Table | Adjustment) -> Refused:
+    message = _("This form was already saved, as %(saved)s. Your later change was not.")
+    return Refused(message % {"saved": stored.describe()})
 
 
 def enter(season: Season, played_at: datetime, places: Places, token: UUID, *, by: str) -> Table:
@@ -59,62 +61,100 @@ def enter(season: Season, played_at: datetime, places: Places, token: UUID, *, b
     with writing():
         table: Table | None = season.tables.filter(token=token).first()
         if table:
-            if _in_order({seat.player_id: seat.place for seat in table.seats}) != _in_order(places):
-                raise Refused(
-                    f"This form was already saved, as {table.describe()}. "
-                    "Correct that table, or tap Start again for a new one."
-                )
+            if not _says(table, table.played_at, places):
+                raise _already_saved(table)
             return table
-        table = Table(season=season, played_at=played_at, token=token)
-        _require_playable(table, places)
+        table = Table(season=as_stored(season), played_at=played_at, token=token)
+        require_playable(table, len(places))
+        _require_listed(places)
         table.save()
         for player, place in places.items():
             table.results.create(player_id=player, place=place)
-        record(by, "Entered a table", after=table.describe())
+        log(by, events.TABLE_ENTERED(), table, after=table.state())
         return table
 
 
-def _locked(table: Table) -> Table:
-    fresh: Table | None = Table.objects.select_related("season").filter(pk=table.pk).first()
-    if fresh:
-        return fresh
-    raise Refused("Someone else has deleted this table.")
+def require_unchanged(table: Table, version: str) -> None:
+    if table.version != version:
+        is_void = table.status == Table.Status.VOID
+        raise VoidedMeanwhile(table) if is_void else ChangedMeanwhile(table)
 
 
-def report(table: Table, played_at: datetime, places: Places, version: str, *, by: str) -> Table:
+def report(
+    table: Table,
+    played_at: datetime,
+    places: Places,
+    version: str,
+    *,
+    by: str,
+    may_change_finalists: bool = True,
+) -> Table:
     """Finishes or corrects a table. `version` is the one that the form was drawn from."""
     with writing():
-        table = _locked(table)
-        if _says(table, played_at, places):  # A retry, or nothing was changed.
+        table = as_stored(table)
+        is_same = _says(table, played_at, places)
+        # A retry is no conflict, and nor are two people with the same news.
+        if not is_same or table.status == Table.Status.VOID:
+            require_unchanged(table, version)
+        if is_same:
             return table
-        if table.version != version:
-            raise ChangedMeanwhile(table)
-        _require_playable(table, places)
-        before, was_open = table.describe(), table.status == Table.Status.OPEN
+        if not may_change_finalists:
+            finals.require_same_finalists(table, places)
+        before, event = table.state(), events.TABLE_CORRECTED
         table.played_at = played_at
-        if was_open:
-            table.status = Table.Status.FINISHED
+        if table.status == Table.Status.OPEN:
+            table.status, event = Table.Status.FINISHED, events.TABLE_REPORTED
+        require_playable(table, len(places))
+        _require_listed(places)
         table.save()
         table.results.exclude(player__in=places).delete()
         for player, place in places.items():
             table.results.update_or_create(player_id=player, defaults={"place": place})
-        record(
-            by, "Reported a result" if was_open else "Corrected a table", before, table.describe()
-        )
+        log(by, event(), table, before=before, after=table.state())
         return table
+
+
+def doubled_in_round(table: Table) -> str:
+    """A warning, if someone at this table is also at another of its round."""
+    if table.status == Table.Status.VOID or table.is_final:
+        return ""
+    others = table.season.tables.filter(played_at=table.played_at, is_final=False)
+    others = others.exclude(pk=table.pk).exclude(status=Table.Status.VOID)
+    twice = Player.objects.filter(results__table=table).filter(results__table__in=others).distinct()
+    if not twice:
+        return ""
+    warning = ngettext(
+        "%(names)s is also at another table of this round, and so has two results in it.",
+        "%(names)s are also at other tables of this round, and so have two results in it.",
+        len(twice),
+    )
+    return warning % {"names": names.listed(twice)}
+
+
+def require_no_alias(players: list[Player]) -> None:
+    """A merge leaves an alias at a void table where both of its names sat."""
+    for player in players:
+        if player.merged_into:
+            message = _("%(alias)s has since been merged into %(kept)s. Correct the table first.")
+            raise Refused(message % {"alias": player, "kept": player.merged_into})
 
 
 def set_void(table: Table, void: bool, *, by: str) -> None:
     with writing():
-        table = _locked(table)
+        table = as_stored(table)
         if void == (table.status == Table.Status.VOID):
             return
-        before, seats = table.describe(), table.seats
-        played = bool(seats) and all(seat.place for seat in seats)
-        restored = Table.Status.FINISHED if played else Table.Status.OPEN
-        table.status = Table.Status.VOID if void else restored
+        before, seats = table.state(), table.seats
+        if void:
+            table.status = Table.Status.VOID
+        else:
+            played = bool(seats) and all(seat.place for seat in seats)
+            table.status = Table.Status.FINISHED if played else Table.Status.OPEN
+            finals.require_sound(table, len(seats))
+            require_no_alias([seat.player for seat in seats])
         table.save()
-        record(by, "Voided a table" if void else "Restored a table", before, table.describe())
+        event = events.TABLE_VOIDED if void else events.TABLE_RESTORED
+        log(by, event(), table, before=before, after=table.state())
 
 
 def adjust(
@@ -127,18 +167,24 @@ def adjust(
     *,
     by: str,
 ) -> None:
+    """The same token again adds nothing."""
     with writing():
-        if not season.adjustments.filter(token=token).exists():
-            made = Adjustment(
-                season=season, player=player, reason=reason, played_at=played_at, token=token
-            )
-            made.points = points
-            made.save()
-            record(by, "Added an adjustment", after=made.describe())
+        made = Adjustment(
+            season=season, player=player, reason=reason, played_at=played_at, token=token
+        )
+        made.points = points
+        if stored := season.adjustments.filter(token=token).first():
+            if (stored.player, stored.points) != (player, made.points):
+                raise _already_saved(stored)
+            return
+        if as_stored(player).merged_into_id:
+            raise Refused(_("This player has just been merged. Choose them again."))
+        made.save()
+        log(by, events.ADJUSTMENT_ADDED(), made, after=made.state())
 
 
 def cancel_adjustment(adjustment_id: int, *, by: str) -> None:
     with writing():
-        for adjustment in Adjustment.objects.filter(pk=adjustment_id):
-            record(by, "Cancelled an adjustment", before=adjustment.describe())
+        if adjustment := Adjustment.objects.filter(pk=adjustment_id).first():
+            log(by, events.ADJUSTMENT_CANCELLED(), adjustment, before=adjustment.state())
             adjustment.delete()

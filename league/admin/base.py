@@ -1,43 +1,71 @@
-from contextlib import nullcontext
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
-from league.actions.tables import ChangedMeanwhile
+from league.actions.conflicts import require_version
 from league.errors import Refused
-from league.models import Stored, record, writing
+from league.models import Stored, log
+from league.phrases import Phrase
+from league.saving import SavingForm, saves_once, saving
 
 
-class VersionedForm(forms.ModelForm):
-    """Refuses to overwrite a change that was made after the form was drawn."""
+class Events(NamedTuple):
+    added: Phrase
+    changed: Phrase
+    deleted: Phrase
 
-    version = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.instance.pk:
-            self.initial["version"] = self.instance.version
-
-    def clean(self) -> None:
-        super().clean()
-        if self.instance.pk and self.data.get("version", "") not in ("", self.initial["version"]):
-            raise ChangedMeanwhile(self.instance)
+class AdminForm(SavingForm, forms.ModelForm):
+    def __init__(self, *args: Any, instance: Stored | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, instance=instance, shows=instance, **kwargs)
 
 
 class LoggedAdmin(admin.ModelAdmin):
-    """Makes each admin form one write, and logs it in our history instead of the admin's own."""
+    """Saves each admin form as every other form is saved, and logs it in our history.
 
-    def _as_one_write(self, view: Any, request: HttpRequest, *args: Any) -> Any:
+    The templates in `templates/admin/` give each form its token and version.
+    """
+
+    events: Events
+    form = AdminForm
+
+    def _as_one_write(self, view: Any, request: HttpRequest, object_id: str | None = None) -> Any:
+        if request.method != "POST":
+            return view()
+
+        @saves_once
+        def save(request: HttpRequest) -> Any:
+            try:
+                with saving(request) as done:
+                    self._require_as_shown(request, object_id)
+                    response = view()
+                    if isinstance(response, HttpResponseRedirect) and done.change():
+                        done("", response.url)
+                    return response
+            except Exception:
+                list(messages.get_messages(request))  # The admin has already told of success.
+                raise
+
         try:
-            with writing() if request.method == "POST" else nullcontext():
-                return view(request, *args)
+            return save(request)
         except Refused as refusal:
-            messages.error(request, f"Nothing was changed. {refusal}")
+            messages.error(request, _("Nothing was changed. %(cause)s") % {"cause": refusal})
             return redirect(request.get_full_path())
+
+    def _require_as_shown(self, request: HttpRequest, object_id: str | None) -> None:
+        if object_id and (shown := self.get_object(request, object_id)):
+            require_version(shown, request.POST.get("version", ""))
+        # Deleting several at once sends the version of each.
+        for sent in request.POST.getlist("shown"):
+            pk, _colon, version = sent.partition(":")
+            if shown := self.get_object(request, pk):
+                require_version(shown, version)
 
     def changeform_view(
         self,
@@ -46,37 +74,33 @@ class LoggedAdmin(admin.ModelAdmin):
         form_url: str = "",
         extra_context: Any = None,
     ) -> Any:
-        return self._as_one_write(
-            super().changeform_view, request, object_id, form_url, extra_context
-        )
+        view = partial(super().changeform_view, request, object_id, form_url, extra_context)
+        return self._as_one_write(view, request, object_id)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return self._as_one_write(super().changelist_view, request, extra_context)
+        return self._as_one_write(partial(super().changelist_view, request, extra_context), request)
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
-        return self._as_one_write(super().delete_view, request, object_id, extra_context)
+        view = partial(super().delete_view, request, object_id, extra_context)
+        return self._as_one_write(view, request, object_id)
 
     def history_view(
         self, request: HttpRequest, object_id: str, extra_context: Any = None
     ) -> HttpResponse:
         return redirect("history")
 
-    def _record(self, request: HttpRequest, verb: str, before: str, after: str) -> None:
-        noun = str(self.opts.verbose_name)
-        article = "an" if noun[0] in "aeiou" else "a"
-        record(request.user.get_username(), f"{verb} {article} {noun}", before, after)
-
     def save_model(self, request: HttpRequest, obj: Stored, form: Any, change: bool) -> None:
-        form.before = self.model.objects.get(pk=obj.pk).describe() if change else ""
+        form.before = self.model.objects.get(pk=obj.pk).state() if change else None
         obj.save()
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        after = self.model.objects.get(pk=form.instance.pk).describe()
-        self._record(request, "Changed" if change else "Added", form.before, after)
+        saved = self.model.objects.get(pk=form.instance.pk)
+        event = self.events.changed if change else self.events.added
+        log(request.user.get_username(), event(), saved, before=form.before, after=saved.state())
 
     def delete_model(self, request: HttpRequest, obj: Stored) -> None:
-        self._record(request, "Deleted", obj.describe(), "")
+        log(request.user.get_username(), self.events.deleted(), obj, before=obj.state())
         obj.delete()
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:

@@ -2,16 +2,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
-from league import names
+from league import events, names
 from league.actions import seasons
-from league.admin.base import LoggedAdmin, VersionedForm
-from league.models import RULE_NAMES, Adjustment, Player, Season, Table
+from league.admin.base import AdminForm, Events, LoggedAdmin
+from league.models import RULE_NAMES, Adjustment, Season, Table
 
 
-class SeasonForm(VersionedForm):
+class SeasonForm(AdminForm):
     def clean_is_closed(self) -> bool:
         closed: bool = self.cleaned_data["is_closed"]
         if closed and self.instance.pk and (tables := seasons.unfinished(self.instance)):
@@ -22,12 +21,13 @@ class SeasonForm(VersionedForm):
 @admin.register(Season)
 class SeasonAdmin(LoggedAdmin):
     form = SeasonForm
+    events = Events(events.SEASON_ADDED, events.SEASON_CHANGED, events.SEASON_DELETED)
     list_display = ["name", "slug", "is_public", "is_closed"]
     list_filter = ["is_public", "is_closed"]
     search_fields = ["name", "slug"]
     prepopulated_fields = {"slug": ["name"]}
     fieldsets = [
-        (None, {"fields": ["name", "slug", "is_public", "is_closed", "playoff_size", "version"]}),
+        (None, {"fields": ["name", "slug", "is_public", "is_closed", "playoff_size"]}),
         (
             "Rules",
             {
@@ -50,22 +50,3 @@ class SeasonAdmin(LoggedAdmin):
             "adjustments": Adjustment.objects.filter(season__in=objs).count(),
         }
         return [str(season) for season in objs], counts, set(), []
-
-
-@admin.register(Player)
-class PlayerAdmin(LoggedAdmin):
-    list_display = ["name", "tables"]
-    list_filter = ["standings__season"]
-    search_fields = ["key"]
-    view_on_site = False
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return Player.listed().annotate(played=Count("results", distinct=True)).order_by("key")
-
-    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
-        # SQLite ignores letter case only in ASCII, so search the folded name.
-        return super().get_search_results(request, queryset, names.key(search_term))
-
-    @admin.display(ordering="played")
-    def tables(self, player: Any) -> int:
-        return int(player.played)

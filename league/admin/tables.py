@@ -5,13 +5,14 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from league import events
 from league.actions import tables
-from league.admin.base import LoggedAdmin, VersionedForm
+from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.models import Adjustment, Result, Season, Table
 from league.templatetags.league_tags import points, signed
 
 
-class DatedForm(VersionedForm):
+class DatedForm(AdminForm):
     def clean_played_at(self) -> Any:
         """The widget drops fractions of a second, which would move a table out of its round."""
         typed, stored = self.cleaned_data["played_at"], self.instance.played_at
@@ -104,6 +105,7 @@ class ResultInline(admin.TabularInline):
 @admin.register(Table)
 class TableAdmin(DatedAdmin):
     form = DatedForm
+    events = Events(events.TABLE_ADDED, events.TABLE_CHANGED, events.TABLE_DELETED)
     inlines = [ResultInline]
     list_display = ["__str__", "season", "players", "status", "worth"]
     list_filter = ["season", "status"]
@@ -117,7 +119,7 @@ class TableAdmin(DatedAdmin):
         fields = ["season", "played_at", "label", "status", "is_final"]
         if not obj:
             return fields
-        return [*fields, "working", *([] if self._is_locked(obj) else ["version"])]
+        return [*fields, "working"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         return (
@@ -171,7 +173,8 @@ class AdjustmentForm(DatedForm):
 @admin.register(Adjustment)
 class AdjustmentAdmin(DatedAdmin):
     form = AdjustmentForm
-    fields = ["season", "player", "points", "reason", "played_at", "version"]
+    events = Events(events.ADJUSTMENT_ADDED, events.ADJUSTMENT_CHANGED, events.ADJUSTMENT_DELETED)
+    fields = ["season", "player", "points", "reason", "played_at"]
     autocomplete_fields = ["player"]
     list_display = ["__str__", "season", "reason", "played_at"]
     list_filter = ["season"]

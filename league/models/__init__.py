@@ -1,8 +1,10 @@
 from league.models.base import Stored
-from league.models.history import Change, record
+from league.models.history import Change, log, record
 from league.models.imports import Import, Upload
 from league.models.invitation import Invitation
 from league.models.player import Merge, Player
+from league.models.receipt import Receipt
+from league.models.roles import Role, Scorekeeper, role_of
 from league.models.season import RULE_NAMES, CheckIn, Member, Season, Standing
 from league.models.table import Adjustment, Result, Table, night_of, when
 from league.models.writes import Revision, reading, writing
@@ -17,16 +19,21 @@ __all__ = [
     "Member",
     "Merge",
     "Player",
+    "Receipt",
     "Result",
     "Revision",
+    "Role",
+    "Scorekeeper",
     "Season",
     "Standing",
     "Stored",
     "Table",
     "Upload",
+    "log",
     "night_of",
     "reading",
     "record",
+    "role_of",
     "when",
     "writing",
 ]

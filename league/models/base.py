@@ -3,6 +3,7 @@ from typing import Any
 
 from django.db import models
 
+from league import names, phrases
 from league.models.writes import writing
 
 
@@ -17,12 +18,16 @@ class StoredQuerySet(models.QuerySet):
 class Stored(models.Model):
     """League data. Saving or deleting it is a write, in the shell as anywhere else."""
 
+    # The fields that hold what users type. They are tidied as they are saved, and anonymized.
+    free_text: tuple[str, ...] = ()
+
     objects = StoredQuerySet.as_manager()
 
     class Meta:
         abstract = True
 
     def save(self, *args: Any, **kwargs: Any) -> None:
+        self.tidy()
         with writing():
             super().save(*args, **kwargs)
 
@@ -30,12 +35,28 @@ class Stored(models.Model):
         with writing():
             return super().delete(*args, **kwargs)
 
+    def tidy(self) -> None:
+        for field in self.free_text:
+            text = names.tidy(str(getattr(self, field)))
+            setattr(self, field, text)
+
+    def clean_fields(self, exclude: Any = None) -> None:
+        self.tidy()  # So that a name of invisible characters is found missing.
+        super().clean_fields(exclude)
+
+    def mention(self) -> phrases.Fact:
+        """What an event calls it."""
+        return phrases.text(text=str(self), id=self.pk)
+
+    def state(self) -> phrases.Fact:
+        """Its facts, for an event's before and after."""
+        return self.mention()
+
     def describe(self) -> str:
-        """Its facts in plain words, for the history's before and after."""
-        return str(self)
+        return phrases.read(self.state())
 
     def facts(self) -> object:
-        return self.describe()
+        return self.state()
 
     @property
     def version(self) -> str:

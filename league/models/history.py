@@ -1,12 +1,31 @@
+from typing import NamedTuple
+
+from django.conf import settings
 from django.db import models
-from django.utils import timezone
+from django.utils import timezone, translation
+
+from league.phrases import Fact, read
+
+
+class Words(NamedTuple):
+    what: str
+    before: str
+    after: str
 
 
 class Change(models.Model):
-    """One line of the history. It is all words, so that it outlives what it speaks of."""
+    """One event: who did what to which thing, with its facts before and after.
+
+    A line without a kind is only words: it is from the first release, or from `record`.
+    """
 
     made_at = models.DateTimeField("when", default=timezone.now)
     who = models.CharField(max_length=150)
+    kind = models.CharField(max_length=40, blank=True, default="")
+    subject = models.CharField(max_length=60, blank=True, default="", db_index=True)
+    facts = models.JSONField(default=dict)
+
+    # For an event, these are its words in English: what a search looks in. Pages use `words`.
     what = models.TextField()
     before = models.TextField(blank=True)
     after = models.TextField(blank=True)
@@ -15,10 +34,59 @@ class Change(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return self.what
+        return self.words.what
+
+    @property
+    def words(self) -> Words:
+        """In the reader's language."""
+        if not self.kind:
+            return Words(self.what, self.before, self.after)
+        return Words(*(read(self.facts[part]) for part in Words._fields))
+
+    @property
+    def actor(self) -> str:
+        """No account's name has a space, so one that has is ours, such as the command line."""
+        return translation.gettext(self.who) if " " in self.who else self.who
+
+    def reword(self) -> None:
+        """Call after changing its facts."""
+        with translation.override(settings.LANGUAGE_CODE):
+            self.what, self.before, self.after = self.words
+
+
+def subject_of(row: models.Model) -> str:
+    return f"{row._meta.label_lower} {row.pk}"
+
+
+def log(
+    who: str,
+    what: Fact,
+    about: models.Model | str = "",
+    *,
+    before: Fact | None = None,
+    after: Fact | None = None,
+) -> None:
+    """Logs an event. A save that left everything as it was is none."""
+    if before and before == after:
+        return
+    change = Change(
+        who=who,
+        kind=what["kind"],
+        subject=about if isinstance(about, str) else subject_of(about),
+        facts={"what": what, "before": before, "after": after},
+    )
+    change.reword()
+    change.save()
+
+
+def last_to_change(about: models.Model | str) -> str:
+    """Who last changed it, if the history knows."""
+    subject = about if isinstance(about, str) else subject_of(about)
+    change = Change.objects.filter(subject=subject).first()
+    return change.actor if change else ""
 
 
 def record(who: str, what: str, before: str = "", after: str = "") -> None:
-    """Logs a change. A save that left everything as it was is none."""
+    """Logs a line of a program's own words. Our own code uses `log`."""
     if not before or before != after:
         Change.objects.create(who=who, what=what, before=before, after=after)

@@ -18,6 +18,8 @@ class Import(Stored):
     made_players = models.JSONField(default=list)
     rules_before = models.JSONField(default=dict)
 
+    free_text = ("file_name",)
+
     def __str__(self) -> str:
         return self.file_name
 

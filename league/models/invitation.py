@@ -1,15 +1,16 @@
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 
 class Invitation(models.Model):
     """A one-time link that makes an account or resets a password. Only its digest is kept."""
 
     class Kind(models.TextChoices):
-        FIRST = "first", "the first organizer"
-        ORGANIZER = "organizer", "an organizer"
-        SCOREKEEPER = "scorekeeper", "a scorekeeper"
-        RESET = "reset", "a new password"
+        FIRST = "first", _("the first organizer")
+        ORGANIZER = "organizer", _("an organizer")
+        SCOREKEEPER = "scorekeeper", _("a scorekeeper")
+        RESET = "reset", _("a new password")
 
     digest = models.CharField(max_length=64, unique=True)
     kind = models.CharField(max_length=12, choices=Kind)

@@ -3,33 +3,42 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
-from league import names
+from league import names, phrases
 from league.errors import Refused
 from league.models.base import Stored
 
 
 class Player(Stored):
-    name = models.CharField(max_length=names.MAX_LENGTH)
+    name = models.CharField(_("name"), max_length=names.MAX_LENGTH)
     key = models.CharField(max_length=names.MAX_LENGTH, unique=True, editable=False)
     # A merged player is kept, so that the merge can be undone and old files still match.
     merged_into = models.ForeignKey(
         "self", models.CASCADE, null=True, editable=False, related_name="aliases"
     )
     is_demo = models.BooleanField(default=False, editable=False)
+    is_anonymous = models.BooleanField(default=False, editable=False)
+    # Without accents, for sorting and searching.
+    bare_name = models.TextField(default="", editable=False, db_index=True)
 
     class Meta:
-        ordering = ["key"]
+        ordering = ["bare_name", "key"]
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
 
     def __str__(self) -> str:
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name = names.checked(self.name)
-        self.key = names.key(self.name)
+        self.key, self.bare_name = names.key(self.name), names.bare(self.name)
         if kwargs.get("update_fields"):
-            kwargs["update_fields"] = {*kwargs["update_fields"], "key"}
+            kwargs["update_fields"] = {*kwargs["update_fields"], "key", "bare_name"}
         super().save(*args, **kwargs)
+
+    def mention(self) -> phrases.Fact:
+        return phrases.person(id=self.pk, name=self.name)
 
     def clean(self) -> None:
         if not self.name:

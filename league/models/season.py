@@ -1,12 +1,15 @@
 from dataclasses import fields
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
 
+from league import names, phrases
 from league.errors import Refused
 from league.models.base import Stored
 from league.models.player import Player
@@ -21,69 +24,87 @@ PERCENT = [MinValueValidator(0), MaxValueValidator(100)]
 
 
 class Season(Stored):
-    name = models.CharField(max_length=100)
+    name = models.CharField(_("name"), max_length=100)
     slug = models.SlugField(
-        "short name", unique=True, help_text="Used in the season's address: /seasons/short-name/"
+        _("short name"),
+        unique=True,
+        help_text=_("Used in the season's address: /seasons/short-name/"),
     )
     is_public = models.BooleanField(
-        "public", default=True, help_text="Anyone may read its pages, without signing in."
+        _("public"), default=True, help_text=_("Anyone may read its pages, without signing in.")
     )
     is_closed = models.BooleanField(
-        "closed", default=False, help_text="Its tables, adjustments and rules cannot be changed."
+        _("closed"),
+        default=False,
+        help_text=_("Its tables, adjustments and rules cannot be changed."),
     )
     is_demo = models.BooleanField(default=False, editable=False)
     playoff_size = models.PositiveSmallIntegerField(
-        "playoff places",
+        _("playoff places"),
         default=0,
         validators=[MaxValueValidator(4096)],
-        help_text="The leaderboard draws the cut line after this many players. 0 draws none.",
+        help_text=_("The leaderboard draws the cut line after this many players. 0 draws none."),
     )
 
     points_per_seat = models.DecimalField(
+        _("points per seat"),
         max_digits=6,
         decimal_places=2,
         default=Rules.points_per_seat,
         validators=[MinValueValidator(Decimal("0.01"))],
-        help_text="Times the seats, this is a table's point factor: the most that it can be worth.",
+        help_text=_(
+            "Times the seats, this is a table's point factor: the most that it can be worth."
+        ),
     )
     min_seats = models.PositiveSmallIntegerField(
-        "fewest seats",
+        _("fewest seats"),
         default=Rules.min_seats,
         validators=SEATS,
-        help_text="A smaller table does not count. As low as 2.",
+        help_text=_("A smaller table does not count. As low as 2."),
     )
     max_seats = models.PositiveSmallIntegerField(
-        "most seats",
+        _("most seats"),
         default=Rules.max_seats,
         validators=SEATS,
-        help_text="A larger table does not count. As high as 12.",
+        help_text=_("A larger table does not count. As high as 12."),
     )
     opening_share = models.DecimalField(
+        _("opening share"),
         max_digits=5,
         decimal_places=2,
         default=Rules.opening_share,
         validators=PERCENT,
-        help_text="Percent of the point factor at stake while nobody in the season is ranked.",
+        help_text=_("Percent of the point factor at stake while nobody in the season is ranked."),
     )
     minimum_share = models.DecimalField(
+        _("minimum share"),
         max_digits=5,
         decimal_places=2,
         default=Rules.minimum_share,
         validators=PERCENT,
-        help_text="The stake is never below this percent of the point factor. "
-        "At 0, a table without a ranked player pays nothing.",
+        help_text=_(
+            "The stake is never below this percent of the point factor. "
+            "At 0, a table without a ranked player pays nothing."
+        ),
     )
     floor_at_zero = models.BooleanField(
-        default=Rules.floor_at_zero, help_text="No table takes a player below zero."
+        _("floor at zero"),
+        default=Rules.floor_at_zero,
+        help_text=_("No table takes a player below zero."),
     )
     qualifying_tables = models.PositiveSmallIntegerField(
+        _("qualifying tables"),
         default=Rules.qualifying_tables,
         validators=[MaxValueValidator(10_000)],
-        help_text="Tables that a player needs for the playoffs. It changes no rank.",
+        help_text=_("Tables that a player needs for the playoffs. It changes no rank."),
     )
+
+    free_text = ("name",)
 
     class Meta:
         ordering = ["is_closed", "-id"]
+        verbose_name = _("season")
+        verbose_name_plural = _("seasons")
 
     def __str__(self) -> str:
         return self.name
@@ -92,36 +113,86 @@ class Season(Stored):
         return reverse("leaderboard", args=[self.slug])
 
     def clean(self) -> None:
-        seats = self.min_seats, self.max_seats
-        if all(isinstance(count, int) for count in seats) and seats[0] > seats[1]:
-            raise ValidationError({"max_seats": "This is fewer than the fewest seats."})
+        if problem := self.name_problem():
+            raise ValidationError({"name": problem})
+        fewest, most = self.min_seats, self.max_seats
+        if isinstance(fewest, int) and isinstance(most, int) and fewest > most:
+            raise ValidationError({"max_seats": _("This is fewer than the fewest seats.")})
+
+    def name_problem(self) -> str:
+        """Two that already share a name may keep it."""
+        key = names.key(self.name)
+        taken = Season.objects.values_list("id", "name")
+        twins = [pk for pk, name in taken if names.key(name) == key]
+        if twins and self.pk not in twins:
+            return gettext("There is already a season with this name.")
+        return ""
 
     @property
     def rules(self) -> Rules:
         return Rules(**{name: getattr(self, name) for name in RULE_NAMES})
 
     def seated_tables(self) -> "models.QuerySet[Table]":
-        return self.tables.prefetch_related("results__player")
+        return self.tables.with_seats()
 
     def require_open(self) -> None:
         if self.is_closed:
-            raise Refused(f"{self} is closed. An organizer can reopen it.")
+            message = gettext("%(season)s is closed. An organizer can reopen it.")
+            raise Refused(message % {"season": self})
 
     def seats_problem(self, seats: int) -> str:
         if self.rules.allows(seats):
             return ""
-        allowed = " to ".join(map(str, sorted({self.min_seats, self.max_seats})))
-        return f"A table in {self} seats {allowed} players, and this one has {seats}."
+        if self.min_seats == self.max_seats:
+            problem = gettext(
+                "A table in %(season)s seats %(most)s players, and this one has %(seats)s."
+            )
+        else:
+            problem = gettext(
+                "A table in %(season)s seats %(fewest)s to %(most)s players, "
+                "and this one has %(seats)s."
+            )
+        limits = {"fewest": self.min_seats, "most": self.max_seats}
+        return problem % {"season": self, "seats": seats, **limits}
 
-    def describe(self) -> str:
-        return (
-            f"{self} ({self.slug}): {'public' if self.is_public else 'private'}, "
-            f"{'closed' if self.is_closed else 'open'}, {self.points_per_seat:.2f} points a seat, "
-            f"{self.min_seats} to {self.max_seats} seats, opening share {self.opening_share:.2f}%, "
-            f"minimum share {self.minimum_share:.2f}%, "
-            f"{'a' if self.floor_at_zero else 'no'} floor at zero, "
-            f"{self.qualifying_tables} tables to qualify, {self.playoff_size} playoff places"
+    def state(self) -> phrases.Fact:
+        return _season_state(
+            season=self.mention(),
+            slug=phrases.text(text=self.slug),
+            is_public=self.is_public,
+            is_closed=self.is_closed,
+            playoff_size=self.playoff_size,
+            rules={name: _plain(self, name) for name in RULE_NAMES},
         )
+
+
+def _plain(season: Season, rule: str) -> Any:
+    value = getattr(season, rule)
+    return f"{Decimal(value):.2f}" if isinstance(getattr(Rules, rule), Decimal) else value
+
+
+@phrases.phrase("season")
+def _season_state(
+    season: phrases.Fact,
+    slug: phrases.Fact,
+    is_public: bool,
+    is_closed: bool,
+    playoff_size: int,
+    rules: dict[str, Any],
+) -> str:
+    settings = [
+        gettext("public") if is_public else gettext("private"),
+        gettext("closed") if is_closed else gettext("open"),
+        gettext("%(points_per_seat)s points a seat") % rules,
+        gettext("%(min_seats)s to %(max_seats)s seats") % rules,
+        gettext("opening share %(opening_share)s%%") % rules,
+        gettext("minimum share %(minimum_share)s%%") % rules,
+        gettext("a floor at zero") if rules["floor_at_zero"] else gettext("no floor at zero"),
+        ngettext("%d table to qualify", "%d tables to qualify", rules["qualifying_tables"])
+        % rules["qualifying_tables"],
+        ngettext("%d playoff place", "%d playoff places", playoff_size) % playoff_size,
+    ]
+    return f"{phrases.read(season)} ({phrases.read(slug)}): {', '.join(settings)}"
 
 
 class Standing(models.Model):

@@ -6,9 +6,11 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 from django.utils import dateformat, timezone
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
 
-from league import scoring
-from league.models.base import Stored
+from league import phrases, scoring
+from league.models.base import Stored, StoredQuerySet
 from league.models.player import Player
 from league.models.season import Season
 
@@ -21,20 +23,44 @@ def night_of(moment: datetime) -> date:
     return local.date() - timedelta(days=time.min < local.time() < MORNING)
 
 
+def timed(moment: datetime) -> datetime:
+    """A moment from the clock, to the second. Never midnight itself, which ends no night."""
+    moment = moment.replace(microsecond=0)
+    is_midnight = moment.astimezone(timezone.get_default_timezone()).time() == time.min
+    return moment + timedelta(seconds=is_midnight)
+
+
 def when(moment: datetime) -> str:
     local = timezone.localtime(moment)
-    return dateformat.format(local, "j M Y" if local.time() == time.min else "j M Y, H:i")
+    # Translators: Django's date formats, for a date without a time and for one with.
+    format = gettext("j M Y") if local.time() == time.min else gettext("j M Y, H:i")
+    return dateformat.format(local, format)
+
+
+@phrases.phrase("moment")
+def _moment(at: str) -> str:
+    return when(datetime.fromisoformat(at))
 
 
 def plausible(moment: datetime) -> None:
     if not 1900 <= moment.year <= 2200:
-        raise ValidationError("The year must be from 1900 to 2200.")
+        raise ValidationError(_("The year must be from 1900 to 2200."))
+
+
+def is_ahead(moment: datetime) -> bool:
+    """Whether it is too far in the future to be anything but a slip."""
+    return moment > timezone.now() + timedelta(days=1)
+
+
+def not_ahead(moment: datetime) -> None:
+    if is_ahead(moment):
+        raise ValidationError(_("That is in the future. Check the year and the month."))
 
 
 class Dated(Stored):
     """What moves a season's points, from one moment on."""
 
-    played_at = models.DateTimeField(default=timezone.now, validators=[plausible])
+    played_at = models.DateTimeField(_("played at"), default=timezone.now, validators=[plausible])
     night = models.DateField(editable=False)
     source = models.ForeignKey("league.Import", models.SET_NULL, null=True, editable=False)
     # What the file said. It outlasts edits, so that importing that file again adds nothing.
@@ -52,23 +78,36 @@ class Dated(Stored):
             kwargs["update_fields"] = {*kwargs["update_fields"], "night"}
         super().save(*args, **kwargs)
 
+    def moment(self) -> phrases.Fact:
+        return _moment(at=self.played_at.astimezone(UTC).isoformat())
+
+
+class TableQuerySet(StoredQuerySet):
+    def with_seats(self) -> "models.QuerySet[Table]":
+        """For a list of tables: their `seats` then take one query in all."""
+        results = Result.objects.select_related("player")
+        return self.prefetch_related(models.Prefetch("results", results))
+
 
 class Table(Dated):
     class Status(models.TextChoices):
-        OPEN = "open"
-        FINISHED = "finished"
-        VOID = "void"
+        OPEN = "open", _("Open")
+        FINISHED = "finished", _("Finished")
+        VOID = "void", _("Void")
 
-    season = models.ForeignKey(Season, models.CASCADE, related_name="tables")
-    label = models.CharField("table number", max_length=40, blank=True)
+    season = models.ForeignKey(
+        Season, models.CASCADE, related_name="tables", verbose_name=_("season")
+    )
+    label = models.CharField(_("table number"), max_length=40, blank=True)
     status = models.CharField(
+        _("status"),
         max_length=8,
         choices=Status,
         default=Status.FINISHED,
-        help_text="Only a finished table counts. An open one is still being played.",
+        help_text=_("Only a finished table counts. An open one is still being played."),
     )
     is_final = models.BooleanField(
-        "final table", default=False, help_text="It gives no points, and names the champion."
+        _("final table"), default=False, help_text=_("It gives no points, and names the champion.")
     )
 
     # The ledger's working. Points are in hundredths.
@@ -78,7 +117,12 @@ class Table(Dated):
     stake = models.IntegerField(null=True, editable=False)
     basis = models.CharField(max_length=8, blank=True, editable=False)
 
+    free_text = ("label",)
+    objects = TableQuerySet.as_manager()
+
     class Meta:
+        verbose_name = _("table")
+        verbose_name_plural = _("tables")
         # The id is the order of entry, which decides who is paid first under a floor at zero.
         ordering = ["played_at", "id"]
         indexes = [
@@ -87,23 +131,23 @@ class Table(Dated):
         ]
 
     def __str__(self) -> str:
-        return f"{self.title} of {when(self.played_at)}"
+        return phrases.read(self.mention())
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.season.slug, self.pk])
 
     @property
     def title(self) -> str:
-        if self.is_final:
-            return "Final table"
-        return self.label if "table" in self.label.lower() else f"Table {self.label}".strip()
+        return phrases.read(self._title())
+
+    def _title(self) -> phrases.Fact:
+        return _table_title(label=phrases.text(text=self.label), is_final=self.is_final)
 
     @property
     def seats(self) -> list["Result"]:
-        """Its results, winner first. Lists of tables should prefetch `results__player`."""
-        results = self.results.all()
-        if "results" not in getattr(self, "_prefetched_objects_cache", ()):
-            results = results.select_related("player")
+        """Its results, winner first. A list of tables should be fetched `with_seats`."""
+        results = list(self.results.all())
+        models.prefetch_related_objects(results, "player")
         return sorted(results, key=lambda result: (not result.place, result.place or 0, result.pk))
 
     @property
@@ -115,31 +159,80 @@ class Table(Dated):
 
     def facts(self) -> object:
         places = [(result.player_id, result.place) for result in self.seats]
-        return self.season_id, self.played_at.astimezone(UTC), str(self.status), places
+        moment = self.played_at.astimezone(UTC)
+        return self.season_id, moment, self.label, self.is_final, str(self.status), places
 
     @property
     def why_it_does_not_count(self) -> str:
         if self.counts:
             return ""
         if self.status == self.Status.VOID:
-            return "This table is void, so it gives no points."
+            return gettext("This table is void, so it gives no points.")
         if self.is_final:
-            return "The final table gives no points. Its winner is the champion."
+            return gettext("The final table gives no points. Its winner is the champion.")
         if self.status == self.Status.OPEN:
-            return "This table is still being played."
-        problem = self.season.seats_problem(len(self.seats)) or "A player's place is missing."
-        return f"This table does not count. {problem}"
+            return gettext("This table is still being played.")
+        problem = self.season.seats_problem(len(self.seats))
+        return gettext("This table does not count. %(problem)s") % {
+            "problem": problem or gettext("A player's place is missing.")
+        }
 
-    def describe(self) -> str:
-        seats = ", ".join(str(result) for result in self.seats) or "nobody"
-        return f"{self}, {self.season}, {self.status}: {seats}"
+    def mention(self) -> phrases.Fact:
+        return _table_of(title=self._title(), when=self.moment(), id=self.pk)
+
+    def state(self) -> phrases.Fact:
+        return _table_state(
+            id=self.pk,
+            title=self._title(),
+            when=self.moment(),
+            season=self.season.mention(),
+            status=str(self.status),
+            seats=[{"player": seat.player.mention(), "place": seat.place} for seat in self.seats],
+        )
+
+
+_table_of = phrases.Phrase("table_of", gettext_noop("%(title)s of %(when)s"))
+
+
+@phrases.phrase("table_title")
+def _table_title(label: phrases.Fact, is_final: bool) -> str:
+    typed = phrases.read(label)
+    if is_final:
+        return gettext("Final table")
+    if "table" in typed.lower():
+        return typed
+    return gettext("Table %(number)s") % {"number": typed} if typed else gettext("Table")
+
+
+def _seat_words(player: object, place: int | None) -> str:
+    return f"{place}. {player}" if place else str(player)
+
+
+@phrases.phrase("table")
+def _table_state(
+    id: int,
+    title: phrases.Fact,
+    when: phrases.Fact,
+    season: phrases.Fact,
+    status: str,
+    seats: list[dict[str, Any]],
+) -> str:
+    table = phrases.read(_table_of(title=title, when=when))
+    states = {"open": gettext("open"), "finished": gettext("finished"), "void": gettext("void")}
+    players = ", ".join(_seat_words(phrases.read(seat["player"]), seat["place"]) for seat in seats)
+    return f"{table}, {phrases.read(season)}, {states[status]}: {players or gettext('nobody')}"
 
 
 class Result(Stored):
     table = models.ForeignKey(Table, models.CASCADE, related_name="results", db_index=False)
-    player = models.ForeignKey(Player, models.PROTECT, related_name="results")
+    player = models.ForeignKey(
+        Player, models.PROTECT, related_name="results", verbose_name=_("player")
+    )
     place = models.PositiveSmallIntegerField(
-        null=True, blank=True, help_text="1 is the winner. Tied players get the same place."
+        _("place"),
+        null=True,
+        blank=True,
+        help_text=_("1 is the winner. Tied players get the same place."),
     )
 
     # The ledger's working. Points are in hundredths; the floor may cut a payout to a change.
@@ -149,30 +242,48 @@ class Result(Stored):
     change = models.IntegerField(null=True, editable=False)
 
     class Meta:
+        verbose_name = _("result")
+        verbose_name_plural = _("results")
         constraints = [
             models.UniqueConstraint("table", "player", name="one_seat_a_player"),
             models.CheckConstraint(
                 condition=models.Q(place__gte=1),
                 name="places_start_at_one",
-                violation_error_message="Places start at 1.",
+                violation_error_message=_("Places start at 1."),
             ),
         ]
 
     def __str__(self) -> str:
-        return f"{self.place}. {self.player}" if self.place else str(self.player)
+        return _seat_words(self.player, self.place)
+
+
+_points_for = phrases.Phrase("points_for", gettext_noop("%(points)s for %(player)s"))
+_adjustment_state = phrases.Phrase(
+    "adjustment", gettext_noop("%(points)s, %(season)s, %(when)s: %(reason)s")
+)
 
 
 class Adjustment(Dated):
-    season = models.ForeignKey(Season, models.CASCADE, related_name="adjustments")
-    player = models.ForeignKey(Player, models.PROTECT, related_name="adjustments")
+    season = models.ForeignKey(
+        Season, models.CASCADE, related_name="adjustments", verbose_name=_("season")
+    )
+    player = models.ForeignKey(
+        Player, models.PROTECT, related_name="adjustments", verbose_name=_("player")
+    )
     hundredths = models.BigIntegerField(editable=False)
-    reason = models.CharField(max_length=200, help_text="Shown on the player's public page.")
+    reason = models.CharField(
+        _("reason"), max_length=200, help_text=_("Shown on the player's public page.")
+    )
+
+    free_text = ("reason",)
 
     class Meta:
         ordering = ["played_at", "id"]
+        verbose_name = _("adjustment")
+        verbose_name_plural = _("adjustments")
 
     def __str__(self) -> str:
-        return f"{self.points:+} for {self.player}"
+        return phrases.read(self.mention())
 
     @property
     def points(self) -> Decimal:
@@ -182,5 +293,13 @@ class Adjustment(Dated):
     def points(self, points: Decimal | str | int) -> None:
         self.hundredths = scoring.as_hundredths(points)
 
-    def describe(self) -> str:
-        return f"{self}, {self.season}, {when(self.played_at)}: {self.reason}"
+    def mention(self) -> phrases.Fact:
+        return _points_for(points=f"{self.points:+}", player=self.player.mention(), id=self.pk)
+
+    def state(self) -> phrases.Fact:
+        return _adjustment_state(
+            points=self.mention(),
+            season=self.season.mention(),
+            when=self.moment(),
+            reason=phrases.text(text=self.reason),
+        )

@@ -15,8 +15,12 @@ from django.db import (
     models,
     transaction,
 )
+from django.utils.translation import gettext as _
+
+from league.errors import Refused
 
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
+_reading = ContextVar("reading", default=False)
 
 
 class Revision(models.Model):
@@ -26,6 +30,16 @@ class Revision(models.Model):
     """
 
     stamp = models.CharField(max_length=16)
+    # A restore begins a new era, in which the same ids may be other people's.
+    era = models.CharField(max_length=16, default="")
+
+    @classmethod
+    def current_era(cls) -> str:
+        return "".join(cls.objects.values_list("era", flat=True))
+
+    @classmethod
+    def begin_era(cls) -> None:
+        cls.objects.update(era=secrets.token_hex(8))
 
     @classmethod
     def current(cls) -> str:
@@ -42,22 +56,43 @@ class Revision(models.Model):
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """A transaction that holds the write lock, and replays each touched season once, at its end."""
-    with transaction.atomic():
-        if _pending.get() is not None:
+def writing(era: str | None = None) -> Iterator[None]:
+    """A transaction that holds the write lock, and replays each touched season once, at its end.
+
+    `era` is the one in which the caller began to read what it is about to change.
+    """
+    if _reading.get():
+        raise RuntimeError("Nothing can be written inside reading().")
+    if is_writing():
+        with transaction.atomic():
             yield
-            return
+        return
+    era = Revision.current_era() if era is None else era
+    with transaction.atomic():
         Revision.advance()
-        replays: dict[int, Callable[[], None]] = {}
-        token = _pending.set(replays)
+        if Revision.current_era() != era:
+            raise Refused(
+                _("The league was restored from a backup just now, so this was not saved.")
+            )
+        token = _pending.set({})
         try:
             yield
             if not transaction.get_rollback():
-                for replay in replays.values():
-                    replay()
+                settle()
         finally:
             _pending.reset(token)
+
+
+def is_writing() -> bool:
+    return _pending.get() is not None
+
+
+def settle() -> None:
+    """Applies the open write's points now, so that it can go on to read them."""
+    replays = pending_replays()
+    for replay in replays.values():
+        replay()
+    replays.clear()
 
 
 def pending_replays() -> dict[int, Any]:
@@ -68,10 +103,16 @@ def pending_replays() -> dict[int, Any]:
     return replays
 
 
+def _only_read(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+    """SQLite would take the write, and then lose it with the transaction."""
+    if sql.lstrip()[:6].upper() in ("INSERT", "UPDATE", "DELETE"):
+        raise RuntimeError("Nothing can be written inside reading().")
+    return execute(sql, *rest)
+
+
 @contextmanager
-def reading() -> Iterator[None]:
-    """A transaction whose queries all see one revision, and that holds up no writer."""
-    if connection.in_atomic_block:
+def _snapshot() -> Iterator[None]:
+    if connection.in_atomic_block or _reading.get():
         yield
     elif connection.vendor == "sqlite":
         # Not atomic(), which we have set to take SQLite's write lock as it begins.
@@ -85,6 +126,17 @@ def reading() -> Iterator[None]:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """A transaction whose queries all see one revision, and that holds up no writer."""
+    with _snapshot(), connection.execute_wrapper(_only_read):
+        token = _reading.set(True)
+        try:
+            yield
+        finally:
+            _reading.reset(token)
 
 
 def is_storage_fault(error: Exception) -> bool:

@@ -1,4 +1,4 @@
-"""Who may see and do what. An organizer is a superuser; any other account is a scorekeeper."""
+"""Who may see and do what. The roles are in `league/models/roles.py`."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -7,39 +7,42 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
-from django_htmx.http import HttpResponseClientRedirect
 
-from league.models import Season
-from league.views.responses import is_htmx
+from league.models import Role, Season, role_of
+from league.saving import go_to, saves_once
 
 View = Callable[..., HttpResponseBase]
 
 
-def scorekeeper_page(view: View) -> View:
-    @wraps(view)
-    @never_cache
-    @require_http_methods(["GET", "HEAD", "POST"])
-    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        if request.user.is_authenticated:
+def _page_for(needed: Role) -> Callable[[View], View]:
+    def guard(view: View) -> View:
+        @wraps(view)
+        @never_cache
+        @require_http_methods(["GET", "HEAD", "POST"])
+        @saves_once
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                return go_to(request, redirect_to_login(request.get_full_path())["Location"])
+            if role_of(request.user) < needed:
+                raise PermissionDenied
             return view(request, **kwargs)
-        login: HttpResponse = redirect_to_login(request.get_full_path())
-        return HttpResponseClientRedirect(login["Location"]) if is_htmx(request) else login
 
-    return guarded
+        return guarded
+
+    return guard
 
 
-def organizer_page(view: View) -> View:
-    @wraps(view)
-    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        if not request.user.is_superuser:
-            raise PermissionDenied
-        return view(request, **kwargs)
+scorekeeper_page = _page_for(Role.SCOREKEEPER)
+organizer_page = _page_for(Role.ORGANIZER)
 
-    return scorekeeper_page(guarded)
+
+def role(request: HttpRequest) -> dict[str, Any]:
+    """Gives every template the visitor's `role`."""
+    return {"role": lambda: role_of(request.user)}
 
 
 def who(request: HttpRequest) -> str:
@@ -49,7 +52,7 @@ def who(request: HttpRequest) -> str:
 def visible(request: HttpRequest, model: Any) -> QuerySet:
     """The seasons or brackets that this visitor may read."""
     found: QuerySet = model.objects.all()
-    return found if request.user.is_authenticated else found.filter(is_public=True)
+    return found if role_of(request.user).keeps_score else found.filter(is_public=True)
 
 
 def season_or_404(request: HttpRequest, slug: str) -> Season:

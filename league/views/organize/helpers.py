@@ -13,8 +13,9 @@ from django.views.decorators.http import require_http_methods
 from league.actions import helpers
 from league.actions.helpers import Kind
 from league.models import Invitation
+from league.saving import refusals_on
 from league.views.access import organizer_page, who
-from league.views.organize.forms import posted, refusals_on
+from league.views.organize.forms import posted
 from league.views.responses import done
 from league.views.sharing import invitation_to
 

@@ -16,17 +16,19 @@ from league.actions import import_plan, importing
 from league.actions.import_plan import Plan
 from league.errors import Refused
 from league.models import Import, Season, Upload, reading, writing
+from league.saving import SavingForm
 from league.sheets import grid, limits, tables
 from league.views.access import organizer_page, who
-from league.views.organize.forms import free_slug, posted, with_preview
+from league.views.organize.forms import free_slug, posted
 from league.views.organize.import_form import ImportForm
+from league.views.organize.previews import with_preview
 from league.views.responses import done, page_or_part
 
 KEEP_UPLOADS = timedelta(days=1)
 MOST_COMPARED = 1000
 
 
-class UploadForm(forms.Form):
+class UploadForm(SavingForm):
     file = forms.FileField(
         label="Your spreadsheet", help_text="CSV, TSV, XLSX, XLS or ODS, just as it is."
     )
@@ -110,7 +112,7 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     source = get_object_or_404(Import, pk=pk)
     return with_preview(
         request,
-        forms.Form(posted(request)),
+        SavingForm(posted(request)),
         lambda: importing.undo(pk, by=who(request)),
         lambda: [source.season],
         success=f"The import of {source} is undone.",

@@ -13,9 +13,10 @@ from league.actions import nights, players
 from league.actions.nights import Night
 from league.errors import Refused
 from league.models import Player, writing
+from league.saving import SavingForm, refusals_on
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.caching import public_page
-from league.views.organize.forms import posted, refusals_on, token_field
+from league.views.organize.forms import posted
 from league.views.responses import done, form_page, is_htmx, page_or_part
 from league.views.tables import rounds
 
@@ -61,7 +62,7 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "organize/tonight.html", "tonight", context)
 
 
-class SwapForm(forms.Form):
+class SwapForm(SavingForm):
     one, other, version = forms.IntegerField(), forms.IntegerField(), forms.CharField()
 
 
@@ -78,7 +79,7 @@ def change_seats(request: HttpRequest, slug: str) -> HttpResponse:
     return done(request, "The seats are changed.", "tonight", slug)
 
 
-class NewcomerForm(forms.Form):
+class NewcomerForm(SavingForm):
     name = forms.CharField(label="A newcomer's name", max_length=names.MAX_LENGTH)
 
 
@@ -117,13 +118,12 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
     return form_page(request, "organize/check_in.html", context)
 
 
-class SeatingForm(forms.Form):
+class SeatingForm(SavingForm):
     split = forms.TypedChoiceField(label="Tables", coerce=int, widget=forms.RadioSelect)
     method = forms.ChoiceField(label="Seat them", choices=nights.METHODS, widget=forms.RadioSelect)
     layout = forms.RegexField(
         r"^[0-9]{1,18}([,;][0-9]{1,18})*$", widget=forms.HiddenInput, required=False
     )
-    token = token_field()
 
 
 def _split_label(sizes: list[int]) -> str:

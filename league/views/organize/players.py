@@ -8,8 +8,10 @@ from django.urls import reverse
 from league import names
 from league.actions import players
 from league.models import Merge, Player, Season
+from league.saving import SavingForm
 from league.views.access import organizer_page, who
-from league.views.organize.forms import posted, with_preview
+from league.views.organize.forms import posted
+from league.views.organize.previews import with_preview
 from league.views.responses import done, form_page, page_or_part, paged
 
 RECENT_MERGES = 3
@@ -28,7 +30,7 @@ def player_list(request: HttpRequest) -> HttpResponse:
     return page_or_part(request, "organize/players.html", "found", context)
 
 
-class PlayerForm(forms.ModelForm):
+class PlayerForm(SavingForm, forms.ModelForm):
     class Meta:
         model = Player
         fields = ["name"]
@@ -55,7 +57,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     return form_page(request, "organize/form.html", context)
 
 
-class MergeForm(forms.Form):
+class MergeForm(SavingForm):
     kept = forms.ModelChoiceField(
         Player.listed(),
         label="Is the same person as",
@@ -86,7 +88,7 @@ def undo_merge(request: HttpRequest, pk: int) -> HttpResponse:
     merged = get_object_or_404(Merge, pk=pk)
     return with_preview(
         request,
-        forms.Form(posted(request)),
+        SavingForm(posted(request)),
         lambda: players.undo_merge(merged, by=who(request)),
         lambda: _seasons_of(merged.kept),
         success=f"{merged.merged} and {merged.kept} are two players again.",
@@ -104,7 +106,7 @@ def anonymize(request: HttpRequest, pk: int) -> HttpResponse:
         players.anonymize(player, by=who(request))
         return done(request, f"That player is now {player}.", "players")
     context = {
-        "form": forms.Form(),
+        "form": SavingForm(),
         "title": f"Anonymize {player}",
         "lead": "Their name is replaced on every page, in the history and in adjustments' reasons. "
         "No total moves, and it cannot be undone. Earlier backups still hold the name, and so "

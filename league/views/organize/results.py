@@ -11,17 +11,18 @@ from league import names
 from league.actions import nights, tables
 from league.errors import Refused
 from league.models import Result, Season, Table
+from league.saving import SavingForm, refusals_on
 from league.views.access import organizer_page, scorekeeper_page, season_or_404, who
-from league.views.organize.forms import MomentField, posted, refusals_on, token_field, with_preview
+from league.views.organize.forms import MomentField, posted
+from league.views.organize.previews import with_preview
 from league.views.responses import done, form_page, is_htmx
 
 
-class ResultForm(forms.Form):
+class ResultForm(SavingForm):
     """A `place-ID` input for each player. A seated player needs a place, or to be in `off`."""
 
     played_at = MomentField(label="Played at", help_text="Empty means right now.")
     version = forms.CharField(widget=forms.HiddenInput, required=False)
-    token = token_field()
 
     def __init__(self, data: Any, season: Season, table: Table | None) -> None:
         super().__init__(
@@ -130,7 +131,7 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
     )
     return with_preview(
         request,
-        forms.Form(posted(request)),
+        SavingForm(posted(request)),
         lambda: tables.set_void(table, not restore, by=who(request)),
         lambda: [season],
         success=f"{table} is {'restored' if restore else 'void'}.",

@@ -12,23 +12,17 @@ from django.views.decorators.http import require_POST
 from league import standings
 from league.actions import nights, players, seasons, tables
 from league.models import RULE_NAMES, Player, Season, Table, writing
+from league.saving import SavingForm, refusals_on
 from league.scoring import FEWEST_SEATS, MOST_SEATS
 from league.views.access import organizer_page, season_or_404, who
-from league.views.organize.forms import (
-    MomentField,
-    NamesField,
-    free_slug,
-    posted,
-    refusals_on,
-    token_field,
-    with_preview,
-)
+from league.views.organize.forms import MomentField, NamesField, free_slug, posted
+from league.views.organize.previews import with_preview
 from league.views.responses import done, form_page, paged
 
 USUAL_PLAYOFF = 8
 
 
-class SeasonForm(forms.ModelForm):
+class SeasonForm(SavingForm, forms.ModelForm):
     class Meta:
         model = Season
         fields = ["name", "is_public", "playoff_size", *RULE_NAMES]
@@ -97,12 +91,11 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-class AdjustmentForm(forms.Form):
+class AdjustmentForm(SavingForm):
     player = forms.ModelChoiceField(Player.objects.none(), empty_label="Choose a player")
     points = forms.DecimalField(max_digits=9, decimal_places=2, help_text="Negative for a penalty.")
     reason = forms.CharField(max_length=200, help_text="Shown on the player's public page.")
     played_at = MomentField(label="When", help_text="Empty means right now.")
-    token = token_field()
 
 
 @organizer_page
@@ -132,7 +125,7 @@ def cancel_adjustment(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     adjustment = get_object_or_404(season.adjustments, pk=pk)
     return with_preview(
         request,
-        forms.Form(posted(request)),
+        SavingForm(posted(request)),
         lambda: tables.cancel_adjustment(pk, by=who(request)),
         lambda: [season],
         success="The adjustment is cancelled.",
@@ -143,7 +136,7 @@ def cancel_adjustment(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     )
 
 
-class QualifiersForm(forms.Form):
+class QualifiersForm(SavingForm):
     """Asks the organizer, when players are level at the cut and no tiebreak decides."""
 
     chosen = forms.TypedMultipleChoiceField(

@@ -1,0 +1,108 @@
+"""What an action does to the seasons, found by doing it."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from league import names, standings
+from league.models import Season, Table, writing
+from league.models.playoffs import playoffs_of
+from league.models.writes import is_writing, settle
+from league.qualifying import Line
+
+T = TypeVar("T")
+
+
+@dataclass
+class Effects:
+    moves: dict[Season, list[standings.Move]] = field(default_factory=dict)
+    # Sentences on who goes on to the playoffs, and on the champion.
+    notes: list[str] = field(default_factory=list)
+
+    def digest(self, entered: object) -> str:
+        """Equal for two previews that read the same."""
+        shown = ascii((entered, list(self.moves.values()), self.notes))
+        return hashlib.sha256(shown.encode()).hexdigest()[:16]
+
+
+class Outlook(NamedTuple):
+    lines: list[Line]
+    qualifiers: dict[int, str]
+    champions: str
+
+
+def _playoff_places(season: Season) -> int:
+    """As many as have been sent on or, before that, the cut line's."""
+    final = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID).last()
+    sent = [len(playoff.qualifiers) for playoff in playoffs_of(season)]
+    return max([*sent, len(final.seats) if final else 0]) or season.playoff_size
+
+
+def _outlook(season_id: int) -> Outlook:
+    if not (season := Season.objects.filter(pk=season_id).first()):
+        return Outlook([], {}, "")
+    lines, qualifiers = standings.leaderboard(season), {}
+    if places := _playoff_places(season):
+        cut = standings.playoff_cut(season, places, lines)
+        qualifiers = {line.player_id: line.name for line in cut.through}
+    return Outlook(lines, qualifiers, standings.champions(season))
+
+
+def _notes(before: Outlook, after: Outlook) -> list[str]:
+    notes = []
+    gained = [name for player, name in after.qualifiers.items() if player not in before.qualifiers]
+    lost = [name for player, name in before.qualifiers.items() if player not in after.qualifiers]
+    if gained:
+        said = ngettext("%(names)s would now qualify.", "%(names)s would now qualify.", len(gained))
+        notes.append(said % {"names": names.listed(gained)})
+    if lost:
+        said = ngettext(
+            "%(names)s would no longer qualify.", "%(names)s would no longer qualify.", len(lost)
+        )
+        notes.append(said % {"names": names.listed(lost)})
+    if before.champions != after.champions:
+        both = {"old": before.champions, "new": after.champions}
+        if not before.champions:
+            notes.append(_("The champion would be %(new)s.") % both)
+        elif not after.champions:
+            notes.append(_("%(old)s would no longer be the champion.") % both)
+        else:
+            notes.append(_("The champion would be %(new)s, in place of %(old)s.") % both)
+    return notes
+
+
+def observe(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effects]:
+    """Does an action, inside `writing()`."""
+    settle()
+    before = {season: _outlook(season.pk) for season in seasons}
+    result = action()
+    settle()
+    effects = Effects()
+    for season, was in before.items():
+        now = _outlook(season.pk)
+        effects.moves[season] = standings.moves(was.lines, now.lines)
+        effects.notes += _notes(was, now)
+    return result, effects
+
+
+def preview(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effects]:
+    """Does an action and rolls it back, so that a preview can never differ from the real thing."""
+    if is_writing():
+        raise RuntimeError("A rehearsal cannot be rolled back from inside writing().")
+    with writing():
+        observed = observe(seasons, action)
+        transaction.set_rollback(True)
+    return observed
+
+
+def rehearse(
+    seasons: list[Season], action: Callable[[], T]
+) -> tuple[T, dict[Season, list[standings.Move]]]:
+    """A preview's moves alone."""
+    result, effects = preview(seasons, action)
+    return result, effects.moves

@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+
+from league.actions.conflicts import Stale, require_version
+from league.errors import Refused
+from league.models import Stored
+
+
+class SavingForm(forms.Form):
+    """The base of every form that writes. `organize/parts/saving.html` draws its own part.
+
+    The token names one drawing of the form, and the version is that of what it showed. A post
+    without them is saved unchecked.
+    """
+
+    token = forms.UUIDField(widget=forms.HiddenInput, required=False, initial=uuid4)
+    version = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    # Whether a stale form offers to replace the other change. It should if it holds one thing.
+    replaceable = False
+
+    def __init__(self, *args: Any, shows: Stored | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.shows = shows
+        self.stale: Stale | None = None
+        if shows:
+            self.initial["version"] = shows.version
+
+    def clean_token(self) -> Any:
+        return self.cleaned_data["token"] or uuid4()
+
+    def clean_version(self) -> str:
+        """The button that replaces another change sends the version that it warned of."""
+        version: str = self.data.get("replace") or self.cleaned_data["version"]
+        return version
+
+    def require_current(self) -> None:
+        """Call under the write lock."""
+        if self.shows:
+            require_version(self.shows, self.cleaned_data["version"])
+
+    def refuse(self, refusal: Refused) -> None:
+        self.add_error(None, str(refusal))
+        if isinstance(refusal, Stale):
+            self.stale = refusal
+
+
+@contextmanager
+def refusals_on(form: SavingForm) -> Iterator[None]:
+    """Shows an action's refusal on the form, which keeps what was entered."""
+    try:
+        yield
+    except Refused as refusal:
+        form.refuse(refusal)

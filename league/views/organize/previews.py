@@ -1,0 +1,56 @@
+"""A form that shows what it would move, and saves only what it showed."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from league.actions import rehearsal
+from league.models import Season
+from league.saving import SavingForm, refusals_on, saving
+from league.views.responses import form_page
+
+
+class NotAsShown(Exception):
+    """Rolls a save back, because its effects are not those of its preview."""
+
+    def __init__(self, effects: rehearsal.Effects) -> None:
+        self.effects = effects
+
+
+def with_preview(
+    request: HttpRequest,
+    form: SavingForm,
+    action: Callable[[], object],
+    seasons: Callable[[], list[Season]],
+    *,
+    success: str,
+    **context: Any,
+) -> HttpResponse:
+    """The context has the page's `title`, its `button`, and `back`, where it then goes."""
+
+    def checked_action() -> None:
+        form.require_current()
+        action()
+
+    effects, confirmed = None, request.POST.get("confirm")
+    entered = [field.value() for field in form.visible_fields()]
+    if form.is_valid() and confirmed:
+        try:
+            with saving(request, form) as done:
+                _result, found = rehearsal.observe(seasons(), action)
+                if found.digest(entered) != confirmed:
+                    raise NotAsShown(found)
+                return done(success, context["back"])
+        except NotAsShown as changed:
+            effects = changed.effects
+            context["notice"] = _(
+                "Something has changed since the preview, so nothing was saved. This is the new one."
+            )
+    elif form.is_valid():
+        with refusals_on(form):
+            _result, effects = rehearsal.preview(seasons(), checked_action)
+    if effects:
+        context |= {"effects": effects, "confirm": effects.digest(entered)}
+    return form_page(request, "organize/form.html", {"form": form, "previews": True, **context})
