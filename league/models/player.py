@@ -56,6 +56,11 @@ class Player(Stored):
         return cls.objects.filter(merged_into=None)
 
     @classmethod
+    def offered(cls) -> models.QuerySet["Player"]:
+        """Those to choose from for something new. Someone who was anonymized has left."""
+        return cls.listed().filter(is_anonymous=False)
+
+    @classmethod
     def by_key(cls) -> dict[str, "Player"]:
         """Every name that we know. A merged name leads to the player who was kept."""
         players = {player.pk: player for player in cls.objects.all()}
