@@ -6,11 +6,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from brackets import actions
+from brackets import actions, events
 from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
 from league import names
-from league.admin.base import AdminForm, LoggedAdmin
+from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.errors import Refused
 from league.sheets import lists
 
@@ -61,6 +61,7 @@ class EntrantInline(admin.TabularInline):
 
 @admin.register(Bracket)
 class BracketAdmin(LoggedAdmin):
+    events = Events(events.BRACKET_MADE, events.BRACKET_CHANGED, events.BRACKET_DELETED)
     list_display = ["name", "format_name", "season", "is_public", "run"]
     list_filter = ["is_public", "single", "season"]
     list_select_related = ["season"]

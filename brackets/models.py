@@ -1,11 +1,15 @@
 from django.db import models
 from django.db.models.functions import Coalesce
 from django.urls import reverse
+from django.utils.translation import gettext
 
+from brackets import events
 from brackets.engine import play, scores
 from brackets.engine.structure import Format, Side, build
-from league import names
-from league.models import Player, Season, Stored
+from league import names, phrases
+from league.models import Player, Season, Stored, log, writing
+
+ENTRANT_NAME = Coalesce("player__name", "guest_name")
 
 
 class Bracket(Stored):
@@ -32,6 +36,8 @@ class Bracket(Stored):
     # The ids of the players who qualified from that season, whatever happened to the seeding since.
     qualifiers = models.JSONField(default=list, editable=False)
 
+    free_text = ("name",)
+
     def __str__(self) -> str:
         return self.name
 
@@ -44,13 +50,12 @@ class Bracket(Stored):
 
     @property
     def format_name(self) -> str:
-        return "Single elimination" if self.single else "Double elimination"
+        return gettext("Single elimination") if self.single else gettext("Double elimination")
 
     def _lineup(self, *filters: models.Q) -> dict[int, play.Entrant]:
         """By position."""
-        name = Coalesce("player__name", "guest_name")
         entrants = self.entrants.filter(*filters).order_by("position")
-        rows = entrants.values_list("position", "id", name, "seed", "withdrawn")
+        rows = entrants.values_list("position", "id", ENTRANT_NAME, "seed", "withdrawn")
         return {row[0]: play.Entrant._make(row[1:]) for row in rows}
 
     def _reports(self, *filters: models.Q) -> dict[int, play.Report]:
@@ -82,11 +87,29 @@ class Bracket(Stored):
             return None
         return play.Pairing(match, (first, second), play.State.OPEN)
 
-    def describe(self) -> str:
-        entrants = self.entrants.select_related("player")
-        shown = "public" if self.is_public else "private"
-        listed = names.listed(entrants, 64)
-        return f"{self} ({self.slug}), {self.format_name.lower()}, {shown}: {listed}"
+    def state(self) -> phrases.Fact:
+        """With every entrant, in one query."""
+        people = self.entrants.values_list("player_id", ENTRANT_NAME)
+        return events.bracket_state(
+            name=self.mention(),
+            slug=phrases.text(text=self.slug),
+            single=self.single,
+            is_public=self.is_public,
+            entrants=[phrases.person(id=player_id, name=name) for player_id, name in people],
+        )
+
+    def facts(self) -> object:
+        return self.state(), list(self.entrants.values_list("id", "withdrawn"))
+
+    def hide(self, *, by: str) -> None:
+        with writing():
+            # As stored, so that another change of the same moment stays.
+            for stored in Bracket.objects.filter(pk=self.pk, is_public=True):
+                before = stored.state()
+                stored.is_public = False
+                stored.save()
+                log(by, events.BRACKET_CHANGED(), stored, before=before, after=stored.state())
+        self.is_public = False
 
 
 class Entrant(Stored):
@@ -105,12 +128,17 @@ class Entrant(Stored):
     position = models.PositiveSmallIntegerField()
     withdrawn = models.BooleanField(default=False)
 
+    free_text = ("guest_name",)
+
     class Meta:
         ordering = ["seed"]
         constraints = [models.UniqueConstraint("bracket", "player", name="one_entry_a_player")]
 
     def __str__(self) -> str:
         return self.player.name if self.player else self.guest_name
+
+    def mention(self) -> phrases.Fact:
+        return phrases.person(id=self.player_id, name=str(self))
 
 
 class Report(Stored):

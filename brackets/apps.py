@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class BracketsConfig(AppConfig):
+    name = "brackets"
+    verbose_name = _("Brackets")
+
+    def ready(self) -> None:
+        from league.models import playoffs
+
+        brackets = self.get_model("Bracket")._default_manager
+        playoffs.finders.append(lambda season: brackets.filter(season=season))

@@ -1,0 +1,43 @@
+"""The kinds of event in a bracket's history, and the facts that they hold."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league import names
+from league.phrases import Fact, Phrase, phrase, read
+
+MOST_NAMED = 64
+
+BRACKET_MADE = Phrase("bracket.made", gettext_noop("Made a bracket"))
+BRACKET_IMPORTED = Phrase("bracket.imported", gettext_noop("Imported a bracket from Challonge"))
+BRACKET_CHANGED = Phrase("bracket.changed", gettext_noop("Changed a bracket"))
+BRACKET_RESEEDED = Phrase("bracket.reseeded", gettext_noop("Reseeded a bracket"))
+BRACKET_DELETED = Phrase("bracket.deleted", gettext_noop("Deleted a bracket"))
+
+
+@phrase("bracket")
+def bracket_state(
+    name: Fact, slug: Fact, single: bool, is_public: bool, entrants: list[Fact]
+) -> str:
+    return _("%(name)s (%(slug)s), %(format)s, %(shown)s: %(entrants)s") % {
+        "name": read(name),
+        "slug": read(slug),
+        "format": _("single elimination") if single else _("double elimination"),
+        "shown": _("public") if is_public else _("private"),
+        "entrants": names.listed(map(read, entrants), MOST_NAMED),
+    }
+
+
+MATCH_REPORTED = Phrase("match.reported", gettext_noop("Reported a match in %(bracket)s"))
+MATCH_CORRECTED = Phrase("match.corrected", gettext_noop("Corrected a match in %(bracket)s"))
+match_state = Phrase("match", gettext_noop("Match %(number)s: %(summary)s"))
+versus = Phrase("versus", gettext_noop("%(first)s v %(second)s"))
+beat = Phrase("beat", gettext_noop("%(winner)s beat %(loser)s"))
+beat_with_score = Phrase("beat_with_score", gettext_noop("%(winner)s beat %(loser)s %(score)s"))
+beat_by_forfeit = Phrase("beat_by_forfeit", gettext_noop("%(winner)s beat %(loser)s by forfeit"))
+cleared = Phrase("cleared", gettext_noop("Cleared %(match)s"))
+
+WITHDREW = Phrase("entrant.withdrew", gettext_noop("Withdrew an entrant from %(bracket)s"))
+REINSTATED = Phrase("entrant.reinstated", gettext_noop("Reinstated an entrant in %(bracket)s"))
+is_in = Phrase("is_in", gettext_noop("%(entrant)s is in"))
+has_withdrawn = Phrase("has_withdrawn", gettext_noop("%(entrant)s has withdrawn"))
