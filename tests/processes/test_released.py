@@ -1,0 +1,163 @@
+"""What release 1 stored opens whole. Columns that came later are not compared."""
+
+import csv
+import gzip
+import io
+import json
+import sqlite3
+from contextlib import closing
+
+import psycopg
+
+from tests.needs import ROOT
+from tests.processes.harness import PASSWORD
+
+RELEASED = ROOT / "tests/leaguenight/released/version_1"
+TABLES = """
+    auth_user league_adjustment league_change league_checkin league_import league_invitation
+    league_member league_merge league_player league_result league_season league_standing
+    league_table league_upload brackets_bracket brackets_entrant brackets_report
+""".split()
+NOT_IN_A_BACKUP = {"league_invitation", "league_upload"}
+
+# The deliberate corrections. These players each sat at one table at which all tied.
+DREW = {
+    "spring": {"Ada Quill", "Bram Reed", "Cleo Marsh", "Finn Harrow"},
+    "autumn": set(),
+    "bell": {"Cleo Marsh", "Dario Venn"},
+}
+CONTROL_CHARACTERS = str.maketrans("", "", "\x07\x1b")
+
+
+def connect(league):
+    if url := league.environment.get("DATABASE_URL"):
+        return closing(psycopg.connect(url, autocommit=True))
+    return closing(sqlite3.connect(league.folder / "league.sqlite3"))
+
+
+def put_released_database(league):
+    if "DATABASE_URL" in league.environment:
+        with connect(league) as database:
+            database.execute((RELEASED / "postgresql.sql").read_text(encoding="utf-8"))
+    else:
+        league.folder.mkdir()
+        content = gzip.decompress((RELEASED / "league.sqlite3.gz").read_bytes())
+        (league.folder / "league.sqlite3").write_bytes(content)
+
+
+def remove_database(league):
+    if "DATABASE_URL" in league.environment:
+        with connect(league) as database:
+            database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    else:
+        (league.folder / "league.sqlite3").unlink()
+
+
+def cleaned(value):
+    return value.translate(CONTROL_CHARACTERS) if isinstance(value, str) else value
+
+
+def stored(league):
+    """Each table's rows by id, as the driver reads them but for control characters."""
+    tables = {}
+    with connect(league) as database:
+        for table in TABLES:
+            cursor = database.execute(f"SELECT * FROM {table}")
+            columns = [name for name, *_ in cursor.description]
+            rows = [dict(zip(columns, map(cleaned, row), strict=True)) for row in cursor]
+            tables[table] = {row["id"]: row for row in rows}
+    return tables
+
+
+def without_drawn_wins(tables):
+    for standing in tables["league_standing"].values():
+        season = tables["league_season"][standing["season_id"]]
+        player = tables["league_player"][standing["player_id"]]
+        if player["name"] in DREW[season["slug"]]:
+            standing["wins"] -= 1
+    return tables
+
+
+def assert_rows_are_kept(released, now, but=()):
+    for table in sorted(released.keys() - but):
+        assert released[table], f"The released league has no {table}."
+        for pk, row in released[table].items():
+            kept = {column: now[table][pk][column] for column in row}
+            assert kept == row, table
+        if table != "league_change":  # An upgrade or a restore may add a line to the history.
+            assert now[table].keys() == released[table].keys(), table
+
+
+def printed(name):
+    return (RELEASED / "printed" / name).read_text(encoding="utf-8")
+
+
+def by_player(text):
+    return {row["player"]: row for row in csv.DictReader(io.StringIO(text))}
+
+
+def assert_commands_print_the_same(league):
+    assert sorted(league.run("verify").splitlines()) == [f"{s}: correct" for s in sorted(DREW)]
+    for slug, drew in DREW.items():
+        expected = by_player(printed(f"{slug}.standings.csv"))
+        for name in drew:
+            expected[name]["wins"] = str(int(expected[name]["wins"]) - 1)
+        assert by_player(league.run("standings", slug, "--format", "csv")) == expected
+        assert league.run("export_results", slug) == printed(f"{slug}.results.csv")
+    for slug in ("spring-playoff", "cup", "replayed"):
+        expected, now = map(
+            json.loads, [printed(f"{slug}.json"), league.run("export_bracket", slug)]
+        )
+        for export in (expected, now):
+            export["tournament"]["name"] = cleaned(export["tournament"]["name"])
+        assert now == expected
+
+
+def signed_in(server, username):
+    visitor = server.visitor()
+    visitor.ask("/organize/sign-in/")
+    account = {"username": username, "password": PASSWORD}
+    assert visitor.ask("/organize/sign-in/", account).status == 302
+    return visitor
+
+
+def assert_rights_are_kept(server):
+    visitors = [server.visitor(), *(signed_in(server, name) for name in ("sam", "olive", "orla"))]
+    for path, statuses in {
+        "/seasons/spring/": [200, 200, 200, 200],
+        "/brackets/spring-playoff/": [200, 200, 200, 200],
+        "/seasons/autumn/": [404, 200, 200, 200],
+        "/brackets/cup/": [404, 200, 200, 200],
+        "/organize/seasons/spring/tables/new/": [302, 200, 200, 200],
+        "/organize/seasons/spring/settings/": [302, 403, 200, 200],
+        "/organize/helpers/": [302, 403, 200, 200],
+        "/admin/": [302, 302, 200, 200],
+    }.items():
+        assert [visitor.ask(path).status for visitor in visitors] == statuses, path
+    return visitors[-1]
+
+
+def assert_the_league_goes_on(league):
+    organizer = assert_rights_are_kept(league.serve())
+    assert "Anonymized a player" in organizer.ask("/organize/history/").text
+    check_in = "/organize/seasons/spring/check-in/"
+    assert organizer.ask(check_in, {"name": "Nils Fennick"}).status < 400
+    assert "Nils Fennick" in [row["name"] for row in stored(league)["league_player"].values()]
+
+
+def test_a_released_database_opens_whole(league):
+    put_released_database(league)
+    released = without_drawn_wins(stored(league))
+    assert_commands_print_the_same(league)
+    assert_rows_are_kept(released, stored(league))
+    assert_the_league_goes_on(league)
+
+
+def test_a_released_backup_restores_whole(league):
+    put_released_database(league)
+    released = without_drawn_wins(stored(league))
+    remove_database(league)
+    league.run("restore", RELEASED / "league.backup")
+    assert_commands_print_the_same(league)
+    assert_rows_are_kept(released, stored(league), but=NOT_IN_A_BACKUP)
+    assert_the_league_goes_on(league)
