@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Exists, OuterRef, Q, Sum
 
 from league import scoring
 from league.garbage import uncollected
@@ -57,8 +57,9 @@ def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
         finish__isnull=False,
         **{f"table__{lookup}": value for lookup, value in period.items()},
     )
+    someone_lost = Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
     per_player = paid.values("player").annotate(
-        paid=Sum("change"), played=Count("id"), won=Count("id", filter=Q(finish=1))
+        paid=Sum("change"), played=Count("id"), won=Count("id", filter=Q(finish=1) & someone_lost)
     )
     for player, change, tables, wins in per_player.values_list("player", "paid", "played", "won"):
         tally = tallies[player]
@@ -116,11 +117,14 @@ def play(
     board = board_of(tallies)
     replayed = scoring.replay(rules, board, games, adjustments)
     for game, payment in zip(games, replayed.payments, strict=True):
-        if payment:
-            for player, finish in zip(game.players, payment.finishes, strict=True):
-                tally = tallies[player]  # type: ignore[index]
-                tally.tables += 1
-                tally.wins += finish == 1
+        if not payment:
+            continue
+        is_draw = scoring.is_draw(payment.finishes)
+        for player, finish in zip(game.players, payment.finishes, strict=True):
+            tally = tallies[player]  # type: ignore[index]
+            tally.tables += 1
+            if finish == 1 and not is_draw:
+                tally.wins += 1
     for adjustment in adjustments:
         tallies[adjustment.player].adjustments += 1
     for player, hundredths in board.points.items():

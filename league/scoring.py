@@ -171,6 +171,11 @@ def finishes(places: Sequence[Any]) -> list[int]:
     return [ordered.index(place) + 1 for place in places]
 
 
+def is_draw(finishes: Sequence[int | None]) -> bool:
+    """A table at which all tie is nobody's win. One that has no result yet is no draw."""
+    return len(finishes) > 1 and len(set(finishes)) == 1 and None not in finishes
+
+
 @dataclass(slots=True)
 class Payment:
     """One entry a seat. A change is the payout, unless the floor cut it."""

@@ -12,7 +12,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("auth", "0012_alter_user_first_name_max_length"),
-        ("league", "0001_initial"),
+        ("league", "0002_draws_are_no_wins"),
     ]
 
     operations = [
