@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,8 +12,10 @@ from brackets.engine.structure import Format, Match, Side, build
 from league import names
 from league.errors import Refused
 from league.sheets import grid
+from league.translation import gettext as _
 
 MAX_BYTES = 30_000_000
+# How three refusals begin in English, for programs that tell them apart.
 NOT_OURS = "The file's bracket is not the one that we build"
 TYPES = {"single elimination": True, "double elimination": False}
 
@@ -25,6 +27,12 @@ class _Participant(BaseModel):
     display_name: str | None = None
     active: bool | None = None
     on_waiting_list: bool | None = None
+
+
+class _Slot(NamedTuple):
+    source: int | None  # The earlier match.
+    takes_loser: bool
+    player: int | None
 
 
 class _Match(BaseModel):
@@ -44,15 +52,14 @@ class _Match(BaseModel):
     player2_is_prereq_match_loser: bool | None = None
 
     @property
-    def slots(self) -> list[tuple[int | None, bool, int | None]]:
-        """Each one's earlier match, whether it takes the loser, and its player."""
+    def slots(self) -> list[_Slot]:
         return [
-            (
+            _Slot(
                 self.player1_prereq_match_id,
                 bool(self.player1_is_prereq_match_loser),
                 self.player1_id,
             ),
-            (
+            _Slot(
                 self.player2_prereq_match_id,
                 bool(self.player2_is_prereq_match_loser),
                 self.player2_id,
@@ -91,22 +98,22 @@ class _File(BaseModel):
 
 def _format(kind: _Kind) -> Format:
     if kind.tournament_type not in TYPES:
-        raise Refused(
-            f"This is a {kind.tournament_type[:40]} tournament. "
-            "We run single and double elimination."
-        )
+        message = _("This is a %(type)s tournament. We run single and double elimination.")
+        raise Refused(message % {"type": names.shown(kind.tournament_type[:40])})
     if kind.group_stages_enabled:
-        raise Refused("This tournament has group stages, which we do not run.")
+        raise Refused(_("This tournament has group stages, which we do not run."))
     if TYPES[kind.tournament_type]:
         return Format(single=True, third_place=bool(kind.hold_third_place_match))
     if kind.grand_finals_modifier not in (None, "", "single match"):
-        raise Refused("This tournament skips its grand final, which we do not run.")
+        raise Refused(_("This tournament skips its grand final, which we do not run."))
     return Format(reset=not kind.grand_finals_modifier)
 
 
 def _parse(content: bytes) -> tuple[_Tournament, Format]:
     if len(content) > MAX_BYTES:
-        raise Refused(f"The file is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        raise Refused(
+            _("The file is larger than the limit of %(size)s MB.") % {"size": MAX_BYTES // 10**6}
+        )
     try:
         text = grid.decode(content)
         # The format first: a Swiss tournament should be told so, whatever else it lacks.
@@ -114,13 +121,18 @@ def _parse(content: bytes) -> tuple[_Tournament, Format]:
         return _File.model_validate_json(text).tournament, format
     except ValidationError as error:
         fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"])) or "the file"
+        where = ".".join(map(str, fault["loc"])) or _("the file")
         raise Refused(
-            "This is not a Challonge tournament with its participants and matches "
-            f"({where}: {fault['msg']})."
+            _(
+                "This is not a Challonge tournament with its participants and matches "
+                "(%(where)s: %(fault)s)."
+            )
+            % {"where": where, "fault": names.tidy(fault["msg"])}
         ) from error
     except Refused as refusal:
-        raise Refused("The file is not JSON text." if refusal.flag else str(refusal)) from refusal
+        if refusal.flag:  # It asks for an encoding, which JSON does not have.
+            raise Refused(_("The file is not JSON text.")) from refusal
+        raise
 
 
 def _paired(ours: Sequence[Match], theirs: list[_Match]) -> dict[Match, _Match]:
@@ -131,9 +143,14 @@ def _paired(ours: Sequence[Match], theirs: list[_Match]) -> dict[Match, _Match]:
         if found := by_letter.get("third" if match.side is Side.THIRD else match.letter):
             paired[match] = found
         elif match.side is not Side.RESET:
-            raise Refused(f"{NOT_OURS}: it has no match {match.letter}.")
+            message = _(
+                "The file's bracket is not the one that we build: it has no match %(match)s."
+            )
+            raise Refused(message % {"match": match.letter})
     if len({match.id for match in paired.values()}) != len(theirs):
-        raise Refused(f"{NOT_OURS}: it has matches that ours has not.")
+        raise Refused(
+            _("The file's bracket is not the one that we build: it has matches that ours has not.")
+        )
     return paired
 
 
@@ -143,18 +160,25 @@ def _lineup(paired: dict[Match, _Match], entrants: dict[int, Entrant]) -> list[E
     for ours, theirs in paired.items():
         our_feeds = sorted((paired[s.source].id, s.loser) for s in ours.slots if s.source)
         their_feeds = sorted(
-            (source, loser) for source, loser, _ in theirs.slots if source is not None
+            (s.source, s.takes_loser) for s in theirs.slots if s.source is not None
         )
         if ours.side is Side.RESET:  # Its slots come in either order, and hold the same two anyway.
-            same = [feed[0] for feed in our_feeds] == [feed[0] for feed in their_feeds]
+            same = [source for source, loser in our_feeds] == [
+                source for source, loser in their_feeds
+            ]
         else:
             same = our_feeds == their_feeds
         if not same:
-            raise Refused(f"{NOT_OURS}: match {ours.letter} is fed by other matches.")
-        starters = [player for source, _, player in theirs.slots if source is None]
-        at |= dict(zip([slot.seed for slot in ours.slots if slot.seed], starters, strict=True))
+            message = _(
+                "The file's bracket is not the one that we build: "
+                "match %(match)s is fed by other matches."
+            )
+            raise Refused(message % {"match": ours.letter})
+        positions = [slot.seed for slot in ours.slots if slot.seed]
+        starters = [slot.player for slot in theirs.slots if slot.source is None]
+        at.update(zip(positions, starters, strict=True))
     if set(at.values()) != entrants.keys():
-        raise Refused("The file's first round does not seat each of its participants once.")
+        raise Refused(_("The file's first round does not seat each of its participants once."))
     return [entrants[at[position] or 0] for position in sorted(at)]
 
 
@@ -164,10 +188,12 @@ def _reports(paired: dict[Match, _Match], entrants: dict[int, Entrant]) -> dict[
         first, second, winner = theirs.player1_id, theirs.player2_id, theirs.winner_id
         if winner is None:
             if theirs.state == "complete" and ours.side is not Side.RESET:
-                raise Refused(f"Match {ours.letter} is complete, and has no winner.")
+                message = _("Match %(match)s is complete, and has no winner.")
+                raise Refused(message % {"match": ours.letter})
             continue
         if first not in entrants or second not in entrants or winner not in (first, second):
-            raise Refused(f"The winner of match {ours.letter} is not one of its two players.")
+            message = _("The winner of match %(match)s is not one of its two players.")
+            raise Refused(message % {"match": ours.letter})
         score = scores.checked(theirs.scores_csv or "")
         left = [player for player in (first, second) if entrants[player].withdrawn]
         # A plain forfeit follows from the withdrawal, so that reinstating takes it back.
@@ -181,8 +207,8 @@ def read(content: bytes) -> tuple[str, Draw]:
     tournament, format = _parse(content)
     matches = [wrapped.match for wrapped in tournament.matches]
     if any(match.group_id for match in matches):
-        raise Refused("This tournament has group stages, which we do not run.")
-    seated = {player for match in matches for _, _, player in match.slots}
+        raise Refused(_("This tournament has group stages, which we do not run."))
+    seated = {slot.player for match in matches for slot in match.slots}
     people = sorted(
         (wrapped.participant for wrapped in tournament.participants), key=lambda p: p.seed
     )
@@ -192,9 +218,12 @@ def read(content: bytes) -> tuple[str, Draw]:
         for seed, p in enumerate(people, 1)
     }
     if len(entrants) < len(people):
-        raise Refused("Two participants in the file have the same id.")
+        raise Refused(_("Two participants in the file have the same id."))
     format = format._replace(third_place=format.third_place and len(entrants) >= 4)
-    name, ours = names.tidy(tournament.name or ""), build(len(entrants), format)
+    ours = build(len(entrants), format)
+    name = names.tidy(tournament.name or "")
+    if names.is_blank(name):
+        name = ""
     if not matches:  # It has not been started.
         return name, Draw(list(entrants.values()), format, {})
 
@@ -204,9 +233,8 @@ def read(content: bytes) -> tuple[str, Draw]:
         pairing = draw.match(match.number)
         players = {player and player.id for player in pairing.players}
         if theirs.winner_id is not None and players != {theirs.player1_id, theirs.player2_id}:
-            raise Refused(
-                f"The players of match {match.letter} do not follow from the results before it."
-            )
+            message = _("The players of match %(match)s do not follow from the results before it.")
+            raise Refused(message % {"match": match.letter})
     return name, draw
 
 

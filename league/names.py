@@ -36,6 +36,11 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _REMOVED.sub("", name)).split())
 
 
+def shown(text: str) -> str:
+    """For quoting bad input. A space stands for each control, which may be what is wrong."""
+    return "".join(tidy(character) or " " for character in text)
+
+
 def is_blank(text: str) -> bool:
     """Whether a reader would see nothing."""
     return all(

@@ -14,6 +14,8 @@ from brackets.engine import scores
 from brackets.engine.structure import Format, Match, Side, Slot, build
 from league import names
 from league.errors import Refused
+from league.translation import gettext as _
+from league.translation import ngettext
 
 
 class Entrant(NamedTuple):
@@ -32,8 +34,14 @@ class Report(NamedTuple):
     score: str = ""
     forfeit: bool = False
 
+    @property
+    def players(self) -> frozenset[int]:
+        return frozenset((self.first, self.second))
+
     def sends_on(self, loser: bool) -> int:
-        return (self.second if self.winner == self.first else self.first) if loser else self.winner
+        if not loser:
+            return self.winner
+        return self.second if self.winner == self.first else self.first
 
 
 class State(StrEnum):
@@ -81,24 +89,31 @@ class Pairing:
     @property
     def summary(self) -> str:
         if not (self.winner and self.loser):
-            return " v ".join(self.labels)
+            first, second = self.labels
+            return _("%(first)s v %(second)s") % {"first": first, "second": second}
         score = self.score if self.winner == self.players[0] else scores.turned(self.score)
-        how = "by forfeit" if self.forfeit else score
-        return f"{self.winner.name} beat {self.loser.name} {how}".strip()
+        if self.forfeit:
+            message = _("%(winner)s beat %(loser)s by forfeit")
+        elif score:
+            message = _("%(winner)s beat %(loser)s %(score)s")
+        else:
+            message = _("%(winner)s beat %(loser)s")
+        return message % {"winner": self.winner.name, "loser": self.loser.name, "score": score}
 
     def won_by(self, winner: int, score: str) -> "Pairing":
         first, second = filter(None, self.players)
         if winner not in (first.id, second.id):
             raise Refused(
-                f"The winner of match {self.number} must be {first.name} or {second.name}."
+                _("The winner of match %(match)s must be %(first)s or %(second)s.")
+                % {"match": self.number, "first": first.name, "second": second.name}
             )
         forfeit = bool(self.report and self.report.forfeit and self.report.winner == winner)
         report = Report(first.id, second.id, winner, scores.checked(score), forfeit)
-        order = (first, second) if winner == first.id else (second, first)
-        return Pairing(self.match, self.players, State.REPORTED, *order, report)
+        won, lost = (first, second) if winner == first.id else (second, first)
+        return Pairing(self.match, self.players, State.REPORTED, won, lost, report)
 
     def __str__(self) -> str:
-        return f"Match {self.number}: {self.summary}"
+        return _("Match %(match)s: %(summary)s") % {"match": self.number, "summary": self.summary}
 
 
 Lookup = Callable[[Match, Entrant, Entrant], Report | None]
@@ -127,7 +142,8 @@ class Draw:
         return earlier.loser if slot.loser else earlier.winner
 
     def _play(self, match: Match) -> Pairing:
-        first, second = players = self._who(match.slots[0]), self._who(match.slots[1])
+        first, second = map(self._who, match.slots)
+        players = first, second
         if not (first and second):
             return Pairing(match, players)
         if match.side is Side.RESET and first == self.matches[-1].players[0]:
@@ -151,9 +167,12 @@ class Draw:
     def _played_on(self, match: Match, entrant: Entrant) -> bool:
         """Someone who went on by forfeit, played, and then left too, keeps what they played."""
         later = match.winner_to
-        while later and entrant.id not in self._reports.get(later.number, ())[:2]:
+        while later:
+            report = self._reports.get(later.number)
+            if report and entrant.id in report.players:
+                return True
             later = later.winner_to
-        return later is not None
+        return False
 
     @cached_property
     def reports(self) -> dict[int, Report]:
@@ -180,7 +199,8 @@ class Draw:
                 ranks[pairing.loser] = rank
                 if rank == 2 or pairing.match.side is Side.THIRD:
                     ranks[pairing.winner] = rank - 1
-        return dict(sorted(ranks.items(), key=lambda item: (item[1], item[0].seed)))
+        best_first = sorted(ranks, key=lambda entrant: (ranks[entrant], entrant.seed))
+        return {entrant: ranks[entrant] for entrant in best_first}
 
     @property
     def champion(self) -> Entrant | None:
@@ -192,18 +212,27 @@ class Draw:
 
     def match(self, number: int) -> Pairing:
         if not 1 <= number <= len(self.matches):
-            raise Refused(f"There is no match {number}. They run from 1 to {len(self.matches)}.")
+            message = _("There is no match %(match)s. They run from 1 to %(last)s.")
+            raise Refused(message % {"match": number, "last": len(self.matches)})
         return self.matches[number - 1]
 
     def playable(self, number: int) -> Pairing:
         pairing = self.match(number)
         if pairing.state is State.PENDING:
-            raise Refused(f"Match {number} is not ready: it is {pairing.summary}.")
+            first, second = pairing.labels
+            message = _("Match %(match)s is not ready: it is %(first)s v %(second)s.")
+            raise Refused(message % {"match": number, "first": first, "second": second})
         if pairing.state is State.NOT_NEEDED:
-            raise Refused(f"Match {number} is not needed: the first final decided the bracket.")
+            message = _("Match %(match)s is not needed: the first final decided the bracket.")
+            raise Refused(message % {"match": number})
         if pairing.state is State.FORFEITED:
-            gone = names.listed(p.name for p in pairing.players if p and p.withdrawn)
-            raise Refused(f"Match {number} was forfeited. Reinstate {gone} to play it.")
+            gone = [player.name for player in pairing.players if player and player.withdrawn]
+            message = ngettext(
+                "Match %(match)s was forfeited. Reinstate %(names)s to play it.",
+                "Match %(match)s was forfeited. Reinstate %(names)s to play it.",
+                len(gone),
+            )
+            raise Refused(message % {"match": number, "names": names.listed(gone)})
         return pairing
 
     def _settled(self) -> "Draw":
@@ -214,8 +243,10 @@ class Draw:
 
     def with_result(self, number: int, winner: int | None, score: str = "") -> "Draw":
         """Reports or corrects a match. With no winner, its result is removed."""
-        pairing, reports = self.playable(number), dict(self.reports)
-        if winner is not None and (report := pairing.won_by(winner, score).report):
+        pairing = self.playable(number)
+        report = None if winner is None else pairing.won_by(winner, score).report
+        reports = dict(self.reports)
+        if report:
             reports[number] = report
         else:
             reports.pop(number, None)
@@ -227,27 +258,20 @@ class Draw:
 
     def with_lineup(self, lineup: Sequence[Entrant]) -> "Draw":
         """A late entry renumbers the matches, so here a result follows its two players."""
-        by_pair = {
-            (p.match.side, frozenset(p.report[:2])): p.report for p in self.matches if p.report
-        }
+        by_pair = {(p.match.side, p.report.players): p.report for p in self.matches if p.report}
+
+        def between(match: Match, first: Entrant, second: Entrant) -> Report | None:
+            return by_pair.get((match.side, frozenset((first.id, second.id))))
+
         same_size = len(lineup) == len(self.lineup)
-        moved = Draw(
-            lineup,
-            self.format,
-            self.reports if same_size else {},
-            lambda match, first, second: by_pair.get(
-                (match.side, frozenset((first.id, second.id)))
-            ),
-        )
+        moved = Draw(lineup, self.format, self.reports if same_size else {}, between)
         return Draw(lineup, self.format, moved.reports)._settled()
 
     def cleared_in(self, other: "Draw") -> list[Pairing]:
         """The results here whose two players no longer have one there."""
         if other.reports.items() >= self.reports.items():
             return []
-        kept = {(p.match.side, frozenset(p.report[:2])) for p in other.matches if p.report}
+        kept = {(p.match.side, p.report.players) for p in other.matches if p.report}
         return [
-            p
-            for p in self.matches
-            if p.report and (p.match.side, frozenset(p.report[:2])) not in kept
+            p for p in self.matches if p.report and (p.match.side, p.report.players) not in kept
         ]

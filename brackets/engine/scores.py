@@ -2,7 +2,9 @@
 
 import re
 
+from league import names
 from league.errors import Refused
+from league.translation import gettext as _
 
 MAX_LENGTH = 100
 _GAME = re.compile(r"(-?[0-9]+)[-:](-?[0-9]+)")
@@ -13,10 +15,12 @@ def games(score: str) -> list[tuple[str, str]]:
 
 
 def checked(typed: str) -> str:
-    text = re.sub(r"\s*([-:])\s*", r"\1", re.sub("[–—−]", "-", typed[: MAX_LENGTH + 1]))
+    text = re.sub("[–—−]", "-", typed[: MAX_LENGTH + 1])
+    text = re.sub(r"\s*([-:])\s*", r"\1", text)
     written = filter(None, re.split(r"[,;\s]+", text))
     if len(typed) > MAX_LENGTH or not all(map(_GAME.fullmatch, written)):
-        raise Refused(f"“{typed[:40]}” is not a score. Write it like 2-1, or 11-7,9-11,11-5.")
+        message = _("“%(text)s” is not a score. Write it like 2-1, or 11-7,9-11,11-5.")
+        raise Refused(message % {"text": names.shown(typed[:40])})
     return ",".join(f"{first}-{second}" for first, second in games(text))
 
 

@@ -5,6 +5,9 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
+from league import names
+from league.translation import gettext as _
+
 # A sheet has few different values, and very many cells.
 remembered = lru_cache(maxsize=50_000)
 LONGEST = 60
@@ -98,5 +101,5 @@ def unguard(cell: str) -> str:
 
 def quoted(cell: str) -> str:
     """A cell as a message shows it."""
-    text = "".join(c if c.isprintable() else " " for c in cell[:40])
-    return f"“{text}{'…' if len(cell) > 40 else ''}”"
+    text = names.shown(cell[:40]) + ("…" if len(cell) > 40 else "")
+    return _("“%(text)s”") % {"text": text}

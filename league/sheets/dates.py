@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from league.errors import Refused
 from league.sheets.cells import plain, quoted
+from league.translation import gettext as _
 
 _MONTHS = "january february march april may june july august september october november december"
 _CLOCK = r"(\d{1,2})(?:[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,9}))?)?|(?= ?[ap]))(?: ?([ap])\.?m\.?)?"
@@ -85,14 +86,23 @@ def order_of(cells: Collection[str]) -> str:
     for cell in cells:
         if match := _YEAR_LAST.fullmatch(_split(cell)[0]):
             first, second = int(match[1]), int(match[2])
-            if first != second and min(first, second) <= 12:
-                evidence.setdefault("dmy" if first > 12 else "mdy" if second > 12 else "", cell)
+            if first == second or min(first, second) > 12:
+                continue
+            if first > 12:
+                evidence.setdefault("dmy", cell)
+            elif second > 12:
+                evidence.setdefault("mdy", cell)
+            else:
+                evidence.setdefault("", cell)
     orders = [order for order in evidence if order]
     if len(orders) == 2:
-        examples = " and ".join(quoted(evidence[order]) for order in orders)
-        message = f"The dates {examples} have day and month in different orders. Which is meant?"
-        raise Refused(message, "--dates dmy or --dates mdy")
+        one, other = (quoted(evidence[order]) for order in orders)
+        message = _(
+            "The dates %(one)s and %(other)s have day and month in different orders. "
+            "Which is meant?"
+        )
+        raise Refused(message % {"one": one, "other": other}, "--dates dmy or --dates mdy")
     if evidence and not orders:
-        message = f"In dates such as {quoted(evidence[''])}, does the day or the month come first?"
-        raise Refused(message, "--dates dmy or --dates mdy")
+        message = _("In dates such as %(date)s, does the day or the month come first?")
+        raise Refused(message % {"date": quoted(evidence[""])}, "--dates dmy or --dates mdy")
     return "".join(orders)

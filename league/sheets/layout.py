@@ -4,13 +4,38 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from league import names
+from league.translation import gettext as _
+from league.translation import gettext_noop, pgettext
 
 
 class Shape(StrEnum):
-    ROWS = "a row per player"
-    PLACES = "a column per place"
-    PAIRS = "player and score column pairs"
-    PLAYERS = "a column per player"
+    ROWS = gettext_noop("a row per player")
+    PLACES = gettext_noop("a column per place")
+    PAIRS = gettext_noop("player and score column pairs")
+    PLAYERS = gettext_noop("a column per player")
+
+    @property
+    def label(self) -> str:
+        """In the reader's language. Forms post the value, which stays English."""
+        return _(self.value)
+
+
+def _meaning_labels() -> dict[str, str]:
+    return {
+        "table": pgettext("what a column holds", "table"),
+        "played at": pgettext("what a column holds", "played at"),
+        "player": pgettext("what a column holds", "player"),
+        "place": pgettext("what a column holds", "place"),
+        "score": pgettext("what a column holds", "score"),
+        "adjustment": pgettext("what a column holds", "adjustment"),
+        "reason": pgettext("what a column holds", "reason"),
+        "time": pgettext("what a column holds", "time"),
+        "round": pgettext("what a column holds", "round"),
+        "places": pgettext("what a column holds", "places"),
+        "players": pgettext("what a column holds", "players"),
+        "results": pgettext("what a column holds", "results"),
+        "ignored": pgettext("what a column holds", "ignored"),
+    }
 
 
 @dataclass
@@ -32,7 +57,8 @@ class Layout:
     @property
     def is_unlabelled(self) -> bool:
         """Whether no header says if its numbers are places or scores."""
-        return bool(self.players or self.pairs) and not any(role for role, _ in self.pairs.values())
+        has_roles = any(role for role, column in self.pairs.values())
+        return bool(self.players or self.pairs) and not has_roles
 
     def _meanings(self) -> dict[str, list[int]]:
         return {role.replace("_", " "): [column] for role, column in self.roles.items()} | {
@@ -40,7 +66,7 @@ class Layout:
             "round": self.rounds,
             "places": list(self.places),
             "players": [*self.pairs, *self.players],
-            "results": [column for _, column in self.pairs.values()],
+            "results": [column for role, column in self.pairs.values()],
         }
 
     @property
@@ -50,10 +76,13 @@ class Layout:
     def explain(self) -> list[tuple[str, str]]:
         """What we understood, as each meaning beside its headers."""
         headed = {column for column, text in enumerate(self.header) if text}
-        return [
-            (meaning, names.listed(self.header[column] for column in columns))
-            for meaning, columns in (
-                self._meanings() | {"ignored": sorted(headed - self.used)}
-            ).items()
-            if columns
-        ]
+        meanings = self._meanings() | {"ignored": sorted(headed - self.used)}
+        labels = _meaning_labels()
+        explained = []
+        for meaning, columns in meanings.items():
+            headers = [names.tidy(self.header[column]) for column in columns]
+            if headers:
+                explained.append(
+                    (labels.get(meaning, meaning), names.listed(filter(None, headers)))
+                )
+        return explained

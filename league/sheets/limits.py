@@ -1,5 +1,7 @@
 """What we refuse to read. Each is far above what a league brings."""
 
+from league.translation import gettext_noop
+
 MAX_BYTES = 50_000_000
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 2_000
@@ -8,7 +10,9 @@ MAX_UNPACKED_BYTES = 200_000_000
 MAX_WORKBOOK_MEMORY = 450_000_000
 MAX_WORKBOOK_SECONDS = 60
 
-TOO_LARGE = f"The file is larger than the limit of {MAX_BYTES // 10**6} MB."
-TOO_MANY_ROWS = f"The file has more than the limit of {MAX_ROWS:,} rows."
-TOO_MANY_COLUMNS = f"The file has more than the limit of {MAX_COLUMNS:,} columns."
-TOO_MANY_CELLS = f"The file has more than the limit of {MAX_CELLS:,} cells."
+# Each is its own key in a catalogue, so its figure is written out. A test holds it to the limit.
+TOO_LARGE = gettext_noop("The file is larger than the limit of 50 MB.")
+TOO_MANY_ROWS = gettext_noop("The file has more than the limit of 1,000,000 rows.")
+TOO_MANY_COLUMNS = gettext_noop("The file has more than the limit of 2,000 columns.")
+TOO_MANY_CELLS = gettext_noop("The file has more than the limit of 10,000,000 cells.")
+TOO_LARGE_UNPACKED = gettext_noop("The workbook unpacks to more than the limit of 200 MB.")

@@ -5,6 +5,7 @@ import re
 from league import names
 from league.errors import Refused
 from league.sheets import cells, grid, headers
+from league.translation import gettext as _
 
 MAX_LINES = 50_000
 _HEADERS = {*headers.ROLES["player"], "players", "names", "entrants", "participants", "team"}
@@ -57,19 +58,24 @@ def _without_header(rows: grid.Rows) -> list[str]:
     is_long = len(title.split()) > max((len(line.split()) for line in rest), default=0) + 1
     if any(rest) and (stands_out or (not rest[0] and (is_long or sounds_like_one[0]))):
         raise Refused(
-            f"Is {cells.quoted(title)} a title or a name? Delete that line if it is a title, "
-            "and put the line “Name” above it if not."
+            # Translators: keep “Name” in English, which is the header that is understood.
+            _(
+                "Is %(line)s a title or a name? Delete that line if it is a title, "
+                "and put the line “Name” above it if not."
+            )
+            % {"line": cells.quoted(title)}
         )
     return lines
 
 
 def _names(rows: grid.Rows) -> list[str]:
     if len(rows) > MAX_LINES:
-        raise Refused(f"The list has more than the limit of {MAX_LINES:,} lines.")
+        message = _("The list has more than the limit of %(most)s lines.")
+        raise Refused(message % {"most": f"{MAX_LINES:,}"})
     found = _under_header(rows)
-    lines = [
-        line for line in (_without_header(rows) if found is None else found) if names.tidy(line)
-    ]
+    if found is None:
+        found = _without_header(rows)
+    lines = [line for line in found if not names.is_blank(line)]
     lines = [line for line in lines if not line.startswith(("```", "sep="))]
     if all(_BULLET.match(line) for line in lines):
         lines = [_BULLET.sub("", line, count=1) for line in lines]

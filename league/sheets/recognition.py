@@ -11,6 +11,7 @@ from league.sheets import cells, dates, headers
 from league.sheets.cells import quoted
 from league.sheets.grid import Rows, top_rows
 from league.sheets.layout import Layout, Shape
+from league.translation import gettext as _
 
 SAMPLE_ROWS = 200
 
@@ -77,8 +78,10 @@ class _Candidate:
             # Missing the dates would change every stake, so look for them under any header.
             dated = [column for column in self.free() if self.mostly(column, dates.is_date)]
             if len(dated) > 1:
-                message = f"Which of {self.listed(dated)} says when a table was played?"
-                raise Refused(message, "--column played_at=HEADER")
+                message = _("Which of %(columns)s says when a table was played?")
+                raise Refused(
+                    message % {"columns": self.listed(dated)}, "--column played_at=HEADER"
+                )
             if dated:
                 self.roles["played_at"] = dated[0]
         if "played_at" in self.roles:
@@ -97,14 +100,13 @@ class _Candidate:
             same += [c for c, parts in enumerate(tagged) if parts == (role, tag) and c not in same]
             beside = [c for c in self.columns(headers.ROLES[role]) if column < c < end]
             in_step = len(twins) == 1 or len(twins) == len(same)
-            found += [(role, c) for c in (in_step and same[twins.index(column) :]) or beside]
+            by_header = same[twins.index(column) :] if in_step else []
+            found += [(role, c) for c in by_header or beside]
         if found:
             return next((pair for pair in found if self.values(pair[1], 1)), found[0])
-        return (
-            ("", column + 1)
-            if column + 1 < end and self.mostly(column + 1, cells.is_result)
-            else None
-        )
+        if column + 1 < end and self.mostly(column + 1, cells.is_result):
+            return "", column + 1
+        return None
 
     def as_pairs(self) -> bool:
         has_rows = "player" in self.roles and self.roles.keys() & {"place", "score"}
@@ -160,10 +162,13 @@ class _Candidate:
             self.values(score, SAMPLE_ROWS)
         ):
             del roles["place"]  # It belongs to a leaderboard beside the results.
-        elif place in (vague := self.columns(headers.VAGUE_PLACES)) and any(
+            return
+        vague = self.columns(headers.VAGUE_PLACES)
+        if place in vague and any(
             self.values(column) not in ([], self.values(place)) for column in vague
         ):
-            raise Refused(f"Which of {self.listed(vague)} is the finish?", "--column place=HEADER")
+            message = _("Which of %(columns)s is the finish?") % {"columns": self.listed(vague)}
+            raise Refused(message, "--column place=HEADER")
 
     def as_rows(self) -> bool:
         layout, roles, chosen = self.layout, self.roles, self.chosen
@@ -173,8 +178,8 @@ class _Candidate:
         for role, column in roles.items():
             matters = role != "score" or "place" not in roles
             if matters and role not in chosen and plain.count(plain[column]) > 1:
-                header = self.listed([column])
-                raise Refused(f"Two columns are called {header}. Rename or delete one of them.")
+                message = _("Two columns are called %(header)s. Rename or delete one of them.")
+                raise Refused(message % {"header": self.listed([column])})
         self._check_place()
         if "adjustment" in self.words and "reason" in self.words:
             roles |= {role: self.words.index(role) for role in ("adjustment", "reason")}
@@ -187,7 +192,7 @@ class _Candidate:
             roles["table"] = layout.rounds.pop(0)
         if not roles.keys() & {"table", "played_at"}:
             self.refuse_if_turned()
-            message = "No column says which table a row belongs to, or when it was played."
+            message = _("No column says which table a row belongs to, or when it was played.")
             raise Refused(message, "--column table=HEADER")
         return True
 
@@ -197,15 +202,21 @@ class _Candidate:
         ]
         if len(games) > 1 and any(map(self.holds_names, range(games[0]))):
             raise Refused(
-                f"The columns {self.listed(games)} look like games. Turn the sheet so that each "
-                "game is a row: copy it, and paste it transposed."
+                _(
+                    "The columns %(columns)s look like games. Turn the sheet so that each "
+                    "game is a row: copy it, and paste it transposed."
+                )
+                % {"columns": self.listed(games)}
             )
 
     def _refuse_if_rows_are_players(self) -> None:
         """Under headers that we do not know, several rows of one date may be one table."""
         keys = [self.roles[role] for role in ("table", "played_at") if role in self.roles]
-        sample = self.rows[self.layout.header_index + 1 :][:SAMPLE_ROWS]
-        for column in self.free() if keys else ():
+        if not keys:
+            return
+        start = self.layout.header_index + 1
+        sample = self.rows[start : start + SAMPLE_ROWS]
+        for column in self.free():
             if self.words[column] in {"", *headers.NOT_PLAYERS} or not self.holds_names(column):
                 continue
             seated = defaultdict(list)
@@ -215,7 +226,9 @@ class _Candidate:
             if seated and all(
                 len(set(group) - {*self.header}) == len(group) > 2 for group in seated.values()
             ):
-                message = f"Does {self.listed([column])} hold the players' names?"
+                message = _("Does %(column)s hold the players' names?") % {
+                    "column": self.listed([column])
+                }
                 raise Refused(message, "--column player=HEADER if so, and --ignore HEADER if not")
 
     def _is_a_player(self, column: int) -> bool:
@@ -273,6 +286,14 @@ def likely_header(rows: Rows) -> int:
     return max(top_rows(rows), key=words)
 
 
+def _lacks(shape: Shape) -> str:
+    if shape == Shape.PLACES:
+        return _("The file does not have a column per place. The columns are %(columns)s.")
+    if shape == Shape.PLAYERS:
+        return _("The file does not have a column per player. The columns are %(columns)s.")
+    return _("The file does not have player and score column pairs. The columns are %(columns)s.")
+
+
 def find(
     rows: Rows, chosen: Mapping[str, str], ignored: Iterable[str] = (), shape: Shape | None = None
 ) -> Layout:
@@ -290,20 +311,20 @@ def find(
     found = row.listed(range(len(row.header)))
     if not row.find_roles():
         wanted = names.listed(map(quoted, chosen.values()))
-        raise Refused(f"No header row has {wanted}. The columns are {found}.")
+        message = _("No header row has %(wanted)s. The columns are %(columns)s.")
+        raise Refused(message % {"wanted": wanted, "columns": found})
     row.refuse_if_turned()
     if shape in (None, Shape.PLAYERS) and row.as_players():
         return row.layout
     if len(top_rows(rows)) == 1:
-        raise Refused("The file has only one row. It needs a header, and results below it.")
-    if shape not in (None, Shape.ROWS):
-        raise Refused(f"The file does not have {shape}. The columns are {found}.")
+        raise Refused(_("The file has only one row. It needs a header, and results below it."))
+    if shape and shape != Shape.ROWS:
+        raise Refused(_lacks(shape) % {"columns": found})
     if "player" in row.roles:
-        named = row.listed([row.roles["player"]])
-        message = (
-            f"No column holds places or scores. The columns are {found}. "
-            f"If those are players, leave out {named}."
-        )
+        message = _(
+            "No column holds places or scores. The columns are %(columns)s. "
+            "If those are players, leave out %(column)s."
+        ) % {"columns": found, "column": row.listed([row.roles["player"]])}
         raise Refused(message, "--column place=HEADER or --column score=HEADER")
-    message = f"No column holds the players' names. The columns are {found}."
-    raise Refused(message, "--column player=HEADER")
+    message = _("No column holds the players' names. The columns are %(columns)s.")
+    raise Refused(message % {"columns": found}, "--column player=HEADER")

@@ -9,6 +9,7 @@ from league import names
 from league.sheets import cells, headers
 from league.sheets.grid import Rows
 from league.sheets.layout import Layout, Shape
+from league.translation import gettext as _
 
 Numbered = list[tuple[int, list[str]]]
 _NOBODY = {"", "0", "no game", "cancelled", "canceled"}
@@ -58,17 +59,19 @@ def _date(layout: Layout) -> Callable[[list[str]], str]:
 
 def _fill_down(body: Numbered, column: int) -> None:
     """Merged cells, and tidy typists, give a value once for all the rows below it."""
-    if not any(above[column] == row[column] != "" for (_, above), (_, row) in pairwise(body)):
-        for (_, above), (_, row) in pairwise(body):
+    rows = [row for number, row in body]
+    if not any(above[column] == row[column] != "" for above, row in pairwise(rows)):
+        for above, row in pairwise(rows):
             row[column] = row[column] or above[column]
 
 
 def _overflow(row: list[str], layout: Layout) -> str:
     """A ninth player under eight places, or 32,000 split at its comma, runs past the header."""
-    extra = "".join(row[len(layout.header) :][:1])
+    width = len(layout.header)
+    extra = row[width] if len(row) > width else ""
     goes_on = extra.isdecimal() or (extra and layout.shape is not Shape.ROWS)
-    if goes_on and len(layout.header) - 1 in layout.used:
-        return f"{cells.quoted(extra)} is past the last column of the header."
+    if goes_on and width - 1 in layout.used:
+        return _("%(cell)s is past the last column of the header.") % {"cell": cells.quoted(extra)}
     return ""
 
 
@@ -107,7 +110,7 @@ def _tables(body: Numbered, layout: Layout) -> Iterator[tuple[list[str], Seat]]:
     """For the shapes where a row is a table: each row, and what its seats share."""
     table, date = _cell(layout, "table"), _date(layout)
     # A date may be written once a night. One empty cell alone is a slip, and is reported.
-    undated = sum(not date(row) for _, row in body)
+    undated = sum(not date(row) for number, row in body)
     if (
         "played_at" in layout.roles
         and 3 * undated >= len(body)
@@ -120,7 +123,9 @@ def _tables(body: Numbered, layout: Layout) -> Iterator[tuple[list[str], Seat]]:
 
 
 def _column_per_place(body: Numbered, layout: Layout) -> Iterator[Seat]:
-    alone = {names.key(cell) for cell in {row[c] for _, row in body for c in layout.places} if cell}
+    alone = {
+        names.key(cell) for cell in {row[c] for number, row in body for c in layout.places} if cell
+    }
     for row, seat in _tables(body, layout):
         filled = {c: row[c] for c in layout.places if cells.plain(row[c]) not in _NOBODY}
         for column, text in filled.items():
@@ -149,7 +154,7 @@ def _column_pairs(body: Numbered, layout: Layout) -> Iterator[Seat]:
 
 def _ends_with_totals(body: Numbered, columns: list[int]) -> bool:
     def adds_up(column: int, mark: str) -> bool:
-        *above, last = (cells.number(row[column], mark) for _, row in body)
+        *above, last = (cells.number(row[column], mark) for number, row in body)
         return last is not None and abs(sum(filter(None, above)) - last) < 0.001
 
     return len(body) > 2 and any(all(adds_up(c, m) for c in columns) for m in ("point", "comma"))

@@ -14,6 +14,7 @@ from league.sheets import cells, dates, grid, recognition, shapes
 from league.sheets.cells import quoted
 from league.sheets.layout import Layout, Shape
 from league.sheets.shapes import Seat
+from league.translation import gettext as _
 
 MAX_ADJUSTMENT = 10**7
 
@@ -42,7 +43,7 @@ class Problem(NamedTuple):
     seats: int = 0
 
     def __str__(self) -> str:
-        return f"Row {self.row}: {self.text}"
+        return _("Row %(row)s: %(problem)s") % {"row": self.row, "problem": self.text}
 
 
 @dataclass(slots=True)
@@ -84,17 +85,24 @@ class Sheet:
     decided_by: str = "places"
 
     def explain(self) -> list[tuple[str, str]]:
-        return [("worksheet", self.worksheet)] * bool(self.worksheet) + self.layout.explain()
+        if not self.worksheet:
+            return self.layout.explain()
+        return [(_("worksheet"), names.tidy(self.worksheet)), *self.layout.explain()]
 
 
 @cells.remembered
+def _name_and_key(cell: str) -> tuple[str, str]:
+    name = names.checked(cells.unguard(cell))
+    return name, names.key(name)
+
+
 def _name(cell: str) -> tuple[str, str, str]:
-    """A cell's name and key, or what is wrong with it."""
+    """A cell's name and key, or its fault. That is in one reader's language, so it is not kept."""
     try:
-        name = names.checked(cells.unguard(cell))
+        name, key = _name_and_key(cell)
     except Refused as refusal:
         return "", "", str(refusal)
-    return name, names.key(name), ""
+    return name, key, ""
 
 
 def _counts_up(seats: list[Seat]) -> bool:
@@ -125,30 +133,34 @@ def _decimal_mark(groups: list[list[Seat]]) -> str:
             and scoring.finishes(one) != scoring.finishes(other)
         ):
             example = next(s for s in row if cells.number(s) != cells.number(s, "comma"))
-            message = (
-                f"In scores such as {quoted(example)}, is the decimal mark a point or a comma?"
+            message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
+            raise Refused(
+                message % {"score": quoted(example)}, "--decimal point or --decimal comma"
             )
-            raise Refused(message, "--decimal point or --decimal comma")
     return "point"
 
 
 def _ranking(seat: Seat, by_place: bool, decimal: str, low_wins: bool) -> Decimal | str:
     """A value that sorts the winner first, or what is wrong."""
-    what, cell = ("place", seat.place) if by_place else ("score", seat.score)
+    cell = seat.place if by_place else seat.score
     value = cells.place(cell) if by_place else cells.number(cell, decimal)
-    if value is None:
-        return (
-            f"{quoted(cell)} is not a {what}."
-            if cell
-            else f"The {what} of {quoted(seat.name)} is missing."
-        )
-    return value if by_place or low_wins else -value
+    if value is not None:
+        return value if by_place or low_wins else -value
+    if cell:
+        message = _("%(cell)s is not a place.") if by_place else _("%(cell)s is not a score.")
+    elif by_place:
+        message = _("The place of %(name)s is missing.")
+    else:
+        message = _("The score of %(name)s is missing.")
+    return message % {"cell": quoted(cell), "name": quoted(seat.name)}
 
 
 def _table(
     seats: list[Seat], played_at: datetime | None, by_place: bool, decimal: str, options: Options
 ) -> SheetTable:
-    best: dict[str, tuple[Decimal, str]] = {}
+    # By each player's key.
+    best: dict[str, Decimal] = {}
+    spelled: dict[str, str] = {}
     problems = []
     for seat in seats:
         name, key, fault = _name(seat.name)
@@ -158,33 +170,35 @@ def _table(
         if isinstance(value, str):
             problems.append(Problem(seat.row, value))
         elif key in best and not options.reentries:
-            problems.append(Problem(seat.row, f"{name} is at this table twice.", "reentries"))
-        elif key and (key not in best or value < best[key][0]):
-            best[key] = value, name
+            text = _("%(name)s is at this table twice.") % {"name": name}
+            problems.append(Problem(seat.row, text, "reentries"))
+        elif key and (key not in best or value < best[key]):
+            best[key] = value
+            spelled[key] = name
     problems += dict.fromkeys(Problem(seat.row, seat.fault) for seat in seats if seat.fault)
-    values = [value for value, _ in best.values()]
+    values = list(best.values())
     if by_place and len(values) >= 8 and values == [*range(1, len(values) // 2 + 1)] * 2:
-        text = "The places start again, as at a second table. Give each table a number."
+        text = _("The places start again, as at a second table. Give each table a number.")
         problems.append(Problem(seats[0].row, text))
     # Ranking takes time with the square of the seats, and so large a table is refused anyway.
     places = scoring.finishes(values) if len(values) < 100 else [1] * len(values)
-    seated = [name for _, name in best.values()]
+    seated = list(spelled.values())
     detail = "" if by_place else repr(sorted(map(float, values)))
     label = seats[0].label[:40]
-    detail += "" if played_at else label
-    return SheetTable(seats[0].row, label, played_at, seated, places, problems, detail)
+    if not played_at:
+        detail += label  # As written, because the keys of earlier imports were made so.
+    return SheetTable(seats[0].row, names.tidy(label), played_at, seated, places, problems, detail)
 
 
 def _adjustment(sheet: Sheet, seat: Seat, played_at: datetime | None) -> None:
-    name, _, fault = _name(seat.name)
+    name, _key, fault = _name(seat.name)
     points = cells.number(seat.adjustment)
     points = cells.number(seat.adjustment, "comma") if points is None else points
     if points is None or abs(points) >= MAX_ADJUSTMENT:
-        sheet.problems.append(
-            Problem(seat.row, f"{quoted(seat.adjustment)} is not a number of points.")
-        )
+        text = _("%(cell)s is not a number of points.") % {"cell": quoted(seat.adjustment)}
+        sheet.problems.append(Problem(seat.row, text))
     elif fault or not played_at:
-        sheet.problems.append(Problem(seat.row, fault or "An adjustment needs a date."))
+        sheet.problems.append(Problem(seat.row, fault or _("An adjustment needs a date.")))
     else:
         reason = names.tidy(cells.unguard(seat.reason))[:200]
         hundredths = scoring.as_hundredths(points)
@@ -208,33 +222,33 @@ def _group(
         if seat.adjustment and not (seat.place or seat.score):
             _adjustment(sheet, seat, moment)
         elif needs_date and not moment:
-            text = (
-                f"{quoted(seat.date)} is not a date, with its year."
-                if seat.date
-                else "The date is missing."
-            )
+            if seat.date:
+                text = _("%(cell)s is not a date, with its year.") % {"cell": quoted(seat.date)}
+            else:
+                text = _("The date is missing.")
             sheet.problems.append(Problem(seat.row, text))
             strays.append(index)
         elif needs_label and not seat.label:
-            sheet.problems.append(Problem(seat.row, "The table number is missing."))
+            sheet.problems.append(Problem(seat.row, _("The table number is missing.")))
             strays.append(index)
         else:
             groups[seat.group, moment].append(seat)
 
     doubtful: set[Key] = set()
     by_group = defaultdict(list)
-    for key in groups if strays else ():
-        by_group[key[0]].append(key)
+    for group, moment in groups:
+        by_group[group].append((group, moment))
     for index in strays:
         stray = seats[index]
         beside = {(s.group, moments[s.date]) for s in seats[max(index - 1, 0) : index + 2]}
         if stray.label or not needs_label:
             same_number = by_group[stray.group]
-            doubtful.update(
-                same_number if len(same_number) == 1 else (k for k in beside if k[0] == stray.group)
-            )
+            if len(same_number) == 1:
+                doubtful.update(same_number)
+            else:
+                doubtful.update((group, at) for group, at in beside if group == stray.group)
         else:
-            doubtful.update(key for key in beside if key[1] == moments[stray.date])
+            doubtful.update((group, at) for group, at in beside if at == moments[stray.date])
     return groups, doubtful
 
 
@@ -253,7 +267,7 @@ def _read_as_places(groups: dict[Key, list[Seat]], options: Options) -> set[Key]
     rows = [{cells.place(seat.score) or 0 for seat in seats} for seats in groups.values()]
     some_count_up = 3 * len(odd) <= 2 * len(rows)
     if rows and (some_count_up or all({1, 2} <= row for row in rows)):
-        message = "The rows read partly like places. Are these numbers places, or scores?"
+        message = _("The rows read partly like places. Are these numbers places, or scores?")
         raise Refused(message, "--values places or --values scores")
     return set()
 
@@ -266,10 +280,8 @@ def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> str:
     else:
         found = [name for name, rows in sheets.items() if _has_results(rows, options)]
     if len(found) != 1:
-        message = (
-            f"Which worksheet holds the results? There are {names.listed(map(quoted, sheets))}."
-        )
-        raise Refused(message, "--sheet NAME")
+        message = _("Which worksheet holds the results? There are %(worksheets)s.")
+        raise Refused(message % {"worksheets": names.listed(map(quoted, sheets))}, "--sheet NAME")
     return found[0]
 
 
@@ -287,12 +299,13 @@ def from_worksheet(
     rows = sheets[name]
     layout = recognition.find(rows, options.columns, options.ignored, options.shape)
     if unknown := set(map(cells.plain, options.ignored)) - set(map(cells.plain, layout.header)):
-        raise Refused(f"There is no column {quoted(min(unknown))} to leave out.")
+        message = _("There is no column %(column)s to leave out.")
+        raise Refused(message % {"column": quoted(min(unknown))})
     digest = hashlib.sha256("\n".join(map(",".join, rows)).encode()).hexdigest()
-    sheet = Sheet(layout, digest, name if len(sheets) > 1 else "")
+    sheet = Sheet(layout, digest, name if len(sheets) > 1 else "", decided_by=_("places"))
     seats = list(shapes.seats(rows, sheet.layout))
     if not seats:
-        raise Refused("The file has a header, and no results below it.")
+        raise Refused(_("The file has a header, and no results below it."))
     written = list(dict.fromkeys(seat.date for seat in seats))
     sheet.date_order = options.dates or dates.order_of(written)
     moments = {text: dates.moment(text, sheet.date_order, zone) for text in written}
@@ -300,20 +313,24 @@ def from_worksheet(
 
     odd = _read_as_places(groups, options) if layout.is_unlabelled else set()
     decimal = options.decimal or _decimal_mark(list(groups.values()))
+    by_scores = (
+        _("scores, the lowest winning") if options.low_wins else _("scores, the highest winning")
+    )
     for key, seated in groups.items():
+        _group_name, played_at = key
         by_place = any(seat.place for seat in seated) or (
             "place" in sheet.layout.roles and not any(seat.score for seat in seated)
         )
         if not by_place:
-            sheet.decided_by = f"scores, the {'lowest' if options.low_wins else 'highest'} winning"
-        table = _table(seated, key[1], by_place, decimal, options)
+            sheet.decided_by = by_scores
+        table = _table(seated, played_at, by_place, decimal, options)
         if key in doubtful:
             table.problems.append(
-                Problem(table.row, "A row that may belong to this table cannot be read.")
+                Problem(table.row, _("A row that may belong to this table cannot be read."))
             )
         if key in odd and not table.problems:
             table.problems.append(
-                Problem(table.row, "Most rows hold places, but these do not count 1, 2, 3…")
+                Problem(table.row, _("Most rows hold places, but these do not count 1, 2, 3…"))
             )
         sheet.tables.append(table)
     sheet.problems = list(dict.fromkeys(sheet.problems))

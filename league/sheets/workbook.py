@@ -15,10 +15,12 @@ from typing import Any
 
 from league.errors import Refused
 from league.sheets import error_cells, limits
+from league.translation import gettext as _
+from league.translation import gettext_noop
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 REFUSED = 3
-DAMAGED = "The workbook is damaged, protected by a password, or not XLSX, XLS or ODS."
+DAMAGED = gettext_noop("The workbook is damaged, protected by a password, or not XLSX, XLS or ODS.")
 
 
 def read(content: bytes) -> dict[str, list[list[str]]]:
@@ -32,16 +34,19 @@ def read(content: bytes) -> dict[str, list[list[str]]]:
             timeout=limits.MAX_WORKBOOK_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise Refused("The workbook takes too long to read. Save its results as CSV.") from error
+        raise Refused(_("The workbook takes too long to read. Save its results as CSV.")) from error
     if child.returncode == REFUSED:
-        raise Refused(child.stderr.decode())
+        # The child does not know the reader's language, so it gives one of the limits' constants.
+        raise Refused(_(child.stderr.decode()))
     if re.search(b"memory|cell limit", child.stderr.lower()):
         raise Refused(
-            "The workbook spreads over too many cells. Delete any cells far below or to the "
-            "right of the results, or save them as CSV."
+            _(
+                "The workbook spreads over too many cells. Delete any cells far below or to the "
+                "right of the results, or save them as CSV."
+            )
         )
     if child.returncode:
-        raise Refused(DAMAGED)
+        raise Refused(_(DAMAGED))
     sheets: dict[str, list[list[str]]] = json.loads(child.stdout)
     return sheets
 
@@ -58,8 +63,7 @@ def _print_sheets(content: bytes) -> None:
     if content.startswith(SIGNATURES[0]):
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
         if unpacked > limits.MAX_UNPACKED_BYTES:
-            most = limits.MAX_UNPACKED_BYTES // 10**6
-            raise Refused(f"The workbook unpacks to more than the limit of {most} MB.")
+            raise Refused(limits.TOO_LARGE_UNPACKED)
         content = error_cells.retyped(content)
     else:
         errors = error_cells.in_xls(content)
@@ -75,11 +79,11 @@ def _print_sheets(content: bytes) -> None:
         if cells > limits.MAX_CELLS:
             raise Refused(limits.TOO_MANY_CELLS)
         write(f"{',' if index else '{'}{json.dumps(name)}:[")
-        _, left = sheet.start or (0, 0)
+        _top, left = sheet.start or (0, 0)
         for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
             for column, error in errors.get((name, number), {}).items():
                 row[column - left] = error
-            write("," * bool(number) + json.dumps([_text(cell) for cell in row]))
+            write(("," if number else "") + json.dumps([_text(cell) for cell in row]))
         write("]")
     write("}")
 

@@ -45,3 +45,11 @@ def test_a_name_may_have_200_characters():
     [table] = read(f"table,player,place\n1,{'a' * 200},1\n1,{'b' * 201},2\n").tables
     [problem] = table.problems
     assert (problem.row, problem.text[-27:]) == (3, "longer than 200 characters.")
+
+
+def test_each_message_gives_the_figure_of_its_limit():
+    assert f" {limits.MAX_BYTES // 10**6} MB" in limits.TOO_LARGE
+    assert f" {limits.MAX_ROWS:,} rows" in limits.TOO_MANY_ROWS
+    assert f" {limits.MAX_COLUMNS:,} columns" in limits.TOO_MANY_COLUMNS
+    assert f" {limits.MAX_CELLS:,} cells" in limits.TOO_MANY_CELLS
+    assert f" {limits.MAX_UNPACKED_BYTES // 10**6} MB" in limits.TOO_LARGE_UNPACKED
