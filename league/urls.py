@@ -3,7 +3,19 @@ from datetime import date
 from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 
 from league.views import leaderboard, player, tables
-from league.views.organize import helpers, history, imports, nights, players, results, seasons
+from league.views.organize import (
+    adjustments,
+    check_in,
+    ending,
+    helpers,
+    history,
+    imports,
+    nights,
+    players,
+    results,
+    seasons,
+    seating,
+)
 
 
 class DateConverter:
@@ -37,24 +49,25 @@ public = [
 
 in_the_room = [
     path("", nights.tonight, name="tonight"),
-    path("check-in/", nights.check_in, name="check_in"),
-    path("seating/", nights.seat, name="seating"),
+    path("check-in/", check_in.check_in, name="check_in"),
+    path("seating/", seating.seat, name="seating"),
     path("seats/", nights.change_seats, name="change_seats"),
     path("tables/new/", results.result, name="new_table"),
     path("tables/<int:pk>/", results.result, name="edit_table"),
     path("tables/<int:pk>/void/", results.void, name="void_table"),
     path("tables/<int:pk>/restore/", results.void, {"restore": True}, name="restore_table"),
-    path("adjustments/", seasons.adjustments, name="adjustments"),
-    path("adjustments/<int:pk>/cancel/", seasons.cancel_adjustment, name="cancel_adjustment"),
+    path("adjustments/", adjustments.adjustments, name="adjustments"),
+    path("adjustments/<int:pk>/cancel/", adjustments.cancel, name="cancel_adjustment"),
     path("settings/", seasons.settings, name="season_settings"),
-    path("end/", seasons.end, name="season_end"),
-    path("close/", seasons.close, name="close_season"),
-    path("reopen/", seasons.close, {"reopen": True}, name="reopen_season"),
+    path("end/", ending.end, name="season_end"),
+    path("close/", ending.close, name="close_season"),
+    path("reopen/", ending.close, {"reopen": True}, name="reopen_season"),
 ]
 
 organize: list[URLPattern | URLResolver] = [
     path("new-season/", seasons.start, name="new_season"),
     path("seasons/<slug:slug>/", include(in_the_room)),
+    path("saved/<uuid:token>/", results.receipt, name="receipt"),
     path("players/", players.player_list, name="players"),
     path("players/<int:pk>/", players.edit, name="edit_player"),
     path("players/<int:pk>/merge/", players.merge, name="merge"),

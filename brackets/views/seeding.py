@@ -16,8 +16,7 @@ from league.models import Season
 from league.saving import SavingForm, refusals_on
 from league.sheets import lists
 from league.views.access import organizer_page, who
-from league.views.organize.forms import free_slug
-from league.views.organize.seasons import QualifiersForm
+from league.views.organize.forms import QualifiersForm, free_slug
 from league.views.responses import done, form_page
 
 MOST_PREVIEWED = 256

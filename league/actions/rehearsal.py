@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import names, standings
-from league.models import Season, Table, writing
+from league.actions import finals
+from league.models import Season, writing
 from league.models.playoffs import playoffs_of
 from league.models.writes import is_writing, settle
 from league.qualifying import Line
@@ -38,7 +39,7 @@ class Outlook(NamedTuple):
 
 def _playoff_places(season: Season) -> int:
     """As many as have been sent on or, before that, the cut line's."""
-    final = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID).last()
+    final = finals.final_of(season)
     sent = [len(playoff.qualifiers) for playoff in playoffs_of(season)]
     return max([*sent, len(final.seats) if final else 0]) or season.playoff_size
 
@@ -53,10 +54,8 @@ def _outlook(season_id: int) -> Outlook:
     return Outlook(lines, qualifiers, standings.champions(season))
 
 
-def _notes(before: Outlook, after: Outlook) -> list[str]:
+def qualifying_changes(gained: list[str], lost: list[str]) -> list[str]:
     notes = []
-    gained = [name for player, name in after.qualifiers.items() if player not in before.qualifiers]
-    lost = [name for player, name in before.qualifiers.items() if player not in after.qualifiers]
     if gained:
         said = ngettext("%(names)s would now qualify.", "%(names)s would now qualify.", len(gained))
         notes.append(said % {"names": names.listed(gained)})
@@ -65,6 +64,13 @@ def _notes(before: Outlook, after: Outlook) -> list[str]:
             "%(names)s would no longer qualify.", "%(names)s would no longer qualify.", len(lost)
         )
         notes.append(said % {"names": names.listed(lost)})
+    return notes
+
+
+def _notes(before: Outlook, after: Outlook) -> list[str]:
+    gained = [name for player, name in after.qualifiers.items() if player not in before.qualifiers]
+    lost = [name for player, name in before.qualifiers.items() if player not in after.qualifiers]
+    notes = qualifying_changes(gained, lost)
     if before.champions != after.champions:
         both = {"old": before.champions, "new": after.champions}
         if not before.champions:

@@ -3,41 +3,67 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from league import names, standings
+from league import events, names, standings
+from league.actions import finals
+from league.actions.conflicts import as_stored
+from league.actions.rehearsal import qualifying_changes
 from league.errors import Refused
-from league.models import Member, Player, Season, Table, record, writing
+from league.models import Member, Player, Season, Table, log, writing
+from league.models.playoffs import Playoff, playoffs_of
+from league.models.table import timed
 from league.qualifying import Cut, Line
-from league.scoring import FEWEST_SEATS, MOST_SEATS
 
 
 class LevelAtTheCut(Refused):
     def __init__(self, cut: Cut) -> None:
-        places = "place" if cut.places_left == 1 else f"{cut.places_left} places"
-        level = names.listed((line.name for line in cut.level), most=100)
-        super().__init__(
-            f"{level} are level on points, tables won and tables played, for the last {places}. "
-            "An organizer has to choose."
+        message = ngettext(
+            "%(names)s are level on points, tables won and tables played, for the last place. "
+            "An organizer has to choose.",
+            "%(names)s are level on points, tables won and tables played, for the last "
+            "%(places)s places. An organizer has to choose.",
+            cut.places_left,
         )
+        level = names.listed((line.name for line in cut.level), most=100)
+        super().__init__(message % {"names": level, "places": cut.places_left})
         self.cut = cut
+
+
+def _save(season: Season) -> None:
+    if problem := season.name_problem():
+        raise Refused(problem)
+    season.save()
 
 
 def start(season: Season, members: Iterable[Player], *, by: str) -> None:
     with writing():
-        season.save()
+        _save(season)
         Member.objects.bulk_create(Member(season=season, player=player) for player in set(members))
-        record(by, "Started a season", after=season.describe())
+        log(by, events.SEASON_STARTED(), season, after=season.state())
 
 
 def change(season: Season, fields: Iterable[str], *, by: str) -> None:
     """Saves only these fields, so that someone else's change to another one stays."""
     with writing():
-        stored = Season.objects.get(pk=season.pk)
-        before = stored.describe()
+        stored = as_stored(season)
+        before = stored.state()
         for field in fields:
             setattr(stored, field, getattr(season, field))
-        stored.save()
-        record(by, "Changed a season", before, stored.describe())
+        _save(stored)
+        log(by, events.SEASON_CHANGED(), stored, before=before, after=stored.state())
+
+
+def public_playoffs(season: Season) -> list[Playoff]:
+    return [playoff for playoff in playoffs_of(season) if playoff.is_public]
+
+
+def hide_playoffs(season: Season, *, by: str) -> None:
+    """They show the season's top players, and mostly its name."""
+    with writing():
+        for playoff in public_playoffs(season):
+            playoff.hide(by=by)
 
 
 def unfinished(season: Season) -> list[Table]:
@@ -45,8 +71,9 @@ def unfinished(season: Season) -> list[Table]:
 
 
 def _require_finished(season: Season) -> None:
-    for table in unfinished(season):
-        raise Refused(f"{table} has no result yet. Report it or void it first.")
+    if tables := unfinished(season):
+        message = _("%(table)s has no result yet. Report it or void it first.")
+        raise Refused(message % {"table": tables[0]})
 
 
 def set_closed(season: Season, closed: bool, *, by: str) -> None:
@@ -54,21 +81,28 @@ def set_closed(season: Season, closed: bool, *, by: str) -> None:
         season.refresh_from_db()
         if closed:
             _require_finished(season)
-        before, season.is_closed = season.describe(), closed
+        before, season.is_closed = season.state(), closed
         season.save()
-        record(by, "Closed a season" if closed else "Reopened a season", before, season.describe())
+        event = events.SEASON_CLOSED if closed else events.SEASON_REOPENED
+        log(by, event(), season, before=before, after=season.state())
 
 
 def qualifiers(season: Season, size: int, chosen: Collection[int] = ()) -> list[Line]:
     """The top of the season. `chosen` settles a tie at the cut that no tiebreak does."""
     if size < 2:
-        raise Refused(f"A playoff needs at least 2 players, and this has {size}.")
+        message = _("A playoff needs at least 2 players, and this has %(size)s.")
+        raise Refused(message % {"size": size})
     cut = standings.playoff_cut(season, size)
     picked = [line for line in cut.level if line.player_id in chosen]
     if len(picked) != cut.places_left:
         raise LevelAtTheCut(cut)
     if len(cut.through) + len(picked) < size:
-        raise Refused(f"Only {len(cut.through)} players in {season} can qualify, and not {size}.")
+        message = ngettext(
+            "Only %(count)s player in %(season)s can qualify, and not %(size)s.",
+            "Only %(count)s players in %(season)s can qualify, and not %(size)s.",
+            len(cut.through),
+        )
+        raise Refused(message % {"count": len(cut.through), "season": season, "size": size})
     return cut.through + picked
 
 
@@ -80,22 +114,19 @@ def qualifying_notice(season: Season, sent: Mapping[int, str]) -> str:
     possible = {line.player_id for line in cut.through + cut.level}
     missing = [line.name for line in cut.through if line.player_id not in sent]
     extra = [name for player, name in sent.items() if player not in possible]
-    said = [f"{names.listed(missing)} would now qualify."] if missing else []
-    said += [f"{names.listed(extra)} would no longer qualify."] if extra else []
-    return " ".join([f"The standings of {season} have changed.", *said, "Nothing was reseeded."])
+    changed = _("The standings of %(season)s have changed.") % {"season": season}
+    return " ".join([changed, *qualifying_changes(missing, extra), _("Nothing was reseeded.")])
 
 
 def seat_final_table(season: Season, size: int, chosen: Collection[int], *, by: str) -> Table:
     with writing():
-        if not FEWEST_SEATS <= size <= MOST_SEATS:
-            raise Refused(f"A final table seats {FEWEST_SEATS} to {MOST_SEATS} players.")
-        if season.tables.filter(is_final=True).exclude(status=Table.Status.VOID).exists():
-            raise Refused(f"{season} already has a final table. Void it to seat another.")
+        now = timed(timezone.now())
+        table = Table(season=season, is_final=True, status=Table.Status.OPEN, played_at=now)
+        finals.require_sound(table, size)
         _require_finished(season)
         finalists = qualifiers(season, size, chosen)
-        now = timezone.now().replace(microsecond=0)
-        table: Table = season.tables.create(is_final=True, status=Table.Status.OPEN, played_at=now)
+        table.save()
         for line in finalists:
             table.results.create(player_id=line.player_id)
-        record(by, "Seated the final table", after=table.describe())
+        log(by, events.FINAL_SEATED(), table, after=table.state())
         return table

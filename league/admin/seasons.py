@@ -3,18 +3,21 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from league import events, names
 from league.actions import seasons
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.models import RULE_NAMES, Adjustment, Season, Table
+from league.saving.playoffs import HidesPlayoffs
 
 
-class SeasonForm(AdminForm):
+class SeasonForm(HidesPlayoffs, AdminForm):
     def clean_is_closed(self) -> bool:
         closed: bool = self.cleaned_data["is_closed"]
         if closed and self.instance.pk and (tables := seasons.unfinished(self.instance)):
-            raise forms.ValidationError(f"First report or void {names.listed(tables)}.")
+            message = _("First report or void %(tables)s.")
+            raise forms.ValidationError(message % {"tables": names.listed(tables)})
         return closed
 
 
@@ -26,18 +29,22 @@ class SeasonAdmin(LoggedAdmin):
     list_filter = ["is_public", "is_closed"]
     search_fields = ["name", "slug"]
     prepopulated_fields = {"slug": ["name"]}
-    fieldsets = [
-        (None, {"fields": ["name", "slug", "is_public", "is_closed", "playoff_size"]}),
-        (
-            "Rules",
-            {
-                "fields": [*RULE_NAMES],
-                "description": "The top half of a table gains points and the bottom half loses "
-                "them. The better ranked its players, the more a table is worth. The defaults "
-                "suit most leagues. Changing a rule works the whole season out again.",
-            },
-        ),
-    ]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Season | None = None) -> Any:
+        hiding = ["hide_playoffs"] if obj and seasons.public_playoffs(obj) else []
+        about_rules = _(
+            "The top half of a table gains points and the bottom half loses them. The better "
+            "ranked its players, the more a table is worth. The defaults suit most leagues. "
+            "Changing a rule works the whole season out again."
+        )
+        return [
+            (None, {"fields": ["name", "slug", "is_public", *hiding, "is_closed", "playoff_size"]}),
+            (_("Rules"), {"fields": [*RULE_NAMES], "description": about_rules}),
+        ]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        form.hide_playoffs_if_asked(by=request.user.get_username())
+        super().save_model(request, obj, form, change)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Season | None = None) -> list[str]:
         return RULE_NAMES if obj and obj.is_closed else []
@@ -45,8 +52,8 @@ class SeasonAdmin(LoggedAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Counts, because the admin's own list of every result would run to thousands of lines."""
         counts = {
-            "seasons": len(objs),
-            "tables": Table.objects.filter(season__in=objs).count(),
-            "adjustments": Adjustment.objects.filter(season__in=objs).count(),
+            _("seasons"): len(objs),
+            _("tables"): Table.objects.filter(season__in=objs).count(),
+            _("adjustments"): Adjustment.objects.filter(season__in=objs).count(),
         }
         return [str(season) for season in objs], counts, set(), []

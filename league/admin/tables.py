@@ -1,46 +1,33 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from league import events
 from league.actions import tables
-from league.admin.base import AdminForm, Events, LoggedAdmin
-from league.models import Adjustment, Result, Season, Table
+from league.admin.base import Events
+from league.admin.dated import DatedAdmin, DatedForm
+from league.errors import Refused
+from league.models import Result, Season, Table
+from league.saving.rounds import ChoosesRound
 from league.templatetags.league_tags import points, signed
 
 
-class DatedForm(AdminForm):
-    def clean_played_at(self) -> Any:
-        """The widget drops fractions of a second, which would move a table out of its round."""
-        typed, stored = self.cleaned_data["played_at"], self.instance.played_at
-        return stored if self.instance.pk and typed == stored.replace(microsecond=0) else typed
+class TableForm(ChoosesRound, DatedForm):
+    def clean(self) -> None:
+        super().clean()
+        if season := self.cleaned_data.get("season"):
+            self.settle_round(season, self.instance if self.instance.pk else None)
 
-    def clean_season(self) -> Season:
-        season: Season = self.cleaned_data["season"]
-        if season.is_closed and not self.data.get("is_final"):
-            raise forms.ValidationError(f"{season} is closed. Reopen it first.")
-        return season
-
-
-class DatedAdmin(LoggedAdmin):
-    date_hierarchy = "night"
-    ordering = ["-played_at", "-id"]
-
-    def _is_locked(self, obj: Any) -> bool:
-        return bool(obj and obj.season.is_closed and not getattr(obj, "is_final", False))
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return super().has_change_permission(request, obj) and not self._is_locked(obj)
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return super().has_delete_permission(request, obj) and not self._is_locked(obj)
-
-    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        newest = Season.objects.filter(is_closed=False).first()
-        return {"season": newest and newest.pk, **super().get_changeform_initial_data(request)}
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.offer_rounds(self.instance.season, self.instance)
+        elif newest := Season.objects.filter(is_closed=False).first():
+            self.offer_rounds(newest, None)
 
 
 class ResultFormSet(forms.BaseInlineFormSet):
@@ -52,21 +39,24 @@ class ResultFormSet(forms.BaseInlineFormSet):
         for form in seated:
             player = form.cleaned_data.get("player")
             if player and player in seen:
-                form.add_error("player", f"{player} is already at this table.")
+                message = _("%(player)s is already at this table.")
+                form.add_error("player", message % {"player": player})
             seen.add(player)
             missing = not form.cleaned_data.get("place") and "place" not in form.errors
             if missing and table.status == Table.Status.FINISHED:
-                form.add_error("place", "A finished table needs everyone's place.")
+                form.add_error("place", _("A finished table needs everyone's place."))
 
-        must_fit = table.season_id and table.status != Table.Status.VOID and not table.is_final
-        if must_fit and (problem := table.season.seats_problem(len(seated))):
+        if not table.season_id or table.status == Table.Status.VOID:
+            return
+        try:
+            tables.require_playable(table, len(seated))
+            tables.require_no_alias([player for player in seen if player])
+        except Refused as refusal:
             spare = [form for form in kept if form not in seated]
-            if spare and len(seated) < table.season.min_seats:
-                spare[0].add_error("player", problem)
-            elif seated:
-                seated[-1].add_error("player", problem)
-            else:
-                raise forms.ValidationError(problem)
+            if table.is_final or not (seated or spare):
+                raise forms.ValidationError(str(refusal)) from refusal
+            is_short = not seated or (spare and len(seated) < table.season.min_seats)
+            (spare[0] if is_short else seated[-1]).add_error("player", str(refusal))
 
     def save(self, commit: bool = True) -> Any:
         # Two rows that swap players would break the one-seat constraint halfway through.
@@ -95,88 +85,75 @@ class ResultInline(admin.TabularInline):
             )
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
+    @admin.display(description=_("Rank going in"))
     def rank_going_in(self, result: Result) -> str:
-        return str(result.rank_before or "unranked") if result.pk else ""
+        return str(result.rank_before or _("unranked")) if result.pk else ""
 
+    @admin.display(description=_("Points"))
     def points(self, result: Result) -> str:
         return signed(result.change)
 
 
 @admin.register(Table)
 class TableAdmin(DatedAdmin):
-    form = DatedForm
+    form = TableForm
     events = Events(events.TABLE_ADDED, events.TABLE_CHANGED, events.TABLE_DELETED)
     inlines = [ResultInline]
     list_display = ["__str__", "season", "players", "status", "worth"]
     list_filter = ["season", "status"]
     list_per_page = 50
     search_fields = ["results__player__name", "results__player__key", "label"]
-    search_help_text = "Search by a player's name or a table number."
+    search_help_text = _("Search by a player's name or a table number.")
     readonly_fields = ["working"]
     actions = ["void", "restore"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        fields = ["season", "played_at", "label", "status", "is_final"]
-        if not obj:
-            return fields
-        return [*fields, "working"]
+        choice = [] if self._is_locked(obj) else ["round"]
+        working = ["working"] if obj else []
+        return ["season", "played_at", *choice, "label", "status", "is_final", *working]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return (
-            super()
-            .get_queryset(request)
-            .select_related("season")
-            .prefetch_related("results__player")
-        )
+        return Table.objects.with_seats().select_related("season").order_by(*self.ordering)
 
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        messages.warning(request, tables.doubled_in_round(form.instance))
+
+    @admin.display(description=_("Players"))
     def players(self, table: Table) -> str:
         return ", ".join(map(str, table.seats))
 
-    @admin.display(description="Stake", ordering="stake")
+    @admin.display(description=_("Stake"), ordering="stake")
     def worth(self, table: Table) -> str:
         return points(table.stake)
 
+    @admin.display(description=_("Working"))
     def working(self, table: Table) -> str:
         if not table.counts:
             return table.why_it_does_not_count
-        weight = "nobody was ranked" if table.weight is None else f"weight {table.weight}"
-        return f"Stake {points(table.stake)}: {table.ranked} ranked in the season, {weight}."
+        if table.weight is None:
+            working = _("Stake %(stake)s: nobody in the season was ranked.")
+        else:
+            working = _("Stake %(stake)s: %(ranked)s ranked in the season, weight %(weight)s.")
+        return working % {
+            "stake": points(table.stake),
+            "ranked": table.ranked,
+            "weight": table.weight,
+        }
 
-    def _set_void(self, request: HttpRequest, queryset: QuerySet, void: bool) -> None:
-        chosen = list(queryset)
+    def _set_void(self, request: HttpRequest, queryset: QuerySet, void: bool) -> int:
+        chosen = [table for table in queryset if void != (table.status == Table.Status.VOID)]
         for table in chosen:
             tables.set_void(table, void, by=request.user.get_username())
-        self.message_user(request, f"Tables {'voided' if void else 'restored'}: {len(chosen)}.")
+        return len(chosen)
 
-    @admin.action(description="Void selected tables", permissions=["change"])
+    @admin.action(description=_("Void selected tables"), permissions=["change"])
     def void(self, request: HttpRequest, queryset: QuerySet) -> None:
-        self._set_void(request, queryset, True)
+        self.message_user(
+            request, _("Tables voided: %d.") % self._set_void(request, queryset, True)
+        )
 
-    @admin.action(description="Restore selected tables", permissions=["change"])
+    @admin.action(description=_("Restore selected tables"), permissions=["change"])
     def restore(self, request: HttpRequest, queryset: QuerySet) -> None:
-        self._set_void(request, queryset, False)
-
-
-class AdjustmentForm(DatedForm):
-    points = forms.DecimalField(max_digits=9, decimal_places=2, help_text="Negative for a penalty.")
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.instance.pk:
-            self.initial["points"] = self.instance.points
-
-    def clean_points(self) -> Any:
-        self.instance.points = self.cleaned_data["points"]
-        return self.instance.points
-
-
-@admin.register(Adjustment)
-class AdjustmentAdmin(DatedAdmin):
-    form = AdjustmentForm
-    events = Events(events.ADJUSTMENT_ADDED, events.ADJUSTMENT_CHANGED, events.ADJUSTMENT_DELETED)
-    fields = ["season", "player", "points", "reason", "played_at"]
-    autocomplete_fields = ["player"]
-    list_display = ["__str__", "season", "reason", "played_at"]
-    list_filter = ["season"]
-    list_select_related = ["season", "player"]
-    search_fields = ["player__name", "player__key", "reason"]
+        count = self._set_void(request, queryset, False)
+        self.message_user(request, _("Tables restored: %d.") % count)

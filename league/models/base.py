@@ -38,7 +38,7 @@ class Stored(models.Model):
     def tidy(self) -> None:
         for field in self.free_text:
             text = names.tidy(str(getattr(self, field)))
-            setattr(self, field, text)
+            setattr(self, field, "" if names.is_blank(text) else text)
 
     def clean_fields(self, exclude: Any = None) -> None:
         self.tidy()  # So that a name of invisible characters is found missing.

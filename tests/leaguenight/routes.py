@@ -1,5 +1,7 @@
 """Every route, who may use it, and an address for it in a small league."""
 
+from uuid import uuid4
+
 from django.urls import URLResolver, get_resolver, reverse
 
 from brackets.models import Bracket
@@ -28,13 +30,13 @@ API = [
 ]
 PUBLIC = ["home", "healthz", "login", "logout", "join", *OF_A_SEASON, *OF_A_BRACKET, *API]
 SCOREKEEPER = """organize history tonight check_in seating change_seats new_table edit_table
-    run_bracket match""".split()
+    run_bracket match receipt""".split()
 ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment season_settings
     season_end close_season reopen_season players edit_player merge anonymize undo_merge import
     import_preview undo_import helpers entrants reseed new_bracket import_challonge backup
     remove_demo""".split()
 ONLY_POST = ["logout", "change_seats", "close_season", "reopen_season", "remove_demo"]
-FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup"]
+FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"]
 FILES += [name for name in API if name != "api:openapi-view"]
 
 
@@ -73,6 +75,8 @@ def addresses():
         pk = ids.get(name, table.pk if "table" in name else al.pk)
         values = {"slug": "cup" if of_bracket else "spring", "pk": pk, "id": pk, "token": token}
         values |= {"night": table.night, "number": 2, "what": "results", "kind": "csv"}
+        if name == "receipt":
+            values["token"] = uuid4()
         if not name.startswith("admin:"):
             found[name] = reverse(name, kwargs={key: values[key] for key in arguments})
     return found

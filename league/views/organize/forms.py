@@ -8,9 +8,13 @@ from django import forms
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
+from league import standings
 from league.errors import Refused
+from league.models import Season
 from league.models.table import not_ahead, plausible
+from league.saving import SavingForm
 from league.sheets import lists
 
 MINUTES = "%Y-%m-%dT%H:%M"
@@ -54,3 +58,21 @@ class NamesField(forms.CharField):
             return lists.from_text(super().clean(value))
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
+
+
+class QualifiersForm(SavingForm):
+    """Asks the organizer, when players are level at the cut and no tiebreak decides."""
+
+    chosen = forms.TypedMultipleChoiceField(
+        coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def offer_choice(self, season: Season | None, size: Any) -> None:
+        size = int(size) if str(size).isdecimal() and len(str(size)) < 6 else 0
+        cut = standings.playoff_cut(season, size) if season and size else None
+        if cut and cut.level:
+            field = self.fields["chosen"]
+            field.choices = [(line.player_id, line.name) for line in cut.level]  # type: ignore[attr-defined]
+            field.label = _("These are level at the cut. Choose %d") % cut.places_left
+        else:
+            del self.fields["chosen"]

@@ -1,142 +1,132 @@
 """Entering, correcting, voiding and restoring a table."""
 
 from typing import Any
+from uuid import UUID
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
-from league import names
-from league.actions import nights, tables
+from league.actions import rehearsal, tables
+from league.actions.conflicts import DeletedMeanwhile
 from league.errors import Refused
-from league.models import Result, Season, Table
-from league.saving import SavingForm, refusals_on
+from league.models import Receipt, Result, Season, Table, role_of
+from league.models.writes import settle
+from league.saving import Gone, SavingForm, refusals_on, saving
+from league.saving.sending import what_was_saved
 from league.views.access import organizer_page, scorekeeper_page, season_or_404, who
-from league.views.organize.forms import MomentField, posted
+from league.views.organize.forms import posted
 from league.views.organize.previews import with_preview
-from league.views.responses import done, form_page, is_htmx
+from league.views.organize.result_form import ResultForm
+from league.views.responses import form_page, is_htmx
 
 
-class ResultForm(SavingForm):
-    """A `place-ID` input for each player. A seated player needs a place, or to be in `off`."""
-
-    played_at = MomentField(label="Played at", help_text="Empty means right now.")
-    version = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    def __init__(self, data: Any, season: Season, table: Table | None) -> None:
-        super().__init__(
-            None if data is None else data.copy(),
-            initial={"version": table.version if table else ""},
-        )
-        self.seats = table.seats if table else []
-        seated = {seat.player_id for seat in self.seats}
-        self.others = [player for player in nights.at_hand(season) if player.pk not in seated]
-        if table:
-            self.fields["played_at"].initial = table.played_at
-            self.fields["played_at"].help_text = "Tables with the same time are one round."
-
-    def rows(self) -> list[dict[str, Any]]:
-        off = self.data.getlist("off") if self.is_bound else []  # type: ignore[attr-defined]
-        people = [(seat.player, seat.place, True) for seat in self.seats]
-        people += [(player, None, False) for player in self.others]
-        return [
-            {
-                "player": player,
-                "place": self.data.get(f"place-{player.pk}", "") if self.is_bound else place or "",
-                "seated": seated,
-                "off": str(player.pk) in off,
-            }
-            for player, place, seated in people
-        ]
-
-    def clean(self) -> dict[str, Any]:
-        rows = [row for row in self.rows() if not row["off"] and (row["place"] or row["seated"])]
-        if missing := [row["player"] for row in rows if not row["place"]]:
-            raise forms.ValidationError(f"Give a place to {names.listed(missing)}.")
-        if not rows:
-            raise forms.ValidationError("Tap the players, in the order that they finished.")
-        place = forms.IntegerField(
-            min_value=1,
-            max_value=999,
-            error_messages=dict.fromkeys(
-                ["invalid", "min_value", "max_value"], "A place is a whole number from 1."
-            ),
-        )
-        return self.cleaned_data | {
-            "places": {r["player"].pk: place.clean(r["place"]) for r in rows}
-        }
+def _gone(season: Season) -> Gone:
+    return Gone(_("That table has been deleted."), reverse("tonight", args=[season.slug]))
 
 
-def _save(request: HttpRequest, form: ResultForm, season: Season, table: Table | None) -> Table:
+def _write(request: HttpRequest, form: ResultForm) -> Table:
     entered = form.cleaned_data
-    facts = entered["played_at"], entered["places"]
-    if table:
-        return tables.report(table, *facts, entered["version"], by=who(request))
-    return tables.enter(season, *facts, entered["token"], by=who(request))
+    played_at, places = entered["played_at"], entered["places"]
+    if not form.table:
+        return tables.enter(form.season, played_at, places, entered["token"], by=who(request))
+    return tables.report(
+        form.table,
+        played_at,
+        places,
+        entered["version"],
+        by=who(request),
+        may_change_finalists=role_of(request.user).organizes,
+    )
 
 
-def _preview(
-    request: HttpRequest, form: ResultForm, season: Season, table: Table | None
-) -> dict[str, Any]:
-    def saved_seats() -> list[Result]:
-        return Table.objects.get(pk=_save(request, form, season, table).pk).seats
+def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
+    def paid() -> tuple[list[Result], str]:
+        table = _write(request, form)
+        settle()
+        return Table.objects.get(pk=table.pk).seats, tables.doubled_in_round(table)
 
     if not form.is_valid():
         return {"hint": " ".join(str(text) for texts in form.errors.values() for text in texts)}
     try:
-        seats, moves = tables.rehearse([season], saved_seats)
+        (seats, warning), effects = rehearsal.preview([form.season], paid)
     except Refused as refusal:
         return {"hint": str(refusal)}
-    return {"paid": seats, "moves": moves}
+    return {"paid": seats, "effects": effects, "warning": warning}
+
+
+def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
+    if form.is_valid():
+        with saving(request, form) as done:
+            table = _write(request, form)
+            done.warn(tables.doubled_in_round(table))
+            if table.status == Table.Status.VOID:
+                done.warn(table.why_it_does_not_count)
+            seats = ", ".join(map(str, table.seats))
+            message = _("Saved %(table)s: %(seats)s.") % {"table": table, "seats": seats}
+            return done(message, "tonight", form.season.slug, link=table.get_absolute_url())
+    elif form.table:
+        # Other seats than those that it showed may be why the form is incomplete.
+        with refusals_on(form):
+            tables.require_unchanged(form.table, form.cleaned_data.get("version", ""))
+    return None
 
 
 @scorekeeper_page
 def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     season = season_or_404(request, slug)
-    table = get_object_or_404(season.seated_tables(), pk=pk) if pk else None
+    table = season.seated_tables().filter(pk=pk).first()
+    is_deleted = pk is not None and not table
+    if is_deleted and request.method != "POST":
+        raise _gone(season)
     if not (table and table.is_final):
         season.require_open()
     form = ResultForm(posted(request), season, table)
-    context = {"season": season, "table": table, "form": form}
+    context: dict[str, Any] = {"season": season, "table": table, "form": form}
     if "preview" in request.POST:
-        context |= _preview(request, form, season, table)
+        context |= _preview(request, form)
         if is_htmx(request):
             return render(request, "organize/result.html#preview", context)
-    elif form.is_bound:
-        is_stale = table and form.data.get("version") != table.version
-        if table and is_stale and not form.is_valid():
-            form.add_error(None, str(tables.ChangedMeanwhile(table)))
-        if form.is_valid():
-            with refusals_on(form):
-                saved = _save(request, form, season, table)
-                message = f"Saved {saved}: {', '.join(map(str, saved.seats))}."
-                return done(request, message, "tonight", slug)
-        # The other person's change has now been shown, so saving again is a choice.
-        if is_stale:
-            form.add_error(None, "Your places are below. Save again only to replace theirs.")
-        form.data["version"] = table.version if table else ""  # type: ignore[index]
+    elif is_deleted:
+        form.refuse(DeletedMeanwhile(Table()))
+    elif form.is_bound and (response := _save(request, form)):
+        return response
+    is_voided = isinstance(form.stale, tables.VoidedMeanwhile) and not (table and table.is_final)
+    context["may_enter_anew"] = is_deleted or is_voided
     return form_page(request, "organize/result.html", context)
+
+
+@scorekeeper_page
+def receipt(request: HttpRequest, token: UUID) -> HttpResponse:
+    """Tells a phone that has found old taps whether they were saved. Empty if they were not."""
+    if not (found := Receipt.objects.filter(token=token).last()):
+        return HttpResponse()
+    context = {"saved": what_was_saved(found), "link": found.link}
+    return render(request, "organize/already_saved.html#notice", context)
 
 
 @organizer_page
 def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> HttpResponse:
     season = season_or_404(request, slug)
-    table = get_object_or_404(season.seated_tables(), pk=pk)
-    verb = "Restore" if restore else "Void"
-    outcome = (
-        "A restored table is no longer void, and the season is worked out again."
-        if restore
-        else "A void table gives no points, and can be restored."
-    )
+    if not (table := season.seated_tables().filter(pk=pk).first()):
+        raise _gone(season)
+    if restore:
+        title, button = _("Restore %(table)s"), _("Restore it")
+        success = _("%(table)s is restored.")
+        outcome = _("A restored table is no longer void, and the season is worked out again.")
+    else:
+        title, button = _("Void %(table)s"), _("Void it")
+        success = _("%(table)s is void.")
+        outcome = _("A void table gives no points, and can be restored.")
     return with_preview(
         request,
-        SavingForm(posted(request)),
+        SavingForm(posted(request), shows=table),
         lambda: tables.set_void(table, not restore, by=who(request)),
         lambda: [season],
-        success=f"{table} is {'restored' if restore else 'void'}.",
-        title=f"{verb} {table}",
+        success=success % {"table": table},
+        title=title % {"table": table},
         lead=f"{', '.join(map(str, table.seats))}. {outcome}",
-        button=f"{verb} it",
+        button=button,
         back=reverse("tonight", args=[slug]),
     )

@@ -1,0 +1,195 @@
+"""Tonight as it stands: who has come, who is free, and who sits where."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from itertools import combinations
+from random import Random
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from league import ledger, scoring, seating
+from league.models import CheckIn, Player, Result, Season, Table, night_of
+from league.models.table import timed
+from league.seating import Seating
+
+RECENT_NIGHTS = 4
+REGULARS_OVER = 10
+
+
+def _last_nights(season: Season, count: int, before: date = date.max) -> list[date]:
+    nights = (
+        season.tables.filter(night__lt=before).order_by("-night").values_list("night", flat=True)
+    )
+    return list(nights.distinct()[:count])
+
+
+def at_hand(season: Season) -> list[Player]:
+    """Everyone who might play: the regulars, then the rest of the season, then the league."""
+    recent = Result.objects.filter(
+        table__season=season, table__night__in=_last_nights(season, REGULARS_OVER)
+    )
+    came = dict(recent.values_list("player").annotate(Count("table__night", distinct=True)))
+    ours = {
+        *season.standings.values_list("player", flat=True),
+        *season.members.values_list("player", flat=True),
+    }
+    # Someone who was anonymized tonight can still be checked out.
+    here = Player.listed().filter(pk__in=Night(season).check_ins.values("player"))
+    offered = Player.offered() | here
+    players = [p for p in offered if season.is_demo or not p.is_demo or p.pk in ours]
+    return sorted(players, key=lambda player: (-came.get(player.pk, 0), player.pk not in ours))
+
+
+def _meetings(results: QuerySet[Result]) -> Counter[frozenset[int]]:
+    seated = defaultdict(list)
+    for table, player in results.exclude(table__status=Table.Status.VOID).values_list(
+        "table", "player"
+    ):
+        seated[table].append(player)
+    return Counter(
+        frozenset(pair) for players in seated.values() for pair in combinations(players, 2)
+    )
+
+
+@dataclass(frozen=True)
+class Rearrangement:
+    """The round that is being played, as it is and as it could be."""
+
+    tables: list[Table]
+    before: Seating
+    after: Seating
+
+    @property
+    def version(self) -> str:
+        return repr(([table.pk for table in self.tables], self.before, self.after))
+
+    @property
+    def emptied(self) -> list[Table]:
+        """Those that would be left with nobody, and so be deleted."""
+        seated = zip(self.tables, self.after, strict=False)
+        return [table for table, players in seated if not players]
+
+
+class Night:
+    """Tonight in one season, read as it is first asked for."""
+
+    def __init__(self, season: Season) -> None:
+        self.season, self.date = season, night_of(timezone.now())
+
+    @property
+    def check_ins(self) -> QuerySet[CheckIn]:
+        return self.season.check_ins.filter(night=self.date, player__merged_into=None)
+
+    @cached_property
+    def sits_out(self) -> dict[int, bool]:
+        """For everyone who has come, in the order that they came."""
+        return dict(self.check_ins.order_by("id").values_list("player", "sits_out"))
+
+    @cached_property
+    def sitting_out(self) -> set[int]:
+        return {player for player, out in self.sits_out.items() if out}
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """Tonight's, and any that an earlier night left without a result."""
+        tables = self.season.tables.filter(Q(night=self.date) | Q(status=Table.Status.OPEN))
+        return list(tables.with_seats())
+
+    @cached_property
+    def in_play(self) -> list[Table]:
+        """Tonight's tables that have no result yet."""
+        tonight = [
+            table for table in self.tables if table.night == self.date and not table.is_final
+        ]
+        return [table for table in tonight if table.status == Table.Status.OPEN]
+
+    @cached_property
+    def free(self) -> list[int]:
+        """Who could sit down now. Those who have played least, then came first, are first."""
+        busy = {seat.player_id for table in self.in_play for seat in table.seats}
+        played = Counter(
+            seat.player_id for table in self.tables if table.counts for seat in table.seats
+        )
+        willing = [
+            player for player, out in self.sits_out.items() if not out and player not in busy
+        ]
+        return sorted(willing, key=lambda player: played[player])
+
+    @cached_property
+    def board(self) -> scoring.Board:
+        return ledger.board_of(ledger.stored_tallies(self.season.pk))
+
+    @cached_property
+    def name_of(self) -> dict[int, str]:
+        seated = {seat.player_id for table in self.in_play for seat in table.seats}
+        return dict(
+            Player.objects.filter(pk__in={*self.sits_out, *seated}).values_list("id", "name")
+        )
+
+    def propose(self, sizes: list[int], method: str, dice: Random) -> Seating:
+        players, board = self.free[: sum(sizes)], self.board
+        if method == "random":
+            return seating.at_random(players, sizes, dice)
+        if method == "rank":
+            return seating.in_order(sorted(players, key=lambda p: -board.points.get(p, 0)), sizes)
+        results = Result.objects.filter(table__season=self.season)
+        recent = _last_nights(self.season, RECENT_NIGHTS, before=self.date)
+        return seating.balanced(
+            {player: scoring.reversed_rank(board.rank(player), board.ranked) for player in players},
+            sizes,
+            tonight=_meetings(results.filter(table__night=self.date)),
+            recently=_meetings(results.filter(table__night__in=recent)),
+            dice=dice,
+        )
+
+    @cached_property
+    def round(self) -> list[Table]:
+        """The unfinished tables of the latest round."""
+        return [table for table in self.in_play if table.played_at == self.in_play[-1].played_at]
+
+    @property
+    def seated(self) -> Seating:
+        return [[seat.player_id for seat in table.seats] for table in self.round]
+
+    @cached_property
+    def unseated(self) -> list[int]:
+        """Free players who have no table in the round that is being played."""
+        if not self.round:
+            return []
+        since = [t for t in self.tables if t.played_at >= self.round[0].played_at]
+        had_one = {seat.player_id for table in since for seat in table.seats if seat.place}
+        return [player for player in self.free if player not in had_one]
+
+    @cached_property
+    def leavers(self) -> list[int]:
+        """Those who have a seat in that round, and have gone or now sit out."""
+        if not self.sits_out:
+            return []
+        return [p for table in self.seated for p in table if self.sits_out.get(p, True)]
+
+    @cached_property
+    def doubled(self) -> list[Player]:
+        """Those who are at two tables of one round."""
+        live = [t for t in self.tables if t.status != Table.Status.VOID and not t.is_final]
+        seats = Counter((table.played_at, seat.player) for table in live for seat in table.seats)
+        twice = [player for (_round, player), count in seats.items() if count > 1]
+        return list(dict.fromkeys(twice))
+
+    def next_round(self) -> datetime:
+        """This minute, so that it can be typed again, but after everything played so far."""
+        now = timezone.now()
+        played = [t.played_at for t in self.tables if t.played_at < now + timedelta(minutes=1)]
+        adjustments = self.season.adjustments.filter(night=self.date, played_at__lte=now)
+        played += adjustments.values_list("played_at", flat=True)
+        return timed(max([now.replace(second=0), *(at + timedelta(seconds=1) for at in played)]))
+
+    def rearrangement(self) -> Rearrangement | None:
+        """What to do about those who have come or gone since the round was seated."""
+        if not (self.round and self.sits_out):
+            return None
+        staying = [[p for p in table if p not in self.leavers] for table in self.seated]
+        after = seating.reseat(staying, self.unseated, self.season.rules)
+        return Rearrangement(self.round, self.seated, after) if after != self.seated else None

@@ -1,0 +1,89 @@
+"""Ticking off who has come."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+
+from league import events, names, phrases
+from league.actions import nights, players
+from league.actions.nights import Night
+from league.errors import Refused
+from league.models import Player, Season
+from league.saving import SavingForm, saving
+from league.views.access import scorekeeper_page, season_or_404, who
+from league.views.organize.forms import posted
+from league.views.responses import form_page, is_htmx
+
+STATES = {"here": "here", "out": "sitting out", "away": "away"}
+
+
+class NewcomerForm(SavingForm):
+    name = forms.CharField(label=_("A newcomer's name"), max_length=names.MAX_LENGTH)
+
+
+def _tap(request: HttpRequest, season: Season, button: str) -> HttpResponse:
+    state = STATES[button]
+    with saving(request) as done:
+        if not (player := Player.listed().filter(pk=request.POST[button][:18]).first()):
+            raise Refused(_("This player has been merged or deleted. Reload the list."))
+        nights.check_in(season, player, state, by=who(request))
+        if not is_htmx(request) or "name" in request.POST:
+            said = phrases.read(events.presence[state](player=player.mention()))
+            return done(f"{said}.", "check_in", season.slug)
+        done("", "check_in", season.slug)
+    context = {"player": player, "night": Night(season), "alone": True}
+    return render(request, "organize/check_in.html#row", context)
+
+
+def _lookalikes(request: HttpRequest, season: Season, name: str) -> list[Player]:
+    """Those whom a new name may be a slip for, unless the scorekeeper has said that it is not."""
+    if request.POST.get("new") == name or Player.objects.filter(key=names.key(name)).exists():
+        return []
+    known = {player.name: player for player in nights.at_hand(season)}
+    return [known[other] for other in names.Lookalikes(known).of(name)]
+
+
+def _add(request: HttpRequest, season: Season, name: str) -> str:
+    """Checks a typed name in, and says who that turned out to be."""
+    is_known = Player.objects.filter(key=names.key(name)).exists()
+    [player] = players.find_or_add([name], by=who(request))
+    # Without a token, this may be the same person's form again.
+    if player.pk in Night(season).sits_out and "token" in request.POST:
+        message = _(
+            "A %(name)s is already checked in. If this is someone else, add an initial or a "
+            "nickname."
+        )
+        raise Refused(message % {"name": player})
+    nights.check_in(season, player, "here", by=who(request))
+    if not is_known:
+        return _("%(name)s is here.") % {"name": player}
+    return _(
+        "%(name)s is here: the one who was in the league already. If this is someone else, untick "
+        "the name and add it again with an initial."
+    ) % {"name": player}
+
+
+@scorekeeper_page
+def check_in(request: HttpRequest, slug: str) -> HttpResponse:
+    season = season_or_404(request, slug)
+    for button in STATES:
+        if request.POST.get(button, "").isdecimal():
+            return _tap(request, season, button)
+
+    form, alike = NewcomerForm(posted(request)), []
+    # On a first night, one newcomer follows another.
+    form.fields["name"].widget.attrs["autofocus"] = "added" in request.GET
+    if form.is_valid():
+        name = form.cleaned_data["name"]
+        if not (alike := _lookalikes(request, season, name)):
+            with saving(request, form) as done:
+                return done(_add(request, season, name), f"{request.path}?added")
+    context = {
+        "season": season,
+        "form": form,
+        "alike": alike,
+        "night": Night(season),
+        "players": nights.at_hand(season),
+    }
+    return form_page(request, "organize/check_in.html", context)

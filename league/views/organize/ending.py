@@ -1,0 +1,75 @@
+"""A season's end: closing it, and its final table."""
+
+import hashlib
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from league import standings
+from league.actions import finals, seasons
+from league.errors import Refused
+from league.models import Season
+from league.saving import saving
+from league.scoring import FEWEST_SEATS
+from league.views.access import organizer_page, season_or_404, who
+from league.views.organize.forms import QualifiersForm, posted
+from league.views.organize.seasons import USUAL_PLAYOFF
+from league.views.responses import form_page
+
+
+def _version_of_the_top(season: Season) -> str:
+    cut = standings.playoff_cut(season, finals.MOST_FINALISTS)
+    order = [line.player_id for line in cut.through + cut.level]
+    return hashlib.sha256(repr(order).encode()).hexdigest()[:16]
+
+
+class FinalTableForm(QualifiersForm):
+    size = forms.IntegerField(
+        label=_("Seats"), min_value=FEWEST_SEATS, max_value=finals.MOST_FINALISTS
+    )
+    field_order = ["size"]
+
+    def __init__(self, data: Any, season: Season, size: int) -> None:
+        super().__init__(data, initial={"size": size, "version": _version_of_the_top(season)})
+        self.season = season
+        self.offer_choice(season, self["size"].value())
+
+    def require_current(self) -> None:
+        if self.cleaned_data["version"] not in ("", _version_of_the_top(self.season)):
+            raise Refused(_("The standings have changed since this page was drawn. Reload it."))
+
+
+@organizer_page
+def end(request: HttpRequest, slug: str) -> HttpResponse:
+    season = season_or_404(request, slug)
+    size = season.playoff_size or USUAL_PLAYOFF
+    form = FinalTableForm(posted(request), season, min(size, season.max_seats))
+    if form.is_valid():
+        with saving(request, form) as done:
+            seats, chosen = form.cleaned_data["size"], form.cleaned_data.get("chosen", [])
+            seasons.seat_final_table(season, seats, chosen, by=who(request))
+            return done(_("The final table is seated."), "tonight", slug)
+    final = finals.final_of(season)
+    finalists = {seat.player_id: seat.player.name for seat in final.seats} if final else {}
+    context = {
+        "season": season,
+        "form": form,
+        "cut": standings.playoff_cut(season, size),
+        "unfinished": seasons.unfinished(season),
+        "final": final,
+        "notice": seasons.qualifying_notice(season, finalists),
+    }
+    return form_page(request, "organize/end.html", context)
+
+
+@organizer_page
+@require_POST
+def close(request: HttpRequest, slug: str, reopen: bool = False) -> HttpResponse:
+    season = season_or_404(request, slug)
+    with saving(request) as done:
+        seasons.set_closed(season, not reopen, by=who(request))
+        message = _("%(season)s is open again.") if reopen else _("%(season)s is closed.")
+        return done(message % {"season": season}, "season_end", slug)

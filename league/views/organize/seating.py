@@ -1,0 +1,152 @@
+"""Dealing the free players to tables, and seating them."""
+
+from random import Random
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from league import names, scoring, seating
+from league.actions import nights
+from league.actions.nights import Night
+from league.errors import Refused
+from league.saving import SavingForm, saving
+from league.seating import Seating
+from league.views.access import scorekeeper_page, season_or_404, who
+from league.views.organize.forms import posted
+from league.views.responses import page_or_part
+
+MOST_SPELLED_OUT = 6
+
+
+class Person(NamedTuple):
+    id: int
+    name: str
+    rank: int | None
+
+
+class DealtTable(NamedTuple):
+    people: list[Person]
+    stake: int
+
+
+def _split_label(sizes: list[int]) -> str:
+    if len(sizes) <= MOST_SPELLED_OUT:
+        return "+".join(map(str, sizes))
+    return names.listed(
+        _("%(tables)s of %(seats)s") % {"tables": sizes.count(size), "seats": size}
+        for size in dict.fromkeys(sizes)
+    )
+
+
+class SeatingForm(SavingForm):
+    split = forms.TypedChoiceField(
+        label=_("Tables"), coerce=int, widget=forms.RadioSelect, required=False
+    )
+    method = forms.ChoiceField(label=_("Seat them"), widget=forms.RadioSelect, required=False)
+    layout = forms.RegexField(
+        r"^[0-9]{1,18}([,;][0-9]{1,18})*$", widget=forms.HiddenInput, required=False
+    )
+    # The split and the method that the layout came from.
+    dealt = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, data: Any, night: Night, **kwargs: Any) -> None:
+        super().__init__(data, **kwargs)
+        self.night, rules = night, night.season.rules
+        most = seating.most_seated(len(night.free), rules)
+        self.splits = {len(sizes): sizes for sizes in seating.splits(most, rules)}
+        fields: Any = self.fields
+        fields["split"].choices = [(n, _split_label(sizes)) for n, sizes in self.splits.items()]
+        fields["method"].choices = [(key, gettext(name)) for key, name in nights.METHODS.items()]
+
+    def _entered(self, name: str) -> Any:
+        """A split that is no longer possible does not spoil the other fields."""
+        self.is_valid()
+        return self.cleaned_data.get(name) if self.is_bound else None
+
+    def choices(self) -> tuple[int, str]:
+        rules = self.night.season.rules
+        usual = len(self.night.free) * 2 / (rules.min_seats + rules.max_seats)
+        nearest = min(self.splits, key=lambda count: abs(count - usual), default=0)
+        return self._entered("split") or nearest, self._entered("method") or "balanced"
+
+    def picked(self) -> list[int]:
+        free = {str(player): player for player in self.night.free}
+        return [free[pick] for pick in self.data.getlist("pick") if pick in free]  # type: ignore[attr-defined]
+
+    def is_as_dealt(self) -> bool:
+        """False if another split or method was tapped, and its deal never arrived."""
+        return self._entered("dealt") in ("", f"{self.data.get('split')} {self.data.get('method')}")
+
+    def tables(self) -> Seating:
+        """As they were drawn, with the swap that has been tapped since."""
+        layout = self._entered("layout") or ""
+        tables = [list(map(int, table.split(","))) for table in layout.split(";") if table]
+        picked = self.picked()
+        return seating.swapped(tables, *picked) if len(picked) == 2 else tables
+
+    def next_tables(self) -> Seating:
+        """The swap that was tapped or, failing that, a new deal."""
+        if self.is_bound and len(self.picked()) >= 2 and self.is_as_dealt():
+            tables = self.tables()
+            if tables and {player for table in tables for player in table} <= set(self.night.free):
+                return tables
+        count, method = self.choices()
+        return self.night.propose(self.splits[count], method, Random()) if count else []
+
+    def require_current(self) -> None:
+        if not self.is_as_dealt():
+            raise Refused(
+                _("Your last choice had not been dealt. Here it is: look, and then seat them.")
+            )
+        if self.has_lost_swaps():
+            raise Refused(_("Your swaps were lost with the connection. Tap them again."))
+
+    def has_lost_swaps(self) -> bool:
+        """Two taps are sent as they are made, so more than two means that a swap never arrived."""
+        return self.is_bound and len(self.picked()) > 2
+
+
+def _drawn(form: SeatingForm) -> dict[str, Any]:
+    night, (count, method) = form.night, form.choices()
+    tables = form.next_tables()
+
+    def people(ids: list[int]) -> list[Person]:
+        return [Person(player, night.name_of[player], night.board.rank(player)) for player in ids]
+
+    initial = {
+        "split": count,
+        "method": method,
+        "dealt": f"{count} {method}",
+        "layout": ";".join(",".join(map(str, table)) for table in tables),
+    }
+    seated = {player for table in tables for player in table}
+    return {
+        "season": night.season,
+        "night": night,
+        "form": SeatingForm(None, night, initial=initial),
+        "refusals": form.non_field_errors(),
+        "tables": [
+            DealtTable(people(table), scoring.price(night.season.rules, night.board, table).stake)
+            for table in tables
+        ],
+        "bench": people([player for player in night.free if player not in seated]),
+    }
+
+
+@scorekeeper_page
+def seat(request: HttpRequest, slug: str) -> HttpResponse:
+    season = season_or_404(request, slug)
+    season.require_open()
+    form = SeatingForm(posted(request), Night(season))
+    if "confirm" in request.POST or form.has_lost_swaps():
+        tables = form.tables()
+        with saving(request, form) as done:
+            token = form.cleaned_data.get("token") or uuid4()
+            nights.open_round(season, tables, token, by=who(request))
+            return done(_("The round is seated."), "tonight", slug)
+    status = 422 if form.non_field_errors() else 200
+    return page_or_part(request, "organize/seating.html", "form", _drawn(form), status)
