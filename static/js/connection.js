@@ -1,33 +1,172 @@
-// Polling for news, and saying so when the server cannot be reached.
+// Polling for news without disturbing the reader, and saying so when a request goes wrong.
 {
+  const SLOW_SECONDS = 4;
   const trouble = document.getElementById("trouble");
-  const isPoll = (event) => "live" in event.detail.elt.dataset;
+  const texts = trouble.dataset;
+  const isLive = (element) => "live" in element.dataset;
+
+  // Each element's request has its own message, so that one's success never hides another's failure.
+  const messages = new Map();
+  let aboutPolling = "";
   let lastHeard = new Date();
 
-  document.addEventListener("htmx:configRequest", (event) => {
-    if (!isPoll(event)) return;
-    // A swap would close an open list, and nobody reads a hidden tab.
-    if (document.hidden || event.detail.elt.querySelector("select:focus[data-open]")) event.preventDefault();
-    event.detail.headers["If-None-Match"] = event.detail.elt.dataset.live;
+  function show() {
+    const text = [...messages.values()].at(-1) ?? aboutPolling;
+    if (trouble.textContent !== text) trouble.textContent = text;
+  }
+
+  function say(sender, text) {
+    messages.delete(sender);
+    if (text) messages.set(sender, text);
+    show();
+  }
+
+  trouble.addEventListener("click", () => {
+    messages.clear();
+    aboutPolling = "";
+    show();
   });
-  document.addEventListener("pointerdown", ({ target }) => target.matches("select") && (target.dataset.open = ""));
-  for (const closed of ["change", "focusout"]) {
-    document.addEventListener(closed, ({ target }) => delete target.dataset?.open);
+
+  // Requests that the reader made.
+
+  function explanation(xhr) {
+    const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
+    return page.querySelector("[data-message]")?.textContent ?? texts.unanswered;
   }
 
-  function complain(event) {
-    const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
-    const time = lastHeard.toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
-    trouble.textContent = isPoll(event)
-      ? `Out of date: the server has not answered since ${time}. Still trying.`
-      : page.querySelector("[data-message]")?.textContent ??
-        "The connection is lost. What you entered is still here: try again.";
-  }
-  for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
-    document.addEventListener(failure, complain);
+  function watchRequest(sender, request) {
+    const { xhr } = request;
+    const slow = setTimeout(() => say(sender, texts.waiting), SLOW_SECONDS * 1000);
+    xhr.addEventListener("loadend", () => clearTimeout(slow));
+    xhr.addEventListener("abort", () => say(sender, ""));
+    xhr.addEventListener("error", () => say(sender, texts.lost));
+    xhr.addEventListener("timeout", () => say(sender, texts.unanswered));
+    xhr.addEventListener("load", () => {
+      if (request.failed) return say(sender, explanation(xhr));
+      // What has left the page cannot be tried again.
+      for (const other of messages.keys()) if (!other.isConnected) messages.delete(other);
+      say(sender, "");
+    });
   }
 
-  document.addEventListener("htmx:beforeOnLoad", () => (trouble.textContent = ""));
-  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && (lastHeard = new Date()));
-  trouble.addEventListener("click", () => (trouble.textContent = ""));
+  // Polls.
+
+  const heldPolls = new WeakSet();
+
+  function watchPoll(part, { xhr }) {
+    xhr.addEventListener("loadend", () => {
+      const { status } = xhr;
+      if (status === 404) clearPage(part);
+      if ([200, 304, 404].includes(status)) {
+        lastHeard = new Date();
+        aboutPolling = heldPolls.has(xhr) ? texts.paused : "";
+      } else {
+        const time = lastHeard.toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+        aboutPolling = texts.outOfDate.replace("{time}", time);
+      }
+      show();
+    });
+  }
+
+  // Leaves nothing of what went private or was deleted. The emptied part goes on polling.
+  function clearPage(part) {
+    if (part.id === "gone") return;
+    const heading = Object.assign(document.createElement("h1"), { textContent: texts.goneTitle });
+    const reason = Object.assign(document.createElement("p"), { textContent: texts.goneReason });
+    part.id = "gone";
+    part.dataset.live = "";
+    part.setAttribute("role", "main");
+    part.replaceChildren(heading, reason);
+    document.body.replaceChildren(part, trouble);
+    document.title = texts.goneTitle;
+    document.querySelectorAll("meta[name=description], meta[property]").forEach((meta) => meta.remove());
+  }
+
+  document.addEventListener("htmx:configRequest", (event) => {
+    const { elt, headers } = event.detail;
+    if (elt.closest("[data-slow]")) event.detail.timeout = 0;
+    if (!isLive(elt)) return;
+    if (document.hidden) event.preventDefault();
+    headers["If-None-Match"] = elt.dataset.live;
+  });
+
+  document.addEventListener("htmx:beforeSend", ({ detail }) => {
+    const watch = isLive(detail.elt) ? watchPoll : watchRequest;
+    watch(detail.elt, detail);
+  });
+
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const part = detail.requestConfig.elt;
+    if (!detail.shouldSwap || !isLive(part)) return;
+    if (part.id === "gone") {
+      detail.shouldSwap = false;
+      location.reload();
+    } else if (part.querySelector(".htmx-request")) {
+      detail.shouldSwap = false; // That request's answer needs its place.
+    } else if (hasOpenList(part) || hasSelectedText(part)) {
+      detail.shouldSwap = false;
+      heldPolls.add(detail.xhr);
+    } else {
+      carryChoices(part);
+    }
+  });
+
+  // What a swap would lose and nothing can put back. The swap waits for the next poll.
+
+  const OPENING_KEYS = [" ", "Enter", "F4", "ArrowDown", "ArrowUp"];
+  let openList = null;
+  document.addEventListener("pointerdown", ({ target }) => (openList = target.closest("select")));
+  document.addEventListener("keydown", ({ target, key }) => {
+    openList = OPENING_KEYS.includes(key) ? target.closest("select") : null;
+  });
+  document.addEventListener("change", () => (openList = null));
+
+  function hasOpenList(part) {
+    return openList === document.activeElement && part.contains(openList);
+  }
+
+  function hasSelectedText(part) {
+    const selection = getSelection();
+    return !selection.isCollapsed && selection.containsNode(part, true);
+  }
+
+  // What is put back after the swap: choices that are not yet sent, and the focus.
+
+  const controlsIn = (part) => [...part.querySelectorAll("input, select, textarea")];
+  const isTick = (control) => ["checkbox", "radio"].includes(control.type);
+
+  function identity(control) {
+    const value = isTick(control) ? control.value : "";
+    return control.id || [control.form?.getAttribute("action"), control.name, value].join(" ");
+  }
+
+  function isChanged(control) {
+    if (isTick(control)) return control.checked !== control.defaultChecked;
+    if (!control.options) return control.value !== control.defaultValue;
+    const drawn = control.querySelector("option[selected]") ?? control.options[0];
+    return control.selectedOptions[0] !== drawn;
+  }
+
+  // Gives whether the choice is still on offer.
+  function copyChoice(old, fresh) {
+    if (!fresh) return false;
+    if (fresh.options && ![...fresh.options].some((option) => option.value === old.value)) return false;
+    if (isTick(old)) fresh.checked = old.checked;
+    else fresh.value = old.value;
+    return true;
+  }
+
+  function carryChoices(part) {
+    const changed = controlsIn(part).filter(isChanged);
+    const focused = controlsIn(part).find((control) => control === document.activeElement);
+    // htmx swaps at once, so this runs just after it, when folds have been opened again.
+    queueMicrotask(() => {
+      const controls = controlsIn(document.getElementById(part.id));
+      const again = (old) => controls.find((control) => identity(control) === identity(old));
+      for (const old of changed) {
+        if (!copyChoice(old, again(old))) say(part, texts.choiceGone);
+      }
+      if (focused) again(focused)?.focus({ preventScroll: true });
+    });
+  }
 }

@@ -5,9 +5,12 @@
 
   function show() {
     const slides = [...document.querySelectorAll(".slide")];
-    slides.forEach((slide, index) => (slide.hidden = index !== turn % slides.length));
-    const number = slides.length > 1 ? `${(turn % slides.length) + 1} of ${slides.length}` : "";
-    document.querySelector("[data-slide-number]").textContent = number;
+    const counter = document.querySelector("[data-slide-number]");
+    if (!counter) return; // The page was cleared.
+    const shown = turn % slides.length;
+    slides.forEach((slide, index) => (slide.hidden = index !== shown));
+    const text = counter.dataset.slideNumber.replace("{number}", shown + 1).replace("{count}", slides.length);
+    counter.textContent = slides.length > 1 ? text : "";
   }
 
   function next() {

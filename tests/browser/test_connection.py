@@ -1,0 +1,197 @@
+"""Live pages, and requests that hang or fail."""
+
+from contextlib import contextmanager
+
+import pytest
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from league.models import Member
+from tests.factories import BracketFactory, TableFactory, player
+
+TONIGHT = "/organize/seasons/spring/"
+
+
+def opened(phone, url):
+    phone.page.clock.install()
+    phone.page.goto(url)
+    return phone.page
+
+
+@contextmanager
+def answered(phone):
+    """Waits until the page has dealt with the answer to a poll."""
+    with phone.page.expect_response(phone.page.url):
+        yield
+    expect(phone.page.locator("[data-live].htmx-request")).to_have_count(0)
+
+
+def set_public(shown, is_public):
+    shown.is_public = is_public
+    shown.save()
+
+
+def is_cleared(phone):
+    phone.sees("made it private or deleted it")
+    expect(phone.page.locator("#trouble")).to_be_empty()
+    everything = phone.page.content()
+    return "Spring" not in everything and "Dario" not in everything
+
+
+def forgive_404s(phone):
+    phone.faults[:] = [fault for fault in phone.faults if "404" not in fault]
+
+
+@pytest.mark.parametrize("kind", ["seasons", "brackets"])
+@pytest.mark.parametrize("view", ["", "screen/", "embed/"])
+def test_what_goes_private_is_cleared_and_comes_back(spectator, season, kind, view):
+    TableFactory(season=season)
+    bracket = BracketFactory(slug="spring", entrants=["Ada", "Dario"])
+    shown = season if kind == "seasons" else bracket
+    page = opened(spectator, f"/{kind}/spring/{view}")
+    spectator.sees("Dario")
+
+    set_public(shown, False)
+    spectator.poll()
+    assert is_cleared(spectator)
+    with answered(spectator):
+        spectator.poll()  # Also the screen's turn to the next slide.
+    assert is_cleared(spectator)
+
+    set_public(shown, True)
+    spectator.poll()
+    expect(page.locator("h1")).to_have_text("Spring")
+    assert "Spring" in page.title()
+    forgive_404s(spectator)
+
+
+def test_what_is_deleted_is_cleared_even_while_its_text_is_selected(spectator):
+    bracket = BracketFactory(slug="spring", entrants=["Ada", "Dario"])
+    opened(spectator, "/brackets/spring/").locator("#live h2").first.select_text()
+    bracket.delete()
+    spectator.poll()
+    assert is_cleared(spectator)
+    forgive_404s(spectator)
+
+
+@pytest.fixture
+def swapping(phone, season):
+    """The organizer's night page with two open tables, and its swap form unfolded."""
+    now = {"season": season, "status": "open", "played_at": timezone.now()}
+    tables = [TableFactory(places=dict.fromkeys(names), **now) for names in ("ABCD", "EFGH")]
+    opened(phone, TONIGHT).get_by_text("Swap two players").tap()
+    return tables
+
+
+def rename(old, new):
+    renamed = player(old)
+    renamed.name = new
+    renamed.save()
+
+
+def test_a_refresh_goes_on_and_keeps_choices_even_those_made_while_it_was_on_its_way(
+    phone, swapping
+):
+    one, other = phone.page.locator("[name=one]"), phone.page.locator("[name=other]")
+    one.select_option(str(player("A").pk))
+    rename("C", "Cleo")
+    with phone.slow():
+        phone.poll()
+        phone.page.locator(".htmx-request").wait_for()
+        other.press("H")
+    phone.sees("Cleo", ".cards")
+    expect(one).to_have_value(str(player("A").pk))
+    expect(other).to_have_value(str(player("H").pk))
+    expect(other).to_be_focused()
+    expect(phone.page.locator("#trouble")).to_be_empty()
+
+
+def test_a_choice_that_is_no_longer_on_offer_is_said_to_be_gone(phone, swapping):
+    phone.page.locator("[name=one]").select_option(str(player("A").pk))
+    swapping[0].delete()
+    phone.poll()
+    phone.sees("something that you chose is no longer on it", "#trouble")
+
+
+def test_a_refresh_waits_for_an_open_list(phone, swapping):
+    phone.page.locator("[name=one]").press("Space")
+    rename("C", "Cleo")
+    phone.poll()
+    phone.sees("There is news", "#trouble")
+    expect(phone.page.locator("#tonight")).not_to_contain_text("Cleo")
+    phone.page.locator("h1").click()
+    phone.poll()
+    phone.sees("Cleo", ".cards")
+
+
+def test_a_refresh_waits_for_selected_text(spectator, season):
+    TableFactory(season=season)
+    page = opened(spectator, "/seasons/spring/")
+    page.get_by_role("link", name="Bram").select_text()
+    rename("Ada", "Adeline")
+    spectator.poll()
+    spectator.sees("There is news", "#trouble")
+    assert page.evaluate("getSelection().toString()") == "Bram"
+    page.evaluate("getSelection().removeAllRanges()")
+    spectator.poll()
+    spectator.sees("Adeline")
+    expect(page.locator("#trouble")).to_be_empty()
+
+
+@pytest.fixture
+def checking_in(phone, season):
+    for name in ("Ada", "Bram"):
+        Member.objects.create(season=season, player=player(name))
+    return opened(phone, f"{TONIGHT}check-in/")
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+def test_every_request_has_a_timeout_unless_its_form_is_slow(phone, checking_in, is_slow):
+    checking_in.evaluate(
+        """isSlow => {
+            document.querySelector("#people").closest("form").toggleAttribute("data-slow", isSlow);
+            htmx.on("htmx:beforeSend", ({ detail }) => (self.limit = detail.xhr.timeout));
+        }""",
+        is_slow,
+    )
+    phone.finish("Ada")
+    phone.sees("1 here")
+    assert checking_in.evaluate("limit") == (0 if is_slow else 20_000)
+
+
+def test_a_check_in_that_hangs_says_so_and_can_be_sent_again(phone, checking_in):
+    # The browser's own timeout does not follow the test's clock.
+    checking_in.evaluate("htmx.config.timeout = 3000")
+    with phone.slow():
+        phone.finish("Ada")
+        checking_in.clock.run_for(4000)
+        phone.sees("Still waiting", "#trouble")
+        phone.sees("it may have been saved", "#trouble")
+    phone.faults[:] = [fault for fault in phone.faults if not fault.startswith("htmx:")]
+    checking_in.evaluate("htmx.config.timeout = 20000")
+    phone.finish("Ada")
+    phone.sees("1 here")
+    expect(checking_in.locator("#trouble")).to_be_empty()
+
+
+def test_one_check_in_does_not_hide_the_failure_of_another(phone, checking_in):
+    with phone.offline():
+        phone.finish("Ada")
+        phone.sees("The connection is lost", "#trouble")
+    phone.finish("Bram")
+    phone.sees("1 here")
+    phone.sees("The connection is lost", "#trouble")
+    phone.finish("Ada")
+    expect(checking_in.locator("#trouble")).to_be_empty()
+
+
+def test_a_poll_does_not_hide_a_failed_request(spectator, season):
+    TableFactory(season=season)
+    page = opened(spectator, "/seasons/spring/")
+    with spectator.offline():
+        page.fill("[name=q]", "ada")
+        spectator.sees("The connection is lost", "#trouble")
+    rename("Ada", "Adeline")
+    spectator.poll()
+    spectator.sees("Adeline")
+    spectator.sees("The connection is lost", "#trouble")
