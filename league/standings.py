@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import F, Max, Window
 from django.db.models.functions import RowNumber
 
-from league import ledger, names, qualifying
+from league import ledger, names, qualifying, scoring
 from league.models import Player, Result, Season, Table
 from league.qualifying import Cut, Line
 from league.scoring import Board
@@ -24,7 +24,7 @@ def ranked_lines(tallies: ledger.Tallies, name_of: Mapping[int, str]) -> list[Li
         for p, tally in tallies.items()
         if tally.tables or tally.adjustments
     ]
-    lines.sort(key=lambda line: (-line.points, -line.wins, -line.tables, line.name.casefold()))
+    lines.sort(key=lambda line: (-line.points, -line.wins, -line.tables, names.bare(line.name)))
     return lines
 
 
@@ -38,7 +38,8 @@ def leaderboard(season: Season, after: date | None = None) -> list[Line]:
 
 def yet_to_play(season: Season) -> list[Line]:
     members = Player.listed().filter(memberships__season=season).exclude(standings__season=season)
-    return [Line(*row) for row in members.values_list("id", "name")]
+    lines = [Line(player, name) for player, name in members.values_list("id", "name")]
+    return sorted(lines, key=lambda line: names.bare(line.name))
 
 
 def last_night(season: Season, up_to: date | None = None) -> date | None:
@@ -57,15 +58,55 @@ def playoff_cut(season: Season, size: int, lines: list[Line] | None = None) -> C
     return qualifying.cut(lines, size, season.qualifying_tables)
 
 
+def champions_of(seasons: Collection[Season]) -> dict[int, list[str]]:
+    """The winners of each season's final table, by the season's id. A draw names nobody."""
+    finals = Table.objects.filter(season__in=seasons, is_final=True, status=Table.Status.FINISHED)
+    last_finals = {final.season_id: final for final in finals.with_seats()}
+    found: dict[int, list[str]] = {season.pk: [] for season in seasons}
+    for season_id, final in last_finals.items():
+        found[season_id] = sorted(winners(final), key=names.bare)
+    return found
+
+
 def champions(season: Season) -> str:
-    final = season.tables.filter(is_final=True, status=Table.Status.FINISHED).last()
-    seats = final.seats if final else []
-    return names.listed(seat.player for seat in seats if seat.place == seats[0].place)
+    return names.listed(champions_of([season])[season.pk])
+
+
+def is_draw(table: Table) -> bool:
+    """By its places, since only a table that counts has finishes."""
+    places = [seat.place for seat in table.seats]
+    return table.status == Table.Status.FINISHED and scoring.is_draw(places)
+
+
+def winners(table: Table) -> list[str]:
+    if is_draw(table):
+        return []
+    placed = [seat for seat in table.seats if seat.place]
+    return [seat.player.name for seat in placed if seat.place == placed[0].place]
 
 
 class Finish(NamedTuple):
     finish: int
     change: int
+
+    @property
+    def is_draw(self) -> bool:
+        return False
+
+
+class DrawnFinish(Finish):
+    """A first place that the whole table shared. It unpacks as any other finish does."""
+
+    @property
+    def is_draw(self) -> bool:
+        return True
+
+
+def _draws_among(tables: Collection[int]) -> set[int]:
+    finishes = defaultdict(list)
+    for table, finish in Result.objects.filter(table__in=tables).values_list("table", "finish"):
+        finishes[table].append(finish)
+    return {table for table in finishes if scoring.is_draw(finishes[table])}
 
 
 def recent_form(
@@ -80,9 +121,12 @@ def recent_form(
         .filter(age__lte=RECENT_TABLES)
         .order_by("-age")
     )
+    rows = list(results.values_list("player_id", "table_id", "finish", "change", named=True))
+    draws = _draws_among({row.table_id for row in rows if row.finish == 1})
     form = defaultdict(list)
-    for player, finish, change in results.values_list("player", "finish", "change"):
-        form[player].append(Finish(finish, change))
+    for row in rows:
+        kind = DrawnFinish if row.table_id in draws else Finish
+        form[row.player_id].append(kind(row.finish, row.change))
     return form
 
 

@@ -9,11 +9,12 @@ from typing import Annotated, Any
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import translation
 from ninja import Field, NinjaAPI, Schema
 from ninja.openapi.docs import DocsBase
 from ninja.pagination import LimitOffsetPagination, paginate
 
-from brackets.engine.play import State
+from brackets.engine.play import Pairing, State
 from brackets.models import Bracket, Entrant
 from league import names, standings
 from league.models import Member, Player, Result, Season, Standing, Table
@@ -41,7 +42,8 @@ def for_anyone(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 
     @wraps(view)
     def shared(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        response = cached(request, **kwargs)
+        with translation.override("en"):  # Programs read it.
+            response = cached(request, **kwargs)
         response["Access-Control-Allow-Origin"] = "*"  # A stream overlay is a page of its own.
         response["Access-Control-Expose-Headers"] = "ETag"
         return response
@@ -70,6 +72,8 @@ class SeasonOut(Schema):
     is_demo: bool
     playoff_size: int
     rules: Rules
+    champions: list[str] = Field(description="The final table's winners: several, if they tied")
+    champion: str | None = Field(description="Their names as one text, or null if there are none")
 
 
 class StandingOut(Schema):
@@ -163,16 +167,44 @@ def _standings(season: Season) -> list[dict[str, Any]]:
     return [vars(line) | {"player": line.name, "points": as_points(line.points)} for line in lines]
 
 
+def _with_champions(seasons: list[Season]) -> list[dict[str, Any]]:
+    champions_of = standings.champions_of(seasons)
+    rows = []
+    for season in seasons:
+        champions = champions_of[season.pk]
+        champion = names.listed(champions) or None
+        rows.append(
+            vars(season) | {"rules": season.rules, "champions": champions, "champion": champion}
+        )
+    return rows
+
+
 def _players() -> Any:
-    shown = [
-        Standing.objects.filter(season__is_public=True),
-        Member.objects.filter(season__is_public=True),
-        Result.objects.filter(table__season__is_public=True, table__counts=False),
-        Entrant.objects.filter(bracket__is_public=True),
-    ]
+    ranked = Standing.objects.filter(season__is_public=True)
+    expected = Member.objects.filter(season__is_public=True)
+    seated = Result.objects.filter(table__season__is_public=True, table__counts=False)
+    entered = Entrant.objects.filter(bracket__is_public=True)
     return Player.listed().filter(
-        Q(*[Q(pk__in=rows.values("player")) for rows in shown], _connector=Q.OR)
+        Q(pk__in=ranked.values("player"))
+        | Q(pk__in=expected.values("player"))
+        | Q(pk__in=seated.values("player"))
+        | Q(pk__in=entered.values("player"))
     )
+
+
+def _match(pairing: Pairing) -> dict[str, Any]:
+    return {
+        "number": pairing.number,
+        "letter": pairing.match.letter,
+        "round": pairing.match.round,
+        "round_name": pairing.match.round_name,
+        "state": pairing.state,
+        "slots": pairing.labels,
+        "entrant_ids": [entrant and entrant.id for entrant in pairing.players],
+        "winner_id": pairing.winner and pairing.winner.id,
+        "score": pairing.score,
+        "forfeit": pairing.forfeit,
+    }
 
 
 @api.get("/", include_in_schema=False)
@@ -184,12 +216,13 @@ def index(request: HttpRequest) -> dict[str, str]:
 @api.get("/seasons", response=list[SeasonOut], summary="The public seasons")
 @paginate(Paging)
 def seasons(request: HttpRequest) -> Any:
-    return Season.objects.filter(is_public=True)
+    return _with_champions(list(Season.objects.filter(is_public=True)))
 
 
 @api.get("/seasons/{slug:slug}", response=SeasonOut, summary="A season and its rules")
-def season(request: HttpRequest, slug: str) -> Season:
-    return _season(slug)
+def season(request: HttpRequest, slug: str) -> dict[str, Any]:
+    [found] = _with_champions([_season(slug)])
+    return found
 
 
 @api.get("/seasons/{slug:slug}/standings", response=list[StandingOut], summary="Its leaderboard")
@@ -215,7 +248,8 @@ def table(request: HttpRequest, slug: str, id: int) -> Table:
 )
 @paginate(Paging)
 def players(request: HttpRequest, name: str = "") -> Any:
-    return _players().filter(key__contains=names.key(name))
+    found = _players().filter(key__contains=names.key(name))
+    return sorted(found, key=lambda player: names.bare(player.name))
 
 
 @api.get(
@@ -255,18 +289,4 @@ def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
 @paginate(Paging)
 def matches(request: HttpRequest, slug: str, state: State | None = None) -> Any:
     draw = get_object_or_404(Bracket, slug=slug, is_public=True).draw()
-    return [
-        {
-            **{
-                name: getattr(p.match, name) for name in ("number", "letter", "round", "round_name")
-            },
-            "state": p.state,
-            "slots": p.labels,
-            "entrant_ids": [entrant and entrant.id for entrant in p.players],
-            "winner_id": p.winner and p.winner.id,
-            "score": p.score,
-            "forfeit": p.forfeit,
-        }
-        for p in draw.matches
-        if state in (None, p.state)
-    ]
+    return [_match(pairing) for pairing in draw.matches if state in (None, pairing.state)]

@@ -6,9 +6,13 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from brackets.engine import drawing, scores
 from brackets.engine.play import Draw, Entrant, Pairing, State
+from brackets.engine.structure import Slot
+from league import names
 
 NAME_ROOM = 20.5  # In ordinary letters.
 TITLE_HEIGHT = 36
@@ -43,9 +47,14 @@ class PanelPicture:
 
 
 def _width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF" or letter in "MW@mw":
-        return 1.85 if letter != letter.lower() or not letter.isascii() else 1.55
-    return 0.55 if letter in " .'ijlrtfI" else 1.3 if letter.isupper() else 1.1
+    is_wide = unicodedata.east_asian_width(letter) in ("W", "F")
+    if is_wide or letter in "MW":
+        return 1.85
+    if letter in "@mw":
+        return 1.55
+    if letter in " .'ijlrtfI":
+        return 0.55
+    return 1.3 if letter.isupper() else 1.1
 
 
 def fitted(name: str) -> str:
@@ -58,8 +67,14 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
     pictures = []
     sides = zip(pairing.players, pairing.match.slots, scores.per_slot(pairing.score), strict=True)
     for index, (player, slot, score) in enumerate(sides):
-        css = "" if not pairing.winner else "won" if player == pairing.winner else "lost"
-        score = score or {"won": "✓", "lost": "FF" * pairing.forfeit}.get(css, "")
+        css = ""
+        if pairing.winner and player == pairing.winner:
+            css = "won"
+            score = score or "✓"
+        elif pairing.winner:
+            css = "lost"
+            if pairing.forfeit and not score:
+                score = pgettext("a forfeit, in at most 4 letters", "FF")
         label = fitted(player.name) if player else str(slot)
         source = slot.source.number if slot.source else 0
         pictures.append(
@@ -91,20 +106,45 @@ def panels(draw: Draw) -> list[PanelPicture]:
 
 def rounds(draw: Draw) -> list[tuple[str, list[Pairing]]]:
     needed = [pairing for pairing in draw.matches if pairing.state is not State.NOT_NEEDED]
-    return [(name, list(group)) for name, group in groupby(needed, lambda p: p.match.round_name)]
+    return [(name, list(group)) for name, group in groupby(needed, lambda p: p.match.round_title)]
+
+
+def _next_match(player: Entrant, pairing: Pairing, other: Entrant | None, slot: Slot) -> str:
+    """`other` is the opponent, who comes from `slot` and may not be known yet."""
+    if other:
+        sentence = _("%(name)s plays %(other)s now, in match %(match)s.")
+    elif slot.loser:
+        sentence = _("%(name)s plays the loser of %(source)s next, in match %(match)s.")
+    else:
+        sentence = _("%(name)s plays the winner of %(source)s next, in match %(match)s.")
+    return sentence % {
+        "name": player.name,
+        "other": other and other.name,
+        "source": slot.source and slot.source.number,
+        "match": pairing.number,
+    }
 
 
 def whereabouts(draw: Draw) -> list[tuple[Entrant, str]]:
     """What each entrant does next, in words."""
     said = {}
     for pairing in draw.matches:
-        for player, other in zip(pairing.players, pairing.labels[::-1], strict=True):
-            if player and pairing.state is State.OPEN:
-                said[player] = f"plays {other} now, in match {pairing.number}"
-            elif player and pairing.state is State.PENDING:
-                said[player] = f"plays the {other.lower()} next, in match {pairing.number}"
-    said |= {entrant: "has withdrawn" for entrant in draw.entrants if entrant.withdrawn}
-    for entrant, rank in draw.ranks.items():
-        said[entrant] = "is the champion" if rank == 1 else f"finished {ordinal(rank)}"
-    by_name = sorted(draw.entrants, key=lambda entrant: entrant.name.casefold())
-    return [(entrant, f"{entrant.name} {said[entrant]}.") for entrant in by_name]
+        if pairing.state not in (State.OPEN, State.PENDING):
+            continue
+        first, second = pairing.players
+        first_slot, second_slot = pairing.match.slots
+        if first:
+            said[first] = _next_match(first, pairing, second, second_slot)
+        if second:
+            said[second] = _next_match(second, pairing, first, first_slot)
+    for entrant in draw.entrants:
+        rank = draw.ranks.get(entrant)
+        values = {"name": entrant.name, "rank": ordinal(rank)}
+        if rank == 1:
+            said[entrant] = _("%(name)s is the champion.") % values
+        elif rank:
+            said[entrant] = _("%(name)s finished %(rank)s.") % values
+        elif entrant.withdrawn:
+            said[entrant] = _("%(name)s has withdrawn.") % values
+    by_name = sorted(draw.entrants, key=lambda entrant: names.bare(entrant.name))
+    return [(entrant, said[entrant]) for entrant in by_name]

@@ -14,7 +14,7 @@ from brackets.views import picture
 from league.views.access import visible
 from league.views.caching import public_page
 from league.views.responses import download, page_or_part
-from league.views.sharing import embeddable, invitation_to
+from league.views.sharing import embeddable, invitation_to, slides
 
 ROWS_ON_SCREEN = 8
 MOST_DRAWN_ON_SCREEN = 32
@@ -54,13 +54,9 @@ def as_list(request: HttpRequest, slug: str) -> HttpResponse:
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     draw = context["draw"]
-
-    def slides(rows: list[Any]) -> list[list[Any]]:
-        return [rows[i : i + ROWS_ON_SCREEN] for i in range(0, len(rows), ROWS_ON_SCREEN)]
-
     context |= invitation_to(request, context["bracket"].get_absolute_url()) | {
-        "open_slides": slides(draw.open),
-        "rank_slides": slides(list(draw.ranks.items())) if draw.is_over else [],
+        "open_slides": slides(draw.open, ROWS_ON_SCREEN),
+        "rank_slides": slides(list(draw.ranks.items()), ROWS_ON_SCREEN) if draw.is_over else [],
         "panels": picture.panels(draw) if len(draw.lineup) <= MOST_DRAWN_ON_SCREEN else [],
     }
     return page_or_part(request, "brackets/screen.html", "screen", context)

@@ -1,16 +1,21 @@
+from collections.abc import Mapping
+from datetime import datetime
 from decimal import Decimal
 
 from django import template
 from django.template.base import Parser, Token
 from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from league import names
-from league.models import when
+from league import names, standings
+from league.models import Table, when
 from league.scoring import as_points
 
 register = template.Library()
 register.filter("when", when)
 register.filter("listed", names.listed)
+register.filter("is_draw", standings.is_draw)
 
 
 @register.filter
@@ -35,10 +40,31 @@ def percent(share: Decimal) -> str:
 
 
 @register.filter
+def each_signed(changes: list[int]) -> list[str]:
+    return [signed(change) for change in changes]
+
+
+@register.filter
 def arrow(climbed: int) -> str:
-    sign, word = ("▲", "up") if climbed > 0 else ("▼", "down")
-    label = '<span aria-hidden="true">{}</span><span class="visually-hidden">{} </span>{}'
-    return format_html(label, sign, word, abs(climbed))
+    places = abs(climbed)
+    if climbed > 0:
+        sign, words = "▲", ngettext("up %(count)s place", "up %(count)s places", places)
+    else:
+        sign, words = "▼", ngettext("down %(count)s place", "down %(count)s places", places)
+    label = '<span aria-hidden="true">{}{}</span><span class="visually-hidden">{}</span>'
+    return format_html(label, sign, places, words % {"count": places})
+
+
+@register.filter
+def in_round(moment: datetime, numbers: Mapping[datetime, int]) -> str:
+    """A round's number and time. `numbers` is from `rounds.numbers`."""
+    return _("Round %(number)s · %(when)s") % {"number": numbers[moment], "when": when(moment)}
+
+
+@register.filter
+def round_of(table: Table, numbers: Mapping[datetime, int]) -> str:
+    """A final is in no round, so it has only its time."""
+    return when(table.played_at) if table.is_final else in_round(table.played_at, numbers)
 
 
 class Capture(template.Node):

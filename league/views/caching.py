@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.utils.cache import patch_vary_headers
+from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_safe
 
 from league.models import Revision, reading
@@ -59,17 +60,20 @@ _shelf = Shelf()
 _drawing = [threading.Lock() for _ in range(16)]
 
 
-def _shared(request: HttpRequest, etag: str, draw: Callable[[], HttpResponse]) -> HttpResponse:
+def _shared(request: HttpRequest, etag: str, draw: View) -> HttpResponse:
     key = etag, request.build_absolute_uri()
-    if not (page := _shelf.pages.get(key)):
-        with _drawing[hash(key) % len(_drawing)]:
-            if not (page := _shelf.pages.get(key)):
-                response = draw()
-                if response.status_code != 200 or request.META.get("CSRF_COOKIE_NEEDS_UPDATE"):
-                    return response
-                body = response.content
-                page = Kept(body, gzip.compress(body, 6), dict(response.items()))
-                _shelf.keep(key, page)
+    if page := _shelf.pages.get(key):
+        return page.response(request)
+    with _drawing[hash(key) % len(_drawing)]:
+        page = _shelf.pages.get(key)
+        if not page:
+            # A page with a CSRF token is one visitor's own. This sets its cookie now, to show that.
+            response = csrf_protect(draw)(request)
+            if response.status_code != 200 or response.cookies:
+                return response
+            body = response.content
+            page = Kept(body, gzip.compress(body, 6), dict(response.items()))
+            _shelf.keep(key, page)
     return page.response(request)
 
 
@@ -77,7 +81,7 @@ def public_page(view: View) -> View:
     @wraps(view)
     @require_safe
     def cached(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        def draw() -> HttpResponse:
+        def draw(request: HttpRequest) -> HttpResponse:
             with reading():
                 return view(request, **kwargs)
 
@@ -87,11 +91,14 @@ def public_page(view: View) -> View:
         request.META["PART_ETAG"] = part = f'W/"{version}-part"'
         etag = part if htmx else f'W/"{version}"'
 
+        is_unchanged = etag.removeprefix("W/") in request.headers.get("If-None-Match", "")
         response: HttpResponse
-        if etag[2:] in request.META.get("HTTP_IF_NONE_MATCH", "") and (htmx or not user):
+        if is_unchanged and (htmx or not user):
             response = HttpResponseNotModified()
+        elif user:
+            response = draw(request)
         else:
-            response = draw() if user else _shared(request, etag, draw)
+            response = _shared(request, etag, draw)
         if response.status_code in (200, 304):
             response["ETag"] = etag
         response["Cache-Control"] = "private, no-store" if user else "no-cache"

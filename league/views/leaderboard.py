@@ -11,12 +11,13 @@ from django.shortcuts import render
 from league import charts, names, standings
 from league.actions import exporting
 from league.models import Season
-from league.qualifying import Line
+from league.qualifying import Cut, Line
+from league.scoring import Board
 from league.sheets import writers
 from league.views.access import season_or_404
 from league.views.caching import public_page
 from league.views.responses import download, page_or_part, paged
-from league.views.sharing import embeddable, invitation_to
+from league.views.sharing import embeddable, invitation_to, slides
 
 LEADERS_IN_RACE = 5
 ROWS_ON_SCREEN = 10
@@ -34,34 +35,61 @@ class Row:
     form: list[standings.Finish] = field(default_factory=list)
 
 
-def _board(season: Season, after: date | None = None) -> dict[str, Any]:
-    lines, night = standings.leaderboard(season, after), standings.last_night(season, after)
-    rows = [Row(line) for line in lines + ([] if after else standings.yet_to_play(season))]
-    if night and (before := standings.board_going_into(season, night)).ranked:
-        for row in rows:
-            was, now = before.rank(row.line.player_id), row.line.rank
-            row.climbed = was - now if was and now else 0
-            row.newly_ranked = bool(now and not was)
+def _mark_moves(rows: list[Row], before: Board) -> None:
+    if not before.ranked:
+        return
+    for row in rows:
+        was, now = before.rank(row.line.player_id), row.line.rank
+        if was and now:
+            row.climbed = was - now
+        elif now:
+            row.newly_ranked = True
 
-    cut = standings.playoff_cut(season, season.playoff_size, lines) if season.playoff_size else None
-    if cut:
-        through = [line.player_id for line in cut.through]
-        for row in rows:
-            row.qualifies = row.line.player_id in through
-            row.tables_needed = max(season.qualifying_tables - row.line.tables, 0)
-            row.is_last_in = [row.line] == (cut.level or cut.through)[-1:]
-    leaders = [line for line in lines[:LEADERS_IN_RACE] if line.rank]
-    return {"season": season, "rows": rows, "night": night, "cut": cut, "leaders": leaders}
+
+def _mark_cut(rows: list[Row], cut: Cut, qualifying_tables: int) -> None:
+    through = {line.player_id for line in cut.through}
+    above_the_line = cut.level or cut.through
+    last_in = above_the_line[-1] if above_the_line else None
+    for row in rows:
+        row.qualifies = row.line.player_id in through
+        row.tables_needed = max(qualifying_tables - row.line.tables, 0)
+        row.is_last_in = row.line == last_in
+
+
+def _board(season: Season, after: date | None = None) -> dict[str, Any]:
+    lines = standings.leaderboard(season, after)
+    rows = [Row(line) for line in lines]
+    champions = []
+    if not after:
+        rows += [Row(line) for line in standings.yet_to_play(season)]
+        champions = standings.champions_of([season])[season.pk]
+
+    night = standings.last_night(season, after)
+    if night:
+        _mark_moves(rows, standings.board_going_into(season, night))
+    cut = None
+    if season.playoff_size:
+        cut = standings.playoff_cut(season, season.playoff_size, lines)
+        _mark_cut(rows, cut, season.qualifying_tables)
+    return {
+        "season": season,
+        "rows": rows,
+        "night": night,
+        "cut": cut,
+        "leaders": [line for line in lines[:LEADERS_IN_RACE] if line.rank],
+        "champions": champions,
+    }
 
 
 def _race(season: Season, leaders: list[Line], after: date | None) -> charts.Chart | None:
     nights: list[date] = []
     points: dict[str, list[float | None]] = {line.name: [] for line in leaders}
     for night, board in standings.night_by_night(season, [line.player_id for line in leaders]):
-        if night <= (after or night):
-            nights.append(night)
-            for line in leaders:
-                points[line.name].append(board.points.get(line.player_id, 0) / 100)
+        if after and night > after:
+            break
+        nights.append(night)
+        for line in leaders:
+            points[line.name].append(board.points.get(line.player_id, 0) / 100)
     return charts.line_chart(nights, points)
 
 
@@ -80,7 +108,6 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "after": after,
         "search": search,
-        "champions": standings.champions(season),
         "race": None if search else _race(season, context["leaders"], after),
     }
     return page_or_part(request, "league/leaderboard.html", "board", context)
@@ -98,7 +125,7 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     context = _board(season) | invitation_to(request, season.get_absolute_url())
     rows = [row for row in context["rows"] if row.line.tables or row.line.points]
-    context["slides"] = [rows[i : i + ROWS_ON_SCREEN] for i in range(0, len(rows), ROWS_ON_SCREEN)]
+    context["slides"] = slides(rows, ROWS_ON_SCREEN)
     return page_or_part(request, "league/screen.html", "screen", context)
 
 

@@ -1,6 +1,6 @@
 """A player's season."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from league import charts, scoring, standings
+from league import charts, names, rounds, scoring, standings
 from league.models import Player, Result, Season, Standing
 from league.qualifying import Line
 from league.views.access import season_or_404, visible
@@ -21,11 +21,13 @@ class Entry:
     """A table or an adjustment, on a player's account."""
 
     played_at: datetime
+    night: date
     change: int
     table_id: int = 0
     finish: int = 0
     reason: str = ""
     seats: int = 0
+    is_draw: bool = False
     total: int = 0
 
 
@@ -42,38 +44,58 @@ class Record:
         return self.ahead + self.level + self.behind
 
 
-def _account(season: Season, player: Player) -> list[Entry]:
+def _results_beside(season: Season, player: Player) -> dict[int, list[Any]]:
+    """Everyone's results at the tables that counted for this player, by the table's id."""
+    tables = player.results.filter(table__season=season, finish__isnull=False).values("table")
+    results = Result.objects.filter(table__in=tables)
+    by_table = defaultdict(list)
+    for row in results.values_list("table_id", "player_id", "player__name", "finish", named=True):
+        by_table[row.table_id].append(row)
+    return by_table
+
+
+def _account(season: Season, player: Player, results_at: dict[int, list[Any]]) -> list[Entry]:
     """In the order that they were paid, with running totals."""
     results = player.results.filter(table__season=season, finish__isnull=False)
-    rows: Any = results.values_list("table__played_at", "change", "table", "finish")
-    entries = [Entry(*row) for row in rows]
+    rows: Any = results.values_list("table__played_at", "table__night", "change", "table", "finish")
+    entries = []
+    for played_at, night, change, table, finish in rows:
+        finishes = [result.finish for result in results_at[table]]
+        entry = Entry(played_at, night, change, table, finish)
+        entry.seats = len(finishes)
+        entry.is_draw = scoring.is_draw(finishes)
+        entries.append(entry)
     for adjustment in player.adjustments.filter(season=season):
-        entries.append(Entry(adjustment.played_at, adjustment.hundredths, reason=adjustment.reason))
+        entry = Entry(adjustment.played_at, adjustment.night, adjustment.hundredths)
+        entry.reason = adjustment.reason
+        entries.append(entry)
     entries.sort(key=lambda entry: (entry.played_at, not entry.table_id, entry.table_id))
     total = 0
     for entry in entries:
-        total = entry.total = total + entry.change
+        total += entry.change
+        entry.total = total
     return entries
 
 
-def _opponents(season: Season, player: Player, entries: list[Entry]) -> list[Record]:
-    """The record against each, most met first. It also fills in each entry's seats."""
-    finish_at = {entry.table_id: entry.finish for entry in entries}
-    tables = player.results.filter(table__season=season, finish__isnull=False).values("table")
-    others = Result.objects.filter(table__in=tables).exclude(player=player)
+def _opponents(
+    player: Player, played: list[Entry], results_at: dict[int, list[Any]]
+) -> list[Record]:
+    """The record against each, most met first."""
     records: dict[int, Record] = {}
-    met = Counter[int]()
-    for table, other, name, finish in others.values_list(
-        "table", "player", "player__name", "finish"
-    ):
-        record = records.setdefault(other, Record(other, name))
-        record.ahead += finish_at[table] < finish
-        record.level += finish_at[table] == finish
-        record.behind += finish_at[table] > finish
-        met[table] += 1
-    for entry in entries:
-        entry.seats = met[entry.table_id] + 1
-    return sorted(records.values(), key=lambda record: (-record.tables, record.name))
+    for own in played:
+        for other in results_at[own.table_id]:
+            if other.player_id == player.pk:
+                continue
+            if other.player_id not in records:
+                records[other.player_id] = Record(other.player_id, other.player__name)
+            record = records[other.player_id]
+            if own.finish < other.finish:
+                record.ahead += 1
+            elif own.finish == other.finish:
+                record.level += 1
+            else:
+                record.behind += 1
+    return sorted(records.values(), key=lambda record: (-record.tables, names.bare(record.name)))
 
 
 def _charts(season: Season, player: Player) -> dict[str, Any]:
@@ -119,14 +141,17 @@ def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if not line and not player.results.filter(table__season=season).exists():
         raise Http404
 
-    entries = _account(season, player)
+    results_at = _results_beside(season, player)
+    entries = _account(season, player, results_at)
+    page = paged(request, entries[::-1], 25)
     played = [entry for entry in entries if entry.table_id]
     context = {
         "season": season,
         "player": player,
         "line": line or Line(pk, player.name),
-        "opponents": _opponents(season, player, entries),
-        "page": paged(request, entries[::-1], 25),
+        "opponents": _opponents(player, played, results_at),
+        "page": page,
+        "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
         "form": played[-standings.RECENT_TABLES :],
         "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
         "other_seasons": _other_seasons(request, season, player),

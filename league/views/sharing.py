@@ -11,6 +11,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from league.views.caching import View, public_page
@@ -23,6 +24,10 @@ def embeddable(view: View) -> View:
     """The only pages that another site may frame. They hold no forms."""
     framed: Any = csp_replace({"frame-ancestors": ["*"]})(xframe_options_exempt(public_page(view)))
     return cast(View, framed)
+
+
+def slides(rows: list[Any], size: int) -> list[list[Any]]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
 def network_address() -> str | None:
@@ -51,7 +56,8 @@ def reachable_url(request: HttpRequest, path: str) -> str | None:
     if not _is_local(domain):
         return request.build_absolute_uri(path)
     if os.environ.get(EVERY_NETWORK) and (address := network_address()):
-        return f"http://{address}{':' if port else ''}{port}{path}"
+        host = f"{address}:{port}" if port else address
+        return f"http://{host}{path}"
     return None
 
 
@@ -60,5 +66,5 @@ def invitation_to(request: HttpRequest, path: str) -> dict[str, Any]:
     url = reachable_url(request, path)
     if not url:
         return {"qr_url": request.build_absolute_uri(path)}
-    code = segno.make(url, micro=False).svg_inline(omitsize=True, light="#fff", title="QR code")
+    code = segno.make(url, micro=False).svg_inline(omitsize=True, light="#fff", title=_("QR code"))
     return {"qr_url": url, "qr": mark_safe(code)}

@@ -1,16 +1,19 @@
 """A season's tables and nights, its rules, and what is at stake."""
 
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby
 
 from django.db.models import Count, Max, Min, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import dateformat
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from league import forecast, ledger, names, scoring, standings
 from league.models import Player, Result, Season, Table
 from league.qualifying import Line
+from league.rounds import numbers
 from league.templatetags.league_tags import points, signed
 from league.views import working
 from league.views.access import season_or_404
@@ -19,24 +22,32 @@ from league.views.responses import page_or_part, paged
 from league.views.sharing import reachable_url
 
 BIGGEST_MOVERS = 3
+LEADERS_IN_RECAP = 5
 
 
 def rounds(tables: list[Table]) -> list[list[Table]]:
-    return [list(together) for _, together in groupby(tables, lambda table: table.played_at)]
+    return [list(together) for moment, together in groupby(tables, lambda table: table.played_at)]
 
 
 @public_page
 def table_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     page = paged(request, season.seated_tables().order_by("-played_at", "id"), 24)
-    return render(request, "league/tables.html", {"season": season, "page": page})
+    round_numbers = numbers(season, [table.night for table in page])
+    context = {"season": season, "page": page, "round_numbers": round_numbers}
+    return render(request, "league/tables.html", context)
 
 
 @public_page
 def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season = season_or_404(request, slug)
     found = get_object_or_404(season.seated_tables(), pk=pk)
-    context = {"season": season, "table": found, "working": working.of_table(found)}
+    context = {
+        "season": season,
+        "table": found,
+        "working": working.of_table(found),
+        "round_numbers": numbers(season, [found.night]),
+    }
     return render(request, "league/table.html", context)
 
 
@@ -64,14 +75,33 @@ def night_list(request: HttpRequest, slug: str) -> HttpResponse:
 def _recap(
     season: Season, night: date, tables: list[Table], after: list[Line], moves: list[standings.Move]
 ) -> str:
-    winners = [seat.player for table in tables for seat in table.seats if seat.finish == 1]
+    counted = [table for table in tables if table.counts]
+    if not counted:
+        return ""
+    day = dateformat.format(night, _("j F Y"))
+    lines = [_("%(season)s, %(date)s") % {"season": season, "date": day}]
+    winners = dict.fromkeys(name for table in counted for name in standings.winners(table))
+    if winners:
+        lines.append(_("Table winners: %(names)s") % {"names": names.listed(winners, most=30)})
+    draws = sum(standings.is_draw(table) for table in counted)
+    if draws:
+        drawn = ngettext("%(count)s table was a draw.", "%(count)s tables were draws.", draws)
+        lines.append(drawn % {"count": draws})
     gains = [f"{move.after.name} {signed(move.change)}" for move in moves if move.change > 0]
-    lines = [f"{season}, {dateformat.format(night, 'j F Y')}"]
-    lines.append(f"Table winners: {names.listed(dict.fromkeys(winners), most=30)}")
     if gains:
-        lines.append(f"Best of the night: {', '.join(gains[:BIGGEST_MOVERS])}")
-    lines += [f"{line.rank}. {line.name} {points(line.points)}" for line in after[:5] if line.rank]
-    return "\n".join(lines) if winners else ""
+        lines.append(
+            _("Best of the night: %(gains)s") % {"gains": ", ".join(gains[:BIGGEST_MOVERS])}
+        )
+    leaders = [line for line in after[:LEADERS_IN_RECAP] if line.rank]
+    lines += [f"{line.rank}. {line.name} {points(line.points)}" for line in leaders]
+    return "\n".join(lines)
+
+
+def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
+    """The biggest gains and the biggest losses."""
+    if len(moves) <= 2 * BIGGEST_MOVERS:
+        return moves
+    return moves[:BIGGEST_MOVERS] + moves[-BIGGEST_MOVERS:]
 
 
 @public_page
@@ -82,7 +112,7 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
     if not tables:
         raise Http404
     after = standings.leaderboard(season, night)
-    before = standings.leaderboard(season, date.fromordinal(night.toordinal() - 1))
+    before = standings.leaderboard(season, night - timedelta(days=1))
     moves = [move for move in standings.moves(before, after) if move.change]
     beside = season.tables.aggregate(
         earlier=Max("night", filter=Q(night__lt=night)),
@@ -93,9 +123,8 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
         "night": night,
         "page": page,
         "rounds": rounds(tables),
-        "movers": moves
-        if len(moves) <= 2 * BIGGEST_MOVERS
-        else moves[:BIGGEST_MOVERS] + moves[-BIGGEST_MOVERS:],
+        "round_numbers": numbers(season, [night]),
+        "movers": _biggest(moves),
         "recap": _recap(season, night, tables, after, moves),
         "link": reachable_url(request, request.path),
         **beside,
@@ -127,7 +156,8 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     choices = [str(count) for count in range(season.max_seats + 1)]
     asked = request.GET.get("newcomers", "0")
     newcomers = int(asked) if asked in choices else 0
-    picked += [Line(-n, f"Newcomer {n}") for n in range(1, newcomers + 1)]
+    for number in range(1, newcomers + 1):
+        picked.append(Line(-number, _("Newcomer %(number)s") % {"number": number}))
     context = {
         "season": season,
         "lines": lines,

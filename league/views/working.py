@@ -1,7 +1,10 @@
 """A table's sums, laid out for `league/parts/working.html`. The numbers are all the ledger's."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
+from string import ascii_uppercase
+
+from django.utils.translation import gettext as _
 
 from league import scoring
 from league.models import Player, Result, Season, Table
@@ -14,6 +17,8 @@ class Seat:
     reversed_rank: int
     # The share of each place that this finish covers: several, for a tie.
     shares: list[str]
+    # What each of those places pays, rounded. A tie is paid the mean of these.
+    payouts: list[int]
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,10 @@ class Working:
         return self.price.weight != Fraction(self.weight, 100)
 
     @property
+    def is_draw(self) -> bool:
+        return scoring.is_draw([seat.result.finish for seat in self.seats])
+
+    @property
     def tied(self) -> list[Player]:
         return [seat.result.player for seat in self.seats if len(seat.shares) > 1]
 
@@ -43,17 +52,29 @@ class Working:
         return [seat.result for seat in self.seats if seat.result.payout != seat.result.change]
 
 
+def _share_label(share: Fraction) -> str:
+    return f"+{share}" if share > 0 else str(share).replace("-", "−")
+
+
 def share_labels(seats: int) -> list[str]:
-    return [f"+{s}" if s > 0 else f"{s}".replace("-", "−") for s in scoring.shares(seats)]
+    return [_share_label(share) for share in scoring.shares(seats)]
+
+
+def _places_covered(finish: int | None, finishes: list[int | None]) -> slice:
+    if not finish:
+        return slice(0)
+    return slice(finish - 1, finish - 1 + finishes.count(finish))
 
 
 def working(rules: Rules, price: Price, results: list[Result]) -> Working:
-    labels, finishes = share_labels(len(results)), [result.finish for result in results]
+    shares = share_labels(len(results))
+    payouts = list(scoring.payouts(price.stake, len(results)))
+    finishes = [result.finish for result in results]
     seats = []
     for result in results:
-        first = (result.finish or 1) - 1
-        shares = labels[first : first + finishes.count(result.finish)] if result.finish else []
-        seats.append(Seat(result, scoring.reversed_rank(result.rank_before, price.ranked), shares))
+        covered = _places_covered(result.finish, finishes)
+        reversed_rank = scoring.reversed_rank(result.rank_before, price.ranked)
+        seats.append(Seat(result, reversed_rank, shares[covered], payouts[covered]))
     return Working(rules, price, seats)
 
 
@@ -73,19 +94,19 @@ def example(season: Season) -> Working:
     rules = season.rules
     seats = min(max(4, rules.min_seats), rules.max_seats)
     board = Board({rank: (21 - rank) * 1000 for rank in range(1, 21)})
-    players = [*[1, 5, *range(7, 21)][: seats - 1], 0]
+    ranked = [1, 5, *range(7, 21)]  # Each player's id is their rank.
+    newcomer = 0
+    players = [*ranked[: seats - 1], newcomer]
     price = scoring.price(rules, board, players)
     payment = scoring.pay(rules, board, players, range(seats), price.stake)
     results = [
         Result(
-            player=Player(name=f"Player {letter}"),
-            rank_before=rank,
-            finish=finish,
-            payout=payout,
-            change=change,
+            player=Player(name=_("Player %(letter)s") % {"letter": ascii_uppercase[seat]}),
+            rank_before=price.ranks[seat],
+            finish=payment.finishes[seat],
+            payout=payment.payouts[seat],
+            change=payment.changes[seat],
         )
-        for letter, rank, finish, payout, change in zip(
-            "ABCDEFGHIJKL", price.ranks, *astuple(payment), strict=False
-        )
+        for seat in range(seats)
     ]
     return working(rules, price, results)

@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 
 def explain(title: str, message: str, status: int) -> HttpResponse:
@@ -9,19 +10,23 @@ def explain(title: str, message: str, status: int) -> HttpResponse:
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    message = "Nothing was saved. Reload the page and try again, with cookies allowed."
-    return explain("This form has expired", message, 403)
+    message = _("Nothing was saved. Reload the page and try again, with cookies allowed.")
+    return explain(_("This form has expired"), message, 403)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return explain("Only an organizer can do this", "Ask one of the league's organizers.", 403)
+    return explain(
+        _("Only an organizer can do this"), _("Ask one of the league's organizers."), 403
+    )
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = "The address may be mistyped, or the page may not be public."
-    return explain("There is no such page", message, 404)
+    message = _("The address may be mistyped, or the page may not be public.")
+    return explain(_("There is no such page"), message, 404)
 
 
 def broken(request: HttpRequest) -> HttpResponse:
-    message = "Nothing was half-saved. Try again; if it goes on, the server's log names the cause."
-    return explain("Something went wrong on our side", message, 500)
+    message = _(
+        "Nothing was half-saved. Try again; if it goes on, the server's log names the cause."
+    )
+    return explain(_("Something went wrong on our side"), message, 500)

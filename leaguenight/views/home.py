@@ -8,11 +8,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from brackets.models import Bracket
+from league import names, standings
 from league.models import Revision, Season, Standing
 from league.views.access import visible
 from league.views.caching import public_page
 
 LEADERS = 3
+
+
+def _best_first(standing: Standing) -> tuple[int, int, int, str]:
+    """The leaderboard's order."""
+    return -standing.hundredths, -standing.wins, -standing.tables, names.bare(standing.player.name)
 
 
 @public_page
@@ -30,10 +36,13 @@ def home(request: HttpRequest) -> HttpResponse:
     top = ranked.annotate(
         rank=Window(Rank(), partition_by="season", order_by="-hundredths")
     ).filter(rank__lte=LEADERS)
-    for standing in top.order_by("rank", "-wins", "-tables"):
+    for standing in sorted(top, key=_best_first):
         leaders[standing.season_id].append(standing)
+    champions = standings.champions_of(seasons)
     context = {
-        "seasons": [(season, leaders[season.pk][:LEADERS]) for season in seasons],
+        "seasons": [
+            (season, leaders[season.pk][:LEADERS], champions[season.pk]) for season in seasons
+        ],
         "brackets": visible(request, Bracket).annotate(size=Count("entrants")).order_by("-id"),
     }
     return render(request, "home.html", context)

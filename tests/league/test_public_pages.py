@@ -3,7 +3,14 @@ import pytest
 from league.models import Member, writing
 from league.scoring import as_hundredths
 from league.templatetags.league_tags import signed
-from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
+from tests.factories import (
+    AdjustmentFactory,
+    BracketFactory,
+    SeasonFactory,
+    TableFactory,
+    day,
+    player,
+)
 from tests.helpers import HTMX, queries, words
 from tests.league.cases import CASES, each_case, entered, moment_of, opened
 
@@ -75,8 +82,8 @@ def test_a_special_rule_is_said_in_words(client, name, said):
 
 def test_the_leaderboard_has_ranks_movement_and_form(client, two_nights):
     page = shown(client, AT)
-    assert "1 ▲ up 1 Bram Recent finishes, oldest first: 2 1 7.51 2 1" in page
-    assert "2 ▼ down 1 Ada" in page
+    assert "1 ▲1 up 1 place Bram Recent finishes, oldest first: 2 1 7.51 2 1" in page
+    assert "2 ▼1 down 1 place Ada" in page
     assert page.index("Ada") < page.index("unranked Dario") < page.index("unranked Cleo")
 
 
@@ -174,3 +181,26 @@ def test_no_page_takes_more_queries_in_a_long_season(client, season, two_nights)
             places = f"Ada N{number} N{number + 1} N{number + 2}"
             TableFactory(season=season, played_at=day(number // 2), places=places)
     assert costs() == short
+
+
+def test_names_sort_without_regard_to_accents(client, season):
+    in_order = ["Ada", "Émile", "Øystein", "Zed"]
+    TableFactory(season=season, places="Host Zed=Øystein=Émile=Ada")
+    waiting = SeasonFactory()
+    for name in in_order:
+        Member.objects.create(season=waiting, player=player(name))
+    bracket = BracketFactory(entrants=in_order[::-1])
+    urls = [AT, waiting.get_absolute_url(), f"{AT}players/{player('Host').pk}/", "/api/v1/players"]
+    for url in urls:
+        page = client.get(url)
+        text = str(page.json()) if url.startswith("/api") else words(page)
+        assert sorted(in_order, key=text.index) == in_order, url
+    followed = client.get(bracket.get_absolute_url()).context["whereabouts"]
+    assert [entrant.name for entrant, said in followed] == in_order
+
+
+def test_a_private_share_page_says_that_outsiders_cannot_open_it(organizer):
+    for is_public in (True, False):
+        for shared in (SeasonFactory(is_public=is_public), BracketFactory(is_public=is_public)):
+            page = shown(organizer, f"{shared.get_absolute_url()}share/")
+            assert ("outsiders cannot open it" in page) == (not is_public)

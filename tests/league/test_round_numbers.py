@@ -1,7 +1,8 @@
 from datetime import timedelta
 
 from league import rounds
-from tests.factories import TableFactory, day
+from tests.factories import TableFactory, day, player
+from tests.helpers import words
 
 
 def test_rounds_are_numbered_within_each_night_with_void_tables_and_without_finals(season):
@@ -16,3 +17,13 @@ def test_rounds_are_numbered_within_each_night_with_void_tables_and_without_fina
     TableFactory(played_at=day(0, hours=-1))
     numbers = rounds.numbers(season, [day(0).date(), day(7).date()])
     assert numbers == {first: 1, second: 2, third: 3, day(7): 1}
+
+
+def test_pages_tell_two_rounds_of_one_minute_apart(client, season):
+    TableFactory(season=season)
+    second = TableFactory(season=season, played_at=day(0) + timedelta(seconds=20))
+    for page in ["tables/", "nights/2026-01-05/", f"players/{player('Ada').pk}/"]:
+        shown = words(client.get(f"/seasons/spring/{page}"))
+        assert "Round 1 · 5 Jan 2026, 19:00" in shown
+        assert "Round 2 · 5 Jan 2026, 19:00" in shown
+    assert "Round 2 · 5 Jan 2026, 19:00" in words(client.get(second.get_absolute_url()))

@@ -1,6 +1,9 @@
 import gzip
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpResponse
+from django.middleware.csrf import get_token
 
 from league.views import caching
 from tests.factories import TableFactory, player
@@ -54,3 +57,14 @@ def test_the_oldest_pages_make_room():
 def test_healthz_asks_the_database_every_time(db, client):
     assert [queries(lambda: client.get("/healthz")) for _ in range(2)] == [1, 1]
     assert "no-store" in client.get("/healthz")["Cache-Control"]
+
+
+def test_a_page_with_a_csrf_token_is_never_shared(season, rf):
+    view = caching.public_page(lambda request: HttpResponse(get_token(request)))
+
+    def visit():
+        request = rf.get("/with-a-form/")
+        request.user, request.htmx = AnonymousUser(), False
+        return view(request).content
+
+    assert visit() != visit()
