@@ -72,6 +72,10 @@ class Rearrangement:
         seated = zip(self.tables, self.after, strict=False)
         return [table for table, players in seated if not players]
 
+    @property
+    def seats_anyone(self) -> bool:
+        return any(self.after)
+
 
 class Night:
     """Tonight in one season, read as it is first asked for."""

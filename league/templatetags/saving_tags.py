@@ -11,9 +11,9 @@ register.simple_tag(lambda: uuid4(), name="new_token")
 
 
 @register.simple_tag
-def saving_fields(version: str = "") -> str:
+def saving_fields(version: object = "") -> str:
     """The token and the version, for a form that is only buttons."""
-    form = SavingForm(initial={"version": version}, auto_id=False)
+    form = SavingForm(initial={"version": str(version)}, auto_id=False)
     return mark_safe(f"{form['token']}{form['version']}")
 
 

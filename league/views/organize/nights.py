@@ -1,5 +1,7 @@
 """The night's own page, and changes to the seats of a round that is being played."""
 
+from typing import NamedTuple
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -13,6 +15,11 @@ from league.saving import SavingForm, saving
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.caching import public_page
 from league.views.responses import page_or_part
+
+
+class Named(NamedTuple):
+    id: int
+    name: str
 
 
 def _changes(night: Night, proposal: nights.Rearrangement) -> list[str]:
@@ -47,15 +54,15 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     night = Night(season)
     proposal = night.rearrangement()
 
-    def by_name(players: list[int]) -> list[tuple[str, int]]:
-        named = [(night.name_of[player], player) for player in players]
-        return sorted(named, key=lambda pair: names.bare(pair[0]))
+    def by_name(players: list[int]) -> list[Named]:
+        named = [Named(player, night.name_of[player]) for player in players]
+        return sorted(named, key=lambda player: names.bare(player.name))
 
     seated = [player for table in night.seated for player in table]
     context = {
         "season": season,
         "night": night,
-        "rounds": rounds.grouped(season, night.tables)[::-1],
+        "rounds": list(reversed(rounds.grouped(season, night.tables))),
         "proposal": proposal,
         "changes": _changes(night, proposal) if proposal else [],
         "leavers": by_name(night.leavers),
