@@ -18,7 +18,7 @@ class SavingForm(forms.Form):
     """
 
     token = forms.UUIDField(widget=forms.HiddenInput, required=False, initial=uuid4)
-    version = forms.CharField(widget=forms.HiddenInput, required=False)
+    version = forms.CharField(widget=forms.HiddenInput, required=False, initial="")
 
     # Whether a stale form offers to replace the other change. It should if it holds one thing.
     replaceable = False

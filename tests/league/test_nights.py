@@ -1,13 +1,15 @@
 """Check-in and seating, through the organizer's pages."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
+import time_machine
 
 from league.actions import nights
 from league.actions.nights import Night
-from league.models import Player, Table, night_of
+from league.models import Player, Table, night_of, writing
 from tests.factories import AdjustmentFactory, PlayerFactory, TableFactory, day, player
+from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, words
 
 AT = "/organize/seasons/spring/"
@@ -138,3 +140,64 @@ def test_a_swap_is_made_once(scorekeeper, season):
     swap = {"one": before[0][0], "other": before[1][0], "version": repr(before)}
     assert [scorekeeper.post(f"{AT}seats/", swap).status_code for _ in range(2)] == [302, 409]
     assert set(Night(season).seated[0]) == {before[1][0], *before[0][1:]}
+
+
+@pytest.mark.parametrize("time", ["00:00:00", "00:00:59", "00:01:00"])
+def test_a_round_seated_at_midnight_belongs_to_the_evening(scorekeeper, season, time):
+    with time_machine.travel(datetime.fromisoformat(f"2026-01-06T{time}+01"), tick=False):
+        come(season, 4)
+        seat(scorekeeper)
+        assert Table.objects.get().night == date(2026, 1, 5)
+        assert Night(season).in_play
+
+
+def finish(table):
+    with writing():
+        for place, result in enumerate(table.seats, 1):
+            result.place = place
+            result.save()
+        table.status = "finished"
+        table.save()
+
+
+@pytest.fixture
+def last_table_loses_one(scorekeeper, season):
+    come(season, 8)
+    seat(scorekeeper, split=2)
+    finish(season.tables.first())
+    [(gone, *rest)] = Night(season).seated
+    scorekeeper.post(f"{AT}check-in/", {"away": gone})
+    return gone, rest
+
+
+def test_a_leaver_of_the_last_table_can_have_a_stand_in(scorekeeper, season, last_table_loses_one):
+    gone, rest = last_table_loses_one
+    page = scorekeeper.get(AT)
+    assert "Table 2 would be cancelled." in words(page)
+    assert "Change the seats" not in words(page)
+    stand_in = page.context["stand_ins"][0].id
+    send(scorekeeper, form_on(page, "Seat the stand-in"), stand_in=stand_in)
+    assert [set(table) for table in Night(season).seated] == [{stand_in, *rest}]
+    assert gone not in Night(season).sits_out
+
+
+def test_a_second_ben_is_not_told_that_he_is_here(scorekeeper, season):
+    send(scorekeeper, form_on(scorekeeper.get(f"{AT}check-in/"), "Add"), name="Ben")
+    with changes_nothing():
+        second = send(scorekeeper, form_on(scorekeeper.get(f"{AT}check-in/"), "Add"), name="ben")
+    assert "A Ben is already checked in. If this is someone else" in words(second)
+
+
+def test_a_swap_that_never_arrived_is_applied_with_the_seating(scorekeeper, season):
+    come(season, 8)
+    form = dealt(scorekeeper, split=2)
+    one, other = ([int(id) for id in table.split(",")] for table in form["layout"].split(";"))
+    scorekeeper.post(f"{AT}seating/", form | {"confirm": "", "pick": [one[0], other[0]]})
+    assert set(Night(season).seated[0]) == {other[0], *one[1:]}
+
+
+def test_a_split_that_was_never_dealt_is_not_seated_as_the_old_one(scorekeeper, season):
+    come(season, 8)
+    form = dealt(scorekeeper, split=2) | {"confirm": "", "split": 1}
+    with changes_nothing():
+        assert "had not been dealt" in words(scorekeeper.post(f"{AT}seating/", form))

@@ -46,7 +46,7 @@ def with_preview(
         except NotAsShown as changed:
             effects = changed.effects
             context["notice"] = _(
-                "Something has changed since the preview, so nothing was saved. This is the new one."
+                "Something changed since the preview, so nothing was saved. This is the new one."
             )
     elif form.is_valid():
         with refusals_on(form):
