@@ -143,8 +143,8 @@ def saves_once(view: View) -> View:
 class Done:
     """Ends a save, with what to say on the page that comes next."""
 
-    def __init__(self, sending: Sending) -> None:
-        self.sending = sending
+    def __init__(self, sending: Sending, is_refused: bool = False) -> None:
+        self.sending, self.is_refused = sending, is_refused
         self.earlier = Change.objects.values_list("id", flat=True).first() or 0
         self.said: list[tuple[int, str]] = []
         self.is_called = False
@@ -158,6 +158,8 @@ class Done:
 
     def __call__(self, message: str, to: Any, *args: Any, link: str = "") -> HttpResponse:
         """`link` leads to what was saved, where the next page does not show it."""
+        if self.is_refused:
+            raise Refused("")
         settle()  # So that a refusal by the ledger still reaches the form.
         url = resolve_url(to, *args)
         self.sending.keep_receipt(self.change(), url, link)
@@ -172,10 +174,16 @@ def saving(request: HttpRequest, form: SavingForm | None = None) -> Iterator[Don
     sending: Sending = request.sending  # type: ignore[attr-defined]
     with refusals_on(form) if form else nullcontext():
         with writing(sending.era):
-            if receipt := sending.receipt():
-                raise Refused(what_was_saved(receipt))
-            if form:
-                form.require_current()
+            try:
+                if receipt := sending.receipt():
+                    raise Refused(what_was_saved(receipt))
+                if form:
+                    form.require_current()
+            except Refused:
+                if form:  # A `with` cannot skip its block, so it runs and is rolled back.
+                    with suppress(Exception):
+                        yield Done(sending, is_refused=True)
+                raise
             yield (done := Done(sending))
         # Only now, because the commit may fail.
         sending.is_saved = done.is_called
