@@ -17,7 +17,7 @@ from django.db import DataError, IntegrityError, connection, connections
 from django.db.models import Field, Model
 
 from brackets.models import Bracket
-from league import events, ledger
+from league import events, ledger, upgrades
 from league.errors import Refused
 from league.models import (
     Invitation,
@@ -139,6 +139,9 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
                     "This league already has data, which a restore would replace.", "--replace"
                 )
             _replace_with(lines)
+            if head["version"] == 1:
+                upgrades.league_of_release_1(apps)
+                upgrades.brackets_of_release_1(apps)
             with connection.cursor() as cursor:
                 for sql in connection.ops.sequence_reset_sql(no_style(), kept_models()):
                     cursor.execute(sql)

@@ -137,7 +137,18 @@ def assert_rights_are_kept(server):
     return visitors[-1]
 
 
+def assert_names_are_brought_up_to_date(league):
+    players = stored(league)["league_player"].values()
+    assert [row["name"] for row in players if row["is_anonymous"]] == ["Anonymous 7"]
+    assert {row["name"]: row["bare_name"] for row in players}["Émile Roux"] == "emile roux"
+    with connect(league) as database:
+        for table in TABLES:
+            for row in database.execute(f"SELECT * FROM {table}"):
+                assert list(row) == list(map(cleaned, row)), table
+
+
 def assert_the_league_goes_on(league):
+    assert_names_are_brought_up_to_date(league)
     organizer = assert_rights_are_kept(league.serve())
     assert "Anonymized a player" in organizer.ask("/organize/history/").text
     check_in = "/organize/seasons/spring/check-in/"
