@@ -30,9 +30,9 @@ def _values(control):
     return [] if control.get("type") in ("submit", "file") else [control.get("value", "")]
 
 
-def forms_on(page):
+def forms_on(page, within="body"):
     here = page.wsgi_request.get_full_path()
-    for element in BeautifulSoup(page.text, "html.parser").select("form[method=post]"):
+    for element in BeautifulSoup(page.text, "html.parser").select(f"{within} form[method=post]"):
         values, buttons = {}, {}
         for control in element.select("input[name], select[name], textarea[name]"):
             if found := _values(control):

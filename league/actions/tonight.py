@@ -11,8 +11,8 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from league import ledger, scoring, seating
-from league.models import CheckIn, Player, Result, Season, Table, night_of
-from league.models.table import timed
+from league.models import CheckIn, Player, Result, Season, Table
+from league.models.table import this_night, timed
 from league.seating import Seating
 
 RECENT_NIGHTS = 4
@@ -81,7 +81,7 @@ class Night:
     """Tonight in one season, read as it is first asked for."""
 
     def __init__(self, season: Season) -> None:
-        self.season, self.date = season, night_of(timezone.now())
+        self.season, self.date = season, this_night()
 
     @property
     def check_ins(self) -> QuerySet[CheckIn]:

@@ -30,6 +30,10 @@ def timed(moment: datetime) -> datetime:
     return moment + timedelta(seconds=is_midnight)
 
 
+def this_night() -> date:
+    return night_of(timed(timezone.now()))
+
+
 def when(moment: datetime) -> str:
     local = timezone.localtime(moment)
     # Translators: Django's date formats, for a date without a time and for one with.

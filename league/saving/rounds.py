@@ -4,11 +4,11 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from league import rounds
 from league.models import Season, Table, night_of, when
+from league.models.table import this_night
 from league.saving.form import SavingForm
 
 
@@ -31,7 +31,7 @@ class ChoosesRound(SavingForm):
     )
 
     def offer_rounds(self, season: Season, table: Table | None, night: date | None = None) -> None:
-        night = night or (table.night if table else night_of(timezone.now()))
+        night = night or (table.night if table else this_night())
         choices = [("", _("As its time says"))]
         for moment, number in rounds.numbers(season, [night]).items():
             label = _("Round %(number)s · %(when)s")

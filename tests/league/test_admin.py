@@ -136,3 +136,9 @@ def test_an_adjustment_is_typed_in_points(organizer, season):
     data = form(season, []) | {"player": entry.player_id, "points": "-2.5", "reason": "Late"}
     organizer.post(f"/admin/league/adjustment/{entry.pk}/change/", data)
     assert totals(season) == {"Ada": "-2.50"}
+
+
+def test_a_date_far_ahead_is_asked_about(organizer, season):
+    typed = form(season, FOUR) | {"played_at_0": "2062-01-05"}
+    with changes_nothing():
+        assert "That is in the future" in words(organizer.post(ADD, typed))

@@ -2,11 +2,20 @@
 
 from uuid import uuid4
 
+import pytest
 from django.forms import model_to_dict
 
 from league import standings
-from league.models import Season
-from tests.factories import SeasonFactory, TableFactory, player
+from league.models import Adjustment, Season
+from tests.factories import (
+    AdjustmentFactory,
+    BracketFactory,
+    SeasonFactory,
+    TableFactory,
+    day,
+    player,
+)
+from tests.forms import form_on, forms_on, send
 from tests.helpers import changes_nothing, confirmed, totals, words
 
 AT = "/organize/seasons/spring/"
@@ -54,3 +63,74 @@ def test_the_final_table_asks_about_a_tie_gives_no_points_and_names_the_champion
     organizer.post(f"{AT}tables/{final.pk}/", places | {"version": final.version, "token": uuid4()})
     assert "Champion Cleo" in words(organizer.get("/seasons/spring/"))
     assert totals(season) == before
+
+
+def previewed(client, url, **entered):
+    """The form under its preview, ready to be confirmed."""
+    preview = send(client, form_on(client.get(url), "See what will move"), **entered)
+    [form] = forms_on(preview, "main")
+    form.pressed = list(form.buttons)[-1]
+    return form
+
+
+def test_a_second_tab_does_not_make_a_private_season_public_again(organizer, season):
+    renaming = previewed(organizer, f"{AT}settings/", name="Spring 2026")
+    send(organizer, previewed(organizer, f"{AT}settings/", is_public=None))
+    with changes_nothing():
+        assert "Someone else has changed this season" in words(send(organizer, renaming))
+
+
+@pytest.mark.parametrize(("ticked", "status"), [({}, 404), ({"hide_playoffs": None}, 200)])
+def test_going_private_offers_to_hide_the_playoff(organizer, client, season, ticked, status):
+    BracketFactory(slug="cup", season=season)
+    send(organizer, previewed(organizer, f"{AT}settings/", is_public=None, **ticked))
+    assert client.get("/brackets/cup/").status_code == status
+
+
+def test_the_admin_offers_to_hide_the_playoff_too(organizer, client, season):
+    BracketFactory(slug="cup", season=season)
+    page = organizer.get(f"/admin/league/season/{season.pk}/change/")
+    send(organizer, form_on(page, "Save"), is_public=None)
+    assert client.get("/brackets/cup/").status_code == 404
+
+
+def test_a_private_seasons_players_are_not_shown_without_asking(organizer, client):
+    TableFactory(season=SeasonFactory(is_public=False))
+    form = form_on(organizer.get("/organize/new-season/"), "Start")
+    with changes_nothing():
+        assert "Tick this" in words(send(organizer, form, name="Autumn", is_public="on"))
+    send(organizer, form, name="Autumn", is_public="on", show_returning="on")
+    assert "Ada" in words(client.get("/seasons/autumn/"))
+
+
+def test_two_seasons_cannot_have_one_name(organizer, season):
+    form = form_on(organizer.get("/organize/new-season/"), "Start")
+    with changes_nothing():
+        assert "already a season with this name" in words(send(organizer, form, name=" SPRING"))
+
+
+def test_a_void_is_previewed_again_when_other_totals_would_follow(organizer, season):
+    first, second = (TableFactory(season=season, played_at=day(number)) for number in (0, 1))
+    confirmation = form_on(organizer.get(f"{AT}tables/{first.pk}/void/"), "Void")
+    send(organizer, form_on(organizer.get(f"{AT}tables/{second.pk}/void/"), "Void"))
+    with changes_nothing():
+        again = send(organizer, confirmation)
+    assert "This is the new one" in words(again)
+    send(organizer, form_on(again, "Void"))
+    assert totals(season) == {}
+
+
+def test_an_adjustment_changed_after_a_lost_answer_says_what_was_saved(organizer, season):
+    entered = {"player": player("Ada").pk, "points": "-5", "reason": "Late"}
+    form = previewed(organizer, f"{AT}adjustments/", **entered)
+    send(organizer, form)
+    answer = words(send(organizer, form, points="-50"))
+    assert "Already saved" in answer
+    assert "-5.00 for Ada" in answer
+    assert Adjustment.objects.get().points == -5
+
+
+def test_back_after_cancelling_an_adjustment_is_no_404(organizer, season):
+    url = f"{AT}adjustments/{AdjustmentFactory(season=season).pk}/cancel/"
+    send(organizer, form_on(organizer.get(url), "Cancel"))
+    assert "already been cancelled" in words(organizer.get(url, follow=True))
