@@ -1,10 +1,39 @@
 // Small behaviours that a template asks for with a data- attribute.
 {
+  const words = document.currentScript.dataset;
   const on = (type, selector, act) =>
     document.addEventListener(type, (event) => {
       const element = event.target.closest(selector);
       if (element) act(element, event);
     });
+
+  // The second half of a double tap may land on a button that the first half brought up.
+  const isEcho = ({ detail, target }) =>
+    detail > 1 && target.closest("button, input")?.type === "submit" && !target.closest("[data-repeats]");
+  const ignore = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  document.addEventListener("click", (event) => isEcho(event) && ignore(event), { capture: true });
+
+  // A button that answers a warning waits, so that a tap meant for something else cannot press it.
+  const WAIT_MS = 1000;
+  const hasWaited = new WeakSet();
+  function holdNewButtons() {
+    for (const button of document.querySelectorAll("[data-waits]:enabled")) {
+      if (hasWaited.has(button)) continue;
+      hasWaited.add(button);
+      button.disabled = true;
+      setTimeout(() => (button.disabled = false), WAIT_MS);
+    }
+  }
+  holdNewButtons();
+  document.addEventListener("htmx:afterSwap", holdNewButtons);
+
+  // Back would show the form as it was sent, with a token that is spent.
+  let wasSent = false;
+  on("submit", "form[method=post]", () => (wasSent = true));
+  addEventListener("pageshow", ({ persisted }) => persisted && wasSent && location.reload());
 
   on("click", "[data-go-back]", () => history.back());
   on("click", "[data-ask]", (button, event) => confirm(button.dataset.ask) || event.preventDefault());
@@ -12,7 +41,7 @@
   on("click", "[data-copy]", (button) => {
     document.getElementById(button.dataset.copy).select();
     // navigator.clipboard is missing on a venue's plain HTTP.
-    if (document.execCommand("copy")) button.textContent = "Copied";
+    if (document.execCommand("copy")) button.textContent = words.copied;
   });
 
   const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ø", "o").trim();
@@ -25,7 +54,7 @@
 
   on("change", "[data-submit-on-change]", (form, { target }) => {
     const waiting = "inPairs" in target.dataset && form.querySelectorAll("[data-in-pairs]:checked").length < 2;
-    if (!waiting) form.requestSubmit();
+    if (!waiting && !target.closest("[data-no-refresh]")) form.requestSubmit();
   });
 
   // A swap keeps the reader's place: what is scrolled, unfolded and focused. htmx does this for ids alone.
