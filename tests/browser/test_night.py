@@ -1,9 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from league.actions.nights import Night
 from league.models import Season, Table
 from tests.factories import TableFactory, player
 from tests.helpers import is_replayed, totals
+from tests.league.test_nights import come
 
 AT = "/organize/seasons/spring/"
 SEVENTEEN = (
@@ -137,3 +139,38 @@ def test_a_result_without_javascript(new_phone, live_server, phone, table):
         plain.page.fill(f"[name=place-{player(name).pk}]", str(place))
     plain.send("Save")
     assert names_at(table) == ["Cleo", "Ada", "Dario", "Bram"]
+
+
+def test_a_swap_that_fails_offline_is_applied_with_the_seating(phone, season):
+    come(season, 8)
+    phone.page.goto(f"{AT}seating/")
+    one, other = (card.locator(".chip").first for card in phone.page.locator(".table-card").all())
+    moved = int(other.locator("input").input_value())
+    with phone.offline():
+        one.tap()
+        other.tap()
+        expect(phone.page.locator("#trouble")).not_to_be_empty()
+    phone.send("Seat them")
+    assert moved in Night(season).seated[0]
+
+
+def test_a_double_tap_on_a_name_checks_it_in(phone, season):
+    player("Ada")
+    phone.page.goto(f"{AT}check-in/")
+    phone.page.locator(".tap").dblclick(delay=80)
+    phone.sees("1 here", "#count")
+    phone.page.wait_for_load_state("networkidle")
+    assert Night(season).free == [player("Ada").pk]
+
+
+def test_a_double_tap_in_the_admin_adds_one_table(phone, season):
+    phone.page.goto("/admin/league/table/add/")
+    phone.page.select_option("[name=status]", "void")
+    sent = phone.page.evaluate(
+        """async () => {
+          const form = document.getElementById("table_form");
+          const send = () => fetch(location, {method: "POST", body: new FormData(form)});
+          return (await Promise.all([send(), send()])).map((answer) => answer.status);
+        }"""
+    )
+    assert (sent, Table.objects.count()) == ([200, 200], 1)

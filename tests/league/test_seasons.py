@@ -111,8 +111,8 @@ def test_two_seasons_cannot_have_one_name(organizer, season):
 
 def test_a_void_is_previewed_again_when_other_totals_would_follow(organizer, season):
     first, second = (TableFactory(season=season, played_at=day(number)) for number in (0, 1))
-    confirmation = form_on(organizer.get(f"{AT}tables/{first.pk}/void/"), "Void")
-    send(organizer, form_on(organizer.get(f"{AT}tables/{second.pk}/void/"), "Void"))
+    confirmation = previewed(organizer, f"{AT}tables/{first.pk}/void/")
+    send(organizer, previewed(organizer, f"{AT}tables/{second.pk}/void/"))
     with changes_nothing():
         again = send(organizer, confirmation)
     assert "This is the new one" in words(again)
@@ -132,5 +132,5 @@ def test_an_adjustment_changed_after_a_lost_answer_says_what_was_saved(organizer
 
 def test_back_after_cancelling_an_adjustment_is_no_404(organizer, season):
     url = f"{AT}adjustments/{AdjustmentFactory(season=season).pk}/cancel/"
-    send(organizer, form_on(organizer.get(url), "Cancel"))
+    send(organizer, previewed(organizer, url))
     assert "already been cancelled" in words(organizer.get(url, follow=True))
