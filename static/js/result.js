@@ -2,6 +2,7 @@
 {
   const DRAFT = `draft:${location.pathname}`;
   const DRAFT_HOURS = 6;
+  const NO_TOKEN = "00000000-0000-0000-0000-000000000000";
 
   // `taps` is in the order tapped. A tap that is `tied` shares the place of the one before it.
   function placesFrom(taps, untapped, way) {
@@ -39,9 +40,26 @@
     return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   }
 
-  function attach(form) {
+  function storedDraft() {
+    const draft = JSON.parse(localStorage[DRAFT] ?? "null");
+    return draft && Date.now() - draft.at < DRAFT_HOURS * 3600 * 1000 ? draft : null;
+  }
+
+  // Shows the server's receipt in `box`, if the form with this token was saved.
+  async function showReceipt(box, token) {
+    const uuid = token.replace(/^(\w{8})(\w{4})(\w{4})(\w{4})/, "$1-$2-$3-$4-");
+    const url = box.dataset.receipt.replace(NO_TOKEN, uuid);
+    // connection.js reports a failure.
+    await htmx.ajax("GET", url, { source: box, target: box, swap: "innerHTML" }).catch(() => {});
+    return box.childElementCount > 0;
+  }
+
+  // `replaced` is the state of the form that the server has drawn again. Gives this one's.
+  function attach(form, replaced) {
     const fields = form.elements;
     const rows = [...form.querySelectorAll("[data-player]")];
+    const seated = rows.filter((row) => "seated" in row.dataset).map((row) => row.dataset.player);
+    const seats = [...seated].sort().join();
     const absences = [...form.querySelectorAll("[name=off]")];
     const preview = form.querySelector("#preview");
     const absent = () => absences.filter((box) => box.checked).map((box) => box.value);
@@ -50,14 +68,15 @@
     let isDrawn = taps.length > 0;
     // An answer is shown only if it is for a whole order, and nothing has been tapped since.
     let [isWhole, isAnswerWanted] = [false, false];
-    if (taps.length > 2 && !taps[1].tied && taps.slice(2).every((tap) => tap.tied)) fields.way.value = "winner-only";
+    // 1, 2, 2, 2 was probably entered as a winner only. A second name's tap shows that this one is not.
+    let isWayGuessed = taps.length > 2 && !taps[1].tied && taps.slice(2).every((tap) => tap.tied);
+    if (isWayGuessed) fields.way.value = "winner-only";
     const way = () => (isDrawn ? "winner-first" : fields.way.value);
 
     function draw() {
       const off = absent();
       taps = taps.filter((tap) => !off.includes(tap.id));
       const tapOf = new Map(taps.map((tap) => [tap.id, tap]));
-      const seated = rows.filter((row) => "seated" in row.dataset).map((row) => row.dataset.player);
       const untapped = seated.filter((id) => !tapOf.has(id) && !off.includes(id));
       const places = placesFrom(taps, untapped, way());
       for (const row of rows) {
@@ -76,17 +95,54 @@
       if (isWhole) htmx.trigger(preview, "placed");
     }
 
+    function state() {
+      const names = ["way", "played_at", "round", "token"].filter((name) => fields[name]);
+      const typed = Object.fromEntries(names.map((name) => [name, fields[name].value]));
+      const version = fields.version.value;
+      return structuredClone({ taps, isDrawn, isWayGuessed, off: absent(), typed, version, seats });
+    }
+
+    function restore(earlier) {
+      ({ isDrawn, isWayGuessed } = earlier);
+      taps = earlier.taps.filter((tap) => rows.some((row) => row.dataset.player === tap.id));
+      absences.forEach((box) => (box.checked = earlier.off.includes(box.value)));
+      Object.entries(earlier.typed).forEach(([name, value]) => (fields[name].value = value));
+      // Nothing that counts may be out of sight.
+      const hasGuests = taps.some((tap) => !seated.includes(tap.id));
+      if (seated.length && (hasGuests || earlier.off.length || earlier.typed.round)) form.querySelector("#changes").open = true;
+    }
+
     function change() {
-      const typed = ["way", "played_at", "token"].map((name) => [name, fields[name].value]);
-      localStorage[DRAFT] = JSON.stringify({ taps, isDrawn, off: absent(), typed: Object.fromEntries(typed), version: fields.version.value, at: Date.now() });
+      localStorage[DRAFT] = JSON.stringify({ ...state(), at: Date.now() });
       draw();
+    }
+
+    // What a reload or a dead battery interrupted. It may have been saved, with the answer lost.
+    async function resume(draft) {
+      const fresh = state();
+      const fits = draft.version === fresh.version && draft.seats === seats;
+      const note = form.querySelector(fits ? "[data-draft]" : "[data-dropped]");
+      if (fits) restore(draft);
+      else localStorage.removeItem(DRAFT);
+      const isSaved = await showReceipt(form.querySelector("[data-receipt]"), draft.typed.token);
+      note.hidden = isSaved;
+      if (isSaved && fits) {
+        localStorage.removeItem(DRAFT);
+        restore(fresh);
+        draw();
+      }
     }
 
     form.addEventListener("click", ({ target }) => {
       const id = target.closest("[data-player]")?.dataset.player;
       if (isDrawn && target.closest("[data-seated] .tap, [data-start-again]")) [taps, isDrawn] = [[], false];
       const tap = taps.find((tap) => tap.id === id);
-      if (target.closest("[data-discard]")) {
+      const isSecondName = target.closest("[data-seated] .tap") && taps.length > 0 && !tap;
+      if (isWayGuessed && isSecondName) fields.way.value = "winner-first";
+      if (isSecondName || target.name === "way") isWayGuessed = false;
+      if (target.closest("[data-keep-theirs]")) {
+        return localStorage.removeItem(DRAFT);
+      } else if (target.closest("[data-discard]")) {
         localStorage.removeItem(DRAFT);
         return location.reload();
       } else if (target.closest("[data-start-again]")) {
@@ -104,7 +160,11 @@
       }
       change();
     });
-    form.addEventListener("change", ({ target }) => target.name && change());
+    form.addEventListener("change", ({ target }) => {
+      // A chosen round would overrule the time that was just typed.
+      if (target === fields.played_at && fields.round) fields.round.value = "";
+      if (target.name) change();
+    });
 
     preview.addEventListener("htmx:beforeSend", () => (isAnswerWanted = isWhole));
     preview.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap &&= isAnswerWanted));
@@ -120,21 +180,17 @@
       if (detail.xhr.getResponseHeader("HX-Redirect") === form.dataset.result) localStorage.removeItem(DRAFT);
     });
 
-    // What a reload or a dead battery interrupted. A result that has changed since starts afresh.
-    const draft = JSON.parse(localStorage[DRAFT] ?? "null");
-    const isRecent = draft && Date.now() - draft.at < DRAFT_HOURS * 3600 * 1000;
-    if (isRecent && (!isDrawn || draft.version === fields.version.value)) {
-      isDrawn = draft.isDrawn;
-      form.querySelector("[data-draft]").hidden = false;
-      taps = draft.taps.filter((tap) => rows.some((row) => row.dataset.player === tap.id));
-      absences.forEach((box) => (box.checked = draft.off.includes(box.value)));
-      Object.entries(draft.typed).forEach(([name, value]) => (fields[name].value = value));
-    }
+    // At other seats, the same taps would mean other places. The server has drawn those that were sent.
+    if (replaced?.seats === seats) restore(replaced);
+    const draft = !replaced && storedDraft();
+    if (draft) resume(draft);
     draw();
+    return state;
   }
 
+  let stateOfForm;
   htmx.onLoad((loaded) => {
     const form = loaded.matches("[data-result]") ? loaded : loaded.querySelector("[data-result]");
-    if (form) attach(form);
+    if (form) stateOfForm = attach(form, stateOfForm?.());
   });
 }

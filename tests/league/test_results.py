@@ -1,10 +1,12 @@
 """Entering and mending tables and adjustments, through the organizer's pages."""
 
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
 from django.utils import timezone
 
+from league import standings
 from league.models import Adjustment, Change, Table
 from tests.factories import TableFactory, counting, day, player
 from tests.helpers import HTMX, changes_nothing, confirmed, totals, words
@@ -30,7 +32,9 @@ def test_a_saved_form_is_not_reused_for_other_places(scorekeeper, season):
     scorekeeper.post(NEW, form)
     with changes_nothing():
         page = scorekeeper.post(NEW, taps("Bram Ada Cleo Dario", token=form["token"]))
-    assert "already saved" in words(page)
+    assert "Already saved" in words(page)
+    assert "1. Ada, 2. Bram" in words(page)
+    assert "What you have changed since then was not saved." in words(page)
 
 
 def test_the_points_are_shown_before_saving(scorekeeper, season):
@@ -81,8 +85,151 @@ def test_the_second_editor_is_shown_the_firsts_change(scorekeeper, organizer, se
     with changes_nothing():
         page = scorekeeper.post(url, stale)
     assert "1. Bram, 2. Ada, 3. Cleo, 4. Dario" in words(page)
-    scorekeeper.post(url, stale | {"version": page.context["form"]["version"].value()})
+    assert "Replace theirs (olive)" in words(page)
+    drawn = page.context["form"]
+    with changes_nothing():
+        scorekeeper.post(url, stale | {"version": drawn["version"].value()})
+    scorekeeper.post(url, stale | {"replace": drawn.stale.version})
     assert totals(season)["Dario"] == "3.75"
+
+
+def test_replacing_does_not_cover_a_change_that_was_never_shown(scorekeeper, organizer, season):
+    table = TableFactory(season=season)
+    url, stale = f"{AT}tables/{table.pk}/", taps("Dario Cleo Bram Ada", table)
+    organizer.post(url, taps("Bram Ada Cleo Dario", table))
+    warned_of = scorekeeper.post(url, stale).context["form"].stale.version
+    organizer.post(url, taps("Cleo Ada Bram Dario", version=warned_of))
+    with changes_nothing():
+        page = scorekeeper.post(url, stale | {"replace": warned_of})
+    assert "1. Cleo, 2. Ada" in words(page)
+
+
+def test_the_same_places_on_a_table_voided_meanwhile_are_not_saved(scorekeeper, organizer, season):
+    table = TableFactory(season=season)
+    url, form = f"{AT}tables/{table.pk}/", taps("Ada Bram Cleo Dario", table)
+    confirmed(organizer, f"{url}void/")
+    with changes_nothing():
+        page = scorekeeper.post(url, form)
+    assert "Someone else has voided this table" in words(page)
+    assert "Replace theirs" not in words(page)
+
+
+def test_a_receipt_tells_only_of_what_was_saved(scorekeeper, season):
+    form = taps("Ada Bram Cleo Dario")
+    url = f"/organize/saved/{form['token']}/"
+    scorekeeper.post(NEW, form | {"preview": 1})
+    assert scorekeeper.get(url).text == ""
+    scorekeeper.post(NEW, form)
+    assert f'href="{Table.objects.get().get_absolute_url()}"' in scorekeeper.get(url).text
+
+
+def test_a_table_is_put_in_a_round_by_choosing_it(scorekeeper, season):
+    first = TableFactory(season=season, played_at=day(0) + timedelta(seconds=10))
+    later = day(0) + timedelta(seconds=40)
+    table = TableFactory(season=season, played_at=later, places="Elif Finn Greta Hugo")
+    url = f"{AT}tables/{table.pk}/"
+    choices = scorekeeper.get(url).context["form"]["round"].field.widget.choices
+    [chosen] = [value for value, label in choices if label.startswith("Round 1")]
+    scorekeeper.post(url, taps("Elif Finn Greta Hugo", table, round=chosen))
+    table.refresh_from_db()
+    assert (table.played_at, table.ranked) == (first.played_at, 0)
+
+
+def test_a_typed_minute_joins_its_round_or_asks_which(scorekeeper, season):
+    first = TableFactory(season=season, played_at=day(0) + timedelta(seconds=10))
+    typed = {"played_at": "2026-01-05T19:00", "round": ""}
+    scorekeeper.post(NEW, taps("Elif Finn Greta Hugo", **typed))
+    assert Table.objects.filter(played_at=first.played_at).count() == 2
+    TableFactory(season=season, played_at=day(0) + timedelta(seconds=40))
+    form = taps("I J K L", **typed)
+    with changes_nothing():
+        page = scorekeeper.post(NEW, form)
+    assert "Several rounds began in that minute" in words(page)
+
+
+def test_two_results_in_one_round_are_warned_of_before_and_after(scorekeeper, season):
+    moment = TableFactory(season=season).played_at
+    form = taps("Ada Elif Finn Greta", round=moment.isoformat())
+    warning = "Ada is also at another table of this round"
+    assert warning in words(scorekeeper.post(NEW, form | {"preview": 1}, headers=HTMX))
+    assert warning in words(scorekeeper.post(NEW, form, follow=True))
+
+
+@pytest.fixture
+def final(season):
+    """Of a closed season, in which Elif did not qualify."""
+    TableFactory(season=season, places="Ada Bram Cleo Dario Elif")
+    table = TableFactory(season=season, is_final=True, played_at=day(1))
+    season.is_closed = True
+    season.save()
+    return table
+
+
+@pytest.mark.parametrize("order", ["Elif", "Elif Ada Bram Cleo"])
+def test_a_scorekeeper_cannot_change_who_is_in_the_final(scorekeeper, final, order):
+    off = [seat.player_id for seat in final.seats if seat.player.name not in order]
+    form = taps(order, final, off=off)
+    with changes_nothing():
+        page = scorekeeper.post(f"{AT}tables/{final.pk}/", form)
+    assert "Only an organizer can change who plays at the final table." in words(page)
+
+
+def test_nobody_can_leave_one_player_in_the_final(organizer, final):
+    form = taps("Elif", final, off=[seat.player_id for seat in final.seats])
+    with changes_nothing():
+        page = organizer.post(f"{AT}tables/{final.pk}/", form)
+    assert "A final table seats 2 to 12 players." in words(page)
+
+
+def test_a_correction_of_the_final_names_the_new_champion_first(scorekeeper, season, final):
+    url, form = f"{AT}tables/{final.pk}/", taps("Bram Ada Cleo Dario", final)
+    with changes_nothing():
+        page = scorekeeper.post(url, form | {"preview": 1}, headers=HTMX)
+    assert "The champion would be Bram, in place of Ada." in words(page)
+    scorekeeper.post(url, form)
+    assert standings.champions(season) == "Bram"
+
+
+def test_a_correction_says_who_would_qualify(scorekeeper, season):
+    season.playoff_size = 2
+    season.save()
+    table = TableFactory(season=season)
+    form = taps("Ada Cleo Bram Dario", table, preview=1)
+    page = scorekeeper.post(f"{AT}tables/{table.pk}/", form, headers=HTMX)
+    assert "Cleo would now qualify. Bram would no longer qualify." in words(page)
+
+
+def test_a_void_final_is_not_restored_beside_another(organizer, season):
+    void = TableFactory(season=season, is_final=True, status="void")
+    TableFactory(season=season, is_final=True, places="Bram Ada")
+    with changes_nothing():
+        page = organizer.post(f"{AT}tables/{void.pk}/restore/")
+    assert "Spring already has a final table." in words(page)
+
+
+def test_the_admin_refuses_an_empty_final(organizer, season):
+    form = {
+        "season": season.pk,
+        "played_at_0": "2026-01-05",
+        "played_at_1": "19:00",
+        "status": "finished",
+        "is_final": "on",
+        "results-TOTAL_FORMS": 8,
+        "results-INITIAL_FORMS": 0,
+    }
+    with changes_nothing():
+        page = organizer.post("/admin/league/table/add/", form)
+    assert "A final table seats 2 to 12 players." in words(page)
+
+
+def test_a_void_is_previewed_again_if_its_totals_have_changed(organizer, season):
+    one, other = (TableFactory(season=season, played_at=day(number)) for number in range(2))
+    url = f"{AT}tables/{one.pk}/void/"
+    seen = organizer.post(url).context["confirm"]
+    confirmed(organizer, f"{AT}tables/{other.pk}/void/")
+    with changes_nothing():
+        page = organizer.post(url, {"confirm": seen})
+    assert "Ada −3.75 0.00" in words(page)
 
 
 def test_a_correction_is_in_the_history_with_before_and_after(scorekeeper, season):
