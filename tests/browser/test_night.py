@@ -142,7 +142,7 @@ def test_a_result_without_javascript(new_phone, live_server, phone, table):
 
 
 def test_a_swap_that_fails_offline_is_applied_with_the_seating(phone, season):
-    come(season, 8)
+    come(season, 12)
     phone.page.goto(f"{AT}seating/")
     one, other = (card.locator(".chip").first for card in phone.page.locator(".table-card").all())
     moved = int(other.locator("input").input_value())
