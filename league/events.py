@@ -63,6 +63,7 @@ MERGE_UNDONE = Phrase("player.unmerged", gettext_noop("Undid a merge"))
 PLAYER_ANONYMIZED = Phrase("player.anonymized", gettext_noop("Anonymized a player"))
 two_players = Phrase("two_players", gettext_noop("%(one)s and %(other)s"))
 
+UPLOADED = Phrase("import.uploaded", gettext_noop("Uploaded %(file)s for a preview"))
 IMPORTED = Phrase("import.made", gettext_noop("Imported %(file)s into %(season)s"))
 IMPORT_UNDONE = Phrase(
     "import.undone", gettext_noop("Undid the import of %(file)s into %(season)s")
@@ -75,6 +76,53 @@ def tables_of_file(count: int) -> str:
     said = ngettext("%(count)s table from that file", "%(count)s tables from that file", count)
     return said % {"count": f"{count:,}"}
 
+
+@phrase("import_counts")
+def import_counts(tables: int, players: int, adjustments: int) -> str:
+    counts = [
+        (ngettext("%(count)s table", "%(count)s tables", tables), tables),
+        (ngettext("%(count)s new player", "%(count)s new players", players), players),
+    ]
+    if adjustments:
+        said = ngettext("%(count)s adjustment", "%(count)s adjustments", adjustments)
+        counts.append((said, adjustments))
+    return names.listed(said % {"count": f"{count:,}"} for said, count in counts)
+
+
+import_added = Phrase("import_added", gettext_noop("Added %(counts)s"))
+
+# These three are by an invitation's kind.
+LINK_MADE = {
+    "organizer": Phrase("link.made.organizer", gettext_noop("Made a link for an organizer")),
+    "scorekeeper": Phrase("link.made.scorekeeper", gettext_noop("Made a link for a scorekeeper")),
+    "reset": Phrase("link.made.reset", gettext_noop("Made a link for a new password")),
+}
+LINK_CANCELLED = {
+    "first": Phrase(
+        "link.cancelled.first", gettext_noop("Cancelled a link for the first organizer")
+    ),
+    "organizer": Phrase(
+        "link.cancelled.organizer", gettext_noop("Cancelled a link for an organizer")
+    ),
+    "scorekeeper": Phrase(
+        "link.cancelled.scorekeeper", gettext_noop("Cancelled a link for a scorekeeper")
+    ),
+    "reset": Phrase("link.cancelled.reset", gettext_noop("Cancelled a link for a new password")),
+}
+LINK_USED = {
+    "first": Phrase("link.used.first", gettext_noop("Joined as the first organizer")),
+    "organizer": Phrase("link.used.organizer", gettext_noop("Joined as an organizer")),
+    "scorekeeper": Phrase("link.used.scorekeeper", gettext_noop("Joined as a scorekeeper")),
+    "reset": Phrase("link.used.reset", gettext_noop("Set a new password")),
+}
+ROLE_CHANGED = Phrase("account.role_changed", gettext_noop("Changed the role of %(account)s"))
+ACCOUNT_REMOVED = Phrase("account.removed", gettext_noop("Removed the account of %(account)s"))
+# By a role's name.
+roles = {
+    "VISITOR": Phrase("role.none", gettext_noop("No role")),
+    "SCOREKEEPER": Phrase("role.scorekeeper", gettext_noop("Scorekeeper")),
+    "ORGANIZER": Phrase("role.organizer", gettext_noop("Organizer")),
+}
 
 BACKUP_RESTORED = Phrase("league.restored", gettext_noop("Restored a backup"))
 DEMO_ADDED = Phrase("league.demo_added", gettext_noop("Added the demo league"))

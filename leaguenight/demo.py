@@ -6,13 +6,15 @@ from datetime import date, datetime, time, timedelta
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from brackets import actions as bracket_actions
 from brackets.models import Bracket
+from league import events
 from league.actions import players
-from league.models import Change, Player, Season, Table, record, writing
+from league.models import Change, Player, Season, Table, log, writing
 
-BY = "The demo"
+BY = gettext_noop("The demo")
 NAMES = """
     Ada Quill, Bram Tolliver, Cleo Marsh, Dario Venn, Elif Sorrel, Finn Harrow, Greta Lune,
     Hugo Pike, Inês Calder, Jonas Reed, Kaia Wren, Léon Ashby, Mira Oakes, Nils Fennick,
@@ -32,6 +34,10 @@ def is_new_database() -> bool:
     return not any(model.objects.exists() for model in (Change, Season, Player, Bracket, User))
 
 
+def is_there() -> bool:
+    return any(model.objects.filter(is_demo=True).exists() for model in (Season, Bracket))
+
+
 def _play_round(
     season: Season,
     moment: datetime,
@@ -47,7 +53,7 @@ def _play_round(
         waiting = waiting[size:]
         tied = 2 + int(dice.random() * (size - 1)) if dice.random() < 0.2 else 0
         for place, player in enumerate(order, 1):
-            table.results.create(player=player, place=place - (place == tied))
+            table.results.create(player=player, place=place - 1 if place == tied else place)
 
 
 def _play_playoff(season: Season, dice: random.Random) -> None:
@@ -57,9 +63,10 @@ def _play_playoff(season: Season, dice: random.Random) -> None:
     for number in range(1, PLAYOFF_RESULTS + 1):
         first, second = bracket.draw().match(number).players
         won, lost = 2, int(dice.random() * 2)
-        winner, score = (
-            (first, f"{won}-{lost}") if dice.random() < 0.65 else (second, f"{lost}-{won}")
-        )
+        if dice.random() < 0.65:
+            winner, score = first, f"{won}-{lost}"
+        else:
+            winner, score = second, f"{lost}-{won}"
         bracket_actions.report(bracket, number, winner and winner.id, score, by=BY)
 
 
@@ -77,9 +84,8 @@ def _play_season(dice: random.Random) -> Season:
         keenness = {player: dice.random() * 0.7 for player in everyone}
         for week in range(NIGHTS):
             sizes = SPLITS[week % len(SPLITS)]
-            came = sorted(everyone, key=lambda player: keenness[player] + dice.random())[
-                : sum(sizes)
-            ]
+            keenest = sorted(everyone, key=lambda player: keenness[player] + dice.random())
+            came = keenest[: sum(sizes)]
             for start in (time(19), time(21)):
                 moment = datetime.combine(FIRST_NIGHT + timedelta(weeks=week), start)
                 _play_round(season, timezone.make_aware(moment), came, sizes, skill, dice)
@@ -89,7 +95,7 @@ def _play_season(dice: random.Random) -> Season:
             reason="Left before the last hand",
             played_at=timezone.make_aware(moment),
         )
-        record(BY, "Added the demo league")
+        log(BY, events.DEMO_ADDED())
     return season
 
 
@@ -108,4 +114,4 @@ def remove(*, by: str) -> None:
         Season.objects.filter(is_demo=True).delete()
         players.delete_unused(Player.objects.filter(is_demo=True))
         Change.objects.filter(who=BY).delete()
-        record(by, "Removed the demo league")
+        log(by, events.DEMO_REMOVED())

@@ -15,7 +15,9 @@ STANDINGS_HEADER = ["rank", "player", "points", "tables", "wins"]
 
 
 def line_rows(lines: list[Line]) -> list[list[Cell]]:
-    return [[ln.rank, ln.name, as_points(ln.points), ln.tables, ln.wins] for ln in lines]
+    return [
+        [line.rank, line.name, as_points(line.points), line.tables, line.wins] for line in lines
+    ]
 
 
 def standings_rows(season: Season) -> list[list[Cell]]:

@@ -3,15 +3,20 @@
 import hashlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
+
+from django.utils.translation import gettext_noop
 
 from league import names, scoring
 from league.models import Result, Season, Table
 from league.sheets.cells import remembered
 from league.sheets.tables import Sheet, SheetAdjustment, SheetTable
 
-CHANGED = "This table was imported before, with other results. Correct or void it on its own page."
+CHANGED = gettext_noop(
+    "This table was imported before, with other results. Correct or void it on its own page."
+)
 KEY_LENGTH = 20
 name_key = remembered(names.key)
 Places = Mapping[str, int]  # By each player's key.
@@ -61,6 +66,18 @@ class _Stored(NamedTuple):
     source: int | None
 
 
+@dataclass(slots=True)
+class _Incoming:
+    """A table in the file, and the id of the stored one that it is, once that is found."""
+
+    table: SheetTable
+    key: str
+    match: int | None = None
+
+    def places(self, identity: Callable[[str], str]) -> Places:
+        return dict(zip(map(identity, self.table.names), self.table.places, strict=True))
+
+
 def _earlier_copies(season: Season, stored: list[_Stored], keys: set[str], digest: str) -> set[Any]:
     """The imports that were this file, or are mostly in it."""
     sizes = Counter(table.source for table in stored)
@@ -70,11 +87,11 @@ def _earlier_copies(season: Season, stored: list[_Stored], keys: set[str], diges
 
 
 def _places(season: Season, tables: set[int]) -> dict[int, Places]:
+    if not tables:
+        return {}
     seats: dict[int, dict[str, int]] = {table: {} for table in tables}
     results = Result.objects.filter(table__season=season, place__isnull=False)
-    for table, player, place in (
-        results.values_list("table", "player__key", "place") if seats else ()
-    ):
+    for table, player, place in results.values_list("table", "player__key", "place"):
         if table in seats:
             seats[table][player] = place
     return {
@@ -83,20 +100,103 @@ def _places(season: Season, tables: set[int]) -> dict[int, Places]:
     }
 
 
+def _latest(ids: Iterable[int | None]) -> list[int]:
+    """For each position, the last id up to there, or 0 before the first."""
+    latest, last = [], 0
+    for found in ids:
+        if found:
+            last = found
+        latest.append(last)
+    return latest
+
+
 def _gaps(matches: list[int | None]) -> list[list[Hashable]]:
     """Where each table stands: after one that the file and the season share, and before another."""
-
-    def latest(ids: list[int | None]) -> list[int]:
-        last = 0
-        return [last := found or last for found in ids]
-
-    both = zip(latest(matches), latest(matches[::-1])[::-1], strict=True)
+    previous = _latest(matches)
+    following = reversed(_latest(reversed(matches)))
+    both = zip(previous, following, strict=True)
     return [[("after", earlier), ("before", later)] for earlier, later in both]
 
 
 def _near_misses(moment: datetime | None, label: str, places: Places) -> list[Hashable]:
     """What a numbered table keeps when its places or one of its names are corrected."""
-    return [(moment, label, frozenset(places) - {player}) for player in places if label.isdecimal()]
+    if not label.isdecimal():
+        return []
+    return [(moment, label, frozenset(places) - {player}) for player in places]
+
+
+class _Comparison:
+    """A file's tables beside a season's. Each step looks only at what the earlier ones left."""
+
+    def __init__(
+        self,
+        season: Season,
+        sheet: Sheet,
+        tables: list[SheetTable],
+        stored: list[_Stored],
+        identity: Callable[[str], str],
+    ) -> None:
+        self.season, self.sheet, self.identity = season, sheet, identity
+        self.incoming = [_Incoming(table, table_key(table)) for table in tables]
+        self.is_dated = all(table.played_at for table in tables)
+        keys = {entry.key for entry in self.incoming}
+        self.copies = _earlier_copies(season, stored, keys, sheet.digest)
+        self.from_copies = [row for row in stored if row.source in self.copies]
+        # Undated, a game may be the same as one in another week's file, and still be new.
+        self.stored = stored if self.is_dated else self.from_copies
+        self.pool = _Pool()
+
+    def unmatched(self) -> list[_Incoming]:
+        return [entry for entry in self.incoming if not entry.match]
+
+    def match_as_imported(self) -> None:
+        for row in self.stored:
+            self.pool.offer(row.id, row.import_key)
+        for entry in self.incoming:
+            entry.match = self.pool.take(entry.key)
+
+    def candidates(self) -> dict[_Stored, Places]:
+        """The stored tables that an unmatched one may still be, with their places now."""
+        moments = {entry.table.played_at for entry in self.unmatched()}
+        if not moments:
+            return {}
+        free = [row for row in self.stored if row.id not in self.pool.taken]
+        near = [row for row in free if row.played_at in moments or row.source in self.copies]
+        places = _places(self.season, {row.id for row in near})
+        return {row: places[row.id] for row in near}
+
+    def match_as_they_read(self, candidates: dict[_Stored, Places]) -> None:
+        """A table that was typed in or edited here is known by what it says now.
+
+        Other scores make another game, unless this file is the one that it came from.
+        """
+        for row, places in candidates.items():
+            now = fingerprint(row.played_at if self.is_dated else None, places.items())
+            has_detail = len(row.import_key) > KEY_LENGTH and row.source not in self.copies
+            self.pool.offer(row.id, (now, has_detail), (row.import_key[:KEY_LENGTH], has_detail))
+        for entry in self.unmatched():
+            key = fingerprint(entry.table.played_at, entry.places(self.identity).items())
+            entry.match = self.pool.take((key, False), (key, not entry.table.detail))
+
+    def mark_changed(self, candidates: dict[_Stored, Places]) -> list[tuple[SheetTable, bool]]:
+        """A table looks changed if it nearly is an imported one, or stands where that one stood."""
+        copied = [row.id for row in self.from_copies]
+        shared = [row_id if row_id in self.pool.taken else None for row_id in copied]
+        gap_of = dict(zip(copied, _gaps(shared), strict=True))
+        for row, places in candidates.items():
+            if row.import_key and row.status != Table.Status.VOID:
+                label = "" if self.sheet.layout.rounds else row.label
+                near = _near_misses(row.played_at, label, places)
+                self.pool.offer(row.id, *near, *gap_of.get(row.id, []))
+
+        marked = []
+        gaps = _gaps([entry.match if entry.match in gap_of else None for entry in self.incoming])
+        for entry, gap in zip(self.incoming, gaps, strict=True):
+            if not entry.match:
+                table = entry.table
+                near = _near_misses(table.played_at, table.label, entry.places(self.identity))
+                marked.append((table, bool(self.pool.take(*near, *gap))))
+        return marked
 
 
 def new_tables(
@@ -104,50 +204,16 @@ def new_tables(
 ) -> list[tuple[SheetTable, bool]]:
     """Those that the season lacks, each with whether it looks like a stored one, changed."""
     rows = season.tables.order_by("id").values_list(*_Stored._fields) if season.pk else []
-    if not (stored := [_Stored(*row) for row in rows]):
+    stored = [_Stored(*row) for row in rows]
+    if not stored:
         return [(table, False) for table in tables]
-    keys, dated = [table_key(table) for table in tables], all(t.played_at for t in tables)
-    copies, pool = _earlier_copies(season, stored, set(keys), sheet.digest), _Pool()
-    if not dated:  # A game may be the same as one in another week's file, and still be new.
-        stored = [row for row in stored if row.source in copies]
-    for row in stored:
-        pool.offer(row.id, row.import_key)
-    matches = [pool.take(key) for key in keys]
-    new = [index for index, match in enumerate(matches) if not match]
-    moments = {tables[index].played_at for index in new}
-    rest = [row for row in stored if row.played_at in moments or row.source in copies]
-    places = _places(season, {row.id for row in rest} - pool.taken if new else set())
-    if not places:
-        return [(tables[index], False) for index in new]
-
-    # A table that was typed in or edited here is known by what it says now. Other scores make
-    # another game, unless this file is the one that it came from.
-    says = {
-        i: dict(zip(map(identity, tables[i].names), tables[i].places, strict=True)) for i in new
-    }
-    for row in rest:
-        if row.id in places:
-            now = fingerprint(row.played_at if dated else None, places[row.id].items())
-            has_detail = len(row.import_key) > KEY_LENGTH and row.source not in copies
-            pool.offer(row.id, (now, has_detail), (row.import_key[:KEY_LENGTH], has_detail))
-    for index in new:
-        key = fingerprint(tables[index].played_at, says[index].items())
-        matches[index] = pool.take((key, False), (key, not tables[index].detail))
-
-    ours = [row for row in rest if row.source in copies]
-    gaps = _gaps([row.id if row.id in pool.taken else None for row in ours])
-    gap_of = dict(zip((row.id for row in ours), gaps, strict=True))
-    for row in rest:
-        if row.id in places and row.import_key and row.status != Table.Status.VOID:
-            label = "" if sheet.layout.rounds else row.label
-            near = _near_misses(row.played_at, label, places[row.id])
-            pool.offer(row.id, *near, *gap_of.get(row.id, []))
-    gaps = _gaps([match if match in gap_of else None for match in matches])
-    return [
-        (table, bool(pool.take(*_near_misses(table.played_at, table.label, says[i]), *gaps[i])))
-        for i, table in enumerate(tables)
-        if not matches[i]
-    ]
+    comparison = _Comparison(season, sheet, tables, stored, identity)
+    comparison.match_as_imported()
+    candidates = comparison.candidates()
+    if not candidates:
+        return [(entry.table, False) for entry in comparison.unmatched()]
+    comparison.match_as_they_read(candidates)
+    return comparison.mark_changed(candidates)
 
 
 def new_adjustments(season: Season, entries: list[SheetAdjustment]) -> list[SheetAdjustment]:

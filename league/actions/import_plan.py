@@ -1,5 +1,6 @@
 """What importing a sheet would do. Working it out writes nothing."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,12 +10,15 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from league import ledger, names, scoring, standings
 from league.actions import import_matching
 from league.actions.import_matching import name_key
 from league.errors import Refused
-from league.models import RULE_NAMES, Player, Season
+from league.models import RULE_NAMES, Player, Season, Standing, when
+from league.models.table import is_ahead, timed
 from league.qualifying import Line
 from league.scoring import FEWEST_SEATS, MOST_SEATS
 from league.sheets.tables import Problem, Sheet, SheetAdjustment, SheetTable
@@ -23,18 +27,26 @@ _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_NO |= {"false": False, "no": False, "off": False, "0": False}
 
 
-def season_for(slug: str, rules: Mapping[str, Any], name: str = "") -> Season:
-    """The season, or a new one, with these rules set on it. Nothing is saved."""
-    title = name or slug.replace("-", " ").replace("_", " ").title()
-    season = Season.objects.filter(slug=slug).first() or Season(slug=slug, name=title)
+def season_for(
+    slug: str, rules: Mapping[str, Any], name: str = "", is_public: bool = True
+) -> Season:
+    """The season, or a new one, with these rules set on it. Nothing is saved.
+
+    `name` and `is_public` are for a new one. A name that is taken stops the import, not its plan.
+    """
+    season = Season.objects.filter(slug=slug).first() or Season(slug=slug, is_public=is_public)
     for rule, value in rules.items():
         if rule not in RULE_NAMES:
-            raise Refused(f"There is no rule “{rule}”. The rules are {names.listed(RULE_NAMES)}.")
+            message = _("There is no rule “%(rule)s”. The rules are %(rules)s.")
+            raise Refused(message % {"rule": rule, "rules": names.listed(RULE_NAMES)})
         if rule == "floor_at_zero":
             value = _YES_NO.get(str(value).lower(), value)
         setattr(season, rule, value)
     try:
-        season.full_clean()
+        season.full_clean(exclude=["name"])
+        if not season.pk:
+            season.name = name or slug.replace("-", " ").replace("_", " ").title()
+            season.clean_fields()
     except ValidationError as error:
         faults = (f"{field}: {' '.join(texts)}" for field, texts in error.message_dict.items())
         raise Refused(" ".join(faults)) from error
@@ -91,25 +103,67 @@ class Plan:
         start = timezone.now().replace(microsecond=0) - len(self.tables) * second
         if self.season.pk and (last := self.season.tables.aggregate(at=Max("played_at"))["at"]):
             start = max(start, last + second)
-        return [start + index * second for index in range(len(self.tables))]
+        moments = []
+        for _table in self.tables:
+            moments.append(timed(start))
+            start = moments[-1] + second
+        return moments
+
+    def warnings(self) -> list[str]:
+        """What is probably a slip, but stops nothing."""
+        entries: list[SheetTable | SheetAdjustment] = [*self.tables, *self.adjustments]
+        ahead = [
+            (entry.row, entry.played_at)
+            for entry in entries
+            if entry.played_at and is_ahead(entry.played_at)
+        ]
+        if not ahead:
+            return []
+        row, moment = min(ahead)
+        warning = ngettext(
+            "%(count)s date is in the future: %(when)s, in row %(row)s. Check its year and month.",
+            "%(count)s dates are in the future. The first is %(when)s, in row %(row)s. "
+            "Check their years and months.",
+            len(ahead),
+        )
+        return [warning % {"count": f"{len(ahead):,}", "when": when(moment), "row": row}]
 
     def remedies(self) -> list[Remedy]:
         found = []
         if repeats := sum(problem.kind == "reentries" for problem in self.problems):
-            trouble = (
-                f"A player is at a table twice, {repeats:,} {'times' if repeats > 1 else 'time'}"
-            )
-            found.append(Remedy(trouble, "keep each one's best finish", "reentries", 1))
+            trouble = ngettext(
+                "A player is at a table twice, %(count)s time",
+                "A player is at a table twice, %(count)s times",
+                repeats,
+            ) % {"count": f"{repeats:,}"}
+            found.append(Remedy(trouble, _("keep each one's best finish"), "reentries", 1))
         if any(problem.kind == "as_new" for problem in self.problems):
-            trouble = "If those that were imported before are really other games"
-            found.append(Remedy(trouble, "add them", "as_new", 1))
+            trouble = _("If those that were imported before are really other games")
+            found.append(Remedy(trouble, _("add them"), "as_new", 1))
         sizes = Counter(problem.seats for problem in self.problems if problem.kind == "seats")
         for seats, count in sorted(sizes.items()):
             if FEWEST_SEATS <= seats <= MOST_SEATS:
                 rule = "min_seats" if seats < self.season.min_seats else "max_seats"
-                tables = "1 table has" if count == 1 else f"{count:,} tables have"
-                found.append(Remedy(f"{tables} {seats} seats", f"allow {seats}", rule, seats))
+                trouble = ngettext(
+                    "%(count)s table has %(seats)s seats",
+                    "%(count)s tables have %(seats)s seats",
+                    count,
+                ) % {"count": f"{count:,}", "seats": seats}
+                found.append(Remedy(trouble, _("allow %(seats)s") % {"seats": seats}, rule, seats))
         return found
+
+    def digest(self) -> str:
+        """Equal for two plans that add the same things to the same standings."""
+        stored = Standing.objects.filter(season=self.season.pk or 0).order_by("player")
+        shown = (
+            self.season.pk,
+            self.season.rules,
+            list(stored.values_list("player", "hundredths", "tables")),
+            [(table.row, table.played_at, table.places) for table in self.tables],
+            self.adjustments,
+            self.new_names(),
+        )
+        return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
 
     def standings(self) -> list[Line]:
         """The leaderboard as it would be."""
@@ -134,11 +188,10 @@ class Plan:
 def _check_seats(plan: Plan, table: SheetTable) -> None:
     seats = len(table.names)
     if len(set(map(plan.identity, table.names))) < seats:
-        table.problems.append(Problem(table.row, "Two names at this table are one player."))
+        table.problems.append(Problem(table.row, _("Two names at this table are one player.")))
     # Repeats are already left out of the count, so that both remedies are named at once.
-    if all(problem.kind for problem in table.problems) and (
-        text := plan.season.seats_problem(seats)
-    ):
+    can_be_mended = all(problem.kind for problem in table.problems)
+    if can_be_mended and (text := plan.season.seats_problem(seats)):
         table.problems.append(Problem(table.row, text, "seats", seats))
 
 
@@ -157,11 +210,12 @@ def plan(
     new = import_matching.new_tables(season, sheet, valid, made.identity)
     for table, is_changed in new:
         if is_changed and not as_new:
-            table.problems.append(Problem(table.row, import_matching.CHANGED, "as_new"))
+            table.problems.append(Problem(table.row, _(import_matching.CHANGED), "as_new"))
         else:
             made.tables.append(table)
     made.adjustments = import_matching.new_adjustments(season, sheet.adjustments)
     made.already_there = len(valid) - len(new)
     made.invalid = sum(bool(table.problems) for table in sheet.tables)
-    made.problems = sorted([*sheet.problems, *(p for t in sheet.tables for p in t.problems)])
+    of_tables = [problem for table in sheet.tables for problem in table.problems]
+    made.problems = sorted(sheet.problems + of_tables)
     return made

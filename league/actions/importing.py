@@ -5,8 +5,9 @@ from datetime import datetime
 
 from django.db import connection
 from django.db.models import Min
+from django.utils.translation import gettext as _
 
-from league import ledger, names
+from league import events, ledger, names, phrases
 from league.actions import players
 from league.actions.import_matching import adjustment_key, name_key, table_key
 from league.actions.import_plan import Plan
@@ -19,8 +20,8 @@ from league.models import (
     Result,
     Season,
     Table,
+    log,
     night_of,
-    record,
     writing,
 )
 from league.models.bulk import analyze, insert_rows
@@ -32,18 +33,24 @@ TABLE_COLUMNS = ("season_id", "source_id", "played_at", "night", "label", "impor
 FINISHED = {"status": "finished", "is_final": False, "counts": False, "basis": ""}
 
 
+def _counts(plan: Plan) -> phrases.Fact:
+    return events.import_counts(
+        tables=len(plan.tables), players=len(plan.new_names()), adjustments=len(plan.adjustments)
+    )
+
+
 def summary(plan: Plan) -> str:
-    counts = [(len(plan.tables), "table"), (len(plan.new_names()), "new player")]
-    if plan.adjustments:
-        counts.append((len(plan.adjustments), "adjustment"))
-    return names.listed(f"{count:,} {noun}{'' if count == 1 else 's'}" for count, noun in counts)
+    return phrases.read(_counts(plan))
 
 
 def require_valid(plan: Plan, skip_invalid: bool) -> None:
+    if not plan.season.pk and plan.season.name_problem():
+        message = _("There is already a season called %(name)s, so nothing was imported.")
+        raise Refused(message % {"name": plan.season}, "--name NAME")
     if plan.problems and not skip_invalid:
-        raise Refused("The file has problems, so nothing was imported.")
+        raise Refused(_("The file has problems, so nothing was imported."))
     if plan.problems and not (plan.tables or plan.adjustments or plan.already_there):
-        raise Refused("No table in the file is valid, so nothing was imported.")
+        raise Refused(_("No table in the file is valid, so nothing was imported."))
     if plan.tables or plan.adjustments:
         plan.season.require_open()
 
@@ -67,10 +74,35 @@ def _insert(source: Import, tables: list[tuple[SheetTable, datetime]], ids: dict
     newest = list(Table.objects.order_by("-id").values_list("id", flat=True)[: len(rows)])
     results = [
         (table_id, ids[name_key(name)], place)
-        for table_id, (table, _) in zip(reversed(newest), tables, strict=True)
+        for table_id, (table, _moment) in zip(reversed(newest), tables, strict=True)
         for name, place in zip(table.names, table.places, strict=True)
     ]
     insert_rows(Result, ["table_id", "player_id", "place"], results)
+
+
+def _insert_tables(
+    source: Import, plan: Plan, ids: dict[str, int], progress: Callable[[int], None]
+) -> None:
+    moments = plan.moments()
+    if moments:
+        ledger.touch(source.season_id, min(moments))
+    dated = list(zip(plan.tables, moments, strict=True))
+    for start in range(0, len(dated), CHUNK):
+        _insert(source, dated[start : start + CHUNK], ids)
+        progress(min(start + CHUNK, len(dated)))
+    if len(dated) > MANY_TABLES:
+        analyze(Player, Table, Result)
+
+
+def _log(source: Import, plan: Plan, stored: Season | None, *, by: str) -> None:
+    season, before = plan.season, None
+    after = [events.import_added(counts=_counts(plan))]
+    if stored and source.rules_before:
+        before = stored.state()
+    if source.made_season or source.rules_before:
+        after.append(season.state())
+    what = events.IMPORTED(file=source.mention(), season=season.mention())
+    log(by, what, season, before=before, after=phrases.sentences(parts=after))
 
 
 def carry_out(
@@ -103,17 +135,9 @@ def carry_out(
             made_players=[player.pk for player in new],
             rules_before={rule: str(getattr(stored, rule)) for rule in changed},
         )
-        ids = {key: player.pk for key, player in plan.known.items()} | {p.key: p.pk for p in new}
-
-        moments = plan.moments()
-        if moments:
-            ledger.touch(season.pk, min(moments))
-        dated = list(zip(plan.tables, moments, strict=True))
-        for start in range(0, len(dated), CHUNK):
-            _insert(source, dated[start : start + CHUNK], ids)
-            progress(min(start + CHUNK, len(dated)))
-        if len(dated) > MANY_TABLES:
-            analyze(Player, Table, Result)
+        ids = {key: player.pk for key, player in plan.known.items()}
+        ids |= {player.key: player.pk for player in new}
+        _insert_tables(source, plan, ids, progress)
         for entry in plan.adjustments:
             Adjustment.objects.create(
                 season=season,
@@ -124,11 +148,7 @@ def carry_out(
                 hundredths=entry.hundredths,
                 reason=entry.reason,
             )
-        before = stored.describe() if stored and changed else ""
-        after = f"Added {summary(plan)}" + (
-            f". {season.describe()}" if changed or not stored else ""
-        )
-        record(by, f"Imported {source} into {season}", before, after)
+        _log(source, plan, stored, by=by)
 
 
 def last_import() -> Import | None:
@@ -140,10 +160,12 @@ def undo(import_id: int, *, by: str) -> None:
     with writing():
         source = last_import()
         if not source or source.pk != import_id:
-            raise Refused("Only the last import can be undone, and this is no longer the last.")
+            raise Refused(_("Only the last import can be undone, and this is no longer the last."))
         season, tables = source.season, source.table_set.all()
         season.require_open()
-        before = f"{tables.count():,} tables from that file"
+        what = events.IMPORT_UNDONE(file=source.mention(), season=season.mention())
+        before = events.tables_of_file(count=tables.count())
+        log(by, what, season, before=before, after=events.none_of_them())
         if earliest := tables.aggregate(at=Min("played_at"))["at"]:
             ledger.touch(season.pk, earliest)
         tables.delete()
@@ -156,4 +178,3 @@ def undo(import_id: int, *, by: str) -> None:
         if source.made_season and not (season.tables.exists() or season.adjustments.exists()):
             season.delete()
         players.delete_unused(Player.objects.filter(pk__in=source.made_players))
-        record(by, f"Undid the import of {source} into {season}", before, "None of them")

@@ -4,13 +4,15 @@ import tempfile
 
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from brackets.models import Bracket
 from league.models import Season
+from league.saving import Gone, saving
 from league.views.access import organizer_page, scorekeeper_page, who
-from league.views.responses import done
 from leaguenight import backup, demo
 
 
@@ -18,7 +20,7 @@ from leaguenight import backup, demo
 def home(request: HttpRequest) -> HttpResponse:
     seasons = Season.objects.order_by("is_closed", "is_demo", "-id")
     brackets = Bracket.objects.order_by("-id")
-    has_demo = any(found.is_demo for found in [*seasons, *brackets])
+    has_demo = demo.is_there()
     return render(
         request,
         "organize/home.html",
@@ -29,8 +31,11 @@ def home(request: HttpRequest) -> HttpResponse:
 @organizer_page
 @require_POST
 def remove_demo(request: HttpRequest) -> HttpResponse:
-    demo.remove(by=who(request))
-    return done(request, "The demo league is gone.", "organize")
+    with saving(request) as done:
+        if not demo.is_there():
+            raise Gone(_("The demo league has already been removed."), reverse("organize"))
+        demo.remove(by=who(request))
+        return done(_("The demo league is gone."), "organize")
 
 
 @organizer_page

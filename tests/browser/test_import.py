@@ -19,3 +19,18 @@ def test_a_column_per_place_with_one_problem_mended(phone, saved):
     phone.sees("Ada", ".standings tbody tr:first-child")
     season = Season.objects.get(name="Poker")
     assert totals(season) == {"Ada": "3.75", "Bram": "3.75", "Cleo": "0.00", "Dario": "-7.50"}
+
+
+def test_a_name_typed_just_before_the_tap_on_import(phone, saved):
+    phone.page.goto("/organize/import/")
+    phone.page.set_input_files("[name=file]", saved("Date,1,2,3,4\n2026-01-05,Ada,Bram,Cleo,Dario"))
+    phone.send("Read it")
+    with phone.page.expect_response("**/import/*/*"):
+        phone.page.get_by_label("Private").tap()
+    phone.sees("Import 1 table", "form:not(.htmx-request) #go-on")
+    phone.page.get_by_label("The new season's name").tap()
+    phone.page.keyboard.press("Control+A")
+    phone.page.keyboard.type("Winter")
+    phone.send("Import 1 table")
+    phone.sees("Imported 1 table and 4 new players.")
+    assert not Season.objects.get(name="Winter").is_public

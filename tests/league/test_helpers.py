@@ -1,14 +1,17 @@
 """Accounts: one-time links and signing in."""
 
+from uuid import uuid4
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
 from league.actions import helpers
-from league.models import Invitation
+from league.models import Invitation, Role, role_of
+from tests.conftest import signed_in
 from tests.factories import PASSWORD, OrganizerFactory, ScorekeeperFactory
-from tests.helpers import words
+from tests.helpers import changes_nothing, words
 
 ACCOUNT = {"username": "nia", "password1": PASSWORD, "password2": PASSWORD}
 
@@ -62,3 +65,49 @@ def test_wrong_passwords_lock_one_account_and_not_the_venue(db):
         sign_in(guessed.username, "guess")
     assert "Too many tries" in words(sign_in(guessed.username, PASSWORD))
     assert sign_in(other.username, PASSWORD).status_code == 302
+
+
+def press(client, **fields):
+    return client.post("/organize/helpers/", fields, follow=True)
+
+
+def test_a_double_tap_shows_one_link_and_only_in_that_browser(organizer):
+    form = {"invite": "scorekeeper", "token": uuid4()}
+    first, second = press(organizer, **form), press(organizer, **form)
+    assert first.context["qr_url"] == second.context["qr_url"]
+    assert Invitation.objects.count() == 1
+    [(page, _status)] = second.redirect_chain
+    assert "qr_url" not in signed_in(OrganizerFactory()).get(page, follow=True).context
+    assert Client().get(second.context["qr_url"]).status_code == 200
+
+
+def test_joining_with_a_lost_answer_and_then_going_back(organizer, client):
+    url, form = link(organizer, invite="scorekeeper"), ACCOUNT | {"token": uuid4()}
+    client.post(url, form)
+    again = words(Client().post(url, form | {"username": "eve"}, follow=True))
+    assert "Sign in" in again
+    assert "Already saved. Joined as a scorekeeper: nia." in again
+    assert client.get(url, follow=True).status_code == 200
+
+
+def test_roles_change_but_one_organizer_stays(organizer, scorekeeper):
+    olive, sam = User.objects.order_by("username")
+    with changes_nothing():
+        assert "last organizer" in words(press(organizer, account=olive.pk, role="scorekeeper"))
+    assert "sam Organizer" in words(press(organizer, account=sam.pk, role="organizer"))
+    assert scorekeeper.get("/admin/").status_code == 200
+    link(organizer, invite="organizer")
+    assert press(organizer, account=olive.pk, role="scorekeeper").status_code == 200
+    assert role_of(User.objects.get(pk=olive.pk)) == Role.SCOREKEEPER
+    assert not Invitation.objects.exists()
+
+
+def test_an_account_that_changed_meanwhile_is_not_removed(organizer, scorekeeper):
+    sam = User.objects.get(username="sam")
+    press(organizer, account=sam.pk, role="organizer")
+    with changes_nothing():
+        assert "It is now: Organizer" in words(
+            press(organizer, remove=sam.pk, version="SCOREKEEPER")
+        )
+    press(organizer, remove=sam.pk, version="ORGANIZER")
+    assert "already been removed" in words(press(organizer, remove=sam.pk))

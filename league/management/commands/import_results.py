@@ -30,6 +30,8 @@ class Command(LeagueCommand):
         add = parser.add_argument
         add("file", type=Path, help="CSV, TSV, XLSX, XLS or ODS")
         add("--season", required=True, metavar="SLUG", help="made if it is new")
+        add("--name", default="", help="a new season's name")
+        add("--private", action="store_true", help="make a new season private")
         add(
             "--rule",
             action="append",
@@ -68,11 +70,19 @@ class Command(LeagueCommand):
         self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")
 
         with reading() if options["dry_run"] else writing():
+            rules = dict(map(assignment, options["rule"]))
             season = import_plan.season_for(
-                options["season"], dict(map(assignment, options["rule"]))
+                options["season"], rules, options["name"], is_public=not options["private"]
             )
+            if options["private"] and season.is_public:
+                raise Refused(
+                    f"{season.slug} is public, and --private is only for a new season. "
+                    "Make it private under “Name and rules” first."
+                )
             plan = import_plan.plan(sheet, season, as_new=options["as_new"])
             self.list_problems(plan, options["skip_invalid"])
+            for warning in plan.warnings():
+                self.say(f"Warning: {warning}")
             importing.require_valid(plan, options["skip_invalid"])
             if not options["dry_run"]:
                 self.carry_out(plan, path.name)

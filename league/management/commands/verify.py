@@ -1,10 +1,19 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from league import ledger
+from league import events, ledger
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand
-from league.models import Season, reading, record, writing
+from league.models import Season, log, reading, writing
+
+
+def _log_repair(season: Season, found: ledger.Differences) -> None:
+    standings = len(found.standings) + len(found.missing_standings) + len(found.stray_standings)
+    wrong = events.wrong_rows(
+        tables=len(found.tables), results=len(found.results), standings=standings
+    )
+    what = events.POINTS_REPAIRED(season=season.mention())
+    log(BY, what, season, before=wrong, after=events.all_correct())
 
 
 class Command(LeagueCommand):
@@ -24,7 +33,7 @@ class Command(LeagueCommand):
                     self.stdout.write(f"{season.slug}: correct")
                 elif options["repair"]:
                     found.store()
-                    record(BY, f"Repaired the points of {season}", f"Wrong {found}", "All correct")
+                    _log_repair(season, found)
                     self.stdout.write(f"{season.slug}: repaired ({found})")
                 else:
                     wrong = True

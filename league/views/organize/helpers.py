@@ -1,68 +1,158 @@
-"""Inviting helpers, and the pages that their links lead to."""
+"""Inviting helpers, their roles, and the pages that their links lead to."""
 
+from typing import Any
+from uuid import uuid4
+
+from django import forms
 from django.contrib.auth import login
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from league.actions import helpers
 from league.actions.helpers import Kind
-from league.models import Invitation
-from league.saving import refusals_on
+from league.errors import Refused
+from league.models import Invitation, Role, role_of
+from league.saving import Gone, SavingForm, saves_once, saving
+from league.saving.sending import Done
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
-from league.views.responses import done
 from league.views.sharing import invitation_to
+
+ROLES = {"scorekeeper": Role.SCOREKEEPER, "organizer": Role.ORGANIZER}
+
+
+def _role_field() -> forms.ChoiceField:
+    return forms.ChoiceField(choices=[(name, name) for name in ROLES], required=False)
+
+
+def _id_field() -> forms.IntegerField:
+    return forms.IntegerField(required=False)
+
+
+class HelpersForm(SavingForm):
+    """Every form on the Helpers page. Each field is a button, but `account`: whose `role` it is."""
+
+    invite, role = _role_field(), _role_field()
+    account, reset, remove, cancel = _id_field(), _id_field(), _id_field(), _id_field()
+
+    def account_in(self, field: str) -> User:
+        """Call under the write lock."""
+        user = User.objects.filter(pk=self.cleaned_data[field]).first()
+        if not user:
+            raise Refused(_("That account has already been removed."))
+        helpers.require_role(user, self.cleaned_data["version"])
+        return user
+
+
+def _link_token(request: HttpRequest, key: str) -> str:
+    """Only the browser that made a link can work it out again, as after a lost answer."""
+    secret = f"{request.session.session_key} {key}"
+    return salted_hmac("invitation", secret, algorithm="sha256").hexdigest()[:40]
+
+
+def _link_page(request: HttpRequest, key: str) -> HttpResponse:
+    token = _link_token(request, key)
+    if not (invitation := helpers.invitation_for(token)):
+        raise Gone(_("That link has been used or cancelled, or has expired."), reverse("helpers"))
+    context = {"invitation": invitation, **invitation_to(request, reverse("join", args=[token]))}
+    return render(request, "organize/link.html", context)
+
+
+def _make_link(request: HttpRequest, kind: Kind, user: User | None, done: Done) -> HttpResponse:
+    key = uuid4().hex
+    helpers.invite(kind, user, by=who(request), token=_link_token(request, key))
+    to_link = done("", f"{reverse('helpers')}?link={key}")
+    # A program that posts without a token reads the link from the answer itself.
+    return to_link if "token" in request.POST else _link_page(request, key)
+
+
+def _do_what_was_pressed(request: HttpRequest, form: HelpersForm, done: Done) -> HttpResponse:
+    asked, by = form.cleaned_data, who(request)
+    if asked["remove"]:
+        helpers.remove(form.account_in("remove"), by=by)
+        return done(_("The account is removed."), "helpers")
+    if asked["cancel"]:
+        if not (invitation := Invitation.objects.filter(pk=asked["cancel"]).first()):
+            raise Refused(_("That link has already been used or cancelled."))
+        helpers.cancel(invitation, by=by)
+        return done(_("The link no longer works."), "helpers")
+    if asked["reset"]:
+        return _make_link(request, Kind.RESET, form.account_in("reset"), done)
+    if asked["invite"]:
+        return _make_link(request, Kind(asked["invite"]), None, done)
+    if asked["role"]:
+        user, role = form.account_in("account"), ROLES[asked["role"]]
+        helpers.set_role(user, role, by=by)
+        message = _("The role of %(account)s is now: %(role)s.")
+        next_page = "organize" if user == request.user else "helpers"
+        return done(message % {"account": user, "role": role.label}, next_page)
+    raise Refused(_("Nothing was chosen, so nothing was saved."))
 
 
 @organizer_page
 def helper_list(request: HttpRequest) -> HttpResponse:
-    asked = {name: value[:18] for name, value in request.POST.items() if str(value).isdecimal()}
-    if "remove" in asked:
-        helpers.remove(get_object_or_404(User, pk=asked["remove"]), by=who(request))
-        return done(request, "The account is removed.", "helpers")
-    if "cancel" in asked:
-        helpers.cancel(get_object_or_404(Invitation, pk=asked["cancel"]), by=who(request))
-        return done(request, "The link no longer works.", "helpers")
+    form = HelpersForm(posted(request))
+    if form.is_valid():
+        with saving(request, form) as done:
+            return _do_what_was_pressed(request, form, done)
+    elif key := request.GET.get("link"):
+        return _link_page(request, key)
 
-    user = get_object_or_404(User, pk=asked["reset"]) if "reset" in asked else None
-    roles = {kind.value: kind for kind in (Kind.ORGANIZER, Kind.SCOREKEEPER)}
-    if kind := Kind.RESET if user else roles.get(request.POST.get("invite", "")):
-        path = reverse("join", args=[helpers.invite(kind, user, by=who(request))])
-        context = {"kind": kind.label, "helper": user, **invitation_to(request, path)}
-        return render(request, "organize/link.html", context)
-
+    users = User.objects.select_related("scorekeeper").order_by("username")
     links = Invitation.objects.filter(expires_at__gt=timezone.now()).exclude(kind=Kind.FIRST)
-    context = {"helpers": User.objects.order_by("username"), "links": links.select_related("user")}
-    return render(request, "organize/helpers.html", context)
+    context = {
+        "form": form,
+        "accounts": [(user, role_of(user)) for user in users],
+        "links": links.select_related("user"),
+    }
+    return render(request, "organize/helpers.html", context, status=422 if form.errors else 200)
+
+
+class NewAccountForm(SavingForm, UserCreationForm):
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        help_text = _("One word. The history shows it beside your changes.")
+        self.fields["username"].help_text = help_text
+
+
+class NewPasswordForm(SavingForm, SetPasswordForm):
+    pass
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:  # As after Back.
+        raise Gone(_("That link has been used, or has expired."), reverse("organize"))
+    context = {
+        "title": _("This link no longer works"),
+        "message": _(
+            "It has been used, or it has expired. Sign in, or ask an organizer for a new one."
+        ),
+    }
+    return render(request, "error.html", context, status=404)
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
+@saves_once
 def join(request: HttpRequest, token: str) -> HttpResponse:
     if not (invitation := helpers.invitation_for(token)):
-        message = "It has been used, or it has expired. Sign in, or ask an organizer for a new one."
-        return render(
-            request,
-            "error.html",
-            {"title": "This link no longer works", "message": message},
-            status=404,
-        )
+        return _dead_link(request)
     data = posted(request)
-    form: SetPasswordForm | UserCreationForm = (
-        SetPasswordForm(invitation.user, data) if invitation.user else UserCreationForm(data)
-    )
-    if not invitation.user:
-        form.fields["username"].help_text = "One word. The history shows it beside your changes."
+    form = NewPasswordForm(invitation.user, data) if invitation.user else NewAccountForm(data)
     if form.is_valid():
-        with refusals_on(form):
-            user = form.save(commit=False)
+        user = form.save(commit=False)  # Hashing is slow, so it is done before the lock is taken.
+        with saving(request, form) as done:
             helpers.accept(token, user)
+            welcome = done(_("Welcome, %(account)s.") % {"account": user}, "organize")
+        if not form.errors:
             login(request, user, "django.contrib.auth.backends.ModelBackend")
-            return done(request, f"Welcome, {user}.", "organize")
+            return welcome
     return render(request, "registration/join.html", {"form": form, "invitation": invitation})

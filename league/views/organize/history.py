@@ -11,8 +11,12 @@ from league.views.responses import page_or_part, paged
 def history(request: HttpRequest) -> HttpResponse:
     changes = Change.objects.all()
     if text := names.tidy(request.GET.get("q", "")):
-        fields = {f"{field}__icontains": text for field in ("who", "what", "before", "after")}
-        changes = changes.filter(Q(**fields, _connector=Q.OR))
+        changes = changes.filter(
+            Q(who__icontains=text)
+            | Q(what__icontains=text)
+            | Q(before__icontains=text)
+            | Q(after__icontains=text)
+        )
     return page_or_part(
         request, "organize/history.html", "found", {"page": paged(request, changes)}
     )

@@ -1,92 +1,116 @@
 """Everything about an import that the organizer can change in its preview."""
 
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any
 
 from django import forms
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
 
 from league import names
 from league.models import Player, Season
+from league.saving import SavingForm
 from league.scoring import FEWEST_SEATS, MOST_SEATS
 from league.sheets import grid, recognition, tables
 from league.sheets.layout import Layout, Shape
 
-AUTOMATIC = [("", "Work it out")]
+AUTOMATIC = [("", _("Work it out"))]
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
-    "cp1252": "Western European",
-    "mac_roman": "Western European (old Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp932": "Japanese",
-    "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
-    "cp949": "Korean",
+    "cp1252": _("Western European"),
+    "mac_roman": _("Western European (old Mac)"),
+    "cp1250": _("Central European"),
+    "cp1251": _("Cyrillic"),
+    "cp1253": _("Greek"),
+    "cp1254": _("Turkish"),
+    "cp932": _("Japanese"),
+    "gb18030": _("Simplified Chinese"),
+    "big5": _("Traditional Chinese"),
+    "cp949": _("Korean"),
 }
 COLUMNS = {
-    "table": "Table number",
-    "played_at": "Date",
-    "player": "Player",
-    "place": "Place",
-    "score": "Score",
+    "table": _("Table number column"),
+    "played_at": _("Date column"),
+    "player": _("Player column"),
+    "place": _("Place column"),
+    "score": _("Score column"),
 }
 
 
-def _choice(label: str, choices: Mapping[str, str]) -> forms.ChoiceField:
+def _choice(label: Any, choices: Mapping[str, Any]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, required=False, choices=[*AUTOMATIC, *choices.items()])
 
 
-def _from_the_file(label: str) -> forms.CharField:
+def _from_the_file(label: Any) -> forms.CharField:
     """Its choices are known only once the file has been read, with the other fields' help."""
     return forms.CharField(label=label, required=False, widget=forms.Select(choices=AUTOMATIC))
 
 
-def _seats(label: str) -> forms.IntegerField:
+def _seats(label: Any) -> forms.IntegerField:
+    """A list, because a typed number would redraw the preview under the next tap."""
+    seats = [(count, count) for count in range(FEWEST_SEATS, MOST_SEATS + 1)]
     return forms.IntegerField(
         label=label,
         required=False,
         min_value=FEWEST_SEATS,
         max_value=MOST_SEATS,
-        help_text="Empty keeps the season's.",
+        widget=forms.Select(choices=[("", _("As the season has it")), *seats]),
     )
 
 
-class ImportForm(forms.Form):
+class ImportForm(SavingForm):
     season = forms.ModelChoiceField(
         Season.objects.filter(is_closed=False),
-        label="Into",
+        label=_("Into"),
         required=False,
-        empty_label="A new season",
+        empty_label=_("A new season"),
         to_field_name="slug",
     )
-    name = forms.CharField(label="The new season's name", required=False, max_length=100)
-    sheet = _from_the_file("Worksheet")
-    encoding = _choice("Text encoding", ENCODINGS)
-    shape = _choice("Shape", {shape.value: shape.capitalize() for shape in Shape})
-    dates = _choice("Dates", {"dmy": "Day first: 31/01", "mdy": "Month first: 01/31"})
-    decimal = _choice("Decimal mark", {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"})
-    values = _choice("Under players' names", {"places": "Places", "scores": "Scores"})
-    min_seats, max_seats = _seats("Fewest seats"), _seats("Most seats")
-    low_wins = forms.BooleanField(label="The lowest score wins", required=False)
-    reentries = forms.BooleanField(label="Keep a repeated player's best finish", required=False)
-    as_new = forms.BooleanField(label="Add tables that look like changed ones", required=False)
-    skip_invalid = forms.BooleanField(label="Skip the tables that have problems", required=False)
+    name = forms.CharField(label=_("The new season's name"), required=False, max_length=100)
+    audience = forms.ChoiceField(
+        label=_("Who may read it?"),
+        required=False,
+        widget=forms.RadioSelect,
+        choices=[
+            ("public", _("Public: anyone, with the players' names")),
+            ("private", _("Private: only organizers and scorekeepers")),
+        ],
+    )
+    sheet = _from_the_file(_("Worksheet"))
+    encoding = _choice(_("Text encoding"), ENCODINGS)
+    shape = _choice(_("Shape"), {shape.value: capfirst(_(shape.value)) for shape in Shape})
+    dates = _choice(_("Dates"), {"dmy": _("Day first: 31/01"), "mdy": _("Month first: 01/31")})
+    decimal = _choice(
+        _("Decimal mark"), {"point": _("Point: 1,234.5"), "comma": _("Comma: 1.234,5")}
+    )
+    values = _choice(_("Under players' names"), {"places": _("Places"), "scores": _("Scores")})
+    min_seats, max_seats = _seats(_("Fewest seats")), _seats(_("Most seats"))
+    low_wins = forms.BooleanField(label=_("The lowest score wins"), required=False)
+    reentries = forms.BooleanField(label=_("Keep a repeated player's best finish"), required=False)
+    as_new = forms.BooleanField(label=_("Add tables that look like changed ones"), required=False)
+    skip_invalid = forms.BooleanField(label=_("Skip the tables that have problems"), required=False)
 
     def __init__(self, data: Any) -> None:
         self.ignored: list[str] = data.getlist("ignore") if hasattr(data, "getlist") else []
         self.headers: list[str] = []
+        self.top_rows: list[Any] = []
         data = {name: data.get(name) for name in data}
         # A remedy's button sets the field that it names.
-        option, _, value = data.get("remedy", "").partition("=")
-        super().__init__(data | {option: value})
-        self.fields |= {role: _from_the_file(f"{label} column") for role, label in COLUMNS.items()}
+        option, _equals, value = data.get("remedy", "").partition("=")
+        super().__init__({"audience": "public"} | data | {option: value})
+        self.fields |= {role: _from_the_file(label) for role, label in COLUMNS.items()}
 
-    def clean(self) -> None:
-        if not (self.cleaned_data.get("season") or self.cleaned_data.get("name")):
-            self.add_error("name", "Name the new season, or choose another.")
+    def check_name(self) -> None:
+        """Apart from `clean`, because the preview is still drawn while the name is wrong."""
+        name = self.cleaned_data["name"]
+        if self.cleaned_data["season"]:
+            return
+        if names.is_blank(name):
+            self.add_error("name", _("Name the new season, or choose another."))
+        elif problem := Season(name=names.tidy(name)).name_problem():
+            self.add_error("name", problem)
 
     def _offer(self, field: str, values: Iterable[str]) -> None:
         self.fields[field].widget.choices = [*AUTOMATIC, *((value, value) for value in values)]
@@ -95,9 +119,9 @@ class ImportForm(forms.Form):
         self._offer("sheet", filter(None, sheets))
 
     def offer_columns(self, rows: grid.Rows, found: Layout | None = None) -> None:
-        self.headers = list(
-            filter(None, found.header if found else rows[recognition.likely_header(rows)])
-        )
+        header = found.header if found else rows[recognition.likely_header(rows)]
+        self.headers = list(filter(None, header))
+        self.top_rows = [row[:12] for row in islice(filter(any, rows), 5)]
         for role in COLUMNS:
             self._offer(role, self.headers)
 
@@ -128,7 +152,7 @@ class ImportForm(forms.Form):
     def same_as(self) -> dict[str, Player]:
         """The names in the file that the organizer has said are known players."""
         said = {
-            name[5:]: names.key(value)
+            name.removeprefix("same:"): names.key(value)
             for name, value in self.data.items()
             if name.startswith("same:")
         }
