@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 from django.core.management import BaseCommand, CommandError
 from django.db import Error
 from django.db.models import Model
+from django.utils.translation import gettext_noop
 
 from league.errors import Refused, storage_fault
 from league.management.upgrade import upgrade_database
 from league.models.writes import is_storage_fault
 from league.sheets.limits import MAX_BYTES
 
-BY = "The command line"
+BY = gettext_noop("The command line")
 M = TypeVar("M", bound=Model)
 
 
