@@ -4,8 +4,10 @@ from django.test import Client
 
 from brackets.models import Bracket
 from league.models import Revision, Season
+from tests.factories import BracketFactory, SeasonFactory, TableFactory
 from tests.helpers import HTMX, changes_nothing, words
 from tests.leaguenight.routes import (
+    AWKWARD_NAMES,
     FILES,
     OF_A_BRACKET,
     OF_A_SEASON,
@@ -79,6 +81,24 @@ def test_what_is_private_is_missing_to_outsiders(urls, client, scorekeeper):
             assert visitor.get(urls[f"api:{name}"]).json() == {"items": [], "count": 0}
         for name in "season season_standings season_tables table player bracket matches".split():
             assert visitor.get(urls[f"api:{name}"]).status_code == 404
+
+
+def test_a_private_season_is_not_named_through_its_playoff_or_its_players(urls, client):
+    private = SeasonFactory(slug="hush-hush", is_public=False)
+    TableFactory(season=private, places={name: 1 + n for n, name in enumerate(AWKWARD_NAMES)})
+    Bracket.objects.update(season=private)
+    BracketFactory(slug="hush-playoff", season=private, is_public=False, entrants=AWKWARD_NAMES)
+
+    def naming_it():
+        answers = {name: client.get(urls[name]) for name in PUBLIC}
+        return {
+            name for name, got in answers.items() if "hush" in f"{got.text}{got.headers}".lower()
+        }
+
+    assert naming_it() == set()
+    private.is_public = True
+    private.save()
+    assert naming_it() >= {"home", "player", "api:player", "api:seasons"}
 
 
 def test_every_write_needs_the_csrf_token(urls, organizer):

@@ -29,6 +29,8 @@ NOT_PROSE = {"script", "style", "code"}
 CLOSED_TAGS = {"blocktranslate", "blocktrans", "comment"}
 # A parent template puts these blocks inside an HTML tag.
 MARKUP_BLOCKS = {"block root", "block width", "block header_width"}
+# These are included inside an HTML tag, and hold only attributes.
+MARKUP_FILES = {"templates/parts/live.html", "templates/parts/queued.html"}
 SAME_IN_ANY_LANGUAGE = re.compile(r"League Night|\b(?:CSV|XLSX|JSON|SVG|API)\b")
 
 
@@ -148,7 +150,9 @@ def test_messages_and_labels_are_marked():
 
 def test_templates_are_marked():
     paths = [path for path in (ROOT / "templates").rglob("*.*") if path.suffix in (".html", ".svg")]
-    report(paths, unmarked_in_template)
+    markup = {ROOT / name for name in MARKUP_FILES}
+    report(set(paths) - markup, unmarked_in_template)
+    report(markup, lambda attributes: unmarked_in_template(f"<div {attributes}>"))
 
 
 @pytest.mark.parametrize(
