@@ -20,6 +20,10 @@ class Seat:
     # What each of those places pays, rounded. A tie is paid the mean of these.
     payouts: list[int]
 
+    @property
+    def is_tied(self) -> bool:
+        return len(self.shares) > 1
+
 
 @dataclass(frozen=True)
 class Working:
@@ -45,7 +49,7 @@ class Working:
 
     @property
     def tied(self) -> list[Player]:
-        return [seat.result.player for seat in self.seats if len(seat.shares) > 1]
+        return [seat.result.player for seat in self.seats if seat.is_tied]
 
     @property
     def floored(self) -> list[Result]:

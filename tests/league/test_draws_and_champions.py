@@ -73,4 +73,4 @@ def test_the_rules_say_what_a_draw_is(client, season):
 def test_a_ties_working_shows_the_rounded_payouts_that_are_averaged(client, season):
     table = TableFactory(season=season, played_at=day(0), places="Ada=Bram Cleo Dario")
     page = words(client.get(table.get_absolute_url()))
-    assert "Ada mean of +3.75 and +1.88 shares +1 and +1/2 +2.82" in page
+    assert "Ada tied +2.82 The mean of +3.75 and +1.88, which shares of +1 and +1/2 pay." in page
