@@ -124,8 +124,11 @@
       const note = form.querySelector(fits ? "[data-draft]" : "[data-dropped]");
       if (fits) restore(draft);
       else localStorage.removeItem(DRAFT);
-      const isSaved = await showReceipt(form.querySelector("[data-receipt]"), draft.typed.token);
+      const receipt = form.querySelector("[data-receipt]");
+      const isSaved = await showReceipt(receipt, draft.typed.token);
       note.hidden = isSaved;
+      // A reload keeps the scroll, which would leave the reason for the missing taps out of sight.
+      if (isSaved || !fits) (isSaved ? receipt : note).scrollIntoView({ block: "center" });
       if (isSaved && fits) {
         localStorage.removeItem(DRAFT);
         restore(fresh);

@@ -105,6 +105,19 @@ def test_the_second_half_of_a_double_tap_sends_nothing(phone, table):
     assert not phone.page.evaluate("window.wasSubmitted")
 
 
+def test_a_sent_form_is_drawn_afresh_after_back(phone, table):
+    # Playwright turns the back-forward cache off, so its event is sent here.
+    back = "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))"
+    tap_and_preview(phone, "Dario", "Cleo", "Bram")
+    with answer_lost(phone):
+        phone.tap("Save")
+    with phone.page.expect_navigation():
+        phone.page.evaluate(back)
+    phone.sees("Saved as 1. Dario")
+    phone.sees("Already saved")
+    expect(phone.page.locator("[data-dropped]")).to_be_hidden()
+
+
 def test_keeping_theirs_forgets_the_taps(phone, table):
     tap_and_preview(phone, "Dario", "Cleo", "Bram")
     someone_reports(table, "Bram Ada Cleo Dario")
@@ -137,6 +150,7 @@ def test_a_reload_after_a_lost_answer_says_already_saved(phone, one_table):
         phone.tap("Save")
     phone.page.reload()
     phone.sees("Already saved")
+    expect(phone.page.get_by_text("Already saved")).to_be_in_viewport()
     link = phone.page.get_by_role("link", name="See what was saved")
     expect(link).to_have_attribute("href", Table.objects.latest("pk").get_absolute_url())
     expect(phone.page.locator(".tap[aria-pressed=true]")).to_have_count(0)
@@ -144,15 +158,6 @@ def test_a_reload_after_a_lost_answer_says_already_saved(phone, one_table):
     phone.finish(*reversed(FOUR))
     phone.send("Save")
     assert Table.objects.count() == 3
-
-
-def test_a_seated_tables_lost_answer_is_not_taken_for_anothers_change(phone, table):
-    tap_and_preview(phone, "Dario", "Cleo", "Bram")
-    with answer_lost(phone):
-        phone.tap("Save")
-    phone.page.reload()
-    phone.sees("Already saved")
-    expect(phone.page.locator("[data-dropped]")).to_be_hidden()
 
 
 @pytest.mark.parametrize("fate", ["voided", "deleted"])
