@@ -1,7 +1,11 @@
+from uuid import uuid4
+
+from django.urls import reverse
+
 from brackets.models import Bracket
 from league.models import Player, Season, Table
 from leaguenight import demo
-from tests.factories import TableFactory
+from tests.factories import SeasonFactory, TableFactory
 from tests.helpers import totals, words
 
 
@@ -22,3 +26,11 @@ def test_the_demo_is_varied_repeatable_and_removable(organizer, season):
     assert [person.name for person in Player.objects.all()] == ["Ada Quill", "B", "C", "D"]
     assert (Season.objects.get(), Bracket.objects.count()) == (season, 0)
     assert not demo.is_new_database()
+
+
+def test_it_is_removed_once(organizer):
+    SeasonFactory(is_demo=True)
+    url, form = reverse("remove_demo"), {"token": uuid4()}
+    assert "is gone" in words(organizer.post(url, form, follow=True))
+    assert "Already saved. Removed the demo" in words(organizer.post(url, form, follow=True))
+    assert "already been removed" in words(organizer.post(url, {"token": uuid4()}, follow=True))

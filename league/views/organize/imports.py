@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 
 from league import events, names, phrases
 from league.actions import import_plan, importing
@@ -33,7 +33,8 @@ MOST_COMPARED = 1000
 
 class UploadForm(SavingForm):
     file = forms.FileField(
-        label=_("Your spreadsheet"), help_text=_("CSV, TSV, XLSX, XLS or ODS, just as it is.")
+        label=gettext_lazy("Your spreadsheet"),
+        help_text=gettext_lazy("CSV, TSV, XLSX, XLS or ODS, just as it is."),
     )
 
     def clean_file(self) -> Any:
