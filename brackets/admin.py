@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
 
 from brackets import actions, events
 from brackets.engine.structure import Format
@@ -15,15 +16,16 @@ from league.errors import Refused
 from league.sheets import lists
 
 
-class NewBracketForm(forms.ModelForm):
+class NewBracketForm(AdminForm):
     names = forms.CharField(
-        label="Entrants", widget=forms.Textarea, help_text="A name a line, best seed first."
+        label=_("Entrants"), widget=forms.Textarea, help_text=_("A name a line, best seed first.")
     )
 
     def clean_names(self) -> list[str]:
         try:
             spelled = lists.from_text(self.cleaned_data["names"])
-            actions.preview(spelled, Format(*(self.cleaned_data[name] for name in Format._fields)))
+            format = Format(**{name: self.cleaned_data[name] for name in Format._fields})
+            actions.preview(spelled, format)
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
         return spelled
@@ -31,17 +33,19 @@ class NewBracketForm(forms.ModelForm):
 
 class EntrantFormSet(forms.BaseInlineFormSet):
     def clean(self) -> None:
-        seen, entered = set(), {form.initial.get("player") for form in self.forms} - {None}
+        entered = {form.initial.get("player") for form in self.forms} - {None}
+        seen = set()
         for form in self.forms:
             key = names.key(str(form.instance))
             if "player" in form.changed_data and form.instance.player_id in entered:
                 form.add_error(
-                    "player", "They are already in this bracket. Reseed it to move them."
+                    "player", _("They are already in this bracket. Reseed it to move them.")
                 )
             elif not key:
-                form.add_error("guest_name", "Choose a player, or give a guest's name.")
+                form.add_error("guest_name", _("Choose a player, or give a guest's name."))
             elif key in seen:
-                form.add_error("guest_name", f"{form.instance} is in this bracket twice.")
+                message = _("%(name)s is in this bracket twice.")
+                form.add_error("guest_name", message % {"name": form.instance})
             seen.add(key)
             if form.instance.player:
                 form.instance.guest_name = ""
@@ -62,7 +66,7 @@ class EntrantInline(admin.TabularInline):
 @admin.register(Bracket)
 class BracketAdmin(LoggedAdmin):
     events = Events(events.BRACKET_MADE, events.BRACKET_CHANGED, events.BRACKET_DELETED)
-    list_display = ["name", "format_name", "season", "is_public", "run"]
+    list_display = ["name", "kind", "season", "is_public", "run"]
     list_filter = ["is_public", "single", "season"]
     list_select_related = ["season"]
     search_fields = ["name", "slug"]
@@ -76,13 +80,7 @@ class BracketAdmin(LoggedAdmin):
         )
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return [
-            "name",
-            "slug",
-            "is_public",
-            *Format._fields,
-            *(["run"] if obj else ["names"]),
-        ]
+        return ["name", "slug", "is_public", *Format._fields, "run" if obj else "names"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return [*Format._fields, "run"] if obj else []
@@ -92,8 +90,8 @@ class BracketAdmin(LoggedAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         counts = {
-            "brackets": len(objs),
-            "entrants": Entrant.objects.filter(bracket__in=objs).count(),
+            _("brackets"): len(objs),
+            _("entrants"): Entrant.objects.filter(bracket__in=objs).count(),
         }
         return [str(bracket) for bracket in objs], counts, set(), []
 
@@ -107,9 +105,11 @@ class BracketAdmin(LoggedAdmin):
         if change:
             super().save_related(request, form, formsets, change)
 
-    @admin.display(description="Matches")
+    @admin.display(description=_("Format"))
+    def kind(self, bracket: Bracket) -> str:
+        return bracket.format_name
+
+    @admin.display(description=_("Matches"))
     def run(self, bracket: Bracket) -> str:
-        return format_html(
-            '<a href="{}">Report, correct or reseed</a>',
-            reverse("run_bracket", args=[bracket.slug]),
-        )
+        url = reverse("run_bracket", args=[bracket.slug])
+        return format_html('<a href="{}">{}</a>', url, _("Report, correct or reseed"))

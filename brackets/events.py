@@ -3,8 +3,9 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from brackets.engine import play, scores
 from league import names
-from league.phrases import Fact, Phrase, phrase, read
+from league.phrases import Fact, Phrase, person, phrase, read
 
 MOST_NAMED = 64
 
@@ -36,6 +37,30 @@ beat = Phrase("beat", gettext_noop("%(winner)s beat %(loser)s"))
 beat_with_score = Phrase("beat_with_score", gettext_noop("%(winner)s beat %(loser)s %(score)s"))
 beat_by_forfeit = Phrase("beat_by_forfeit", gettext_noop("%(winner)s beat %(loser)s by forfeit"))
 cleared = Phrase("cleared", gettext_noop("Cleared %(match)s"))
+
+
+def state_of_match(pairing: play.Pairing, player_ids: dict[int, int | None]) -> Fact:
+    """`player_ids` is by entrant id. A guest's is None."""
+    first, second = (
+        person(id=player_ids[entrant.id], name=entrant.name)
+        for entrant in pairing.players
+        if entrant
+    )
+    if pairing.winner == pairing.players[0]:
+        winner, loser, score = first, second, pairing.score
+    else:
+        winner, loser, score = second, first, scores.turned(pairing.score)
+
+    if not pairing.winner:
+        summary = versus(first=first, second=second)
+    elif pairing.forfeit:
+        summary = beat_by_forfeit(winner=winner, loser=loser)
+    elif score:
+        summary = beat_with_score(winner=winner, loser=loser, score=score)
+    else:
+        summary = beat(winner=winner, loser=loser)
+    return match_state(number=pairing.number, summary=summary)
+
 
 WITHDREW = Phrase("entrant.withdrew", gettext_noop("Withdrew an entrant from %(bracket)s"))
 REINSTATED = Phrase("entrant.reinstated", gettext_noop("Reinstated an entrant in %(bracket)s"))

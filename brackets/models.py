@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from brackets import events
 from brackets.engine import play, scores
@@ -15,20 +16,24 @@ ENTRANT_NAME = Coalesce("player__name", "guest_name")
 class Bracket(Stored):
     name = models.CharField(max_length=100)
     slug = models.SlugField(
-        "short name", unique=True, help_text="Used in the bracket's address: /brackets/short-name/"
+        _("short name"),
+        unique=True,
+        help_text=_("Used in the bracket's address: /brackets/short-name/"),
     )
     is_public = models.BooleanField(
-        "public", default=True, help_text="Anyone may follow it, without signing in."
+        _("public"), default=True, help_text=_("Anyone may follow it, without signing in.")
     )
     is_demo = models.BooleanField(default=False, editable=False)
-    single = models.BooleanField("single elimination", default=False)
+    single = models.BooleanField(_("single elimination"), default=False)
     third_place = models.BooleanField(
-        "match for third place", default=False, help_text="In single elimination."
+        _("match for third place"), default=False, help_text=_("In single elimination.")
     )
     reset = models.BooleanField(
-        "grand final reset",
+        _("grand final reset"),
         default=True,
-        help_text="In double elimination: a second final, if the losers' champion wins the first.",
+        help_text=_(
+            "In double elimination: a second final, if the losers' champion wins the first."
+        ),
     )
     season = models.ForeignKey(
         Season, models.SET_NULL, null=True, editable=False, related_name="brackets"
@@ -56,11 +61,11 @@ class Bracket(Stored):
         """By position."""
         entrants = self.entrants.filter(*filters).order_by("position")
         rows = entrants.values_list("position", "id", ENTRANT_NAME, "seed", "withdrawn")
-        return {row[0]: play.Entrant._make(row[1:]) for row in rows}
+        return {position: play.Entrant(*entrant) for position, *entrant in rows}
 
     def _reports(self, *filters: models.Q) -> dict[int, play.Report]:
         rows = self.reports.filter(*filters).values_list("number", *play.Report._fields)
-        return {row[0]: play.Report._make(row[1:]) for row in rows}
+        return {number: play.Report(*report) for number, *report in rows}
 
     def draw(self) -> play.Draw:
         """The bracket as it stands, in two queries."""
@@ -68,24 +73,41 @@ class Bracket(Stored):
 
     def open_match(self, number: int) -> play.Pairing | None:
         """An open match, from the results that feed it alone. Anything less plain takes `draw`."""
-        matches = build(size, self.format) if (size := self.entrants.count()) else ()
-        if not 0 < number <= len(matches) or (match := matches[number - 1]).side is Side.RESET:
+        size = self.entrants.count()
+        matches = build(size, self.format) if size else ()
+        if not 1 <= number <= len(matches):
+            return None
+        match = matches[number - 1]
+        if match.side is Side.RESET:
             return None
         sources = {slot.source.number for slot in match.slots if slot.source}
         reports = self._reports(models.Q(number__in={number, *sources}))
         if reports.keys() != sources:
             return None
-        ids = [reports[s.source.number].sends_on(s.loser) if s.source else 0 for s in match.slots]
-        seated = self._lineup(
-            models.Q(id__in=ids) | models.Q(position__in=[s.seed for s in match.slots])
+
+        sent_on = {
+            side: reports[slot.source.number].sends_on(slot.loser)
+            for side, slot in enumerate(match.slots)
+            if slot.source
+        }
+        seeded = [slot.seed for slot in match.slots if not slot.source]
+        by_position = self._lineup(
+            models.Q(id__in=sent_on.values()) | models.Q(position__in=seeded)
         )
-        by_id = {entrant.id: entrant for entrant in seated.values()}
+        by_id = {entrant.id: entrant for entrant in by_position.values()}
         first, second = (
-            by_id.get(pk) or seated[s.seed] for pk, s in zip(ids, match.slots, strict=True)
+            by_id[sent_on[side]] if slot.source else by_position[slot.seed]
+            for side, slot in enumerate(match.slots)
         )
         if first.withdrawn or second.withdrawn:
             return None
         return play.Pairing(match, (first, second), play.State.OPEN)
+
+    def match_states(self, pairings: list[play.Pairing]) -> list[phrases.Fact]:
+        """For events, in one query. Both players of each match must be known."""
+        ids = {player.id for pairing in pairings for player in pairing.players if player}
+        player_ids = dict(self.entrants.filter(pk__in=ids).values_list("id", "player_id"))
+        return [events.state_of_match(pairing, player_ids) for pairing in pairings]
 
     def state(self) -> phrases.Fact:
         """With every entrant, in one query."""
@@ -139,6 +161,10 @@ class Entrant(Stored):
 
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.player_id, name=str(self))
+
+    def state(self) -> phrases.Fact:
+        standing = events.has_withdrawn if self.withdrawn else events.is_in
+        return standing(entrant=self.mention())
 
 
 class Report(Stored):

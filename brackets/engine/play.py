@@ -86,6 +86,11 @@ class Pairing:
         ids = [entrant.id if entrant else 0 for entrant in (*self.players, self.winner)]
         return ":".join(map(str, [*ids, self.score]))
 
+    def has_players_of(self, version: str) -> bool:
+        """Whether a form of that version showed these two."""
+        ids = [entrant.id if entrant else 0 for entrant in self.players]
+        return version.startswith("{}:{}:".format(*ids))
+
     @property
     def summary(self) -> str:
         if not (self.winner and self.loser):

@@ -49,3 +49,29 @@ def test_a_refresh_keeps_the_scroll_and_the_followed_player(spectator):
     spectator.sees("P64 plays the winner of 1 next", "#whereabouts")
     expect(page.locator(".slot.lit")).to_have_count(2)
     assert page.evaluate("[document.getElementById('canvas-1').scrollLeft, scrollY]") == [300, 900]
+
+
+def test_a_double_tap_makes_one_bracket(phone):
+    page = phone.page
+    page.goto("/organize/new-bracket/")
+    page.fill("[name=name]", "Cup")
+    page.fill("[name=entrants]", "Ada\nBram")
+    phone.tap("Preview")
+    phone.sees("2 seeds")
+    # The next page is held back, so the second tap finds the form still there and at rest.
+    page.route("**/organize/brackets/cup/", lambda route: route.fulfill(status=204), times=1)
+    with page.expect_response("**/organize/brackets/cup/"):
+        phone.tap("Make the bracket")
+    phone.send("Make the bracket")
+    phone.sees("Already saved")
+    assert Bracket.objects.count() == 1
+
+
+def test_replacing_someone_elses_result(phone):
+    bracket = BracketFactory(slug="cup", entrants=4)
+    phone.page.goto("/organize/brackets/cup/matches/1/")
+    win(bracket, 1, "P1")
+    phone.finish("P4")
+    phone.sees("It now reads “P1 beat P4”")
+    phone.send("Replace theirs")
+    assert bracket.draw().match(1).summary == "P4 beat P1"

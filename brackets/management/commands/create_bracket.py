@@ -12,7 +12,7 @@ from league.sheets import lists
 
 
 class Command(LeagueCommand):
-    help = "Makes a public bracket, ready to play."
+    help = "Makes a bracket, ready to play. It is public, unless its season is private."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
@@ -23,6 +23,7 @@ class Command(LeagueCommand):
         parser.add_argument("--single", action="store_true", help="single elimination")
         parser.add_argument("--third-place", action="store_true", help="with --single")
         parser.add_argument("--no-reset", action="store_true", help="one grand final only")
+        parser.add_argument("--public", action="store_true", help="even if its season is private")
         parser.add_argument("--name", help="by default, made from the slug")
         parser.add_argument(
             "--encoding", default="", metavar="NAME", help="the file's text encoding"
@@ -40,9 +41,12 @@ class Command(LeagueCommand):
         )
         if options["season"] is not None:
             bracket.season = called(Season, options["season"])
+            bracket.is_public = bracket.season.is_public or options["public"]
             spelled = actions.top_of(bracket.season, options["top"])
         else:
             spelled = lists.from_file(read_file(Path(options["entrants"])), options["encoding"])
         actions.create(bracket, spelled, by=BY)
         self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")
         self.say(f"Its seeds are {names.listed(spelled, most=6)}.")
+        if not bracket.is_public:
+            self.say("It is private, like its season. The admin site can make it public.")

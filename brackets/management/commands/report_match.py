@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from brackets import actions
+from brackets.engine.play import Entrant, Pairing
 from brackets.models import Bracket
 from league import names
 from league.errors import Refused
@@ -20,21 +21,27 @@ class Command(LeagueCommand):
         parser.add_argument("--yes", action="store_true", help="clear later results if need be")
 
     def run(self, **options: Any) -> None:
-        number, name = options["number"], options["winner"]
+        number = options["number"]
         with writing():
             bracket = called(Bracket, options["slug"])
-            pairing = bracket.draw().playable(number)
-            winner = next(
-                (p for p in pairing.players if p and names.key(p.name) == names.key(name)), None
-            )
-            if not winner:
-                raise Refused(
-                    f"{name} is not in match {number}, which is {' v '.join(pairing.labels)}."
-                )
+            before = bracket.draw()
+            pairing = before.playable(number)
+            winner = _player_called(options["winner"], pairing)
             # Naming the same winner again, with no score, loses nothing.
             kept = pairing.score if winner == pairing.winner else ""
             score = kept if options["score"] is None else options["score"]
             played = actions.report(
                 bracket, number, winner.id, score, by=BY, confirm=options["yes"]
             )
+            champion = bracket.draw().champion if pairing.report else None
         self.stdout.write(f"{played}.")
+        if pairing.report and champion != before.champion:
+            self.say(f"The champion is now {champion.name if champion else 'undecided'}.")
+
+
+def _player_called(name: str, pairing: Pairing) -> Entrant:
+    for player in pairing.players:
+        if player and names.key(player.name) == names.key(name):
+            return player
+    between = " v ".join(pairing.labels)
+    raise Refused(f"{names.shown(name)} is not in match {pairing.number}, which is {between}.")
