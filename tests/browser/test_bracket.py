@@ -58,12 +58,14 @@ def test_a_double_tap_makes_one_bracket(phone):
     page.fill("[name=entrants]", "Ada\nBram")
     phone.tap("Preview")
     phone.sees("2 seeds")
-    # The next page is held back, so the second tap finds the form still there and at rest.
-    page.route("**/organize/brackets/cup/", lambda route: route.fulfill(status=204), times=1)
-    with page.expect_response("**/organize/brackets/cup/"):
-        phone.tap("Make the bracket")
-    phone.send("Make the bracket")
-    phone.sees("Already saved")
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    with page.expect_navigation():
+        page.get_by_role("button", name="Make the bracket").dblclick()
+    phone.sees("Ada v Bram", ".open-matches")
+    # The page may drop a second tap that comes at once. One that comes later reaches the server.
+    late = page.request.fetch(sent[0])
+    assert late.headers["hx-redirect"] == "/organize/brackets/cup/"
     assert Bracket.objects.count() == 1
 
 
