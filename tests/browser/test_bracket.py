@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from brackets.models import Bracket
+from tests.browser.test_saving import refused
 from tests.factories import BracketFactory
 from tests.helpers import win
 
@@ -73,7 +74,8 @@ def test_replacing_someone_elses_result(phone):
     bracket = BracketFactory(slug="cup", entrants=4)
     phone.page.goto("/organize/brackets/cup/matches/1/")
     win(bracket, 1, "P1")
-    phone.finish("P4")
+    with refused(phone):
+        phone.finish("P4")
     phone.sees("It now reads “P1 beat P4”")
     phone.send("Replace theirs")
     assert bracket.draw().match(1).summary == "P4 beat P1"
