@@ -7,9 +7,10 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port, validate_host
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
-from league.errors import Refused, storage_fault
-from league.models.writes import is_storage_fault
+from league.errors import Refused
+from league.faults import is_storage_fault, storage_fault
 from league.sheets.limits import MAX_BYTES, TOO_LARGE
 from leaguenight.views.errors import explain
 
@@ -38,7 +39,7 @@ def refuse_strange_requests(get_response: Handler) -> Handler:
             )
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > MAX_BYTES + FORM_OVERHEAD:
-            return explain("That file is too large", TOO_LARGE, 413)
+            return explain(_("That file is too large"), TOO_LARGE, 413)
         return get_response(request)
 
     return middleware
@@ -55,9 +56,9 @@ class ExplainFaults(MiddlewareMixin):
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):
-            return explain("Nothing was changed", str(error), 409)
+            return explain(_("Nothing was changed"), str(error), 409)
         if is_storage_fault(error):
             logging.getLogger(__name__).error("Database fault at %r: %s", request.path, error)
             connection.close()
-            return explain("The league's data cannot be reached", storage_fault(error), 503)
+            return explain(_("The league's data cannot be reached"), storage_fault(error), 503)
         return None

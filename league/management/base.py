@@ -1,6 +1,7 @@
 """What every command shares: a database that is ready, and mistakes told without a traceback."""
 
 import os
+import sqlite3
 import sys
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,9 +11,9 @@ from django.db import Error
 from django.db.models import Model
 from django.utils.translation import gettext_noop
 
-from league.errors import Refused, storage_fault
+from league.errors import Refused
+from league.faults import is_storage_fault, storage_fault
 from league.management.upgrade import upgrade_database
-from league.models.writes import is_storage_fault
 from league.sheets.limits import MAX_BYTES
 
 BY = gettext_noop("The command line")
@@ -36,7 +37,7 @@ class LeagueCommand(BaseCommand):
             ) from refusal
         except UnicodeEncodeError as error:
             raise CommandError("An argument is not UTF-8 text.") from error
-        except Error as error:
+        except (Error, sqlite3.Error) as error:  # An upgrade makes its copy without Django.
             if not is_storage_fault(error):
                 raise
             raise CommandError(f"{storage_fault(error)} ({str(error).strip()})") from error

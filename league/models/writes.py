@@ -6,18 +6,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from django.db import (
-    DatabaseError,
-    InterfaceError,
-    InternalError,
-    OperationalError,
-    connection,
-    models,
-    transaction,
-)
+from django.db import connection, models, transaction
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
+from league.faults import is_storage_fault as is_storage_fault
 
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
 _reading = ContextVar("reading", default=False)
@@ -137,9 +130,3 @@ def reading() -> Iterator[None]:
             yield
         finally:
             _reading.reset(token)
-
-
-def is_storage_fault(error: Exception) -> bool:
-    """Whether the database or its disk has failed us, and not our own code."""
-    # A damaged SQLite file raises the base class, and a read-only PostgreSQL an InternalError.
-    return type(error) in (DatabaseError, OperationalError, InterfaceError, InternalError)

@@ -23,6 +23,7 @@ def test_a_disk_that_takes_no_more_gives_a_message_and_loses_nothing(on_sqlite):
     resource.prlimit(worker, resource.RLIMIT_FSIZE, (40_000, resource.RLIM_INFINITY))
     answer = newcomer(night)
     assert (answer.status, "not full" in answer.text) == (503, True)
+    assert "Database fault" in server.log.read_text()
     resource.prlimit(worker, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     assert night.play(tables=9) == 9
 

@@ -12,10 +12,10 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from league.actions import helpers
-from league.errors import Refused, storage_fault
+from league.errors import Refused
+from league.faults import is_storage_fault, storage_fault
 from league.management.base import BY, LeagueCommand
 from league.models import Revision
-from league.models.writes import is_storage_fault
 from league.views.sharing import EVERY_NETWORK, network_address
 from leaguenight import demo
 
@@ -69,7 +69,7 @@ class Command(LeagueCommand):
         except Error as error:  # The pages can still be read.
             if not is_storage_fault(error):
                 raise
-            self.say(storage_fault(error))
+            self.say(f"{storage_fault(error)} ({str(error).strip()})")
         self.stdout.flush()
 
         connection.close()  # A forked worker must not share it.
