@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RELEASED := c19aae3
 
 .PHONY: run install test lint bench
 
@@ -26,4 +27,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	for package in league brackets leaguenight; do \
+		$(BIN)/griffe check $$package --search . --against $(RELEASED) --extensions tests/promises.py || exit; \
+	done
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
