@@ -1,4 +1,7 @@
-"""A griffe extension, with which `make lint` holds the code to what the last release promised."""
+"""A griffe extension, with which `make lint` holds the code to what the last release promised.
+
+A constant is promised by its name: griffe does not compare values.
+"""
 
 from fnmatch import fnmatchcase
 
@@ -23,6 +26,7 @@ class Promises(griffe.Extension):
         if any(fnmatchcase(mod.path, pattern) for pattern in NOT_BY_NAME):
             mod.public = False
 
-    def on_attribute_instance(self, *, attr, **kwargs):
-        """A constant is promised by its name, and not by its value."""
-        attr.value = None
+    def on_package(self, *, pkg, loader, **kwargs):
+        """The other packages inherit from the league's classes, and may import what moved there."""
+        if pkg.name != "league":
+            loader.load("league")
