@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import groupby
 from typing import TypeVar
 
 MOST_POINTS = 120
@@ -31,16 +30,20 @@ def thinned(values: Sequence[T]) -> list[T]:
     """Evenly spaced values, from the first to the last, few enough to draw."""
     if len(values) <= MOST_POINTS:
         return list(values)
-    return [values[i * (len(values) - 1) // (MOST_POINTS - 1)] for i in range(MOST_POINTS)]
+    last = len(values) - 1
+    steps = MOST_POINTS - 1
+    return [values[step * last // steps] for step in range(MOST_POINTS)]
 
 
 def _ticks(low: float, high: float) -> list[int]:
     """A few round numbers that span the values."""
     rough = max((high - low) / 4, 1)
     magnitude = 10 ** math.floor(math.log10(rough))
-    step = next(m * magnitude for m in (1, 2, 5, 10) if m * magnitude >= rough)
+    round_steps = [multiple * magnitude for multiple in (1, 2, 5, 10)]
+    step = min(step for step in round_steps if step >= rough)
     first = math.floor(low / step)
-    return [n * step for n in range(first, max(math.ceil(high / step), first + 1) + 1)]
+    last = max(math.ceil(high / step), first + 1)
+    return [count * step for count in range(first, last + 1)]
 
 
 def line_chart(
@@ -50,21 +53,27 @@ def line_chart(
     values = [value for line in lines.values() for value in line if value is not None]
     if len(nights) < 2 or not values:
         return None
-    ticks = _ticks(min(*values, 1 if ranks else 0), max(*values, 2))
+    origin = 1 if ranks else 0
+    ticks = _ticks(low=min(*values, origin), high=max(*values, 2))
     if ranks:
         ticks = [1, *(tick for tick in ticks if tick > 1)]
+    lowest, highest = ticks[0], ticks[-1]
 
     def height(value: float) -> str:
-        share = (value - ticks[0]) / (ticks[-1] - ticks[0])
-        return f"{TOP + (share if ranks else 1 - share) * (BOTTOM - TOP):.1f}"
+        share = (value - lowest) / (highest - lowest)
+        from_top = share if ranks else 1 - share
+        return f"{TOP + from_top * (BOTTOM - TOP):.1f}"
 
     def path(line: list[float | None]) -> str:
-        points = [
-            "" if value is None else f"{100 * index / (len(line) - 1):.1f},{height(value)}"
-            for index, value in enumerate(line)
-        ]
+        runs: list[list[str]] = [[]]
+        for index, value in enumerate(line):
+            if value is None:
+                runs.append([])
+            else:
+                across = 100 * index / (len(line) - 1)
+                runs[-1].append(f"{across:.1f},{height(value)}")
         # "h0" makes a lone point show, as a dot.
-        return "".join(f"M{' '.join(run)}h0" for drawn, run in groupby(points, bool) if drawn)
+        return "".join(f"M{' '.join(run)}h0" for run in runs if run)
 
     series = [Series(name, path(thinned(line))) for name, line in lines.items()]
     gridlines = [(height(tick), f"{tick:,}".replace("-", "−")) for tick in ticks]

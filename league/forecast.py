@@ -17,9 +17,11 @@ class Prospect(NamedTuple):
 
 def _most_pairs(needs: list[int], offers: list[int]) -> int:
     """How many needs can be met, each by an offer of its own that is at least as large."""
-    needs, met = sorted(needs), 0
+    needs = sorted(needs)
+    met = 0
     for offer in sorted(offers):
-        met += met < len(needs) and offer >= needs[met]
+        if met < len(needs) and offer >= needs[met]:
+            met += 1
     return met
 
 
@@ -27,21 +29,28 @@ def prospects(
     rules: Rules, board: Board, players: Sequence[Hashable], player: Hashable
 ) -> list[Prospect]:
     """One for each place, first to last, with no ties."""
-    seats, stake = len(players), scoring.price(rules, board, players).stake
+    seats = len(players)
+    stake = scoring.price(rules, board, players).stake
     others = [other for other in players if other != player]
+    elsewhere = [points for other, points in board.points.items() if other not in players]
     found = []
     for place in range(seats):
         table = Board({seated: board.points.get(seated, 0) for seated in players})
         order = [*others[:place], player, *others[place:]]
         payment = scoring.pay(rules, table, order, range(seats), stake)
-        change, total = payment.changes[place], table.points[player]
+        change = payment.changes[place]
+        total = table.points[player]
         if total <= 0:
             found.append(Prospect(change, None, None))
             continue
-        away = sum(points > total for other, points in board.points.items() if other not in players)
-        rest = [*payment.payouts[:place], *payment.payouts[place + 1 :]]
+        ahead_elsewhere = sum(1 for points in elsewhere if points > total)
+        other_payouts = [*payment.payouts[:place], *payment.payouts[place + 1 :]]
+        # Another player at the table gets ahead by being paid more than their gap.
         gaps = [total - board.points.get(other, 0) for other in others]
-        most_ahead = _most_pairs([gap + 1 for gap in gaps], rest)
-        fewest_ahead = len(others) - _most_pairs(rest, gaps)
-        found.append(Prospect(change, away + fewest_ahead + 1, away + most_ahead + 1))
+        most_ahead = _most_pairs(needs=[gap + 1 for gap in gaps], offers=other_payouts)
+        most_not_ahead = _most_pairs(needs=other_payouts, offers=gaps)
+        fewest_ahead = len(others) - most_not_ahead
+        best_rank = ahead_elsewhere + fewest_ahead + 1
+        worst_rank = ahead_elsewhere + most_ahead + 1
+        found.append(Prospect(change, best_rank, worst_rank))
     return found

@@ -6,9 +6,10 @@ touched, and only the rows that came out differently are written.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, Sum
 
@@ -47,7 +48,7 @@ Tallies = defaultdict[int, Tally]
 
 def stored_tallies(season_id: int) -> Tallies:
     rows = Standing.objects.filter(season=season_id).values_list("player", *STANDING_COLUMNS)
-    return defaultdict(Tally, {row[0]: Tally(*row[1:]) for row in rows})
+    return defaultdict(Tally, {player: Tally(*totals) for player, *totals in rows})
 
 
 def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
@@ -77,31 +78,52 @@ def board_of(tallies: Tallies) -> scoring.Board:
     return scoring.Board({player: tally.hundredths for player, tally in tallies.items()})
 
 
+@dataclass(slots=True)
+class StoredSeat:
+    id: int
+    player: int
+    place: int | None
+    working: Row  # RESULT_COLUMNS
+
+
+class StoredTable(NamedTuple):
+    id: int
+    working: Row  # TABLE_COLUMNS
+    seats: list[StoredSeat]
+
+
+def _seats_by_table(season_id: int, since: datetime) -> defaultdict[int, list[StoredSeat]]:
+    results = Result.objects.filter(table__season=season_id, table__played_at__gte=since)
+    rows = results.values_list("table", "id", "player", "place", *RESULT_COLUMNS)
+    seats = defaultdict(list)
+    for table_id, result_id, player, place, rank_before, finish, payout, change in rows:
+        working = rank_before, finish, payout, change
+        seats[table_id].append(StoredSeat(result_id, player, place, working))
+    return seats
+
+
 class Facts:
     """A season's tables and adjustments from one moment on, beside the working stored for them."""
 
     def __init__(self, season_id: int, rules: scoring.Rules, since: datetime = BEGINNING) -> None:
-        seats = defaultdict(list)
-        results = Result.objects.filter(table__season=season_id, table__played_at__gte=since)
-        for row in results.values_list("table", "id", "player", "place", *RESULT_COLUMNS):
-            seats[row[0]].append(row)
-
         self.games: list[scoring.Game] = []
-        # Each is a table's id, its stored working and its results' rows.
-        self.priced: list[tuple[int, Row, list[Row]]] = []
-        self.unpriced: list[tuple[int, Row, list[Row]]] = []
+        self.priced: list[StoredTable] = []  # One for each game.
+        self.unpriced: list[StoredTable] = []
+
+        seats_at = _seats_by_table(season_id, since)
         tables = Table.objects.filter(season=season_id, played_at__gte=since)
-        for row in tables.values_list("id", "played_at", "status", "is_final", *TABLE_COLUMNS):
-            table_id, played_at, status, is_final = row[:4]
-            seated = seats[table_id]
-            if is_final or status == "void" or not rules.allows(len(seated)):
-                self.unpriced.append((table_id, row[4:], seated))
+        rows = tables.values_list("id", "played_at", "status", "is_final", *TABLE_COLUMNS)
+        for table_id, played_at, status, is_final, *working in rows:
+            seats = seats_at[table_id]
+            stored = StoredTable(table_id, tuple(working), seats)
+            if is_final or status == "void" or not rules.allows(len(seats)):
+                self.unpriced.append(stored)
                 continue
-            places = [seat[3] for seat in seated]
+            players = [seat.player for seat in seats]
+            places: list[Any] = [seat.place for seat in seats]
             counts = status == "finished" and None not in places
-            players = [seat[2] for seat in seated]
             self.games.append(scoring.Game(played_at, players, places if counts else None))
-            self.priced.append((table_id, row[4:], seated))
+            self.priced.append(stored)
 
         adjustments = Adjustment.objects.filter(season=season_id, played_at__gte=since)
         self.adjustments = [
@@ -149,13 +171,27 @@ class Differences:
         standings = len(self.standings) + len(self.missing_standings) + len(self.stray_standings)
         return f"tables: {len(self.tables)}, results: {len(self.results)}, standings: {standings}"
 
-    def compare(self, stored: tuple[int, Row, list[Row]], table: Row, results: Any) -> None:
-        table_id, working, seats = stored
-        if working != table:
-            self.tables.append((*table, table_id))
-        for seat, result in zip(seats, results, strict=False):
-            if seat[4:] != result:
-                self.results.append((*result, seat[1]))
+    def compare(self, stored: StoredTable, table: Row, results: Iterable[Row]) -> None:
+        if stored.working != table:
+            self.tables.append((*table, stored.id))
+        for seat, result in zip(stored.seats, results, strict=False):
+            if seat.working != result:
+                self.results.append((*result, seat.id))
+
+    def compare_standings(self, season: Season, tallies: Tallies) -> None:
+        due = {
+            player: tally.row
+            for player, tally in tallies.items()
+            if tally.tables or tally.adjustments
+        }
+        rows = season.standings.values_list("id", "player", *STANDING_COLUMNS)
+        for standing_id, player, *stored in rows:
+            totals = due.pop(player, None)
+            if totals is None:
+                self.stray_standings.append(standing_id)
+            elif totals != tuple(stored):
+                self.standings.append((*totals, standing_id))
+        self.missing_standings = [(season.pk, player, *totals) for player, totals in due.items()]
 
     def store(self) -> None:
         update_rows(Table, TABLE_COLUMNS, self.tables)
@@ -172,7 +208,8 @@ def differences(
 ) -> Differences:
     """Replays a season from `since`, when `tallies` stood: by default, from nothing."""
     tallies = defaultdict(Tally) if tallies is None else tallies
-    rules, found = season.rules, Differences()
+    rules = season.rules
+    found = Differences()
     facts = Facts(season.pk, rules, since)
 
     prices, payments = play(rules, tallies, facts.games, facts.adjustments)
@@ -186,15 +223,8 @@ def differences(
         else:
             found.compare(stored, table, [(rank, None, None, None) for rank in price.ranks])
     for stored in facts.unpriced:
-        found.compare(stored, UNPRICED_TABLE, [UNPRICED_RESULT] * len(stored[2]))
-
-    totals = {p: tally.row for p, tally in tallies.items() if tally.tables or tally.adjustments}
-    for row in season.standings.values_list("id", "player", *STANDING_COLUMNS):
-        if (total := totals.pop(row[1], None)) is None:
-            found.stray_standings.append(row[0])
-        elif total != row[2:]:
-            found.standings.append((*total, row[0]))
-    found.missing_standings = [(season.pk, player, *total) for player, total in totals.items()]
+        found.compare(stored, UNPRICED_TABLE, [UNPRICED_RESULT] * len(stored.seats))
+    found.compare_standings(season, tallies)
     return found
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from league.translation import gettext as _
+
 
 @dataclass
 class Line:
@@ -37,7 +39,18 @@ class Cut:
         """Whether exactly these players could be the qualifiers."""
         through = {line.player_id for line in self.through}
         possible = through | {line.player_id for line in self.level}
-        return through <= players <= possible and len(players) == len(through) + self.places_left
+        places = len(through) + self.places_left
+        return len(players) == places and through <= players <= possible
+
+
+def _tiebreak(last_in: Line, first_out: Line) -> str:
+    if last_in.points != first_out.points:
+        return ""
+    if last_in.wins != first_out.wins:
+        said = _("%(one)s is level on points with %(other)s, and ahead on tables won.")
+    else:
+        said = _("%(one)s is level on points with %(other)s, and ahead on tables played.")
+    return said % {"one": last_in.name, "other": first_out.name}
 
 
 def cut(lines: Iterable[Line], size: int, qualifying_tables: int) -> Cut:
@@ -52,10 +65,4 @@ def cut(lines: Iterable[Line], size: int, qualifying_tables: int) -> Cut:
             through=[line for line in eligible if line.merit > last_in.merit],
             level=[line for line in eligible if line.merit == last_in.merit],
         )
-    tiebreak = ""
-    if last_in.points == first_out.points:
-        decider = "tables won" if last_in.wins != first_out.wins else "tables played"
-        tiebreak = (
-            f"{last_in.name} is level on points with {first_out.name}, and ahead on {decider}."
-        )
-    return Cut(size, eligible[:size], [], tiebreak)
+    return Cut(size, eligible[:size], [], _tiebreak(last_in, first_out))

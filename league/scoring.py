@@ -55,14 +55,18 @@ class Rules:
         return self.seat_value * seats
 
     @cached_property
-    def _shares(self) -> tuple[int, int]:
-        return as_hundredths(self.opening_share), as_hundredths(self.minimum_share)
+    def _opening_hundredths(self) -> int:
+        return as_hundredths(self.opening_share)
+
+    @cached_property
+    def _minimum_hundredths(self) -> int:
+        return as_hundredths(self.minimum_share)
 
     def opening_stake(self, seats: int) -> int:
-        return divide(self.point_factor(seats) * self._shares[0], 100_00)
+        return divide(self.point_factor(seats) * self._opening_hundredths, 100_00)
 
     def minimum_stake(self, seats: int) -> int:
-        return divide(self.point_factor(seats) * self._shares[1], 100_00)
+        return divide(self.point_factor(seats) * self._minimum_hundredths, 100_00)
 
 
 class Board:
@@ -91,8 +95,12 @@ class Board:
         return len(self.ranked_totals())
 
     def rank(self, player: Hashable) -> int | None:
-        totals, total = self.ranked_totals(), self.points.get(player, 0)
-        return len(totals) + 1 - bisect_right(totals, total) if total > 0 else None
+        total = self.points.get(player, 0)
+        if total <= 0:
+            return None
+        totals = self.ranked_totals()
+        ahead = len(totals) - bisect_right(totals, total)
+        return ahead + 1
 
     def add(self, player: Hashable, change: int) -> None:
         self.add_each([player], [change])
@@ -131,8 +139,10 @@ def reversed_rank(rank: int | None, ranked: int) -> int:
 
 
 def price(rules: Rules, board: Board, players: Sequence[Hashable]) -> Price:
-    totals, points = board.ranked_totals(), board.points
-    ranked, reversed_total = len(totals), 0
+    totals = board.ranked_totals()
+    points = board.points
+    ranked = len(totals)
+    reversed_total = 0
     ranks: list[int | None] = []
     for player in players:
         # A reversed rank is also how many ranked players have no more points than this one.
@@ -154,7 +164,8 @@ def payouts(stake: int, seats: int) -> tuple[int, ...]:
     """What each place is paid, first to last, at a table without ties."""
     paid = [0] * seats
     for place in range(1, seats // 2 + 1):
-        paid[place - 1] = gain = divide(stake, place)
+        gain = divide(stake, place)
+        paid[place - 1] = gain
         paid[-place] = -gain
     return tuple(paid)
 
@@ -194,8 +205,13 @@ def _sharing(places: tuple[int, ...]) -> tuple[Sequence[int], Sharing]:
     finished = tuple(finishes(places))
     if len(set(finished)) == len(finished):
         return finished, itemgetter(*[finish - 1 for finish in finished])
+    # Those who tie share the places that they cover.
     ties = [(finish - 1, finished.count(finish)) for finish in finished]
-    return finished, lambda paid: [divide(sum(paid[at : at + tied]), tied) for at, tied in ties]
+
+    def share_out(paid: Sequence[int]) -> list[int]:
+        return [divide(sum(paid[ahead : ahead + tied]), tied) for ahead, tied in ties]
+
+    return finished, share_out
 
 
 def pay(
@@ -239,7 +255,8 @@ def replay(
     rules: Rules, board: Board, games: Sequence[Game], adjustments: Iterable[Adjusted] = ()
 ) -> Replayed:
     """Plays games, given in order of entry, onto the board."""
-    games_at, adjustments_at = defaultdict(list), defaultdict(list)
+    games_at = defaultdict(list)
+    adjustments_at = defaultdict(list)
     for index, game in enumerate(games):
         games_at[game.played_at].append(index)
     for adjustment in adjustments:
@@ -247,12 +264,15 @@ def replay(
 
     prices: list[Any] = [None] * len(games)
     payments: list[Payment | None] = [None] * len(games)
-    for moment in sorted([*games_at, *adjustments_at.keys() - games_at.keys()]):
+    # Not a set: the games come nearly in order, which makes sorting them quick.
+    without_games = [moment for moment in adjustments_at if moment not in games_at]
+    for moment in sorted([*games_at, *without_games]):
         # The tables of one moment are all priced before any of them is paid.
         for index in games_at[moment]:
             prices[index] = price(rules, board, games[index].players)
         for index in games_at[moment]:
-            if (game := games[index]).places:
+            game = games[index]
+            if game.places:
                 payments[index] = pay(rules, board, game.players, game.places, prices[index].stake)
         for adjustment in adjustments_at.get(moment, ()):
             board.add(adjustment.player, adjustment.change)

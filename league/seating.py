@@ -1,6 +1,6 @@
 """Who sits where. Players are any ids; a seating is a list of tables, each a list of players."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
 from league.scoring import Rules
@@ -20,14 +20,18 @@ def splits(players: int, rules: Rules) -> list[list[int]]:
     found = []
     for tables in range(1, players + 1):
         size, larger = divmod(players, tables)
-        if rules.allows(size) and rules.allows(size + bool(larger)):
+        largest = size + 1 if larger else size
+        if rules.allows(size) and rules.allows(largest):
             found.append([size + 1] * larger + [size] * (tables - larger))
     return found
 
 
 def most_seated(players: int, rules: Rules) -> int:
     """With tables of exactly 4, only 16 of 17 can play."""
-    return next((count for count in range(players, 0, -1) if splits(count, rules)), 0)
+    for count in range(players, 0, -1):
+        if splits(count, rules):
+            return count
+    return 0
 
 
 def in_order(players: Sequence[int], sizes: Sequence[int]) -> Seating:
@@ -42,13 +46,40 @@ def at_random(players: Sequence[int], sizes: Sequence[int], dice: Random) -> Sea
 def _snake(players: Sequence[int], sizes: Sequence[int]) -> Seating:
     """Deals them out to and fro, so that the first few go to different tables."""
     tables: Seating = [[] for _ in sizes]
-    waiting, order = iter(players), list(range(len(sizes)))
+    waiting = iter(players)
+    order = list(range(len(sizes)))
     for _ in range(max(sizes)):
         order.reverse()
         for index in order:
             if len(tables[index]) < sizes[index]:
                 tables[index].append(next(waiting))
     return tables
+
+
+def _clashes(
+    players: Collection[int], tonight: Meetings, recently: Meetings
+) -> dict[int, dict[int, float]]:
+    """What it costs to seat any two players together."""
+    clashes = {player: dict.fromkeys(players, 0.0) for player in players}
+    for pair in tonight.keys() | recently.keys():
+        if pair <= clashes.keys():
+            one, other = pair
+            met = tonight.get(pair, 0)
+            cost = met if met < 2 else met * THIRD_MEETING
+            cost += recently.get(pair, 0) * RECENT_MEETING
+            clashes[one][other] = clashes[other][one] = cost
+    return clashes
+
+
+def _worthless(strengths: tuple[int, int]) -> int:
+    """How many of these tables have no ranked player, and so nothing to play for."""
+    return strengths.count(0)
+
+
+def _squares(strengths: tuple[int, int]) -> int:
+    """For one total, this is least when the two tables are even."""
+    one, other = strengths
+    return one**2 + other**2
 
 
 def balanced(
@@ -63,47 +94,61 @@ def balanced(
     It deals the ranked players out, then keeps each swap that makes nothing worse. No swap
     leaves one more table without a ranked player.
     """
-    players = sorted(dice.sample(list(strength), len(strength)), key=lambda p: -strength[p])
+
+    def strongest_first(players: Sequence[int]) -> list[int]:
+        return sorted(players, key=lambda player: -strength[player])
+
+    players = strongest_first(dice.sample(list(strength), len(strength)))
     tables = _snake(players, sizes)
     if len(tables) < 2:
         return tables
-    clash = {player: dict.fromkeys(players, 0.0) for player in players}
-    for pair in tonight.keys() | recently.keys():
-        if pair <= strength.keys():
-            one, other = pair
-            met = tonight.get(pair, 0)
-            cost = (met if met < 2 else met * THIRD_MEETING) + recently.get(
-                pair, 0
-            ) * RECENT_MEETING
-            clash[one][other] = clash[other][one] = cost
+    clashes = _clashes(players, tonight, recently)
+
+    def added_clash(table: list[int], leaving: int, arriving: int) -> float:
+        old, new = clashes[leaving], clashes[arriving]
+        return sum(new[player] - old[player] for player in table if player != leaving)
 
     sums = [sum(strength[player] for player in table) for table in tables]
-    unevenness = UNEVEN_STAKE / max(sum(sums) / len(sums), 1) ** 2
-    seats = [(t, s) for t, size in enumerate(sizes) for s in range(size)]
+    mean = max(sum(sums) / len(sums), 1)
+    unevenness = UNEVEN_STAKE / mean**2
+    seats = [(table, seat) for table, size in enumerate(sizes) for seat in range(size)]
     tries = min(TRIES_A_PLAYER * len(players), MOST_TRIES)
-    for (t, s), (u, v) in zip(
-        dice.choices(seats, k=tries), dice.choices(seats, k=tries), strict=True
-    ):
-        one, other = tables[t][s], tables[u][v]
-        gain = strength[other] - strength[one]
-        here, there = sums[t] + gain, sums[u] - gain
-        if t == u or (not here) + (not there) > (not sums[t]) + (not sums[u]):
+    swaps = zip(dice.choices(seats, k=tries), dice.choices(seats, k=tries), strict=True)
+    for (here, seat), (there, other_seat) in swaps:
+        if here == there:
             continue
-        worse = unevenness * (here**2 + there**2 - sums[t] ** 2 - sums[u] ** 2)
-        worse += sum(clash[other][p] - clash[one][p] for p in tables[t] if p != one)
-        worse += sum(clash[one][p] - clash[other][p] for p in tables[u] if p != other)
+        one = tables[here][seat]
+        other = tables[there][other_seat]
+        gain = strength[other] - strength[one]
+        before = sums[here], sums[there]
+        after = sums[here] + gain, sums[there] - gain
+        if _worthless(after) > _worthless(before):
+            continue
+        worse = unevenness * (_squares(after) - _squares(before))
+        worse += added_clash(tables[here], leaving=one, arriving=other)
+        worse += added_clash(tables[there], leaving=other, arriving=one)
         if worse <= 0:
-            tables[t][s], tables[u][v], sums[t], sums[u] = other, one, here, there
-    return [sorted(table, key=lambda p: -strength[p]) for table in tables]
+            tables[here][seat] = other
+            tables[there][other_seat] = one
+            sums[here], sums[there] = after
+    return [strongest_first(table) for table in tables]
 
 
 def swapped(tables: Seating, one: int, other: int) -> Seating:
-    return [[{one: other, other: one}.get(player, player) for player in table] for table in tables]
+    replacements = {one: other, other: one}
+    return [[replacements.get(player, player) for player in table] for table in tables]
 
 
 def moved(before: Seating, after: Seating) -> list[int]:
     """Those who had a seat, and no longer sit at that table."""
-    return [p for old, new in zip(before, after, strict=False) for p in old if p not in new]
+    movers = []
+    for old, new in zip(before, after, strict=False):
+        movers += [player for player in old if player not in new]
+    return movers
+
+
+def _head_count(tables: Seating) -> int:
+    return sum(len(table) for table in tables)
 
 
 def _with_table_count(
@@ -111,17 +156,21 @@ def _with_table_count(
 ) -> Seating:
     tables = [list(table) for table in tables] + [[] for _ in range(count - len(tables))]
     by_size = sorted(tables, key=len, reverse=True)
-    kept, standing = by_size[:count], []
+    kept = by_size[:count]
+    standing = []
     for table in by_size[count:]:
         standing += table
         table.clear()
     for table in kept:
         standing += table[rules.max_seats :]
         del table[rules.max_seats :]
-    for player in [*standing, *waiting][: seated - sum(map(len, kept))]:
+    queue = [*standing, *waiting]
+    free_seats = seated - _head_count(kept)
+    for player in queue[:free_seats]:
         min(kept, key=len).append(player)
-    while len(short := min(kept, key=len)) < rules.min_seats:
-        short.append(max(kept, key=len).pop())
+    while len(smallest := min(kept, key=len)) < rules.min_seats:
+        largest = max(kept, key=len)
+        smallest.append(largest.pop())
     return tables
 
 
@@ -130,12 +179,14 @@ def reseat(tables: Seating, waiting: Sequence[int], rules: Rules) -> Seating:
 
     Tables keep their places in the list. One that is broken up is left empty.
     """
-    seated = most_seated(sum(map(len, tables)) + len(waiting), rules)
+
+    def upheaval(after: Seating) -> tuple[int, int]:
+        in_use = sum(1 for table in after if table)
+        return len(moved(tables, after)), abs(in_use - len(tables))
+
+    seated = most_seated(_head_count(tables) + len(waiting), rules)
     options = [
-        _with_table_count(tables, waiting, len(s), seated, rules) for s in splits(seated, rules)
+        _with_table_count(tables, waiting, len(sizes), seated, rules)
+        for sizes in splits(seated, rules)
     ]
-    return min(
-        options,
-        key=lambda after: (len(moved(tables, after)), abs(sum(map(bool, after)) - len(tables))),
-        default=[[] for _ in tables],
-    )
+    return min(options, key=upheaval, default=[[] for _ in tables])
