@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from django.utils.translation import gettext_noop
 from league.errors import Refused
 from league.faults import is_storage_fault, storage_fault
 from league.management.upgrade import upgrade_database
+from league.models.writes import one_era
 from league.sheets.limits import MAX_BYTES
 
 BY = gettext_noop("The command line")
@@ -22,6 +24,8 @@ M = TypeVar("M", bound=Model)
 
 class LeagueCommand(BaseCommand):
     requires_system_checks = []
+    # Otherwise it may hold ids from before a restore, so it writes nothing after one.
+    outlives_restores = False
 
     def run(self, *args: Any, **options: Any) -> None:
         raise NotImplementedError
@@ -30,7 +34,8 @@ class LeagueCommand(BaseCommand):
         try:
             if copy := upgrade_database():
                 self.say(f"The database was upgraded. Its earlier self is in {copy}.")
-            self.run(**options)
+            with nullcontext() if self.outlives_restores else one_era():
+                self.run(**options)
         except Refused as refusal:
             raise CommandError(
                 f"{refusal} Use {refusal.flag}." if refusal.flag else str(refusal)

@@ -14,6 +14,7 @@ from league.faults import is_storage_fault as is_storage_fault
 
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
 _reading = ContextVar("reading", default=False)
+_era: ContextVar[str | None] = ContextVar("era", default=None)
 
 
 class Revision(models.Model):
@@ -49,6 +50,21 @@ class Revision(models.Model):
 
 
 @contextmanager
+def one_era() -> Iterator[None]:
+    """For a job that reads and then writes. If the league is restored meanwhile, it is refused."""
+    token = _era.set(Revision.current_era())
+    try:
+        yield
+    finally:
+        _era.reset(token)
+
+
+def _era_begun_in() -> str:
+    era = _era.get()
+    return Revision.current_era() if era is None else era
+
+
+@contextmanager
 def writing(era: str | None = None) -> Iterator[None]:
     """A transaction that holds the write lock, and replays each touched season once, at its end.
 
@@ -60,7 +76,8 @@ def writing(era: str | None = None) -> Iterator[None]:
         with transaction.atomic():
             yield
         return
-    era = Revision.current_era() if era is None else era
+    if era is None:
+        era = _era_begun_in()
     with transaction.atomic():
         Revision.advance()
         if Revision.current_era() != era:

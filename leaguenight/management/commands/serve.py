@@ -41,6 +41,7 @@ def free_address(host: str, port: int) -> str:
 
 class Command(LeagueCommand):
     help = "Brings the database up to date, and serves the league."
+    outlives_restores = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the whole network")
