@@ -114,8 +114,8 @@ def pending_replays() -> dict[int, Any]:
 
 
 def _only_read(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-    """SQLite would take the write, and then lose it with the transaction."""
-    if sql.lstrip()[:6].upper() in ("INSERT", "UPDATE", "DELETE"):
+    """SQLite would take the write, and then lose it. A bulk write starts with BEGIN."""
+    if sql.lstrip().upper().startswith(("INSERT", "UPDATE", "DELETE", "BEGIN")):
         raise RuntimeError("Nothing can be written inside reading().")
     return execute(sql, *rest)
 

@@ -79,6 +79,6 @@ def test_what_began_before_a_restore_is_refused_and_lands_nothing(league, tmp_pa
     assert (b"Kept" in after, b"Replaced" in after, b"Late " in after) == (True, False, False)
 
     visitor = server.visitor()
-    visitor.ask("/login/")
-    assert visitor.ask("/login/", {"username": "olive", "password": PASSWORD}).status == 302
+    visitor.ask("/organize/sign-in/")
+    assert visitor.ask("/organize/sign-in/", {"username": "olive", "password": PASSWORD}).status == 302
     assert new_season(visitor, "Afterwards").status == 302
