@@ -9,7 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from itertools import groupby, repeat
+from operator import itemgetter
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, Sum
 
@@ -78,27 +80,22 @@ def board_of(tallies: Tallies) -> scoring.Board:
     return scoring.Board({player: tally.hundredths for player, tally in tallies.items()})
 
 
-@dataclass(slots=True)
-class StoredSeat:
-    id: int
-    player: int
-    place: int | None
-    working: Row  # RESULT_COLUMNS
+# A stored seat stays the row that the database gave: an object for each slows a replay by a tenth.
+SEAT_COLUMNS = ("table", "id", "player", "place", *RESULT_COLUMNS)
+_table_of = itemgetter(SEAT_COLUMNS.index("table"))
+_id_of = itemgetter(SEAT_COLUMNS.index("id"))
+_player_of = itemgetter(SEAT_COLUMNS.index("player"))
+_place_of = itemgetter(SEAT_COLUMNS.index("place"))
+_working_of = itemgetter(*[SEAT_COLUMNS.index(column) for column in RESULT_COLUMNS])
+
+StoredTable = tuple[int, Row, list[Row]]  # Its id, its working and its seats.
 
 
-class StoredTable(NamedTuple):
-    id: int
-    working: Row  # TABLE_COLUMNS
-    seats: list[StoredSeat]
-
-
-def _seats_by_table(season_id: int, since: datetime) -> defaultdict[int, list[StoredSeat]]:
+def _seats_by_table(season_id: int, since: datetime) -> defaultdict[int, list[Row]]:
     results = Result.objects.filter(table__season=season_id, table__played_at__gte=since)
-    rows = results.values_list("table", "id", "player", "place", *RESULT_COLUMNS)
-    seats = defaultdict(list)
-    for table_id, result_id, player, place, rank_before, finish, payout, change in rows:
-        working = rank_before, finish, payout, change
-        seats[table_id].append(StoredSeat(result_id, player, place, working))
+    seats: defaultdict[int, list[Row]] = defaultdict(list)
+    for table_id, run in groupby(results.values_list(*SEAT_COLUMNS), _table_of):
+        seats[table_id].extend(run)
     return seats
 
 
@@ -115,12 +112,12 @@ class Facts:
         rows = tables.values_list("id", "played_at", "status", "is_final", *TABLE_COLUMNS)
         for table_id, played_at, status, is_final, *working in rows:
             seats = seats_at[table_id]
-            stored = StoredTable(table_id, tuple(working), seats)
+            stored = table_id, tuple(working), seats
             if is_final or status == "void" or not rules.allows(len(seats)):
                 self.unpriced.append(stored)
                 continue
-            players = [seat.player for seat in seats]
-            places: list[Any] = [seat.place for seat in seats]
+            players = list(map(_player_of, seats))
+            places = list(map(_place_of, seats))
             counts = status == "finished" and None not in places
             self.games.append(scoring.Game(played_at, players, places if counts else None))
             self.priced.append(stored)
@@ -172,11 +169,12 @@ class Differences:
         return f"tables: {len(self.tables)}, results: {len(self.results)}, standings: {standings}"
 
     def compare(self, stored: StoredTable, table: Row, results: Iterable[Row]) -> None:
-        if stored.working != table:
-            self.tables.append((*table, stored.id))
-        for seat, result in zip(stored.seats, results, strict=False):
-            if seat.working != result:
-                self.results.append((*result, seat.id))
+        table_id, working, seats = stored
+        if working != table:
+            self.tables.append((*table, table_id))
+        for seat, result in zip(seats, results, strict=False):
+            if _working_of(seat) != result:
+                self.results.append((*result, _id_of(seat)))
 
     def compare_standings(self, season: Season, tallies: Tallies) -> None:
         due = {
@@ -223,7 +221,7 @@ def differences(
         else:
             found.compare(stored, table, [(rank, None, None, None) for rank in price.ranks])
     for stored in facts.unpriced:
-        found.compare(stored, UNPRICED_TABLE, [UNPRICED_RESULT] * len(stored.seats))
+        found.compare(stored, UNPRICED_TABLE, repeat(UNPRICED_RESULT))
     found.compare_standings(season, tallies)
     return found
 

@@ -80,5 +80,7 @@ def test_what_began_before_a_restore_is_refused_and_lands_nothing(league, tmp_pa
 
     visitor = server.visitor()
     visitor.ask("/organize/sign-in/")
-    assert visitor.ask("/organize/sign-in/", {"username": "olive", "password": PASSWORD}).status == 302
+    assert (
+        visitor.ask("/organize/sign-in/", {"username": "olive", "password": PASSWORD}).status == 302
+    )
     assert new_season(visitor, "Afterwards").status == 302
