@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from datetime import timedelta
 from functools import cached_property, wraps
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render, resolve_url
 from django.utils import timezone
@@ -173,16 +174,18 @@ def saving(request: HttpRequest, form: SavingForm | None = None) -> Iterator[Don
     """One write, which ends with `return done(…)`. With a form, a refusal is shown on it."""
     sending: Sending = request.sending  # type: ignore[attr-defined]
     with refusals_on(form) if form else nullcontext():
-        with writing(sending.era):
+        with ExitStack() as lock:
             try:
+                lock.enter_context(writing(sending.era))  # Refused after a restore.
                 if receipt := sending.receipt():
                     raise Refused(what_was_saved(receipt))
                 if form:
                     form.require_current()
             except Refused:
                 if form:  # A `with` cannot skip its block, so it runs and is rolled back.
-                    with suppress(Exception):
+                    with suppress(Exception), writing():
                         yield Done(sending, is_refused=True)
+                        transaction.set_rollback(True)
                 raise
             yield (done := Done(sending))
         # Only now, because the commit may fail.
