@@ -39,7 +39,7 @@ def refuse_strange_requests(get_response: Handler) -> Handler:
             )
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > MAX_BYTES + FORM_OVERHEAD:
-            return explain(_("That file is too large"), TOO_LARGE, 413)
+            return explain(_("That file is too large"), _(TOO_LARGE), 413)
         return get_response(request)
 
     return middleware

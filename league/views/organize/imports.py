@@ -73,7 +73,7 @@ def _lookalikes(plan: Plan, form: ImportForm) -> list[tuple[str, list[tuple[str,
     finder = names.Lookalikes({p.name: p for p in plan.known.values() if not p.is_demo})
     asked = [*chosen, *list(plan.new_names().values())[:MOST_COMPARED]]
     found = []
-    for name in sorted(asked):
+    for name in sorted(asked, key=names.bare):
         if others := finder.of(name):
             found.append((name, [(other, other == chosen.get(name)) for other in others]))
     return found
