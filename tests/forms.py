@@ -1,9 +1,10 @@
 """Reads a page's forms and sends them, as a browser without scripts would."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 
 @dataclass
@@ -12,11 +13,19 @@ class Form:
     values: dict
     buttons: dict  # What each one sends, by its words.
     pressed: str = ""
+    entered: dict = field(default_factory=dict)
 
     def data(self, **entered):
-        """None unticks a box."""
-        values = self.values | self.buttons.get(self.pressed, {}) | entered
-        return {name: value for name, value in values.items() if value is not None}
+        values = self.values | self.buttons.get(self.pressed, {}) | self.entered | entered
+        return {name: _sent(value) for name, value in values.items() if value is not None}
+
+    def enter(self, values):
+        self.entered |= values
+
+
+def _sent(value):
+    """A file is entered as its name and its content. None unticks a box."""
+    return SimpleUploadedFile(*value) if isinstance(value, tuple) else value
 
 
 def _values(control):

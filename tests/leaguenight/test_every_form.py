@@ -1,0 +1,92 @@
+"""Every form that writes: sent twice, sent again with another value, and sent stale."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from django.contrib import admin
+from django.urls import resolve, reverse
+
+from league.models import Receipt
+from tests.conftest import signed_in
+from tests.factories import OrganizerFactory
+from tests.forms import form_on, forms_on, send
+from tests.helpers import changes_nothing, is_replayed, words
+from tests.leaguenight import routes
+from tests.leaguenight.walks import NOT_WRITING, WALKS
+
+
+def given(value):
+    return value() if callable(value) else value
+
+
+def route_of(form):
+    return resolve(urlsplit(form.url).path).view_name
+
+
+@pytest.fixture
+def address(db, walk):
+    addresses = routes.addresses()
+    walk.first()
+    page = given(walk.page) or walk.route
+    return page if page.startswith("/") else addresses.get(page) or reverse(page)
+
+
+def filled_in(client, walk, address, values):
+    """The form just before the tap that saves."""
+    form = form_on(client.get(address), walk.buttons[0])
+    form.enter(values)
+    for button in walk.buttons[1:]:
+        with changes_nothing():
+            form = form_on(send(client, form), button)
+    assert route_of(form) == walk.route
+    return form
+
+
+def save(client, form):
+    answer = send(client, form)
+    [token] = form.values["token"]
+    assert Receipt.objects.filter(token=token).exists(), words(answer)
+
+
+@pytest.mark.parametrize("walk", WALKS, ids=lambda walk: f"{walk.route}, {walk.buttons[-1]}")
+def test_it_saves_once_and_undoes_nobodys_work(organizer, walk, address):
+    entered, other = given(walk.entered), given(walk.other)
+    second_tab = signed_in(OrganizerFactory())
+    stale = filled_in(second_tab, walk, address, entered | other)
+    form = filled_in(organizer, walk, address, entered)
+    save(organizer, form)
+
+    with changes_nothing():
+        assert "Already saved" in words(send(organizer, form))
+        if other:
+            answer = send(organizer, form, **other)
+            assert (answer.status_code, "Already saved" in words(answer)) == (409, True)
+    assert Receipt.objects.count() == 1
+
+    if walk.adds:
+        save(second_tab, stale)
+    else:
+        with changes_nothing():
+            answer = send(second_tab, stale)
+        assert answer.status_code != 404 or walk.route == "join", words(answer)
+        assert not other or "alert-success" not in answer.text
+    assert is_replayed()
+
+
+def admin_pages():
+    for model in admin.site._registry:
+        route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        yield from (reverse(f"{route}_{page}") for page in ("add", "changelist"))
+        if row := model.objects.first():
+            yield from (reverse(f"{route}_{page}", args=[row.pk]) for page in ("change", "delete"))
+
+
+def test_every_form_is_walked_and_has_a_token(organizer):
+    pages = [*routes.addresses().values(), *admin_pages()]
+    answers = [organizer.get(page) for page in pages]
+    drawn = [answer for answer in answers if answer["Content-Type"].startswith("text/html")]
+    forms = [form for answer in drawn for form in forms_on(answer)]
+    writing = [form for form in forms if route_of(form) not in NOT_WRITING]
+    assert [form.url for form in writing if "token" not in form.values] == []
+    walked = {walk.route for walk in WALKS}
+    assert ({route_of(form) for form in writing} | set(routes.ONLY_POST)) - NOT_WRITING <= walked

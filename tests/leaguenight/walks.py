@@ -1,0 +1,225 @@
+"""A way through every form that writes, in the league of `routes.addresses`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from brackets.models import Bracket
+from league.actions import nights, seasons, tables
+from league.actions.nights import Night
+from league.models import Adjustment, Player, Season, Table
+from leaguenight import demo
+from tests import needs
+from tests.factories import PlayerFactory, ScorekeeperFactory, SeasonFactory, player
+
+PREVIEW = "See what will move"
+BY = "A test"
+# Signing in and out, and one's own password, change nothing in the league.
+NOT_WRITING = {"login", "logout", "admin:logout", "admin:password_change"}
+
+
+@dataclass
+class Walk:
+    """`entered` and `other` are values, or functions that give them once the league is made."""
+
+    route: str  # That the form is sent to.
+    buttons: list[str]  # Pressed in turn. The last one saves.
+    entered: dict | Callable = field(default_factory=dict)
+    other: dict | Callable = field(default_factory=dict)  # What someone else might enter.
+    adds: bool = False  # Two people's sendings are two things, so neither is stale.
+    page: str | Callable = ""  # The form's route or address, if it is not the same.
+    first: Callable = lambda: None
+
+
+def spring():
+    return Season.objects.get(slug="spring")
+
+
+def come(count=12):
+    for person in PlayerFactory.create_batch(count):
+        nights.check_in(spring(), person, "here", by=BY)
+
+
+def seated():
+    come()
+    free = Night(spring()).free
+    nights.open_round(spring(), [free[:4], free[4:8]], "0" * 32, by=BY)
+
+
+def one_leaves():
+    seated()
+    nights.check_in(spring(), Night(spring()).round[0].seats[0].player, "away", by=BY)
+
+
+def swap(seat):
+    one, other = Night(spring()).seated
+    return {"one": one[seat], "other": other[seat]}
+
+
+def places(*order):
+    seats = sorted(Table.objects.first().seats, key=lambda seat: seat.pk)
+    return {f"place-{seat.player_id}": place for seat, place in zip(seats, order, strict=True)}
+
+
+def admin_table():
+    rows = enumerate(Table.objects.first().seats)
+    values = {"season": spring().pk}
+    for row, seat in rows:
+        values |= {f"results-{row}-player": seat.player_id, f"results-{row}-place": row + 1}
+    return values
+
+
+def penalty():
+    return {"season": spring().pk, "player": player("Dario").pk, "points": -5, "reason": "Late"}
+
+
+def sheet(winner):
+    return {"file": ("club.csv", f"Date,1,2,3,4\n2026-02-02,{winner},B,C,D\n".encode())}
+
+
+def challonge(name):
+    content = needs.shared("challonge/double_014.json").read_bytes()
+    return {"file": ("cup.json", content), "name": name}
+
+
+def in_admin(model, page, row=None):
+    start = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
+    return lambda: f"{start}{(row or model.objects.last)().pk}/{page}/"
+
+
+def in_list(model, action):
+    return lambda: {"action": action, "_selected_action": model.objects.last().pk}
+
+
+def admin_walks(model, added, changed, other, first=lambda: None):
+    """Adding, changing, deleting, and deleting from the list."""
+    route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+    changing, deleting = in_admin(model, "change"), in_admin(model, "delete")
+    selected = in_list(model, "delete_selected")
+    if added:
+        yield Walk(f"{route}_add", ["Save"], added, other, adds=True)
+    yield Walk(f"{route}_change", ["Save"], changed, other, page=changing, first=first)
+    yield Walk(f"{route}_delete", ["Yes"], page=deleting, first=first)
+    yield Walk(f"{route}_changelist", ["Go", "Yes"], selected, first=first)
+
+
+NIGHT = [
+    Walk("check_in", ["Add"], {"name": "Quill"}, {"name": "Xanthe"}, adds=True),
+    Walk("check_in", ["Dario"]),
+    Walk("seating", ["Seat them"], first=come),
+    Walk("change_seats", ["Swap"], lambda: swap(0), lambda: swap(1), page="tonight", first=seated),
+    Walk("change_seats", ["Change the seats"], page="tonight", first=one_leaves),
+    Walk(
+        "change_seats",
+        ["Seat the stand-in"],
+        lambda: {"stand_in": Night(spring()).free[0]},
+        lambda: {"stand_in": Night(spring()).free[1]},
+        page="tonight",
+        first=one_leaves,
+    ),
+    Walk("new_table", ["Save"], lambda: places(1, 2, 3, 4), lambda: places(4, 3, 2, 1), adds=True),
+    Walk("edit_table", ["Save"], lambda: places(1, 2, 3, 4), lambda: places(4, 3, 2, 1)),
+    Walk("void_table", [PREVIEW, "Void it"]),
+    Walk(
+        "restore_table",
+        [PREVIEW, "Restore it"],
+        first=lambda: tables.set_void(Table.objects.last(), True, by=BY),
+    ),
+]
+
+SEASON = [
+    Walk("new_season", ["Start"], {"name": "Autumn"}, {"name": "Winter"}, adds=True),
+    Walk("season_settings", [PREVIEW, "Save"], {"name": "Autumn"}, {"name": "Winter"}),
+    # The second one's preview showed a total that the first has changed.
+    Walk("adjustments", [PREVIEW, "Add it"], penalty, {"points": -50}),
+    Walk("cancel_adjustment", [PREVIEW, "Cancel the adjustment"]),
+    Walk("season_end", ["Seat the final table"], {"size": 4}, {"size": 2}),
+    Walk("close_season", ["Close it"], page="season_end"),
+    Walk(
+        "reopen_season",
+        ["Reopen it"],
+        page="season_end",
+        first=lambda: seasons.set_closed(spring(), True, by=BY),
+    ),
+]
+
+PLAYERS = [
+    Walk("edit_player", ["Save"], {"name": "Alfred"}, {"name": "Alma"}),
+    Walk(
+        "merge",
+        [PREVIEW, "Merge them"],
+        lambda: {"kept": player("Quill").pk},
+        lambda: {"kept": player("Xanthe").pk},
+        first=lambda: (player("Quill"), player("Xanthe")),
+    ),
+    Walk("undo_merge", [PREVIEW, "Undo the merge"]),
+    Walk("anonymize", ["Anonymize"]),
+]
+
+DESK = [
+    Walk("import", ["Read it"], sheet("A"), sheet("Z"), adds=True),
+    Walk(
+        "import_preview",
+        ["Update the preview", "Import"],
+        {"name": "Club", "skip_invalid": "on"},
+        {"name": "Pub"},
+    ),
+    Walk("undo_import", [PREVIEW, "Undo the import"]),
+    Walk("helpers", ["Invite a scorekeeper"], other={"invite": "organizer"}, adds=True),
+    Walk("helpers", ["Make an organizer"], first=ScorekeeperFactory),
+    Walk("helpers", ["Remove"], first=ScorekeeperFactory),
+    Walk("helpers", ["Cancel"]),
+    Walk(
+        "join",
+        ["Make my account"],
+        {"username": "nia", "password1": "felt and gold", "password2": "felt and gold"},
+        {"username": "noor"},
+    ),
+    Walk("remove_demo", ["Remove the demo"], page="organize", first=demo.add),
+]
+
+BRACKETS = [
+    Walk(
+        "new_bracket",
+        ["Preview", "Make the bracket"],
+        {"name": "Autumn cup", "entrants": "A\nB\nC"},
+        {"name": "Winter cup"},
+        adds=True,
+    ),
+    Walk(
+        "match",
+        ["Seed"],
+        other=lambda: {"winner": Bracket.objects.get().draw().matches[1].players[1].id},
+    ),
+    Walk("entrants", ["Withdraw Dario", "Withdraw Dario"]),
+    Walk("reseed", ["Preview", "Save the seeds"], {"entrants": "A\nB"}, {"entrants": "A\nB\nC"}),
+    Walk(
+        "import_challonge",
+        ["Import it"],
+        lambda: challonge("Autumn cup"),
+        {"name": "Winter cup"},
+        adds=True,
+    ),
+]
+
+ADMIN = [
+    *admin_walks(
+        Season,
+        {"name": "Autumn", "slug": "autumn"},
+        {"name": "Autumn"},
+        {"name": "Winter", "slug": "winter"},
+        SeasonFactory,
+    ),
+    *admin_walks(Table, admin_table, {"label": "7"}, {"label": "8"}),
+    Walk("admin:league_table_changelist", ["Go"], in_list(Table, "void")),
+    *admin_walks(Adjustment, penalty, {"points": 7}, {"points": 8}),
+    *admin_walks(
+        Player,
+        {"name": "Zz Quill"},
+        {"name": "Zz Quill"},
+        {"name": "Zz Xanthe"},
+        lambda: player("龍"),
+    ),
+    *admin_walks(Bracket, None, {"name": "Autumn cup"}, {"name": "Winter cup"}),
+]
+
+WALKS = [*NIGHT, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]
