@@ -9,5 +9,4 @@ class BracketsConfig(AppConfig):
     def ready(self) -> None:
         from league.models import playoffs
 
-        brackets = self.get_model("Bracket")._default_manager
-        playoffs.finders.append(lambda season: brackets.filter(season=season))
+        playoffs.finders.append(lambda season: season.brackets.all())

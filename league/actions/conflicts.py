@@ -34,7 +34,7 @@ class DeletedMeanwhile(Refused):
 
 def as_stored(shown: S) -> S:
     """The row as it is now. Call under the write lock."""
-    stored = type(shown)._default_manager.filter(pk=shown.pk).first()
+    stored: S | None = type(shown)._default_manager.filter(pk=shown.pk).first()
     if not stored:
         raise DeletedMeanwhile(shown)
     return stored

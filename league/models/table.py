@@ -122,7 +122,7 @@ class Table(Dated):
     basis = models.CharField(max_length=8, blank=True, editable=False)
 
     free_text = ("label",)
-    objects = TableQuerySet.as_manager()
+    objects = TableQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta:
         verbose_name = _("table")

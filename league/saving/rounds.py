@@ -32,7 +32,7 @@ class ChoosesRound(SavingForm):
 
     def offer_rounds(self, season: Season, table: Table | None, night: date | None = None) -> None:
         night = night or (table.night if table else this_night())
-        choices = [("", _("As its time says"))]
+        choices = [("", str(_("As its time says")))]
         for moment, number in rounds.numbers(season, [night]).items():
             label = _("Round %(number)s · %(when)s")
             if table and moment == table.played_at:
@@ -50,8 +50,9 @@ class ChoosesRound(SavingForm):
             else:
                 self.add_error("round", _("That round is no longer there. Choose again."))
             return
-        is_retyped = typed and not (table and typed == table.played_at)
-        if not is_retyped or typed.second or typed.microsecond or "round" not in self.data:
+        if not typed or (table and typed == table.played_at):
+            return
+        if typed.second or typed.microsecond or "round" not in self.data:
             return
         minute = season.tables.filter(
             is_final=False, played_at__gte=typed, played_at__lt=typed + timedelta(minutes=1)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from league import standings
 from league.models import Adjustment, Change, Table
 from tests.factories import TableFactory, counting, day, player
+from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, confirmed, totals, words
 
 AT = "/organize/seasons/spring/"
@@ -262,3 +263,12 @@ def test_an_edit_after_the_preview_is_previewed_again(organizer, season):
     with changes_nothing():
         page = organizer.post(f"{AT}adjustments/", form | {"points": "200", "confirm": seen})
     assert "+200.00" in words(page)
+
+
+def test_a_deleted_final_is_not_offered_as_a_table_that_pays(organizer, season):
+    final = TableFactory(season=season, is_final=True)
+    form = form_on(organizer.get(f"/organize/seasons/spring/tables/{final.pk}/"), "Save")
+    final.delete()
+    said = words(send(organizer, form))
+    assert "has deleted this table" in said
+    assert "as a new table" not in said

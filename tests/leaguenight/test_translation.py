@@ -19,7 +19,7 @@ SHOWING_CALLS = {
     "Refused": {0, "message"},
     "ValidationError": {0, "message"},
     "add_error": {1, "error"},
-    "done": {1, "message"},
+    "done": {0, "message"},
     "explain": {0, 1, "title", "message"},
 }
 SHOWING_KEYWORDS = {"label", "help_text"}
@@ -165,7 +165,7 @@ def test_templates_are_marked():
         ('Refused(_("No") + " more" if x else "Yes {}".format(x))', [" more", "Yes {}"]),
         ('forms.ValidationError({"name": "No"}, code="taken")', ["No"]),
         ('form.add_error("name", "No")', ["No"]),
-        ('done(request, "Saved", "home")', ["Saved"]),
+        ('done("Saved", "home")', ["Saved"]),
         ('explain("Gone", "Sorry", 404)', ["Gone", "Sorry"]),
         ('CharField(label="Name", help_text="Short", initial="x")', ["Name", "Short"]),
         ('CharField(label="", help_text=f"{a}: {b}")', []),

@@ -12,7 +12,7 @@ from league.sheets import lists
 
 
 class Command(LeagueCommand):
-    help = "Makes a bracket, ready to play. It is public, unless its season is private."
+    help = "Makes a public bracket, ready to play."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
@@ -23,7 +23,7 @@ class Command(LeagueCommand):
         parser.add_argument("--single", action="store_true", help="single elimination")
         parser.add_argument("--third-place", action="store_true", help="with --single")
         parser.add_argument("--no-reset", action="store_true", help="one grand final only")
-        parser.add_argument("--public", action="store_true", help="even if its season is private")
+        parser.add_argument("--private", action="store_true", help="for those signed in only")
         parser.add_argument("--name", help="by default, made from the slug")
         parser.add_argument(
             "--encoding", default="", metavar="NAME", help="the file's text encoding"
@@ -35,18 +35,18 @@ class Command(LeagueCommand):
         bracket = Bracket(
             slug=options["slug"],
             name=options["name"] or options["slug"].replace("-", " ").title(),
+            is_public=not options["private"],
             single=options["single"],
             third_place=options["third_place"],
             reset=not options["no_reset"],
         )
         if options["season"] is not None:
             bracket.season = called(Season, options["season"])
-            bracket.is_public = bracket.season.is_public or options["public"]
             spelled = actions.top_of(bracket.season, options["top"])
         else:
             spelled = lists.from_file(read_file(Path(options["entrants"])), options["encoding"])
         actions.create(bracket, spelled, by=BY)
         self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")
         self.say(f"Its seeds are {names.listed(spelled, most=6)}.")
-        if not bracket.is_public:
-            self.say("It is private, like its season. The admin site can make it public.")
+        if bracket.is_public and bracket.season and not bracket.season.is_public:
+            self.say("It is public, though its season is private. --private would hide it.")

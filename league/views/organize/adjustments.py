@@ -3,6 +3,7 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league import names
@@ -48,7 +49,7 @@ def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
         form,
         adjust,
         lambda: [season],
-        success=_("The adjustment is added."),
+        success=gettext("The adjustment is added."),
         title=_("Adjustments"),
         lead=_("Points added or removed by hand, such as a penalty or a balance carried over."),
         button=_("Add it"),
@@ -63,13 +64,13 @@ def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
 def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season, back = season_or_404(request, slug), reverse("adjustments", args=[slug])
     if not (adjustment := season.adjustments.filter(pk=pk).first()):
-        raise Gone(_("That adjustment has already been cancelled."), back)
+        raise Gone(gettext("That adjustment has already been cancelled."), back)
     return with_preview(
         request,
         SavingForm(posted(request), shows=adjustment),
         lambda: tables.cancel_adjustment(pk, by=who(request)),
         lambda: [season],
-        success=_("The adjustment is cancelled."),
+        success=gettext("The adjustment is cancelled."),
         title=_("Cancel an adjustment"),
         lead=adjustment.describe(),
         button=_("Cancel the adjustment"),

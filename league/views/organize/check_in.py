@@ -3,6 +3,7 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league import events, names, phrases
@@ -26,7 +27,7 @@ def _tap(request: HttpRequest, season: Season, button: str) -> HttpResponse:
     state = STATES[button]
     with saving(request) as done:
         if not (player := Player.listed().filter(pk=request.POST[button][:18]).first()):
-            raise Refused(_("This player has been merged or deleted. Reload the list."))
+            raise Refused(gettext("This player has been merged or deleted. Reload the list."))
         nights.check_in(season, player, state, by=who(request))
         if not is_htmx(request) or "name" in request.POST:
             said = phrases.read(events.presence[state](player=player.mention()))

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -39,7 +40,9 @@ class FinalTableForm(QualifiersForm):
 
     def require_current(self) -> None:
         if self.cleaned_data["version"] not in ("", _version_of_the_top(self.season)):
-            raise Refused(_("The standings have changed since this page was drawn. Reload it."))
+            raise Refused(
+                gettext("The standings have changed since this page was drawn. Reload it.")
+            )
 
 
 @organizer_page
@@ -51,7 +54,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
         with saving(request, form) as done:
             seats, chosen = form.cleaned_data["size"], form.cleaned_data.get("chosen", [])
             seasons.seat_final_table(season, seats, chosen, by=who(request))
-            return done(_("The final table is seated."), "tonight", slug)
+            return done(gettext("The final table is seated."), "tonight", slug)
     final = finals.final_of(season)
     finalists = {seat.player_id: seat.player.name for seat in final.seats} if final else {}
     context = {

@@ -76,14 +76,15 @@ def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
 @scorekeeper_page
 def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     season = season_or_404(request, slug)
-    table = season.seated_tables().filter(pk=pk).first()
+    table = season.seated_tables().filter(pk=pk).first() if pk else None
     is_deleted = pk is not None and not table
     if is_deleted and request.method != "POST":
         raise _gone(season)
-    if not (table and table.is_final):
+    is_final = table.is_final if table else "was_final" in request.POST and is_deleted
+    if not is_final:
         season.require_open()
     form = ResultForm(posted(request), season, table)
-    context: dict[str, Any] = {"season": season, "table": table, "form": form}
+    context: dict[str, Any] = {"season": season, "table": table, "form": form, "is_final": is_final}
     if "preview" in request.POST:
         context |= _preview(request, form)
         if is_htmx(request):
@@ -92,8 +93,8 @@ def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
         form.refuse(DeletedMeanwhile(Table()))
     elif form.is_bound and (response := _save(request, form)):
         return response
-    is_voided = isinstance(form.stale, tables.VoidedMeanwhile) and not (table and table.is_final)
-    context["may_enter_anew"] = is_deleted or is_voided
+    is_voided = isinstance(form.stale, tables.VoidedMeanwhile)
+    context["may_enter_anew"] = (is_deleted or is_voided) and not is_final
     return form_page(request, "organize/result.html", context)
 
 

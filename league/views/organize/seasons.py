@@ -6,6 +6,7 @@ from django import forms
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league.actions import players, seasons
@@ -38,7 +39,7 @@ class NewSeasonForm(SeasonForm):
 
     def __init__(self, data: Any) -> None:
         self.last = last = Season.objects.filter(is_demo=False).order_by("id").last()
-        theirs = Player.objects.none()
+        theirs = Player.offered().none()
         initial: dict[str, Any] = {"playoff_size": USUAL_PLAYOFF}
         if last:
             theirs = Player.offered().filter(
@@ -77,7 +78,9 @@ def start(request: HttpRequest) -> HttpResponse:
             season.slug = free_slug(Season, season.name)
             others = players.find_or_add(form.cleaned_data["others"], by=who(request))
             seasons.start(season, [*form.cleaned_data["returning"], *others], by=who(request))
-            return done(_("%(season)s has started.") % {"season": season}, "tonight", season.slug)
+            return done(
+                gettext("%(season)s has started.") % {"season": season}, "tonight", season.slug
+            )
     return form_page(request, "organize/new_season.html", {"form": form})
 
 
@@ -100,7 +103,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         form,
         change,
         lambda: [season],
-        success=_("The settings are saved."),
+        success=gettext("The settings are saved."),
         title=_("Name and rules"),
         lead=_("Changing a rule works the whole season out again, as if it had always held."),
         button=_("Save"),

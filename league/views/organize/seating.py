@@ -100,10 +100,12 @@ class SeatingForm(SavingForm):
     def require_current(self) -> None:
         if not self.is_as_dealt():
             raise Refused(
-                _("Your last choice had not been dealt. Here it is: look, and then seat them.")
+                gettext(
+                    "Your last choice had not been dealt. Here it is: look, and then seat them."
+                )
             )
         if self.has_lost_swaps():
-            raise Refused(_("Your swaps were lost with the connection. Tap them again."))
+            raise Refused(gettext("Your swaps were lost with the connection. Tap them again."))
 
     def has_lost_swaps(self) -> bool:
         """Two taps are sent as they are made, so more than two means that a swap never arrived."""
@@ -147,6 +149,6 @@ def seat(request: HttpRequest, slug: str) -> HttpResponse:
         with saving(request, form) as done:
             token = form.cleaned_data.get("token") or uuid4()
             nights.open_round(season, tables, token, by=who(request))
-            return done(_("The round is seated."), "tonight", slug)
+            return done(gettext("The round is seated."), "tonight", slug)
     status = 422 if form.non_field_errors() else 200
     return page_or_part(request, "organize/seating.html", "form", _drawn(form), status)
