@@ -100,9 +100,7 @@ class SeatingForm(SavingForm):
     def require_current(self) -> None:
         if not self.is_as_dealt():
             raise Refused(
-                gettext(
-                    "Your last choice had not been dealt. Here it is: look, and then seat them."
-                )
+                gettext("Your last choice had not been dealt. Here it is: look, then seat them.")
             )
         if self.has_lost_swaps():
             raise Refused(gettext("Your swaps were lost with the connection. Tap them again."))
