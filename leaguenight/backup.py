@@ -15,6 +15,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, connections
 from django.db.models import Field, Model
+from django.utils.translation import gettext as _
 
 from brackets.models import Bracket
 from league import events, ledger, upgrades
@@ -80,7 +81,8 @@ def _lines(file: IO[bytes]) -> Iterator[Any]:
         while text := packed.readline(LONGEST_LINE):
             if packed.tell() > MOST_UNPACKED:
                 raise Refused(
-                    f"The backup unpacks to more than the limit of {MOST_UNPACKED // 10**9} GB."
+                    _("The backup unpacks to more than the limit of %d GB.")
+                    % (MOST_UNPACKED // 10**9)
                 )
             yield json.loads(text)
 
@@ -115,7 +117,7 @@ def _replace_with(lines: Iterator[Any]) -> None:
     models = {model._meta.label: model for model in kept_models()}
     while "end" not in (section := next(lines)):
         for start in range(0, section["rows"], CHUNK):
-            rows = [next(lines) for _ in range(min(CHUNK, section["rows"] - start))]
+            rows = [next(lines) for _row in range(min(CHUNK, section["rows"] - start))]
             _load(models[section["model"]], section["columns"], rows)
     if list(islice(lines, 1)):  # Reading to the end is also what checks gzip's checksum.
         raise ValueError("There is more after its end.")
@@ -131,12 +133,13 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
             raise ValueError("It has another format.")
         if head["version"] > VERSION:
             raise Refused(
-                f"This backup has format {head['version']}, from a later release. Upgrade first."
+                _("This backup has format %s, from a later release. Upgrade first.")
+                % head["version"]
             )
         with writing():
             if not replace and any(m.objects.exists() for m in (Season, Player, Bracket, User)):
                 raise Refused(
-                    "This league already has data, which a restore would replace.", "--replace"
+                    _("This league already has data, which a restore would replace."), "--replace"
                 )
             _replace_with(lines)
             if head["version"] == 1:
@@ -151,5 +154,5 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
             log(by, events.BACKUP_RESTORED())
     except DAMAGE as error:
         raise Refused(
-            "The file is damaged, or is not a League Night backup. Nothing was changed."
+            _("The file is damaged, or is not a League Night backup. Nothing was changed.")
         ) from error

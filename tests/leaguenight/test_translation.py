@@ -30,7 +30,12 @@ CLOSED_TAGS = {"blocktranslate", "blocktrans", "comment"}
 # A parent template puts these blocks inside an HTML tag.
 MARKUP_BLOCKS = {"block root", "block width", "block header_width"}
 # These are included inside an HTML tag, and hold only attributes.
-MARKUP_FILES = {"templates/parts/live.html", "templates/parts/queued.html"}
+MARKUP_FILES = {
+    "templates/parts/live.html",
+    "templates/parts/queued.html",
+    "templates/organize/parts/posts.html",
+    "templates/organize/parts/taps.html",
+}
 SAME_IN_ANY_LANGUAGE = re.compile(r"League Night|\b(?:CSV|XLSX|JSON|SVG|API)\b")
 
 
