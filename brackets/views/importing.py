@@ -23,7 +23,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             name, draw = challonge.read(form.cleaned_data["file"].read())
-            with saving(request, form) as done:
+            with refusals_on(form), saving(request, form) as done:
                 bracket = actions.adopt(name, draw, free_slug(Bracket, name), by=who(request))
                 message = _("Imported %(bracket)s.") % {"bracket": bracket}
                 return done(message, "run_bracket", bracket.slug)

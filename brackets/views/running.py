@@ -14,7 +14,7 @@ from brackets.models import Bracket
 from brackets.views import picture
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
 from league.errors import Refused
-from league.saving import Gone, saving
+from league.saving import Gone, refusals_on, saving
 from league.views.access import organizer_page, scorekeeper_page, who
 from league.views.caching import public_page
 from league.views.organize.forms import posted
@@ -72,7 +72,7 @@ def _playable(request: HttpRequest, bracket: Bracket, number: int) -> Pairing:
 def match(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     bracket, form = bracket_or_gone(slug), MatchForm(posted(request))
     if form.is_valid() and "winner" in request.POST:
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             entered = {name: form.cleaned_data[name] for name in ("winner", "score", "version")}
             played = actions.report(bracket, number, **entered, by=who(request), **form.consent())
             return done(f"{played}.", "run_bracket", slug)
@@ -96,7 +96,7 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
     entrant = None
     if form.is_valid():
         leaving, returning = form.cleaned_data["withdraw"], form.cleaned_data["reinstate"]
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             entrant = bracket.entrants.filter(pk=leaving or returning).first()
             if not entrant:
                 raise Refused(gettext("That entrant is no longer in this bracket."))

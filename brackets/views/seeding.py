@@ -158,7 +158,7 @@ def create(request: HttpRequest) -> HttpResponse:
                     season, form.cleaned_data["top"]
                 ).tiebreak
             if "confirm" in request.POST:
-                with saving(request, form) as done:
+                with refusals_on(form), saving(request, form) as done:
                     bracket = form.bracket()
                     actions.create(bracket, spelled, by=who(request))
                     message = _("%(bracket)s is ready to play.")
@@ -195,7 +195,7 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
             spelled = form.typed_names()
             context |= form.arrange(spelled, bracket.format)
             if "confirm" in request.POST:
-                with saving(request, form) as done:
+                with refusals_on(form), saving(request, form) as done:
                     version = form.cleaned_data["version"]
                     actions.reseed(
                         bracket, spelled, by=who(request), version=version, **form.consent()

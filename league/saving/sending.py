@@ -2,14 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cached_property, wraps
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render, resolve_url
 from django.utils import timezone
@@ -20,7 +19,7 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 from league.errors import Refused
 from league.models import Change, Receipt, Revision, writing
 from league.models.writes import settle
-from league.saving.form import SavingForm, refusals_on
+from league.saving.form import SavingForm
 
 KEEP_RECEIPTS = timedelta(days=30)
 # These say how a form was sent, and not what it holds.
@@ -144,8 +143,8 @@ def saves_once(view: View) -> View:
 class Done:
     """Ends a save, with what to say on the page that comes next."""
 
-    def __init__(self, sending: Sending, is_refused: bool = False) -> None:
-        self.sending, self.is_refused = sending, is_refused
+    def __init__(self, sending: Sending) -> None:
+        self.sending = sending
         self.earlier = Change.objects.values_list("id", flat=True).first() or 0
         self.said: list[tuple[int, str]] = []
         self.is_called = False
@@ -159,8 +158,6 @@ class Done:
 
     def __call__(self, message: str, to: Any, *args: Any, link: str = "") -> HttpResponse:
         """`link` leads to what was saved, where the next page does not show it."""
-        if self.is_refused:
-            raise Refused("")
         settle()  # So that a refusal by the ledger still reaches the form.
         url = resolve_url(to, *args)
         self.sending.keep_receipt(self.change(), url, link)
@@ -171,24 +168,15 @@ class Done:
 
 @contextmanager
 def saving(request: HttpRequest, form: SavingForm | None = None) -> Iterator[Done]:
-    """One write, which ends with `return done(…)`. With a form, a refusal is shown on it."""
+    """One write, which ends with `return done(…)`. Put `refusals_on(form)` before it."""
     sending: Sending = request.sending  # type: ignore[attr-defined]
-    with refusals_on(form) if form else nullcontext():
-        with ExitStack() as lock:
-            try:
-                lock.enter_context(writing(sending.era))  # Refused after a restore.
-                if receipt := sending.receipt():
-                    raise Refused(what_was_saved(receipt))
-                if form:
-                    form.require_current()
-            except Refused:
-                if form:  # A `with` cannot skip its block, so it runs and is rolled back.
-                    with suppress(Exception), writing():
-                        yield Done(sending, is_refused=True)
-                        transaction.set_rollback(True)
-                raise
-            yield (done := Done(sending))
-        # Only now, because the commit may fail.
-        sending.is_saved = done.is_called
-        for level, message in done.said:
-            messages.add_message(request, level, message)
+    with writing(sending.era):
+        if receipt := sending.receipt():
+            raise Refused(what_was_saved(receipt))
+        if form:
+            form.require_current()
+        yield (done := Done(sending))
+    # Only now, because the commit may fail.
+    sending.is_saved = done.is_called
+    for level, message in done.said:
+        messages.add_message(request, level, message)

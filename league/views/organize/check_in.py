@@ -11,7 +11,7 @@ from league.actions import nights, players
 from league.actions.nights import Night
 from league.errors import Refused
 from league.models import Player, Season
-from league.saving import SavingForm, saving
+from league.saving import SavingForm, refusals_on, saving
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.organize.forms import posted
 from league.views.responses import form_page, is_htmx
@@ -78,7 +78,7 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         name = form.cleaned_data["name"]
         if not (alike := _lookalikes(request, season, name)):
-            with saving(request, form) as done:
+            with refusals_on(form), saving(request, form) as done:
                 return done(_add(request, season, name), f"{request.path}?added")
     context = {
         "season": season,

@@ -13,7 +13,7 @@ from league import standings
 from league.actions import finals, seasons
 from league.errors import Refused
 from league.models import Season
-from league.saving import saving
+from league.saving import refusals_on, saving
 from league.scoring import FEWEST_SEATS
 from league.views.access import organizer_page, season_or_404, who
 from league.views.organize.forms import QualifiersForm, posted
@@ -51,7 +51,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
     size = season.playoff_size or USUAL_PLAYOFF
     form = FinalTableForm(posted(request), season, min(size, season.max_seats))
     if form.is_valid():
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             seats, chosen = form.cleaned_data["size"], form.cleaned_data.get("chosen", [])
             seasons.seat_final_table(season, seats, chosen, by=who(request))
             return done(gettext("The final table is seated."), "tonight", slug)

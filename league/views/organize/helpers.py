@@ -20,7 +20,7 @@ from league.actions import helpers
 from league.actions.helpers import Kind
 from league.errors import Refused
 from league.models import Invitation, Role, role_of
-from league.saving import Gone, SavingForm, saves_once, saving
+from league.saving import Gone, SavingForm, refusals_on, saves_once, saving
 from league.saving.sending import Done
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
@@ -101,7 +101,7 @@ def _do_what_was_pressed(request: HttpRequest, form: HelpersForm, done: Done) ->
 def helper_list(request: HttpRequest) -> HttpResponse:
     form = HelpersForm(posted(request))
     if form.is_valid():
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             return _do_what_was_pressed(request, form, done)
     elif key := request.GET.get("link"):
         return _link_page(request, key)
@@ -149,7 +149,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     form = NewPasswordForm(invitation.user, data) if invitation.user else NewAccountForm(data)
     if form.is_valid():
         user = form.save(commit=False)  # Hashing is slow, so it is done before the lock is taken.
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             helpers.accept(token, user)
             welcome = done(_("Welcome, %(account)s.") % {"account": user}, "organize")
         if not form.errors:

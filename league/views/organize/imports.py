@@ -18,7 +18,7 @@ from league.actions import import_plan, importing
 from league.actions.import_plan import Plan
 from league.errors import Refused
 from league.models import Import, Season, Upload, log, reading
-from league.saving import Gone, SavingForm, saving
+from league.saving import Gone, SavingForm, refusals_on, saving
 from league.saving.sending import Done
 from league.sheets import grid, limits, tables
 from league.views.access import organizer_page, who
@@ -49,7 +49,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         file_name, content = names.tidy(file.name), file.read()
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             Upload.objects.filter(made_at__lt=timezone.now() - KEEP_UPLOADS).delete()
             kept = Upload.objects.create(file_name=file_name, content=content)
             log(who(request), events.UPLOADED(file=phrases.text(text=file_name)))
@@ -137,7 +137,7 @@ def preview(request: HttpRequest, pk: UUID) -> HttpResponse:
             form.check_name()
             sheet = _read(kept, form)
             if "confirm" in request.POST and not form.errors:
-                with saving(request, form) as done:
+                with refusals_on(form), saving(request, form) as done:
                     return _import(request, kept, form, _plan(form, sheet), done)
             context |= _shown(form, sheet)
     except Refused as refusal:

@@ -38,7 +38,7 @@ def with_preview(
     entered = [field.value() for field in form.visible_fields()]
     if form.is_valid() and confirmed:
         try:
-            with saving(request, form) as done:
+            with refusals_on(form), saving(request, form) as done:
                 _result, found = rehearsal.observe(seasons(), action)
                 if found.digest(entered) != confirmed:
                     raise NotAsShown(found)

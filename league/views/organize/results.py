@@ -58,7 +58,7 @@ def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
 
 def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
     if form.is_valid():
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             table = _write(request, form)
             done.warn(tables.doubled_in_round(table))
             if table.status == Table.Status.VOID:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league.actions import players, seasons
 from league.models import RULE_NAMES, Player, Season
-from league.saving import SavingForm, saving
+from league.saving import SavingForm, refusals_on, saving
 from league.saving.playoffs import HidesPlayoffs
 from league.views.access import organizer_page, season_or_404, who
 from league.views.organize.forms import NamesField, free_slug, posted
@@ -73,7 +73,7 @@ class NewSeasonForm(SeasonForm):
 def start(request: HttpRequest) -> HttpResponse:
     form = NewSeasonForm(posted(request))
     if form.is_valid():
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             season = form.instance
             season.slug = free_slug(Season, season.name)
             others = players.find_or_add(form.cleaned_data["others"], by=who(request))

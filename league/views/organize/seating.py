@@ -13,7 +13,7 @@ from league import names, scoring, seating
 from league.actions import nights
 from league.actions.nights import Night
 from league.errors import Refused
-from league.saving import SavingForm, saving
+from league.saving import SavingForm, refusals_on, saving
 from league.seating import Seating
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.organize.forms import posted
@@ -144,7 +144,7 @@ def seat(request: HttpRequest, slug: str) -> HttpResponse:
     form = SeatingForm(posted(request), Night(season))
     if "confirm" in request.POST or form.has_lost_swaps():
         tables = form.tables()
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             token = form.cleaned_data.get("token") or uuid4()
             nights.open_round(season, tables, token, by=who(request))
             return done(gettext("The round is seated."), "tonight", slug)
