@@ -8,7 +8,7 @@ from brackets import events
 from brackets.engine import play, scores
 from brackets.engine.structure import Format, Side, build
 from league import names, phrases
-from league.models import Player, Season, Stored, log, writing
+from league.models import Player, Season, Stored, log, references, writing
 
 ENTRANT_NAME = Coalesce("player__name", "guest_name")
 
@@ -165,6 +165,13 @@ class Entrant(Stored):
     def state(self) -> phrases.Fact:
         standing = events.has_withdrawn if self.withdrawn else events.is_in
         return standing(entrant=self.mention())
+
+
+references.registered.append(
+    references.Reference(
+        Entrant, once_per=(Entrant.once_per,), tells_apart=True, guest_column=Entrant.guest_column
+    )
+)
 
 
 class Report(Stored):

@@ -5,6 +5,7 @@ A fact is a kind and its values, which may be facts too. A person's name stands 
 and touches nothing else.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -55,6 +56,13 @@ def within(value: Any, wanted: Phrase) -> Iterator[Fact]:
     if isinstance(value, list):
         for inner in value:
             yield from within(inner, wanted)
+
+
+def wordings() -> list[str]:
+    """Our own runs of words, in English, which the lines of release 1 share."""
+    sentences = [known.words for known in _phrases.values() if isinstance(known.words, str)]
+    runs = [run.strip(" ,:") for words in sentences for run in re.split(r"%\(\w+\)s", words)]
+    return [run for run in runs if " " in run]
 
 
 # The name is as it was then, so that the history outlives what it speaks of. A guest has no id.

@@ -3,9 +3,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import names, phrases
+from league import events, names, phrases
 from league.errors import Refused
 from league.models.base import Stored
 
@@ -44,12 +45,38 @@ class Player(Stored):
         if not self.name:
             return
         try:
-            key = names.key(names.checked(self.name))
+            names.checked(self.name)
         except Refused as refusal:
             raise ValidationError({"name": str(refusal)}) from refusal
-        if twin := Player.objects.filter(key=key).exclude(pk=self.pk).first():
-            message = f"There is already a player called {twin}. Add an initial or a nickname."
-            raise ValidationError({"name": message})
+        if problem := self.name_problem():
+            raise ValidationError({"name": problem})
+
+    def namesake(self) -> "Player | None":
+        """Whoever else has this name, merged or not."""
+        others = Player.objects.exclude(pk=self.pk)
+        twin: Player | None = others.filter(key=names.key(self.name)).first()
+        return twin
+
+    def name_problem(self) -> str:
+        """A merged player gives their name up to a rename, but not to a new player."""
+        twin = self.namesake()
+        if twin and not twin.merged_into:
+            message = gettext(
+                "There is already a player called %(name)s. Add an initial or a nickname."
+            )
+            return message % {"name": twin}
+        if twin and not self.pk:
+            message = gettext("%(name)s was merged into %(kept)s. Add an initial or a nickname.")
+            return message % {"name": twin, "kept": twin.merged_into}
+        return ""
+
+    @classmethod
+    def free_name(cls, name: str) -> str:
+        """With as many stars as make it nobody's."""
+        name = name[: names.MAX_LENGTH - 10]
+        while cls.objects.filter(key=names.key(name)).exists():
+            name += "*"
+        return name
 
     @classmethod
     def listed(cls) -> models.QuerySet["Player"]:
@@ -74,3 +101,6 @@ class Merge(Stored):
     merged = models.OneToOneField(Player, models.CASCADE, related_name="+")
     moved = models.JSONField()
     made_at = models.DateTimeField(default=timezone.now)
+
+    def mention(self) -> phrases.Fact:
+        return events.two_players(one=self.merged.mention(), other=self.kept.mention())

@@ -1,10 +1,15 @@
 """Merging and anonymizing."""
 
+from uuid import uuid4
+
 import pytest
 
-from league import names
-from league.actions import players
-from league.models import Change, Merge
+from league import events, names
+from league.actions import players, tables
+from league.errors import Refused
+from league.models import Change, Merge, Player, log, references
+from league.scrubbing import Scrubber
+from leaguenight import backup
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
@@ -91,3 +96,140 @@ def test_lookalikes(slip):
     assert names.Lookalikes(["Bram Stoker", "Ada Lovelace", "Ida Noddack"]).of(slip) == [
         "Ada Lovelace"
     ]
+
+
+def test_every_foreign_key_to_player_is_registered(monkeypatch):
+    assert references.unregistered() == []
+    everything = references.registered
+    monkeypatch.setattr(references, "registered", [])
+    missed = {reference.key for reference in references.unregistered()}
+    assert missed == {reference.key for reference in everything}
+
+
+def test_a_void_table_does_not_block_a_merge(season):
+    void = TableFactory(season=season, places="Ada Adah Bram Cleo", status="void")
+    closed = TableFactory(places="Adah B C D", status="void").season
+    closed.is_closed = True
+    closed.save()
+    done = players.merge(player("Adah"), player("Ada"), by="olive")
+    with pytest.raises(Refused, match="Adah has since been merged into Ada"):
+        tables.set_void(void, False, by="olive")
+    players.undo_merge(done, by="olive")
+    tables.set_void(void, False, by="olive")
+    assert set(totals(season)) == {"Ada", "Adah", "Bram", "Cleo"}
+    assert is_replayed()
+
+
+def test_a_merge_leaves_a_double_check_in_behind(season):
+    for name, night in [("Ada", day(0)), ("Adah", day(0)), ("Adah", day(1))]:
+        season.check_ins.create(player=player(name), night=night.date())
+    done = players.merge(player("Adah"), player("Ada"), by="olive")
+    assert player("Ada").check_ins.count() == 2
+    players.undo_merge(done, by="olive")
+    assert [player(name).check_ins.count() for name in ("Ada", "Adah")] == [1, 2]
+
+
+@pytest.mark.parametrize("url", ["/organize/players/{}/", "/admin/league/player/{}/change/"])
+def test_a_hidden_alias_does_not_block_a_rename(organizer, url):
+    ada, bram = player("Ada"), player("Bram")
+    players.merge(player("Adah"), ada, by="olive")
+    assert organizer.post(url.format(ada.pk), {"name": "Adah"}).status_code == 302
+    assert Player.by_key()["ada"].name == Player.by_key()["adah"].name == "Adah"
+    assert organizer.post(url.format(bram.pk), {"name": "Ada"}).status_code == 302
+    assert Player.by_key()["ada"] == bram
+    assert Change.objects.first().words == ("Changed a player", "Bram", "Ada")
+    assert "already a player" in words(organizer.post(url.format(bram.pk), {"name": "ADAH"}))
+
+
+def test_a_rename_sent_twice_changed_and_stale(organizer):
+    ada = player("Ada")
+    url = f"/organize/players/{ada.pk}/"
+    sent = {"token": uuid4(), "version": ada.version, "name": "Ada Q"}
+    organizer.post(url, sent)
+    with changes_nothing():
+        assert "Already saved" in words(organizer.post(url, sent, follow=True))
+        assert "was not saved" in words(organizer.post(url, sent | {"name": "Ada R"}))
+        stale = organizer.post(url, sent | {"name": "Ada R", "token": uuid4()})
+        assert "It now reads: Ada Q" in words(stale)
+
+
+def test_back_after_a_merge_or_its_undoing_says_what_happened(organizer):
+    done = players.merge(player("Adah"), player("Ada"), by="olive")
+    assert "Adah has been merged into Ada" in words(organizer.get(merge_url("Adah"), follow=True))
+    url = f"/organize/merges/{done.pk}/undo/"
+    confirmed(organizer, url)
+    assert "already been undone" in words(organizer.get(url, follow=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "left"),
+    [
+        ("Gita Vale", "GITA VALE - late", "X - late"),
+        ("Gita Vale", "gita_vale.csv, Gita Valentine", "X.csv, Gita Valentine"),
+        ("Émile Roux", "emile roux's, E\u0301MILE  ROUX", "X's, X"),
+        ("Rene", "Rene\u0301 Straße", "X Straße"),
+        ("Strauß", "STRAUSS won", "X won"),
+        ("Jan", "15 Jan 2026, 18:00: 1. Jan, 2. Janet", "15 Jan 2026, 18:00: 1. X, 2. Janet"),
+        ("Jan", "Cleo beat Jan 2-0 on Jan 15", "Cleo beat X 2-0 on Jan 15"),
+        ("May", "MAY left on 3rd May, in May 2026", "X left on 3rd May, in May 2026"),
+        ("Ada", "Ada and ADA LOVELACE", "X and ADA LOVELACE"),
+        ("Zoë", "ZOË and Zoe", "X and Zoe"),
+        ("蒼太", "蒼太さんが遅刻", "Xさんが遅刻"),
+        ("A. (B)", "a. (b) won", "X won"),
+    ],
+)
+def test_scrubbing(name, text, left):
+    assert Scrubber([name], ["Ada Lovelace", "Zoe"]).scrub(text, "X") == left
+
+
+def everything_stored():
+    return str([list(model.objects.values()) for model in backup.kept_models()]).lower()
+
+
+def test_anonymizing_keeps_dates_and_a_season_named_for_a_month(db):
+    table = TableFactory(season=SeasonFactory(name="Jan League"), places="Jan Bram Cleo Dario")
+    log("olive", events.TABLE_ENTERED(), table, after=table.state())
+    Change.objects.create(who="olive", what="Entered a table", after=table.describe())
+    players.anonymize(jan := player("Jan"), by="olive")
+    for line in Change.objects.filter(what="Entered a table"):
+        assert line.after == line.words.after == table.describe()
+        assert f"5 Jan 2026, 19:00, Jan League, finished: 1. Anonymous {jan.pk}," in line.after
+
+
+def test_the_organizer_edits_what_holds_a_part_of_the_name(organizer, season):
+    gita = player("Gita Vale")
+    for reason in ["GITA VALE - late", "Gíta left early"]:
+        tables.adjust(season, gita, 1, reason, day(0), uuid4(), by="olive")
+    url = f"/organize/players/{gita.pk}/anonymize/"
+    [field] = organizer.get(url).context["form"].visible_fields()
+    assert field.value() == "Gíta left early"
+    with changes_nothing():
+        assert "Another text now holds" in words(organizer.post(url, {"token": uuid4()}))
+    organizer.post(url, {"token": uuid4(), field.name: "Left early"})
+    reasons = [adjustment.reason for adjustment in season.adjustments.all()]
+    assert reasons == [f"Anonymous {gita.pk} - late", "Left early"]
+    assert not any(part in everything_stored() for part in ["gita", "gíta", "vale"])
+    assert "already anonymous" in words(organizer.get(url, follow=True))
+
+
+def test_a_full_text_still_fits_without_the_name(db):
+    adjustment = AdjustmentFactory(player=player("Al"), reason="Al " + "x" * 197)
+    players.anonymize(adjustment.player, by="olive")
+    adjustment.refresh_from_db()
+    assert adjustment.reason == "… " + "x" * 197
+
+
+def test_an_anonymized_player_is_not_offered_again(organizer, season):
+    TableFactory(season=season)
+    players.anonymize(player("Ada"), by="olive")
+    here = f"/organize/seasons/{season.slug}"
+    for url in [
+        merge_url("Bram"),
+        f"{here}/check-in/",
+        f"{here}/tables/new/",
+        f"{here}/adjustments/",
+        "/admin/autocomplete/?app_label=league&model_name=adjustment&field_name=player",
+    ]:
+        page = organizer.get(url).text
+        assert "Cleo" in page, url
+        assert "Anonymous" not in page, url

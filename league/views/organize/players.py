@@ -1,36 +1,56 @@
 """Renaming, merging and anonymizing players."""
 
+import hashlib
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.text import capfirst
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
 
 from league import names
 from league.actions import players
+from league.actions.anonymizing import Anonymizing, Leftover
+from league.errors import Refused
 from league.models import Merge, Player, Season
-from league.saving import SavingForm
+from league.saving import Gone, SavingForm, saving
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
 from league.views.organize.previews import with_preview
-from league.views.responses import done, form_page, page_or_part, paged
+from league.views.responses import form_page, page_or_part, paged
 
 RECENT_MERGES = 3
+MOST_LEFTOVERS = 200
 
 
 def _seasons_of(*people: Player) -> list[Season]:
     return list(Season.objects.filter(standings__player__in=people).distinct())
 
 
+def _listed(pk: int) -> Player:
+    player: Player | None = Player.objects.filter(pk=pk).first()
+    if not player:
+        raise Gone(gettext("That player is no longer there."), reverse("players"))
+    if player.merged_into:
+        message = gettext("%(player)s has been merged into %(kept)s.")
+        raise Gone(message % {"player": player, "kept": player.merged_into}, reverse("players"))
+    return player
+
+
 @organizer_page
 def player_list(request: HttpRequest) -> HttpResponse:
     search = names.bare(request.GET.get("q", ""))
-    found = [player for player in Player.listed() if search in names.bare(player.name)]
+    found = Player.listed().filter(bare_name__contains=search)
     merges = Merge.objects.select_related("kept", "merged").order_by("-id")[:RECENT_MERGES]
     context = {"page": paged(request, found), "merges": merges}
     return page_or_part(request, "organize/players.html", "found", context)
 
 
 class PlayerForm(SavingForm, forms.ModelForm):
+    replaceable = True
+
     class Meta:
         model = Player
         fields = ["name"]
@@ -38,19 +58,23 @@ class PlayerForm(SavingForm, forms.ModelForm):
 
 @organizer_page
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player.listed(), pk=pk)
+    player = _listed(pk)
+    title = player.name  # Checking the form puts the typed name on the player.
+    form = PlayerForm(posted(request), instance=player, shows=player)
+    if form.is_valid():
+        with saving(request, form) as done:
+            alias = player.namesake()
+            players.rename(player, form.cleaned_data["name"], by=who(request))
+            if alias and alias.merged_into != player:
+                warning = gettext("In a file, that name no longer stands for %(kept)s.")
+                done.warn(warning % {"kept": alias.merged_into})
+            return done(gettext("The name is now %(player)s.") % {"player": player}, "players")
     context = {
-        "title": player.name,
-        "button": "Rename",
+        "form": form,
+        "title": title,
+        "button": _("Rename"),
         "back": reverse("players"),
         "player": player,
-    }
-    form = PlayerForm(posted(request), instance=player)
-    if form.is_valid():
-        players.rename(player, form.cleaned_data["name"], by=who(request))
-        return done(request, f"The name is now {player}.", "players")
-    context |= {
-        "form": form,
         "below": "organize/parts/player.html",
         "merges": Merge.objects.filter(kept=player),
     }
@@ -59,59 +83,125 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 
 class MergeForm(SavingForm):
     kept = forms.ModelChoiceField(
-        Player.listed(),
-        label="Is the same person as",
-        empty_label="Choose a player",
-        help_text="This name is the one that stays.",
+        Player.offered(),
+        label=_("Is the same person as"),
+        empty_label=_("Choose a player"),
+        help_text=_("This name is the one that stays."),
+        error_messages={
+            "invalid_choice": _("That player has been merged, anonymized or deleted. Choose again.")
+        },
     )
 
 
 @organizer_page
 def merge(request: HttpRequest, pk: int) -> HttpResponse:
-    player, form = get_object_or_404(Player.listed(), pk=pk), MergeForm(posted(request))
+    player = _listed(pk)
+    form = MergeForm(posted(request), shows=player)
     return with_preview(
         request,
         form,
         lambda: players.merge(player, form.cleaned_data["kept"], by=who(request)),
         lambda: _seasons_of(player, form.cleaned_data["kept"]),
-        success=f"{player} is merged. You can undo that below.",
-        title=f"Merge {player}",
-        lead="Their tables, adjustments and bracket entries go to the other name, and each "
-        "season is worked out again. It can be undone.",
-        button="Merge them",
+        success=gettext("%(player)s is merged. You can undo that below.") % {"player": player},
+        title=gettext("Merge %(player)s") % {"player": player},
+        lead=_(
+            "Their tables, adjustments and bracket entries go to the other name, and each "
+            "season is worked out again. It can be undone."
+        ),
+        button=_("Merge them"),
         back=reverse("players"),
     )
 
 
 @organizer_page
 def undo_merge(request: HttpRequest, pk: int) -> HttpResponse:
-    merged = get_object_or_404(Merge, pk=pk)
+    if not (merged := Merge.objects.filter(pk=pk).first()):
+        raise Gone(gettext("That merge has already been undone."), reverse("players"))
+    both = {"merged": merged.merged, "kept": merged.kept}
     return with_preview(
         request,
-        SavingForm(posted(request)),
+        SavingForm(posted(request), shows=merged),
         lambda: players.undo_merge(merged, by=who(request)),
         lambda: _seasons_of(merged.kept),
-        success=f"{merged.merged} and {merged.kept} are two players again.",
-        title=f"Separate {merged.merged} from {merged.kept}",
-        lead=f"{merged.merged} gets back what was theirs before the merge.",
-        button="Undo the merge",
+        success=gettext("%(merged)s and %(kept)s are two players again.") % both,
+        title=gettext("Separate %(merged)s from %(kept)s") % both,
+        lead=gettext("%(merged)s gets back what was theirs before the merge.") % both,
+        button=_("Undo the merge"),
         back=reverse("players"),
     )
 
 
+class AnonymizeForm(SavingForm):
+    """A field for each text that would still hold a part of the name."""
+
+    def __init__(self, data: Any, leftovers: list[Leftover], **kwargs: Any) -> None:
+        super().__init__(None if data is None else data.copy(), **kwargs)
+        self.leftovers = {
+            f"text-{hashlib.sha256(left.text.encode()).hexdigest()[:16]}": left
+            for left in leftovers
+        }
+        self.has_unseen = False
+        for name, left in self.leftovers.items():
+            self.fields[name] = forms.CharField(
+                label=capfirst(left.where),
+                initial=left.would_be,
+                max_length=left.most,
+                widget=forms.Textarea(attrs={"rows": 2}),
+            )
+            if self.is_bound and name not in self.data:
+                self.data[name] = left.would_be  # type: ignore[index]
+                self.has_unseen = "token" in self.data
+
+    def clean(self) -> None:
+        for name in self.leftovers.keys() & self.cleaned_data.keys():
+            if names.is_blank(self.cleaned_data[name]):
+                self.add_error(name, self.fields[name].error_messages["required"])
+
+    def edits(self) -> dict[str, str]:
+        if self.has_unseen:
+            raise Refused(
+                gettext("Another text now holds a part of the name. Read them again, then go on.")
+            )
+        return {left.text: self.cleaned_data[name] for name, left in self.leftovers.items()}
+
+
+def _anonymizing_lead(count: int) -> str:
+    lead = [
+        gettext(
+            "Their name is replaced on every page, in the history and in what people have typed. "
+            "No total moves, and it cannot be undone. Earlier backups still hold the name, and so "
+            "does any spreadsheet that you go on importing."
+        )
+    ]
+    if count:
+        said = ngettext(
+            "%(count)s text may still give them away. It stays as you leave it below.",
+            "%(count)s texts may still give them away. They stay as you leave them below.",
+            count,
+        )
+        lead.append(said % {"count": count})
+    if count > MOST_LEFTOVERS:
+        lead.append(gettext("Only the first %(most)s can be shown.") % {"most": MOST_LEFTOVERS})
+    return " ".join(lead)
+
+
 @organizer_page
 def anonymize(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player.listed(), pk=pk)
-    if request.method == "POST":
-        players.anonymize(player, by=who(request))
-        return done(request, f"That player is now {player}.", "players")
+    player = _listed(pk)
+    if player.is_anonymous and not player.aliases.filter(is_anonymous=False).exists():
+        message = gettext("That player is already anonymous, as %(player)s.")
+        raise Gone(message % {"player": player}, reverse("players"))
+    leftovers = Anonymizing(player).leftovers()
+    form = AnonymizeForm(posted(request), leftovers[:MOST_LEFTOVERS], shows=player)
+    if form.is_valid():
+        with saving(request, form) as done:
+            players.anonymize(player, by=who(request), edits=form.edits())
+            return done(gettext("That player is now %(player)s.") % {"player": player}, "players")
     context = {
-        "form": SavingForm(),
-        "title": f"Anonymize {player}",
-        "lead": "Their name is replaced on every page, in the history and in adjustments' reasons. "
-        "No total moves, and it cannot be undone. Earlier backups still hold the name, and so "
-        "does any spreadsheet that you go on importing.",
-        "button": "Anonymize for good",
+        "form": form,
+        "title": gettext("Anonymize %(player)s") % {"player": player},
+        "lead": _anonymizing_lead(len(leftovers)),
+        "button": _("Anonymize for good"),
         "back": reverse("edit_player", args=[pk]),
     }
     return form_page(request, "organize/form.html", context)

@@ -1,0 +1,164 @@
+"""Taking a player's name out of everything that we store."""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from django.apps import apps
+from django.utils.translation import gettext as _
+
+from league import events, names, phrases, scrubbing
+from league.actions.conflicts import as_stored
+from league.models import Change, Player, Stored, log, references, writing
+from league.models.history import Words
+
+RENAMED = "Changed a player"  # As release 1 logged a new name.
+SHORTEST = "…"  # Stands for the name in a text that has no room for more.
+
+
+class Text(NamedTuple):
+    """Something that a user typed, in one column of one row."""
+
+    model: Any
+    pk: int
+    column: str
+    text: str
+
+    @property
+    def most(self) -> int | None:
+        length: int | None = self.model._meta.get_field(self.column).max_length
+        return length
+
+
+class Leftover(NamedTuple):
+    """A text that would still hold a part of the name."""
+
+    text: str
+    would_be: str
+    where: str
+    most: int | None
+
+
+def _typed_texts() -> Iterator[Text]:
+    for model in apps.get_models():
+        if issubclass(model, Stored):
+            for column in model.free_text:
+                for pk, text in model.objects.exclude(**{column: ""}).values_list("pk", column):
+                    yield Text(model, pk, column, text)
+
+
+def _guests() -> Iterator[Text]:
+    for reference in references.moving():
+        if column := reference.guest_column:
+            for pk, name in reference.rows(None).values_list("pk", column):
+                yield Text(reference.model, pk, column, name)
+
+
+def _anonymous_name(player: Player) -> str:
+    return player.name if player.is_anonymous else Player.free_name(f"Anonymous {player.pk}")
+
+
+class Anonymizing:
+    """What anonymizing one player would change. Nothing is written before `save`."""
+
+    def __init__(self, player: Player) -> None:
+        self.persons = [player, *player.aliases.all()]
+        self.new_names = {person.pk: _anonymous_name(person) for person in self.persons}
+        self.new_name = self.new_names[player.pk]
+        others = Player.objects.exclude(pk__in=self.new_names)
+        self.others = dict(others.values_list("pk", "name"))
+        self.texts = list(dict.fromkeys([*_typed_texts(), *_guests()]))
+        self.history = list(Change.objects.all())
+
+        spellings = self._spellings()
+        # "May League" is hardly named after May, so the organizer decides.
+        self.titles: set[str] = set()
+        if any(map(scrubbing.is_month, spellings)):
+            months = scrubbing.Scrubber(filter(scrubbing.is_month, spellings), [])
+            titles = (text.text for text in self.texts if text.column == "name")
+            self.titles = set(filter(months.holds_a_part, titles))
+        # A guest called Ada Lovelace is someone other than Ada.
+        is_one_word = all(" " not in name for name in spellings)
+        guests = {guest.text for guest in _guests() if is_one_word}
+        longer = [text for text in self.titles | guests if " " in text]
+        staying = [*self.others.values(), *self.new_names.values(), *phrases.wordings()]
+        self.scrubber = scrubbing.Scrubber(spellings, [*staying, *longer])
+        self.finder = scrubbing.Scrubber(spellings, staying)
+
+    def _spellings(self) -> set[str]:
+        """Every name that they have had."""
+        found = {person.name for person in self.persons}
+        for change in self.history:  # Newest first, so this follows a chain of renames back.
+            if not change.kind and change.what == RENAMED and change.after in found:
+                found.add(change.before)
+            for fact in phrases.within(change.facts, phrases.person):
+                if fact["id"] in self.new_names:
+                    found.add(fact["name"])
+        return found - set(self.new_names.values())
+
+    def _scrubbed(self, text: str, most: int | None = None) -> str:
+        if text in self.titles:
+            return text
+        scrubbed = self.scrubber.scrub(text, self.new_name)
+        return self.scrubber.scrub(text, SHORTEST) if most and len(scrubbed) > most else scrubbed
+
+    def _prose_of(self, facts: phrases.Fact) -> Iterator[tuple[phrases.Fact, str]]:
+        """Each fact that no player's id explains, with the key of its words."""
+        for fact in phrases.within(facts, phrases.text):
+            yield fact, "text"
+        for fact in phrases.within(facts, phrases.person):
+            if fact["id"] not in self.others and fact["id"] not in self.new_names:
+                yield fact, "name"
+
+    def _history_texts(self) -> Iterator[str]:
+        for change in self.history:
+            if change.kind:
+                yield from (fact[key] for fact, key in self._prose_of(change.facts))
+            else:
+                yield from change.words
+
+    def leftovers(self) -> list[Leftover]:
+        """Each wording once, with those that the public may read first."""
+        found: dict[str, Leftover] = {}
+        for typed in self.texts:
+            meta = typed.model._meta
+            where = f"{meta.verbose_name}: {meta.get_field(typed.column).verbose_name}"
+            other = found.get(typed.text)
+            most = min(filter(None, [typed.most, other and other.most]), default=None)
+            found[typed.text] = Leftover(typed.text, self._scrubbed(typed.text, most), where, most)
+        for text in self._history_texts():
+            if text not in found:
+                found[text] = Leftover(text, self._scrubbed(text), _("History"), None)
+        return [left for left in found.values() if self.finder.holds_a_part(left.would_be)]
+
+    def save(self, edits: Mapping[str, str]) -> None:
+        def rewritten(text: str, most: int | None = None) -> str:
+            return self._scrubbed(names.tidy(edits[text]) if text in edits else text, most)
+
+        for person in self.persons:
+            person.name, person.is_anonymous = self.new_names[person.pk], True
+            person.save()
+        for typed in self.texts:
+            if (text := rewritten(typed.text, typed.most)) != typed.text:
+                typed.model._default_manager.filter(pk=typed.pk).update(**{typed.column: text})
+        for change in self.history:
+            facts, words = deepcopy(change.facts), Words(change.what, change.before, change.after)
+            for fact, key in self._prose_of(change.facts):
+                fact[key] = rewritten(fact[key])
+            for fact in phrases.within(change.facts, phrases.person):
+                fact["name"] = self.new_names.get(fact["id"], fact["name"])
+            if change.facts != facts:
+                change.reword()
+                change.save()
+            elif not change.kind and (new := Words(*map(rewritten, words))) != words:
+                change.what, change.before, change.after = new
+                change.save()
+
+
+def anonymize(player: Player, *, by: str, edits: Mapping[str, str] | None = None) -> None:
+    """No result changes, so no total does. `edits` has new words for some of the leftovers."""
+    with writing():
+        stored = as_stored(player)
+        Anonymizing(stored).save(edits or {})
+        log(by, events.PLAYER_ANONYMIZED(), stored, after=stored.state())
+    player.refresh_from_db()

@@ -1,0 +1,75 @@
+"""Every foreign key to Player, with what a merge does to it. A test finds any that is missing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, ForeignKey, Model, OuterRef, QuerySet
+
+from league.models.player import Merge, Player
+from league.models.season import CheckIn, Member, Standing
+from league.models.table import Adjustment, Result
+
+
+@dataclass(frozen=True)
+class Reference:
+    model: type[Model]
+    field: str = "player"
+    # Whether its rows are a player's own doing, which a merge hands over.
+    moves: bool = True
+    # A player has one row for each of these. Where both have one, the kept player's is enough,
+    once_per: tuple[str, ...] = ()
+    # unless that shows them to be two people.
+    tells_apart: bool = False
+    # Holds the name of someone who is no player, so anonymizing finds a player as a guest too.
+    guest_column: str = ""
+
+    @property
+    def key(self) -> str:
+        """What a stored merge calls it."""
+        label = self.model._meta.label
+        return label if self.field == "player" else f"{label}.{self.field}"
+
+    def rows(self, player: Any) -> QuerySet:
+        return self.model._default_manager.filter(**{self.field: player})
+
+    def doubles(self, merged: Player, kept: Player) -> QuerySet:
+        """The rows of `merged` for which `kept` already has one."""
+        if not self.once_per:
+            return self.rows(merged).none()
+        same = {column: OuterRef(column) for column in self.once_per}
+        return self.rows(merged).filter(Exists(self.rows(kept).filter(**same)))
+
+
+registered = [
+    Reference(Result, once_per=("table",)),
+    Reference(Adjustment),
+    Reference(Member, once_per=("season",)),
+    Reference(CheckIn, once_per=("season", "night")),
+    Reference(Standing, moves=False),  # The ledger writes them again.
+    Reference(Player, "merged_into", moves=False),
+    Reference(Merge, "kept", moves=False),
+    Reference(Merge, "merged", moves=False),
+]
+
+
+def unregistered() -> list[Reference]:
+    """An app that was built on release 1 says all this with attributes of its model."""
+    known = {(reference.model, reference.field) for reference in registered}
+    found = []
+    for relation in Player._meta.get_fields(include_hidden=True):
+        key = relation.remote_field
+        if isinstance(key, ForeignKey) and (key.model, key.name) not in known:
+            within = getattr(key.model, "once_per", "")
+            reference = Reference(
+                key.model,
+                key.name,
+                once_per=(within,) if within else (),
+                tells_apart=bool(within),
+                guest_column=getattr(key.model, "guest_column", ""),
+            )
+            found.append(reference)
+    return found
+
+
+def moving() -> list[Reference]:
+    return [reference for reference in [*registered, *unregistered()] if reference.moves]
