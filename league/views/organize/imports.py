@@ -70,7 +70,8 @@ def _plan(form: ImportForm, sheet: tables.Sheet) -> Plan:
 def _lookalikes(plan: Plan, form: ImportForm) -> list[tuple[str, list[tuple[str, bool]]]]:
     """Each name in the file that may be a known player, with who, and whether that is chosen."""
     chosen = {name: player.name for name, player in form.same_as().items()}
-    finder = names.Lookalikes({p.name: p for p in plan.known.values() if not p.is_demo})
+    offered = [p for p in plan.known.values() if not p.is_demo and not p.is_anonymous]
+    finder = names.Lookalikes({player.name: player for player in offered})
     asked = [*chosen, *list(plan.new_names().values())[:MOST_COMPARED]]
     found = []
     for name in sorted(asked, key=names.bare):
