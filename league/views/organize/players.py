@@ -23,6 +23,7 @@ from league.views.responses import form_page, page_or_part, paged
 
 RECENT_MERGES = 3
 MOST_LEFTOVERS = 200
+PHONE_COLUMNS = 30
 
 
 def _seasons_of(*people: Player) -> list[Season]:
@@ -146,7 +147,7 @@ class AnonymizeForm(SavingForm):
                 label=capfirst(left.where),
                 initial=left.would_be,
                 max_length=left.most,
-                widget=forms.Textarea(attrs={"rows": 2}),
+                widget=forms.Textarea(attrs={"rows": 2 + len(left.would_be) // PHONE_COLUMNS}),
             )
             if self.is_bound and name not in self.data:
                 self.data[name] = left.would_be  # type: ignore[index]
