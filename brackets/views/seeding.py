@@ -195,7 +195,7 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
             spelled = form.typed_names()
             context |= form.arrange(spelled, bracket.format)
             if "confirm" in request.POST:
-                with refusals_on(form), saving(request, form) as done:
+                with saving(request, form) as done:
                     version = form.cleaned_data["version"]
                     actions.reseed(
                         bracket, spelled, by=who(request), version=version, **form.consent()

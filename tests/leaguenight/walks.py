@@ -7,7 +7,6 @@ from brackets.models import Bracket
 from league.actions import nights, seasons, tables
 from league.actions.nights import Night
 from league.models import Adjustment, Player, Season, Table
-from leaguenight import demo
 from tests import needs
 from tests.factories import PlayerFactory, ScorekeeperFactory, SeasonFactory, player
 
@@ -95,8 +94,7 @@ def admin_walks(model, added, changed, other, first=lambda: None):
     route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
     changing, deleting = in_admin(model, "change"), in_admin(model, "delete")
     selected = in_list(model, "delete_selected")
-    if added:
-        yield Walk(f"{route}_add", ["Save"], added, other, adds=True)
+    yield Walk(f"{route}_add", ["Save"], added, other, adds=True)
     yield Walk(f"{route}_change", ["Save"], changed, other, page=changing, first=first)
     yield Walk(f"{route}_delete", ["Yes"], page=deleting, first=first)
     yield Walk(f"{route}_changelist", ["Go", "Yes"], selected, first=first)
@@ -143,7 +141,7 @@ SEASON = [
 ]
 
 PLAYERS = [
-    Walk("edit_player", ["Save"], {"name": "Alfred"}, {"name": "Alma"}),
+    Walk("edit_player", ["Rename"], {"name": "Alfred"}, {"name": "Alma"}),
     Walk(
         "merge",
         [PREVIEW, "Merge them"],
@@ -174,7 +172,12 @@ DESK = [
         {"username": "nia", "password1": "felt and gold", "password2": "felt and gold"},
         {"username": "noor"},
     ),
-    Walk("remove_demo", ["Remove the demo"], page="organize", first=demo.add),
+    Walk(
+        "remove_demo",
+        ["Remove the demo"],
+        page="organize",
+        first=lambda: SeasonFactory(is_demo=True),
+    ),
 ]
 
 BRACKETS = [
@@ -190,8 +193,13 @@ BRACKETS = [
         ["Seed"],
         other=lambda: {"winner": Bracket.objects.get().draw().matches[1].players[1].id},
     ),
-    Walk("entrants", ["Withdraw Dario", "Withdraw Dario"]),
-    Walk("reseed", ["Preview", "Save the seeds"], {"entrants": "A\nB"}, {"entrants": "A\nB\nC"}),
+    Walk("entrants", ["Withdraw Dario"]),
+    Walk(
+        "reseed",
+        ["Preview", "Save the seeds", "Save the seeds, and clear"],
+        {"entrants": "A\nB"},
+        {"entrants": "A\nB\nC"},
+    ),
     Walk(
         "import_challonge",
         ["Import it"],
@@ -219,7 +227,12 @@ ADMIN = [
         {"name": "Zz Xanthe"},
         lambda: player("龍"),
     ),
-    *admin_walks(Bracket, None, {"name": "Autumn cup"}, {"name": "Winter cup"}),
+    *admin_walks(
+        Bracket,
+        {"name": "Autumn cup", "slug": "autumn", "names": "A\nB"},
+        {"name": "Autumn cup"},
+        {"name": "Winter cup", "slug": "winter"},
+    ),
 ]
 
 WALKS = [*NIGHT, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]

@@ -15,7 +15,7 @@ from league.actions import players
 from league.actions.anonymizing import Anonymizing, Leftover
 from league.errors import Refused
 from league.models import Merge, Player, Season
-from league.saving import Gone, SavingForm, saving
+from league.saving import Gone, SavingForm, refusals_on, saving
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
 from league.views.organize.previews import with_preview
@@ -63,7 +63,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     title = player.name  # Checking the form puts the typed name on the player.
     form = PlayerForm(posted(request), instance=player, shows=player)
     if form.is_valid():
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             alias = player.namesake()
             players.rename(player, form.cleaned_data["name"], by=who(request))
             if alias and alias.merged_into != player:
@@ -195,7 +195,7 @@ def anonymize(request: HttpRequest, pk: int) -> HttpResponse:
     leftovers = Anonymizing(player).leftovers()
     form = AnonymizeForm(posted(request), leftovers[:MOST_LEFTOVERS], shows=player)
     if form.is_valid():
-        with saving(request, form) as done:
+        with refusals_on(form), saving(request, form) as done:
             players.anonymize(player, by=who(request), edits=form.edits())
             return done(gettext("That player is now %(player)s.") % {"player": player}, "players")
     context = {
