@@ -17,8 +17,8 @@ UNWRITABLE = gettext_noop(
     "then try again. Everything saved so far is safe."
 )
 BUSY = gettext_noop(
-    "The database is busy with a long job, such as an import. Wait for it, then try again. "
-    "Everything saved so far is safe."
+    "The database is busy with a long job, such as an import, so this was not saved. "
+    "Wait for it, then try again. Everything saved so far is safe."
 )
 UNREACHABLE = gettext_noop(
     "The database does not answer. Check that it is running, then try again. "
@@ -49,6 +49,7 @@ POSTGRESQL = {
     "53": BUSY,  # Insufficient resources
     "55P03": BUSY,  # lock_not_available
     "57014": BUSY,  # query_canceled
+    "25P03": UNREACHABLE,  # idle_in_transaction_session_timeout
     "08": UNREACHABLE,  # Connection exception
     "57": UNREACHABLE,  # Operator intervention
     "XX001": DAMAGED_SERVER,  # data_corrupted

@@ -18,6 +18,9 @@ from django.core.exceptions import ImproperlyConfigured
 PACKAGE = Path(__file__).resolve().parent
 IN_CLONE = (PACKAGE.parent / "league").is_dir() and (PACKAGE.parent / "templates").is_dir()
 SQLITE = "django.db.backends.sqlite3"
+# The second frees the write lock of a machine that has gone away. It limits the pause between two
+# statements, and not the length of a job.
+POSTGRESQL_TIMEOUTS = "-c lock_timeout=60s -c idle_in_transaction_session_timeout=5min"
 
 
 @contextmanager
@@ -74,7 +77,9 @@ def database(folder: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     else:
-        config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+        config["OPTIONS"] = options = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+        chosen = options.get("options", os.environ.get("PGOPTIONS", ""))
+        options["options"] = f"{POSTGRESQL_TIMEOUTS} {chosen}".strip()  # The later one holds.
     return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 

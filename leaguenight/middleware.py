@@ -16,6 +16,11 @@ from leaguenight.views.errors import explain
 
 Handler = Callable[[HttpRequest], HttpResponse]
 FORM_OVERHEAD = 100_000
+LARGEST_BODY = MAX_BYTES + FORM_OVERHEAD
+
+
+def too_large() -> HttpResponse:
+    return explain(_("That file is too large"), _(TOO_LARGE), 413)
 
 
 def _is_ours(domain: str) -> bool:
@@ -38,8 +43,8 @@ def refuse_strange_requests(get_response: Handler) -> Handler:
                 status=400,
             )
         length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdecimal() and int(length) > MAX_BYTES + FORM_OVERHEAD:
-            return explain(_("That file is too large"), _(TOO_LARGE), 413)
+        if length.isdecimal() and int(length) > LARGEST_BODY:
+            return too_large()
         return get_response(request)
 
     return middleware

@@ -24,7 +24,9 @@ def _alone() -> Iterator[None]:
     """Two servers or commands may start at once. Either lock goes when its process does."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
+            cursor.execute("SET lock_timeout = '10min'")
             cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+            cursor.execute("RESET lock_timeout")
             yield
             cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
     else:

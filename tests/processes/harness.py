@@ -99,9 +99,9 @@ class League:
         assert (bool(process.returncode), out, "Traceback" in errors) == (True, "", False), errors
         return errors
 
-    def serve(self, *flags):
+    def serve(self, *flags, **options):
         self.servers.append(server := Server(self, flags))
-        server.start()
+        server.start(**options)
         return server
 
 
@@ -110,10 +110,14 @@ class Server:
         self.league, self.flags, self.port = league, flags, free_port()
         self.log = league.folder.with_name(f"serve-{self.port}.log")
 
-    def start(self):
+    def launch(self, **options):
         with self.log.open("a") as log:
             words = ["serve", "--port", self.port, *self.flags]
-            self.process = self.league.start(*words, stdout=log, stderr=log, process_group=0)
+            options |= {"stdout": log, "stderr": log, "process_group": 0}
+            self.process = self.league.start(*words, **options)
+
+    def start(self, **options):
+        self.launch(**options)
         deadline = time.monotonic() + 90
         while self.process.poll() is None and time.monotonic() < deadline:
             with suppress(*GONE):

@@ -1,6 +1,4 @@
-import errno
 import os
-import socket
 from argparse import ArgumentParser
 from typing import Any
 
@@ -9,6 +7,7 @@ from django.db import Error, connection
 from django.urls import reverse
 from granian import Granian
 from granian.constants import Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from league.actions import helpers
@@ -17,26 +16,9 @@ from league.faults import is_storage_fault, storage_fault
 from league.management.base import BY, LeagueCommand
 from league.models import Revision
 from league.views.sharing import EVERY_NETWORK, network_address
-from leaguenight import demo
-
-THREADS = 4
-# Every phone in a venue holds a connection open between its polls.
-CONNECTIONS = 2048
-
-
-def free_address(host: str, port: int) -> str:
-    """granian shares a port with any other granian, so a busy one has to be found beforehand."""
-    try:
-        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        socket.create_server(address, family=family).close()
-    except UnicodeError as error:
-        raise Refused(f"“{host}” is not a host's name or address.") from error
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            message = f"Port {port} is already in use, perhaps by another League Night."
-            raise Refused(message, f"another, such as --port {port % 65535 + 1}") from error
-        raise Refused(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
-    return str(address[0])
+from leaguenight import demo, process
+from leaguenight.lanes import THREADS as THREADS
+from leaguenight.process import CONNECTIONS, free_address
 
 
 class Command(LeagueCommand):
@@ -56,6 +38,12 @@ class Command(LeagueCommand):
         if not 0 < port < 65536 or options["workers"] < 1:
             raise Refused("The port must be from 1 to 65535, and there must be at least 1 worker.")
         address = free_address(options["host"], port)
+        connections = process.make_room_for_connections()
+        with process.claim(address, port):
+            self.announce(address, port, options["demo"])
+            self.serve(address, port, options["workers"], connections)
+
+    def announce(self, address: str, port: int, with_demo: bool) -> None:
         everywhere = address in ("0.0.0.0", "::")
         shown = "127.0.0.1" if everywhere else f"[{address}]" if ":" in address else address
         url = settings.PUBLIC_URL or f"http://{shown}:{port}"
@@ -66,30 +54,34 @@ class Command(LeagueCommand):
             if not settings.PUBLIC_URL and (ours := network_address()):
                 self.stdout.write(f"Phones on this network can open http://{ours}:{port}/")
         try:
-            self.prepare(url, options["demo"])
+            self.prepare(url, with_demo)
         except Error as error:  # The pages can still be read.
             if not is_storage_fault(error):
                 raise
             self.say(f"{storage_fault(error)} ({str(error).strip()})")
         self.stdout.flush()
 
+    def serve(self, address: str, port: int, workers: int, connections: int) -> None:
         connection.close()  # A forked worker must not share it.
         os.environ.pop("LEAGUENIGHT_DEBUG", None)
         settings.DEBUG = False
-        Granian(
-            "leaguenight.wsgi:application",
+        server = Granian(
+            "leaguenight.rsgi:application",
             address=address,
             port=port,
-            interface=Interfaces.WSGI,
-            workers=options["workers"],
-            blocking_threads=THREADS,
-            backlog=CONNECTIONS * options["workers"],
-            backpressure=CONNECTIONS,
+            interface=Interfaces.RSGI,
+            workers=workers,
+            backlog=CONNECTIONS * workers,
+            backpressure=connections,
+            # With few to go round, the first phones must not keep them from the rest.
+            http1_settings=HTTP1Settings(keep_alive=connections == CONNECTIONS),
             websockets=False,
             respawn_failed_workers=True,
             workers_kill_timeout=3,
             log_level=LogLevels.error,
-        ).serve()
+        )
+        server.on_startup(process.stopping_with_the_terminal())
+        server.serve()
 
     def prepare(self, url: str, with_demo: bool) -> None:
         Revision.advance()  # A new release or setting may draw the same data differently.

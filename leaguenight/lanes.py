@@ -1,0 +1,51 @@
+"""Each kind of request has threads of its own, so that a queue of one kind holds up no other."""
+
+import asyncio
+import re
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from django.conf import settings
+
+T = TypeVar("T")
+THREADS = 4
+READS = ("GET", "HEAD", "OPTIONS")
+COSTLY = re.compile(r"(\.csv|\.xlsx|/bracket\.svg|/bracket\.json|^/organize/backup/)$")
+
+
+class Crowded(Exception):
+    """The work's turn did not come in time. It was not begun, and never will be."""
+
+
+class Lane:
+    def __init__(self, threads: int, patience: float | None = None) -> None:
+        self.patience = patience
+        self._pool = ThreadPoolExecutor(threads)
+
+    async def run(self, work: Callable[[], T]) -> T:
+        job = self._pool.submit(work)
+        result = asyncio.wrap_future(job)
+        if self.patience:
+            await asyncio.wait([result], timeout=self.patience)
+            if job.cancel():  # Work that has begun cannot be cancelled, and runs to its end.
+                raise Crowded
+        return await result
+
+
+PAGES = Lane(threads=THREADS)
+# These are drawn anew each time, and may write to their session.
+SIGNED_IN = Lane(threads=2)
+# With wsgi.LOCK_WAIT_SECONDS, this is less than the 20 seconds after which a form gives up.
+FORMS = Lane(threads=THREADS, patience=6)
+DOWNLOADS = Lane(threads=1, patience=120)
+
+
+def lane_for(environ: Mapping[str, Any]) -> Lane:
+    if environ["REQUEST_METHOD"] not in READS:
+        return FORMS
+    if COSTLY.search(environ["PATH_INFO"]):
+        return DOWNLOADS
+    if f"{settings.SESSION_COOKIE_NAME}=" in environ.get("HTTP_COOKIE", ""):
+        return SIGNED_IN
+    return PAGES

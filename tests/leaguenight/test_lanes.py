@@ -1,0 +1,19 @@
+import pytest
+from django.urls import reverse
+
+from leaguenight import lanes
+
+
+@pytest.mark.parametrize(
+    ("route", "args", "lane"),
+    [
+        ("export", ["club", "results", "xlsx"], lanes.DOWNLOADS),
+        ("export", ["club", "results", "csv"], lanes.DOWNLOADS),
+        ("bracket_svg", ["cup"], lanes.DOWNLOADS),
+        ("bracket_json", ["cup"], lanes.DOWNLOADS),
+        ("backup", [], lanes.DOWNLOADS),
+        ("healthz", [], lanes.PAGES),
+    ],
+)
+def test_costly_downloads_have_a_lane_of_their_own(route, args, lane):
+    assert lanes.lane_for({"REQUEST_METHOD": "GET", "PATH_INFO": reverse(route, args=args)}) is lane
