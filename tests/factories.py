@@ -2,12 +2,14 @@ from datetime import UTC, datetime, timedelta
 
 import factory
 from django.contrib.auth.models import User
+from django.utils import timezone
 from factory.django import DjangoModelFactory
 
 from brackets import actions
 from brackets.models import Bracket
-from league import names
-from league.models import Adjustment, Player, Result, Season, Table, writing
+from league import ledger, names
+from league.models import Adjustment, CheckIn, Member, Player, Result, Season, Table, writing
+from league.models.table import night_of, this_night
 
 PASSWORD = "felt and gold"
 START = datetime(2026, 1, 5, 18, tzinfo=UTC)
@@ -111,3 +113,29 @@ class BracketFactory(DjangoModelFactory):
         bracket = model_class(**fields)
         actions.create(bracket, entrants, by="A test")
         return bracket
+
+
+def crowd(season, size, rounds=()):
+    """Guest 0, Guest 1… in bulk. With `rounds`, a status each, they have come and sit in fours."""
+    with writing():
+        ledger.touch(season.pk)
+        guests = Player.objects.bulk_create(
+            Player(name=f"Guest {n}", key=f"guest {n}", bare_name=f"guest {n}") for n in range(size)
+        )
+        Member.objects.bulk_create(Member(season=season, player=guest) for guest in guests)
+        if rounds:
+            CheckIn.objects.bulk_create(
+                CheckIn(season=season, night=this_night(), player=guest) for guest in guests
+            )
+        for status in rounds:
+            now = timezone.now()
+            facts = {"season": season, "played_at": now, "night": night_of(now), "status": status}
+            tables = Table.objects.bulk_create(Table(**facts) for _ in range(size // 4))
+            Result.objects.bulk_create(
+                Result(
+                    table=tables[n // 4],
+                    player=guest,
+                    place=None if status == "open" else n % 4 + 1,
+                )
+                for n, guest in enumerate(guests)
+            )

@@ -32,7 +32,8 @@ def check_in(season: Season, player: Player, state: str, *, by: str) -> None:
         if as_stored(player).merged_into_id:
             raise Refused(_("This player has just been merged. Choose them again."))
         night = Night(season)
-        before = {None: "away", False: "here", True: "sitting out"}[night.sits_out.get(player.pk)]
+        sits_out = night.check_ins.filter(player=player).values_list("sits_out", flat=True).first()
+        before = {None: "away", False: "here", True: "sitting out"}[sits_out]
         if state == "away":
             season.check_ins.filter(night=night.date, player=player).delete()
         else:

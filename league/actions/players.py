@@ -25,7 +25,10 @@ __all__ = [
 
 def find_or_add(spelled: Iterable[str], *, by: str) -> list[Player]:
     with writing():
-        known, found = Player.by_key(), []
+        spelled, found = list(spelled), []
+        keys = {names.key(name) for name in spelled}
+        stored = Player.objects.select_related("merged_into").in_bulk(keys, field_name="key")
+        known = {key: player.merged_into or player for key, player in stored.items()}
         for name in spelled:
             if (key := names.key(name)) not in known:
                 known[key] = added = Player.objects.create(name=name)

@@ -19,11 +19,22 @@ from league.qualifying import Line
 T = TypeVar("T")
 
 
+class Outlook(NamedTuple):
+    lines: list[Line]
+    qualifiers: dict[int, str]
+    champions: str
+    finalists: int = 0
+
+
 @dataclass
 class Effects:
     moves: dict[Season, list[standings.Move]] = field(default_factory=dict)
     # Sentences on who goes on to the playoffs, and on the champion.
     notes: list[str] = field(default_factory=list)
+
+    def add(self, season: Season, before: Outlook, after: Outlook) -> None:
+        self.moves[season] = standings.moves(before.lines, after.lines)
+        self.notes += _notes(before, after)
 
     def digest(self, entered: object) -> str:
         """Equal for two previews that read the same."""
@@ -31,27 +42,24 @@ class Effects:
         return hashlib.sha256(shown.encode()).hexdigest()[:16]
 
 
-class Outlook(NamedTuple):
-    lines: list[Line]
-    qualifiers: dict[int, str]
-    champions: str
-
-
-def _playoff_places(season: Season) -> int:
-    """As many as have been sent on or, before that, the cut line's."""
-    final = finals.final_of(season)
+def outlook_with(season: Season, lines: list[Line], finalists: int, champions: str) -> Outlook:
+    # As many as have been sent on or, before that, the cut line's.
     sent = [len(playoff.qualifiers) for playoff in playoffs_of(season)]
-    return max([*sent, len(final.seats) if final else 0]) or season.playoff_size
+    places = max([*sent, finalists]) or season.playoff_size
+    through = standings.playoff_cut(season, places, lines).through if places else []
+    return Outlook(lines, {line.player_id: line.name for line in through}, champions, finalists)
+
+
+def outlook(season: Season) -> Outlook:
+    final = finals.final_of(season)
+    finalists = len(final.seats) if final else 0
+    lines = standings.leaderboard(season)
+    return outlook_with(season, lines, finalists, standings.champions(season))
 
 
 def _outlook(season_id: int) -> Outlook:
-    if not (season := Season.objects.filter(pk=season_id).first()):
-        return Outlook([], {}, "")
-    lines, qualifiers = standings.leaderboard(season), {}
-    if places := _playoff_places(season):
-        cut = standings.playoff_cut(season, places, lines)
-        qualifiers = {line.player_id: line.name for line in cut.through}
-    return Outlook(lines, qualifiers, standings.champions(season))
+    season = Season.objects.filter(pk=season_id).first()
+    return outlook(season) if season else Outlook([], {}, "")
 
 
 def qualifying_changes(gained: list[str], lost: list[str]) -> list[str]:
@@ -90,9 +98,7 @@ def observe(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effe
     settle()
     effects = Effects()
     for season, was in before.items():
-        now = _outlook(season.pk)
-        effects.moves[season] = standings.moves(was.lines, now.lines)
-        effects.notes += _notes(was, now)
+        effects.add(season, was, _outlook(season.pk))
     return result, effects
 
 

@@ -1,9 +1,9 @@
 """Entering and mending tables and adjustments."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from decimal import Decimal
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -15,11 +15,19 @@ from league.actions.conflicts import ChangedMeanwhile as ChangedMeanwhile
 from league.actions.conflicts import Stale, as_stored
 from league.actions.rehearsal import rehearse as rehearse
 from league.errors import Refused
-from league.models import Adjustment, Player, Season, Table, log, writing
+from league.models import Adjustment, Player, Result, Season, Table, log, writing
 from league.models.history import last_to_change
 
 T = TypeVar("T")
 Places = Mapping[int, int]  # By player id.
+
+
+class Report(NamedTuple):
+    """A result that has passed its checks. `table` is as it would be saved."""
+
+    table: Table
+    places: Places
+    is_stored: bool = False
 
 
 class VoidedMeanwhile(Stale):
@@ -56,17 +64,30 @@ def _already_saved(stored: Table | Adjustment) -> Refused:
     return Refused(message % {"saved": stored.describe()})
 
 
+def _checked(table: Table, places: Places) -> Report:
+    require_playable(table, len(places))
+    _require_listed(places)
+    if not table.is_final:
+        table.season.require_open()
+    return Report(table, places)
+
+
+def check_entry(season: Season, played_at: datetime, places: Places, token: UUID) -> Report:
+    """All that `enter` checks. It writes nothing."""
+    if table := season.tables.filter(token=token).first():
+        if not _says(table, table.played_at, places):
+            raise _already_saved(table)
+        return Report(table, places, is_stored=True)
+    return _checked(Table(season=as_stored(season), played_at=played_at, token=token), places)
+
+
 def enter(season: Season, played_at: datetime, places: Places, token: UUID, *, by: str) -> Table:
     """A finished table. The same token again gives the same table."""
     with writing():
-        table: Table | None = season.tables.filter(token=token).first()
-        if table:
-            if not _says(table, table.played_at, places):
-                raise _already_saved(table)
+        checked = check_entry(season, played_at, places, token)
+        table = checked.table
+        if checked.is_stored:
             return table
-        table = Table(season=as_stored(season), played_at=played_at, token=token)
-        require_playable(table, len(places))
-        _require_listed(places)
         table.save()
         for player, place in places.items():
             table.results.create(player_id=player, place=place)
@@ -80,6 +101,25 @@ def require_unchanged(table: Table, version: str) -> None:
         raise VoidedMeanwhile(table) if is_void else ChangedMeanwhile(table)
 
 
+def check_report(
+    table: Table, played_at: datetime, places: Places, version: str, may_change_finalists: bool
+) -> Report:
+    """All that `report` checks. It writes nothing."""
+    table = as_stored(table)
+    is_same = _says(table, played_at, places)
+    # A retry is no conflict, and nor are two people with the same news.
+    if not is_same or table.status == Table.Status.VOID:
+        require_unchanged(table, version)
+    if is_same:
+        return Report(table, places, is_stored=True)
+    if not may_change_finalists:
+        finals.require_same_finalists(table, places)
+    table.played_at = played_at
+    if table.status == Table.Status.OPEN:
+        table.status = Table.Status.FINISHED
+    return _checked(table, places)
+
+
 def report(
     table: Table,
     played_at: datetime,
@@ -91,21 +131,12 @@ def report(
 ) -> Table:
     """Finishes or corrects a table. `version` is the one that the form was drawn from."""
     with writing():
-        table = as_stored(table)
-        is_same = _says(table, played_at, places)
-        # A retry is no conflict, and nor are two people with the same news.
-        if not is_same or table.status == Table.Status.VOID:
-            require_unchanged(table, version)
-        if is_same:
-            return table
-        if not may_change_finalists:
-            finals.require_same_finalists(table, places)
-        before, event = table.state(), events.TABLE_CORRECTED
-        table.played_at = played_at
-        if table.status == Table.Status.OPEN:
-            table.status, event = Table.Status.FINISHED, events.TABLE_REPORTED
-        require_playable(table, len(places))
-        _require_listed(places)
+        checked = check_report(table, played_at, places, version, may_change_finalists)
+        if checked.is_stored:
+            return checked.table
+        stored, table = as_stored(table), checked.table
+        before, was_open = stored.state(), stored.status == Table.Status.OPEN
+        event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
         table.results.exclude(player__in=places).delete()
         for player, place in places.items():
@@ -114,13 +145,15 @@ def report(
         return table
 
 
-def doubled_in_round(table: Table) -> str:
-    """A warning, if someone at this table is also at another of its round."""
+def doubled_in_round(table: Table, players: Collection[int] | None = None) -> str:
+    """A warning, if someone at this table, or one of `players`, is at another of its round."""
     if table.status == Table.Status.VOID or table.is_final:
         return ""
     others = table.season.tables.filter(played_at=table.played_at, is_final=False)
     others = others.exclude(pk=table.pk).exclude(status=Table.Status.VOID)
-    twice = Player.objects.filter(results__table=table).filter(results__table__in=others).distinct()
+    seated = table.results.values("player") if players is None else players
+    again = Result.objects.filter(table__in=others, player__in=seated)
+    twice = Player.objects.filter(pk__in=again.values("player"))
     if not twice:
         return ""
     warning = ngettext(

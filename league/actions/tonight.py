@@ -1,9 +1,10 @@
 """Tonight as it stands: who has come, who is free, and who sits where."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 from random import Random
 
@@ -13,6 +14,7 @@ from django.utils import timezone
 from league import ledger, scoring, seating
 from league.models import CheckIn, Player, Result, Season, Table
 from league.models.table import this_night, timed
+from league.picking import Picker
 from league.seating import Seating
 
 RECENT_NIGHTS = 4
@@ -26,21 +28,39 @@ def _last_nights(season: Season, count: int, before: date = date.max) -> list[da
     return list(nights.distinct()[:count])
 
 
-def at_hand(season: Season) -> list[Player]:
-    """Everyone who might play: the regulars, then the rest of the season, then the league."""
+def choosable(season: Season) -> QuerySet[Player]:
+    """Everyone who might play."""
+    # Someone who was anonymized tonight can still be checked out.
+    here = Q(pk__in=Night(season).check_ins.values("player"))
+    players = Player.listed().filter(Q(is_anonymous=False) | here)
+    return players if season.is_demo else players.filter(Q(is_demo=False) | season.players_filter())
+
+
+def likeliest(season: Season, most: int | None = None) -> list[int]:
+    """The regulars, then the rest of the season, `most` in all. Then whoever else has come."""
     recent = Result.objects.filter(
         table__season=season, table__night__in=_last_nights(season, REGULARS_OVER)
     )
-    came = dict(recent.values_list("player").annotate(Count("table__night", distinct=True)))
-    ours = {
-        *season.standings.values_list("player", flat=True),
-        *season.members.values_list("player", flat=True),
-    }
-    # Someone who was anonymized tonight can still be checked out.
-    here = Player.listed().filter(pk__in=Night(season).check_ins.values("player"))
-    offered = Player.offered() | here
-    players = [p for p in offered if season.is_demo or not p.is_demo or p.pk in ours]
-    return sorted(players, key=lambda player: (-came.get(player.pk, 0), player.pk not in ours))
+    regulars = (
+        recent.values("player")
+        .annotate(came=Count("table__night", distinct=True))
+        .order_by("-came", "player__bare_name", "player__key")
+        .values_list("player", flat=True)
+    )
+    ours = Player.listed().filter(season.players_filter()).values_list("id", flat=True)
+    first = list(dict.fromkeys([*regulars[:most], *ours[:most]]))[:most]
+    here = Night(season).check_ins.order_by("player").values_list("player", flat=True)
+    return list(dict.fromkeys([*first, *here]))
+
+
+def picker(season: Season, search: str = "", chosen: Iterable[object] = ()) -> Picker:
+    return Picker(choosable(season), search, chosen, partial(likeliest, season))
+
+
+def at_hand(season: Season) -> list[Player]:
+    """Everyone who might play, likeliest first. A page uses `picker`, which is bounded."""
+    turn = {pk: turn for turn, pk in enumerate(likeliest(season))}
+    return sorted(choosable(season), key=lambda player: turn.get(player.pk, len(turn)))
 
 
 def _meetings(results: QuerySet[Result]) -> Counter[frozenset[int]]:
@@ -128,10 +148,9 @@ class Night:
 
     @cached_property
     def name_of(self) -> dict[int, str]:
-        seated = {seat.player_id for table in self.in_play for seat in table.seats}
-        return dict(
-            Player.objects.filter(pk__in={*self.sits_out, *seated}).values_list("id", "name")
-        )
+        seats = [seat for table in self.in_play for seat in table.seats]
+        seated = {seat.player_id: seat.player.name for seat in seats}
+        return seated | dict(self.check_ins.values_list("player", "player__name"))
 
     def propose(self, sizes: list[int], method: str, dice: Random) -> Seating:
         players, board = self.free[: sum(sizes)], self.board
@@ -194,6 +213,7 @@ class Night:
         """What to do about those who have come or gone since the round was seated."""
         if not (self.round and self.sits_out):
             return None
-        staying = [[p for p in table if p not in self.leavers] for table in self.seated]
+        gone = set(self.leavers)
+        staying = [[p for p in table if p not in gone] for table in self.seated]
         after = seating.reseat(staying, self.unseated, self.season.rules)
         return Rearrangement(self.round, self.seated, after) if after != self.seated else None

@@ -132,6 +132,11 @@ class Season(Stored):
     def rules(self) -> Rules:
         return Rules(**{name: getattr(self, name) for name in RULE_NAMES})
 
+    def players_filter(self) -> models.Q:
+        """Finds the players who have joined it, or have a standing in it."""
+        joined = models.Q(pk__in=self.members.values("player"))
+        return joined | models.Q(pk__in=self.standings.values("player"))
+
     def seated_tables(self) -> "models.QuerySet[Table]":
         return self.tables.with_seats()
 

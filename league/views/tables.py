@@ -1,6 +1,7 @@
 """A season's tables and nights, its rules, and what is at stake."""
 
 from datetime import date, timedelta
+from functools import partial
 from itertools import groupby
 
 from django.db.models import Count, Max, Min, Q
@@ -12,6 +13,7 @@ from django.utils.translation import ngettext
 
 from league import forecast, ledger, names, scoring, standings
 from league.models import Player, Result, Season, Table
+from league.picking import Picker
 from league.qualifying import Line
 from league.rounds import numbers
 from league.templatetags.league_tags import points, signed
@@ -147,12 +149,26 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "league/rules.html", context)
 
 
+def _leaders(season: Season, most: int) -> list[int]:
+    best_first = season.standings.order_by("-hundredths", "-wins", "-tables", "player__bare_name")
+    return list(best_first.values_list("player", flat=True)[:most])
+
+
 @public_page
 def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    lines = standings.leaderboard(season) + standings.yet_to_play(season)
-    chosen = set(request.GET.getlist("player"))
-    picked = [line for line in lines if str(line.player_id) in chosen]
+    board = ledger.board_of(ledger.stored_tallies(season.pk))
+    picker = Picker(
+        Player.listed().filter(season.players_filter()),
+        request.GET.get("q", ""),
+        request.GET.getlist("player"),
+        partial(_leaders, season),
+    )
+    lines = [
+        Line(player.pk, player.name, board.points.get(player.pk, 0), rank=board.rank(player.pk))
+        for player in picker.players
+    ]
+    picked = [line for line in lines if line.player_id in picker.chosen]
     choices = [str(count) for count in range(season.max_seats + 1)]
     asked = request.GET.get("newcomers", "0")
     newcomers = int(asked) if asked in choices else 0
@@ -160,6 +176,7 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
         picked.append(Line(-number, _("Newcomer %(number)s") % {"number": number}))
     context = {
         "season": season,
+        "picker": picker,
         "lines": lines,
         "picked": picked,
         "newcomers": str(newcomers),
@@ -167,7 +184,6 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     }
 
     if season.rules.allows(len(picked)):
-        board = ledger.board_of(ledger.stored_tallies(season.pk))
         players = [line.player_id for line in picked]
         price = scoring.price(season.rules, board, players)
         results = [Result(player=Player(name=line.name), rank_before=line.rank) for line in picked]
@@ -176,4 +192,6 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
             (line, forecast.prospects(season.rules, board, players, line.player_id))
             for line in picked
         ]
-    return page_or_part(request, "league/stakes.html", "forecast", context)
+    is_a_search = "q" in request.GET and "newcomers" not in request.GET
+    part = "people" if is_a_search else "forecast"
+    return page_or_part(request, "league/stakes.html", part, context)

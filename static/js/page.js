@@ -52,6 +52,26 @@
   });
   on("keydown", "[data-filter]", (input, event) => event.key === "Enter" && event.preventDefault());
 
+  // A search on the server adds to its list. Whoever is chosen stays, and the others make room.
+  const isChosen = (item) => item.querySelector(":checked, [aria-pressed=true], .htmx-request");
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (!detail.shouldSwap || !detail.requestConfig.elt.matches("[data-filter]")) return;
+    for (const item of [...detail.target.children]) if (!isChosen(item)) item.remove();
+  });
+  document.addEventListener("htmx:afterSwap", ({ detail }) => {
+    if (!detail.requestConfig.elt.matches("[data-filter]")) return;
+    const firstOf = new Map();
+    for (const item of [...detail.target.children]) {
+      const first = firstOf.get(item.dataset.name);
+      if (!first) {
+        firstOf.set(item.dataset.name, item);
+      } else {
+        first.hidden = false;
+        item.remove();
+      }
+    }
+  });
+
   on("change", "[data-submit-on-change]", (form, { target }) => {
     const waiting = "inPairs" in target.dataset && form.querySelectorAll("[data-in-pairs]:checked").length < 2;
     if (!waiting && !target.closest("[data-no-refresh]")) form.requestSubmit();

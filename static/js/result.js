@@ -57,13 +57,14 @@
   // `replaced` is the state of the form that the server has drawn again. Gives this one's.
   function attach(form, replaced) {
     const fields = form.elements;
-    const rows = [...form.querySelectorAll("[data-player]")];
-    const seated = rows.filter((row) => "seated" in row.dataset).map((row) => row.dataset.player);
+    const rows = () => [...form.querySelectorAll("[data-player]")]; // A search changes them.
+    const seated = rows().filter((row) => "seated" in row.dataset).map((row) => row.dataset.player);
     const seats = [...seated].sort().join();
     const absences = [...form.querySelectorAll("[name=off]")];
     const preview = form.querySelector("#preview");
+    const isListed = (id) => rows().some((row) => row.dataset.player === id);
     const absent = () => absences.filter((box) => box.checked).map((box) => box.value);
-    let taps = tapsFrom(rows);
+    let taps = tapsFrom(rows());
     // An order that the server drew stands until a name is tapped, which starts a new one.
     let isDrawn = taps.length > 0;
     // An answer is shown only if it is for a whole order, and nothing has been tapped since.
@@ -79,7 +80,7 @@
       const tapOf = new Map(taps.map((tap) => [tap.id, tap]));
       const untapped = seated.filter((id) => !tapOf.has(id) && !off.includes(id));
       const places = placesFrom(taps, untapped, way());
-      for (const row of rows) {
+      for (const row of rows()) {
         const id = row.dataset.player;
         const tie = row.querySelector(".aside");
         if ("seated" in row.dataset) row.hidden = off.includes(id);
@@ -104,7 +105,7 @@
 
     function restore(earlier) {
       ({ isDrawn, isWayGuessed } = earlier);
-      taps = earlier.taps.filter((tap) => rows.some((row) => row.dataset.player === tap.id));
+      taps = earlier.taps.filter((tap) => isListed(tap.id));
       absences.forEach((box) => (box.checked = earlier.off.includes(box.value)));
       Object.entries(earlier.typed).forEach(([name, value]) => (fields[name].value = value));
       // Nothing that counts may be out of sight.
@@ -117,13 +118,28 @@
       draw();
     }
 
+    // A draft's taps may be on names that a search had found.
+    async function fetchRows(ids) {
+      const query = new URLSearchParams(ids.map((id) => ["player", id]));
+      const list = form.querySelector("#others");
+      const select = ids.map((id) => `[data-player="${id}"]`).join();
+      await htmx.ajax("GET", `${location.pathname}?${query}`, { source: list, target: list, select, swap: "afterbegin" });
+    }
+
     // What a reload or a dead battery interrupted. It may have been saved, with the answer lost.
     async function resume(draft) {
       const fresh = state();
       const fits = draft.version === fresh.version && draft.seats === seats;
       const note = form.querySelector(fits ? "[data-draft]" : "[data-dropped]");
-      if (fits) restore(draft);
-      else localStorage.removeItem(DRAFT);
+      if (fits) {
+        const unlisted = draft.taps.map((tap) => tap.id).filter((id) => !isListed(id));
+        // connection.js reports a failure.
+        if (unlisted.length) await fetchRows(unlisted).catch(() => {});
+        restore(draft);
+        if (unlisted.length) draw();
+      } else {
+        localStorage.removeItem(DRAFT);
+      }
       const receipt = form.querySelector("[data-receipt]");
       const isSaved = await showReceipt(receipt, draft.typed.token);
       note.hidden = isSaved;
@@ -166,7 +182,7 @@
     form.addEventListener("change", ({ target }) => {
       // A chosen round would overrule the time that was just typed.
       if (target === fields.played_at && fields.round) fields.round.value = "";
-      if (target.name) change();
+      if (target.name && target.type !== "search") change();
     });
 
     preview.addEventListener("htmx:beforeSend", () => (isAnswerWanted = isWhole));

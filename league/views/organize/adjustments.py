@@ -1,5 +1,7 @@
 """Points added or removed by hand."""
 
+from functools import partial
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -7,16 +9,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league import names
-from league.actions import nights, tables
+from league.actions import tables, tonight
 from league.models import Player
 from league.saving import Gone, SavingForm
+from league.saving.searching import SearchesPlayers, search_in
 from league.views.access import organizer_page, season_or_404, who
 from league.views.organize.forms import MomentField, posted
 from league.views.organize.previews import with_preview
 from league.views.responses import paged
 
 
-class AdjustmentForm(SavingForm):
+class AdjustmentForm(SearchesPlayers):
+    picks = "player"
+
     player = forms.ModelChoiceField(
         Player.objects.none(), label=_("Player"), empty_label=_("Choose a player")
     )
@@ -37,8 +42,8 @@ class AdjustmentForm(SavingForm):
 @organizer_page
 def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
     season, form = season_or_404(request, slug), AdjustmentForm(posted(request))
-    at_hand = Player.objects.filter(pk__in=[player.pk for player in nights.at_hand(season)])
-    form.fields["player"].queryset = at_hand  # type: ignore[attr-defined]
+    likeliest = partial(tonight.likeliest, season)
+    form.offer(tonight.choosable(season), search_in(request), likeliest=likeliest)
 
     def adjust() -> None:
         facts = ("player", "points", "reason", "played_at", "token")

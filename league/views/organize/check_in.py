@@ -7,11 +7,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league import events, names, phrases
-from league.actions import nights, players
+from league.actions import nights, players, tonight
 from league.actions.nights import Night
 from league.errors import Refused
 from league.models import Player, Season
+from league.picking import LISTED_WHOLE
 from league.saving import SavingForm, refusals_on, saving
+from league.saving.searching import search_in
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.organize.forms import posted
 from league.views.responses import form_page, is_htmx
@@ -41,8 +43,12 @@ def _lookalikes(request: HttpRequest, season: Season, name: str) -> list[Player]
     """Those whom a new name may be a slip for, unless the scorekeeper has said that it is not."""
     if request.POST.get("new") == name or Player.objects.filter(key=names.key(name)).exists():
         return []
-    known = {player.name: player for player in nights.at_hand(season)}
-    return [known[other] for other in names.Lookalikes(known).of(name)]
+    known = dict(tonight.choosable(season).values_list("name", "id"))
+    # Only a few are offered, so the likeliest are tried first.
+    turn = {pk: turn for turn, pk in enumerate(tonight.likeliest(season, LISTED_WHOLE))}
+    in_turn = sorted(known, key=lambda other: turn.get(known[other], len(turn)))
+    alike = names.Lookalikes(in_turn).of(name)
+    return sorted(Player.objects.filter(name__in=alike), key=lambda p: alike.index(p.name))
 
 
 def _add(request: HttpRequest, season: Season, name: str) -> str:
@@ -80,11 +86,15 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
         if not (alike := _lookalikes(request, season, name)):
             with refusals_on(form), saving(request, form) as done:
                 return done(_add(request, season, name), f"{request.path}?added")
+    picker = tonight.picker(season, search_in(request))
     context = {
         "season": season,
         "form": form,
         "alike": alike,
         "night": Night(season),
-        "players": nights.at_hand(season),
+        "picker": picker,
+        "players": picker.players,
     }
+    if request.method == "GET":  # A search takes its list from the whole page.
+        return render(request, "organize/check_in.html", context)
     return form_page(request, "organize/check_in.html", context)

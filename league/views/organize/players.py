@@ -16,6 +16,7 @@ from league.actions.anonymizing import Anonymizing, Leftover
 from league.errors import Refused
 from league.models import Merge, Player, Season
 from league.saving import Gone, SavingForm, refusals_on, saving
+from league.saving.searching import SearchesPlayers, search_in
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
 from league.views.organize.previews import with_preview
@@ -82,7 +83,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     return form_page(request, "organize/form.html", context)
 
 
-class MergeForm(SavingForm):
+class MergeForm(SearchesPlayers):
+    picks = "kept"
+
     kept = forms.ModelChoiceField(
         Player.offered(),
         label=_("Is the same person as"),
@@ -98,6 +101,7 @@ class MergeForm(SavingForm):
 def merge(request: HttpRequest, pk: int) -> HttpResponse:
     player = _listed(pk)
     form = MergeForm(posted(request), shows=player)
+    form.offer(Player.offered(), search_in(request))
     return with_preview(
         request,
         form,

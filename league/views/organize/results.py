@@ -8,12 +8,12 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from league.actions import rehearsal, tables
+from league.actions import foresight, tables, tonight
 from league.actions.conflicts import DeletedMeanwhile
 from league.errors import Refused
-from league.models import Receipt, Result, Season, Table, role_of
-from league.models.writes import settle
+from league.models import Receipt, Season, Table, role_of
 from league.saving import Gone, SavingForm, refusals_on, saving
+from league.saving.searching import search_in
 from league.saving.sending import what_was_saved
 from league.views.access import organizer_page, scorekeeper_page, season_or_404, who
 from league.views.organize.forms import posted
@@ -41,19 +41,23 @@ def _write(request: HttpRequest, form: ResultForm) -> Table:
     )
 
 
-def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
-    def paid() -> tuple[list[Result], str]:
-        table = _write(request, form)
-        settle()
-        return Table.objects.get(pk=table.pk).seats, tables.doubled_in_round(table)
+def _check(request: HttpRequest, form: ResultForm) -> tables.Report:
+    entered = form.cleaned_data
+    played_at, places = entered["played_at"], entered["places"]
+    if not form.table:
+        return tables.check_entry(form.season, played_at, places, entered["token"])
+    organizes = role_of(request.user).organizes
+    return tables.check_report(form.table, played_at, places, entered["version"], organizes)
 
+
+def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
     if not form.is_valid():
         return {"hint": " ".join(str(text) for texts in form.errors.values() for text in texts)}
     try:
-        (seats, warning), effects = rehearsal.preview([form.season], paid)
+        foreseen = foresight.foresee(lambda: _check(request, form))
     except Refused as refusal:
         return {"hint": str(refusal)}
-    return {"paid": seats, "effects": effects, "warning": warning}
+    return {"paid": foreseen.seats, "effects": foreseen.effects, "warning": foreseen.warning}
 
 
 def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
@@ -84,15 +88,18 @@ def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
     if not is_final:
         season.require_open()
     form = ResultForm(posted(request), season, table)
+    # `player` is for a draft, whose taps may be on names that are not at hand.
+    form.picker = tonight.picker(season, search_in(request), request.GET.getlist("player"))
     context: dict[str, Any] = {"season": season, "table": table, "form": form, "is_final": is_final}
     if "preview" in request.POST:
         context |= _preview(request, form)
         if is_htmx(request):
             return render(request, "organize/result.html#preview", context)
-    elif is_deleted:
-        form.refuse(DeletedMeanwhile(Table()))
-    elif form.is_bound and (response := _save(request, form)):
-        return response
+    elif form.is_bound and not form.is_searching:
+        if is_deleted:
+            form.refuse(DeletedMeanwhile(Table()))
+        elif response := _save(request, form):
+            return response
     is_voided = isinstance(form.stale, tables.VoidedMeanwhile)
     context["may_enter_anew"] = (is_deleted or is_voided) and not is_final
     return form_page(request, "organize/result.html", context)

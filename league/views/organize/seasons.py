@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -13,6 +12,7 @@ from league.actions import players, seasons
 from league.models import RULE_NAMES, Player, Season
 from league.saving import SavingForm, refusals_on, saving
 from league.saving.playoffs import HidesPlayoffs
+from league.saving.searching import SearchesPlayers, search_in
 from league.views.access import organizer_page, season_or_404, who
 from league.views.organize.forms import NamesField, free_slug, posted
 from league.views.organize.previews import with_preview
@@ -28,29 +28,39 @@ class SeasonForm(SavingForm, forms.ModelForm):
         fields = SETTINGS
 
 
-class NewSeasonForm(SeasonForm):
+class NewSeasonForm(SearchesPlayers, SeasonForm):
+    """Too many to tick one by one come back as `everyone`, less those who are `left_out`."""
+
+    picks = "left_out"
+
     returning = forms.ModelMultipleChoiceField(
         Player.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    everyone = forms.BooleanField(required=False)
+    left_out = forms.ModelMultipleChoiceField(
+        Player.objects.none(), required=False, initial=list, label=_("Except these")
     )
     others = NamesField(
         required=False, help_text=_("A name a line. You can also add them on the night.")
     )
     show_returning = forms.BooleanField(required=False)
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, search: str = "") -> None:
         self.last = last = Season.objects.filter(is_demo=False).order_by("id").last()
         theirs = Player.offered().none()
         initial: dict[str, Any] = {"playoff_size": USUAL_PLAYOFF}
         if last:
-            theirs = Player.offered().filter(
-                Q(pk__in=last.standings.values("player")) | Q(pk__in=last.members.values("player"))
-            )
+            theirs = Player.offered().filter(last.players_filter())
             initial = {name: getattr(last, name) for name in SETTINGS if name != "name"}
         super().__init__(data, initial=initial | {"returning": theirs})
         self.fields["returning"].queryset = theirs  # type: ignore[attr-defined]
         self.fields["returning"].label = _("Players from %(season)s") % {"season": last}
-        self.fields["others"].label = _("Other players") if theirs else _("Players")
-        if last and not last.is_public and theirs:
+        self.fields["everyone"].label = _("All the players from %(season)s") % {"season": last}
+        self.offer(theirs, search)
+        self.initial["everyone"] = self.picker.is_partial
+        has_players = theirs.exists()
+        self.fields["others"].label = _("Other players") if has_players else _("Players")
+        if last and not last.is_public and has_players:
             label = _("%(season)s is private. In a public season, show its players' names too")
             self.fields["show_returning"].label = label % {"season": last}
         else:
@@ -59,6 +69,9 @@ class NewSeasonForm(SeasonForm):
     def clean(self) -> None:
         super().clean()
         entered = self.cleaned_data
+        if entered.get("everyone"):
+            left_out = set(entered.get("left_out", ()))
+            entered["returning"] = [p for p in self.picker.among if p not in left_out]
         was_asked = "token" in self.data and "show_returning" in self.fields
         would_show = entered.get("is_public") and entered.get("returning")
         if was_asked and would_show and not entered["show_returning"]:
@@ -71,7 +84,7 @@ class NewSeasonForm(SeasonForm):
 
 @organizer_page
 def start(request: HttpRequest) -> HttpResponse:
-    form = NewSeasonForm(posted(request))
+    form = NewSeasonForm(posted(request), search_in(request))
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             season = form.instance

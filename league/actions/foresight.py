@@ -1,0 +1,93 @@
+"""What saving a result would do, worked out from the rules, so that it holds up no writer."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple
+
+from league import ledger, names, scoring, standings
+from league.actions import rehearsal, tables
+from league.actions.tables import Report
+from league.models import Player, Result, Table
+from league.models.writes import reading
+
+
+class Foreseen(NamedTuple):
+    seats: list[Result]  # Winner first. They are not for saving.
+    effects: rehearsal.Effects
+    warning: str
+
+
+def _seats(table: Table, places: tables.Places) -> list[Result]:
+    """In the order that they would be stored: those who were seated, then the others."""
+    seated = table.results.order_by("id").values_list("player", flat=True) if table.pk else []
+    in_order = dict.fromkeys(player for player in [*seated, *places] if player in places)
+    players = Player.objects.in_bulk(in_order)
+    seats = [Result(player=players[player], place=places[player]) for player in in_order]
+    return sorted(seats, key=lambda seat: places[seat.player_id])
+
+
+def _games(table: Table, seats: list[Result], since: datetime) -> dict[int | None, scoring.Game]:
+    """The games that would count from a moment on, by their tables' ids, in order of entry."""
+    others = Result.objects.filter(
+        table__season=table.season, table__played_at__gte=since, table__counts=True
+    ).exclude(table=table.pk or 0)
+    moments: dict[int | None, datetime] = {}
+    places: defaultdict[int | None, dict[int, int]] = defaultdict(dict)
+    for pk, moment, player, place in others.values_list(
+        "table", "table__played_at", "player", "place"
+    ):
+        moments[pk], places[pk][player] = moment, place
+    is_paid = table.status == Table.Status.FINISHED and not table.is_final
+    if is_paid and table.season.rules.allows(len(seats)):
+        moments[table.pk] = table.played_at
+        places[table.pk] = {seat.player_id: seat.place or 0 for seat in seats}
+    return {
+        pk: scoring.Game(moments[pk], list(places[pk]), list(places[pk].values()))
+        for pk in sorted(moments, key=lambda pk: (pk is None, pk))
+    }
+
+
+def _play(table: Table, seats: list[Result]) -> ledger.Tallies:
+    """Gives the season's totals with this table in it, and puts what it pays on the seats."""
+    season = table.season
+    stored_at = season.tables.filter(pk=table.pk).values_list("played_at", flat=True)
+    since = min([table.played_at, *stored_at])
+    tallies = ledger.unwind(ledger.stored_tallies(season.pk), season.pk, played_at__gte=since)
+    later = season.adjustments.filter(played_at__gte=since)
+    adjustments = [
+        scoring.Adjusted(*row) for row in later.values_list("played_at", "player", "hundredths")
+    ]
+    games = _games(table, seats, since)
+    replayed = ledger.play(season.rules, tallies, list(games.values()), adjustments)
+    if payment := dict(zip(games, replayed.payments, strict=True)).get(table.pk):
+        for seat, finish, change in zip(seats, payment.finishes, payment.changes, strict=True):
+            seat.finish, seat.change = finish, change
+    return tallies
+
+
+def _champions(seats: list[Result]) -> str:
+    if scoring.is_draw([seat.place for seat in seats]):
+        return ""
+    winners = [seat.player.name for seat in seats if seat.place == seats[0].place]
+    return names.listed(sorted(winners, key=names.bare))
+
+
+@reading()
+def foresee(check: Callable[[], Report]) -> Foreseen:
+    """`check` is `tables.check_entry` or `tables.check_report`, which refuse as saving would."""
+    report = check()
+    table, season = report.table, report.table.season
+    seats = table.seats if report.is_stored else _seats(table, report.places)
+    before = after = rehearsal.outlook(season)
+    if not report.is_stored:
+        name_of = {line.player_id: line.name for line in before.lines}
+        name_of |= {seat.player_id: seat.player.name for seat in seats}
+        lines = standings.ranked_lines(_play(table, seats), name_of)
+        if table.is_final and table.status == Table.Status.FINISHED:
+            after = rehearsal.outlook_with(season, lines, len(seats), _champions(seats))
+        else:
+            after = rehearsal.outlook_with(season, lines, before.finalists, before.champions)
+    effects = rehearsal.Effects()
+    effects.add(season, before, after)
+    return Foreseen(seats, effects, tables.doubled_in_round(table, list(report.places)))

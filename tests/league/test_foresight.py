@@ -1,0 +1,73 @@
+import os
+import re
+from random import Random
+from uuid import uuid4
+
+import pytest
+from django.urls import reverse
+
+from league.actions import foresight, rehearsal, tables
+from league.errors import Refused
+from league.models import Revision, Table, writing
+from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
+from tests.helpers import HTMX
+
+NAMES = "Ada Bram Cleo Dario Elif Femi Gus".split()
+
+
+def paid(seats):
+    return [(seat.player.name, seat.place, seat.finish, seat.change) for seat in seats]
+
+
+def compare(season, table, moment, places):
+    """Foresees a result, and then saves it. Gives whether it was accepted."""
+    token, version = uuid4(), table and table.version
+
+    def check():
+        if table:
+            return tables.check_report(table, moment, places, version, True)
+        return tables.check_entry(season, moment, places, token)
+
+    def save():
+        if table:
+            return tables.report(table, moment, places, version, by="olive")
+        return tables.enter(season, moment, places, token, by="olive")
+
+    try:
+        foreseen = foresight.foresee(check)
+    except Refused as refusal:
+        with pytest.raises(Refused, match=re.escape(str(refusal))):
+            save()
+        return False
+    with writing():
+        saved, effects = rehearsal.observe([season], save)
+    assert paid(foreseen.seats) == paid(Table.objects.get(pk=saved.pk).seats)
+    assert foreseen.effects == effects
+    assert foreseen.warning == tables.doubled_in_round(saved)
+    return True
+
+
+@pytest.mark.parametrize("seed", range(8 if os.environ.get("CI") else 2))
+def test_a_preview_equals_what_saving_gives(db, seed):
+    dice, people = Random(seed), [player(name) for name in NAMES]
+    season = SeasonFactory(playoff_size=2, floor_at_zero=bool(seed % 2))
+    AdjustmentFactory(season=season, player=people[0], played_at=day(2))
+    TableFactory(season=season, played_at=day(1), status="void")
+    unplayed = {"status": "open", "places": dict.fromkeys(NAMES[:4])}
+    TableFactory(season=season, played_at=day(3), **unplayed)
+    TableFactory(season=season, played_at=day(4), is_final=True, **unplayed)
+    accepted = 0
+    for _step in range(20):
+        table = dice.choice([None, None, *season.tables.all()])
+        seated = dice.sample(people, dice.choice([1, 4, 4, 4, 5]))
+        places = {one.pk: dice.randint(1, 4) for one in seated}
+        accepted += compare(season, table, day(dice.randint(1, 3)), places)
+    assert accepted >= 10
+
+
+def test_the_result_form_previews_without_the_write_lock(season, scorekeeper, monkeypatch):
+    TableFactory(season=season)
+    form = {f"place-{player(name).pk}": place for place, name in enumerate(NAMES[:4], 1)}
+    monkeypatch.setattr(Revision, "advance", lambda *args: pytest.fail("It took the write lock."))
+    url = reverse("new_table", args=[season.slug])
+    assert "What it pays" in scorekeeper.post(url, form | {"preview": 1}, headers=HTMX).text
