@@ -51,10 +51,41 @@ def for_anyone(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
     return shared
 
 
+def with_preflight(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A browser asks first, before it lets another site's script send If-None-Match."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if request.method != "OPTIONS":
+            return view(request, **kwargs)
+        allowed = {
+            "Allow": "GET, HEAD, OPTIONS",
+            "Access-Control-Allow-Origin": "*",
+            "Access-Control-Allow-Methods": "GET, HEAD",
+            "Access-Control-Allow-Headers": "If-None-Match",
+            "Access-Control-Max-Age": "86400",
+        }
+        return HttpResponse(status=204, headers=allowed)
+
+    return answer
+
+
 api = NinjaAPI(
     title="League Night", version="1", urls_namespace="api", docs=OwnDocs(), docs_url="/docs"
 )
 api.add_decorator(for_anyone, mode="view")
+api.add_decorator(with_preflight, mode="view")
+
+
+def readable(path: str, **options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """A GET route that also answers HEAD and OPTIONS, which the schema leaves out."""
+
+    def register(view: Callable[..., Any]) -> Callable[..., Any]:
+        unlisted = options | {"include_in_schema": False}
+        api.api_operation(["HEAD", "OPTIONS"], path, **unlisted)(view)
+        return api.get(path, **options)(view)
+
+    return register
 
 
 def _points(hundredths: int | None) -> Decimal | None:
@@ -207,43 +238,45 @@ def _match(pairing: Pairing) -> dict[str, Any]:
     }
 
 
-@api.get("/", include_in_schema=False)
+@readable("/", include_in_schema=False)
 def index(request: HttpRequest) -> dict[str, str]:
     parts = ("seasons", "players", "brackets", "docs", "openapi.json")
     return {part: request.build_absolute_uri(part) for part in parts}
 
 
-@api.get("/seasons", response=list[SeasonOut], summary="The public seasons")
+@readable("/seasons", response=list[SeasonOut], summary="The public seasons")
 @paginate(Paging)
 def seasons(request: HttpRequest) -> Any:
     return _with_champions(list(Season.objects.filter(is_public=True)))
 
 
-@api.get("/seasons/{slug:slug}", response=SeasonOut, summary="A season and its rules")
+@readable("/seasons/{slug:slug}", response=SeasonOut, summary="A season and its rules")
 def season(request: HttpRequest, slug: str) -> dict[str, Any]:
     [found] = _with_champions([_season(slug)])
     return found
 
 
-@api.get("/seasons/{slug:slug}/standings", response=list[StandingOut], summary="Its leaderboard")
+@readable("/seasons/{slug:slug}/standings", response=list[StandingOut], summary="Its leaderboard")
 @paginate(Paging)
 def season_standings(request: HttpRequest, slug: str) -> Any:
     return _standings(_season(slug))
 
 
-@api.get("/seasons/{slug:slug}/tables", response=list[TableOut], summary="Its tables, newest first")
+@readable(
+    "/seasons/{slug:slug}/tables", response=list[TableOut], summary="Its tables, newest first"
+)
 @paginate(Paging)
 def season_tables(request: HttpRequest, slug: str, night: date | None = None) -> Any:
     tables = _season(slug).seated_tables().reverse()
     return tables.filter(night=night) if night else tables
 
 
-@api.get("/seasons/{slug:slug}/tables/{int:id}", response=TableOut, summary="One table")
+@readable("/seasons/{slug:slug}/tables/{int:id}", response=TableOut, summary="One table")
 def table(request: HttpRequest, slug: str, id: int) -> Table:
     return get_object_or_404(_season(slug).seated_tables(), pk=id)
 
 
-@api.get(
+@readable(
     "/players", response=list[PlayerOut], summary="Players, or those with some text in their name"
 )
 @paginate(Paging)
@@ -252,7 +285,7 @@ def players(request: HttpRequest, name: str = "") -> Any:
     return sorted(found, key=lambda player: names.bare(player.name))
 
 
-@api.get(
+@readable(
     "/players/{int:id}", response=PlayerDetailOut, summary="A player's standing in each season"
 )
 def player(request: HttpRequest, id: int) -> dict[str, Any]:
@@ -267,13 +300,13 @@ def player(request: HttpRequest, id: int) -> dict[str, Any]:
     return {"id": id, "name": found.name, "seasons": lines}
 
 
-@api.get("/brackets", response=list[BracketOut], summary="The public brackets")
+@readable("/brackets", response=list[BracketOut], summary="The public brackets")
 @paginate(Paging)
 def brackets(request: HttpRequest) -> Any:
     return Bracket.objects.filter(is_public=True).order_by("-id")
 
 
-@api.get("/brackets/{slug:slug}", response=BracketDetailOut, summary="A bracket and its entrants")
+@readable("/brackets/{slug:slug}", response=BracketDetailOut, summary="A bracket and its entrants")
 def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
     found = get_object_or_404(Bracket, slug=slug, is_public=True)
     draw = found.draw()
@@ -281,7 +314,7 @@ def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
     return vars(found) | {"champion": draw.champion and draw.champion.name, "entrants": entrants}
 
 
-@api.get(
+@readable(
     "/brackets/{slug:slug}/matches",
     response=list[MatchOut],
     summary="Its matches, in the order of play",

@@ -3,9 +3,9 @@
 import os
 import re
 import secrets
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from importlib import resources
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -14,6 +14,7 @@ import dj_database_url
 import platformdirs
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
 
 PACKAGE = Path(__file__).resolve().parent
 IN_CLONE = (PACKAGE.parent / "league").is_dir() and (PACKAGE.parent / "templates").is_dir()
@@ -21,6 +22,7 @@ SQLITE = "django.db.backends.sqlite3"
 # The second frees the write lock of a machine that has gone away. It limits the pause between two
 # statements, and not the length of a job.
 POSTGRESQL_TIMEOUTS = "-c lock_timeout=60s -c idle_in_transaction_session_timeout=5min"
+SYSTEM_ZONES = Path("/usr/share/zoneinfo")
 
 
 @contextmanager
@@ -41,18 +43,27 @@ def data_dir() -> Path:
     return PACKAGE.parent / "data" if IN_CLONE else platformdirs.user_data_path("leaguenight")
 
 
+def _make_key(path: Path) -> None:
+    """Renamed once whole, so that a crash never leaves half a key. FAT has no hard links."""
+    draft = path.with_suffix(".draft")
+    with FileLock(path.with_suffix(".lock")):
+        if path.exists():  # Another process was first.
+            return
+        draft.touch(mode=0o600)
+        with draft.open("w") as file:
+            file.write(secrets.token_urlsafe(50))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
 def secret_key(folder: Path) -> str:
     if chosen := os.environ.get("LEAGUENIGHT_SECRET_KEY"):
         return chosen
     path = folder / "secret_key"
     with _writing_in(folder):
         if not path.exists():
-            # Linked once whole, so that a crash or a second process never leaves half a key.
-            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-                draft.write(secrets.token_urlsafe(50))
-                draft.flush()
-                os.fsync(draft.fileno())
-                os.link(draft.name, path)
+            _make_key(path)
         return path.read_text().strip()
 
 
@@ -74,7 +85,7 @@ def database(folder: Path) -> dict[str, Any]:
             # Writers queue for the lock instead of failing, and a commit survives a power cut.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     else:
         config["OPTIONS"] = options = {"connect_timeout": 5, **config.get("OPTIONS", {})}
@@ -83,10 +94,21 @@ def database(folder: Path) -> dict[str, Any]:
     return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 
+def _known_to_system(zone: str) -> str:
+    """Django wants the system's own file, and some systems leave out old names like US/Eastern."""
+    if not SYSTEM_ZONES.exists() or (SYSTEM_ZONES / zone).exists():
+        return zone
+    rules = resources.files("tzdata.zoneinfo").joinpath("tzdata.zi").read_text(encoding="utf-8")
+    link = re.search(rf"^L (\S+) {re.escape(zone)}$", rules, re.MULTILINE)
+    if link and (SYSTEM_ZONES / link[1]).exists():
+        return link[1]
+    raise LookupError(f"{zone} is not in {SYSTEM_ZONES}")
+
+
 def time_zone() -> str:
     try:
         name = os.environ.get("LEAGUENIGHT_TIME_ZONE") or tzlocal.get_localzone_name() or "UTC"
-        return ZoneInfo(name).key
+        return _known_to_system(ZoneInfo(name).key)
     except (LookupError, ValueError, OSError) as error:
         raise ImproperlyConfigured(
             f"Set LEAGUENIGHT_TIME_ZONE to a time zone such as Europe/Copenhagen ({error})."

@@ -41,3 +41,30 @@ def test_it_is_read_only_and_described(client, organizer):
     paths = get(client, "openapi.json")["paths"]
     assert {method for methods in paths.values() for method in methods} == {"get"}
     assert all(path in client.get("/api/v1/docs").text for path in paths)
+
+
+@pytest.mark.parametrize("path", ["", "seasons", "seasons/spring/standings?limit=1", "players/0"])
+def test_another_site_may_ask_whether_an_answer_has_changed(client, season, path):
+    asking = {
+        "Origin": "https://overlay.example",
+        "Access-Control-Request-Method": "GET",
+        "Access-Control-Request-Headers": "if-none-match",
+    }
+    allowed = client.options(f"/api/v1/{path}", headers=asking)
+    assert allowed.status_code == 204
+    assert allowed["Access-Control-Allow-Origin"] == "*"
+    assert allowed["Access-Control-Allow-Headers"] == "If-None-Match"
+
+
+def test_head_is_a_get_without_its_body(client, season):
+    TableFactory(season=season)
+    url = "/api/v1/seasons/spring/standings?limit=1"
+    head, whole = client.head(url), client.get(url)
+    assert (head.status_code, head.content, head["ETag"]) == (200, b"", whole["ETag"])
+    assert len(whole.json()["items"]) == 1
+    unchanged = client.head(url, headers={"If-None-Match": head["ETag"]})
+    assert (unchanged.status_code, unchanged["Access-Control-Allow-Origin"]) == (304, "*")
+    assert client.post(url).status_code == 405
+    assert all(
+        list(methods) == ["get"] for methods in get(client, "openapi.json")["paths"].values()
+    )

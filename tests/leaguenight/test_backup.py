@@ -1,5 +1,6 @@
 import gzip
 import io
+import shutil
 from pathlib import Path
 
 import pytest
@@ -97,3 +98,21 @@ class TestAnyLeague(TestCase):
         win(BracketFactory(entrants=["A", "Guest\u2028 \\n"]), 1, "A", "2-1")
         with changes_nothing():
             restore(taken())
+
+
+def test_a_backup_clears_an_interrupted_ones_folder_but_not_a_running_ones(tmp_path, monkeypatch):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "backup").touch()
+    write = backup.write
+
+    def with_another_meanwhile(file):
+        monkeypatch.setattr(backup, "write", write)
+        running = Path(file.name).parent
+        shutil.copytree(running, f"{running}-killed")  # The same files, and nobody's lock.
+        command("backup", tmp_path / "second")
+        assert {path.name for path in tmp_path.iterdir()} == {"mine", "second", running.name}
+        write(file)
+
+    monkeypatch.setattr(backup, "write", with_another_meanwhile)
+    command("backup", tmp_path / "first")
+    assert {path.name for path in tmp_path.iterdir()} == {"mine", "first", "second"}
