@@ -124,6 +124,9 @@ roles = {
     "ORGANIZER": Phrase("role.organizer", gettext_noop("Organizer")),
 }
 
+ADDRESS_CHOSEN = Phrase("league.address_chosen", gettext_noop("Chose the QR code's address"))
+automatic_address = Phrase("automatic_address", gettext_noop("Automatic"))
+
 BACKUP_RESTORED = Phrase("league.restored", gettext_noop("Restored a backup"))
 DEMO_ADDED = Phrase("league.demo_added", gettext_noop("Added the demo league"))
 DEMO_REMOVED = Phrase("league.demo_removed", gettext_noop("Removed the demo league"))

@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path, registe
 
 from league.views import leaderboard, player, tables
 from league.views.organize import (
+    address,
     adjustments,
     check_in,
     ending,
@@ -77,6 +78,7 @@ organize: list[URLPattern | URLResolver] = [
     path("import/<uuid:pk>/", imports.preview, name="import_preview"),
     path("import/<int:pk>/undo/", imports.undo, name="undo_import"),
     path("history/", history.history, name="history"),
+    path("address/", address.choose, name="choose_address"),
     path("helpers/", helpers.helper_list, name="helpers"),
     path("join/<slug:token>/", helpers.join, name="join"),
 ]

@@ -1,7 +1,11 @@
+from types import SimpleNamespace
+from unittest.mock import MagicMock
+
 import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from league import network
 from tests.factories import OrganizerFactory, ScorekeeperFactory, SeasonFactory
 
 pytest.register_assert_rewrite("tests.helpers", "tests.processes.harness")
@@ -43,3 +47,19 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture(autouse=True)
+def laptop(monkeypatch):
+    """A made-up machine with VirtualBox and Docker, whose default route is over Wi-Fi."""
+    addresses = ["127.0.0.1", "192.168.56.1", "172.17.0.1", "10.0.0.7", ("fe80::1", 0, 2)]
+
+    def adapters():
+        return [SimpleNamespace(ips=[SimpleNamespace(ip=ip)]) for ip in addresses]
+
+    sockets = MagicMock()
+    route = sockets.socket.return_value.__enter__.return_value
+    route.getsockname.return_value = ("10.0.0.7", 50000)
+    monkeypatch.setattr(network, "socket", sockets)
+    monkeypatch.setattr(network, "ifaddr", SimpleNamespace(get_adapters=adapters))
+    return SimpleNamespace(addresses=addresses, route=route)

@@ -7,6 +7,7 @@ from league.models.receipt import Receipt
 from league.models.roles import Role, Scorekeeper, role_of
 from league.models.season import RULE_NAMES, CheckIn, Member, Season, Standing
 from league.models.table import Adjustment, Result, Table, night_of, when
+from league.models.venue import Venue
 from league.models.writes import Revision, reading, writing
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Stored",
     "Table",
     "Upload",
+    "Venue",
     "log",
     "night_of",
     "reading",

@@ -3,8 +3,8 @@
 import ipaddress
 import os
 from typing import Any, cast
+from urllib.parse import urlsplit
 
-import ifaddr
 import segno
 from csp.decorators import csp_replace
 from django.conf import settings
@@ -14,6 +14,8 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 
+from league import network
+from league.models import Venue
 from league.views.caching import View, public_page
 
 # `serve` sets this for its workers when it listens on every network.
@@ -32,12 +34,12 @@ def slides(rows: list[Any], size: int) -> list[list[Any]]:
 
 def network_address() -> str | None:
     """This machine's likeliest address on a venue's network."""
-    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
-    usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
-    # Wi-Fi is mostly 192.168, and container bridges are mostly 172.
-    return min(
-        usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")), default=None
-    )
+    return next(iter(network.addresses()), None)
+
+
+def offered_addresses() -> list[str]:
+    """What a QR code may hold. It changes with the network, and without any write."""
+    return network.addresses() if os.environ.get(EVERY_NETWORK) and not settings.PUBLIC_URL else []
 
 
 def _is_local(domain: str) -> bool:
@@ -53,12 +55,17 @@ def reachable_url(request: HttpRequest, path: str) -> str | None:
     if settings.PUBLIC_URL:
         return f"{settings.PUBLIC_URL}{path}"
     domain, port = split_domain_port(request.get_host())
-    if not _is_local(domain):
+    offered = offered_addresses()
+    if offered and (chosen := Venue.current().address) in offered:
+        address = chosen
+    elif not _is_local(domain):
         return request.build_absolute_uri(path)
-    if os.environ.get(EVERY_NETWORK) and (address := network_address()):
-        host = f"{address}:{port}" if port else address
-        return f"http://{host}{path}"
-    return None
+    elif offered:
+        address = offered[0]
+    else:
+        return None
+    host = f"{address}:{port}" if port else address
+    return f"http://{host}{path}"
 
 
 def invitation_to(request: HttpRequest, path: str) -> dict[str, Any]:
@@ -67,4 +74,5 @@ def invitation_to(request: HttpRequest, path: str) -> dict[str, Any]:
     if not url:
         return {"qr_url": request.build_absolute_uri(path)}
     code = segno.make(url, micro=False).svg_inline(omitsize=True, light="#fff", title=_("QR code"))
-    return {"qr_url": url, "qr": mark_safe(code)}
+    others = [address for address in offered_addresses() if address != urlsplit(url).hostname]
+    return {"qr_url": url, "qr": mark_safe(code), "other_addresses": others}

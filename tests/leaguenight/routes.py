@@ -34,7 +34,7 @@ SCOREKEEPER = """organize history tonight check_in seating change_seats new_tabl
 ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment season_settings
     season_end close_season reopen_season players edit_player merge anonymize undo_merge import
     import_preview undo_import helpers entrants reseed new_bracket import_challonge backup
-    remove_demo""".split()
+    remove_demo choose_address""".split()
 ONLY_POST = ["logout", "change_seats", "close_season", "reopen_season", "remove_demo"]
 FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"]
 FILES += [name for name in API if name != "api:openapi-view"]

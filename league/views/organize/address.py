@@ -1,0 +1,63 @@
+"""Choosing the address that QR codes hold."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from league import network
+from league.actions import venue
+from league.actions.conflicts import ChangedMeanwhile
+from league.models import Venue
+from league.saving import SavingForm, refusals_on, saving
+from league.views.access import organizer_page, who
+from league.views.organize.forms import posted
+
+
+class AddressForm(SavingForm):
+    address = forms.ChoiceField(
+        label=_("Address"),
+        required=False,
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": _("This machine does not have that address now.")},
+    )
+    replaceable = True
+
+    def __init__(self, data: Any) -> None:
+        stored, addresses = Venue.current(), network.addresses()
+        chosen = stored.address if stored.address in addresses else ""
+        super().__init__(data, shows=stored, initial={"address": chosen})
+        choices = [("", gettext("Automatic")), *((address, address) for address in addresses)]
+        self.fields["address"].choices = choices  # type: ignore[attr-defined]
+
+    def require_current(self) -> None:
+        """Before the first choice there is no row, which does not mean that it was deleted."""
+        stored = Venue.current()
+        if self.cleaned_data["version"] not in ("", stored.version):
+            raise ChangedMeanwhile(stored)
+
+
+@organizer_page
+def choose(request: HttpRequest) -> HttpResponse:
+    form, back = AddressForm(posted(request)), request.GET.get("next", "")
+    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
+        back = reverse("organize")
+    if form.is_valid():
+        with refusals_on(form), saving(request, form) as done:
+            venue.choose_address(form.cleaned_data["address"], by=who(request))
+            return done(gettext("The address is saved."), back)
+    context = {
+        "form": form,
+        "title": _("The QR code's address"),
+        "lead": _(
+            "Choose the one on the phones' Wi-Fi. While it is gone, another takes its place."
+        ),
+        "button": _("Save"),
+        "back": back,
+    }
+    return render(request, "organize/form.html", context)
