@@ -1,4 +1,5 @@
 // Following one player through a drawn bracket, and zooming it.
+"use strict";
 {
   let followed = "";
   let zoom = 1;

@@ -1,4 +1,5 @@
 // Polling for news without disturbing the reader, and saying so when a request goes wrong.
+"use strict";
 {
   const SLOW_SECONDS = 4;
   const trouble = document.getElementById("trouble");

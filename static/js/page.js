@@ -1,4 +1,5 @@
 // Small behaviours that a template asks for with a data- attribute.
+"use strict";
 {
   const words = document.currentScript.dataset;
   const on = (type, selector, act) =>

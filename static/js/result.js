@@ -1,4 +1,5 @@
 // Entering a result by tapping names. The taps only fill in the form's place-ID inputs.
+"use strict";
 {
   const DRAFT = `draft:${location.pathname}`;
   const DRAFT_HOURS = 6;

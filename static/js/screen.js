@@ -1,4 +1,5 @@
 // Turns the big screen's slides. A refresh keeps the turn.
+"use strict";
 {
   const SECONDS = 10;
   let turn = 0;

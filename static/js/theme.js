@@ -1,4 +1,5 @@
 // Runs before the page is drawn, so that it never flashes in the wrong theme.
+"use strict";
 {
   const root = document.documentElement;
   const dark = matchMedia("(prefers-color-scheme: dark)");
