@@ -37,7 +37,7 @@ MIDDLEWARE = [
     "leaguenight.middleware.refuse_strange_requests",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "leaguenight.assets.ServeAssets",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "leaguenight.sessions.RenewingSessions",
@@ -76,6 +76,10 @@ MESSAGE_TAGS = {40: "danger"}  # Bootstrap's word for an error.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # So that there is no collectstatic step.
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "leaguenight.assets.HashedAddresses"},
+}
 
 # Signing in
 
