@@ -1,20 +1,33 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
 RELEASED := c19aae3
 
-.PHONY: run install test lint bench
+.PHONY: run install install-dev test lint bench
 
 run: install
 	$(BIN)/python manage.py serve --demo
 
-install: .venv/installed
+install: $(VENV)/installed
 
-.venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
+install-dev: $(VENV)/installed-dev
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,postgres]'
 	touch $@
 
-test: install
+node_modules/installed: package.json
+	npm install --no-audit --no-fund --no-package-lock
+	touch $@
+
+test lint bench: install-dev
+
+test:
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 bench: install
@@ -22,7 +35,8 @@ bench: install
 	npm install --silent --no-save --prefix .bench brackets-manager@1 brackets-json-db@1
 	PYTHONPATH=.bench NODE_PATH=.bench/node_modules $(BIN)/python -m tests.bench $(ONLY)
 
-lint: install
+lint: node_modules/installed
+	node_modules/.bin/eslint --max-warnings 0 static/js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
