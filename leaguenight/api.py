@@ -81,7 +81,7 @@ def readable(path: str, **options: Any) -> Callable[[Callable[..., Any]], Callab
     """A GET route that also answers HEAD and OPTIONS, which the schema leaves out."""
 
     def register(view: Callable[..., Any]) -> Callable[..., Any]:
-        unlisted = options | {"include_in_schema": False}
+        unlisted: dict[str, Any] = options | {"include_in_schema": False}
         api.api_operation(["HEAD", "OPTIONS"], path, **unlisted)(view)
         return api.get(path, **options)(view)
 

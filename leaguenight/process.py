@@ -7,6 +7,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from django.utils.translation import gettext as _
+
 from league.errors import Refused
 
 # Every phone in a venue holds a connection open between its polls.
@@ -22,18 +24,21 @@ def _listening_on(host: str, port: int) -> Iterator[None]:
     try:
         yield
     except UnicodeError as error:
-        raise Refused(f"“{host}” is not a host's name or address.") from error
+        message = _("“%(host)s” is not a host's name or address.")
+        raise Refused(message % {"host": host}) from error
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            message = f"Port {port} is already in use, perhaps by another League Night."
-            raise Refused(message, f"another, such as --port {port % 65535 + 1}") from error
-        raise Refused(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
+            message = _("Port %(port)s is already in use, perhaps by another League Night.")
+            hint = f"another, such as --port {port % 65535 + 1}"
+            raise Refused(message % {"port": port}, hint) from error
+        message = _("Cannot listen on %(host)s:%(port)s: %(reason)s.")
+        raise Refused(message % {"host": host, "port": port, "reason": error.strerror}) from error
 
 
 def free_address(host: str, port: int) -> str:
     """granian shares a port with any other granian, so a busy one has to be found beforehand."""
     with _listening_on(host, port):
-        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        family, *_details, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         socket.create_server(address, family=family).close()
     return str(address[0])
 
@@ -62,7 +67,8 @@ def make_room_for_connections() -> int:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     if allowed <= OTHER_FILES + FILES_PER_CONNECTION:
-        raise Refused(f"This system allows only {allowed} open files. Raise that with ulimit -n.")
+        message = _("This system allows only %(count)s open files. Raise that with ulimit -n.")
+        raise Refused(message % {"count": allowed})
     if soft != resource.RLIM_INFINITY and soft < allowed:
         resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
     return (allowed - OTHER_FILES) // FILES_PER_CONNECTION
