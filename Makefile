@@ -32,7 +32,7 @@ test:
 
 bench: install
 	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .bench 'openskill>=6,<7'
-	npm install --silent --no-save --prefix .bench brackets-manager@1 brackets-json-db@1
+	npm install --silent --no-save --prefix .bench brackets-manager@1 brackets-json-db@1 brackets-memory-db@1
 	PYTHONPATH=.bench NODE_PATH=.bench/node_modules $(BIN)/python -m tests.bench $(ONLY)
 
 lint: node_modules/installed

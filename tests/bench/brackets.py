@@ -9,7 +9,7 @@ from brackets.models import Bracket
 from tests.bench import measure
 from tests.bench.measure import BY, compare, seconds
 
-ENTRANTS, REPORTS = 1024, 41
+ENTRANTS, CREATIONS, REPORTS = 1024, 3, 41
 
 
 def created(entrants):
@@ -31,10 +31,16 @@ def reporter(bracket):
 
 
 def run(folder):
-    peer = ["node", Path(__file__).with_name("peer.js"), folder / "peer.json", ENTRANTS, REPORTS]
-    creating, *reporting = json.loads(subprocess.check_output(list(map(str, peer))))
-    [ours] = seconds(lambda: created(ENTRANTS))
-    compare("Create 1,024: times as fast as brackets-manager", ours, creating, at_least=50)
-    [ours] = seconds(reporter(created(ENTRANTS)), runs=REPORTS)
-    theirs = statistics.median(reporting)
-    compare("Report a result: times as fast as brackets-manager", ours, theirs, at_least=2)
+    peer = ["node", Path(__file__).with_name("peer.js"), folder, ENTRANTS, CREATIONS, REPORTS]
+    stores = json.loads(subprocess.check_output(list(map(str, peer))))
+    [creating] = seconds(lambda: created(ENTRANTS), runs=CREATIONS)
+    [reporting] = seconds(reporter(created(ENTRANTS)), runs=REPORTS)
+    for what, work, ours, target in [
+        ("Create 1,024", "creating", creating, 50),
+        ("Report a result", "reporting", reporting, 2),
+    ]:
+        on_disk, in_memory = (statistics.median(stores[s][work]) for s in ("JSON", "memory"))
+        compare(f"{what}: times as fast as brackets-manager", ours, on_disk, at_least=target)
+        # It has no target: that store saves nothing.
+        detail = f"{ours * 1000:,.1f} ms beside {in_memory * 1000:,.1f} ms"
+        print(f"  {'  and as its in-memory store':58} {in_memory / ours:7.2f}  {'':20} {detail}")

@@ -7,6 +7,7 @@ from django.test import Client
 from tests.bench import measure
 from tests.bench.brackets import created, reporter
 from tests.bench.measure import imported, peak_memory, seconds, show
+from tests.helpers import forget_pages
 
 
 def ten_histories():
@@ -20,7 +21,8 @@ def ten_histories():
 
 
 def uncached(url):
-    answer = Client().get(url, {"fresh": next(measure.numbers)}, headers={"Host": "localhost"})
+    forget_pages()
+    answer = Client().get(url, headers={"Host": "localhost"})
     assert answer.status_code == 200
 
 
