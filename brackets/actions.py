@@ -87,7 +87,7 @@ def _qualifiers(season: Season, players: list[Player | None]) -> list[int]:
 
 def _insert_reports(bracket: Bracket, reports: dict[int, play.Report]) -> None:
     rows = [(bracket.pk, number, *report) for number, report in reports.items()]
-    insert_rows(Report, REPORT_COLUMNS, rows)
+    insert_rows(Report, REPORT_COLUMNS, rows, moves=bracket.play_stamps())
 
 
 def _store(bracket: Bracket, draw: Draw) -> None:

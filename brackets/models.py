@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from brackets import events
 from brackets.engine import play, scores
 from brackets.engine.structure import Format, Side, build
-from league import names, phrases
+from league import names, phrases, stamps
 from league.models import Player, Season, Stored, log, references, writing
 
 ENTRANT_NAME = Coalesce("player__name", "guest_name")
@@ -48,6 +48,10 @@ class Bracket(Stored):
 
     def get_absolute_url(self) -> str:
         return reverse("bracket", args=[self.slug])
+
+    def play_stamps(self) -> list[str]:
+        """What a change to its entrants or results moves."""
+        return [stamps.bracket(self.slug), stamps.ANY_BRACKET]
 
     @property
     def format(self) -> Format:
@@ -159,6 +163,9 @@ class Entrant(Stored):
     def __str__(self) -> str:
         return self.player.name if self.player else self.guest_name
 
+    def stamps(self) -> list[str]:
+        return self.bracket.play_stamps()
+
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.player_id, name=str(self))
 
@@ -187,3 +194,6 @@ class Report(Stored):
 
     class Meta:
         constraints = [models.UniqueConstraint("bracket", "number", name="one_report_a_match")]
+
+    def stamps(self) -> list[str]:
+        return self.bracket.play_stamps()

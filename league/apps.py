@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils import translation as catalogue
 
 from league import translation
@@ -9,5 +10,7 @@ class LeagueConfig(AppConfig):
 
     def ready(self) -> None:
         from league import events, signals  # noqa: F401
+        from league.management.upgrade import complete_ledgers
 
         translation.use(catalogue)
+        post_migrate.connect(complete_ledgers, sender=self)

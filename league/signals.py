@@ -1,4 +1,5 @@
-"""Signals apply the points. Each receiver only tells the ledger which moment is about to change.
+"""Signals apply the points. A receiver only tells the ledger which moment is about to change,
+or the write which stamps to move.
 
 Fixtures (`raw`) bring their own ledger. `update` and `bulk_create` send no signals: call
 `ledger.touch` before them, or run `verify --repair` after.
@@ -6,15 +7,17 @@ Fixtures (`raw`) bring their own ledger. `update` and `bulk_create` send no sign
 
 from typing import Any
 
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
 from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
-from league import ledger
+from league import ledger, stamps
 from league.errors import Refused
 from league.models import Adjustment, Result, Revision, Scorekeeper, Season, Stored, Table
+from league.models.writes import move
 
 
 def _touch(entry: Table | Adjustment | None) -> None:
@@ -37,9 +40,47 @@ def _began_with(origin: Model | QuerySet, *models: type[Model]) -> bool:
 
 
 @receiver(pre_save)
-def fixture_loads(instance: Model, raw: bool, **kwargs: Any) -> None:
-    if raw and isinstance(instance, Stored):
+def row_changes(instance: Model, raw: bool, **kwargs: Any) -> None:
+    if not isinstance(instance, Stored):
+        return
+    if raw:
         Revision.advance()
+        return
+    move(instance.stamps())
+    if stored := _stored(instance):  # It may be leaving one player or bracket for another.
+        move(stored.stamps())
+
+
+def row_goes(instance: Stored, origin: Any, **kwargs: Any) -> None:
+    if _began_with(origin, type(instance)):
+        move(instance.stamps())
+
+
+# One by one: with a receiver for all models, Django would fetch every row that it deletes.
+for model in apps.get_models():
+    if issubclass(model, Stored):
+        pre_delete.connect(row_goes, sender=model)
+
+
+def _renumber_rounds(table: Table) -> None:
+    later = {"season": table.season_id, "night": table.night, "played_at__gt": table.played_at}
+    if Table.objects.filter(**later).exists():
+        move([stamps.past(table.season.slug)])
+
+
+def _round_of(table: Table) -> object:
+    return table.season_id, table.played_at, table.is_final
+
+
+@receiver(pre_save, sender=Table)
+def table_changes_round(instance: Table, raw: bool, **kwargs: Any) -> None:
+    if raw:
+        return
+    stored = _stored(instance)
+    if not stored:
+        _renumber_rounds(instance)
+    elif _round_of(stored) != _round_of(instance):
+        move([stamps.EVERYTHING])
 
 
 @receiver(pre_save, sender=Season)
@@ -72,7 +113,10 @@ def entry_changes(instance: Table | Adjustment, raw: bool, **kwargs: Any) -> Non
 @receiver(pre_delete, sender=Adjustment)
 def entry_goes(instance: Table | Adjustment, origin: Any, **kwargs: Any) -> None:
     if not _began_with(origin, Season):
-        _touch(_stored(instance) if origin is instance else instance)
+        stored = _stored(instance) if origin is instance else instance
+        _touch(stored)
+        if isinstance(stored, Table):
+            _renumber_rounds(stored)
 
 
 @receiver(pre_save, sender=Result)
@@ -81,12 +125,19 @@ def result_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
         stored = _stored(instance)
         for table in Table.objects.filter(pk__in=[instance.table_id, stored and stored.table_id]):
             _touch(table)
+            if stored and (stored.table_id, stored.player_id) != (
+                instance.table_id,
+                instance.player_id,
+            ):
+                move(table.stamps())
 
 
 @receiver(pre_delete, sender=Result)
 def result_goes(instance: Result, origin: Any, **kwargs: Any) -> None:
     if not _began_with(origin, Season, Table):
-        _touch(Table.objects.filter(results=instance.pk).first())
+        for table in Table.objects.filter(results=instance.pk):
+            _touch(table)
+            move(table.stamps())
 
 
 @receiver(post_save, sender=User)

@@ -1,14 +1,15 @@
 """Leaderboards, read from the stored ledger in a fixed number of queries."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from datetime import date
+from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import F, Max, Window
+from django.db.models import F, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 
-from league import ledger, names, qualifying, scoring
+from league import ladder, ledger, names, qualifying, scoring
 from league.models import Player, Result, Season, Table
 from league.qualifying import Cut, Line
 from league.scoring import Board
@@ -44,8 +45,7 @@ def yet_to_play(season: Season) -> list[Line]:
 
 def last_night(season: Season, up_to: date | None = None) -> date | None:
     played = season.tables.filter(counts=True, night__lte=up_to or date.max)
-    night: date | None = played.aggregate(last=Max("night"))["last"]
-    return night
+    return played.order_by("-night").values_list("night", flat=True).first()
 
 
 def board_going_into(season: Season, night: date) -> Board:
@@ -109,18 +109,24 @@ def _draws_among(tables: Collection[int]) -> set[int]:
     return {table for table in finishes if scoring.is_draw(finishes[table])}
 
 
+def _latest_results(season: Season, players: Collection[int], up_to: date | None) -> QuerySet:
+    results = Result.objects.filter(table__season=season)
+    if not up_to:
+        return results.filter(
+            player__standings__season=season,
+            player__standings__player__in=players,
+            number__gt=F("player__standings__tables") - RECENT_TABLES,
+        )
+    age = Window(RowNumber(), partition_by="player", order_by="-number")
+    counted = results.filter(player__in=players, number__isnull=False, table__night__lte=up_to)
+    return counted.annotate(age=age).filter(age__lte=RECENT_TABLES)
+
+
 def recent_form(
     season: Season, players: Collection[int], up_to: date | None = None
 ) -> dict[int, list[Finish]]:
     """Each player's last few finishes, oldest first."""
-    newest_first = [F("table__played_at").desc(), F("table").desc()]
-    results = (
-        Result.objects.filter(table__season=season, player__in=players, finish__isnull=False)
-        .filter(table__night__lte=up_to or date.max)
-        .annotate(age=Window(RowNumber(), partition_by="player", order_by=newest_first))
-        .filter(age__lte=RECENT_TABLES)
-        .order_by("-age")
-    )
+    results = _latest_results(season, players, up_to).order_by("number")
     rows = list(results.values_list("player_id", "table_id", "finish", "change", named=True))
     draws = _draws_among({row.table_id for row in rows if row.finish == 1})
     form = defaultdict(list)
@@ -128,6 +134,36 @@ def recent_form(
         kind = DrawnFinish if row.table_id in draws else Finish
         form[row.player_id].append(kind(row.finish, row.change))
     return form
+
+
+def ranks_by_night(season: Season, player: int, since: date) -> dict[date, int | None]:
+    evenings = season.evenings.filter(night__gte=since).order_by("night")
+    return {
+        night: ladder.rank_in(bytes(packed), player)
+        for night, packed in evenings.values_list("night", "ladder")
+    }
+
+
+def points_by_night(
+    season: Season, players: Collection[int], up_to: date | None = None
+) -> tuple[list[date], dict[int, list[int]]]:
+    """The season's nights, and a few players' totals after each."""
+    evenings = season.evenings.filter(night__lte=up_to or date.max).order_by("night")
+    nights = list(evenings.values_list("night", flat=True))
+    changes: dict[int, Counter[date]] = {player: Counter() for player in players}
+    results = Result.objects.filter(table__season=season, player__in=players, number__isnull=False)
+    sums = {f"of_{player}": Sum("change", filter=Q(player=player), default=0) for player in players}
+    for night, *paid in results.values_list("table__night").annotate(**sums):
+        for player, change in zip(players, paid, strict=True):
+            changes[player][night] = change
+    adjustments = season.adjustments.filter(player__in=players)
+    for night, player, change in adjustments.values_list("night", "player", "hundredths"):
+        changes[player][night] += change
+    totals = {
+        player: list(accumulate(changes[player].get(night, 0) for night in nights))
+        for player in players
+    }
+    return nights, totals
 
 
 def night_by_night(

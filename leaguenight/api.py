@@ -19,9 +19,10 @@ from brackets.models import Bracket, Entrant
 from league import names, standings
 from league.models import Member, Player, Result, Season, Standing, Table
 from league.scoring import Rules, as_points
-from league.views.caching import public_page
+from league.views.caching import any_write, public
 
 Points = Annotated[Decimal, Field(description="Text with two decimals, so that it stays exact")]
+PARAMETERS = ("limit", "offset", "night", "name", "state")
 
 
 class OwnDocs(DocsBase):
@@ -38,7 +39,7 @@ class Paging(LimitOffsetPagination):
 
 
 def for_anyone(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    cached = public_page(view)
+    cached = public(any_write, reads=PARAMETERS)(view)
 
     @wraps(view)
     def shared(request: HttpRequest, **kwargs: Any) -> HttpResponse:

@@ -21,11 +21,13 @@ from brackets.models import Bracket
 from league import events, ledger, upgrades
 from league.errors import Refused
 from league.models import (
+    Evening,
     Invitation,
     Player,
     Receipt,
     Revision,
     Season,
+    Stamp,
     Upload,
     log,
     reading,
@@ -47,7 +49,7 @@ DAMAGE = (
 
 def kept_models() -> list[type[Model]]:
     ours = [m for app in ("league", "brackets") for m in apps.get_app_config(app).get_models()]
-    return [User, *(model for model in ours if model not in (Revision, *PASSING))]
+    return [User, *(model for model in ours if model not in (Revision, Stamp, Evening, *PASSING))]
 
 
 def _fields(model: type[Model]) -> dict[str, Field]:
@@ -106,7 +108,7 @@ def _load(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None
 def _empty() -> None:
     """Sessions go too: an account's id may be somebody else's in the backup."""
     others = [apps.get_model(label) for label in ("admin.LogEntry", "sessions.Session")]
-    others += [User.groups.through, User.user_permissions.through, *PASSING]
+    others += [User.groups.through, User.user_permissions.through, Evening, *PASSING]
     with connection.cursor() as cursor:
         for model in [*others, *kept_models()]:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")

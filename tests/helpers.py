@@ -12,7 +12,6 @@ from brackets import actions
 from league import ledger, standings
 from league.models import Season
 from league.scoring import as_points
-from league.views import caching
 from leaguenight import backup
 
 HTMX = {"HX-Request": "true"}
@@ -77,11 +76,3 @@ def confirmed(client, url, data=None):
 def win(bracket, number, name, score="", **options):
     [winner] = [entrant for entrant in bracket.draw().lineup if entrant.name == name]
     return actions.report(bracket, number, winner.id, score, by="A test", **options)
-
-
-def forget_pages():
-    """Empties this process's kept pages."""
-    if hasattr(caching, "forget"):
-        caching.forget()
-    else:
-        caching._shelf = caching.Shelf()

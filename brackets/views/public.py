@@ -11,13 +11,18 @@ from django.template.loader import render_to_string
 from brackets import challonge
 from brackets.models import Bracket
 from brackets.views import picture
+from league import stamps
 from league.views.access import visible
-from league.views.caching import public_page
+from league.views.caching import public
 from league.views.responses import download, page_or_part
-from league.views.sharing import embeddable, invitation_to, slides
+from league.views.sharing import embeddable, invitation_to, slides, the_network
 
 ROWS_ON_SCREEN = 8
 MOST_DRAWN_ON_SCREEN = 32
+
+
+def the_bracket(slug: str, **route: Any) -> list[str]:
+    return [stamps.bracket(slug)]
 
 
 def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
@@ -32,17 +37,18 @@ def _drawn(request: HttpRequest, slug: str, template: str) -> HttpResponse:
     return page_or_part(request, template, "live", context)
 
 
-@public_page
+@public(the_bracket)
 def viewer(request: HttpRequest, slug: str) -> HttpResponse:
     return _drawn(request, slug, "brackets/viewer.html")
 
 
 @embeddable
+@public(the_bracket)
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     return _drawn(request, slug, "brackets/embed.html")
 
 
-@public_page
+@public(the_bracket)
 def as_list(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     return render(
@@ -50,7 +56,7 @@ def as_list(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-@public_page
+@public(the_bracket, the_network)
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     draw = context["draw"]
@@ -62,14 +68,14 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "brackets/screen.html", "screen", context)
 
 
-@public_page
+@public(the_bracket, the_network)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     context |= invitation_to(request, context["bracket"].get_absolute_url())
     return render(request, "brackets/share.html", context)
 
 
-@public_page
+@public(the_bracket)
 def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     panels = picture.panels(context["draw"])
@@ -84,7 +90,7 @@ def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-@public_page
+@public(the_bracket)
 def as_json(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     text = challonge.write(context["bracket"].name, context["draw"])

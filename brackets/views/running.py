@@ -16,13 +16,13 @@ from brackets.views.forms import ConfirmingForm, bracket_or_gone
 from league.errors import Refused
 from league.saving import Gone, refusals_on, saving
 from league.views.access import organizer_page, scorekeeper_page, who
-from league.views.caching import public_page
+from league.views.caching import any_write, public
 from league.views.organize.forms import posted
 from league.views.responses import form_page, page_or_part
 
 
 @scorekeeper_page
-@public_page  # For its 304s. A signed-in page is never kept.
+@public(any_write)  # For its 304s. A signed-in page is never kept.
 def run(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = bracket_or_gone(slug)
     draw = bracket.draw()

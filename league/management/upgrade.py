@@ -4,12 +4,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
+
+from league import ledger
+from league.models import Season, writing
 
 ADVISORY_LOCK = 0x1EA60E
 
@@ -58,3 +62,12 @@ def upgrade_database() -> Path | None:
         copy = _copy_sqlite() if has_data else None
         call_command("migrate", verbosity=0)
         return copy
+
+
+def complete_ledgers(**signal: Any) -> None:
+    """Release 1 stored no ranks. A migration cannot replay a season, so this follows them all."""
+    if _is_behind():
+        return
+    for season in Season.objects.filter(standings__isnull=False, evenings=None).distinct():
+        with writing():
+            ledger.touch(season.pk)

@@ -5,7 +5,8 @@ from league.models.invitation import Invitation
 from league.models.player import Merge, Player
 from league.models.receipt import Receipt
 from league.models.roles import Role, Scorekeeper, role_of
-from league.models.season import RULE_NAMES, CheckIn, Member, Season, Standing
+from league.models.season import RULE_NAMES, CheckIn, Evening, Member, Season, Standing
+from league.models.stamp import Stamp
 from league.models.table import Adjustment, Result, Table, night_of, when
 from league.models.venue import Venue
 from league.models.writes import Revision, reading, writing
@@ -15,6 +16,7 @@ __all__ = [
     "Adjustment",
     "Change",
     "CheckIn",
+    "Evening",
     "Import",
     "Invitation",
     "Member",
@@ -26,6 +28,7 @@ __all__ = [
     "Role",
     "Scorekeeper",
     "Season",
+    "Stamp",
     "Standing",
     "Stored",
     "Table",

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.db import models
 
-from league import names, phrases
-from league.models.writes import writing
+from league import names, phrases, stamps
+from league.models.writes import move, writing
 
 
 class StoredQuerySet(models.QuerySet):
@@ -13,6 +13,16 @@ class StoredQuerySet(models.QuerySet):
             return super().delete()
 
     delete.queryset_only = True  # type: ignore[attr-defined]
+
+    def update(self, **values: Any) -> int:
+        with writing():
+            move([stamps.EVERYTHING])
+            return super().update(**values)
+
+    def bulk_create(self, *args: Any, **kwargs: Any) -> list[Any]:
+        with writing():
+            move([stamps.EVERYTHING])
+            return super().bulk_create(*args, **kwargs)
 
 
 class Stored(models.Model):
@@ -34,6 +44,10 @@ class Stored(models.Model):
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         with writing():
             return super().delete(*args, **kwargs)
+
+    def stamps(self) -> list[str]:
+        """What saving or deleting it changes, with all that is deleted along with it."""
+        return [stamps.EVERYTHING]
 
     def tidy(self) -> None:
         for field in self.free_text:

@@ -5,6 +5,9 @@ from typing import Any
 
 from django.db import connection, models
 
+from league import stamps
+from league.models.writes import move
+
 
 def _table(model: type[models.Model]) -> str:
     return connection.ops.quote_name(model._meta.db_table)
@@ -14,8 +17,14 @@ def _quoted(columns: Sequence[str]) -> list[str]:
     return [connection.ops.quote_name(column) for column in columns]
 
 
-def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Any]) -> None:
+def insert_rows(
+    model: type[models.Model],
+    columns: Sequence[str],
+    rows: Iterable[Any],
+    moves: Iterable[str] = (stamps.EVERYTHING,),
+) -> None:
     """bulk_create for plain values, about ten times as fast. It sends no signals."""
+    move(moves)
     names = ", ".join(_quoted(columns))
     blanks = ", ".join(["%s"] * len(columns))
     statement = f"INSERT INTO {_table(model)} ({names}) VALUES ({blanks})"
@@ -23,8 +32,14 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
         cursor.executemany(statement, rows)  # type: ignore[arg-type]
 
 
-def update_rows(model: type[models.Model], columns: Sequence[str], rows: Sequence[Any]) -> None:
+def update_rows(
+    model: type[models.Model],
+    columns: Sequence[str],
+    rows: Sequence[Any],
+    moves: Iterable[str] = (stamps.EVERYTHING,),
+) -> None:
     """bulk_update for plain values, about a hundred times as fast. Each row ends with its id."""
+    move(moves)
     settings = ", ".join(f"{name} = %s" for name in _quoted(columns))
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {_table(model)} SET {settings} WHERE id = %s", rows)

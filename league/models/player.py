@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import events, names, phrases
+from league import events, names, phrases, stamps
 from league.errors import Refused
 from league.models.base import Stored
 
@@ -37,6 +37,10 @@ class Player(Stored):
         if kwargs.get("update_fields"):
             kwargs["update_fields"] = {*kwargs["update_fields"], "key", "bare_name"}
         super().save(*args, **kwargs)
+
+    def stamps(self) -> list[str]:
+        """A name may be on any page, and a new one is on none yet."""
+        return [stamps.EVERYTHING if self.pk else stamps.ANY_WRITE]
 
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.pk, name=self.name)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from league import names, phrases
+from league import names, phrases, stamps
 from league.errors import Refused
 from league.models.base import Stored
 from league.models.player import Player
@@ -209,9 +209,21 @@ class Standing(models.Model):
     tables = models.IntegerField()
     wins = models.IntegerField()
     adjustments = models.IntegerField()
+    rank = models.IntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("season", "player", name="one_standing")]
+
+
+class Evening(models.Model):
+    """A season's ranks after one night, for the charts. Only the ledger writes them."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="evenings", db_index=False)
+    night = models.DateField()
+    ladder = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("season", "night", name="one_evening")]
 
 
 class Member(Stored):
@@ -223,6 +235,11 @@ class Member(Stored):
     class Meta:
         constraints = [models.UniqueConstraint("season", "player", name="one_membership")]
 
+    def stamps(self) -> list[str]:
+        if Standing.objects.filter(season=self.season_id, player=self.player_id).exists():
+            return [stamps.ANY_WRITE]  # They are on its pages anyway.
+        return [stamps.season(self.season.slug), stamps.player(self.player_id)]
+
 
 class CheckIn(Stored):
     season = models.ForeignKey(Season, models.CASCADE, related_name="check_ins")
@@ -232,3 +249,6 @@ class CheckIn(Stored):
 
     class Meta:
         constraints = [models.UniqueConstraint("season", "night", "player", name="one_check_in")]
+
+    def stamps(self) -> list[str]:
+        return [stamps.ANY_WRITE]

@@ -9,7 +9,7 @@ from django.utils import dateformat, timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from league import phrases, scoring
+from league import phrases, scoring, stamps
 from league.models.base import Stored, StoredQuerySet
 from league.models.player import Player
 from league.models.season import Season
@@ -140,6 +140,11 @@ class Table(Dated):
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.season.slug, self.pk])
 
+    def stamps(self) -> list[str]:
+        """The ledger moves the season's."""
+        seated = self.results.values_list("player", flat=True) if self.pk else []
+        return [stamps.player(player) for player in seated]
+
     @property
     def title(self) -> str:
         return phrases.read(self._title())
@@ -230,7 +235,7 @@ def _table_state(
 class Result(Stored):
     table = models.ForeignKey(Table, models.CASCADE, related_name="results", db_index=False)
     player = models.ForeignKey(
-        Player, models.PROTECT, related_name="results", verbose_name=_("player")
+        Player, models.PROTECT, related_name="results", verbose_name=_("player"), db_index=False
     )
     place = models.PositiveSmallIntegerField(
         _("place"),
@@ -244,10 +249,13 @@ class Result(Stored):
     finish = models.IntegerField(null=True, editable=False)
     payout = models.IntegerField(null=True, editable=False)
     change = models.IntegerField(null=True, editable=False)
+    # 1 for the player's first table that counted in the season, and so on.
+    number = models.IntegerField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("result")
         verbose_name_plural = _("results")
+        indexes = [models.Index(fields=["player", "number"])]
         constraints = [
             models.UniqueConstraint("table", "player", name="one_seat_a_player"),
             models.CheckConstraint(
@@ -259,6 +267,9 @@ class Result(Stored):
 
     def __str__(self) -> str:
         return _seat_words(self.player, self.place)
+
+    def stamps(self) -> list[str]:
+        return [stamps.player(self.player_id)]
 
 
 _points_for = phrases.Phrase("points_for", gettext_noop("%(points)s for %(player)s"))
@@ -288,6 +299,9 @@ class Adjustment(Dated):
 
     def __str__(self) -> str:
         return phrases.read(self.mention())
+
+    def stamps(self) -> list[str]:
+        return [stamps.player(self.player_id)]
 
     @property
     def points(self) -> Decimal:

@@ -1,7 +1,7 @@
 """The one way to write, and the way to read without seeing half of a write."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -9,19 +9,19 @@ from typing import Any
 from django.db import connection, models, transaction
 from django.utils.translation import gettext as _
 
+from league import stamps
 from league.errors import Refused
 from league.faults import is_storage_fault as is_storage_fault
+from league.models.stamp import Stamp
 
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
+_moved: ContextVar[set[str]] = ContextVar("moved")
 _reading = ContextVar("reading", default=False)
 _era: ContextVar[str | None] = ContextVar("era", default=None)
 
 
 class Revision(models.Model):
-    """One row. Updating it is the league's write lock, and its stamp is every page's ETag.
-
-    The stamp is random, because a counter would repeat itself after a restore.
-    """
+    """One row. Updating it is the league's write lock."""
 
     stamp = models.CharField(max_length=16)
     # A restore begins a new era, in which the same ids may be other people's.
@@ -37,16 +37,20 @@ class Revision(models.Model):
 
     @classmethod
     def current(cls) -> str:
-        # Every poll runs this, and building it with the ORM takes longer than running it.
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT stamp FROM league_revision")
-            return "".join(cursor.fetchone() or ())
+        return "".join(cls.objects.values_list("stamp", flat=True))
 
     @classmethod
-    def advance(cls) -> None:
+    def take_lock(cls) -> None:
         stamp = secrets.token_hex(8)
         if not cls.objects.update(stamp=stamp):
             cls.objects.update_or_create(pk=1, defaults={"stamp": stamp})
+
+    @classmethod
+    def advance(cls) -> None:
+        """Has every page drawn again."""
+        with transaction.atomic():
+            cls.take_lock()
+            Stamp.renew([stamps.EVERYTHING])
 
 
 @contextmanager
@@ -79,18 +83,32 @@ def writing(era: str | None = None) -> Iterator[None]:
     if era is None:
         era = _era_begun_in()
     with transaction.atomic():
-        Revision.advance()
+        Revision.take_lock()
         if Revision.current_era() != era:
             raise Refused(
                 _("The league was restored from a backup just now, so this was not saved.")
             )
-        token = _pending.set({})
+        token, moved = _pending.set({}), _moved.set(set())
         try:
             yield
             if not transaction.get_rollback():
                 settle()
+                _renew_stamps(_moved.get())
         finally:
             _pending.reset(token)
+            _moved.reset(moved)
+
+
+def move(names: Iterable[str]) -> None:
+    """Names what the open write changes. A write that names nothing has every page drawn again."""
+    if is_writing():
+        _moved.get().update(names)
+
+
+def _renew_stamps(moved: set[str]) -> None:
+    if not moved or stamps.EVERYTHING in moved:
+        moved = {stamps.EVERYTHING}
+    Stamp.renew(moved | {stamps.ANY_WRITE})
 
 
 def is_writing() -> bool:

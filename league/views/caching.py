@@ -1,108 +1,139 @@
-"""Public pages, drawn once a revision.
+"""Public pages, drawn once for each version of what they show.
 
-Every write changes the revision, and every request reads it, so no process ever serves a stale
-page and there is nothing to invalidate. Pages for signed-in people are never kept.
+A page names its stamps, a write moves the stamps of what it changed, and every request reads
+them. So no process serves a stale page. Pages for signed-in people are never kept.
 """
 
 import gzip
+import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from functools import wraps
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
-from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
-from django.utils.cache import patch_vary_headers
+from cachetools import LRUCache
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.utils.cache import get_conditional_response, patch_vary_headers
+from django.utils.translation import get_language
 from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_safe
 
-from league.models import Revision, reading
+from league import stamps
+from league.models import Stamp, reading
+from league.models.table import this_night
 from league.views.responses import is_htmx
 
-MOST_BYTES = 12_000_000
+MOST_BYTES = 8_000_000
 View = Callable[..., HttpResponse]
+# Given a route's arguments, it names the stamps that the page depends on.
+Shows = Callable[..., Iterable[str]]
+
+
+class Key(NamedTuple):
+    address: str
+    is_part: bool
+    language: str | None
 
 
 class Kept(NamedTuple):
-    body: bytes
+    etag: str
     compressed: bytes
     headers: dict[str, str]
 
-    @property
     def size(self) -> int:
-        return len(self.body) + len(self.compressed) + 10_000  # The rest allows for its key.
+        return len(self.compressed) + 5_000  # The rest allows for its key and headers.
 
     def response(self, request: HttpRequest) -> HttpResponse:
         if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-            return HttpResponse(
-                self.compressed, headers=self.headers | {"Content-Encoding": "gzip"}
-            )
-        return HttpResponse(self.body, headers=self.headers)
+            headers = self.headers | {"Content-Encoding": "gzip"}
+            return HttpResponse(self.compressed, headers=headers)
+        return HttpResponse(gzip.decompress(self.compressed), headers=self.headers)
 
 
-class Shelf:
-    """Django's own in-memory cache is bounded by entries, and a bracket can be megabytes."""
-
-    def __init__(self) -> None:
-        self.pages: dict[tuple[str, str], Kept] = {}
-        self._size = 0
-        self._lock = threading.Lock()
-
-    def keep(self, key: tuple[str, str], page: Kept) -> None:
-        with self._lock:
-            self.pages[key] = page
-            self._size += page.size
-            while self._size > MOST_BYTES:
-                self._size -= self.pages.pop(next(iter(self.pages))).size
-
-
-_shelf = Shelf()
+# Django's own in-memory cache is bounded by entries, and a bracket can be megabytes.
+_pages: LRUCache[Key, Kept] = LRUCache(MOST_BYTES, getsizeof=Kept.size)
 # After a result, a room full of phones asks at once. One draws the page and the rest wait for it.
-_drawing = [threading.Lock() for _ in range(16)]
+_turns: WeakValueDictionary[Key, threading.Lock] = WeakValueDictionary()
+_lock = threading.Lock()
+
+
+def forget() -> None:
+    with _lock:
+        _pages.clear()
 
 
 def _shared(request: HttpRequest, etag: str, draw: View) -> HttpResponse:
-    key = etag, request.build_absolute_uri()
-    if page := _shelf.pages.get(key):
-        return page.response(request)
-    with _drawing[hash(key) % len(_drawing)]:
-        page = _shelf.pages.get(key)
-        if not page:
+    key = Key(request.build_absolute_uri(), is_htmx(request), get_language())
+    with _lock:
+        turn = _turns.setdefault(key, threading.Lock())
+    with turn:
+        with _lock:
+            page = _pages.get(key)
+        if not page or page.etag != etag:
             # A page with a CSRF token is one visitor's own. This sets its cookie now, to show that.
             response = csrf_protect(draw)(request)
             if response.status_code != 200 or response.cookies:
                 return response
-            body = response.content
-            page = Kept(body, gzip.compress(body, 6), dict(response.items()))
-            _shelf.keep(key, page)
+            page = Kept(etag, gzip.compress(response.content, 4), dict(response.items()))
+            if page.size() <= MOST_BYTES:
+                with _lock:
+                    _pages[key] = page
     return page.response(request)
 
 
-def public_page(view: View) -> View:
-    @wraps(view)
-    @require_safe
-    def cached(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        def draw(request: HttpRequest) -> HttpResponse:
-            with reading():
-                return view(request, **kwargs)
+def _keep_only(request: HttpRequest, parameters: Collection[str]) -> None:
+    """So that a tracking or cache-busting parameter finds the kept page."""
+    known = QueryDict(mutable=True)
+    for name in parameters:
+        if name in request.GET:
+            known.setlist(name, request.GET.getlist(name))
+    request.META["QUERY_STRING"] = query = known.urlencode()
+    request.GET = QueryDict(query)
 
-        user, htmx = request.user.pk, is_htmx(request)
-        version = f"{Revision.current()}-{user or 0}"
-        # A live part of a page sends this back when it polls.
-        request.META["PART_ETAG"] = part = f'W/"{version}-part"'
-        etag = part if htmx else f'W/"{version}"'
 
-        is_unchanged = etag.removeprefix("W/") in request.headers.get("If-None-Match", "")
-        response: HttpResponse
-        if is_unchanged and (htmx or not user):
-            response = HttpResponseNotModified()
-        elif user:
-            response = draw(request)
-        else:
-            response = _shared(request, etag, draw)
-        if response.status_code in (200, 304):
-            response["ETag"] = etag
-        response["Cache-Control"] = "private, no-store" if user else "no-cache"
-        patch_vary_headers(response, ["HX-Request", "Accept-Encoding"])
-        return response
+def _version(request: HttpRequest, shown: list[str]) -> str:
+    found = shown, Stamp.read(shown), this_night(), get_language(), request.user.pk
+    return hashlib.sha256(repr(found).encode()).hexdigest()[:20]
 
-    return cached
+
+def any_write(**route: Any) -> list[str]:
+    return [stamps.ANY_WRITE]
+
+
+def the_season(slug: str, **route: Any) -> list[str]:
+    return [stamps.season(slug)]
+
+
+def public(*shows: Shows, reads: Collection[str] = ()) -> Callable[[View], View]:
+    """A page that anyone may open. It sees no query parameter but those that it `reads`."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        @require_safe
+        def cached(request: HttpRequest, **route: Any) -> HttpResponse:
+            def draw(request: HttpRequest) -> HttpResponse:
+                with reading():
+                    return view(request, **route)
+
+            if request.META.get("QUERY_STRING"):
+                _keep_only(request, reads)
+            user, htmx = request.user.pk, is_htmx(request)
+            shown = [stamps.EVERYTHING, *(name for names in shows for name in names(**route))]
+            version = _version(request, shown)
+            # A live part of a page sends this back when it polls.
+            request.META["PART_ETAG"] = part = f'W/"{version}-part"'
+            etag = part if htmx else f'W/"{version}"'
+
+            response = get_conditional_response(request, etag) if htmx or not user else None
+            if not response:
+                response = draw(request) if user else _shared(request, etag, draw)
+            if response.status_code in (200, 304):
+                response["ETag"] = etag
+            response["Cache-Control"] = "private, no-store" if user else "no-cache"
+            patch_vary_headers(response, ["HX-Request", "Accept-Encoding"])
+            return response
+
+        return cached
+
+    return decorate

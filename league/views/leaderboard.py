@@ -15,9 +15,9 @@ from league.qualifying import Cut, Line
 from league.scoring import Board
 from league.sheets import writers
 from league.views.access import season_or_404
-from league.views.caching import public_page
+from league.views.caching import public, the_season
 from league.views.responses import download, page_or_part, paged
-from league.views.sharing import embeddable, invitation_to, slides
+from league.views.sharing import embeddable, invitation_to, slides, the_network
 
 LEADERS_IN_RACE = 5
 ROWS_ON_SCREEN = 10
@@ -82,18 +82,12 @@ def _board(season: Season, after: date | None = None) -> dict[str, Any]:
 
 
 def _race(season: Season, leaders: list[Line], after: date | None) -> charts.Chart | None:
-    nights: list[date] = []
-    points: dict[str, list[float | None]] = {line.name: [] for line in leaders}
-    for night, board in standings.night_by_night(season, [line.player_id for line in leaders]):
-        if after and night > after:
-            break
-        nights.append(night)
-        for line in leaders:
-            points[line.name].append(board.points.get(line.player_id, 0) / 100)
+    nights, totals = standings.points_by_night(season, [line.player_id for line in leaders], after)
+    points = {line.name: [total / 100 for total in totals[line.player_id]] for line in leaders}
     return charts.line_chart(nights, points)
 
 
-@public_page
+@public(the_season, reads=["after", "q", "page"])
 def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     season, after = season_or_404(request, slug), None
     with suppress(ValueError):
@@ -114,13 +108,14 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @embeddable
+@public(the_season, reads=["page"])
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     context = _board(season_or_404(request, slug))
     context["page"] = paged(request, context["rows"])
     return page_or_part(request, "league/embed.html", "board", context)
 
 
-@public_page
+@public(the_season, the_network)
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     context = _board(season) | invitation_to(request, season.get_absolute_url())
@@ -129,14 +124,14 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "league/screen.html", "screen", context)
 
 
-@public_page
+@public(the_season, the_network)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     context = {"season": season, **invitation_to(request, season.get_absolute_url())}
     return render(request, "league/share.html", context)
 
 
-@public_page
+@public(the_season)
 def export(request: HttpRequest, slug: str, what: str, kind: str) -> HttpResponse:
     season = season_or_404(request, slug)
     rows = (

@@ -1,18 +1,20 @@
 """A player's season."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import accumulate
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from league import charts, names, rounds, scoring, standings
+from league import charts, names, rounds, scoring, stamps, standings
 from league.models import Player, Result, Season, Standing
 from league.qualifying import Line
 from league.views.access import season_or_404, visible
-from league.views.caching import public_page
+from league.views.caching import public
 from league.views.responses import paged
 
 
@@ -98,14 +100,13 @@ def _opponents(
     return sorted(records.values(), key=lambda record: (-record.tables, names.bare(record.name)))
 
 
-def _charts(season: Season, player: Player) -> dict[str, Any]:
-    nights: list[date] = []
-    totals, ranks = [], []
-    for night, board in standings.night_by_night(season):
-        if player.pk in board.points:
-            nights.append(night)
-            totals.append(board.points[player.pk])
-            ranks.append(board.rank(player.pk))
+def _charts(season: Season, player: Player, entries: list[Entry]) -> dict[str, Any]:
+    changes = Counter[date]()
+    for entry in entries:
+        changes[entry.night] += entry.change
+    rank_after = standings.ranks_by_night(season, player.pk, min(changes, default=date.max))
+    nights, ranks = list(rank_after), list(rank_after.values())
+    totals = list(accumulate(changes.get(night, 0) for night in nights))
     return {
         "points_chart": charts.line_chart(nights, {player.name: [total / 100 for total in totals]}),
         "rank_chart": charts.line_chart(nights, {player.name: ranks}, ranks=True),
@@ -115,32 +116,30 @@ def _charts(season: Season, player: Player) -> dict[str, Any]:
     }
 
 
-def _other_seasons(request: HttpRequest, season: Season, player: Player) -> list[dict[str, Any]]:
-    seasons = visible(request, Season).filter(standings__player=player).exclude(pk=season.pk)
-    points: dict[int, dict[int, int]] = defaultdict(dict)
-    rows = Standing.objects.filter(season__in=seasons).values_list("season", "player", "hundredths")
-    for season_id, player_id, hundredths in rows:
-        points[season_id][player_id] = hundredths
-    return [
-        {
-            "season": other,
-            "points": points[other.pk][player.pk],
-            "rank": scoring.Board(points[other.pk]).rank(player.pk),
-        }
-        for other in seasons
-    ]
+def _other_seasons(request: HttpRequest, season: Season, player: Player) -> QuerySet[Standing]:
+    others = player.standings.filter(season__in=visible(request, Season)).exclude(season=season)
+    return others.select_related("season").order_by("season__is_closed", "-season_id")
 
 
-@public_page
+def _line(season: Season, player: Player) -> Line:
+    if own := season.standings.filter(player=player).first():
+        return Line(player.pk, player.name, own.hundredths, own.tables, own.wins, own.rank)
+    is_member = season.members.filter(player=player).exists()
+    if not is_member and not player.results.filter(table__season=season).exists():
+        raise Http404
+    return Line(player.pk, player.name)
+
+
+def _the_player(slug: str, pk: int) -> list[str]:
+    return [stamps.player(pk), stamps.past(slug), stamps.ANY_BRACKET]
+
+
+@public(_the_player, reads=["page"])
 def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season, player = season_or_404(request, slug), get_object_or_404(Player, pk=pk)
     if player.merged_into_id:
         return redirect("player", slug, player.merged_into_id)
-    lines = standings.leaderboard(season) + standings.yet_to_play(season)
-    line = next((line for line in lines if line.player_id == pk), None)
-    if not line and not player.results.filter(table__season=season).exists():
-        raise Http404
-
+    line = _line(season, player)
     results_at = _results_beside(season, player)
     entries = _account(season, player, results_at)
     page = paged(request, entries[::-1], 25)
@@ -148,13 +147,13 @@ def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     context = {
         "season": season,
         "player": player,
-        "line": line or Line(pk, player.name),
+        "line": line,
         "opponents": _opponents(player, played, results_at),
         "page": page,
         "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
         "form": played[-standings.RECENT_TABLES :],
         "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
         "other_seasons": _other_seasons(request, season, player),
-        **_charts(season, player),
+        **_charts(season, player, entries),
     }
     return render(request, "league/player.html", context)

@@ -16,7 +16,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from league import network
 from league.models import Venue
-from league.views.caching import View, public_page
+from league.views.caching import View
 
 # `serve` sets this for its workers when it listens on every network.
 EVERY_NETWORK = "LEAGUENIGHT_ON_EVERY_NETWORK"
@@ -24,7 +24,7 @@ EVERY_NETWORK = "LEAGUENIGHT_ON_EVERY_NETWORK"
 
 def embeddable(view: View) -> View:
     """The only pages that another site may frame. They hold no forms."""
-    framed: Any = csp_replace({"frame-ancestors": ["*"]})(xframe_options_exempt(public_page(view)))
+    framed: Any = csp_replace({"frame-ancestors": ["*"]})(xframe_options_exempt(view))
     return cast(View, framed)
 
 
@@ -40,6 +40,11 @@ def network_address() -> str | None:
 def offered_addresses() -> list[str]:
     """What a QR code may hold. It changes with the network, and without any write."""
     return network.addresses() if os.environ.get(EVERY_NETWORK) and not settings.PUBLIC_URL else []
+
+
+def the_network(**route: Any) -> list[str]:
+    """A page with a link for other devices depends on these, as it does on a stamp."""
+    return offered_addresses()
 
 
 def _is_local(domain: str) -> bool:

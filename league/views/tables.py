@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from functools import partial
 from itertools import groupby
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import dateformat
@@ -19,9 +19,9 @@ from league.rounds import numbers
 from league.templatetags.league_tags import points, signed
 from league.views import working
 from league.views.access import season_or_404
-from league.views.caching import public_page
+from league.views.caching import public, the_season
 from league.views.responses import page_or_part, paged
-from league.views.sharing import reachable_url
+from league.views.sharing import reachable_url, the_network
 
 BIGGEST_MOVERS = 3
 LEADERS_IN_RECAP = 5
@@ -31,7 +31,7 @@ def rounds(tables: list[Table]) -> list[list[Table]]:
     return [list(together) for moment, together in groupby(tables, lambda table: table.played_at)]
 
 
-@public_page
+@public(the_season, reads=["page"])
 def table_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     page = paged(request, season.seated_tables().order_by("-played_at", "id"), 24)
@@ -40,7 +40,7 @@ def table_list(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "league/tables.html", context)
 
 
-@public_page
+@public(the_season)
 def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season = season_or_404(request, slug)
     found = get_object_or_404(season.seated_tables(), pk=pk)
@@ -53,7 +53,7 @@ def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "league/table.html", context)
 
 
-@public_page
+@public(the_season, reads=["page"])
 def night_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     nights = (
@@ -106,7 +106,7 @@ def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
     return moves[:BIGGEST_MOVERS] + moves[-BIGGEST_MOVERS:]
 
 
-@public_page
+@public(the_season, the_network, reads=["page"])
 def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
     season = season_or_404(request, slug)
     page = paged(request, season.seated_tables().filter(night=night), 120)
@@ -116,10 +116,7 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
     after = standings.leaderboard(season, night)
     before = standings.leaderboard(season, night - timedelta(days=1))
     moves = [move for move in standings.moves(before, after) if move.change]
-    beside = season.tables.aggregate(
-        earlier=Max("night", filter=Q(night__lt=night)),
-        later=Min("night", filter=Q(night__gt=night)),
-    )
+    nights = season.tables.values_list("night", flat=True)
     context = {
         "season": season,
         "night": night,
@@ -129,12 +126,13 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
         "movers": _biggest(moves),
         "recap": _recap(season, night, tables, after, moves),
         "link": reachable_url(request, request.path),
-        **beside,
+        "earlier": nights.filter(night__lt=night).order_by("-night").first(),
+        "later": nights.filter(night__gt=night).order_by("night").first(),
     }
     return page_or_part(request, "league/night.html", "night", context)
 
 
-@public_page
+@public()
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     sizes = [
@@ -154,7 +152,7 @@ def _leaders(season: Season, most: int) -> list[int]:
     return list(best_first.values_list("player", flat=True)[:most])
 
 
-@public_page
+@public(the_season, reads=["q", "player", "newcomers"])
 def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     board = ledger.board_of(ledger.stored_tallies(season.pk))

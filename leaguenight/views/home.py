@@ -1,17 +1,16 @@
 """The pages that span seasons and brackets."""
 
-from django.db.models import Count, Max, Q, Window
-from django.db.models.functions import Rank
+from django.db.models import Count, Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from brackets.models import Bracket
-from league import names, standings
-from league.models import Revision, Season, Standing
+from league import names, stamps, standings
+from league.models import Season, Stamp, Standing
 from league.views.access import visible
-from league.views.caching import public_page
+from league.views.caching import any_write, public
 
 LEADERS = 3
 
@@ -21,7 +20,7 @@ def _best_first(standing: Standing) -> tuple[int, int, int, str]:
     return -standing.hundredths, -standing.wins, -standing.tables, names.bare(standing.player.name)
 
 
-@public_page
+@public(any_write)
 def home(request: HttpRequest) -> HttpResponse:
     counted = Q(tables__counts=True)
     seasons = list(
@@ -32,10 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
         .order_by("is_closed", "is_demo", "-id")
     )
     leaders: dict[int, list[Standing]] = {season.pk: [] for season in seasons}
-    ranked = Standing.objects.filter(season__in=leaders, hundredths__gt=0).select_related("player")
-    top = ranked.annotate(
-        rank=Window(Rank(), partition_by="season", order_by="-hundredths")
-    ).filter(rank__lte=LEADERS)
+    top = Standing.objects.filter(season__in=leaders, rank__lte=LEADERS).select_related("player")
     for standing in sorted(top, key=_best_first):
         leaders[standing.season_id].append(standing)
     champions = standings.champions_of(seasons)
@@ -51,5 +47,5 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    Revision.current()
+    Stamp.read([stamps.EVERYTHING])
     return HttpResponse("ok", content_type="text/plain")

@@ -12,11 +12,11 @@ from django.test import Client
 from django.utils import timezone
 
 from league.actions import tables
+from league.views import caching
 from tests.bench.crowd import Crowd, failures, p95
 from tests.bench.measure import BY, HISTORY, compare, imported, show
 from tests.bench.room import SEATS, Room
 from tests.bench.serving import peak_megabytes
-from tests.helpers import forget_pages
 from tests.processes.harness import League
 
 SECONDS = int(os.environ.get("PHASE_SECONDS", 20))
@@ -105,7 +105,7 @@ class Drawing:
         return seconds
 
     def with_nothing_kept(self, page):
-        forget_pages()
+        caching.forget()
         return self._seconds(page)
 
 

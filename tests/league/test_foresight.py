@@ -68,6 +68,6 @@ def test_a_preview_equals_what_saving_gives(db, seed):
 def test_the_result_form_previews_without_the_write_lock(season, scorekeeper, monkeypatch):
     TableFactory(season=season)
     form = {f"place-{player(name).pk}": place for place, name in enumerate(NAMES[:4], 1)}
-    monkeypatch.setattr(Revision, "advance", lambda *args: pytest.fail("It took the write lock."))
+    monkeypatch.setattr(Revision, "take_lock", lambda *args: pytest.fail("It took the write lock."))
     url = reverse("new_table", args=[season.slug])
     assert "What it pays" in scorekeeper.post(url, form | {"preview": 1}, headers=HTMX).text

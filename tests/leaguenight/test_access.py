@@ -3,7 +3,7 @@ from django.contrib import admin
 from django.test import Client
 
 from brackets.models import Bracket
-from league.models import Revision, Season
+from league.models import Revision, Season, Stamp
 from tests.factories import BracketFactory, SeasonFactory, TableFactory
 from tests.helpers import HTMX, changes_nothing, words
 from tests.leaguenight.routes import (
@@ -128,6 +128,6 @@ def test_allowed_hosts(db, client, host, status):
 def test_error_pages_are_ours(db, scorekeeper, monkeypatch):
     assert "There is no such page" in words(scorekeeper.get("/nowhere/"))
     assert "Only an organizer can do this" in words(scorekeeper.get("/organize/helpers/"))
-    monkeypatch.setattr(Revision, "current", lambda: 1 / 0)
+    monkeypatch.setattr(Stamp, "read", lambda names: 1 / 0)
     scorekeeper.raise_request_exception = False
     assert "Something went wrong on our side" in words(scorekeeper.get("/"))

@@ -1,12 +1,17 @@
 import gzip
+from random import Random
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
+from django.utils import timezone
 
+from league.models import CheckIn
+from league.models.table import this_night
 from league.views import caching
-from tests.factories import TableFactory, player
+from leaguenight import api
+from tests.factories import BracketFactory, TableFactory, player
 from tests.helpers import HTMX, queries
 
 URL = "/seasons/spring/"
@@ -47,11 +52,46 @@ def test_a_signed_in_page_is_never_served_to_someone_else(client, organizer, sea
     assert "Run the first night" in organizer.get(URL).text
 
 
-def test_the_oldest_pages_make_room():
-    shelf = caching.Shelf()
-    for number in range(5):
-        shelf.keep(("", str(number)), caching.Kept(bytes(caching.MOST_BYTES // 3), b"", {}))
-    assert list(shelf.pages) == [("", "3"), ("", "4")]
+def test_the_oldest_pages_make_room(season, rf):
+    drawn = []
+
+    @caching.public(reads=["n"])
+    def view(request):
+        drawn.append(request.GET["n"])
+        return HttpResponse(Random(1).randbytes(caching.MOST_BYTES // 3))
+
+    for number in "0123320":
+        request = rf.get("/large/", {"n": number})
+        request.user, request.htmx = AnonymousUser(), False
+        view(request)
+    assert "".join(drawn) == "01230"
+
+
+def test_an_unknown_parameter_finds_the_kept_page(client, season):
+    client.get(f"{URL}results.xlsx")
+    assert queries(lambda: client.get(f"{URL}results.xlsx?x=1&page=2")) == 1
+    assert "fbclid" not in client.get(f"{URL}?fbclid=1&q=a").text
+
+
+def test_the_api_sees_each_of_its_parameters():
+    paths = api.api.get_openapi_schema()["paths"].values()
+    parameters = [one for path in paths for one in path.get("get", {}).get("parameters", [])]
+    assert {one["name"] for one in parameters if one["in"] == "query"} == set(api.PARAMETERS)
+
+
+def test_a_write_leaves_the_pages_that_it_does_not_change(client, season):
+    TableFactory(season=season)
+    bracket = BracketFactory()
+    ada = f"{URL}players/{player('Ada').pk}/"
+    held = {url: client.get(url)["ETag"] for url in (URL, ada, bracket.get_absolute_url())}
+
+    def unchanged():
+        return [url for url, etag in held.items() if client.get(url)["ETag"] == etag]
+
+    CheckIn.objects.create(season=season, player=player("Ada"), night=this_night())
+    assert unchanged() == list(held)
+    TableFactory(season=season, status="open", played_at=timezone.now(), places="Eve Finn Gus Hana")
+    assert unchanged() == [ada, bracket.get_absolute_url()]
 
 
 def test_healthz_asks_the_database_every_time(db, client):
@@ -60,7 +100,7 @@ def test_healthz_asks_the_database_every_time(db, client):
 
 
 def test_a_page_with_a_csrf_token_is_never_shared(season, rf):
-    view = caching.public_page(lambda request: HttpResponse(get_token(request)))
+    view = caching.public()(lambda request: HttpResponse(get_token(request)))
 
     def visit():
         request = rf.get("/with-a-form/")

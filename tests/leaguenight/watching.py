@@ -12,7 +12,8 @@ from django.urls import reverse
 from brackets.models import Bracket
 from league.models import Player, Season
 from league.models.table import this_night
-from tests.helpers import HTMX, forget_pages
+from league.views import caching
+from tests.helpers import HTMX
 from tests.leaguenight import routes
 
 # These show nothing of the league. Any other public route is watched, a new one too.
@@ -82,7 +83,7 @@ class Spectators:
 
     def draw_afresh(self):
         """This leaves every page kept, for the next write to make stale. Gone ones stay watched."""
-        forget_pages()
+        caching.forget()
         before, self.held = self.held, {}
         for address in dict.fromkeys([*(address for address, _ in before), *public_addresses()]):
             whole = self.held[address, False] = self.ask(address, False)

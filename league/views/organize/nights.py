@@ -13,7 +13,7 @@ from league.actions.nights import Night
 from league.errors import Refused
 from league.saving import SavingForm, saving
 from league.views.access import scorekeeper_page, season_or_404, who
-from league.views.caching import public_page
+from league.views.caching import any_write, public
 from league.views.responses import page_or_part
 
 
@@ -48,7 +48,7 @@ def _changes(night: Night, proposal: nights.Rearrangement) -> list[str]:
 
 
 @scorekeeper_page
-@public_page  # For its 304s. A signed-in page is never kept.
+@public(any_write)  # For its 304s. A signed-in page is never kept.
 def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     night = Night(season)

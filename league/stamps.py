@@ -1,0 +1,26 @@
+"""The names of what a page can depend on. A write moves the stamps of what it changed."""
+
+# Every page shows this one. It is moved by whatever names no narrower stamp.
+EVERYTHING = "everything"
+# Every write moves this one.
+ANY_WRITE = "any write"
+ANY_BRACKET = "any bracket"
+
+
+def season(slug: str) -> str:
+    """Its tables, points and members."""
+    return f"season {slug}"
+
+
+def past(slug: str) -> str:
+    """A season's nights, its ranks before the last of them, and the numbers of its rounds."""
+    return f"past {slug}"
+
+
+def player(pk: int) -> str:
+    """Their results, tablemates and ranks, in any season."""
+    return f"player {pk}"
+
+
+def bracket(slug: str) -> str:
+    return f"bracket {slug}"
