@@ -39,6 +39,10 @@ class Ladder:
             self._packed.insert(index, self._pack(index))
             self._repack(index + 1)
 
+    @property
+    def ranked(self) -> int:
+        return len(self._rungs)
+
     def rank(self, player: int) -> int | None:
         if player not in self._merits:
             return None

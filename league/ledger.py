@@ -6,201 +6,96 @@ touched, and only the rows that came out differently are written.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
-from itertools import groupby, repeat
-from operator import itemgetter
+from itertools import repeat
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from league import scoring, stamps
+from league import scoring, stamps, systems
+from league.errors import Refused
+from league.facts import BEGINNING as BEGINNING
+from league.facts import RESULT_COLUMNS as RESULT_COLUMNS
+from league.facts import STANDING_COLUMNS as STANDING_COLUMNS
+from league.facts import TABLE_COLUMNS as TABLE_COLUMNS
+from league.facts import Facts as Facts
+from league.facts import (
+    NightsFacts,
+    StoredTable,
+    earlier_payouts,
+    id_of,
+    places_as_text,
+    player_of,
+    working_of,
+)
+from league.facts import Row as Row
+from league.facts import stored_tallies as stored_tallies
+from league.facts import unwind as unwind
 from league.garbage import uncollected
-from league.ladder import Ladder, Merit
-from league.models import Adjustment, Evening, Result, Season, Standing, Table
+from league.ladder import Ladder
+from league.models import Evening, Player, Result, Season, Standing, Table, when
 from league.models.bulk import insert_rows, update_rows
 from league.models.table import MORNING, night_of, timed
 from league.models.writes import move, pending_replays
+from league.own_points import Unpayable
+from league.systems import System
+from league.systems import Tallies as Tallies
+from league.systems import Tally as Tally
+from league.systems import board_of as board_of
+from league.systems import play as play
 
-BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
 END = datetime(9999, 12, 30, tzinfo=UTC)
 
-TABLE_COLUMNS = ("counts", "ranked", "reversed_total", "stake", "basis")
-RESULT_COLUMNS = ("rank_before", "finish", "payout", "change", "number")
-STANDING_COLUMNS = ("hundredths", "tables", "wins", "adjustments")
 UNPRICED_TABLE = (False, None, None, None, "")
 UNPRICED_RESULT = (None, None, None, None, None)
 
-Row = tuple[Any, ...]
 
-
-@dataclass(slots=True)
-class Tally:
-    hundredths: int = 0
-    tables: int = 0
-    wins: int = 0
-    adjustments: int = 0
-
-    @property
-    def row(self) -> Row:
-        return self.hundredths, self.tables, self.wins, self.adjustments
-
-    @property
-    def merit(self) -> Merit | None:
-        return (-self.hundredths,) if self.hundredths > 0 else None
-
-
-Tallies = defaultdict[int, Tally]
-
-
-def stored_tallies(season_id: int) -> Tallies:
-    rows = Standing.objects.filter(season=season_id).values_list("player", *STANDING_COLUMNS)
-    return defaultdict(Tally, {player: Tally(*totals) for player, *totals in rows})
-
-
-def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
-    """Takes back what was paid in a period, given as lookups on `played_at` or `night`."""
-    paid = Result.objects.filter(
-        table__season=season_id,
-        finish__isnull=False,
-        **{f"table__{lookup}": value for lookup, value in period.items()},
-    )
-    someone_lost = Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
-    per_player = paid.values("player").annotate(
-        paid=Sum("change"), played=Count("id"), won=Count("id", filter=Q(finish=1) & someone_lost)
-    )
-    for player, change, tables, wins in per_player.values_list("player", "paid", "played", "won"):
-        tally = tallies[player]
-        tally.hundredths -= change
-        tally.tables -= tables
-        tally.wins -= wins
-    adjustments = Adjustment.objects.filter(season=season_id, **period)
-    for player, change in adjustments.values_list("player", "hundredths"):
-        tallies[player].hundredths -= change
-        tallies[player].adjustments -= 1
-    return tallies
-
-
-def board_of(tallies: Tallies) -> scoring.Board:
-    return scoring.Board({player: tally.hundredths for player, tally in tallies.items()})
-
-
-def ladder_of(tallies: Tallies) -> Ladder:
-    merits = {player: tally.merit for player, tally in tallies.items()}
-    return Ladder({player: merit for player, merit in merits.items() if merit})
-
-
-# A stored seat stays the row that the database gave: an object for each slows a replay by a tenth.
-SEAT_COLUMNS = ("table", "id", "player", "place", *RESULT_COLUMNS)
-_table_of = itemgetter(SEAT_COLUMNS.index("table"))
-_id_of = itemgetter(SEAT_COLUMNS.index("id"))
-_player_of = itemgetter(SEAT_COLUMNS.index("player"))
-_place_of = itemgetter(SEAT_COLUMNS.index("place"))
-_working_of = itemgetter(*[SEAT_COLUMNS.index(column) for column in RESULT_COLUMNS])
-
-StoredTable = tuple[int, Row, list[Row]]  # Its id, its working and its seats.
-
-
-def _seats_by_table(season_id: int, since: datetime) -> defaultdict[int, list[Row]]:
-    results = Result.objects.filter(table__season=season_id, table__played_at__gte=since)
-    seats: defaultdict[int, list[Row]] = defaultdict(list)
-    for table_id, run in groupby(results.values_list(*SEAT_COLUMNS), _table_of):
-        seats[table_id].extend(run)
-    return seats
-
-
-@dataclass(slots=True)
-class NightsFacts:
-    games: list[int] = field(default_factory=list)  # Those that count, by index in `Facts.games`.
-    adjustments: list[scoring.Adjusted] = field(default_factory=list)
-
-
-class Facts:
-    """A season's tables and adjustments from one moment on, beside the working stored for them."""
-
-    def __init__(self, season_id: int, rules: scoring.Rules, since: datetime = BEGINNING) -> None:
-        self.games: list[scoring.Game] = []
-        self.priced: list[StoredTable] = []  # One for each game.
-        self.unpriced: list[StoredTable] = []
-        self.nights: defaultdict[date, NightsFacts] = defaultdict(NightsFacts)
-
-        seats_at = _seats_by_table(season_id, since)
-        tables = Table.objects.filter(season=season_id, played_at__gte=since)
-        rows = tables.values_list("id", "played_at", "night", "status", "is_final", *TABLE_COLUMNS)
-        for table_id, played_at, night, status, is_final, *working in rows:
-            seats = seats_at[table_id]
-            stored = table_id, tuple(working), seats
-            if is_final or status == "void" or not rules.allows(len(seats)):
-                self.unpriced.append(stored)
-                continue
-            players = list(map(_player_of, seats))
-            places = list(map(_place_of, seats))
-            counts = status == "finished" and None not in places
-            if counts:
-                self.nights[night].games.append(len(self.games))
-            self.games.append(scoring.Game(played_at, players, places if counts else None))
-            self.priced.append(stored)
-
-        self.adjustments: list[scoring.Adjusted] = []
-        adjustments = Adjustment.objects.filter(season=season_id, played_at__gte=since)
-        for night, *row in adjustments.values_list("night", "played_at", "player", "hundredths"):
-            self.adjustments.append(scoring.Adjusted(*row))
-            self.nights[night].adjustments.append(self.adjustments[-1])
-
-
-def _count_game(tallies: Tallies, game: scoring.Game, payment: scoring.Payment) -> list[int]:
-    """Gives how many tables each of its players has now played."""
-    is_draw = scoring.is_draw(payment.finishes)
-    numbers = []
-    for player, finish, change in zip(game.players, payment.finishes, payment.changes, strict=True):
-        tally = tallies[player]  # type: ignore[index]
-        tally.hundredths += change
-        tally.tables += 1
-        if finish == 1 and not is_draw:
-            tally.wins += 1
-        numbers.append(tally.tables)
-    return numbers
-
-
-def _count_adjustment(tallies: Tallies, adjustment: scoring.Adjusted) -> None:
-    tally = tallies[adjustment.player]  # type: ignore[index]
-    tally.hundredths += adjustment.change
-    tally.adjustments += 1
-
-
-def play(
-    rules: scoring.Rules, tallies: Tallies, games: list[scoring.Game], adjustments: list[Any]
-) -> scoring.Replayed:
-    """Replays games onto the tallies."""
-    replayed = scoring.replay(rules, board_of(tallies), games, adjustments)
-    for game, payment in zip(games, replayed.payments, strict=True):
-        if payment:
-            _count_game(tallies, game, payment)
-    for adjustment in adjustments:
-        _count_adjustment(tallies, adjustment)
-    return replayed
+@contextmanager
+def naming_faults(games: Sequence[scoring.Game]) -> Iterator[None]:
+    """Says for whom, and at which table, a formula could not be worked out."""
+    try:
+        yield
+    except Unpayable as cause:
+        game = games[cause.game]
+        found = Player.objects.in_bulk(game.players)
+        names = [str(found.get(player, player)) for player in game.players]
+        message = _(
+            "The formula cannot be worked out for %(player)s, at the table of %(when)s "
+            "(%(players)s). %(cause)s"
+        )
+        values = {
+            "player": names[cause.seat],
+            "when": when(game.played_at),
+            "players": ", ".join(names[:4]) + ("…" if len(names) > 4 else ""),
+            "cause": cause,
+        }
+        raise Refused(message % values) from None
 
 
 class Nights:
     """Counts a replay's payments onto the tallies night by night, noting the ranks after each."""
 
-    def __init__(self, tallies: Tallies, facts: Facts, payments: list[Any]) -> None:
+    def __init__(
+        self, system: System, tallies: Tallies, facts: Facts, payments: Sequence[Any]
+    ) -> None:
         self.numbers: dict[int, list[int]] = {}  # By game.
         self.ladders: dict[date, bytes] = {}
-        self.ladder = ladder_of(tallies)
+        self.ladder = systems.ladder_of(system, tallies)
         for night in sorted(facts.nights):
             moved: set[Any] = set()
             for index in facts.nights[night].games:
                 game = facts.games[index]
-                self.numbers[index] = _count_game(tallies, game, payments[index])
+                self.numbers[index] = systems.count_game(system, tallies, game, payments[index])
                 moved.update(game.players)
             for adjustment in facts.nights[night].adjustments:
-                _count_adjustment(tallies, adjustment)
+                systems.count_adjustment(tallies, adjustment)
                 moved.add(adjustment.player)
             for player in moved:
-                self.ladder.move(player, tallies[player].merit)
+                self.ladder.move(player, system.merit(tallies[player]))
             self.ladders[night] = self.ladder.packed()
 
 
@@ -234,21 +129,21 @@ class Differences:
             self.tables.append((*table, table_id))
         found = len(self.results)
         for seat, result in zip(seats, results, strict=False):
-            if _working_of(seat) != result:
-                self.results.append((*result, _id_of(seat)))
+            if working_of(seat) != result:
+                self.results.append((*result, id_of(seat)))
         if len(self.results) > found:
-            self.players.update(map(_player_of, seats))
+            self.players.update(map(player_of, seats))
 
     def compare_standings(
         self, season: Season, tallies: Tallies, ladder: Ladder | None = None
     ) -> None:
-        ladder = ladder or ladder_of(tallies)
+        ladder = ladder or systems.ladder_of(season.point_system, tallies)
         due = {
-            player: (*tally.row, ladder.rank(player))
+            player: (*tally.row, places_as_text(tally.places), ladder.rank(player))
             for player, tally in tallies.items()
-            if tally.tables or tally.adjustments
+            if tally.has_entries
         }
-        rows = season.standings.values_list("id", "player", *STANDING_COLUMNS, "rank")
+        rows = season.standings.values_list("id", "player", *STANDING_COLUMNS, "places", "rank")
         for standing_id, player, *stored in rows:
             totals = due.pop(player, None)
             if totals == tuple(stored):
@@ -278,7 +173,7 @@ class Differences:
 
     def store(self) -> None:
         move([*self.stamps, *map(stamps.player, self.players)])
-        standing = [*STANDING_COLUMNS, "rank"]
+        standing = [*STANDING_COLUMNS, "places", "rank"]
         update_rows(Table, TABLE_COLUMNS, self.tables, moves=())
         update_rows(Result, RESULT_COLUMNS, self.results, moves=())
         update_rows(Standing, standing, self.standings, moves=())
@@ -304,23 +199,36 @@ def differences(
 ) -> Differences:
     """Replays a season from `since`, when `tallies` stood: by default, from nothing."""
     tallies = defaultdict(Tally) if tallies is None else tallies
-    rules = season.rules
+    system = season.point_system
     found = Differences()
-    facts = Facts(season.pk, rules, since)
+    facts = Facts(season.pk, season.rules, since)
     first_night = date.min if since == BEGINNING else night_of(timed(since))
     if first_night not in facts.nights and _began_before(season, first_night, since):
         facts.nights[first_night] = NightsFacts()
 
-    prices, payments = scoring.replay(rules, board_of(tallies), facts.games, facts.adjustments)
-    nights = Nights(tallies, facts, payments)
+    replayed = Result.objects.filter(table__season=season, table__played_at__gte=since)
+    earlier = earlier_payouts(system, season.pk, since, replayed.values("player"))
+    with naming_faults(facts.games):
+        prices, payments = system.pay(tallies, earlier, facts.games, facts.adjustments)
+    nights = Nights(system, tallies, facts, payments)
     for index, (stored, price) in enumerate(zip(facts.priced, prices, strict=True)):
         payment = payments[index]
-        table = bool(payment), price.ranked, price.reversed_total, price.stake, price.basis.value
+        table: Row = bool(payment), None, None, None, ""
+        ranks: Iterable[int | None] = repeat(None)
+        if price:
+            table = (
+                bool(payment),
+                price.ranked,
+                price.reversed_total,
+                price.stake,
+                price.basis.value,
+            )
+            ranks = price.ranks
         if payment:
             paid = payment.finishes, payment.payouts, payment.changes, nights.numbers[index]
-            found.compare(stored, table, zip(price.ranks, *paid, strict=True))
+            found.compare(stored, table, zip(ranks, *paid, strict=False))
         else:
-            found.compare(stored, table, [(rank, None, None, None, None) for rank in price.ranks])
+            found.compare(stored, table, ((rank, None, None, None, None) for rank in ranks))
     for stored in facts.unpriced:
         found.compare(stored, UNPRICED_TABLE, repeat(UNPRICED_RESULT))
     found.compare_standings(season, tallies, nights.ladder)
@@ -330,7 +238,7 @@ def differences(
     return found
 
 
-def _with_its_midnight(moment: datetime) -> datetime:
+def with_its_midnight(moment: datetime) -> datetime:
     """A table dated without a time is earlier than the small hours, but of a later night."""
     local = moment.astimezone(timezone.get_default_timezone())
     if local.time() < MORNING:
@@ -349,7 +257,7 @@ class Replay:
     def rewind(self, moment: datetime) -> None:
         if moment == BEGINNING:
             self.tallies.clear()
-        elif (moment := _with_its_midnight(moment)) < self.since:
+        elif (moment := with_its_midnight(moment)) < self.since:
             unwind(self.tallies, self.season_id, played_at__gte=moment, played_at__lt=self.since)
         self.since = min(moment, self.since)
 

@@ -1,8 +1,9 @@
-"""Who goes on to the playoffs: by points, then tables won, then tables played."""
+"""Who goes on to the playoffs: by points, then by countback or by tables won and played."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from league.systems import countback, deciding_place
 from league.translation import gettext as _
 
 
@@ -16,9 +17,14 @@ class Line:
     tables: int = 0
     wins: int = 0
     rank: int | None = None
+    # How often they took each place, in a season where that breaks ties.
+    places: dict[int, int] | None = field(default=None, repr=False)
 
     @property
-    def merit(self) -> tuple[int, int, int]:
+    def merit(self) -> tuple[int, ...]:
+        """Higher is better."""
+        if self.places is not None:
+            return self.points, *(-number for number in countback(self.places))
         return self.points, self.wins, self.tables
 
 
@@ -46,11 +52,15 @@ class Cut:
 def _tiebreak(last_in: Line, first_out: Line) -> str:
     if last_in.points != first_out.points:
         return ""
-    if last_in.wins != first_out.wins:
+    both: dict[str, object] = {"one": last_in.name, "other": first_out.name}
+    if place := deciding_place(last_in.places or {}, first_out.places or {}):
+        said = _("%(one)s is level on points with %(other)s, and took place %(place)s more often.")
+        both["place"] = place
+    elif last_in.wins != first_out.wins:
         said = _("%(one)s is level on points with %(other)s, and ahead on tables won.")
     else:
         said = _("%(one)s is level on points with %(other)s, and ahead on tables played.")
-    return said % {"one": last_in.name, "other": first_out.name}
+    return said % both
 
 
 def cut(lines: Iterable[Line], size: int, qualifying_tables: int) -> Cut:

@@ -1,13 +1,13 @@
-"""The point system. docs/points.md explains it to a player.
+"""A season's rules, and the stakes system. docs/points.md explains it to a player.
 
 Points are whole hundredths throughout, so that every sum is exact.
 """
 
 from bisect import bisect_left, bisect_right, insort
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
@@ -16,7 +16,8 @@ from math import factorial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-FEWEST_SEATS, MOST_SEATS = 2, 12
+FEWEST_SEATS, MOST_SEATS = 2, 1024
+DNF = 1_000_000  # The place of someone who did not finish. It comes after any other.
 
 
 def divide(numerator: int, denominator: int) -> int:
@@ -34,6 +35,11 @@ def as_hundredths(points: Decimal | str | int) -> int:
     return divide(*(Decimal(points) * 100).as_integer_ratio())
 
 
+def plainly(number: Decimal | None) -> str:
+    """A score or a multiplier, without the zeros that storing it added."""
+    return "" if number is None else f"{Decimal(number).normalize() + 0:f}"
+
+
 @dataclass(frozen=True)
 class Rules:
     points_per_seat: Decimal = Decimal("3.75")
@@ -43,6 +49,12 @@ class Rules:
     minimum_share: Decimal = Decimal(0)
     floor_at_zero: bool = False
     qualifying_tables: int = 0
+    system: str = "stakes"
+    place_points: str = ""
+    formula: str = ""
+    ties: str = "share"
+    best_results: int = 0
+    table_total: Decimal | None = None
 
     def allows(self, seats: int) -> bool:
         return self.min_seats <= seats <= self.max_seats
@@ -159,7 +171,7 @@ def price(rules: Rules, board: Board, players: Sequence[Hashable]) -> Price:
     return Price(ranked, ranks, reversed_total, stake, basis)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def payouts(stake: int, seats: int) -> tuple[int, ...]:
     """What each place is paid, first to last, at a table without ties."""
     paid = [0] * seats
@@ -179,7 +191,7 @@ def shares(seats: int) -> tuple[Fraction, ...]:
 def finishes(places: Sequence[Any]) -> list[int]:
     """Only the order of places counts: 1, 2, 2, 3 is 1, 2, 2, 4."""
     ordered = sorted(places)
-    return [ordered.index(place) + 1 for place in places]
+    return [bisect_left(ordered, place) + 1 for place in places]
 
 
 def is_draw(finishes: Sequence[int | None]) -> bool:
@@ -189,7 +201,7 @@ def is_draw(finishes: Sequence[int | None]) -> bool:
 
 @dataclass(slots=True)
 class Payment:
-    """One entry a seat. A change is the payout, unless the floor cut it."""
+    """One entry a seat. A change is the payout, unless the floor or best N cut it."""
 
     finishes: Sequence[int]
     payouts: Sequence[int]
@@ -199,14 +211,15 @@ class Payment:
 Sharing = Callable[[Sequence[int]], Sequence[int]]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _sharing(places: tuple[int, ...]) -> tuple[Sequence[int], Sharing]:
     """Each seat's finish, and how the places' payouts become the seats'. Few orders occur."""
     finished = tuple(finishes(places))
     if len(set(finished)) == len(finished):
         return finished, itemgetter(*[finish - 1 for finish in finished])
     # Those who tie share the places that they cover.
-    ties = [(finish - 1, finished.count(finish)) for finish in finished]
+    tied_at = Counter(finished)
+    ties = [(finish - 1, tied_at[finish]) for finish in finished]
 
     def share_out(paid: Sequence[int]) -> list[int]:
         return [divide(sum(paid[ahead : ahead + tied]), tied) for ahead, tied in ties]
@@ -227,6 +240,17 @@ def pay(
     return Payment(finished, paid, changes)
 
 
+class Details(NamedTuple):
+    """What else happened to one player at a table. None was not entered."""
+
+    score: Decimal | None = None
+    knockouts: int | None = None
+    rebuys: int | None = None
+
+
+NO_DETAILS = Details()
+
+
 @dataclass(slots=True)
 class Game:
     """A table's facts. One without places is still being played: it is priced, and not paid."""
@@ -234,6 +258,14 @@ class Game:
     played_at: datetime
     players: Sequence[Hashable]
     places: Sequence[int] | None
+    details: Sequence[Details] | None = None
+    multiplier: Decimal = Decimal(1)
+    night: date = date.max
+
+    @property
+    def turn(self) -> tuple[date, datetime]:
+        """A date without a time is earlier than the small hours, but of a later night."""
+        return self.night, self.played_at
 
 
 class Adjusted(NamedTuple):

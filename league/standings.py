@@ -9,23 +9,28 @@ from typing import NamedTuple
 from django.db.models import F, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 
-from league import ladder, ledger, names, qualifying, scoring
+from league import ladder, ledger, names, qualifying, scoring, systems
 from league.models import Player, Result, Season, Table
 from league.qualifying import Cut, Line
-from league.scoring import Board
+from league.scoring import Board, Rules
 
 RECENT_TABLES = 5
 
 
-def ranked_lines(tallies: ledger.Tallies, name_of: Mapping[int, str]) -> list[Line]:
+def ranked_lines(
+    tallies: ledger.Tallies, name_of: Mapping[int, str], rules: Rules | None = None
+) -> list[Line]:
     """Best first, with the unranked after the ranked."""
-    board = ledger.board_of(tallies)
-    lines = [
-        Line(p, name_of[p], tally.hundredths, tally.tables, tally.wins, board.rank(p))
-        for p, tally in tallies.items()
-        if tally.tables or tally.adjustments
-    ]
-    lines.sort(key=lambda line: (-line.points, -line.wins, -line.tables, names.bare(line.name)))
+    system = systems.system_of(rules or Rules())
+    ranks = systems.ladder_of(system, tallies)
+    lines = []
+    for player, tally in tallies.items():
+        if tally.has_entries:
+            totals = tally.hundredths, tally.tables, tally.wins
+            places = tally.places if system.counts_back else None
+            lines.append(Line(player, name_of[player], *totals, ranks.rank(player), places))
+    lines.sort(key=lambda line: names.bare(line.name))
+    lines.sort(key=lambda line: line.merit, reverse=True)
     return lines
 
 
@@ -34,7 +39,8 @@ def leaderboard(season: Season, after: date | None = None) -> list[Line]:
     tallies = ledger.stored_tallies(season.pk)
     if after:
         ledger.unwind(tallies, season.pk, night__gt=after)
-    return ranked_lines(tallies, dict(season.standings.values_list("player", "player__name")))
+    name_of = dict(season.standings.values_list("player", "player__name"))
+    return ranked_lines(tallies, name_of, season.rules)
 
 
 def yet_to_play(season: Season) -> list[Line]:
@@ -48,9 +54,16 @@ def last_night(season: Season, up_to: date | None = None) -> date | None:
     return played.order_by("-night").values_list("night", flat=True).first()
 
 
+def _going_into(season: Season, night: date) -> ledger.Tallies:
+    return ledger.unwind(ledger.stored_tallies(season.pk), season.pk, night__gte=night)
+
+
 def board_going_into(season: Season, night: date) -> Board:
-    tallies = ledger.stored_tallies(season.pk)
-    return ledger.board_of(ledger.unwind(tallies, season.pk, night__gte=night))
+    return ledger.board_of(_going_into(season, night))
+
+
+def ranks_going_into(season: Season, night: date) -> ladder.Ladder:
+    return systems.ladder_of(season.point_system, _going_into(season, night))
 
 
 def playoff_cut(season: Season, size: int, lines: list[Line] | None = None) -> Cut:
@@ -74,15 +87,15 @@ def champions(season: Season) -> str:
 
 def is_draw(table: Table) -> bool:
     """By its places, since only a table that counts has finishes."""
-    places = [seat.place for seat in table.seats]
+    places = [seat.order for seat in table.seats]
     return table.status == Table.Status.FINISHED and scoring.is_draw(places)
 
 
 def winners(table: Table) -> list[str]:
     if is_draw(table):
         return []
-    placed = [seat for seat in table.seats if seat.place]
-    return [seat.player.name for seat in placed if seat.place == placed[0].place]
+    placed = [seat for seat in table.seats if seat.order]
+    return [seat.player.name for seat in placed if seat.order == placed[0].order]
 
 
 class Finish(NamedTuple):

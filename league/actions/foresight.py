@@ -1,15 +1,18 @@
 """What saving a result would do, worked out from the rules, so that it holds up no writer."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
-from league import ledger, names, scoring, standings
+from league import facts, ledger, names, scoring, standings
 from league.actions import rehearsal, tables
 from league.actions.tables import Report
 from league.models import Player, Result, Table
+from league.models.table import night_of
 from league.models.writes import reading
+from league.scoring import Details
 
 
 class Foreseen(NamedTuple):
@@ -18,12 +21,14 @@ class Foreseen(NamedTuple):
     warning: str
 
 
-def _seats(table: Table, places: tables.Places) -> list[Result]:
+def _seats(report: Report) -> list[Result]:
     """In the order that they would be stored: those who were seated, then the others."""
+    table, places = report.table, report.places
+    fields = tables.result_fields(places, report.details)
     seated = table.results.order_by("id").values_list("player", flat=True) if table.pk else []
     in_order = dict.fromkeys(player for player in [*seated, *places] if player in places)
     players = Player.objects.in_bulk(in_order)
-    seats = [Result(player=players[player], place=places[player]) for player in in_order]
+    seats = [Result(player=players[player], **fields[player]) for player in in_order]
     return sorted(seats, key=lambda seat: places[seat.player_id])
 
 
@@ -32,37 +37,46 @@ def _games(table: Table, seats: list[Result], since: datetime) -> dict[int | Non
     others = Result.objects.filter(
         table__season=table.season, table__played_at__gte=since, table__counts=True
     ).exclude(table=table.pk or 0)
-    moments: dict[int | None, datetime] = {}
-    places: defaultdict[int | None, dict[int, int]] = defaultdict(dict)
-    for pk, moment, player, place in others.values_list(
-        "table", "table__played_at", "player", "place"
-    ):
-        moments[pk], places[pk][player] = moment, place
+    games: dict[int | None, scoring.Game] = {}
+    about = "table", "table__played_at", "table__multiplier", "table__night"
+    rows = others.order_by("table").values_list(*about, "player", facts.ORDER, *Details._fields)
+    for (pk, moment, multiplier, night), run in groupby(rows, itemgetter(slice(len(about)))):
+        players, places, *columns = zip(*(row[len(about) :] for row in run), strict=True)
+        details = list(map(Details, *columns))
+        games[pk] = scoring.Game(moment, players, places, details, multiplier, night)
     is_paid = table.status == Table.Status.FINISHED and not table.is_final
     if is_paid and table.season.rules.allows(len(seats)):
-        moments[table.pk] = table.played_at
-        places[table.pk] = {seat.player_id: seat.place or 0 for seat in seats}
-    return {
-        pk: scoring.Game(moments[pk], list(places[pk]), list(places[pk].values()))
-        for pk in sorted(moments, key=lambda pk: (pk is None, pk))
-    }
+        games[table.pk] = scoring.Game(
+            table.played_at,
+            [seat.player_id for seat in seats],
+            [seat.order or 0 for seat in seats],
+            [seat.details for seat in seats],
+            table.multiplier,
+            night_of(table.played_at),
+        )
+    return {pk: games[pk] for pk in sorted(games, key=lambda pk: (pk is None, pk))}
 
 
 def _play(table: Table, seats: list[Result]) -> ledger.Tallies:
     """Gives the season's totals with this table in it, and puts what it pays on the seats."""
     season = table.season
     stored_at = season.tables.filter(pk=table.pk).values_list("played_at", flat=True)
-    since = min([table.played_at, *stored_at])
+    since = ledger.with_its_midnight(min([table.played_at, *stored_at]))
     tallies = ledger.unwind(ledger.stored_tallies(season.pk), season.pk, played_at__gte=since)
     later = season.adjustments.filter(played_at__gte=since)
     adjustments = [
         scoring.Adjusted(*row) for row in later.values_list("played_at", "player", "hundredths")
     ]
     games = _games(table, seats, since)
-    replayed = ledger.play(season.rules, tallies, list(games.values()), adjustments)
-    if payment := dict(zip(games, replayed.payments, strict=True)).get(table.pk):
-        for seat, finish, change in zip(seats, payment.finishes, payment.changes, strict=True):
-            seat.finish, seat.change = finish, change
+    in_order = list(games.values())
+    players = {player for game in in_order for player in game.players}
+    earlier = facts.earlier_payouts(season.point_system, season.pk, since, players)
+    with ledger.naming_faults(in_order):
+        paid = ledger.play(season.rules, tallies, in_order, adjustments, earlier)
+    if payment := dict(zip(games, paid.payments, strict=True)).get(table.pk):
+        for index, seat in enumerate(seats):
+            seat.finish = payment.finishes[index]
+            seat.payout, seat.change = payment.payouts[index], payment.changes[index]
     return tallies
 
 
@@ -78,12 +92,12 @@ def foresee(check: Callable[[], Report]) -> Foreseen:
     """`check` is `tables.check_entry` or `tables.check_report`, which refuse as saving would."""
     report = check()
     table, season = report.table, report.table.season
-    seats = table.seats if report.is_stored else _seats(table, report.places)
+    seats = table.seats if report.is_stored else _seats(report)
     before = after = rehearsal.outlook(season)
     if not report.is_stored:
         name_of = {line.player_id: line.name for line in before.lines}
         name_of |= {seat.player_id: seat.player.name for seat in seats}
-        lines = standings.ranked_lines(_play(table, seats), name_of)
+        lines = standings.ranked_lines(_play(table, seats), name_of, season.rules)
         if table.is_final and table.status == Table.Status.FINISHED:
             after = rehearsal.outlook_with(season, lines, len(seats), _champions(seats))
         else:

@@ -182,7 +182,7 @@ class Plan:
             facts.adjustments.append(scoring.Adjusted(entry.played_at, player, entry.hundredths))
         tallies: ledger.Tallies = defaultdict(ledger.Tally)
         ledger.play(rules, tallies, facts.games, facts.adjustments)
-        return standings.ranked_lines(tallies, name_of)
+        return standings.ranked_lines(tallies, name_of, rules)
 
 
 def _check_seats(plan: Plan, table: SheetTable) -> None:

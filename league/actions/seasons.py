@@ -26,6 +26,14 @@ class LevelAtTheCut(Refused):
             "%(places)s places. An organizer has to choose.",
             cut.places_left,
         )
+        if cut.level and cut.level[0].places is not None:
+            message = ngettext(
+                "%(names)s are level on points and on countback, for the last place. "
+                "An organizer has to choose.",
+                "%(names)s are level on points and on countback, for the last "
+                "%(places)s places. An organizer has to choose.",
+                cut.places_left,
+            )
         level = names.listed((line.name for line in cut.level), most=100)
         super().__init__(message % {"names": level, "places": cut.places_left})
         self.cut = cut

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -17,9 +17,12 @@ from league.actions.rehearsal import rehearse as rehearse
 from league.errors import Refused
 from league.models import Adjustment, Player, Result, Season, Table, log, writing
 from league.models.history import last_to_change
+from league.models.table import Occasion
+from league.scoring import DNF, NO_DETAILS, Details
 
 T = TypeVar("T")
-Places = Mapping[int, int]  # By player id.
+Places = Mapping[int, int]  # By player id. `scoring.DNF` did not finish.
+AllDetails = Mapping[int, Details]  # By player id. Whoever is left out keeps what is stored.
 
 
 class Report(NamedTuple):
@@ -28,6 +31,7 @@ class Report(NamedTuple):
     table: Table
     places: Places
     is_stored: bool = False
+    details: AllDetails = {}  # Everyone's.
 
 
 class VoidedMeanwhile(Stale):
@@ -41,10 +45,41 @@ def _in_order(places: Mapping[int, int | None]) -> dict[int, int] | None:
     return None if None in given else dict(zip(places, scoring.finishes(given), strict=True))
 
 
-def _says(table: Table, played_at: datetime, places: Places) -> bool:
-    stored = {seat.player_id: seat.place for seat in table.seats}
-    same = table.played_at == played_at and _in_order(stored) == _in_order(places)
-    return same and table.status != Table.Status.OPEN
+def _says(
+    table: Table, played_at: datetime, places: Places, details: AllDetails, occasion: Occasion
+) -> bool:
+    seats = table.seats
+    return (
+        table.status != Table.Status.OPEN
+        and (table.played_at, table.occasion) == (played_at, occasion)
+        and _in_order({seat.player_id: seat.order for seat in seats}) == _in_order(places)
+        and all(seat.did_not_finish == (places[seat.player_id] == DNF) for seat in seats)
+        and all(seat.details == details[seat.player_id] for seat in seats)
+    )
+
+
+def _completed(table: Table | None, places: Places, details: AllDetails | None) -> AllDetails:
+    stored = {seat.player_id: seat.details for seat in table.seats} if table else {}
+    known = stored | dict(details or {})
+    return {player: known.get(player, NO_DETAILS) for player in places}
+
+
+def _tidied(occasion: Occasion) -> Occasion:
+    return Occasion(occasion.multiplier, names.tidy(occasion.game), names.tidy(occasion.venue))
+
+
+def result_fields(places: Places, details: AllDetails) -> dict[int, dict[str, Any]]:
+    """Each player's `Result`. Those who did not finish share the place after the last."""
+    last = max((place for place in places.values() if place != DNF), default=0)
+    finishers = sum(place != DNF for place in places.values())
+    return {
+        player: {
+            "place": max(last, finishers) + 1 if place == DNF else place,
+            "did_not_finish": place == DNF,
+            **details.get(player, NO_DETAILS)._asdict(),
+        }
+        for player, place in places.items()
+    }
 
 
 def require_playable(table: Table, seats: int) -> None:
@@ -64,33 +99,54 @@ def _already_saved(stored: Table | Adjustment) -> Refused:
     return Refused(message % {"saved": stored.describe()})
 
 
-def _checked(table: Table, places: Places) -> Report:
+def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasion) -> Report:
+    table.multiplier, table.game, table.venue = occasion
     require_playable(table, len(places))
     _require_listed(places)
     if not table.is_final:
         table.season.require_open()
-    return Report(table, places)
+        if table.season.point_system.lacks_scores(list(places.values()), list(details.values())):
+            raise Refused(_("This season's points come from the scores. Give each player's."))
+    return Report(table, places, details=details)
 
 
-def check_entry(season: Season, played_at: datetime, places: Places, token: UUID) -> Report:
+def check_entry(
+    season: Season,
+    played_at: datetime,
+    places: Places,
+    token: UUID,
+    details: AllDetails | None = None,
+    occasion: Occasion | None = None,
+) -> Report:
     """All that `enter` checks. It writes nothing."""
+    details, occasion = _completed(None, places, details), _tidied(occasion or Occasion())
     if table := season.tables.filter(token=token).first():
-        if not _says(table, table.played_at, places):
+        if not _says(table, table.played_at, places, details, occasion):
             raise _already_saved(table)
-        return Report(table, places, is_stored=True)
-    return _checked(Table(season=as_stored(season), played_at=played_at, token=token), places)
+        return Report(table, places, is_stored=True, details=details)
+    table = Table(season=as_stored(season), played_at=played_at, token=token)
+    return _checked(table, places, details, occasion)
 
 
-def enter(season: Season, played_at: datetime, places: Places, token: UUID, *, by: str) -> Table:
+def enter(
+    season: Season,
+    played_at: datetime,
+    places: Places,
+    token: UUID,
+    *,
+    by: str,
+    details: AllDetails | None = None,
+    occasion: Occasion | None = None,
+) -> Table:
     """A finished table. The same token again gives the same table."""
     with writing():
-        checked = check_entry(season, played_at, places, token)
+        checked = check_entry(season, played_at, places, token, details, occasion)
         table = checked.table
         if checked.is_stored:
             return table
         table.save()
-        for player, place in places.items():
-            table.results.create(player_id=player, place=place)
+        for player, fields in result_fields(places, checked.details).items():
+            table.results.create(player_id=player, **fields)
         log(by, events.TABLE_ENTERED(), table, after=table.state())
         return table
 
@@ -102,22 +158,29 @@ def require_unchanged(table: Table, version: str) -> None:
 
 
 def check_report(
-    table: Table, played_at: datetime, places: Places, version: str, may_change_finalists: bool
+    table: Table,
+    played_at: datetime,
+    places: Places,
+    version: str,
+    may_change_finalists: bool,
+    details: AllDetails | None = None,
+    occasion: Occasion | None = None,
 ) -> Report:
     """All that `report` checks. It writes nothing."""
     table = as_stored(table)
-    is_same = _says(table, played_at, places)
+    details, occasion = _completed(table, places, details), _tidied(occasion or table.occasion)
+    is_same = _says(table, played_at, places, details, occasion)
     # A retry is no conflict, and nor are two people with the same news.
     if not is_same or table.status == Table.Status.VOID:
         require_unchanged(table, version)
     if is_same:
-        return Report(table, places, is_stored=True)
+        return Report(table, places, is_stored=True, details=details)
     if not may_change_finalists:
         finals.require_same_finalists(table, places)
     table.played_at = played_at
     if table.status == Table.Status.OPEN:
         table.status = Table.Status.FINISHED
-    return _checked(table, places)
+    return _checked(table, places, details, occasion)
 
 
 def report(
@@ -128,10 +191,14 @@ def report(
     *,
     by: str,
     may_change_finalists: bool = True,
+    details: AllDetails | None = None,
+    occasion: Occasion | None = None,
 ) -> Table:
     """Finishes or corrects a table. `version` is the one that the form was drawn from."""
     with writing():
-        checked = check_report(table, played_at, places, version, may_change_finalists)
+        checked = check_report(
+            table, played_at, places, version, may_change_finalists, details, occasion
+        )
         if checked.is_stored:
             return checked.table
         stored, table = as_stored(table), checked.table
@@ -139,8 +206,8 @@ def report(
         event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
         table.results.exclude(player__in=places).delete()
-        for player, place in places.items():
-            table.results.update_or_create(player_id=player, defaults={"place": place})
+        for player, fields in result_fields(places, checked.details).items():
+            table.results.update_or_create(player_id=player, defaults=fields)
         log(by, event(), table, before=before, after=table.state())
         return table
 
@@ -181,7 +248,7 @@ def set_void(table: Table, void: bool, *, by: str) -> None:
         if void:
             table.status = Table.Status.VOID
         else:
-            played = bool(seats) and all(seat.place for seat in seats)
+            played = bool(seats) and all(seat.order for seat in seats)
             table.status = Table.Status.FINISHED if played else Table.Status.OPEN
             finals.require_sound(table, len(seats))
             require_no_alias([seat.player for seat in seats])

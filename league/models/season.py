@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from league import names, phrases, stamps
+from league import formula as formulas
+from league import names, own_points, phrases, scoring, stamps, systems
 from league.errors import Refused
 from league.models.base import Stored
 from league.models.player import Player
@@ -21,6 +22,24 @@ if TYPE_CHECKING:
 RULE_NAMES = [field.name for field in fields(Rules)]
 SEATS = [MinValueValidator(FEWEST_SEATS), MaxValueValidator(MOST_SEATS)]
 PERCENT = [MinValueValidator(0), MaxValueValidator(100)]
+STAKES_RULES = ["points_per_seat", "opening_share", "minimum_share", "floor_at_zero"]
+OWN_RULES = ["place_points", "formula", "ties", "best_results"]
+# How its nights are run and entered. None of these changes a point.
+HABITS = ["keeps_scores", "lowest_score_wins", "keeps_knockouts", "is_one_field", "table_size"]
+
+
+def readable_place_points(text: str) -> None:
+    try:
+        own_points.read_place_points(text)
+    except Refused as refusal:
+        raise ValidationError(str(refusal)) from None
+
+
+def readable_formula(text: str) -> None:
+    try:
+        formulas.read(text)
+    except Refused as refusal:
+        raise ValidationError(str(refusal)) from None
 
 
 class Season(Stored):
@@ -66,7 +85,7 @@ class Season(Stored):
         _("most seats"),
         default=Rules.max_seats,
         validators=SEATS,
-        help_text=_("A larger table does not count. As high as 12."),
+        help_text=_("A larger table does not count. As high as 1,024."),
     )
     opening_share = models.DecimalField(
         _("opening share"),
@@ -97,6 +116,66 @@ class Season(Stored):
         default=Rules.qualifying_tables,
         validators=[MaxValueValidator(10_000)],
         help_text=_("Tables that a player needs for the playoffs. It changes no rank."),
+    )
+    system = models.CharField(
+        _("point system"),
+        max_length=8,
+        choices=[("stakes", _("Stakes")), ("own", _("The league's own points"))],
+        default=Rules.system,
+    )
+    place_points = models.CharField(
+        _("points by place"),
+        max_length=8000,
+        blank=True,
+        validators=[readable_place_points],
+        help_text=_("For 1st, 2nd, 3rd and so on, such as 25, 18, 15. A later place gets 0."),
+    )
+    formula = models.CharField(
+        _("formula"),
+        max_length=formulas.LONGEST,
+        blank=True,
+        validators=[readable_formula],
+        help_text=_("Added to the place's points, such as 2 * knockouts."),
+    )
+    ties = models.CharField(
+        _("tied players"),
+        max_length=8,
+        choices=[
+            ("share", _("Share what the tied places pay")),
+            ("best", _("Each get what the best of the tied places pays")),
+        ],
+        default=Rules.ties,
+    )
+    best_results = models.PositiveSmallIntegerField(
+        _("best results"),
+        default=Rules.best_results,
+        validators=[MaxValueValidator(10_000)],
+        help_text=_("Only this many of each player's results count. 0 counts them all."),
+    )
+    table_total = models.DecimalField(
+        _("table total"),
+        max_digits=15,
+        decimal_places=4,
+        null=True,
+        blank=True,
+        help_text=_("What one table's scores should add up to. Another sum gets a warning."),
+    )
+
+    keeps_scores = models.BooleanField(
+        _("keep scores"), default=False, help_text=_("A result is entered by its scores.")
+    )
+    lowest_score_wins = models.BooleanField(_("the lowest score wins"), default=False)
+    keeps_knockouts = models.BooleanField(_("keep knockouts and rebuys"), default=False)
+    is_one_field = models.BooleanField(
+        _("a night is one field"),
+        default=False,
+        help_text=_("Everyone plays one game, over several tables, until one player is left."),
+    )
+    table_size = models.PositiveSmallIntegerField(
+        _("chairs at a table"),
+        default=9,
+        validators=[MinValueValidator(2), MaxValueValidator(20)],
+        help_text=_("For drawing a field's seats."),
     )
 
     free_text = ("name",)
@@ -131,6 +210,30 @@ class Season(Stored):
     @property
     def rules(self) -> Rules:
         return Rules(**{name: getattr(self, name) for name in RULE_NAMES})
+
+    @property
+    def point_system(self) -> systems.System:
+        return systems.system_of(self.rules)
+
+    def _formula_uses(self, *names: str) -> bool:
+        is_own = self.system == systems.Own.name
+        return is_own and not formulas.read(self.formula).names.isdisjoint(names)
+
+    @property
+    def needs_scores(self) -> bool:
+        return self._formula_uses("score")
+
+    @property
+    def uses_scores(self) -> bool:
+        return self.keeps_scores or self.table_total is not None or self.needs_scores
+
+    @property
+    def uses_knockouts(self) -> bool:
+        return self.keeps_knockouts or self._formula_uses("knockouts")
+
+    @property
+    def uses_rebuys(self) -> bool:
+        return self.keeps_knockouts or self._formula_uses("rebuys", "all_rebuys")
 
     def players_filter(self) -> models.Q:
         """Finds the players who have joined it, or have a standing in it."""
@@ -168,12 +271,47 @@ class Season(Stored):
             is_closed=self.is_closed,
             playoff_size=self.playoff_size,
             rules={name: _plain(self, name) for name in RULE_NAMES},
+            habits={name: getattr(self, name) for name in HABITS},
         )
 
 
 def _plain(season: Season, rule: str) -> Any:
     value = getattr(season, rule)
+    if rule == "table_total":
+        return scoring.plainly(value)
     return f"{Decimal(value):.2f}" if isinstance(getattr(Rules, rule), Decimal) else value
+
+
+def _stakes_words(rules: dict[str, Any]) -> list[str]:
+    return [
+        gettext("%(points_per_seat)s points a seat") % rules,
+        gettext("%(min_seats)s to %(max_seats)s seats") % rules,
+        gettext("opening share %(opening_share)s%%") % rules,
+        gettext("minimum share %(minimum_share)s%%") % rules,
+        gettext("a floor at zero") if rules["floor_at_zero"] else gettext("no floor at zero"),
+    ]
+
+
+def _own_words(rules: dict[str, Any]) -> list[str]:
+    words = [gettext("its own points"), gettext("%(min_seats)s to %(max_seats)s seats") % rules]
+    if rules["place_points"]:
+        words.append(gettext("points by place %(place_points)s") % rules)
+    if rules["formula"]:
+        words.append(gettext("formula %(formula)s") % rules)
+    if rules["best_results"]:
+        words.append(gettext("best results: %(best_results)s") % rules)
+    is_shared = rules["ties"] == "share"
+    return [*words, gettext("ties share") if is_shared else gettext("ties get the best place")]
+
+
+def _habit_words(habits: dict[str, Any]) -> list[str]:
+    words = {
+        "keeps_scores": gettext("scores kept"),
+        "lowest_score_wins": gettext("the lowest score wins"),
+        "keeps_knockouts": gettext("knockouts and rebuys kept"),
+        "is_one_field": gettext("one field at tables of %s") % habits.get("table_size"),
+    }
+    return [words[habit] for habit in words if habits.get(habit)]
 
 
 @phrases.phrase("season")
@@ -184,19 +322,19 @@ def _season_state(
     is_closed: bool,
     playoff_size: int,
     rules: dict[str, Any],
+    habits: dict[str, Any] | None = None,
 ) -> str:
     settings = [
         gettext("public") if is_public else gettext("private"),
         gettext("closed") if is_closed else gettext("open"),
-        gettext("%(points_per_seat)s points a seat") % rules,
-        gettext("%(min_seats)s to %(max_seats)s seats") % rules,
-        gettext("opening share %(opening_share)s%%") % rules,
-        gettext("minimum share %(minimum_share)s%%") % rules,
-        gettext("a floor at zero") if rules["floor_at_zero"] else gettext("no floor at zero"),
+        *(_own_words(rules) if rules.get("system") == systems.Own.name else _stakes_words(rules)),
         ngettext("%d table to qualify", "%d tables to qualify", rules["qualifying_tables"])
         % rules["qualifying_tables"],
         ngettext("%d playoff place", "%d playoff places", playoff_size) % playoff_size,
+        *_habit_words(habits or {}),
     ]
+    if rules.get("table_total"):
+        settings.append(gettext("scores add up to %(table_total)s") % rules)
     return f"{phrases.read(season)} ({phrases.read(slug)}): {', '.join(settings)}"
 
 
@@ -209,6 +347,7 @@ class Standing(models.Model):
     tables = models.IntegerField()
     wins = models.IntegerField()
     adjustments = models.IntegerField()
+    places = models.TextField(blank=True, default="")  # For countback: see `places_as_text`.
     rank = models.IntegerField(null=True)
 
     class Meta:

@@ -1,8 +1,9 @@
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import dateformat, timezone
@@ -86,6 +87,14 @@ class Dated(Stored):
         return _moment(at=self.played_at.astimezone(UTC).isoformat())
 
 
+class Occasion(NamedTuple):
+    """What else is known of a table."""
+
+    multiplier: Decimal = Decimal(1)
+    game: str = ""
+    venue: str = ""
+
+
 class TableQuerySet(StoredQuerySet):
     def with_seats(self) -> "models.QuerySet[Table]":
         """For a list of tables: their `seats` then take one query in all."""
@@ -113,6 +122,17 @@ class Table(Dated):
     is_final = models.BooleanField(
         _("final table"), default=False, help_text=_("It gives no points, and names the champion.")
     )
+    multiplier = models.DecimalField(
+        _("multiplier"),
+        max_digits=8,
+        decimal_places=4,
+        default=Decimal(1),
+        db_default=Decimal(1),
+        validators=[MinValueValidator(0), MaxValueValidator(1000)],
+        help_text=_("2 for double points. It applies to a league's own points."),
+    )
+    game = models.CharField(_("game"), max_length=80, blank=True, default="", db_default="")
+    venue = models.CharField(_("venue"), max_length=80, blank=True, default="", db_default="")
 
     # The ledger's working. Points are in hundredths.
     counts = models.BooleanField(default=False, editable=False)
@@ -121,7 +141,7 @@ class Table(Dated):
     stake = models.IntegerField(null=True, editable=False)
     basis = models.CharField(max_length=8, blank=True, editable=False)
 
-    free_text = ("label",)
+    free_text = ("label", "game", "venue")
     objects = TableQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta:
@@ -157,7 +177,7 @@ class Table(Dated):
         """Its results, winner first. A list of tables should be fetched `with_seats`."""
         results = list(self.results.all())
         models.prefetch_related_objects(results, "player")
-        return sorted(results, key=lambda result: (not result.place, result.place or 0, result.pk))
+        return sorted(results, key=lambda result: (not result.order, result.order or 0, result.pk))
 
     @property
     def weight(self) -> Decimal | None:
@@ -166,10 +186,14 @@ class Table(Dated):
             return None
         return scoring.as_points(scoring.divide(100 * self.reversed_total, len(self.seats)))
 
+    @property
+    def occasion(self) -> Occasion:
+        return Occasion(Decimal(scoring.plainly(self.multiplier)), self.game, self.venue)
+
     def facts(self) -> object:
-        places = [(result.player_id, result.place) for result in self.seats]
-        moment = self.played_at.astimezone(UTC)
-        return self.season_id, moment, self.label, self.is_final, str(self.status), places
+        places = [(result.player_id, result.order, result.details) for result in self.seats]
+        what = self.label, self.is_final, str(self.status), self.occasion
+        return self.season_id, self.played_at.astimezone(UTC), what, places
 
     @property
     def why_it_does_not_count(self) -> str:
@@ -181,10 +205,13 @@ class Table(Dated):
             return gettext("The final table gives no points. Its winner is the champion.")
         if self.status == self.Status.OPEN:
             return gettext("This table is still being played.")
-        problem = self.season.seats_problem(len(self.seats))
-        return gettext("This table does not count. %(problem)s") % {
-            "problem": problem or gettext("A player's place is missing.")
-        }
+        seats = self.seats
+        if not all(seat.order for seat in seats):
+            missing = gettext("A player's place is missing.")
+        else:
+            missing = gettext("The season's formula needs scores, and one is missing.")
+        problem = self.season.seats_problem(len(seats)) or missing
+        return gettext("This table does not count. %(problem)s") % {"problem": problem}
 
     def mention(self) -> phrases.Fact:
         return _table_of(title=self._title(), when=self.moment(), id=self.pk)
@@ -196,7 +223,9 @@ class Table(Dated):
             when=self.moment(),
             season=self.season.mention(),
             status=str(self.status),
-            seats=[{"player": seat.player.mention(), "place": seat.place} for seat in self.seats],
+            seats=[_seat_state(seat) for seat in self.seats],
+            multiplier=scoring.plainly(self.multiplier),
+            where=[phrases.text(text=text) for text in (self.game, self.venue) if text],
         )
 
 
@@ -214,7 +243,27 @@ def _table_title(label: phrases.Fact, is_final: bool) -> str:
 
 
 def _seat_words(player: object, place: int | None) -> str:
+    if place == scoring.DNF:
+        return gettext("%(player)s (did not finish)") % {"player": player}
     return f"{place}. {player}" if place else str(player)
+
+
+def _seat_state(seat: "Result") -> dict[str, Any]:
+    details = {
+        name: str(value) for name, value in seat.details._asdict().items() if value is not None
+    }
+    return {"player": seat.player.mention(), "place": seat.order, **details}
+
+
+def _seat_in_full(seat: dict[str, Any]) -> str:
+    labels = {
+        "score": gettext("score %(score)s"),
+        "knockouts": gettext("knockouts %(knockouts)s"),
+        "rebuys": gettext("rebuys %(rebuys)s"),
+    }
+    words = _seat_words(phrases.read(seat["player"]), seat["place"])
+    details = ", ".join(labels[name] % seat for name in labels if name in seat)
+    return f"{words} ({details})" if details else words
 
 
 @phrases.phrase("table")
@@ -225,10 +274,14 @@ def _table_state(
     season: phrases.Fact,
     status: str,
     seats: list[dict[str, Any]],
+    multiplier: str = "1",
+    where: list[phrases.Fact] | None = None,
 ) -> str:
-    table = phrases.read(_table_of(title=title, when=when))
+    table = ", ".join(map(phrases.read, [_table_of(title=title, when=when), *(where or [])]))
+    if multiplier != "1":
+        table += f" ×{multiplier}"
     states = {"open": gettext("open"), "finished": gettext("finished"), "void": gettext("void")}
-    players = ", ".join(_seat_words(phrases.read(seat["player"]), seat["place"]) for seat in seats)
+    players = ", ".join(map(_seat_in_full, seats))
     return f"{table}, {phrases.read(season)}, {states[status]}: {players or gettext('nobody')}"
 
 
@@ -243,12 +296,17 @@ class Result(Stored):
         blank=True,
         help_text=_("1 is the winner. Tied players get the same place."),
     )
+    did_not_finish = models.BooleanField(_("did not finish"), default=False, db_default=False)
+    score = models.DecimalField(_("score"), max_digits=15, decimal_places=4, null=True, blank=True)
+    knockouts = models.PositiveSmallIntegerField(_("knockouts"), null=True, blank=True)
+    rebuys = models.PositiveSmallIntegerField(_("rebuys"), null=True, blank=True)
 
-    # The ledger's working. Points are in hundredths; the floor may cut a payout to a change.
+    # The ledger's working, in hundredths. The change is how far the payout moved the player's
+    # total, which is less under a floor at zero, or where only the best results count.
     rank_before = models.IntegerField(null=True, editable=False)
     finish = models.IntegerField(null=True, editable=False)
-    payout = models.IntegerField(null=True, editable=False)
-    change = models.IntegerField(null=True, editable=False)
+    payout = models.BigIntegerField(null=True, editable=False)
+    change = models.BigIntegerField(null=True, editable=False)
     # 1 for the player's first table that counted in the season, and so on.
     number = models.IntegerField(null=True, editable=False)
 
@@ -266,7 +324,17 @@ class Result(Stored):
         ]
 
     def __str__(self) -> str:
-        return _seat_words(self.player, self.place)
+        return _seat_words(self.player, self.order)
+
+    @property
+    def order(self) -> int | None:
+        """Its place as the rules take it."""
+        return scoring.DNF if self.did_not_finish else self.place
+
+    @property
+    def details(self) -> scoring.Details:
+        score = None if self.score is None else Decimal(scoring.plainly(self.score))
+        return scoring.Details(score, self.knockouts, self.rebuys)
 
     def stamps(self) -> list[str]:
         return [stamps.player(self.player_id)]

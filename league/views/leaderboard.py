@@ -10,9 +10,9 @@ from django.shortcuts import render
 
 from league import charts, names, standings
 from league.actions import exporting
+from league.ladder import Ladder
 from league.models import Season
 from league.qualifying import Cut, Line
-from league.scoring import Board
 from league.sheets import writers
 from league.views.access import season_or_404
 from league.views.caching import public, the_season
@@ -35,7 +35,7 @@ class Row:
     form: list[standings.Finish] = field(default_factory=list)
 
 
-def _mark_moves(rows: list[Row], before: Board) -> None:
+def _mark_moves(rows: list[Row], before: Ladder) -> None:
     if not before.ranked:
         return
     for row in rows:
@@ -66,7 +66,7 @@ def _board(season: Season, after: date | None = None) -> dict[str, Any]:
 
     night = standings.last_night(season, after)
     if night:
-        _mark_moves(rows, standings.board_going_into(season, night))
+        _mark_moves(rows, standings.ranks_going_into(season, night))
     cut = None
     if season.playoff_size:
         cut = standings.playoff_cut(season, season.playoff_size, lines)
