@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from league.errors import Refused
 from league.translation import gettext as _
@@ -79,6 +80,7 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     return _("%(others)s and %(last)s") % {"others": comma.join(others), "last": last}
 
 
+@lru_cache(maxsize=4096)  # A leaderboard sorts and searches by it each time that it is drawn.
 def bare(name: str) -> str:
     """Without accents, for searching: zoe finds Zoë, and soren finds Søren."""
     letters = unicodedata.normalize("NFD", key(name)).translate(_STROKES)

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render, resolve_url
+from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
-from django_htmx.http import HttpResponseClientRedirect
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -27,14 +25,6 @@ def page_or_part(
 def form_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """A page whose `form` part htmx posts and swaps. A form with errors is a 422."""
     return page_or_part(request, template, "form", context, 422 if context["form"].errors else 200)
-
-
-def done(request: HttpRequest, message: str, to: Any, *args: Any) -> HttpResponse:
-    """Says what was done, on the page that comes next."""
-    if message:
-        messages.success(request, message)
-    url = resolve_url(to, *args)
-    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
 
 
 def paged(request: HttpRequest, items: Any, size: int = 50) -> Page:
