@@ -1,4 +1,5 @@
 from datetime import UTC
+from functools import partial
 
 from openskill.models import PlackettLuce
 
@@ -7,6 +8,13 @@ from league.models import Player, Result, Season, Table, writing
 from league.sheets import tables as sheets
 from tests.bench import measure
 from tests.bench.measure import compare, imported, seconds
+
+
+def own(season):
+    season.system, season.place_points, season.best_results = "own", "15,5,-5,-15", 20
+    season.formula = "10 * sqrt(players / place) + knockouts"
+    season.save()
+    return season
 
 
 def run(folder):
@@ -49,3 +57,11 @@ def run(folder):
     short = imported(b"\n".join(content.splitlines()[: read[100].row - 1]))
     saving = seconds(*map(measure.newest_table_saver, (history, short)), runs=25)
     compare("Save the newest table: times that in a season of 100", *saving, at_most=2)
+
+    stakes, history, short = history, own(imported(content)), own(short)
+    correctors = [partial(measure.reverse_first_table, season) for season in (history, stakes)]
+    compare(
+        "Own points: correct the first table, times the stakes'", *seconds(*correctors), at_most=2
+    )
+    saving = seconds(*map(measure.newest_table_saver, (history, short)), runs=25)
+    compare("Own points: save the newest, times a season of 100", *saving, at_most=2)

@@ -1,5 +1,6 @@
 """However a season is changed, its stored points are those of a fresh replay."""
 
+from collections import Counter, defaultdict
 from decimal import Decimal
 from fractions import Fraction
 
@@ -11,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
-from league import ledger, scoring, standings
+from league import ledger, own_points, scoring, standings
 from league.errors import Refused
 from league.models import Adjustment, Result, Season, Standing, Table, writing
 from league.scoring import as_points
@@ -149,11 +150,38 @@ def test_verify_finds_damage_and_repairs_it(season, damage):
     assert totals(season) == OPENING_NIGHT
 
 
+def own_standings(season):
+    """Each player's points and rank, by sorting and counting."""
+    paid, placed, points = defaultdict(list), defaultdict(Counter), Counter()
+    for table in season.tables.filter(status="finished"):
+        seats = table.seats
+        lacks_score = any(seat.score is None and not seat.did_not_finish for seat in seats)
+        if not season.rules.allows(len(seats)) or ("score" in season.formula and lacks_score):
+            continue
+        places, details = [seat.order for seat in seats], [seat.details for seat in seats]
+        payouts = own_points.pay(season.rules, places, details, table.multiplier)
+        for seat, payout in zip(seats, payouts, strict=True):
+            paid[seat.player.name].append(payout)
+            if len(set(places)) > 1 and not seat.did_not_finish:
+                placed[seat.player.name][1 + sum(place < seat.order for place in places)] += 1
+    for name, payouts in paid.items():
+        points[name] = sum(sorted(payouts, reverse=True)[: season.best_results or None])
+    for entry in season.adjustments.all():
+        points[entry.player.name] += entry.hundredths
+    merit = {name: [points[name], *(placed[name][n] for n in range(1, 9))] for name in points}
+    return {
+        name: (points[name], 1 + sum(other > merit[name] for other in merit.values()))
+        for name in points
+    }
+
+
 def from_the_facts(season):
     """The totals by the plain function alone, sharing no code with the ledger."""
     season.refresh_from_db()
+    if season.system == "own":
+        return {name: points for name, (points, _) in own_standings(season).items()}
     games = [
-        scoring.Game(table.played_at, [s.player.name for s in seats], [s.place for s in seats])
+        scoring.Game(table.played_at, [s.player.name for s in seats], [s.order for s in seats])
         for table in season.tables.filter(status="finished").order_by("id")
         if season.rules.allows(len(seats := table.seats))
     ]
@@ -165,6 +193,13 @@ def from_the_facts(season):
     return board.points
 
 
+# With a date that has no time, and the small hours after it, which are of the night before.
+MOMENTS = [day(0), day(1), day(1, hours=5), day(1, hours=7), day(2)]
+OWN = {"system": "own", "place_points": "3,1,0,-2"}
+TIES = ["share", "best"]
+FORMULAS = ["", "players - place", "knockouts / 3", "score / 7"]
+
+
 def change_something(dice, seasons):
     def edit(rows, **fields):
         if rows := list(rows.order_by("id")):
@@ -173,7 +208,12 @@ def change_something(dice, seasons):
                 setattr(row, name, value)
             row.save() if fields else row.delete()
 
-    season, moment, everyone = dice.choice(seasons), day(dice.randrange(4)), list("ABCDEFGH")
+    def score_a_table():
+        for seat in Result.objects.filter(table=Table.objects.order_by("id").last()):
+            seat.score = dice.randint(-20, 20)
+            seat.save()
+
+    season, moment, everyone = dice.choice(seasons), dice.choice(MOMENTS), list("ABCDEFGH")
     places = {name: dice.randint(1, 5) for name in dice.sample(everyone, dice.randint(3, 6))}
     someone, tables = player(dice.choice(everyone)), Table.objects.all()
     steps = [
@@ -193,6 +233,13 @@ def change_something(dice, seasons):
         lambda: edit(Adjustment.objects),
         lambda: edit(Season.objects, floor_at_zero=dice.random() < 0.7),
         lambda: edit(Season.objects, min_seats=dice.randint(3, 5), minimum_share=10),
+        lambda: edit(Season.objects, system=dice.choice(["stakes", "own"])),
+        lambda: edit(Season.objects, best_results=dice.randrange(3)),
+        lambda: edit(Season.objects, formula=dice.choice(FORMULAS), ties=dice.choice(TIES)),
+        lambda: edit(Result.objects, did_not_finish=True),
+        lambda: edit(Result.objects, knockouts=dice.randrange(4)),
+        lambda: edit(tables, multiplier=dice.choice([0, 2, Decimal("0.5")])),
+        score_a_table,
     ]
     dice.choice(steps)()
 
@@ -201,7 +248,7 @@ class TestAnySequence(TestCase):
     @settings(max_examples=15)
     @given(st.randoms(use_true_random=True))
     def test_leaves_each_season_equal_to_a_fresh_replay(self, dice):
-        seasons = SeasonFactory.create_batch(2)
+        seasons = SeasonFactory(), SeasonFactory(**OWN, best_results=2)
         for _ in range(15):
             with writing():
                 for _ in range(dice.choice([1, 1, 3])):
@@ -210,3 +257,8 @@ class TestAnySequence(TestCase):
                 stored = {line.name: line.points for line in standings.leaderboard(season)}
                 assert stored == from_the_facts(season)
                 assert not ledger.differences(season)
+                if season.system == "own":
+                    ranks = dict(season.standings.values_list("player__name", "rank"))
+                    assert ranks == {
+                        name: rank for name, (_, rank) in own_standings(season).items()
+                    }
