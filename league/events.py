@@ -89,6 +89,24 @@ def import_counts(tables: int, players: int, adjustments: int) -> str:
     return names.listed(said % {"count": f"{count:,}"} for said, count in counts)
 
 
+@phrase("import_filled")
+def import_filled(tables: int, fields: list[str]) -> str:
+    labels = {
+        "score": _("scores"),
+        "knockouts": _("knockouts"),
+        "rebuys": _("rebuys"),
+        "multiplier": _("the multiplier"),
+        "game": _("the game"),
+        "venue": _("the venue"),
+    }
+    said = ngettext(
+        "%(what)s at %(count)s earlier table", "%(what)s at %(count)s earlier tables", tables
+    )
+    what = names.listed(label for name, label in labels.items() if name in fields)
+    return said % {"what": what, "count": f"{tables:,}"}
+
+
+import_filled_in = Phrase("import_filled_in", gettext_noop("Filled in %(filled)s"))
 import_added = Phrase("import_added", gettext_noop("Added %(counts)s"))
 
 # These three are by an invitation's kind.

@@ -46,7 +46,7 @@ class Ladder:
     def rank(self, player: int) -> int | None:
         if player not in self._merits:
             return None
-        return bisect_left(self._rungs, (self._merits[player], 0)) + 1
+        return bisect_left(self._rungs, (self._merits[player],)) + 1
 
     def packed(self) -> bytes:
         return b"".join(self._packed)

@@ -6,7 +6,7 @@ touched, and only the rows that came out differently are written.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
@@ -55,13 +55,15 @@ UNPRICED_RESULT = (None, None, None, None, None)
 
 
 @contextmanager
-def naming_faults(games: Sequence[scoring.Game]) -> Iterator[None]:
+def naming_faults(
+    games: Sequence[scoring.Game], name_of: Mapping[int, str] | None = None
+) -> Iterator[None]:
     """Says for whom, and at which table, a formula could not be worked out."""
     try:
         yield
     except Unpayable as cause:
         game = games[cause.game]
-        found = Player.objects.in_bulk(game.players)
+        found: Mapping[Any, object] = name_of or Player.objects.in_bulk(game.players)
         names = [str(found.get(player, player)) for player in game.players]
         message = _(
             "The formula cannot be worked out for %(player)s, at the table of %(when)s "

@@ -1,14 +1,18 @@
 """A season as rows for a spreadsheet."""
 
+import shlex
 from collections.abc import Iterator
 from datetime import datetime
+from decimal import Decimal
+from typing import Any
 
 from django.utils import timezone
 
 from league import standings
 from league.models import RULE_NAMES, Result, Season
+from league.models.table import Occasion
 from league.qualifying import Line
-from league.scoring import Rules, as_points
+from league.scoring import Details, Rules, as_points, plainly
 from league.sheets.writers import Cell
 
 STANDINGS_HEADER = ["rank", "player", "points", "tables", "wins"]
@@ -33,24 +37,49 @@ def _written(moment: datetime) -> str:
     return local.replace(tzinfo=None).isoformat(" ", "auto" if exact else "minutes")
 
 
+def _cell(value: Any) -> Cell:
+    """A number without the zeros that storing it added."""
+    if isinstance(value, Decimal):
+        return Decimal(plainly(value)) if value % 1 else int(value)
+    return None if value == "" else value
+
+
 def results_rows(season: Season) -> Iterator[list[Cell]]:
     """The standard results file: the tables that count, in the order that they are paid."""
-    adjustments = list(season.adjustments.select_related("player"))
-    header: list[Cell] = ["table", "played_at", "player", "place"]
-    extra: list[Cell] = ["adjustment", "reason"] if adjustments else []
-    yield header + extra
-
-    tables = season.tables.filter(counts=True).values_list("id", "played_at")
-    numbered = {pk: (number, _written(moment)) for number, (pk, moment) in enumerate(tables, 1)}
+    tables = season.tables.filter(counts=True)
     results = Result.objects.filter(table__season=season, table__counts=True)
+    of_players = [name for name in Details._fields if results.exclude(**{name: None}).exists()]
+    usual = Occasion()._asdict()
+    of_tables = [name for name in usual if tables.exclude(**{name: usual[name]}).exists()]
+    adjustments = list(season.adjustments.select_related("player"))
+    of_adjustments = ["adjustment", "reason"] if adjustments else []
+    yield ["table", "played_at", "player", "place", *of_players, *of_tables, *of_adjustments]
+
+    starts: dict[int, list[Cell]] = {}
+    ends: dict[int, list[Cell]] = {}
+    rows = tables.values_list("id", "played_at", *of_tables)
+    for number, (table, moment, *occasion) in enumerate(rows, 1):
+        starts[table] = [number, _written(moment)]
+        ends[table] = [*map(_cell, occasion), *[None] * len(of_adjustments)]
     ordered = results.order_by("table__played_at", "table_id", "finish", "id")
-    for table, name, finish in ordered.values_list("table", "player__name", "finish"):
-        yield [*numbered[table], name, finish, *[None] * len(extra)]
+    seats = ordered.values_list("table", "player__name", "finish", "did_not_finish", *of_players)
+    for table, name, finish, did_not_finish, *details in seats:
+        place = "DNF" if did_not_finish else finish
+        yield [*starts[table], name, place, *map(_cell, details), *ends[table]]
+    blanks = [None] * len(["place", *of_players, *of_tables])
     for entry in adjustments:
-        yield [None, _written(entry.played_at), entry.player.name, None, entry.points, entry.reason]
+        moment = _written(entry.played_at)
+        yield [None, moment, entry.player.name, *blanks, entry.points, entry.reason]
 
 
 def rule_flags(season: Season) -> str:
     """The options that give another season these rules, which a results file does not carry."""
-    changed = [name for name in RULE_NAMES if getattr(season, name) != getattr(Rules, name)]
-    return " ".join(f"--rule {name}={str(getattr(season, name)).lower()}" for name in changed)
+    flags = []
+    for name in RULE_NAMES:
+        value = getattr(season, name)
+        if value != getattr(Rules, name):
+            if name == "table_total":
+                value = plainly(value)
+            typed = str(value).lower() if isinstance(value, bool) else value
+            flags += ["--rule", f"{name}={typed}"]
+    return shlex.join(flags)

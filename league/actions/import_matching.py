@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext_noop
 
 from league import names, scoring
+from league.facts import ORDER
 from league.models import Result, Season, Table
 from league.sheets.cells import remembered
 from league.sheets.tables import Sheet, SheetAdjustment, SheetTable
@@ -91,7 +92,7 @@ def _places(season: Season, tables: set[int]) -> dict[int, Places]:
         return {}
     seats: dict[int, dict[str, int]] = {table: {} for table in tables}
     results = Result.objects.filter(table__season=season, place__isnull=False)
-    for table, player, place in results.values_list("table", "player__key", "place"):
+    for table, player, place in results.values_list("table", "player__key", ORDER):
         if table in seats:
             seats[table][player] = place
     return {
@@ -122,7 +123,9 @@ def _near_misses(moment: datetime | None, label: str, places: Places) -> list[Ha
     """What a numbered table keeps when its places or one of its names are corrected."""
     if not label.isdecimal():
         return []
-    return [(moment, label, frozenset(places) - {player}) for player in places]
+    # A sum stands for the set of the others, of which a large field would need a thousand.
+    everyone = sum(map(hash, places))
+    return [(moment, label, everyone - hash(player)) for player in places]
 
 
 class _Comparison:
@@ -199,21 +202,33 @@ class _Comparison:
         return marked
 
 
-def new_tables(
+class Sorted(NamedTuple):
+    # Those that the season lacks, each with whether it looks like a stored one, changed.
+    new: list[tuple[SheetTable, bool]]
+    matched: dict[int, SheetTable]  # By the stored table's id.
+
+
+def sort_out(
     season: Season, sheet: Sheet, tables: list[SheetTable], identity: Callable[[str], str]
-) -> list[tuple[SheetTable, bool]]:
-    """Those that the season lacks, each with whether it looks like a stored one, changed."""
+) -> Sorted:
     rows = season.tables.order_by("id").values_list(*_Stored._fields) if season.pk else []
     stored = [_Stored(*row) for row in rows]
     if not stored:
-        return [(table, False) for table in tables]
+        return Sorted([(table, False) for table in tables], {})
     comparison = _Comparison(season, sheet, tables, stored, identity)
     comparison.match_as_imported()
-    candidates = comparison.candidates()
-    if not candidates:
-        return [(entry.table, False) for entry in comparison.unmatched()]
-    comparison.match_as_they_read(candidates)
-    return comparison.mark_changed(candidates)
+    if candidates := comparison.candidates():
+        comparison.match_as_they_read(candidates)
+        new = comparison.mark_changed(candidates)
+    else:
+        new = [(entry.table, False) for entry in comparison.unmatched()]
+    return Sorted(new, {entry.match: entry.table for entry in comparison.incoming if entry.match})
+
+
+def new_tables(
+    season: Season, sheet: Sheet, tables: list[SheetTable], identity: Callable[[str], str]
+) -> list[tuple[SheetTable, bool]]:
+    return sort_out(season, sheet, tables, identity).new
 
 
 def new_adjustments(season: Season, entries: list[SheetAdjustment]) -> list[SheetAdjustment]:

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -13,18 +13,44 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import ledger, names, scoring, standings
-from league.actions import import_matching
+from league import formula, ledger, names, scoring, standings, systems
+from league.actions import import_filling, import_matching, import_warnings
+from league.actions.import_filling import Filling
 from league.actions.import_matching import name_key
 from league.errors import Refused
-from league.models import RULE_NAMES, Player, Season, Standing, when
-from league.models.table import is_ahead, timed
+from league.models import RULE_NAMES, Player, Season, Standing
+from league.models.season import HABITS
+from league.models.table import night_of, timed
 from league.qualifying import Line
 from league.scoring import FEWEST_SEATS, MOST_SEATS
 from league.sheets.tables import Problem, Sheet, SheetAdjustment, SheetTable
 
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_NO |= {"false": False, "no": False, "off": False, "0": False}
+
+
+SETTINGS = [*RULE_NAMES, *HABITS]
+LARGEST_TABLE = 12  # More is a field, or several tables that the file does not tell apart.
+
+
+def _setting(rule: str, value: Any) -> Any:
+    """A rule's value, from the way that people type it."""
+    if rule not in SETTINGS:
+        message = _("There is no rule “%(rule)s”. The rules are %(rules)s.")
+        rules = names.listed(RULE_NAMES, most=len(RULE_NAMES))
+        raise Refused(message % {"rule": rule, "rules": rules})
+    stored: Any = Season._meta.get_field(rule)
+    word = str(value).lower()
+    if isinstance(stored.default, bool):
+        choices = _YES_NO
+    elif stored.choices:
+        choices = {choice: choice for choice, _label in stored.choices}
+    else:
+        return None if stored.null and word == "" else value
+    if word not in choices:
+        message = _("%(rule)s: “%(value)s” is not one of %(choices)s.")
+        raise Refused(message % {"rule": rule, "value": value, "choices": ", ".join(choices)})
+    return choices[word]
 
 
 def season_for(
@@ -36,12 +62,7 @@ def season_for(
     """
     season = Season.objects.filter(slug=slug).first() or Season(slug=slug, is_public=is_public)
     for rule, value in rules.items():
-        if rule not in RULE_NAMES:
-            message = _("There is no rule “%(rule)s”. The rules are %(rules)s.")
-            raise Refused(message % {"rule": rule, "rules": names.listed(RULE_NAMES)})
-        if rule == "floor_at_zero":
-            value = _YES_NO.get(str(value).lower(), value)
-        setattr(season, rule, value)
+        setattr(season, rule, _setting(rule, value))
     try:
         season.full_clean(exclude=["name"])
         if not season.pk:
@@ -78,6 +99,11 @@ class Plan:
     problems: list[Problem] = field(default_factory=list)
     already_there: int = 0
     invalid: int = 0
+    filling: Filling = field(default_factory=Filling)
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.tables or self.adjustments or self.filling.tables)
 
     def identity(self, name: str) -> str:
         """The key of the player that a name in the file stands for."""
@@ -111,22 +137,7 @@ class Plan:
 
     def warnings(self) -> list[str]:
         """What is probably a slip, but stops nothing."""
-        entries: list[SheetTable | SheetAdjustment] = [*self.tables, *self.adjustments]
-        ahead = [
-            (entry.row, entry.played_at)
-            for entry in entries
-            if entry.played_at and is_ahead(entry.played_at)
-        ]
-        if not ahead:
-            return []
-        row, moment = min(ahead)
-        warning = ngettext(
-            "%(count)s date is in the future: %(when)s, in row %(row)s. Check its year and month.",
-            "%(count)s dates are in the future. The first is %(when)s, in row %(row)s. "
-            "Check their years and months.",
-            len(ahead),
-        )
-        return [warning % {"count": f"{len(ahead):,}", "when": when(moment), "row": row}]
+        return import_warnings.of(self)
 
     def remedies(self) -> list[Remedy]:
         found = []
@@ -141,8 +152,9 @@ class Plan:
             trouble = _("If those that were imported before are really other games")
             found.append(Remedy(trouble, _("add them"), "as_new", 1))
         sizes = Counter(problem.seats for problem in self.problems if problem.kind == "seats")
+        most = max(LARGEST_TABLE, self.season.min_seats)
         for seats, count in sorted(sizes.items()):
-            if FEWEST_SEATS <= seats <= MOST_SEATS:
+            if FEWEST_SEATS <= seats <= most:
                 rule = "min_seats" if seats < self.season.min_seats else "max_seats"
                 trouble = ngettext(
                     "%(count)s table has %(seats)s seats",
@@ -150,6 +162,16 @@ class Plan:
                     count,
                 ) % {"count": f"{count:,}", "seats": seats}
                 found.append(Remedy(trouble, _("allow %(seats)s") % {"seats": seats}, rule, seats))
+        if fields := [seats for seats in sizes.elements() if most < seats <= MOST_SEATS]:
+            values = {"count": f"{len(fields):,}", "seats": max(fields)}
+            trouble = ngettext(
+                "%(count)s table has %(seats)s seats. If it is one field, and not several tables",
+                "%(count)s tables have up to %(seats)s seats. "
+                "If each is one field, and not several tables",
+                len(fields),
+            )
+            cure = _("allow %(seats)s") % values
+            found.append(Remedy(trouble % values, cure, "max_seats", max(fields)))
         return found
 
     def digest(self) -> str:
@@ -159,7 +181,9 @@ class Plan:
             self.season.pk,
             self.season.rules,
             list(stored.values_list("player", "hundredths", "tables")),
-            [(table.row, table.played_at, table.places) for table in self.tables],
+            [(table.row, table.played_at, table.orders) for table in self.tables],
+            [table.extras._replace(unread=()) for table in self.tables],
+            self.filling.values,
             self.adjustments,
             self.new_names(),
         )
@@ -174,14 +198,17 @@ class Plan:
         name_of |= {ids[key]: name for key, name in new.items()}
 
         facts = ledger.Facts(self.season.pk or 0, rules)
+        self.filling.lay_over(facts, self.season.point_system)
         for table, moment in zip(self.tables, self.moments(), strict=True):
             players = [ids[name_key(name)] for name in table.names]
-            facts.games.append(scoring.Game(moment, players, table.places))
+            paid_by = table.orders, table.details, table.extras.multiplier
+            facts.games.append(scoring.Game(moment, players, *paid_by, night_of(moment)))
         for entry in self.adjustments:
             player = ids[name_key(entry.name)]
             facts.adjustments.append(scoring.Adjusted(entry.played_at, player, entry.hundredths))
         tallies: ledger.Tallies = defaultdict(ledger.Tally)
-        ledger.play(rules, tallies, facts.games, facts.adjustments)
+        with ledger.naming_faults(facts.games, name_of):
+            ledger.play(rules, tallies, facts.games, facts.adjustments)
         return standings.ranked_lines(tallies, name_of, rules)
 
 
@@ -195,6 +222,28 @@ def _check_seats(plan: Plan, table: SheetTable) -> None:
         table.problems.append(Problem(table.row, text, "seats", seats))
 
 
+def _what_pays(season: Season) -> set[str]:
+    """The extra columns that change its points."""
+    if season.system != systems.Own.name:
+        return set()
+    return {
+        "multiplier",
+        *(name.removeprefix("all_") for name in formula.read(season.formula).names),
+    }
+
+
+def _check_payable(table: SheetTable, system: systems.System, paying: set[str]) -> None:
+    unread = [cell for cell in table.extras.unread if cell.role in paying]
+    table.problems += [Problem(cell.row, cell.text) for cell in unread]
+    if "score" in paying and not unread and system.lacks_scores(table.orders, table.details):
+        seats = zip(table.names, table.orders, table.details, strict=True)
+        lacking = [name for name, order, own in seats if order != scoring.DNF and own.score is None]
+        message = _("The season's formula needs scores, and there is none for %(names)s.")
+        table.problems.append(
+            Problem(table.row, message % {"names": names.listed(lacking, most=4)})
+        )
+
+
 def plan(
     sheet: Sheet, season: Season, same_as: Mapping[str, Player] | None = None, as_new: bool = False
 ) -> Plan:
@@ -202,16 +251,27 @@ def plan(
 
     With `as_new`, a table that looks like a stored one, changed, is a game of its own.
     """
+    system, paying = season.point_system, _what_pays(season)
+    if sheet.doubtful_score and "score" in paying:
+        message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
+        raise Refused(
+            message % {"score": sheet.doubtful_score}, "--decimal point or --decimal comma"
+        )
     chosen = {name_key(name): player for name, player in (same_as or {}).items()}
+    # The season's problems go on copies, so that one sheet can be tried under several rules.
+    copies = [replace(table, problems=list(table.problems)) for table in sheet.tables]
+    sheet = replace(sheet, tables=copies)
     made = Plan(season, sheet, Player.by_key() | chosen)
     for table in sheet.tables:
         _check_seats(made, table)
     valid = [table for table in sheet.tables if not table.problems]
-    new = import_matching.new_tables(season, sheet, valid, made.identity)
+    new, matched = import_matching.sort_out(season, sheet, valid, made.identity)
+    made.filling = import_filling.plan(season, matched, made.known)
     for table, is_changed in new:
         if is_changed and not as_new:
             table.problems.append(Problem(table.row, _(import_matching.CHANGED), "as_new"))
-        else:
+        _check_payable(table, system, paying)
+        if not table.problems:
             made.tables.append(table)
     made.adjustments = import_matching.new_adjustments(season, sheet.adjustments)
     made.already_there = len(valid) - len(new)

@@ -8,12 +8,11 @@ from django.db.models import Min
 from django.utils.translation import gettext as _
 
 from league import events, ledger, names, phrases
-from league.actions import players
+from league.actions import import_filling, players
 from league.actions.import_matching import adjustment_key, name_key, table_key
-from league.actions.import_plan import Plan
+from league.actions.import_plan import SETTINGS, Plan
 from league.errors import Refused
 from league.models import (
-    RULE_NAMES,
     Adjustment,
     Import,
     Player,
@@ -25,6 +24,8 @@ from league.models import (
     writing,
 )
 from league.models.bulk import analyze, insert_rows
+from league.models.table import Occasion
+from league.scoring import DNF, Details
 from league.sheets.tables import SheetTable
 
 CHUNK = 1000
@@ -43,6 +44,15 @@ def summary(plan: Plan) -> str:
     return phrases.read(_counts(plan))
 
 
+def _filled(plan: Plan) -> phrases.Fact:
+    return events.import_filled(tables=len(plan.filling.tables), fields=list(plan.filling.values))
+
+
+def filled_in(plan: Plan) -> str:
+    """Such as "scores at 3 earlier tables", or nothing."""
+    return phrases.read(_filled(plan)) if plan.filling.tables else ""
+
+
 def require_valid(plan: Plan, skip_invalid: bool) -> None:
     if not plan.season.pk and plan.season.name_problem():
         message = _("There is already a season called %(name)s, so nothing was imported.")
@@ -51,7 +61,7 @@ def require_valid(plan: Plan, skip_invalid: bool) -> None:
         raise Refused(_("The file has problems, so nothing was imported."))
     if plan.problems and not (plan.tables or plan.adjustments or plan.already_there):
         raise Refused(_("No table in the file is valid, so nothing was imported."))
-    if plan.tables or plan.adjustments:
+    if plan.has_news:
         plan.season.require_open()
 
 
@@ -65,19 +75,24 @@ def _insert(source: Import, tables: list[tuple[SheetTable, datetime]], ids: dict
             ops.adapt_datefield_value(night_of(moment)),
             table.label,
             table_key(table),
+            *import_filling.occasion_of(table),
             *FINISHED.values(),
         )
         for table, moment in tables
     ]
-    insert_rows(Table, [*TABLE_COLUMNS, *FINISHED], rows)
+    insert_rows(Table, [*TABLE_COLUMNS, *Occasion._fields, *FINISHED], rows)
     # We hold the write lock, so the newest ids are these tables'.
     newest = list(Table.objects.order_by("-id").values_list("id", flat=True)[: len(rows)])
     results = [
-        (table_id, ids[name_key(name)], place)
+        (table_id, ids[name_key(name)], place, order == DNF, *details)
         for table_id, (table, _moment) in zip(reversed(newest), tables, strict=True)
-        for name, place in zip(table.names, table.places, strict=True)
+        for name, place, order, details in zip(
+            table.names, table.places, table.orders, table.details, strict=True
+        )
     ]
-    insert_rows(Result, ["table_id", "player_id", "place"], results)
+    insert_rows(
+        Result, ["table_id", "player_id", "place", "did_not_finish", *Details._fields], results
+    )
 
 
 def _insert_tables(
@@ -97,12 +112,18 @@ def _insert_tables(
 def _log(source: Import, plan: Plan, stored: Season | None, *, by: str) -> None:
     season, before = plan.season, None
     after = [events.import_added(counts=_counts(plan))]
+    if plan.filling.tables:
+        after.append(events.import_filled_in(filled=_filled(plan)))
     if stored and source.rules_before:
         before = stored.state()
     if source.made_season or source.rules_before:
         after.append(season.state())
     what = events.IMPORTED(file=source.mention(), season=season.mention())
     log(by, what, season, before=before, after=phrases.sentences(parts=after))
+
+
+def _as_text(value: object) -> str | None:
+    return None if value is None else str(value)
 
 
 def carry_out(
@@ -118,8 +139,8 @@ def carry_out(
     season = plan.season
     with writing():
         stored = Season.objects.filter(pk=season.pk).first()
-        changed = [r for r in RULE_NAMES if stored and getattr(stored, r) != getattr(season, r)]
-        if stored and not (plan.tables or plan.adjustments or changed):
+        changed = [r for r in SETTINGS if stored and getattr(stored, r) != getattr(season, r)]
+        if stored and not (plan.has_news or changed):
             return
         season.save()
         new = [
@@ -133,7 +154,8 @@ def carry_out(
             digest=plan.sheet.digest,
             made_season=not stored,
             made_players=[player.pk for player in new],
-            rules_before={rule: str(getattr(stored, rule)) for rule in changed},
+            rules_before={rule: _as_text(getattr(stored, rule)) for rule in changed},
+            filled=plan.filling.store(season),
         )
         ids = {key: player.pk for key, player in plan.known.items()}
         ids |= {player.key: player.pk for player in new}
@@ -168,6 +190,7 @@ def undo(import_id: int, *, by: str) -> None:
         log(by, what, season, before=before, after=events.none_of_them())
         if earliest := tables.aggregate(at=Min("played_at"))["at"]:
             ledger.touch(season.pk, earliest)
+        import_filling.take_back(season, source.filled)
         tables.delete()
         source.adjustment_set.all().delete()
         source.delete()

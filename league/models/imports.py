@@ -17,6 +17,8 @@ class Import(Stored):
     made_season = models.BooleanField()
     made_players = models.JSONField(default=list)
     rules_before = models.JSONField(default=dict)
+    # By field, the ids of the earlier results and tables in which it filled that in.
+    filled = models.JSONField(default=dict)
 
     free_text = ("file_name",)
 

@@ -14,6 +14,7 @@ LONGEST = 60
 
 _NOTHING = {"", "-", "–", "—", "−", "n/a", "N/A", "#N/A"}
 _ABSENT = {"x", "dnp", "abs", "absent", "away"}
+_UNFINISHED = {"dnf", "dq", "dsq", "did not finish", "disqualified"}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _PLACE_WORDS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
 _PLACE_WORDS |= {"winner": 1, "runner up": 2, "runner-up": 2}
@@ -43,6 +44,11 @@ def is_blank(cell: str) -> bool:
 def is_absent(cell: str) -> bool:
     """Under a player's name, where it cannot be a name itself."""
     return is_blank(cell) or cell.lower() in _ABSENT
+
+
+@remembered
+def is_unfinished(cell: str) -> bool:
+    return plain(cell[:LONGEST]).replace(".", "") in _UNFINISHED
 
 
 @remembered
@@ -77,7 +83,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_result(cell: str) -> bool:
-    return is_number(cell) or bool(place(cell))
+    return is_number(cell) or bool(place(cell)) or is_unfinished(cell)
 
 
 @remembered

@@ -38,6 +38,15 @@ ROLES = {
         "punkte, point, puntos, 点数, total"
     ),
 }
+# What else a sheet may say. A plain "Game" is not here, because it is often the table's number.
+EXTRAS = {
+    "knockouts": _words("knockouts, knockout, kos, ko, bounties, eliminations, kills"),
+    "rebuys": _words("rebuys, rebuy, reentries"),
+    "multiplier": _words("multiplier, pointsmultiplier"),
+    "game": _words("gamename, gametitle, boardgame"),
+    "venue": _words("venue, location"),
+}
+LAST_PLACE = 9999
 # Table numbers restart within these.
 ROUNDS = _numbered("round, runde, week, night, session, day, event, tournament, group")
 CLOCKS = _words("time, starttime, start")
@@ -54,7 +63,7 @@ NOT_PLAYERS = {
         "id, no, nr, number, index, row, season, year, month, players, seats, numplayers, duration,"
         "minutes, length, buyin, pot, prize, check, checksum, notes, note, comment, comments,"
         "host, location, venue, winner, hands, rounds, turns, rake, fee, rebuys, entries,"
-        "hand, diff, generations"
+        "hand, diff, generations, multiplier, pointsmultiplier, knockouts"
     ),
 }
 
@@ -81,14 +90,26 @@ def tagged(word: str) -> tuple[str, str]:
     return ("player", seat[1]) if seat and len(word) > 1 and not word.isdecimal() else ("", word)
 
 
-def place(header: str) -> int | None:
-    """The place that `1st`, `Pos 1` or `5th-6th` heads."""
+def seat_in(word: str, endings: list[str]) -> str:
+    """The seat in `p1knockouts`, given the words for knockouts."""
+    for each in endings:
+        rest = word.removeprefix(each) if word.startswith(each) else word.removesuffix(each)
+        if rest != word and (seat := _SEAT.fullmatch(rest)):
+            return seat[1]
+    return ""
+
+
+def place(header: str, before: int = 0) -> int | None:
+    """The place that `1st`, `Pos 1` or `5th-6th` heads.
+
+    A high number may be a year or a prize, so it is a place only if it follows the one `before`.
+    """
     text = cells.plain(header[:200])
     if word(text) in ("last", "lastplace"):
-        return 99
+        return LAST_PLACE
     role, seat = tagged(word(text))
     found = cells.place(seat if role == "place" else re.sub(r"(?<=\w) ?[-–/] ?\d\d?\D*$", "", text))
-    return int(found) if found and found < 99 and found % 1 == 0 else None
+    return int(found) if found and (found < 99 or found == before + 1) and found % 1 == 0 else None
 
 
 def is_game(header: str) -> bool:

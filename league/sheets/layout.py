@@ -27,6 +27,11 @@ def _meaning_labels() -> dict[str, str]:
         "player": pgettext("what a column holds", "player"),
         "place": pgettext("what a column holds", "place"),
         "score": pgettext("what a column holds", "score"),
+        "knockouts": pgettext("what a column holds", "knockouts"),
+        "rebuys": pgettext("what a column holds", "rebuys"),
+        "multiplier": pgettext("what a column holds", "multiplier"),
+        "game": pgettext("what a column holds", "game"),
+        "venue": pgettext("what a column holds", "venue"),
         "adjustment": pgettext("what a column holds", "adjustment"),
         "reason": pgettext("what a column holds", "reason"),
         "time": pgettext("what a column holds", "time"),
@@ -53,6 +58,9 @@ class Layout:
     places: dict[int, int] = field(default_factory=dict)
     pairs: dict[int, tuple[str, int]] = field(default_factory=dict)
     players: list[int] = field(default_factory=list)
+    # What else it says, by role: in a column of its own, or beside a column of names.
+    extras: dict[str, int] = field(default_factory=dict)
+    beside: dict[int, dict[str, int]] = field(default_factory=dict)
 
     @property
     def is_unlabelled(self) -> bool:
@@ -61,13 +69,17 @@ class Layout:
         return bool(self.players or self.pairs) and not has_roles
 
     def _meanings(self) -> dict[str, list[int]]:
-        return {role.replace("_", " "): [column] for role, column in self.roles.items()} | {
+        meanings = {role.replace("_", " "): [column] for role, column in self.roles.items()} | {
             "time": [] if self.clock is None else [self.clock],
-            "round": self.rounds,
+            "round": [column for column in self.rounds if column not in self.extras.values()],
             "places": list(self.places),
             "players": [*self.pairs, *self.players],
             "results": [column for role, column in self.pairs.values()],
         }
+        for columns in (self.extras, *self.beside.values()):
+            for role, column in columns.items():
+                meanings.setdefault(role, []).append(column)
+        return meanings
 
     @property
     def used(self) -> set[int]:

@@ -6,14 +6,17 @@ from itertools import islice
 
 from league import names
 from league.errors import Refused
-from league.scoring import MOST_SEATS
-from league.sheets import cells, dates, headers
+from league.scoring import DNF
+from league.sheets import cells, dates, extras, headers
 from league.sheets.cells import quoted
 from league.sheets.grid import Rows, top_rows
 from league.sheets.layout import Layout, Shape
 from league.translation import gettext as _
 
 SAMPLE_ROWS = 200
+SAMPLE_PAIRS = 48
+# A column that counts 1, 2, 3… for longer than this numbers the rows, and is nobody's places.
+LONGEST_RUN = 12
 
 
 class _Candidate:
@@ -126,7 +129,9 @@ class _Candidate:
         repeated = len({self.words[column] for column in plain}) < len(plain)
         if not repeated and not any(f"{self.words[column]}1" in self.words for column in plain):
             players = [column for column in players if column not in plain]
-        partners = {c: self._partner(c, players) for c in players[: 4 * MOST_SEATS]}
+        partners = {c: self._partner(c, players) for c in players[:SAMPLE_PAIRS]}
+        if all(partners.values()):
+            partners |= {c: self._partner(c, players) for c in players[SAMPLE_PAIRS:]}
         pairs = {column: partner for column, partner in partners.items() if partner}
         if len(pairs) < 2 or any(self.values(c, 1) for c in partners if c not in pairs):
             return False
@@ -134,12 +139,15 @@ class _Candidate:
         return self._settle(Shape.PAIRS)
 
     def as_places(self) -> bool:
-        found = {c: headers.place(text) for c, text in enumerate(self.header) if self.words[c]}
+        found, before = {}, 0
+        for column, text in enumerate(self.header):
+            if self.words[column] and (place := headers.place(text, before)):
+                found[column] = before = place
         # Columns of scores may stand beside the columns of names.
         places = {
             column: place
             for column, place in found.items()
-            if place and not self.mostly(column, lambda cell: cell != "0" and cells.is_result(cell))
+            if not self.mostly(column, lambda cell: cell != "0" and cells.is_result(cell))
         }
         if list(places.values()).count(1) > 1:  # Both "Winner" and "1st".
             places = {c: place for c, place in places.items() if self.words[c] != "winner"}
@@ -148,7 +156,8 @@ class _Candidate:
             return False
         if len(places) == 2 and sum(map(self._is_a_player, self.free())) > 3:
             return False  # "Winner" and "Runner-up", beside everyone's scores.
-        self.layout.places = places
+        unfinished = [c for c in self.free() if cells.is_unfinished(self.header[c])]
+        self.layout.places = places | {c: DNF for c in unfinished if self.holds_names(c)}
         return self._settle(Shape.PLACES)
 
     def _check_place(self) -> None:
@@ -235,8 +244,11 @@ class _Candidate:
         word, values = self.words[column], self.values(column)
         results = [value for value in values if not cells.is_absent(value)]
         # "Ada rank" beside "Ada" says more about one player.
-        stems = {word.removesuffix(end) for end in headers.RESULTS} - {word, ""}
-        counts_rows = len(values) > MOST_SEATS and values == [
+        stems = {word.removesuffix(end) for end in (*headers.RESULTS, "knockouts", "rebuys")} - {
+            word,
+            "",
+        }
+        counts_rows = len(values) > LONGEST_RUN and values == [
             str(n + 1) for n in range(len(values))
         ]
         return (
@@ -265,6 +277,10 @@ class _Candidate:
             return False
         self._refuse_if_rows_are_players()
         return self._settle(Shape.PLAYERS)
+
+    def with_extras(self) -> Layout:
+        extras.find(self.layout, self.words, self.mostly)
+        return self.layout
 
     def _settle(self, shape: Shape) -> bool:
         """Settles on a shape whose rows are tables."""
@@ -304,7 +320,7 @@ def find(
         if "player" in chosen:
             tries = {Shape.ROWS: row.as_rows}
         if row.find_roles() and any(fits() for s, fits in tries.items() if shape in (None, s)):
-            return row.layout
+            return row.with_extras()
 
     # Players' names could be any words, so this shape is the last to be tried.
     row = _Candidate(rows, likely_header(rows), chosen, ignored)
@@ -315,7 +331,7 @@ def find(
         raise Refused(message % {"wanted": wanted, "columns": found})
     row.refuse_if_turned()
     if shape in (None, Shape.PLAYERS) and row.as_players():
-        return row.layout
+        return row.with_extras()
     if len(top_rows(rows)) == 1:
         raise Refused(_("The file has only one row. It needs a header, and results below it."))
     if shape and shape != Shape.ROWS:

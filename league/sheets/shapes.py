@@ -1,11 +1,12 @@
 """One small reader for each shape of sheet. All give the same seats, still as text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from league import names
+from league.scoring import DNF
 from league.sheets import cells, headers
 from league.sheets.grid import Rows
 from league.sheets.layout import Layout, Shape
@@ -28,6 +29,18 @@ class Seat(NamedTuple):
     adjustment: str = ""
     reason: str = ""
     fault: str = ""
+    extras: Mapping[str, str] = {}  # By role.
+
+
+def _extras(row: list[str], columns: Mapping[str, int]) -> dict[str, str]:
+    return {role: row[column] for role, column in columns.items()}
+
+
+def _under(column: int, seat: Seat, row: list[str], layout: Layout) -> Seat:
+    """A table's seat, with what stands beside one column of names."""
+    if column not in layout.beside:
+        return seat
+    return seat._replace(extras={**seat.extras, **_extras(row, layout.beside[column])})
 
 
 def _body(rows: Rows, layout: Layout) -> Numbered:
@@ -103,6 +116,7 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
                 adjustment(row),
                 reason(row),
                 _overflow(row, layout) if len(row) > len(layout.header) else "",
+                _extras(row, layout.extras),
             )
 
 
@@ -119,7 +133,8 @@ def _tables(body: Numbered, layout: Layout) -> Iterator[tuple[list[str], Seat]]:
         _fill_down(body, layout.roles["played_at"])
     for number, row in body:
         label, fault = cells.label(table(row)), _overflow(row, layout)
-        yield row, Seat(number, (str(number),), label, date(row), "", fault=fault)
+        extras = _extras(row, layout.extras)
+        yield row, Seat(number, (str(number),), label, date(row), "", fault=fault, extras=extras)
 
 
 def _column_per_place(body: Numbered, layout: Layout) -> Iterator[Seat]:
@@ -129,6 +144,7 @@ def _column_per_place(body: Numbered, layout: Layout) -> Iterator[Seat]:
     for row, seat in _tables(body, layout):
         filled = {c: row[c] for c in layout.places if cells.plain(row[c]) not in _NOBODY}
         for column, text in filled.items():
+            place = "DNF" if layout.places[column] == DNF else str(layout.places[column])
             for name in re.split("[,;\n]", text):
                 # "Ada & Bram" is a team's name, unless it leaves a place empty or each plays alone.
                 parts = _JOINED.split(name)
@@ -140,7 +156,7 @@ def _column_per_place(body: Numbered, layout: Layout) -> Iterator[Seat]:
                 tied = len(parts) > 1 and (skips or all(names.key(part) in alone for part in parts))
                 for player in map(str.strip, parts if tied else [name]):
                     if not cells.is_blank(player):
-                        yield seat._replace(name=player, place=str(layout.places[column]))
+                        yield _under(column, seat, row, layout)._replace(name=player, place=place)
 
 
 def _column_pairs(body: Numbered, layout: Layout) -> Iterator[Seat]:
@@ -149,7 +165,9 @@ def _column_pairs(body: Numbered, layout: Layout) -> Iterator[Seat]:
             name, value = row[column], row[partner]
             if not cells.is_blank(name) or not (cells.is_blank(value) or cells.number(value) == 0):
                 place, score = (value, "") if role == "place" else ("", value)
-                yield seat._replace(name=name, place=place, score=score)
+                yield _under(column, seat, row, layout)._replace(
+                    name=name, place=place, score=score
+                )
 
 
 def _ends_with_totals(body: Numbered, columns: list[int]) -> bool:
@@ -166,7 +184,8 @@ def _column_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
     for row, seat in _tables(body, layout):
         for column in layout.players:
             if not cells.is_absent(row[column]):
-                yield seat._replace(name=layout.header[column], score=row[column])
+                own = _under(column, seat, row, layout)
+                yield own._replace(name=layout.header[column], score=row[column])
 
 
 _READERS = {

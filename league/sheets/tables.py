@@ -6,17 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from league import names, scoring
 from league.errors import Refused
-from league.sheets import cells, dates, grid, recognition, shapes
+from league.sheets import cells, dates, extras, grid, numbers, recognition, shapes
 from league.sheets.cells import quoted
+from league.sheets.extras import NO_EXTRAS, Extras
 from league.sheets.layout import Layout, Shape
 from league.sheets.shapes import Seat
 from league.translation import gettext as _
 
 MAX_ADJUSTMENT = 10**7
+UNFINISHED = Decimal("Infinity")  # Sorts after any place or score.
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,33 @@ class SheetTable:
     problems: list[Problem]
     # What tells it from another game with the same places: its scores and, undated, its number.
     detail: str = ""
+    extras: Extras = NO_EXTRAS
+    unfinished: int = 0  # How many did not finish. They share the last place.
+
+    @property
+    def orders(self) -> list[int]:
+        """Its places as the rules take them."""
+        if not self.unfinished:
+            return self.places
+        finishers = len(self.places) - self.unfinished
+        return [place if place <= finishers else scoring.DNF for place in self.places]
+
+    @property
+    def details(self) -> Sequence[scoring.Details]:
+        return self.extras.details or [scoring.NO_DETAILS] * len(self.names)
+
+    @property
+    def has_scores(self) -> bool:
+        return any(own.score is not None for own in self.extras.details)
+
+    @property
+    def lines(self) -> list[tuple[int | None, str, str]]:
+        """For a preview: each place, name and score, winner first. Who did not finish has none."""
+        seats = zip(self.orders, self.names, self.details, strict=True)
+        return [
+            (None if order == scoring.DNF else order, name, scoring.plainly(own.score))
+            for order, name, own in sorted(seats, key=lambda seat: seat[0])
+        ]
 
     @property
     def seats(self) -> list[tuple[int, str]]:
@@ -83,6 +112,8 @@ class Sheet:
     problems: list[Problem] = field(default_factory=list)
     date_order: str = ""
     decided_by: str = "places"
+    # A score such as 42.300, whose point may group thousands. It is quoted.
+    doubtful_score: str = ""
 
     def explain(self) -> list[tuple[str, str]]:
         if not self.worksheet:
@@ -105,44 +136,11 @@ def _name(cell: str) -> tuple[str, str, str]:
     return name, key, ""
 
 
-def _counts_up(seats: list[Seat]) -> bool:
-    """Whether a row reads 1, 2, 3…, with ties written in any of the usual ways."""
-    values: list[Any] = [cells.place(seat.score) for seat in seats]
-    if None in values:
-        return False
-    finishes = scoring.finishes(values)
-    dense = [sorted(set(values)).index(value) + 1 for value in values]
-    means = [finish + Decimal(finishes.count(finish) - 1) / 2 for finish in finishes]
-    return values in (finishes, dense, means)
-
-
-def _decimal_mark(groups: list[list[Seat]]) -> str:
-    """The mark that reads more scores. Where both do, it matters only if it changes a place."""
-    scored = [[seat.score for seat in seats] for seats in groups if not any(s.place for s in seats)]
-    scores = {score for row in scored for score in row}
-    point, comma = (
-        sum(cells.number(s, mark) is not None for s in scores) for mark in ("point", "comma")
-    )
-    if point != comma:
-        return "point" if point > comma else "comma"
-    for row in scored:
-        one, other = ([cells.number(s, mark) for s in row] for mark in ("point", "comma"))
-        if (
-            one != other
-            and None not in one + other
-            and scoring.finishes(one) != scoring.finishes(other)
-        ):
-            example = next(s for s in row if cells.number(s) != cells.number(s, "comma"))
-            message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
-            raise Refused(
-                message % {"score": quoted(example)}, "--decimal point or --decimal comma"
-            )
-    return "point"
-
-
 def _ranking(seat: Seat, by_place: bool, decimal: str, low_wins: bool) -> Decimal | str:
     """A value that sorts the winner first, or what is wrong."""
     cell = seat.place if by_place else seat.score
+    if cells.is_unfinished(seat.place or seat.score):
+        return UNFINISHED
     value = cells.place(cell) if by_place else cells.number(cell, decimal)
     if value is not None:
         return value if by_place or low_wins else -value
@@ -161,6 +159,7 @@ def _table(
     # By each player's key.
     best: dict[str, Decimal] = {}
     spelled: dict[str, str] = {}
+    entries: dict[str, list[Seat]] = defaultdict(list)
     problems = []
     for seat in seats:
         name, key, fault = _name(seat.name)
@@ -175,19 +174,24 @@ def _table(
         elif key and (key not in best or value < best[key]):
             best[key] = value
             spelled[key] = name
+            entries[key].insert(0, seat)
+        elif key:
+            entries[key].append(seat)
     problems += dict.fromkeys(Problem(seat.row, seat.fault) for seat in seats if seat.fault)
     values = list(best.values())
     if by_place and len(values) >= 8 and values == [*range(1, len(values) // 2 + 1)] * 2:
         text = _("The places start again, as at a second table. Give each table a number.")
         problems.append(Problem(seats[0].row, text))
-    # Ranking takes time with the square of the seats, and so large a table is refused anyway.
-    places = scoring.finishes(values) if len(values) < 100 else [1] * len(values)
+    places = scoring.finishes(values)
     seated = list(spelled.values())
     detail = "" if by_place else repr(sorted(map(float, values)))
     label = seats[0].label[:40]
     if not played_at:
         detail += label  # As written, because the keys of earlier imports were made so.
-    return SheetTable(seats[0].row, names.tidy(label), played_at, seated, places, problems, detail)
+    table = SheetTable(seats[0].row, names.tidy(label), played_at, seated, places, problems, detail)
+    table.extras = extras.of_table(entries.values(), decimal)
+    table.unfinished = values.count(UNFINISHED)
+    return table
 
 
 def _adjustment(sheet: Sheet, seat: Seat, played_at: datetime | None) -> None:
@@ -256,11 +260,12 @@ def _read_as_places(groups: dict[Key, list[Seat]], options: Options) -> set[Key]
     """Turns the scores into places, if that is what they are. Gives the tables that do not fit."""
     if options.values == "scores" or (options.low_wins and not options.values):
         return set()
-    odd = {key for key, seats in groups.items() if not (options.values or _counts_up(seats))}
+    odd = {key for key, seats in groups.items() if not (options.values or numbers.counts_up(seats))}
     # One slip in a sheet of places must not turn all of it upside down, as scores.
     if 2 * len(odd) < len(groups):
         for key, seats in list(groups.items()):
-            groups[key] = [s._replace(place=s.score) for s in seats if cells.number(s.score) != 0]
+            played = [seat for seat in seats if cells.number(seat.score) != 0]
+            groups[key] = [seat._replace(place=seat.score, score="") for seat in played]
             if not groups[key]:
                 del groups[key]
         return odd
@@ -312,14 +317,19 @@ def from_worksheet(
     groups, doubtful = _group(sheet, seats, moments)
 
     odd = _read_as_places(groups, options) if layout.is_unlabelled else set()
-    decimal = options.decimal or _decimal_mark(list(groups.values()))
+    decimal = options.decimal or numbers.decimal_mark(list(groups.values()))
+    if decimal == "point" and not options.decimal:
+        sheet.doubtful_score = numbers.doubtful_score(list(groups.values()))
     by_scores = (
         _("scores, the lowest winning") if options.low_wins else _("scores, the highest winning")
     )
     for key, seated in groups.items():
         _group_name, played_at = key
-        by_place = any(seat.place for seat in seated) or (
-            "place" in sheet.layout.roles and not any(seat.score for seat in seated)
+        finished = [seat for seat in seated if not cells.is_unfinished(seat.place)]
+        by_place = (
+            any(seat.place for seat in finished)
+            or not finished
+            or ("place" in sheet.layout.roles and not any(seat.score for seat in finished))
         )
         if not by_place:
             sheet.decided_by = by_scores

@@ -11,7 +11,9 @@ from league.actions import import_plan, importing
 from league.actions.import_plan import Plan
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand, read_file
-from league.models import reading, writing
+from league.models import RULE_NAMES, Season, reading, writing
+from league.models.season import OWN_RULES, STAKES_RULES
+from league.scoring import as_points
 from league.sheets import tables
 from league.sheets.headers import ROLES
 
@@ -37,7 +39,7 @@ class Command(LeagueCommand):
             action="append",
             default=[],
             metavar="NAME=VALUE",
-            help="set one of the season's rules",
+            help=f"set one of the season's rules: {', '.join(RULE_NAMES)}",
         )
         add(
             "--column",
@@ -64,6 +66,8 @@ class Command(LeagueCommand):
             raise Refused(f"There is no role “{unknown.pop()}”. The roles are {', '.join(ROLES)}.")
         plain = ("reentries", "low_wins", "dates", "decimal", "values", "encoding", "sheet")
         given = {name: options[name] for name in plain if options[name]}
+        if Season.objects.filter(slug=options["season"], lowest_score_wins=True).exists():
+            given["low_wins"] = True
         chosen = tables.Options(columns, options["ignore"], **given)
         sheet = tables.read(read_file(path), chosen, timezone.get_default_timezone())
         understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.explain())
@@ -79,21 +83,43 @@ class Command(LeagueCommand):
                     f"{season.slug} is public, and --private is only for a new season. "
                     "Make it private under “Name and rules” first."
                 )
+            self.warn_of_idle(rules, season)
             plan = import_plan.plan(sheet, season, as_new=options["as_new"])
             self.list_problems(plan, options["skip_invalid"])
             for warning in plan.warnings():
                 self.say(f"Warning: {warning}")
             importing.require_valid(plan, options["skip_invalid"])
-            if not options["dry_run"]:
+            if options["dry_run"]:
+                self.list_leaders(plan)
+            else:
                 self.carry_out(plan, path.name)
 
         verb = "Would import" if options["dry_run"] else "Imported"
         report = f"{verb} {importing.summary(plan)} into {season.slug}."
         if plan.already_there:
             report += f" Already there: {plan.already_there:,}."
+        if filled := importing.filled_in(plan):
+            report += f" {'Would fill' if options['dry_run'] else 'Filled'} in {filled}."
         if plan.invalid:
             report += f" Left out: {plan.invalid:,}."
         self.stdout.write(report)
+
+    def warn_of_idle(self, rules: dict[str, str], season: Season) -> None:
+        other, its_rules = (
+            ("stakes", STAKES_RULES) if season.system == "own" else ("own", OWN_RULES)
+        )
+        for rule in rules:
+            if rule in its_rules:
+                self.say(f"Warning: {rule} changes nothing without --rule system={other}.")
+
+    def list_leaders(self, plan: Plan) -> None:
+        """Working them out also finds a formula that the import would be refused for."""
+        leaders = [line for line in plan.standings()[:3] if line.rank]
+        if leaders:
+            top = "; ".join(
+                f"{line.rank}. {line.name} {as_points(line.points)}" for line in leaders
+            )
+            self.say(f"The leaders would be: {top}.")
 
     def list_problems(self, plan: Plan, skipping: bool) -> None:
         for problem in plan.problems:

@@ -1,6 +1,7 @@
 """Everything about an import that the organizer can change in its preview."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -8,13 +9,14 @@ from django import forms
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from league import names
+from league import names, presets
 from league.models import Player, Season
 from league.saving import SavingForm
 from league.scoring import FEWEST_SEATS, MOST_SEATS
 from league.sheets import grid, recognition, tables
 from league.sheets.layout import Layout, Shape
 
+SEAT_CHOICES = [*range(FEWEST_SEATS, 13), 16, 20, 24, 30, 40, 50, 100, 200, 500, MOST_SEATS]
 AUTOMATIC = [("", _("Work it out"))]
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -50,13 +52,12 @@ def _from_the_file(label: Any) -> forms.CharField:
 
 def _seats(label: Any) -> forms.IntegerField:
     """A list, because a typed number would redraw the preview under the next tap."""
-    seats = [(count, count) for count in range(FEWEST_SEATS, MOST_SEATS + 1)]
     return forms.IntegerField(
         label=label,
         required=False,
         min_value=FEWEST_SEATS,
         max_value=MOST_SEATS,
-        widget=forms.Select(choices=[("", _("As the season has it")), *seats]),
+        widget=forms.Select,
     )
 
 
@@ -77,6 +78,9 @@ class ImportForm(SavingForm):
             ("public", _("Public: anyone, with the players' names")),
             ("private", _("Private: only organizers and scorekeepers")),
         ],
+    )
+    preset = forms.ChoiceField(
+        required=False, choices=[(preset.key, preset.key) for preset in presets.PRESETS]
     )
     sheet = _from_the_file(_("Worksheet"))
     encoding = _choice(_("Text encoding"), ENCODINGS)
@@ -101,6 +105,28 @@ class ImportForm(SavingForm):
         option, _equals, value = data.get("remedy", "").partition("=")
         super().__init__({"audience": "public"} | data | {option: value})
         self.fields |= {role: _from_the_file(label) for role, label in COLUMNS.items()}
+        for rule in ("min_seats", "max_seats"):
+            self._offer_seats(rule)
+
+    def _offer_seats(self, rule: str) -> None:
+        """The usual numbers, and the one that a remedy has set."""
+        counts = set(SEAT_CHOICES)
+        with suppress(forms.ValidationError):
+            counts.add(self.fields[rule].clean(self.data.get(rule)) or FEWEST_SEATS)
+        choices = [(count, count) for count in sorted(counts)]
+        self.fields[rule].widget.choices = [("", _("As the season has it")), *choices]
+
+    def seat_rules(self) -> dict[str, int]:
+        entered = self.cleaned_data
+        return {rule: entered[rule] for rule in ("min_seats", "max_seats") if entered[rule]}
+
+    def chosen_preset(self) -> presets.Preset:
+        return presets.BY_KEY.get(self.data.get("preset", ""), presets.PRESETS[0])
+
+    def rules(self) -> dict[str, Any]:
+        """What the import sets on its season. A preset is only for a new one."""
+        usual = {} if self.cleaned_data["season"] else self.chosen_preset().settings
+        return usual | self.seat_rules()
 
     def check_name(self) -> None:
         """Apart from `clean`, because the preview is still drawn while the name is wrong."""
@@ -141,10 +167,12 @@ class ImportForm(SavingForm):
 
     def options(self) -> tables.Options:
         entered = self.cleaned_data
-        plain = ("reentries", "low_wins", "dates", "decimal", "values", "encoding", "sheet")
+        plain = ("reentries", "dates", "decimal", "values", "encoding", "sheet")
+        season = entered["season"]
         return tables.Options(
             columns={role: entered[role] for role in COLUMNS if entered[role]},
             ignored=self.ignored,
+            low_wins=entered["low_wins"] or bool(season and season.lowest_score_wins),
             shape=Shape(entered["shape"]) if entered["shape"] else None,
             **{name: entered[name] for name in plain},
         )

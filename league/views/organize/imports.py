@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from league import events, names, phrases
-from league.actions import import_plan, importing
+from league.actions import import_plan, import_trials, importing
 from league.actions.import_plan import Plan
 from league.errors import Refused
 from league.models import Import, Season, Upload, log, reading
@@ -62,8 +62,7 @@ def _plan(form: ImportForm, sheet: tables.Sheet) -> Plan:
     entered = form.cleaned_data
     name = entered.get("name", "")  # A wrong one is left out.
     slug = entered["season"].slug if entered["season"] else free_slug(Season, name)
-    rules = {rule: entered[rule] for rule in ("min_seats", "max_seats") if entered[rule]}
-    season = import_plan.season_for(slug, rules, name, entered["audience"] != "private")
+    season = import_plan.season_for(slug, form.rules(), name, entered["audience"] != "private")
     return import_plan.plan(sheet, season, form.same_as(), entered["as_new"])
 
 
@@ -105,7 +104,21 @@ def _import(
     kept.delete()
     for warning in plan.warnings():
         done.warn(warning)
-    return done(_("Imported %(counts)s.") % {"counts": importing.summary(plan)}, plan.season)
+    said = []
+    filled = importing.filled_in(plan)
+    if plan.tables or plan.adjustments or not filled:
+        said.append(_("Imported %(counts)s.") % {"counts": importing.summary(plan)})
+    if filled:
+        said.append(_("Filled in %(filled)s.") % {"filled": filled})
+    return done(" ".join(said), plan.season)
+
+
+def _trials(form: ImportForm, sheet: tables.Sheet) -> list[import_trials.Trial]:
+    if form.cleaned_data["season"]:
+        return []
+    with reading():
+        slug = free_slug(Season, "trial")
+        return import_trials.of_presets(sheet, slug, form.seat_rules(), form.same_as())
 
 
 def _shown(form: ImportForm, sheet: tables.Sheet) -> dict[str, Any]:
@@ -115,6 +128,7 @@ def _shown(form: ImportForm, sheet: tables.Sheet) -> dict[str, Any]:
             "plan": plan,
             "confirm": plan.digest(),
             "summary": importing.summary(plan),
+            "filled": importing.filled_in(plan),
             "new_names": list(plan.new_names().values()),
             "lookalikes": _lookalikes(plan, form),
             "standings": plan.standings(),
@@ -140,6 +154,7 @@ def preview(request: HttpRequest, pk: UUID) -> HttpResponse:
             if "confirm" in request.POST and not form.errors:
                 with refusals_on(form), saving(request, form) as done:
                     return _import(request, kept, form, _plan(form, sheet), done)
+            context["trials"] = _trials(form, sheet)
             context |= _shown(form, sheet)
     except Refused as refusal:
         context["question"] = str(refusal)

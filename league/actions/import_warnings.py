@@ -1,0 +1,118 @@
+"""What is probably a slip in an import, but stops nothing."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from league import scoring, systems
+from league.models import Result, Table, when
+from league.models.table import is_ahead
+from league.sheets.tables import SheetAdjustment, SheetTable
+
+if TYPE_CHECKING:
+    from league.actions.import_plan import Plan
+
+
+def _future_dates(plan: "Plan") -> Iterator[str]:
+    entries: list[SheetTable | SheetAdjustment] = [*plan.tables, *plan.adjustments]
+    ahead = [
+        (entry.row, entry.played_at)
+        for entry in entries
+        if entry.played_at and is_ahead(entry.played_at)
+    ]
+    if ahead:
+        row, moment = min(ahead)
+        yield ngettext(
+            "%(count)s date is in the future: %(when)s, in row %(row)s. Check its year and month.",
+            "%(count)s dates are in the future. The first is %(when)s, in row %(row)s. "
+            "Check their years and months.",
+            len(ahead),
+        ) % {"count": f"{len(ahead):,}", "when": when(moment), "row": row}
+
+
+def _missed_totals(plan: "Plan") -> Iterator[str]:
+    total = plan.season.table_total
+    if total is None:
+        return
+    missed = []
+    for table in [*plan.tables, *plan.filling.from_file]:
+        scores = [own.score for own in table.extras.details if own.score is not None]
+        if scores and sum(scores) != total:
+            missed.append((table.row, sum(scores[1:], scores[0])))
+    if missed:
+        row, found = min(missed)
+        yield ngettext(
+            "The scores of %(count)s table do not add up to %(total)s. "
+            "It starts in row %(row)s, and has %(sum)s.",
+            "The scores of %(count)s tables do not add up to %(total)s. "
+            "The first starts in row %(row)s, and has %(sum)s.",
+            len(missed),
+        ) % {
+            "count": f"{len(missed):,}",
+            "total": scoring.plainly(total),
+            "row": row,
+            "sum": scoring.plainly(found),
+        }
+
+
+def _unread_cells(plan: "Plan") -> Iterator[str]:
+    valid = (table for table in plan.sheet.tables if not table.problems)
+    if unread := [cell for table in valid for cell in table.extras.unread]:
+        first = min(unread)
+        yield ngettext(
+            "%(count)s cell is left out, in row %(row)s: %(cause)s",
+            "%(count)s cells are left out. The first is in row %(row)s: %(cause)s",
+            len(unread),
+        ) % {"count": f"{len(unread):,}", "row": first.row, "cause": first.text}
+    if plan.sheet.doubtful_score:
+        message = _(
+            "Scores such as %(score)s were read with a decimal point. "
+            "If it groups thousands, choose the comma as the decimal mark."
+        )
+        yield message % {"score": plan.sheet.doubtful_score}
+
+
+def _differences(plan: "Plan") -> Iterator[str]:
+    if rows := [table.row for table in plan.filling.differing]:
+        yield ngettext(
+            "%(count)s table has other scores or details here than in row %(row)s of the file. "
+            "Those here are kept: correct them on its own page.",
+            "%(count)s tables have other scores or details here than in the file, first in "
+            "row %(row)s. Those here are kept: correct them on their own pages.",
+            len(rows),
+        ) % {"count": f"{len(rows):,}", "row": min(rows)}
+
+
+def _earlier_without_scores(plan: "Plan") -> Iterator[str]:
+    if not (plan.season.pk and plan.season.needs_scores):
+        return
+    tables = plan.season.tables.filter(status=Table.Status.FINISHED, is_final=False)
+    blank = Result.objects.filter(table__in=tables, score=None, did_not_finish=False)
+    filled = plan.filling.values.get("score", {})
+    lacking = {table for seat, table in blank.values_list("id", "table") if seat not in filled}
+    if lacking:
+        yield ngettext(
+            "%(count)s earlier table lacks the scores that the formula needs, and does not count.",
+            "%(count)s earlier tables lack the scores that the formula needs, and do not count.",
+            len(lacking),
+        ) % {"count": f"{len(lacking):,}"}
+
+
+def _idle_rules(plan: "Plan") -> Iterator[str]:
+    season = plan.season
+    if season.system == systems.Own.name and not (season.place_points or season.formula):
+        yield _("The season has neither points by place nor a formula, so no result pays anything.")
+
+
+def of(plan: "Plan") -> list[str]:
+    checks = (
+        _future_dates,
+        _missed_totals,
+        _unread_cells,
+        _differences,
+        _earlier_without_scores,
+        _idle_rules,
+    )
+    return [warning for check in checks for warning in check(plan)]
