@@ -93,3 +93,13 @@ PRESETS = (
     ),
 )
 BY_KEY = {preset.key: preset for preset in PRESETS}
+
+# Formulas to tap, for an organizer who would rather not write one.
+READY_FORMULAS = {
+    gettext_noop("No formula"): "",
+    gettext_noop("1 for each player beaten"): "players - place",
+    gettext_noop("More in a bigger field"): "10 * sqrt(players / place)",
+    gettext_noop("1 for each knockout"): "knockouts",
+    gettext_noop("1 for playing"): "1",
+    gettext_noop("The score itself"): "score",
+}

@@ -104,6 +104,11 @@ class SeasonOut(Schema):
     is_demo: bool
     playoff_size: int
     rules: Rules
+    keeps_scores: bool
+    lowest_score_wins: bool
+    keeps_knockouts: bool
+    is_one_field: bool
+    table_size: int
     champions: list[str] = Field(description="The final table's winners: several, if they tied")
     champion: str | None = Field(description="Their names as one text, or null if there are none")
 
@@ -123,6 +128,15 @@ class SeatOut(Schema):
     place: int | None
     rank_before: int | None
     change: Points | None
+    payout: Points | None = Field(description="Before a floor or best results cut it to `change`")
+    did_not_finish: bool
+    score: Decimal | None = Field(alias="details.score")
+    knockouts: int | None
+    rebuys: int | None
+
+    @staticmethod
+    def resolve_payout(result: Result) -> Decimal | None:
+        return _points(result.payout)
 
     @staticmethod
     def resolve_change(result: Result) -> Decimal | None:
@@ -140,6 +154,9 @@ class TableOut(Schema):
     ranked: int | None
     weight: Decimal | None
     stake: Points | None
+    multiplier: Decimal = Field(alias="occasion.multiplier")
+    game: str
+    venue: str
     results: list[SeatOut] = Field(alias="seats")
 
     @staticmethod

@@ -1,6 +1,8 @@
 """A made-up league to look around in. It is the same on every machine."""
 
+import calendar
 import random
+from collections import Counter
 from datetime import date, datetime, time, timedelta
 
 from django.contrib.auth.models import User
@@ -10,7 +12,7 @@ from django.utils.translation import gettext_noop
 
 from brackets import actions as bracket_actions
 from brackets.models import Bracket
-from league import events
+from league import events, presets
 from league.actions import players
 from league.models import Change, Player, Season, Table, log, writing
 
@@ -27,6 +29,8 @@ NIGHTS = 12
 SPLITS = [[6, 6, 5], [8, 7, 4], [5, 5, 4, 4], [7, 7, 6], [8, 6, 5, 4], [6, 5, 5, 4]]
 PLAYOFF_SIZE = 13
 PLAYOFF_RESULTS = 13
+SMALL_SEASON_NIGHTS = 6
+PUBS = ["The Copper Kettle", "The Three Herons"]
 
 
 def is_new_database() -> bool:
@@ -70,6 +74,56 @@ def _play_playoff(season: Season, dice: random.Random) -> None:
         bracket_actions.report(bracket, number, winner and winner.id, score, by=BY)
 
 
+def _shuffled(everyone: list[Player], dice: random.Random) -> list[Player]:
+    return sorted(everyone, key=lambda player: dice.random())
+
+
+def _evening(week: int, weekday: int, hour: int) -> datetime:
+    night = FIRST_NIGHT + timedelta(weeks=week, days=weekday - FIRST_NIGHT.weekday())
+    return timezone.make_aware(datetime.combine(night, time(hour)))
+
+
+def _start(name: str, preset: str, **rules: int) -> Season:
+    settings = presets.BY_KEY[preset].settings | rules
+    return Season.objects.create(name=name, slug=f"demo-{preset}", is_demo=True, **settings)
+
+
+def _play_poker(season: Season, regulars: list[Player], dice: random.Random) -> None:
+    """One field a night, in two pubs by turns. The last night pays double."""
+    for week in range(SMALL_SEASON_NIGHTS):
+        order = _shuffled(regulars, dice)[: 14 + int(dice.random() * 9)]
+        # Each player but the winner is put out by someone who lasted longer.
+        knockouts = Counter(order[int(dice.random() * out)] for out in range(1, len(order)))
+        table = season.tables.create(
+            played_at=_evening(week, calendar.TUESDAY, 20),
+            venue=PUBS[week % len(PUBS)],
+            multiplier=2 if week == SMALL_SEASON_NIGHTS - 1 else 1,
+        )
+        for place, player in enumerate(order, 1):
+            rebuys = int(dice.random() < 0.2)
+            table.results.create(
+                player=player, place=place, knockouts=knockouts[player], rebuys=rebuys
+            )
+
+
+def _riichi_scores(dice: random.Random) -> list[int]:
+    """Highest first. They add up to 120,000."""
+    wide, narrow = 100 * (70 + int(dice.random() * 150)), 100 * (5 + int(dice.random() * 40))
+    lean = 100 * int(dice.random() * 10)
+    won = [wide + lean, narrow - lean, -narrow - lean, -wide + lean]
+    return [30_000 + points for points in won]
+
+
+def _play_riichi(season: Season, regulars: list[Player], dice: random.Random) -> None:
+    for week in range(SMALL_SEASON_NIGHTS):
+        came = _shuffled(regulars, dice)
+        moment = _evening(week, calendar.SUNDAY, 15)
+        for number, four in enumerate([came[:4], came[4:8]], 1):
+            table = season.tables.create(played_at=moment, label=str(number))
+            for seat, score in enumerate(_riichi_scores(dice)):
+                table.results.create(player=four[seat], place=seat + 1, score=score)
+
+
 def _play_season(dice: random.Random) -> Season:
     with writing():
         season = Season.objects.create(
@@ -102,8 +156,15 @@ def _play_season(dice: random.Random) -> Season:
 @transaction.atomic
 def add() -> None:
     dice = random.Random(2026)  # Only random() is used: it alone is stable across Pythons.
+    # Made first, because the newest season heads every list.
+    riichi = _start("Demo Riichi Club", "riichi")
+    poker = _start("Demo Pub Poker", "poker", best_results=4)
     # Two writes, because the playoff is seeded from points that are paid as the first one ends.
     _play_playoff(_play_season(dice), dice)
+    everyone = list(Player.objects.filter(is_demo=True).order_by("id"))
+    with writing():
+        _play_poker(poker, everyone[:24], dice)
+        _play_riichi(riichi, everyone[-10:], dice)
 
 
 def remove(*, by: str) -> None:

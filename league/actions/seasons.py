@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -11,10 +12,14 @@ from league.actions import finals
 from league.actions.conflicts import as_stored
 from league.actions.rehearsal import qualifying_changes
 from league.errors import Refused
-from league.models import Member, Player, Season, Table, log, writing
+from league.facts import Facts
+from league.models import Member, Player, Result, Season, Table, log, writing
 from league.models.playoffs import Playoff, playoffs_of
 from league.models.table import timed
 from league.qualifying import Cut, Line
+
+RECENT_TABLES = 100
+MOST_NAMED = 20
 
 
 class LevelAtTheCut(Refused):
@@ -61,6 +66,32 @@ def change(season: Season, fields: Iterable[str], *, by: str) -> None:
             setattr(stored, field, getattr(season, field))
         _save(stored)
         log(by, events.SEASON_CHANGED(), stored, before=before, after=stored.state())
+
+
+def only_table_size(season: Season) -> int | None:
+    """The one size that its recent tables have all had. A single table shows no habit."""
+    recent = season.tables.filter(counts=True).reverse().values_list("id", flat=True)
+    seats = Result.objects.filter(table__in=list(recent[:RECENT_TABLES])).values("table")
+    sizes: list[int] = list(seats.annotate(size=Count("id")).values_list("size", flat=True))
+    return sizes[0] if len(sizes) > 1 and len(set(sizes)) == 1 else None
+
+
+def without_scores_notice(season: Season) -> str:
+    """Names the tables that these rules leave out, for lack of scores."""
+    left_out = Facts(season.pk, season.rules).without_scores if season.needs_scores else []
+    if not left_out:
+        return ""
+    named = [str(table) for table in season.tables.filter(pk__in=left_out[:MOST_NAMED])]
+    if more := len(left_out) - len(named):
+        named.append(ngettext("%d more", "%d more", more) % more)
+    message = ngettext(
+        "The formula needs scores, so %(count)s table would not count until it has them: "
+        "%(tables)s.",
+        "The formula needs scores, so %(count)s tables would not count until they have them: "
+        "%(tables)s.",
+        len(left_out),
+    )
+    return message % {"count": len(left_out), "tables": "; ".join(named)}
 
 
 def public_playoffs(season: Season) -> list[Playoff]:

@@ -9,10 +9,12 @@ from league import events, names
 from league.actions import seasons
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.models import RULE_NAMES, Adjustment, Season, Table
+from league.models.season import HABITS, OWN_RULES, STAKES_RULES
+from league.saving.added_fields import HasRules
 from league.saving.playoffs import HidesPlayoffs
 
 
-class SeasonForm(HidesPlayoffs, AdminForm):
+class SeasonForm(HidesPlayoffs, AdminForm, HasRules):
     def clean_is_closed(self) -> bool:
         closed: bool = self.cleaned_data["is_closed"]
         if closed and self.instance.pk and (tables := seasons.unfinished(self.instance)):
@@ -32,14 +34,21 @@ class SeasonAdmin(LoggedAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Season | None = None) -> Any:
         hiding = ["hide_playoffs"] if obj and seasons.public_playoffs(obj) else []
-        about_rules = _(
+        about_rules = _("Changing a rule works the whole season out again.")
+        about_stakes = _(
             "The top half of a table gains points and the bottom half loses them. The better "
-            "ranked its players, the more a table is worth. The defaults suit most leagues. "
-            "Changing a rule works the whole season out again."
+            "ranked its players, the more a table is worth. The defaults suit most leagues."
         )
+        about_own = _("A result pays its place's points plus the formula, whatever the ranks.")
+        shared = ["system", "min_seats", "max_seats", "qualifying_tables", "table_total"]
+        stakes = {"fields": STAKES_RULES, "description": about_stakes, "classes": ["of-stakes"]}
+        own = {"fields": OWN_RULES, "description": about_own, "classes": ["of-own"]}
+        systems = {"stakes": (_("Stakes"), stakes), "own": (_("The league's own points"), own)}
         return [
             (None, {"fields": ["name", "slug", "is_public", *hiding, "is_closed", "playoff_size"]}),
-            (_("Rules"), {"fields": [*RULE_NAMES], "description": about_rules}),
+            (_("Rules"), {"fields": shared, "description": about_rules}),
+            *([systems[obj.system]] if obj and obj.is_closed else systems.values()),
+            (_("How its nights are run"), {"fields": HABITS}),
         ]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:

@@ -12,11 +12,22 @@ from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
 from league.errors import Refused
 from league.models import Result, Season, Table
+from league.saving.added_fields import HasAddedFields
 from league.saving.rounds import ChoosesRound
+from league.scoring import MOST_SEATS
 from league.templatetags.league_tags import points, signed
 
+OCCASION = ["multiplier", "game", "venue"]
+DETAILS = ["did_not_finish", "score", "knockouts", "rebuys"]
 
-class TableForm(ChoosesRound, DatedForm):
+
+def _has_stakes(table: Table | None) -> bool:
+    return bool(table and table.season.system == "stakes")
+
+
+class TableForm(ChoosesRound, DatedForm, HasAddedFields):
+    added = OCCASION
+
     def clean(self) -> None:
         super().clean()
         if season := self.cleaned_data.get("season"):
@@ -30,11 +41,27 @@ class TableForm(ChoosesRound, DatedForm):
             self.offer_rounds(newest, None)
 
 
+class ResultForm(HasAddedFields):
+    added = DETAILS
+
+
 class ResultFormSet(forms.BaseInlineFormSet):
+    def _require_result(self, form: forms.ModelForm, needs_score: bool) -> None:
+        entered = form.cleaned_data
+        if entered.get("did_not_finish"):
+            return
+        if not entered.get("place") and "place" not in form.errors:
+            form.add_error("place", _("A finished table needs everyone's place."))
+        if needs_score and entered.get("score") is None and "score" not in form.errors:
+            form.add_error("score", _("This season's points come from the scores."))
+
     def clean(self) -> None:
         table = self.instance
         kept = [form for form in self.forms if not form.cleaned_data.get("DELETE")]
         seated = [form for form in kept if form.instance.pk or form.has_changed()]
+        # An earlier table may go on without scores, while its results are left alone.
+        is_paid = bool(table.season_id) and not table.is_final
+        needs_scores = is_paid and table.season.needs_scores and self.has_changed()
         seen = set()
         for form in seated:
             player = form.cleaned_data.get("player")
@@ -42,9 +69,8 @@ class ResultFormSet(forms.BaseInlineFormSet):
                 message = _("%(player)s is already at this table.")
                 form.add_error("player", message % {"player": player})
             seen.add(player)
-            missing = not form.cleaned_data.get("place") and "place" not in form.errors
-            if missing and table.status == Table.Status.FINISHED:
-                form.add_error("place", _("A finished table needs everyone's place."))
+            if table.status == Table.Status.FINISHED:
+                self._require_result(form, needs_scores)
 
         if not table.season_id or table.status == Table.Status.VOID:
             return
@@ -69,11 +95,16 @@ class ResultFormSet(forms.BaseInlineFormSet):
 
 class ResultInline(admin.TabularInline):
     model = Result
+    form = ResultForm
     formset = ResultFormSet
+    max_num = MOST_SEATS
     autocomplete_fields = ["player"]
-    fields = ["player", "place", "rank_going_in", "points"]
     readonly_fields = ["rank_going_in", "points"]
     ordering = ["place", "id"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        rank = ["rank_going_in"] if _has_stakes(obj) else []
+        return ["player", "place", *DETAILS, *rank, "points"]
 
     def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:
         return 0 if obj else 8
@@ -81,7 +112,7 @@ class ResultInline(admin.TabularInline):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "place":
             return forms.IntegerField(
-                min_value=1, max_value=999, required=False, help_text=db_field.help_text
+                min_value=1, max_value=MOST_SEATS, required=False, help_text=db_field.help_text
             )
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
@@ -91,7 +122,7 @@ class ResultInline(admin.TabularInline):
 
     @admin.display(description=_("Points"))
     def points(self, result: Result) -> str:
-        return signed(result.change)
+        return signed(result.change if result.pk and _has_stakes(result.table) else result.payout)
 
 
 @admin.register(Table)
@@ -99,18 +130,24 @@ class TableAdmin(DatedAdmin):
     form = TableForm
     events = Events(events.TABLE_ADDED, events.TABLE_CHANGED, events.TABLE_DELETED)
     inlines = [ResultInline]
-    list_display = ["__str__", "season", "players", "status", "worth"]
+    list_display = ["__str__", "season", "players", "status"]
     list_filter = ["season", "status"]
     list_per_page = 50
-    search_fields = ["results__player__name", "results__player__key", "label"]
-    search_help_text = _("Search by a player's name or a table number.")
+    search_fields = ["results__player__name", "results__player__key", "label", "game", "venue"]
+    search_help_text = _("Search by a player's name, a table number, a game or a venue.")
     readonly_fields = ["working"]
     actions = ["void", "restore"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         choice = [] if self._is_locked(obj) else ["round"]
         working = ["working"] if obj else []
-        return ["season", "played_at", *choice, "label", "status", "is_final", *working]
+        return ["season", "played_at", *choice, "label", "status", "is_final", *OCCASION, *working]
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        chosen = request.GET.get("season__id__exact")
+        with_stakes = Season.objects.filter(system="stakes").values_list("id", flat=True)
+        shows_stakes = any(chosen in (None, str(season)) for season in with_stakes)
+        return [*self.list_display, "worth"] if shows_stakes else self.list_display
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         return Table.objects.with_seats().select_related("season").order_by(*self.ordering)
@@ -131,6 +168,8 @@ class TableAdmin(DatedAdmin):
     def working(self, table: Table) -> str:
         if not table.counts:
             return table.why_it_does_not_count
+        if not _has_stakes(table):
+            return str(_("Paid by the season's own points."))
         if table.weight is None:
             working = _("Stake %(stake)s: nobody in the season was ranked.")
         else:

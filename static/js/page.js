@@ -45,6 +45,12 @@
     if (document.execCommand("copy")) button.textContent = words.copied;
   });
 
+  on("click", "[data-fills]", (button) => {
+    const input = document.getElementById(button.dataset.fills);
+    input.value = button.value;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
   const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ø", "o").trim();
   on("input", "[data-filter]", (input) => {
     for (const item of document.getElementById(input.dataset.filter).children) {

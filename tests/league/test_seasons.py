@@ -34,7 +34,7 @@ def test_a_new_season_starts_from_the_last_ones_rules_and_players(organizer):
 
 def test_a_rule_change_is_previewed_and_replays_the_season(organizer, season):
     TableFactory(season=season)
-    form = model_to_dict(season) | {"floor_at_zero": True}
+    form = model_to_dict(season, exclude=["table_total"]) | {"floor_at_zero": True}
     assert "Dario +3.75 0.00" in words(confirmed(organizer, f"{AT}settings/", form))
     assert totals(season)["Dario"] == "0.00"
 

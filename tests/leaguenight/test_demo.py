@@ -12,7 +12,7 @@ from tests.helpers import totals, words
 def test_the_demo_is_varied_repeatable_and_removable(organizer, season):
     demo.add()
     made = Season.objects.get(slug="demo")
-    tables = [table.seats for table in Table.objects.prefetch_related("results__player")]
+    tables = [table.seats for table in made.seated_tables()]
     assert {len(seats) for seats in tables} == {4, 5, 6, 7, 8}
     assert any(len({seat.place for seat in seats}) < len(seats) for seats in tables)
     draw = Bracket.objects.get().draw()
@@ -34,3 +34,18 @@ def test_it_is_removed_once(organizer):
     assert "is gone" in words(organizer.post(url, form, follow=True))
     assert "Already saved. Removed the demo" in words(organizer.post(url, form, follow=True))
     assert "already been removed" in words(organizer.post(url, {"token": uuid4()}, follow=True))
+
+
+def test_it_has_small_poker_and_riichi_seasons_below_the_showpiece(client, db):
+    demo.add()
+    home = words(client.get("/"))
+    assert home.index("Demo League") < home.index("Demo Pub Poker") < home.index("Demo Riichi")
+    poker, riichi = (Season.objects.get(slug=slug) for slug in ("demo-poker", "demo-riichi"))
+    for table in poker.seated_tables():
+        assert sum(seat.knockouts for seat in table.seats) == len(table.seats) - 1
+    for table in riichi.seated_tables():
+        scores = [seat.score for seat in table.seats]
+        assert (sum(scores), scores) == (riichi.table_total, sorted(set(scores), reverse=True))
+    assert not Table.objects.filter(counts=False).exists()
+    for season in (poker, riichi):
+        assert "Made-up demo" in words(client.get(season.get_absolute_url()))

@@ -26,20 +26,29 @@ def with_preview(
     seasons: Callable[[], list[Season]],
     *,
     success: str,
+    notes: Callable[[], list[str]] = list,
     **context: Any,
 ) -> HttpResponse:
-    """The context has the page's `title`, its `button`, and `back`, where it then goes."""
+    """The context has the page's `title`, its `button`, and `back`, where it then goes.
 
-    def checked_action() -> None:
-        form.require_current()
+    `notes` gives more sentences for the preview, once the action is done.
+    """
+
+    def noted_action() -> list[str]:
         action()
+        return notes()
+
+    def checked_action() -> list[str]:
+        form.require_current()
+        return noted_action()
 
     effects, confirmed = None, request.POST.get("confirm")
     entered = [field.value() for field in form.visible_fields()]
     if form.is_valid() and confirmed:
         try:
             with refusals_on(form), saving(request, form) as done:
-                _result, found = rehearsal.observe(seasons(), action)
+                noted, found = rehearsal.observe(seasons(), noted_action)
+                found.notes += noted
                 if found.digest(entered) != confirmed:
                     raise NotAsShown(found)
                 return done(success, context["back"])
@@ -50,7 +59,8 @@ def with_preview(
             )
     elif form.is_valid():
         with refusals_on(form):
-            _result, effects = rehearsal.preview(seasons(), checked_action)
+            noted, effects = rehearsal.preview(seasons(), checked_action)
+            effects.notes += noted
     if effects:
         context |= {"effects": effects, "confirm": effects.digest(entered)}
     return form_page(request, "organize/form.html", {"form": form, "previews": True, **context})

@@ -11,21 +11,32 @@ from django.utils.translation import gettext_lazy as _
 from league.actions import players, seasons
 from league.models import RULE_NAMES, Player, Season
 from league.saving import SavingForm, refusals_on, saving
+from league.saving.added_fields import RULES_AND_HABITS
 from league.saving.playoffs import HidesPlayoffs
 from league.saving.searching import SearchesPlayers, search_in
 from league.views.access import organizer_page, season_or_404, who
 from league.views.organize.forms import NamesField, free_slug, posted
 from league.views.organize.previews import with_preview
+from league.views.organize.rules import SAME, ChoosesRules, Kind, redrawn, settings_of
 from league.views.responses import form_page
 
 USUAL_PLAYOFF = 8
-SETTINGS = ["name", "is_public", "playoff_size", *RULE_NAMES]
+SETTINGS = ["name", "is_public", "playoff_size", *RULES_AND_HABITS]
 
 
-class SeasonForm(SavingForm, forms.ModelForm):
+class SeasonForm(SavingForm, ChoosesRules):
     class Meta:
         model = Season
         fields = SETTINGS
+
+
+def _as_in(last: Season) -> Kind:
+    settings = settings_of(last)
+    about = gettext("The same rules again.")
+    if last.min_seats < last.max_seats and seasons.only_table_size(last) == 4:
+        settings |= {"min_seats": 4, "max_seats": 4}
+        about = gettext("The same rules, for tables of four only, since that is what it played.")
+    return Kind(SAME, gettext("As in %(season)s") % {"season": last}, about, settings)
 
 
 class NewSeasonForm(SearchesPlayers, SeasonForm):
@@ -45,14 +56,17 @@ class NewSeasonForm(SearchesPlayers, SeasonForm):
     )
     show_returning = forms.BooleanField(required=False)
 
-    def __init__(self, data: Any, search: str = "") -> None:
-        self.last = last = Season.objects.filter(is_demo=False).order_by("id").last()
+    def __init__(self, data: Any, search: str = "", after: Season | None = None) -> None:
+        self.last = last = after or Season.objects.filter(is_demo=False).order_by("id").last()
+        same = _as_in(last) if last else None
         theirs = Player.offered().none()
         initial: dict[str, Any] = {"playoff_size": USUAL_PLAYOFF}
-        if last:
+        if last and same:
             theirs = Player.offered().filter(last.players_filter())
-            initial = {name: getattr(last, name) for name in SETTINGS if name != "name"}
+            initial = {"is_public": last.is_public, "playoff_size": last.playoff_size}
+            initial |= same.settings
         super().__init__(data, initial=initial | {"returning": theirs})
+        self.offer_kinds(same)
         self.fields["returning"].queryset = theirs  # type: ignore[attr-defined]
         self.fields["returning"].label = _("Players from %(season)s") % {"season": last}
         self.fields["everyone"].label = _("All the players from %(season)s") % {"season": last}
@@ -78,13 +92,13 @@ class NewSeasonForm(SearchesPlayers, SeasonForm):
             message = _("Tick this, or untick Public, or untick those players.")
             self.add_error("show_returning", message)
 
-    def rule_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ["playoff_size", *RULE_NAMES]]
-
 
 @organizer_page
 def start(request: HttpRequest) -> HttpResponse:
-    form = NewSeasonForm(posted(request), search_in(request))
+    after = season_or_404(request, request.GET["after"]) if "after" in request.GET else None
+    form = NewSeasonForm(posted(request), search_in(request), after)
+    if part := redrawn(request, form):
+        return part
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             season = form.instance
@@ -98,18 +112,28 @@ def start(request: HttpRequest) -> HttpResponse:
 
 
 class SettingsForm(HidesPlayoffs, SeasonForm):
-    field_order = ["name", "is_public", "hide_playoffs"]
+    def __init__(self, data: Any, season: Season) -> None:
+        super().__init__(data, instance=season, shows=season)
+        name, about = gettext("As it is now"), gettext("The rules that are saved.")
+        self.offer_kinds(Kind(SAME, name, about, settings_of(season)))
 
 
 @organizer_page
 def settings(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    form = SettingsForm(posted(request), instance=season, shows=season)
+    form = SettingsForm(posted(request), season)
+    if part := redrawn(request, form):
+        return part
 
     def change() -> None:
         form.hide_playoffs_if_asked(by=who(request))
         changed = [name for name in form.changed_data if name in SETTINGS]
         seasons.change(season, changed, by=who(request))
+
+    def notes() -> list[str]:
+        changes_rules = not set(RULE_NAMES).isdisjoint(form.changed_data)
+        notice = seasons.without_scores_notice(season) if changes_rules else ""
+        return [notice] if notice else []
 
     return with_preview(
         request,
@@ -117,6 +141,8 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         change,
         lambda: [season],
         success=gettext("The settings are saved."),
+        notes=notes,
+        fields_template="organize/parts/season_fields.html",
         title=_("Name and rules"),
         lead=_("Changing a rule works the whole season out again, as if it had always held."),
         button=_("Save"),

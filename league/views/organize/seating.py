@@ -1,5 +1,6 @@
 """Dealing the free players to tables, and seating them."""
 
+from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -10,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league import names, scoring, seating
-from league.actions import nights
+from league.actions import nights, seasons
 from league.actions.nights import Night
 from league.errors import Refused
 from league.saving import SavingForm, refusals_on, saving
@@ -19,6 +20,7 @@ from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.organize.forms import posted
 from league.views.responses import page_or_part
 
+LARGEST_USUAL_TABLE = 12
 MOST_SPELLED_OUT = 6
 
 
@@ -67,9 +69,14 @@ class SeatingForm(SavingForm):
         self.is_valid()
         return self.cleaned_data.get(name) if self.is_bound else None
 
+    @cached_property
+    def usual_size(self) -> float:
+        season = self.night.season
+        middle = (season.min_seats + min(season.max_seats, LARGEST_USUAL_TABLE)) / 2
+        return seasons.only_table_size(season) or middle
+
     def choices(self) -> tuple[int, str]:
-        rules = self.night.season.rules
-        usual = len(self.night.free) * 2 / (rules.min_seats + rules.max_seats)
+        usual = len(self.night.free) / self.usual_size
         nearest = min(self.splits, key=lambda count: abs(count - usual), default=0)
         return self._entered("split") or nearest, self._entered("method") or "balanced"
 
