@@ -106,6 +106,9 @@ class ResultInline(admin.TabularInline):
         rank = ["rank_going_in"] if _has_stakes(obj) else []
         return ["player", "place", *DETAILS, *rank, "points"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return super().get_queryset(request).select_related("player", "table__season")
+
     def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:
         return 0 if obj else 8
 

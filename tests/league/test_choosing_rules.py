@@ -59,7 +59,7 @@ def test_what_is_changed_after_choosing_a_kind_is_kept(organizer):
 
 
 def test_tapping_a_kind_draws_its_rules_and_example(organizer):
-    page = organizer.post(NEW, {"redraw": "rules", "kind": "riichi", "filled_from": "stakes"})
+    page = send(organizer, form_on(organizer.get(NEW), "Start"), redraw="rules", kind="riichi")
     assert 'value="(score - 30000) / 1000"' in page.text
     assert "1st 33,000 +18.00 2nd 31,000 +6.00 3rd 29,000 −6.00" in words(page)
 

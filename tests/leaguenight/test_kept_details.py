@@ -3,7 +3,6 @@
 import pytest
 
 from league.actions import players, tables
-from league.actions.anonymizing import Anonymizing
 from league.models import Season, Table
 from league.models.table import Occasion
 from league.scoring import DNF, Details
@@ -53,7 +52,7 @@ def test_a_backup_keeps_them(table):
 
 def test_merging_and_anonymizing_keep_the_points(table):
     players.merge(player("Bram"), player("Abraham"), by="A test")
-    Anonymizing(player("Ada")).save(by="A test")
+    players.anonymize(player("Ada"), by="A test")
     assert list(totals(table.season).values()) == list(PAID.values())
     assert "Ada" not in Table.objects.get().venue
     assert is_replayed()
