@@ -1,6 +1,7 @@
 """What the ledger reads: a season's stored totals, and its tables and adjustments as games."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -8,7 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import Case, Count, Exists, F, IntegerField, OuterRef, Q, Sum, When
+from django.db.models import Case, Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, Sum, When
 
 from league import scoring, systems
 from league.models import Adjustment, Result, Standing, Table
@@ -47,6 +48,15 @@ def stored_tallies(season_id: int) -> Tallies:
     return tallies
 
 
+def sums_by_finish(results: QuerySet[Result]) -> Iterable[Row]:
+    """A player, a finish, the points from it, how often they had it, and how often as a place."""
+    someone_lost = Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
+    is_placed = Q(finish__gt=1, did_not_finish=False) | Q(finish=1) & someone_lost
+    return results.values_list("player", "finish").annotate(
+        paid=Sum("change"), played=Count("id"), placed=Count("id", filter=is_placed)
+    )
+
+
 def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
     """Takes back what was paid in a period, given as lookups on `played_at` or `night`."""
     paid = Result.objects.filter(
@@ -54,12 +64,7 @@ def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
         finish__isnull=False,
         **{f"table__{lookup}": value for lookup, value in period.items()},
     )
-    someone_lost = Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
-    is_placed = Q(finish__gt=1, did_not_finish=False) | Q(finish=1) & someone_lost
-    sums = paid.values_list("player", "finish").annotate(
-        paid=Sum("change"), played=Count("id"), placed=Count("id", filter=is_placed)
-    )
-    for player, finish, change, tables, placed in sums:
+    for player, finish, change, tables, placed in sums_by_finish(paid):
         tally = tallies[player]
         tally.hundredths -= change
         tally.tables -= tables

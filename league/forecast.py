@@ -26,15 +26,20 @@ def _most_pairs(needs: list[int], offers: list[int]) -> int:
 
 
 def prospects(
-    rules: Rules, board: Board, players: Sequence[Hashable], player: Hashable
+    rules: Rules,
+    board: Board,
+    players: Sequence[Hashable],
+    player: Hashable,
+    places: Sequence[int] | None = None,
 ) -> list[Prospect]:
-    """One for each place, first to last, with no ties."""
+    """One for each place, first to last, with no ties. Or for those `places`, counted from 0."""
     seats = len(players)
     stake = scoring.price(rules, board, players).stake
     others = [other for other in players if other != player]
-    elsewhere = [points for other, points in board.points.items() if other not in players]
+    here = set(players)
+    elsewhere = [points for other, points in board.points.items() if other not in here]
     found = []
-    for place in range(seats):
+    for place in range(seats) if places is None else places:
         table = Board({seated: board.points.get(seated, 0) for seated in players})
         order = [*others[:place], player, *others[place:]]
         payment = scoring.pay(rules, table, order, range(seats), stake)

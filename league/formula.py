@@ -28,6 +28,7 @@ ARITHMETIC = decimal.Context(prec=40, Emax=99, Emin=-99, traps=TRAPS)
 SPELLINGS = str.maketrans(
     {"×": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "≤": "<=", "≥": ">=", "≠": "!="}
 )
+ON_PAPER = {"*": "×", "/": "÷", "-": "−", "**": "^", "<=": "≤", ">=": "≥", "!=": "≠", "==": "="}
 
 Values = Mapping[str, Decimal]
 Term = Callable[[Values], Decimal]
@@ -251,3 +252,17 @@ def read(text: str) -> Formula:
     if not formula.names:
         formula.value({})
     return formula
+
+
+def written(text: str, values: Values | None = None) -> str:
+    """A formula as it is read on paper, with these values in place of its names."""
+
+    def filled(word: re.Match[str]) -> str:
+        if not values or word[0] not in values:
+            return word[0]
+        value = values[word[0]].normalize(ARITHMETIC) + 0
+        return f"({value:f})" if value < 0 else f"{value:f}"
+
+    spaced = ast.unparse(_parsed(_plainly_spelled(text) or "0"))
+    with_values = re.sub(r"\w+", filled, spaced)
+    return re.sub(r"\*\*|[<>=!]=|[-*/]", lambda sign: ON_PAPER[sign[0]], with_values)

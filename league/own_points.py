@@ -108,14 +108,16 @@ class Payer:
         places: Sequence[int],
         details: Sequence[Details] | None = None,
         multiplier: Decimal = Decimal(1),
+        seats: Sequence[int] | None = None,
     ) -> list[Sum]:
-        """One for each seat. A place of DNF did not finish."""
+        """One for each seat, or for those asked for. A place of DNF did not finish."""
         players, ordered = len(places), sorted(places)
         if not details or not self.needs_details:
             details = [NO_DETAILS] * players
         all_rebuys = sum(own.rebuys or 0 for own in details)
-        found = []
-        for seat, finish in enumerate(scoring.finishes(places)):
+        found, finishes = [], scoring.finishes(places)
+        for seat in range(players) if seats is None else seats:
+            finish = finishes[seat]
             if places[seat] == DNF:
                 found.append(Sum(finish, (), multiplier, 0))
                 continue

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from datetime import date
+from heapq import nlargest
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 
-from league import ladder, ledger, names, qualifying, scoring, systems
+from league import facts, ladder, ledger, names, qualifying, scoring, systems
 from league.models import Player, Result, Season, Table
 from league.qualifying import Cut, Line
 from league.scoring import Board, Rules
@@ -39,6 +40,31 @@ def leaderboard(season: Season, after: date | None = None) -> list[Line]:
     tallies = ledger.stored_tallies(season.pk)
     if after:
         ledger.unwind(tallies, season.pk, night__gt=after)
+    name_of = dict(season.standings.values_list("player", "player__name"))
+    return ranked_lines(tallies, name_of, season.rules)
+
+
+def leaderboard_of(
+    season: Season, where: Mapping[str, str], after: date | None = None
+) -> list[Line]:
+    """The standings from one game's or venue's tables alone, without adjustments."""
+    tables = season.tables.filter(counts=True, night__lte=after or date.max, **where)
+    results = Result.objects.filter(table__in=tables)
+    tallies: ledger.Tallies = defaultdict(ledger.Tally)
+    for player, finish, change, played, placed in facts.sums_by_finish(results):
+        tally = tallies[player]
+        tally.hundredths += change
+        tally.tables += played
+        if finish == 1:
+            tally.wins += placed
+        if placed:
+            tally.places[finish] = placed
+    if best := season.point_system.best_results:
+        payouts = defaultdict(list)
+        for player, payout in results.values_list("player", "payout"):
+            payouts[player].append(payout)
+        for player, paid in payouts.items():
+            tallies[player].hundredths = sum(nlargest(best, paid))
     name_of = dict(season.standings.values_list("player", "player__name"))
     return ranked_lines(tallies, name_of, season.rules)
 
@@ -106,6 +132,16 @@ class Finish(NamedTuple):
     def is_draw(self) -> bool:
         return False
 
+    @property
+    def did_not_finish(self) -> bool:
+        return False
+
+
+class NoFinish(Finish):
+    @property
+    def did_not_finish(self) -> bool:
+        return True
+
 
 class DrawnFinish(Finish):
     """A first place that the whole table shared. It unpacks as any other finish does."""
@@ -140,11 +176,13 @@ def recent_form(
 ) -> dict[int, list[Finish]]:
     """Each player's last few finishes, oldest first."""
     results = _latest_results(season, players, up_to).order_by("number")
-    rows = list(results.values_list("player_id", "table_id", "finish", "change", named=True))
+    columns = "player_id", "table_id", "finish", "change", "did_not_finish"
+    rows: list[Any] = list(results.values_list(*columns, named=True))
     draws = _draws_among({row.table_id for row in rows if row.finish == 1})
     form = defaultdict(list)
     for row in rows:
         kind = DrawnFinish if row.table_id in draws else Finish
+        kind = NoFinish if row.did_not_finish else kind
         form[row.player_id].append(kind(row.finish, row.change))
     return form
 

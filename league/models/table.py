@@ -337,7 +337,9 @@ class Result(Stored):
         return scoring.Details(score, self.knockouts, self.rebuys)
 
     def stamps(self) -> list[str]:
-        return [stamps.player(self.player_id)]
+        # Everyone's rebuys are in each tablemate's sum, even where they change no payout.
+        shared = [stamps.past(self.table.season.slug)] if self.rebuys else []
+        return [stamps.player(self.player_id), *shared]
 
 
 _points_for = phrases.Phrase("points_for", gettext_noop("%(points)s for %(player)s"))

@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
+from typing import NamedTuple
 
 from django import template
 from django.template.base import Parser, Token
@@ -9,8 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import names, standings
-from league.models import Table, when
-from league.scoring import as_points
+from league.models import Result, Table, when
+from league.scoring import as_points, plainly
+
+SEATS_ON_A_CARD = 24
 
 register = template.Library()
 register.filter("when", when)
@@ -26,6 +29,42 @@ def points(hundredths: int | None) -> str:
 @register.filter
 def signed(hundredths: int | None) -> str:
     return f"+{points(hundredths)}" if hundredths and hundredths > 0 else points(hundredths)
+
+
+@register.filter
+def number(value: Decimal) -> str:
+    return plainly(value).replace("-", "−")
+
+
+@register.filter
+def details(result: Result) -> str:
+    """What else is known of a result, such as “score 42300 · 2 knockouts”."""
+    said = []
+    if result.score is not None:
+        said.append(_("score %(score)s") % {"score": number(result.score)})
+    if count := result.knockouts:
+        said.append(ngettext("%(count)s knockout", "%(count)s knockouts", count) % {"count": count})
+    if count := result.rebuys:
+        said.append(ngettext("%(count)s rebuy", "%(count)s rebuys", count) % {"count": count})
+    return " · ".join(said)
+
+
+class Card(NamedTuple):
+    seats: list[Result]
+    more: int
+
+
+@register.filter
+def card(table: Table) -> Card:
+    """The seats that fit on a table's card. It may have been fetched without most of the rest."""
+    seats = table.seats
+    seated = getattr(seats[0], "seated", len(seats)) if seats else 0
+    return Card(seats[:SEATS_ON_A_CARD], max(seated - SEATS_ON_A_CARD, 0))
+
+
+@register.filter
+def at(items: list[object], index: int) -> object:
+    return items[index]
 
 
 @register.filter

@@ -3,10 +3,14 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from league import charts, names, standings
 from league.actions import exporting
@@ -14,6 +18,7 @@ from league.ladder import Ladder
 from league.models import Season
 from league.qualifying import Cut, Line
 from league.sheets import writers
+from league.systems import deciding_place
 from league.views.access import season_or_404
 from league.views.caching import public, the_season
 from league.views.responses import download, page_or_part, paged
@@ -21,6 +26,7 @@ from league.views.sharing import embeddable, invitation_to, slides, the_network
 
 LEADERS_IN_RACE = 5
 ROWS_ON_SCREEN = 10
+FILTERS = ("game", "venue")
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -33,6 +39,23 @@ class Row:
     is_last_in: bool = False
     tables_needed: int = 0
     form: list[standings.Finish] = field(default_factory=list)
+    level_with: Line | None = None  # The next player, if only countback puts them behind.
+
+    @property
+    def countback(self) -> str:
+        own = self.line.places or {}
+        other = (self.level_with.places if self.level_with else None) or {}
+        place = deciding_place(own, other) or 0
+        counts = {"place": ordinal(place), "own": own.get(place, 0), "other": other.get(place, 0)}
+        return _("ahead on %(place)s places, %(own)s to %(other)s") % counts
+
+
+def _rows(lines: list[Line]) -> list[Row]:
+    rows = [Row(line) for line in lines]
+    for row, below in pairwise(rows):
+        if row.line.points == below.line.points and row.line.places != below.line.places:
+            row.level_with = below.line
+    return rows
 
 
 def _mark_moves(rows: list[Row], before: Ladder) -> None:
@@ -58,7 +81,7 @@ def _mark_cut(rows: list[Row], cut: Cut, qualifying_tables: int) -> None:
 
 def _board(season: Season, after: date | None = None) -> dict[str, Any]:
     lines = standings.leaderboard(season, after)
-    rows = [Row(line) for line in lines]
+    rows = _rows(lines)
     champions = []
     if not after:
         rows += [Row(line) for line in standings.yet_to_play(season)]
@@ -87,22 +110,55 @@ def _race(season: Season, leaders: list[Line], after: date | None) -> charts.Cha
     return charts.line_chart(nights, points)
 
 
-@public(the_season, reads=["after", "q", "page"])
+def _filtered_board(season: Season, where: dict[str, str], after: date | None) -> dict[str, Any]:
+    lines = standings.leaderboard_of(season, where, after)
+    return {
+        "season": season,
+        "rows": _rows(lines),
+        "leaders": [line for line in lines[:LEADERS_IN_RACE] if line.rank],
+        "filtered": " · ".join(where.values()),
+    }
+
+
+def _filters(season: Season, where: dict[str, str]) -> list[dict[str, Any]]:
+    """A list to choose from for the games, and one for the venues, if there are several."""
+    named = season.tables.filter(counts=True).exclude(game="", venue="")
+    found = list(named.order_by().values(*FILTERS).distinct())
+    words = {"game": (_("Game"), _("All games")), "venue": (_("Venue"), _("All venues"))}
+    filters = []
+    for name, (label, everything) in words.items():
+        chosen = where.get(name, "")
+        choices = sorted({chosen, *(row[name] for row in found)} - {""}, key=_alphabetical)
+        if chosen or len(choices) > 1:
+            shown = {"label": label, "everything": everything, "choices": choices}
+            filters.append({"name": name, "chosen": chosen, **shown})
+    return filters
+
+
+def _alphabetical(text: str) -> tuple[str, str]:
+    return names.bare(text), text
+
+
+@public(the_season, reads=["after", "q", "page", *FILTERS])
 def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     season, after = season_or_404(request, slug), None
     with suppress(ValueError):
         after = date.fromisoformat(request.GET.get("after", ""))
-    context = _board(season, after)
+    asked = {name: request.GET.get(name, "").replace("\0", "")[:80] for name in FILTERS}
+    where = {name: value for name, value in asked.items() if value}
+    context = _filtered_board(season, where, after) if where else _board(season, after)
     search = names.bare(request.GET.get("q", ""))
     page = paged(request, [row for row in context["rows"] if search in names.bare(row.line.name)])
-    form = standings.recent_form(season, [row.line.player_id for row in page], after)
-    for row in page:
-        row.form = form[row.line.player_id]
+    if not where:
+        form = standings.recent_form(season, [row.line.player_id for row in page], after)
+        for row in page:
+            row.form = form[row.line.player_id]
     context |= {
         "page": page,
         "after": after,
         "search": search,
-        "race": None if search else _race(season, context["leaders"], after),
+        "filters": partial(_filters, season, where),  # Only the whole page asks for them.
+        "race": None if search or where else _race(season, context["leaders"], after),
     }
     return page_or_part(request, "league/leaderboard.html", "board", context)
 
@@ -119,7 +175,7 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     context = _board(season) | invitation_to(request, season.get_absolute_url())
-    rows = [row for row in context["rows"] if row.line.tables or row.line.points]
+    rows = [row for row in context["rows"] if row.line.tables or row.line.points or row.line.rank]
     context["slides"] = slides(rows, ROWS_ON_SCREEN)
     return page_or_part(request, "league/screen.html", "screen", context)
 

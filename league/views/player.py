@@ -13,9 +13,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from league import charts, names, rounds, scoring, stamps, standings
 from league.models import Player, Result, Season, Standing
 from league.qualifying import Line
+from league.views import explaining
 from league.views.access import season_or_404, visible
 from league.views.caching import public
 from league.views.responses import paged
+
+MOST_OPPONENTS = 400
+DETAIL_COLUMNS = ("did_not_finish", *scoring.Details._fields)
 
 
 @dataclass
@@ -31,6 +35,10 @@ class Entry:
     seats: int = 0
     is_draw: bool = False
     total: int = 0
+    did_not_finish: bool = False
+    # Only for those on the page that is shown.
+    result: Result | None = None
+    sum: str = ""
 
 
 @dataclass
@@ -59,11 +67,12 @@ def _results_beside(season: Season, player: Player) -> dict[int, list[Any]]:
 def _account(season: Season, player: Player, results_at: dict[int, list[Any]]) -> list[Entry]:
     """In the order that they were paid, with running totals."""
     results = player.results.filter(table__season=season, finish__isnull=False)
-    rows: Any = results.values_list("table__played_at", "table__night", "change", "table", "finish")
+    columns = "table__played_at", "table__night", "change", "table", "finish", "did_not_finish"
+    rows: Any = results.values_list(*columns)
     entries = []
-    for played_at, night, change, table, finish in rows:
+    for played_at, night, change, table, finish, did_not_finish in rows:
         finishes = [result.finish for result in results_at[table]]
-        entry = Entry(played_at, night, change, table, finish)
+        entry = Entry(played_at, night, change, table, finish, did_not_finish=did_not_finish)
         entry.seats = len(finishes)
         entry.is_draw = scoring.is_draw(finishes)
         entries.append(entry)
@@ -77,6 +86,20 @@ def _account(season: Season, player: Player, results_at: dict[int, list[Any]]) -
         total += entry.change
         entry.total = total
     return entries
+
+
+def _explained(season: Season, player: Player, shown: list[Entry]) -> dict[str, Any]:
+    """Gives each entry on the page its result and its sum, and the page what else explains them."""
+    results = Result.objects.filter(table__in=[entry.table_id for entry in shown])
+    beside = defaultdict(list)
+    for row in results.values_list("table_id", "player_id", "finish", *DETAIL_COLUMNS, named=True):
+        beside[row.table_id].append(row)
+    context = explaining.of(season).of_player(season, player.pk, beside)
+    own = {own.table_id: own for own in results.filter(player=player).select_related("table")}
+    for entry in shown:
+        entry.result = own.get(entry.table_id)
+        entry.sum = context["sums"].get(entry.table_id, "")
+    return context
 
 
 def _opponents(
@@ -112,6 +135,7 @@ def _charts(season: Season, player: Player, entries: list[Entry]) -> dict[str, A
         "rank_chart": charts.line_chart(nights, {player.name: ranks}, ranks=True),
         "most_points": max(totals, default=0),
         "fewest_points": min(totals, default=0),
+        "was_unranked": None in ranks,
         "best_rank": min(filter(None, ranks), default=None),
     }
 
@@ -144,16 +168,19 @@ def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     entries = _account(season, player, results_at)
     page = paged(request, entries[::-1], 25)
     played = [entry for entry in entries if entry.table_id]
+    opponents = _opponents(player, played, results_at)
     context = {
         "season": season,
         "player": player,
         "line": line,
-        "opponents": _opponents(player, played, results_at),
+        "opponents": opponents[:MOST_OPPONENTS],
+        "more_opponents": len(opponents[MOST_OPPONENTS:]),
         "page": page,
         "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
         "form": played[-standings.RECENT_TABLES :],
         "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
         "other_seasons": _other_seasons(request, season, player),
+        **_explained(season, player, list(page)),
         **_charts(season, player, entries),
     }
     return render(request, "league/player.html", context)

@@ -3,52 +3,79 @@
 from datetime import date, timedelta
 from functools import partial
 from itertools import groupby
+from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, Prefetch, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import dateformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import forecast, ledger, names, scoring, standings
+from league.facts import ORDER
 from league.models import Player, Result, Season, Table
 from league.picking import Picker
 from league.qualifying import Line
 from league.rounds import numbers
-from league.templatetags.league_tags import points, signed
-from league.views import working
+from league.templatetags.league_tags import SEATS_ON_A_CARD, points, signed
+from league.views import explaining
 from league.views.access import season_or_404
 from league.views.caching import public, the_season
+from league.views.explaining.stakes import MOST_LISTED, working
 from league.views.responses import page_or_part, paged
 from league.views.sharing import reachable_url, the_network
 
 BIGGEST_MOVERS = 3
 LEADERS_IN_RECAP = 5
+SEATS_ON_A_PAGE = 100
+MOST_FORECASTS = 24
 
 
 def rounds(tables: list[Table]) -> list[list[Table]]:
     return [list(together) for moment, together in groupby(tables, lambda table: table.played_at)]
 
 
+def _for_cards(season: Season) -> QuerySet[Table]:
+    """Of a large table, only the seats on its card, and the last: that tells if it was a draw."""
+    if season.max_seats <= SEATS_ON_A_CARD:
+        return season.seated_tables()
+    results = Result.objects.select_related("player").annotate(
+        turn=Window(RowNumber(), partition_by="table", order_by=[ORDER.asc(nulls_last=True), "id"]),
+        seated=Window(Count("id"), partition_by="table"),
+    )
+    shown = results.filter(Q(turn__lte=SEATS_ON_A_CARD) | Q(turn=F("seated")))
+    return season.tables.prefetch_related(Prefetch("results", shown))
+
+
 @public(the_season, reads=["page"])
 def table_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    page = paged(request, season.seated_tables().order_by("-played_at", "id"), 24)
-    round_numbers = numbers(season, [table.night for table in page])
-    context = {"season": season, "page": page, "round_numbers": round_numbers}
+    page = paged(request, _for_cards(season).order_by("-played_at", "id"), 24)
+    context = {
+        "season": season,
+        "page": page,
+        "round_numbers": numbers(season, [table.night for table in page]),
+        "dropped": explaining.of(season).dropped(season, list(page)),
+    }
     return render(request, "league/tables.html", context)
 
 
-@public(the_season)
+@public(the_season, reads=["page"])
 def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season = season_or_404(request, slug)
     found = get_object_or_404(season.seated_tables(), pk=pk)
+    seats = found.seats
+    page = paged(request, seats, SEATS_ON_A_PAGE)
+    shown = slice(max(page.start_index() - 1, 0), page.end_index())
     context = {
         "season": season,
         "table": found,
-        "working": working.of_table(found),
+        "seats": seats,
+        "page": page,
         "round_numbers": numbers(season, [found.night]),
+        **explaining.of(season).of_result(found, seats, shown),
     }
     return render(request, "league/table.html", context)
 
@@ -123,6 +150,7 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
         "page": page,
         "rounds": rounds(tables),
         "round_numbers": numbers(season, [night]),
+        "dropped": explaining.of(season).dropped(season, tables),
         "movers": _biggest(moves),
         "recap": _recap(season, night, tables, after, moves),
         "link": reachable_url(request, request.path),
@@ -135,15 +163,7 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
 @public()
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    sizes = [
-        {
-            "seats": seats,
-            "factor": season.rules.point_factor(seats),
-            "shares": working.share_labels(seats),
-        }
-        for seats in range(season.min_seats, season.max_seats + 1)
-    ]
-    context = {"season": season, "sizes": sizes, "working": working.example(season)}
+    context = {"season": season, **explaining.of(season).of_rules(season)}
     return render(request, "league/rules.html", context)
 
 
@@ -152,9 +172,31 @@ def _leaders(season: Season, most: int) -> list[int]:
     return list(best_first.values_list("player", flat=True)[:most])
 
 
+def _forecast(season: Season, board: scoring.Board, picked: list[Line]) -> dict[str, Any]:
+    """At a large table, only the first and last places, and only for the first players."""
+    rules, players = season.rules, [line.player_id for line in picked]
+    results = [Result(player=Player(name=line.name), rank_before=line.rank) for line in picked]
+    worked = working(rules, scoring.price(rules, board, players), results)
+    places = list(range(len(picked)))
+    if len(places) > MOST_LISTED:
+        places = places[:4] + places[-4:]
+    return {
+        "working": worked,
+        "paid_seats": worked.seats[:SEATS_ON_A_PAGE],
+        "places_shown": [place + 1 for place in places],
+        "is_abridged": len(places) < len(picked),
+        "prospects": [
+            (line, forecast.prospects(rules, board, players, line.player_id, places))
+            for line in picked[:MOST_FORECASTS]
+        ],
+    }
+
+
 @public(the_season, reads=["q", "player", "newcomers"])
 def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
+    if not explaining.of(season).HAS_FORECAST:
+        return redirect("rules", slug)
     board = ledger.board_of(ledger.stored_tallies(season.pk))
     picker = Picker(
         Player.listed().filter(season.players_filter()),
@@ -182,14 +224,7 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     }
 
     if season.rules.allows(len(picked)):
-        players = [line.player_id for line in picked]
-        price = scoring.price(season.rules, board, players)
-        results = [Result(player=Player(name=line.name), rank_before=line.rank) for line in picked]
-        context["working"] = working.working(season.rules, price, results)
-        context["prospects"] = [
-            (line, forecast.prospects(season.rules, board, players, line.player_id))
-            for line in picked
-        ]
+        context |= _forecast(season, board, picked)
     is_a_search = "q" in request.GET and "newcomers" not in request.GET
     part = "people" if is_a_search else "forecast"
     return page_or_part(request, "league/stakes.html", part, context)

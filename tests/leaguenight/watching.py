@@ -36,6 +36,8 @@ def _with_queries(season):
     four = season.standings.order_by("player").values_list("player", flat=True)[:4]
     yield f"{board}stakes/?" + "&".join(f"player={player}" for player in four)
     yield f"{board}?q=a"
+    for game in season.tables.exclude(game="").values_list("game", flat=True):
+        yield f"{board}?game={game}"
     if first := season.tables.first():
         yield f"{board}?after={first.night}"
         yield f"/api/v1/seasons/{season.slug}/tables?night={first.night}"

@@ -33,6 +33,13 @@ from tests.forms import form_on, send
 
 BY = "A test"
 WRITES = []
+AUTUMN = {
+    "slug": "autumn",
+    "system": "own",
+    "place_points": "5,2,0,-2",
+    "formula": "knockouts + min(all_rebuys, 1)",
+    "best_results": 1,
+}
 
 
 def write(function):
@@ -46,12 +53,15 @@ def at(nights_ago, clock):
 
 
 class Club:
-    """Two seasons that share three players, a playoff and a free bracket."""
+    """Two seasons that share three players, a playoff and a free bracket.
+
+    Autumn has its own points, and only each player's best result counts there.
+    """
 
     def __init__(self, dice, clock):
         self.dice, self.clock = dice, clock
         self.account = OrganizerFactory()
-        spring, autumn = SeasonFactory(slug="spring", playoff_size=4), SeasonFactory(slug="autumn")
+        spring, autumn = SeasonFactory(slug="spring", playoff_size=4), SeasonFactory(**AUTUMN)
         for season, nights_ago, places in [
             (spring, 14, "Ada Bram Cleo Dario"),
             (spring, 7, "Elif Ada=Bram Femi"),
@@ -358,8 +368,9 @@ def anonymize(club):
 
 @write
 def change_the_rules(club):
-    points = Decimal(club.dice.randrange(100, 900)) / 100
-    club.press(f"{room(club.season())}settings/", "See what", "Save", points_per_seat=points)
+    points, season = Decimal(club.dice.randrange(100, 900)) / 100, club.season()
+    rule = {"stakes": "points_per_seat", "own": "place_points"}[season.system]
+    club.press(f"{room(season)}settings/", "See what", "Save", **{rule: points})
 
 
 @write

@@ -1,14 +1,19 @@
-"""A table's sums, laid out for `league/parts/working.html`. The numbers are all the ledger's."""
+"""The stakes system, as sums that a player can check. The numbers are all the ledger's."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from league import scoring
 from league.models import Player, Result, Season, Table
 from league.scoring import Basis, Board, Price, Rules
+
+HAS_FORECAST = True
+MOST_LISTED = 12  # Seats whose shares are all written out.
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,10 @@ class Seat:
     @property
     def is_tied(self) -> bool:
         return len(self.shares) > 1
+
+    @property
+    def last_place(self) -> int:
+        return (self.result.finish or 1) + len(self.shares) - 1
 
 
 @dataclass(frozen=True)
@@ -51,10 +60,6 @@ class Working:
     def tied(self) -> list[Player]:
         return [seat.result.player for seat in self.seats if seat.is_tied]
 
-    @property
-    def floored(self) -> list[Result]:
-        return [seat.result for seat in self.seats if seat.result.payout != seat.result.change]
-
 
 def _share_label(share: Fraction) -> str:
     return f"+{share}" if share > 0 else str(share).replace("-", "−")
@@ -82,10 +87,10 @@ def working(rules: Rules, price: Price, results: list[Result]) -> Working:
     return Working(rules, price, seats)
 
 
-def of_table(table: Table) -> Working | None:
+def of_table(table: Table, results: list[Result] | None = None) -> Working | None:
     if table.stake is None:
         return None
-    results = table.seats
+    results = results or table.seats
     ranks = [result.rank_before for result in results]
     price = Price(
         table.ranked or 0, ranks, table.reversed_total or 0, table.stake, Basis(table.basis)
@@ -94,9 +99,9 @@ def of_table(table: Table) -> Working | None:
 
 
 def example(season: Season) -> Working:
-    """The author's example, under this season's rules and at a size that it allows."""
+    """The author's example, under this season's rules and at a size that it allows, if few."""
     rules = season.rules
-    seats = min(max(4, rules.min_seats), rules.max_seats)
+    seats = min(max(4, rules.min_seats), rules.max_seats, MOST_LISTED)
     board = Board({rank: (21 - rank) * 1000 for rank in range(1, 21)})
     ranked = [1, 5, *range(7, 21)]  # Each player's id is their rank.
     newcomer = 0
@@ -114,3 +119,37 @@ def example(season: Season) -> Working:
         for seat in range(seats)
     ]
     return working(rules, price, results)
+
+
+def paid(result: Result) -> int | None:
+    return result.change
+
+
+def dropped(season: Season, tables: Sequence[Table]) -> set[int]:
+    return set()
+
+
+def of_result(table: Table, seats: list[Result], shown: slice) -> dict[str, Any]:
+    worked = of_table(table, seats)
+    return {"working": worked, "paid_seats": worked.seats[shown]} if worked else {}
+
+
+def of_player(season: Season, player: int, shown: Mapping[int, Sequence[Any]]) -> dict[str, Any]:
+    return {"sums": {}}
+
+
+def _shares_in_short(seats: int) -> list[str]:
+    if seats <= MOST_LISTED:
+        return share_labels(seats)
+    ends = share_labels(6)  # Every larger table begins and ends as this one does.
+    return [*ends[:3], "…", *ends[3:]]
+
+
+def of_rules(season: Season) -> dict[str, Any]:
+    allowed = range(season.min_seats, season.max_seats + 1)
+    rules, worked = season.rules, example(season)
+    sizes = [
+        {"seats": seats, "factor": rules.point_factor(seats), "shares": _shares_in_short(seats)}
+        for seats in sorted({*allowed[: MOST_LISTED - 1], allowed[-1]})
+    ]
+    return {"sizes": sizes, "working": worked, "paid_seats": worked.seats}

@@ -1,0 +1,196 @@
+"""A league's own points, as sums that a player can check."""
+
+import decimal
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from league import formula, own_points, scoring
+from league.models import Player, Result, Season, Table
+from league.own_points import Part, Payer, Sum
+from league.scoring import Details
+from league.templatetags.league_tags import number, points
+
+HAS_FORECAST = False
+MOST_PARTS_WRITTEN = 3
+EXAMPLE_SEATS = 8
+
+
+class Seat(NamedTuple):
+    result: Result
+    sum: str
+    is_dropped: bool = False
+
+
+class Counted(NamedTuple):
+    result: int
+    table: int
+    payout: int
+
+
+def paid(result: Result) -> int | None:
+    return result.payout
+
+
+def _bracketed(text: str) -> str:
+    return f"({text})" if " " in text or text.startswith("−") else text
+
+
+def _part_written(season: Season, part: Part) -> str:
+    if not season.formula.strip():
+        return number(part.place_points)
+    worked = formula.written(season.formula, part.values)
+    if not season.place_points.strip():
+        return worked
+    binds_loosely = re.search(r"^[−+]|\bif\b|[<>=≤≥≠]", worked)
+    return f"{number(part.place_points)} + {f'({worked})' if binds_loosely else worked}"
+
+
+def _written(season: Season, worked: Sum) -> str:
+    """One result's sum. It is empty where there is nothing to work out."""
+    parts = worked.parts
+    if not parts:
+        return ""
+    with decimal.localcontext(formula.ARITHMETIC):
+        total = sum((part.place_points + part.from_formula for part in parts), Decimal(0))
+        is_exact = total * worked.multiplier * 100 == worked.payout * len(parts)
+    if len(parts) == 1:
+        text = _part_written(season, parts[0])
+    elif len(parts) <= MOST_PARTS_WRITTEN:
+        each = [_bracketed(_part_written(season, part)) for part in parts]
+        text = f"({' + '.join(each)}) ÷ {len(parts)}"
+    else:
+        text = f"{number(formula.rounded(total, 4))} ÷ {len(parts)}"
+    if worked.multiplier != 1:
+        text = f"{_bracketed(text)} × {number(worked.multiplier)}"
+    if is_exact and text == number(total):
+        return ""
+    text = f"{text} {'=' if is_exact else '≈'} {points(worked.payout)}"
+    if len(parts) == 1:
+        return text
+    shared = {"first": parts[0].place, "last": parts[-1].place, "sum": text}
+    return _("Places %(first)s to %(last)s, shared: %(sum)s") % shared
+
+
+def _sums(
+    season: Season, payer: Payer, results: Sequence[Any], multiplier: Decimal, seats: Sequence[int]
+) -> list[str]:
+    """`results` are all of one table's, and `seats` the indexes of those to write out."""
+    places = [scoring.DNF if result.did_not_finish else result.finish for result in results]
+    details = [Details(result.score, result.knockouts, result.rebuys) for result in results]
+    return [_written(season, worked) for worked in payer.sums(places, details, multiplier, seats)]
+
+
+def _best_results(season: Season, players: Any) -> dict[int, list[Counted]]:
+    """Those that count for each player. Only one that once moved their total can be among them."""
+    once_counted = Q(number__lte=season.best_results) | Q(change__gt=0)
+    results = Result.objects.filter(once_counted, player__in=players, table__season=season)
+    found = defaultdict(list)
+    for player, *row in results.order_by("number").values_list("player", "id", "table", "payout"):
+        found[player].append(Counted(*row))
+    for player, rows in found.items():
+        out = own_points.dropped([row.payout for row in rows], season.best_results)
+        found[player] = [row for index, row in enumerate(rows) if index not in out]
+    return found
+
+
+def dropped(season: Season, tables: Sequence[Table]) -> set[int]:
+    if not season.best_results:
+        return set()
+    results = Result.objects.filter(table__in=tables, finish__isnull=False)
+    best = _best_results(season, results.values("player"))
+    counted = {row.result for rows in best.values() for row in rows}
+    return set(results.values_list("id", flat=True)) - counted
+
+
+def of_result(table: Table, seats: list[Result], shown: slice) -> dict[str, Any]:
+    if not table.counts:
+        return {}
+    season = table.season
+    sums = _sums(season, Payer(season.rules), seats, table.multiplier, range(len(seats))[shown])
+    out = dropped(season, [table])
+    paid_seats = zip(seats[shown], sums, strict=True)
+    return {
+        "paid_seats": [Seat(result, text, result.pk in out) for result, text in paid_seats],
+        "any_dropped": any(result.pk in out for result in seats[shown]),
+        "is_draw": scoring.is_draw([result.finish for result in seats]),
+        "players": len(seats),
+        **_in_words(season),
+    }
+
+
+def of_player(season: Season, player: int, shown: Mapping[int, Sequence[Any]]) -> dict[str, Any]:
+    payer, sums = Payer(season.rules), {}
+    multipliers = dict(Table.objects.filter(pk__in=shown).values_list("id", "multiplier"))
+    for table, results in shown.items():
+        seat = [result.player_id for result in results].index(player)
+        [sums[table]] = _sums(season, payer, results, multipliers[table], [seat])
+    if not season.best_results:
+        return {"sums": sums}
+    best = _best_results(season, [player])[player]
+    return {
+        "sums": sums,
+        "dropped_tables": set(shown) - {row.table for row in best},
+        "results_left": season.best_results - len(best),
+        "to_beat": min((row.payout for row in best), default=None),
+    }
+
+
+def _in_words(season: Season) -> dict[str, Any]:
+    meanings = {
+        "place": _("your place, where 1 is the winner"),
+        "players": _("how many played"),
+        "score": _("your score"),
+        "knockouts": _("how many players you knocked out"),
+        "rebuys": _("how many times you bought back in"),
+        "all_rebuys": _("everyone's rebuys together"),
+    }
+    used = formula.read(season.formula).names
+    return {
+        "formula": formula.written(season.formula) if season.formula.strip() else "",
+        "meanings": [(name, meaning) for name, meaning in meanings.items() if name in used],
+    }
+
+
+def _place_runs(season: Season) -> list[tuple[int, int, Decimal]]:
+    """Neighbouring places that pay the same: the first, the last and their points."""
+    runs, last = [], 0
+    for worth, places in groupby(own_points.read_place_points(season.place_points)):
+        first, last = last + 1, last + len(list(places))
+        runs.append((first, last, worth))
+    return runs
+
+
+def _made_up_result(season: Season, place: int, players: int) -> Result:
+    name = _("Player %(letter)s") % {"letter": chr(ord("A") + (place - 1) % 26)}
+    result = Result(player=Player(name=name), place=place, finish=place)
+    if season.needs_scores:
+        mean = Decimal(season.table_total or 0) / players if season.table_total is not None else 50
+        lead = (players + 1 - 2 * place) * (-1 if season.lowest_score_wins else 1)
+        result.score = formula.rounded(Decimal(mean + lead * (abs(mean) or 50) / (2 * players)))
+    if season.uses_knockouts:
+        result.knockouts = {1: players // 2, 2: (players - 1) // 2}.get(place, 0)
+    if season.uses_rebuys:
+        result.rebuys = int(place == 2)
+    return result
+
+
+def of_rules(season: Season) -> dict[str, Any]:
+    players = max(season.min_seats, min(season.max_seats, EXAMPLE_SEATS))
+    results = [_made_up_result(season, place, players) for place in range(1, players + 1)]
+    places, details = range(1, players + 1), [result.details for result in results]
+    example = []
+    with suppress(own_points.Unpayable):  # A formula need not suit made-up numbers.
+        sums = Payer(season.rules).sums(places, details, seats=range(min(players, EXAMPLE_SEATS)))
+        for result, worked in zip(results, sums, strict=False):
+            result.payout = worked.payout
+            example.append(Seat(result, _written(season, worked)))
+    runs = _place_runs(season)
+    return {"paid_seats": example, "players": players, "place_runs": runs, **_in_words(season)}
