@@ -37,6 +37,8 @@ class TableForm(ChoosesRound, DatedForm, HasAddedFields):
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             self.offer_rounds(self.instance.season, self.instance)
+            if "round" in self.fields and not _has_stakes(self.instance):
+                self.fields["round"].help_text = ""  # It tells how stakes are priced.
         elif newest := Season.objects.filter(is_closed=False).first():
             self.offer_rounds(newest, None)
 

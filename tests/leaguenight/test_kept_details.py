@@ -2,7 +2,7 @@
 
 import pytest
 
-from league.actions import players, tables
+from league.actions import anonymizing, players, tables
 from league.models import Season, Table
 from league.models.table import Occasion
 from league.scoring import DNF, Details
@@ -52,7 +52,7 @@ def test_a_backup_keeps_them(table):
 
 def test_merging_and_anonymizing_keep_the_points(table):
     players.merge(player("Bram"), player("Abraham"), by="A test")
-    players.anonymize(player("Ada"), by="A test")
+    anonymizing.anonymize(player("Ada"), by="A test")
     assert list(totals(table.season).values()) == list(PAID.values())
     assert "Ada" not in Table.objects.get().venue
     assert is_replayed()
@@ -63,6 +63,7 @@ def test_the_admin_edits_them_without_a_word_of_stakes(organizer, table):
     for shown in (page, organizer.get("/admin/league/table/")):
         assert "stake" not in words(shown).lower()
     assert "Rank going in" not in words(page)
+    assert "priced" not in words(page)
     send(organizer, form_on(page, "Save"), multiplier=1, **{"results-0-knockouts": 3})
     assert totals(table.season)["Ada"] == "53.00"
 
