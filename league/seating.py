@@ -13,6 +13,9 @@ THIRD_MEETING = 50.0
 RECENT_MEETING = 0.15
 UNEVEN_STAKE = 20.0  # Times the square of a table's relative distance from the mean stake.
 TRIES_A_PLAYER, MOST_TRIES = 250, 25_000
+# A result with more players is a field or a race: they did not all sit together.
+LARGEST_TABLE = 20
+MOST_SPLITS = 8
 
 
 def splits(players: int, rules: Rules) -> list[list[int]]:
@@ -24,6 +27,20 @@ def splits(players: int, rules: Rules) -> list[list[int]]:
         if rules.allows(size) and rules.allows(largest):
             found.append([size + 1] * larger + [size] * (tables - larger))
     return found
+
+
+def usual_size(rules: Rules, table_size: int) -> float:
+    """Midway between the limits, unless they allow more players than any table holds."""
+    if rules.max_seats > LARGEST_TABLE:
+        return table_size
+    return (rules.min_seats + rules.max_seats) / 2
+
+
+def likeliest_splits(players: int, rules: Rules, usual: float) -> list[list[int]]:
+    """Those nearest to tables of the usual size come first. Wide limits allow too many to offer."""
+    found = splits(most_seated(players, rules), rules)
+    found.sort(key=lambda sizes: abs(len(sizes) - players / usual))
+    return found[:MOST_SPLITS] if rules.max_seats > LARGEST_TABLE else found
 
 
 def most_seated(players: int, rules: Rules) -> int:
@@ -113,6 +130,7 @@ def balanced(
     unevenness = UNEVEN_STAKE / mean**2
     seats = [(table, seat) for table, size in enumerate(sizes) for seat in range(size)]
     tries = min(TRIES_A_PLAYER * len(players), MOST_TRIES)
+    tries = min(tries, MOST_TRIES * LARGEST_TABLE // max(sizes))  # A try costs a table's size.
     swaps = zip(dice.choices(seats, k=tries), dice.choices(seats, k=tries), strict=True)
     for (here, seat), (there, other_seat) in swaps:
         if here == there:

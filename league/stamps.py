@@ -5,6 +5,7 @@ EVERYTHING = "everything"
 # Every write moves this one.
 ANY_WRITE = "any write"
 ANY_BRACKET = "any bracket"
+ANY_FIELD = "any field"
 
 
 def season(slug: str) -> str:

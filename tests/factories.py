@@ -8,6 +8,7 @@ from factory.django import DjangoModelFactory
 from brackets import actions
 from brackets.models import Bracket
 from league import ledger, names
+from league.actions import field, nights
 from league.models import Adjustment, CheckIn, Member, Player, Result, Season, Table, writing
 from league.models.table import night_of, this_night
 
@@ -113,6 +114,14 @@ class BracketFactory(DjangoModelFactory):
         bracket = model_class(**fields)
         actions.create(bracket, entrants, by="A test")
         return bracket
+
+
+def drawn_field(season, who):
+    """Checks these names in, and draws their seats."""
+    people = [player(name) for name in who]
+    for person in people:
+        nights.check_in(season, person, "here", by="A test")
+    return field.draw(season, [person.pk for person in people], by="A test")
 
 
 def crowd(season, size, rounds=()):

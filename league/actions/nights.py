@@ -23,6 +23,8 @@ METHODS = {
     "rank": gettext_noop("By rank"),
     "random": gettext_noop("At random"),
 }
+# With no stakes to even out, balancing only keeps apart those who have met.
+METHODS_WITHOUT_STAKES = METHODS | {"balanced": gettext_noop("New opponents")}
 
 
 def check_in(season: Season, player: Player, state: str, *, by: str) -> None:

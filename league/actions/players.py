@@ -9,7 +9,18 @@ from league import events, ledger, names
 from league.actions.anonymizing import RENAMED, anonymize
 from league.actions.conflicts import as_stored
 from league.errors import Refused
-from league.models import Adjustment, Merge, Player, Result, Season, Table, log, references, writing
+from league.models import (
+    Adjustment,
+    Field,
+    Merge,
+    Player,
+    Result,
+    Season,
+    Table,
+    log,
+    references,
+    writing,
+)
 
 __all__ = [
     "RENAMED",
@@ -59,6 +70,9 @@ def _refuse_if_they_met(one: Player, other: Player) -> None:
             "%(one)s and %(other)s sat together at %(table)s in %(season)s, so they are two people."
         )
         raise Refused(message % {**both, "table": table, "season": table.season})
+    if field := Field.running().filter(entries__player=one).filter(entries__player=other).first():
+        message = _("%(one)s and %(other)s are both in %(field)s, which is still being played.")
+        raise Refused(message % {**both, "field": field})
     for reference in references.moving():
         if reference.tells_apart and (row := reference.doubles(one, other).first()):
             message = _("%(one)s and %(other)s are both in %(bracket)s.")

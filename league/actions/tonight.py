@@ -6,19 +6,22 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property, partial
 from itertools import combinations
+from math import inf
 from random import Random
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from league import ledger, scoring, seating
-from league.models import CheckIn, Player, Result, Season, Table
+from league import ledger, scoring, seating, systems
+from league.models import CheckIn, Field, Player, Result, Season, Table
 from league.models.table import this_night, timed
 from league.picking import Picker
 from league.seating import Seating
 
 RECENT_NIGHTS = 4
 REGULARS_OVER = 10
+# So that a field which ends after 05:00 can still have its last tap undone.
+FIELD_LISTED_FOR = timedelta(hours=24)
 
 
 def _last_nights(season: Season, count: int, before: date = date.max) -> list[date]:
@@ -70,7 +73,10 @@ def _meetings(results: QuerySet[Result]) -> Counter[frozenset[int]]:
     ):
         seated[table].append(player)
     return Counter(
-        frozenset(pair) for players in seated.values() for pair in combinations(players, 2)
+        frozenset(pair)
+        for players in seated.values()
+        if len(players) <= seating.LARGEST_TABLE
+        for pair in combinations(players, 2)
     )
 
 
@@ -131,9 +137,23 @@ class Night:
         return [table for table in tonight if table.status == Table.Status.OPEN]
 
     @cached_property
+    def fields(self) -> list[Field]:
+        """The latest, and any that an earlier night left running."""
+        is_recent = Q(night=self.date) | Q(played_at__gt=timezone.now() - FIELD_LISTED_FOR)
+        return list(self.season.fields.filter(is_recent | Q(pk__in=Field.running())))
+
+    @cached_property
+    def running(self) -> list[Field]:
+        """The fields that are being played, latest first."""
+        return [field for field in reversed(self.fields) if field.is_running]
+
+    @cached_property
     def free(self) -> list[int]:
         """Who could sit down now. Those who have played least, then came first, are first."""
         busy = {seat.player_id for table in self.in_play for seat in table.seats}
+        for field in self.running:
+            if field.night == self.date:
+                busy.update(field.play().chairs)
         played = Counter(
             seat.player_id for table in self.tables if table.counts for seat in table.seats
         )
@@ -147,21 +167,47 @@ class Night:
         return ledger.board_of(ledger.stored_tallies(self.season.pk))
 
     @cached_property
+    def has_stakes(self) -> bool:
+        return self.season.system == systems.Stakes.name
+
+    @cached_property
+    def ranks(self) -> dict[int, int]:
+        """Of those who have come and are ranked."""
+        here = self.season.standings.filter(player__in=self.check_ins.values("player"))
+        return dict(here.exclude(rank=None).values_list("player", "rank"))
+
+    def stake(self, players: list[int]) -> int | None:
+        if not self.has_stakes:
+            return None
+        return scoring.price(self.season.rules, self.board, players).stake
+
+    def _strength(self, player: int) -> int:
+        """What they add to a table's stake. Without stakes, there is nothing to even out."""
+        if not self.has_stakes:
+            return 0
+        return scoring.reversed_rank(self.board.rank(player), self.board.ranked)
+
+    def _best_first(self, players: list[int]) -> list[int]:
+        if self.has_stakes:  # Points also order those at zero and below, who have no rank.
+            return sorted(players, key=lambda player: -self.board.points.get(player, 0))
+        return sorted(players, key=lambda player: self.ranks.get(player, inf))
+
+    @cached_property
     def name_of(self) -> dict[int, str]:
         seats = [seat for table in self.in_play for seat in table.seats]
         seated = {seat.player_id: seat.player.name for seat in seats}
         return seated | dict(self.check_ins.values_list("player", "player__name"))
 
     def propose(self, sizes: list[int], method: str, dice: Random) -> Seating:
-        players, board = self.free[: sum(sizes)], self.board
+        players = self.free[: sum(sizes)]
         if method == "random":
             return seating.at_random(players, sizes, dice)
         if method == "rank":
-            return seating.in_order(sorted(players, key=lambda p: -board.points.get(p, 0)), sizes)
+            return seating.in_order(self._best_first(players), sizes)
         results = Result.objects.filter(table__season=self.season)
         recent = _last_nights(self.season, RECENT_NIGHTS, before=self.date)
         return seating.balanced(
-            {player: scoring.reversed_rank(board.rank(player), board.ranked) for player in players},
+            {player: self._strength(player) for player in players},
             sizes,
             tonight=_meetings(results.filter(table__night=self.date)),
             recently=_meetings(results.filter(table__night__in=recent)),

@@ -1,4 +1,5 @@
 from league.models.base import Stored
+from league.models.field import Entry, Field, Tap
 from league.models.history import Change, log, record
 from league.models.imports import Import, Upload
 from league.models.invitation import Invitation
@@ -16,7 +17,9 @@ __all__ = [
     "Adjustment",
     "Change",
     "CheckIn",
+    "Entry",
     "Evening",
+    "Field",
     "Import",
     "Invitation",
     "Member",
@@ -32,6 +35,7 @@ __all__ = [
     "Standing",
     "Stored",
     "Table",
+    "Tap",
     "Upload",
     "Venue",
     "log",

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, ForeignKey, Model, OuterRef, QuerySet
 
+from league.models.field import Entry
 from league.models.player import Merge, Player
 from league.models.season import CheckIn, Member, Standing
 from league.models.table import Adjustment, Result
@@ -45,6 +46,7 @@ registered = [
     Reference(Adjustment),
     Reference(Member, once_per=("season",)),
     Reference(CheckIn, once_per=("season", "night")),
+    Reference(Entry, once_per=("field",)),
     Reference(Standing, moves=False),  # The ledger writes them again.
     Reference(Player, "merged_into", moves=False),
     Reference(Merge, "kept", moves=False),

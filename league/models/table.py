@@ -47,6 +47,10 @@ def _moment(at: str) -> str:
     return when(datetime.fromisoformat(at))
 
 
+def moment_of(moment: datetime) -> phrases.Fact:
+    return _moment(at=moment.astimezone(UTC).isoformat())
+
+
 def plausible(moment: datetime) -> None:
     if not 1900 <= moment.year <= 2200:
         raise ValidationError(_("The year must be from 1900 to 2200."))
@@ -84,7 +88,7 @@ class Dated(Stored):
         super().save(*args, **kwargs)
 
     def moment(self) -> phrases.Fact:
-        return _moment(at=self.played_at.astimezone(UTC).isoformat())
+        return moment_of(self.played_at)
 
 
 class Occasion(NamedTuple):

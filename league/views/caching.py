@@ -101,6 +101,10 @@ def any_write(**route: Any) -> list[str]:
     return [stamps.ANY_WRITE]
 
 
+def any_field(**route: Any) -> list[str]:
+    return [stamps.ANY_FIELD]
+
+
 def the_season(slug: str, **route: Any) -> list[str]:
     return [stamps.season(slug)]
 

@@ -20,9 +20,9 @@ from league.picking import Picker
 from league.qualifying import Line
 from league.rounds import numbers
 from league.templatetags.league_tags import SEATS_ON_A_CARD, points, signed
-from league.views import explaining
+from league.views import explaining, field_list
 from league.views.access import season_or_404
-from league.views.caching import public, the_season
+from league.views.caching import any_field, public, the_season
 from league.views.explaining.stakes import MOST_LISTED, working
 from league.views.responses import page_or_part, paged
 from league.views.sharing import reachable_url, the_network
@@ -133,12 +133,13 @@ def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
     return moves[:BIGGEST_MOVERS] + moves[-BIGGEST_MOVERS:]
 
 
-@public(the_season, the_network, reads=["page"])
+@public(the_season, any_field, the_network, reads=["page"])
 def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
     season = season_or_404(request, slug)
     page = paged(request, season.seated_tables().filter(night=night), 120)
     tables = list(page)
-    if not tables:
+    fields = field_list.running(season, night)
+    if not (tables or fields):
         raise Http404
     after = standings.leaderboard(season, night)
     before = standings.leaderboard(season, night - timedelta(days=1))
@@ -148,6 +149,7 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
         "season": season,
         "night": night,
         "page": page,
+        "fields": fields,
         "rounds": rounds(tables),
         "round_numbers": numbers(season, [night]),
         "dropped": explaining.of(season).dropped(season, tables),

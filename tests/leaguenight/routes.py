@@ -5,7 +5,7 @@ from uuid import uuid4
 from django.urls import URLResolver, get_resolver, reverse
 
 from brackets.models import Bracket
-from league.actions import helpers, players
+from league.actions import field, helpers, players
 from league.models import Import, Upload
 from tests.factories import (
     AdjustmentFactory,
@@ -13,6 +13,7 @@ from tests.factories import (
     SeasonFactory,
     TableFactory,
     day,
+    drawn_field,
     player,
 )
 from tests.helpers import win
@@ -30,7 +31,7 @@ API = [
 ]
 PUBLIC = ["home", "healthz", "login", "logout", "join", *OF_A_SEASON, *OF_A_BRACKET, *API]
 SCOREKEEPER = """organize history tonight check_in seating change_seats new_table edit_table
-    run_bracket match receipt""".split()
+    run_bracket match receipt new_field field field_tap field_late field_knockout""".split()
 ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment season_settings
     season_end close_season reopen_season players edit_player merge anonymize undo_merge import
     import_preview undo_import helpers entrants reseed new_bracket import_challonge backup
@@ -58,6 +59,12 @@ def addresses():
         places = dict(zip(AWKWARD_NAMES, order, strict=True))
         table = TableFactory(season=season, played_at=day(night), places=places)
     al = player(AWKWARD_NAMES[0])
+    running = drawn_field(season, AWKWARD_NAMES)
+    field.put_out(running, al.pk, by="olive")
+    season.check_ins.all().delete()
+    running.refresh_from_db()
+    running.played_at = day(2)  # Left from an earlier night, so that its players are free tonight.
+    running.save()
     bracket = BracketFactory(slug="cup", entrants=[*AWKWARD_NAMES, "Guest"])
     Bracket.objects.update(season=season)
     win(bracket, 1, "Guest", "1-2")
@@ -68,6 +75,7 @@ def addresses():
         "import_preview": Upload.objects.create(file_name="club.csv", content=sheet.encode()).pk,
         "undo_import": Import.objects.create(season=season, file_name="a.csv", made_season=0).pk,
     }
+    ids |= dict.fromkeys(["field", "field_tap", "field_late", "field_knockout"], running.pk)
     token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
     found = {}
     for name, arguments in routes():

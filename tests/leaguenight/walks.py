@@ -124,6 +124,21 @@ NIGHT = [
     ),
 ]
 
+FIELD = [
+    Walk("new_field", ["Draw the seats"], first=lambda: come(5)),
+    Walk("field_tap", ["Re-enter"], page="field"),
+    Walk("field_tap", ["Undo"], page="field"),
+    Walk("field_tap", ["Abandon"], page="field"),
+    Walk("field_late", ["Add"], {"name": "Quill"}, {"name": "Xanthe"}, adds=True),
+    Walk("field_late", ["Quill"], first=lambda: player("Quill")),
+    Walk(
+        "field_knockout",
+        ["Save"],
+        lambda: {"by": player("Dario").pk},
+        lambda: {"by": player("蒼太").pk},
+    ),
+]
+
 SEASON = [
     Walk("new_season", ["Start"], {"name": "Autumn"}, {"name": "Winter"}, adds=True),
     Walk("season_settings", [PREVIEW, "Save"], {"name": "Autumn"}, {"name": "Winter"}),
@@ -236,4 +251,4 @@ ADMIN = [
     ),
 ]
 
-WALKS = [*NIGHT, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]
+WALKS = [*NIGHT, *FIELD, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]

@@ -39,7 +39,7 @@ def _tap(request: HttpRequest, season: Season, button: str) -> HttpResponse:
     return render(request, "organize/check_in.html#row", context)
 
 
-def _lookalikes(request: HttpRequest, season: Season, name: str) -> list[Player]:
+def lookalikes(request: HttpRequest, season: Season, name: str) -> list[Player]:
     """Those whom a new name may be a slip for, unless the scorekeeper has said that it is not."""
     if request.POST.get("new") == name or Player.objects.filter(key=names.key(name)).exists():
         return []
@@ -83,7 +83,7 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
     form.fields["name"].widget.attrs["autofocus"] = "added" in request.GET
     if form.is_valid():
         name = form.cleaned_data["name"]
-        if not (alike := _lookalikes(request, season, name)):
+        if not (alike := lookalikes(request, season, name)):
             with refusals_on(form), saving(request, form) as done:
                 return done(_add(request, season, name), f"{request.path}?added")
     picker = tonight.picker(season, search_in(request))

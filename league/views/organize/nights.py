@@ -59,10 +59,12 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
         return sorted(named, key=lambda player: names.bare(player.name))
 
     seated = [player for table in night.seated for player in table]
+    played = [row.night for row in (*night.tables, *night.running)]
     context = {
         "season": season,
         "night": night,
         "rounds": list(reversed(rounds.grouped(season, night.tables))),
+        "public_night": max(played, default=None),
         "proposal": proposal,
         "changes": _changes(night, proposal) if proposal else [],
         "leavers": by_name(night.leavers),

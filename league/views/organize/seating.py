@@ -1,6 +1,5 @@
 """Dealing the free players to tables, and seating them."""
 
-from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -10,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import names, scoring, seating
+from league import names, seating
 from league.actions import nights, seasons
 from league.actions.nights import Night
 from league.errors import Refused
@@ -20,7 +19,6 @@ from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.organize.forms import posted
 from league.views.responses import page_or_part
 
-LARGEST_USUAL_TABLE = 12
 MOST_SPELLED_OUT = 6
 
 
@@ -32,7 +30,7 @@ class Person(NamedTuple):
 
 class DealtTable(NamedTuple):
     people: list[Person]
-    stake: int
+    stake: int | None
 
 
 def _split_label(sizes: list[int]) -> str:
@@ -57,28 +55,25 @@ class SeatingForm(SavingForm):
 
     def __init__(self, data: Any, night: Night, **kwargs: Any) -> None:
         super().__init__(data, **kwargs)
-        self.night, rules = night, night.season.rules
-        most = seating.most_seated(len(night.free), rules)
-        self.splits = {len(sizes): sizes for sizes in seating.splits(most, rules)}
+        self.night, season = night, night.season
+        usual = seasons.only_table_size(season) or seating.usual_size(
+            season.rules, season.table_size
+        )
+        likeliest = seating.likeliest_splits(len(night.free), season.rules, usual)
+        self.usual = len(likeliest[0]) if likeliest else 0
+        self.splits = {len(sizes): sizes for sizes in sorted(likeliest, key=len)}
+        methods = nights.METHODS if night.has_stakes else nights.METHODS_WITHOUT_STAKES
         fields: Any = self.fields
         fields["split"].choices = [(n, _split_label(sizes)) for n, sizes in self.splits.items()]
-        fields["method"].choices = [(key, gettext(name)) for key, name in nights.METHODS.items()]
+        fields["method"].choices = [(key, gettext(name)) for key, name in methods.items()]
 
     def _entered(self, name: str) -> Any:
         """A split that is no longer possible does not spoil the other fields."""
         self.is_valid()
         return self.cleaned_data.get(name) if self.is_bound else None
 
-    @cached_property
-    def usual_size(self) -> float:
-        season = self.night.season
-        middle = (season.min_seats + min(season.max_seats, LARGEST_USUAL_TABLE)) / 2
-        return seasons.only_table_size(season) or middle
-
     def choices(self) -> tuple[int, str]:
-        usual = len(self.night.free) / self.usual_size
-        nearest = min(self.splits, key=lambda count: abs(count - usual), default=0)
-        return self._entered("split") or nearest, self._entered("method") or "balanced"
+        return self._entered("split") or self.usual, self._entered("method") or "balanced"
 
     def picked(self) -> list[int]:
         free = {str(player): player for player in self.night.free}
@@ -122,7 +117,7 @@ def _drawn(form: SeatingForm) -> dict[str, Any]:
     tables = form.next_tables()
 
     def people(ids: list[int]) -> list[Person]:
-        return [Person(player, night.name_of[player], night.board.rank(player)) for player in ids]
+        return [Person(player, night.name_of[player], night.ranks.get(player)) for player in ids]
 
     initial = {
         "split": count,
@@ -136,10 +131,7 @@ def _drawn(form: SeatingForm) -> dict[str, Any]:
         "night": night,
         "form": SeatingForm(None, night, initial=initial),
         "refusals": form.non_field_errors(),
-        "tables": [
-            DealtTable(people(table), scoring.price(night.season.rules, night.board, table).stake)
-            for table in tables
-        ],
+        "tables": [DealtTable(people(table), night.stake(table)) for table in tables],
         "bench": people([player for player in night.free if player not in seated]),
     }
 
