@@ -78,6 +78,17 @@ def _fill_down(body: Numbered, column: int) -> None:
             row[column] = row[column] or above[column]
 
 
+def _settle_games(body: Numbered, layout: Layout) -> None:
+    """A game's name parts tables, so each row gets it, and in the spelling that came first."""
+    column, table, date = layout.extras["game"], _cell(layout, "table"), _date(layout)
+    spelled: dict[str, str] = {}
+    last_at: dict[tuple[str, str], str] = {}
+    for _number, row in body:
+        where = table(row), date(row)
+        game = row[column] or last_at.get(where, "")
+        row[column] = last_at[where] = spelled.setdefault(cells.plain(game).rstrip("."), game)
+
+
 def _overflow(row: list[str], layout: Layout) -> str:
     """A ninth player under eight places, or 32,000 split at its comma, runs past the header."""
     width = len(layout.header)
@@ -100,6 +111,8 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
     ]:
         if column is not None:
             _fill_down(body, column)
+    if "game" in layout.extras:
+        _settle_games(body, layout)
     for number, row in body:
         is_total = not (place(row) or adjustment(row)) and headers.word(name(row)) in headers.TOTALS
         if (name(row) or place(row) or score(row)) and not is_total:

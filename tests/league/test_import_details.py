@@ -79,6 +79,13 @@ def test_every_shape_takes_did_not_finish(content):
     assert dict(zip(table.names, table.orders, strict=True)) == {"Ada": 1, "Bram": 2, "Cleo": DNF}
 
 
+def test_a_games_spelling_does_not_part_a_table():
+    games = ["Azul", "Azul", "AZUL.", ""]
+    rows = [f"1,2026-01-05,P{place},{place},{game}" for place, game in enumerate(games, 1)]
+    table = only_table("\n".join(["table,played_at,player,place,game", *rows]))
+    assert (table.places, table.extras.game) == ([1, 2, 3, 4], "Azul")
+
+
 def test_places_under_players_names_are_no_scores():
     assert not only_table("Date,Ada,Bram\n2026-01-05,1,2").has_scores
 
