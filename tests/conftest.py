@@ -1,7 +1,9 @@
+import sqlite3
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import pytest
+from django.db import connection
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
@@ -63,3 +65,14 @@ def laptop(monkeypatch):
     monkeypatch.setattr(network, "socket", sockets)
     monkeypatch.setattr(network, "ifaddr", SimpleNamespace(get_adapters=adapters))
     return SimpleNamespace(addresses=addresses, route=route)
+
+
+@pytest.fixture
+def oldest_sqlite(db):
+    """SQLite 3.31, which Django supports, takes 999 values in a query."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    before = connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
+    yield
+    connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, before)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from league import facts, ledger, names, scoring, standings
+from league import facts, ledger, names, picking, scoring, standings
 from league.actions import rehearsal, tables
 from league.actions.tables import Report
 from league.models import Player, Result, Table
@@ -69,7 +69,9 @@ def _play(table: Table, seats: list[Result]) -> ledger.Tallies:
     ]
     games = _games(table, seats, since)
     in_order = list(games.values())
-    players = {player for game in in_order for player in game.players}
+    players: Any = {player for game in in_order for player in game.players}
+    if len(players) > picking.MOST_BY_ID:
+        players = season.standings.values("player")
     earlier = facts.earlier_payouts(season.point_system, season.pk, since, players)
     with ledger.naming_faults(in_order):
         paid = ledger.play(season.rules, tallies, in_order, adjustments, earlier)

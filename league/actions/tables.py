@@ -90,7 +90,7 @@ def require_playable(table: Table, seats: int) -> None:
 
 
 def _require_listed(places: Places) -> None:
-    if Player.listed().filter(pk__in=places).count() < len(places):
+    if len(Player.listed().in_bulk(places)) < len(places):
         raise Refused(_("One of these players has just been merged or deleted. Choose them again."))
 
 
@@ -183,6 +183,20 @@ def check_report(
     return _checked(table, places, details, occasion)
 
 
+def _store_seats(table: Table, wanted: dict[int, dict[str, Any]]) -> None:
+    """Writes only those that differ."""
+    seats = {seat.player_id: seat for seat in table.results.all()}
+    for player in seats.keys() - wanted.keys():
+        seats[player].delete()
+    for player, fields in wanted.items():
+        if not (seat := seats.get(player)):
+            table.results.create(player_id=player, **fields)
+        elif any(getattr(seat, name) != value for name, value in fields.items()):
+            for name, value in fields.items():
+                setattr(seat, name, value)
+            seat.save(update_fields=fields)
+
+
 def report(
     table: Table,
     played_at: datetime,
@@ -205,9 +219,7 @@ def report(
         before, was_open = stored.state(), stored.status == Table.Status.OPEN
         event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
-        table.results.exclude(player__in=places).delete()
-        for player, fields in result_fields(places, checked.details).items():
-            table.results.update_or_create(player_id=player, defaults=fields)
+        _store_seats(table, result_fields(places, checked.details))
         log(by, event(), table, before=before, after=table.state())
         return table
 
@@ -218,9 +230,9 @@ def doubled_in_round(table: Table, players: Collection[int] | None = None) -> st
         return ""
     others = table.season.tables.filter(played_at=table.played_at, is_final=False)
     others = others.exclude(pk=table.pk).exclude(status=Table.Status.VOID)
-    seated = table.results.values("player") if players is None else players
-    again = Result.objects.filter(table__in=others, player__in=seated)
-    twice = Player.objects.filter(pk__in=again.values("player"))
+    seated = table.results.values_list("player", flat=True) if players is None else players
+    elsewhere = Result.objects.filter(table__in=others).values_list("player", flat=True)
+    twice = list(Player.objects.in_bulk(set(seated) & set(elsewhere)).values())
     if not twice:
         return ""
     warning = ngettext(

@@ -179,8 +179,9 @@ class Table(Dated):
     @property
     def seats(self) -> list["Result"]:
         """Its results, winner first. A list of tables should be fetched `with_seats`."""
-        results = list(self.results.all())
-        models.prefetch_related_objects(results, "player")
+        is_fetched = "results" in getattr(self, "_prefetched_objects_cache", {})
+        # A join, as SQLite refuses to prefetch the players of a field of 1,000.
+        results = self.results.all() if is_fetched else self.results.select_related("player")
         return sorted(results, key=lambda result: (not result.order, result.order or 0, result.pk))
 
     @property

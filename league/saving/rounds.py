@@ -39,6 +39,8 @@ class ChoosesRound(SavingForm):
                 label = _("Round %(number)s · %(when)s (its own)")
             choices.append((moment.isoformat(), label % {"number": number, "when": when(moment)}))
         self.fields["round"].widget.choices = choices
+        if season.system != "stakes":
+            self.fields["round"].help_text = ""
 
     def settle_round(self, season: Season, table: Table | None) -> None:
         """Sets `played_at` to the chosen round or, if a minute was typed, to that minute's."""

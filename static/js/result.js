@@ -1,41 +1,10 @@
-// Entering a result by tapping names. The taps only fill in the form's place-ID inputs.
+// Entering a result by tapping names or typing scores. Either only fills in the form's place-ID inputs.
 "use strict";
 {
   const DRAFT = `draft:${location.pathname}`;
   const DRAFT_HOURS = 6;
   const NO_TOKEN = "00000000-0000-0000-0000-000000000000";
-
-  // `taps` is in the order tapped. A tap that is `tied` shares the place of the one before it.
-  function placesFrom(taps, untapped, way) {
-    if (way === "winner-only") {
-      const ids = taps.length ? [...taps.map((tap) => tap.id), ...untapped] : [];
-      return new Map(ids.map((id, index) => [id, index ? 2 : 1]));
-    }
-    const groups = [];
-    for (const { id, tied } of taps) {
-      if (tied && groups.length) groups.at(-1).push(id);
-      else groups.push([id]);
-    }
-    const lastIsKnown = untapped.length === 1 && taps.length > 0;
-    if (lastIsKnown) groups.push(untapped);
-    let place = 1;
-    if (way === "out-first") {
-      groups.reverse();
-      place += lastIsKnown ? 0 : untapped.length;
-    }
-    const places = new Map();
-    for (const group of groups) {
-      group.forEach((id) => places.set(id, place));
-      place += group.length;
-    }
-    return places;
-  }
-
-  function tapsFrom(rows) {
-    const place = (row) => Number(row.querySelector("input").value);
-    const placed = rows.filter(place).sort((one, other) => place(one) - place(other));
-    return placed.map((row, index) => ({ id: row.dataset.player, tied: index > 0 && place(row) === place(placed[index - 1]) }));
-  }
+  const OCCASION = ["multiplier", "game", "venue"];
 
   function newToken() {
     return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -65,58 +34,155 @@
     const preview = form.querySelector("#preview");
     const isListed = (id) => rows().some((row) => row.dataset.player === id);
     const absent = () => absences.filter((box) => box.checked).map((box) => box.value);
-    let taps = tapsFrom(rows());
+    const rowOf = (id) => form.querySelector(`[data-player="${id}"]`);
+    const placeInput = (row) => row.querySelector(".typed input");
+    const drawn = rows().map((row) => [row.dataset.player, placeInput(row).value]);
+    const mover = form.querySelector("[data-mover]");
+    let taps = Order.taps(drawn);
+    let unfinished = drawn.filter(([, place]) => place === Order.DNF).map(([id]) => id);
+    let ahead = Scores.brokenTies(scoresOf(atTable()), new Map(drawn.map(([id, place]) => [id, Number(place) || undefined])));
     // An order that the server drew stands until a name is tapped, which starts a new one.
     let isDrawn = taps.length > 0;
     // An answer is shown only if it is for a whole order, and nothing has been tapped since.
     let [isWhole, isAnswerWanted] = [false, false];
     // 1, 2, 2, 2 was probably entered as a winner only. A second name's tap shows that this one is not.
-    let isWayGuessed = taps.length > 2 && !taps[1].tied && taps.slice(2).every((tap) => tap.tied);
+    const isByScore = () => fields.way.value === "by-score";
+    let isWayGuessed = !isByScore() && taps.length > 2 && !taps[1].tied && taps.slice(2).every((tap) => tap.tied);
     if (isWayGuessed) fields.way.value = "winner-only";
     const way = () => (isDrawn ? "winner-first" : fields.way.value);
 
+    function atTable() {
+      const off = absent();
+      return [...new Set([...seated, ...taps.map((tap) => tap.id)])].filter((id) => !off.includes(id));
+    }
+
+    function scoresOf(ids) {
+      const read = ids.map((id) => [id, Scores.read(fields[`score-${id}`]?.value ?? "")]);
+      return new Map(read.filter(([, score]) => score !== null));
+    }
+
+    // What is left of the table's total, for the one player who has no score yet.
+    function offerLastScore(playing, scores) {
+      form.querySelectorAll("[data-offer]:not([hidden])").forEach((offer) => (offer.hidden = true));
+      const waiting = playing.filter((id) => !scores.has(id) && !unfinished.includes(id));
+      if (!form.dataset.total || waiting.length !== 1 || playing.length < Number(form.dataset.fewest)) return;
+      if (/\d/.test(fields[`score-${waiting[0]}`].value)) return;
+      const offer = rowOf(waiting[0]).querySelector("[data-offer]");
+      const left = [...scores.values()].reduce((rest, score) => rest - score, Scores.read(form.dataset.total));
+      offer.value = offer.querySelector("b").textContent = Scores.written(left);
+      offer.hidden = false;
+    }
+
+    // A chip for each player who is at the table.
+    function offerUnfinished(playing) {
+      const chips = form.querySelector("[data-unfinished]");
+      if (chips.dataset.unfinished !== playing.join()) {
+        chips.dataset.unfinished = playing.join();
+        const names = new Map(rows().map((row) => [row.dataset.player, row.dataset.name]));
+        const chipFor = (id) => {
+          const chip = Object.assign(document.createElement("label"), { className: "chip" });
+          chip.append(Object.assign(document.createElement("input"), { type: "checkbox", value: id }), names.get(id));
+          return chip;
+        };
+        chips.replaceChildren(...playing.map(chipFor));
+      }
+      chips.querySelectorAll("input").forEach((box) => (box.checked = unfinished.includes(box.value)));
+    }
+
     function draw() {
       const off = absent();
-      taps = taps.filter((tap) => !off.includes(tap.id));
-      const tapOf = new Map(taps.map((tap) => [tap.id, tap]));
-      const untapped = seated.filter((id) => !tapOf.has(id) && !off.includes(id));
-      const places = placesFrom(taps, untapped, way());
+      taps = Order.without(taps, off);
+      const playing = atTable();
+      unfinished = unfinished.filter((id) => playing.includes(id));
+      const finishers = playing.filter((id) => !unfinished.includes(id));
+      const scores = scoresOf(playing);
+      const ranked = new Map([...scores].filter(([id]) => !unfinished.includes(id)));
+      const level = new Set(isByScore() ? Scores.level(ranked).flat() : []);
+      const order = isByScore() ? Scores.order(ranked, "lowestWins" in form.dataset, ahead) : Order.without(taps, unfinished);
+      const tapOf = new Map(order.map((tap) => [tap.id, tap]));
+      const untapped = finishers.filter((id) => !tapOf.has(id));
+      const places = isByScore() ? Order.places(order, [], "winner-first") : Order.places(order, untapped, way());
+      const isTapping = !isByScore() && fields.way.value !== "winner-only";
       for (const row of rows()) {
         const id = row.dataset.player;
-        const tie = row.querySelector(".aside");
+        const isPlaying = playing.includes(id);
+        const mark = unfinished.includes(id) ? Order.DNF : places.get(id);
+        const [tie, breaker] = [row.querySelector("[data-tie]"), row.querySelector("[data-ahead]")];
         if ("seated" in row.dataset) row.hidden = off.includes(id);
-        row.querySelector("input").value = row.querySelector(".mark").textContent = places.get(id) ?? "";
-        row.querySelector(".tap").ariaPressed = places.has(id);
+        row.classList.toggle("is-playing", isPlaying);
+        row.querySelectorAll("[data-detail]").forEach((input) => (input.disabled = !isPlaying));
+        placeInput(row).value = mark ?? (isPlaying && isByScore() ? Order.UNPLACED : "");
+        row.querySelector(".mark").textContent = mark ?? "";
+        row.querySelector(".tap").ariaPressed = Boolean(mark) || (isPlaying && !("seated" in row.dataset));
         row.querySelector("[data-points]").textContent = "";
-        tie.hidden = !places.has(id) || id === taps[0].id || fields.way.value === "winner-only";
+        tie.hidden = !isTapping || !places.has(id) || id === order[0].id;
         tie.ariaPressed = Boolean(tapOf.get(id)?.tied);
+        if (breaker) Object.assign(breaker, { hidden: !level.has(id), ariaPressed: id in ahead });
       }
+      form.querySelectorAll("[data-for-way]").forEach((hint) => (hint.hidden = (hint.dataset.forWay === "scores") !== isByScore()));
+      if (mover) mover.hidden = true;
+      if (mover && isDrawn && !isByScore()) sortRows();
+      offerLastScore(playing, scores);
+      offerUnfinished(playing);
       preview.replaceChildren();
-      isWhole = taps.length > 0 && untapped.every((id) => places.has(id));
+      // The server says what is wrong with a score that cannot be read.
+      const isGiven = (id) => places.has(id) || (isByScore() && /\d/.test(fields[`score-${id}`].value));
+      isWhole = finishers.length > 0 && finishers.every(isGiven);
       isAnswerWanted = false;
       if (isWhole) htmx.trigger(preview, "placed");
     }
 
+    function sortRows() {
+      const list = form.querySelector("[data-seats]");
+      const listed = new Map([...list.children].map((row) => [row.dataset.player, row]));
+      const sorted = taps.filter((tap) => listed.has(tap.id)).map((tap) => listed.get(tap.id));
+      // Moving a row takes the focus from its inputs.
+      sorted.forEach((row, index) => list.children[index] === row || list.insertBefore(row, list.children[index]));
+    }
+
+    function openMover(row) {
+      mover.hidden = row.contains(mover) && !mover.hidden;
+      row.append(mover);
+      Object.assign(mover.querySelector("input"), { value: "", placeholder: placeInput(row).value }).focus();
+    }
+
+    function move(id) {
+      const input = mover.querySelector("input");
+      if (!/^0*[1-9]\d*$/.test(input.value.trim())) return input.select();
+      unfinished = unfinished.filter((other) => other !== id);
+      const last = taps.filter((tap) => unfinished.includes(tap.id));
+      taps = [...Order.moved(Order.without(taps, unfinished), id, Number(input.value)), ...last];
+      change();
+      rowOf(id).scrollIntoView({ block: "center" });
+      rowOf(id).querySelector(".tap").focus();
+    }
+
     function state() {
-      const names = ["way", "played_at", "round", "token"].filter((name) => fields[name]);
+      const names = ["way", "played_at", "round", "token", ...OCCASION].filter((name) => fields[name]);
+      const inputs = [...form.querySelectorAll(".is-playing [data-detail], [data-seated] [data-detail]")];
       const typed = Object.fromEntries(names.map((name) => [name, fields[name].value]));
+      inputs.forEach((input) => (typed[input.name] = input.value));
       const version = fields.version.value;
-      return structuredClone({ taps, isDrawn, isWayGuessed, off: absent(), typed, version, seats });
+      return structuredClone({ taps, unfinished, ahead, isDrawn, isWayGuessed, off: absent(), typed, version, seats });
     }
 
     function restore(earlier) {
-      ({ isDrawn, isWayGuessed } = earlier);
-      taps = earlier.taps.filter((tap) => isListed(tap.id));
+      ({ isDrawn, isWayGuessed, unfinished = [], ahead = {} } = earlier);
+      const listed = new Set(rows().map((row) => row.dataset.player));
+      taps = earlier.taps.filter((tap) => listed.has(tap.id));
       absences.forEach((box) => (box.checked = earlier.off.includes(box.value)));
-      Object.entries(earlier.typed).forEach(([name, value]) => (fields[name].value = value));
+      form.querySelectorAll("[data-player]:not([data-seated]) [data-detail]").forEach((input) => (input.value = ""));
+      for (const [name, value] of Object.entries(earlier.typed)) if (fields[name]) fields[name].value = value;
       // Nothing that counts may be out of sight.
       const hasGuests = taps.some((tap) => !seated.includes(tap.id));
       if (seated.length && (hasGuests || earlier.off.length || earlier.typed.round)) form.querySelector("#changes").open = true;
+      if (OCCASION.some((name) => fields[name]?.value !== fields[name]?.defaultValue)) form.querySelector("#more").open = true;
     }
 
     function change() {
-      localStorage[DRAFT] = JSON.stringify({ ...state(), at: Date.now() });
+      form.querySelector("[data-overrule]")?.remove();
       draw();
+      localStorage[DRAFT] = JSON.stringify({ ...state(), at: Date.now() });
     }
 
     // A draft's taps may be on names that a search had found.
@@ -137,7 +203,7 @@
         // connection.js reports a failure.
         if (unlisted.length) await fetchRows(unlisted).catch(() => {});
         restore(draft);
-        if (unlisted.length) draw();
+        draw();
       } else {
         localStorage.removeItem(DRAFT);
       }
@@ -153,34 +219,85 @@
       }
     }
 
+    function startAgain() {
+      const cleared = isByScore() ? "[data-seated] [data-score], #others [data-detail]" : "#others [data-detail]";
+      form.querySelectorAll(cleared).forEach((input) => (input.value = ""));
+      [taps, unfinished, ahead, isDrawn] = [[], [], {}, false];
+      fields.token.value = newToken();
+    }
+
+    function tapName(id) {
+      const isSeated = seated.includes(id);
+      if (isSeated && unfinished.includes(id)) {
+        unfinished = unfinished.filter((other) => other !== id);
+        return;
+      }
+      if (isSeated && isByScore()) return;
+      if (isDrawn && isSeated) [taps, isDrawn] = [taps.filter((tap) => unfinished.includes(tap.id)), false];
+      const isTapped = taps.some((tap) => tap.id === id);
+      if (isSeated && taps.length > unfinished.length && !isTapped) {
+        if (isWayGuessed) fields.way.value = "winner-first";
+        isWayGuessed = false;
+      }
+      if (fields.way.value === "winner-only" && isSeated) taps = [{ id }, ...Order.without(taps, [id])];
+      else taps = isTapped ? Order.without(taps, [id]) : [...taps, { id }];
+    }
+
+    function leaveOut(id) {
+      const box = absences.find((box) => box.value === id);
+      if (box) box.checked = form.querySelector("#changes").open = true;
+      taps = Order.without(taps, [id]);
+    }
+
     form.addEventListener("click", ({ target }) => {
-      const id = target.closest("[data-player]")?.dataset.player;
-      if (isDrawn && target.closest("[data-seated] .tap, [data-start-again]")) [taps, isDrawn] = [[], false];
+      const row = target.closest("[data-player]");
+      const id = row?.dataset.player;
       const tap = taps.find((tap) => tap.id === id);
-      const isSecondName = target.closest("[data-seated] .tap") && taps.length > 0 && !tap;
-      if (isWayGuessed && isSecondName) fields.way.value = "winner-first";
-      if (isSecondName || target.name === "way") isWayGuessed = false;
+      if (target.name === "way") isWayGuessed = false;
       if (target.closest("[data-keep-theirs]")) {
         return localStorage.removeItem(DRAFT);
       } else if (target.closest("[data-discard]")) {
         localStorage.removeItem(DRAFT);
         return location.reload();
+      } else if (target.closest("[data-move]")) {
+        return move(id);
+      } else if (target.closest("[data-leave-out]")) {
+        leaveOut(id);
       } else if (target.closest("[data-start-again]")) {
-        taps = [];
-        fields.token.value = newToken();
-      } else if (target.closest(".aside")) {
+        startAgain();
+      } else if (target.closest("[data-ahead]")) {
+        if (id in ahead) delete ahead[id];
+        else ahead[id] = Math.max(0, ...Object.values(ahead)) + 1;
+      } else if (target.closest("[data-tie]")) {
         if (tap) tap.tied = !tap.tied;
         else taps.push({ id, tied: true });
       } else if (!target.closest(".tap")) {
         return;
-      } else if (fields.way.value === "winner-only" && target.closest("[data-seated]")) {
-        taps = [{ id }, ...taps.filter((other) => other !== tap)];
+      } else if (mover && isDrawn && tap && !isByScore()) {
+        return openMover(row);
       } else {
-        taps = tap ? taps.filter((other) => other !== tap) : [...taps, { id }];
+        tapName(id);
       }
       change();
+      if (isByScore() && target.closest("[data-seated] .tap")) row.querySelector("[data-score]").focus();
     });
+    mover?.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !event.target.matches("input")) return;
+      event.preventDefault();
+      move(mover.closest("[data-player]").dataset.player);
+    });
+    attachDetails(form, (rescored) => {
+      delete ahead[rescored];
+      change();
+    });
+    form.addEventListener("input", ({ target }) => OCCASION.includes(target.name) && change());
     form.addEventListener("change", ({ target }) => {
+      // These were taken as they were typed. To draw again would move Save from under a thumb.
+      if (target.matches("[data-detail]") || OCCASION.includes(target.name)) return;
+      if (target.closest("[data-unfinished]")) {
+        unfinished = [...form.querySelectorAll("[data-unfinished] :checked")].map((box) => box.value);
+        return change();
+      }
       // A chosen round would overrule the time that was just typed.
       if (target === fields.played_at && fields.round) fields.round.value = "";
       if (target.name && target.type !== "search") change();
@@ -190,7 +307,7 @@
     preview.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap &&= isAnswerWanted));
     preview.addEventListener("htmx:afterSwap", () => {
       for (const paid of preview.querySelectorAll("[data-paid]")) {
-        const points = form.querySelector(`[data-player="${paid.dataset.paid}"] [data-points]`);
+        const points = rowOf(paid.dataset.paid).querySelector("[data-points]");
         const { textContent, className } = paid.querySelector("b");
         Object.assign(points, { textContent, className });
       }

@@ -1,12 +1,10 @@
 """A league too big to list, with more players seated than a query may name."""
 
-import sqlite3
 from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
 from django.contrib import admin
-from django.db import connection
 from django.urls import reverse
 
 from league import picking
@@ -15,17 +13,6 @@ from tests.factories import crowd, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing
 from tests.leaguenight.routes import ONLY_POST, addresses
-
-
-@pytest.fixture
-def oldest_sqlite(db):
-    """SQLite 3.31, which Django supports, takes 999 values in a query."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    before = connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
-    yield
-    connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, before)
 
 
 def test_every_route_opens_with_over_a_thousand_seated(organizer, oldest_sqlite):

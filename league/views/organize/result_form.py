@@ -1,23 +1,29 @@
+"""The form for one table's result. `organize/parts/result_form.html` draws it on any page."""
+
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from django import forms
+from django.db.models import Max
+from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
 
-from league import names, picking
+from league import names, picking, scores, scoring
 from league.actions import tonight
-from league.models import Player, Season, Table
+from league.models import Player, Result, Season, Table
+from league.models.table import Occasion
 from league.saving.rounds import ChoosesRound
 from league.saving.searching import SearchesPlayers
+from league.scoring import DNF, NO_DETAILS, Details
 from league.views.organize.forms import MomentField
+from league.views.organize.result_fields import DETAILS, DID_NOT_FINISH, UNPLACED, TypedNumberField
+from league.views.organize.result_fields import PLACE as PLACE
 
-PLACE = forms.IntegerField(
-    min_value=1,
-    max_value=999,
-    error_messages=dict.fromkeys(
-        ["invalid", "min_value", "max_value"], _("A place is a whole number from 1.")
-    ),
-)
+BY_SCORE = "by-score"
+# Up to this many, tapping everyone again is as quick as moving one name.
+FEW_SEATS = 8
+MOST_SUGGESTED = 50
 
 
 class Row(NamedTuple):
@@ -25,12 +31,38 @@ class Row(NamedTuple):
     place: str
     seated: bool
     off: bool
+    details: dict[str, str] = {}  # As typed, by their names in `Details`.
+
+
+def _as_typed(seat: Result) -> str:
+    return DID_NOT_FINISH if seat.did_not_finish else str(seat.place or "")
+
+
+def _in_full(number: Decimal) -> str:
+    return number_format(Decimal(scoring.plainly(number)), force_grouping=True)
+
+
+def _require(what: Any, lacking: list[Row]) -> None:
+    if lacking:
+        raise forms.ValidationError(what % {"names": names.listed(row.player for row in lacking)})
 
 
 class ResultForm(ChoosesRound, SearchesPlayers):
-    """A `place-ID` input for each player. A seated player needs a place, or to be in `off`."""
+    """A `place-ID` input for each player. A seated player needs a place, or to be in `off`.
+
+    `score-ID`, `knockouts-ID` and `rebuys-ID` go with it. What is not sent stays as it is stored.
+    It cleans to `played_at`, `places`, `details` and `occasion`, as `tables.report` takes them.
+    """
 
     played_at = MomentField(label=_("Played at"), help_text=_("Empty means right now."))
+    multiplier = TypedNumberField(
+        label=_("Multiplier"),
+        required=False,
+        help_text=_("2 for double points."),
+        validators=Table._meta.get_field("multiplier").validators,
+    )
+    game = forms.CharField(label=_("Game"), required=False, max_length=80)
+    venue = forms.CharField(label=_("Venue"), required=False, max_length=80)
 
     replaceable = True
 
@@ -38,8 +70,20 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         super().__init__(data, shows=table)
         self.season, self.table = season, table
         self.seats = table.seats if table else []
+        self.stored = {seat.player_id: seat.details for seat in self.seats}
         self.picker = tonight.picker(season)
         self.offer_rounds(season, table)
+        # The scores' sum, if it is not the season's `table_total`.
+        self.odd_total = ""
+        self.asks_about_total = False
+        self.occasion = table.occasion if table else Occasion()
+        self.initial |= self.occasion._asdict()
+        for name in ("game", "venue"):
+            self.fields[name].widget.attrs["list"] = f"earlier-{name}"
+        if self.is_bound:
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            for name, stored in self.occasion._asdict().items():
+                self.data.setdefault(name, self.fields[name].prepare_value(stored))  # type: ignore[attr-defined]
         if table:
             self.fields["played_at"].initial = table.played_at
             self.fields["played_at"].help_text = ""
@@ -47,32 +91,55 @@ class ResultForm(ChoosesRound, SearchesPlayers):
     def require_current(self) -> None:
         """`tables.report` does it, and lets two people with the same news through."""
 
+    def _sent(self, prefix: str) -> dict[str, str]:
+        sent = [name for name in self.data if name.startswith(prefix) and self.data[name]]
+        return {name.removeprefix(prefix): self.data[name] for name in sent}
+
     def typed_places(self) -> dict[str, str]:
         """By player id, as they were sent or else as they are stored."""
         if not self.is_bound:
-            return {str(seat.player_id): str(seat.place or "") for seat in self.seats}
-        sent = [name for name in self.data if name.startswith("place-") and self.data[name]]
-        return {name.removeprefix("place-"): self.data[name] for name in sent}
+            return {str(seat.player_id): _as_typed(seat) for seat in self.seats}
+        return dict.fromkeys(self._sent("score-"), "") | self._sent("place-")
+
+    @cached_property
+    def asked(self) -> list[str]:
+        """The details that the season uses, or that this table has."""
+        season = self.season
+        uses = Details(season.uses_scores, season.uses_knockouts, season.uses_rebuys)  # type: ignore[arg-type]
+        return [
+            name
+            for name in DETAILS
+            if getattr(uses, name)
+            or any(getattr(stored, name) is not None for stored in self.stored.values())
+        ]
+
+    def _row(self, player: Player, place: str = "", off: bool = False) -> Row:
+        stored = self.stored.get(player.pk, NO_DETAILS)._asdict()
+        details = {
+            name: self.data.get(f"{name}-{player.pk}", scores.written(stored[name]))
+            for name in DETAILS
+        }
+        return Row(player, place, player.pk in self.stored, off, details)
 
     @cached_property
     def at_table(self) -> list[Row]:
-        """Those who were seated or have a place, which is all that saving needs."""
+        """Those who were seated or have a place or a score, which is all that saving needs."""
         places = self.typed_places()
-        off = self.data.getlist("off") if self.is_bound else []  # type: ignore[attr-defined]
-        seated = [seat.player for seat in self.seats]
-        placed = Player.listed().filter(pk__in=picking.ids(places)[: picking.MOST_BY_ID])
+        off = set(self.data.getlist("off") if self.is_bound else [])  # type: ignore[attr-defined]
+        others = [pk for pk in picking.ids(places) if pk not in self.stored]
+        guests = Player.listed().in_bulk(others[: scoring.MOST_SEATS + 1]).values()
         return [
-            Row(player, places.get(str(player.pk), ""), player in seated, str(player.pk) in off)
-            for player in dict.fromkeys([*seated, *placed])
+            self._row(player, places.get(str(player.pk), ""), str(player.pk) in off)
+            for player in [*(seat.player for seat in self.seats), *guests]
         ]
 
     @cached_property
     def rows(self) -> list[Row]:
         at_table = {row.player: row for row in self.at_table}
-        offered = self.picker.players
+        offered = dict.fromkeys(self.picker.players)
         first = [row.player for row in self.at_table if row.seated or row.player not in offered]
         return [
-            at_table.get(player, Row(player, place="", seated=False, off=False))
+            at_table.get(player) or self._row(player)
             for player in dict.fromkeys([*first, *offered])
         ]
 
@@ -80,17 +147,112 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         """Whether someone has a place who was not seated."""
         return any(row.place and not row.seated for row in self.at_table)
 
+    def moves_names(self) -> bool:
+        return len(self.seats) > FEW_SEATS
+
+    def table_total(self) -> str:
+        return scores.written(self.season.table_total)
+
+    def has_occasion(self) -> bool:
+        return self.occasion != Occasion() or any(name in self.errors for name in Occasion._fields)
+
+    def asks_multiplier(self) -> bool:
+        return self.season.system == "own" and not (self.table and self.table.is_final)
+
+    def suggestions(self) -> dict[str, Any]:
+        """The season's earlier games and venues, the latest first."""
+        return {
+            name: self.season.tables.exclude(**{name: ""})
+            .values(name)
+            .annotate(last=Max("played_at"))
+            .order_by("-last")
+            .values_list(name, flat=True)[:MOST_SUGGESTED]
+            for name in ("game", "venue")
+        }
+
+    def starts_by_score(self) -> bool:
+        """Not for a stored order that its scores would change."""
+        if self.is_bound:
+            return "score" in self.asked and self.data.get("way") == BY_SCORE
+        placed = [seat for seat in self.seats if seat.place and not seat.did_not_finish]
+        stored = {seat.player_id: seat.place or 0 for seat in placed}
+        scored = {seat.player_id: seat.score for seat in placed if seat.score is not None}
+        following = scores.places(scored, self.season.lowest_score_wins, stored)
+        agrees = list(following.values()) == scoring.finishes(list(stored.values()))
+        return self.season.uses_scores and agrees
+
+    def _details(self, row: Row) -> Details:
+        try:
+            return Details(*(DETAILS[name].clean(row.details[name]) for name in Details._fields))
+        except forms.ValidationError as error:
+            words = {"player": row.player, "problem": " ".join(error.messages)}
+            raise forms.ValidationError(_("%(player)s: %(problem)s") % words) from None
+
+    def _places(self, rows: list[Row], details: dict[int, Details]) -> dict[int, int]:
+        placed = [row for row in rows if row.place not in ("", UNPLACED)]
+        typed = {row.player.pk: PLACE.clean(row.place) for row in placed}
+        finishers = [row for row in rows if typed.get(row.player.pk) != DNF]
+        unplaced = [row for row in finishers if row.player.pk not in typed]
+        scored = {
+            row.player.pk: score
+            for row in finishers
+            if (score := details[row.player.pk].score) is not None
+        }
+        if self.data.get("way") == BY_SCORE:
+            by_score = bool(scored or unplaced)
+        else:
+            by_score = "way" not in self.data and bool(self._sent("score-") and unplaced)
+        if not by_score:
+            _require(_("Give a place to %(names)s."), unplaced)
+            return typed
+        unscored = [row for row in finishers if row.player.pk not in scored]
+        _require(_("Give a score to %(names)s."), unscored)
+        return typed | scores.places(scored, self.season.lowest_score_wins, typed)
+
+    def _add_up(self, places: dict[int, int], details: dict[int, Details]) -> None:
+        given = {player: own.score for player, own in details.items()}
+        if any(given[player] is None and places[player] != DNF for player in places):
+            return
+        # A stored sum was overruled before, or imported.
+        is_stored = given == {player: own.score for player, own in self.stored.items()}
+        total = sum((score or 0 for score in given.values()), Decimal(0))
+        if self.season.table_total not in (None, total) and not is_stored:
+            self.odd_total = scoring.plainly(total)
+
+    @property
+    def total_warning(self) -> str:
+        if not self.odd_total or (wanted := self.season.table_total) is None:
+            return ""
+        total = Decimal(self.odd_total)
+        if total > wanted:
+            message = _("The scores add up to %(total)s, which is %(gap)s more than %(wanted)s.")
+        else:
+            message = _("The scores add up to %(total)s, which is %(gap)s less than %(wanted)s.")
+        numbers = {"total": total, "gap": abs(total - wanted), "wanted": wanted}
+        return message % {name: _in_full(number) for name, number in numbers.items()}
+
+    def may_be_saved(self) -> bool:
+        """Valid, and the scores add up or `confirm` has overruled this very sum."""
+        if self.is_valid() and self.odd_total not in ("", self.data.get("confirm")):
+            self.asks_about_total = True
+            self.add_error(None, self.total_warning)
+        return self.is_valid()
+
     def clean(self) -> dict[str, Any]:
         self.settle_round(self.season, self.table)
-        if self.typed_places().keys() - {str(row.player.pk) for row in self.at_table}:
+        sent = self.typed_places()
+        if len(sent) > scoring.MOST_SEATS and (problem := self.season.seats_problem(len(sent))):
+            raise forms.ValidationError(problem)
+        if sent.keys() - {str(row.player.pk) for row in self.at_table}:
             raise forms.ValidationError(
                 _("One of these players has just been merged or deleted. Choose them again.")
             )
-        rows = [row for row in self.at_table if not row.off and (row.place or row.seated)]
-        if missing := [row.player for row in rows if not row.place]:
-            message = _("Give a place to %(names)s.")
-            raise forms.ValidationError(message % {"names": names.listed(missing)})
-        if not rows:
+        if not (rows := [row for row in self.at_table if not row.off]):
             raise forms.ValidationError(_("Tap the players, in the order that they finished."))
-        places = {row.player.pk: PLACE.clean(row.place) for row in rows}
-        return self.cleaned_data | {"places": places}
+        details = {row.player.pk: self._details(row) for row in rows}
+        places = self._places(rows, details)
+        self._add_up(places, details)
+        entered = self.cleaned_data
+        multiplier = Decimal(1) if entered.get("multiplier") is None else entered["multiplier"]
+        occasion = Occasion(multiplier, entered.get("game", ""), entered.get("venue", ""))
+        return entered | {"places": places, "details": details, "occasion": occasion}

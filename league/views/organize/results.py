@@ -21,6 +21,8 @@ from league.views.organize.previews import with_preview
 from league.views.organize.result_form import ResultForm
 from league.views.responses import form_page, is_htmx
 
+MOST_NAMED = 12
+
 
 def _gone(season: Season) -> Gone:
     return Gone(_("That table has been deleted."), reverse("tonight", args=[season.slug]))
@@ -29,25 +31,28 @@ def _gone(season: Season) -> Gone:
 def _write(request: HttpRequest, form: ResultForm) -> Table:
     entered = form.cleaned_data
     played_at, places = entered["played_at"], entered["places"]
+    more = {"details": entered["details"], "occasion": entered["occasion"], "by": who(request)}
     if not form.table:
-        return tables.enter(form.season, played_at, places, entered["token"], by=who(request))
+        return tables.enter(form.season, played_at, places, entered["token"], **more)
+    organizes = role_of(request.user).organizes
     return tables.report(
-        form.table,
-        played_at,
-        places,
-        entered["version"],
-        by=who(request),
-        may_change_finalists=role_of(request.user).organizes,
+        form.table, played_at, places, entered["version"], may_change_finalists=organizes, **more
     )
 
 
 def _check(request: HttpRequest, form: ResultForm) -> tables.Report:
     entered = form.cleaned_data
     played_at, places = entered["played_at"], entered["places"]
+    more = {"details": entered["details"], "occasion": entered["occasion"]}
     if not form.table:
-        return tables.check_entry(form.season, played_at, places, entered["token"])
+        return tables.check_entry(form.season, played_at, places, entered["token"], **more)
     organizes = role_of(request.user).organizes
-    return tables.check_report(form.table, played_at, places, entered["version"], organizes)
+    return tables.check_report(form.table, played_at, places, entered["version"], organizes, **more)
+
+
+def _in_short(table: Table) -> str:
+    seats = table.seats
+    return ", ".join(map(str, seats[:MOST_NAMED])) + (", …" if seats[MOST_NAMED:] else "")
 
 
 def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
@@ -61,16 +66,16 @@ def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
 
 
 def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
-    if form.is_valid():
+    if form.may_be_saved():
         with refusals_on(form), saving(request, form) as done:
             table = _write(request, form)
             done.warn(tables.doubled_in_round(table))
             if table.status == Table.Status.VOID:
                 done.warn(table.why_it_does_not_count)
-            seats = ", ".join(map(str, table.seats))
+            seats = _in_short(table)
             message = _("Saved %(table)s: %(seats)s.") % {"table": table, "seats": seats}
             return done(message, "tonight", form.season.slug, link=table.get_absolute_url())
-    elif form.table:
+    elif form.table and not form.asks_about_total:
         # Other seats than those that it showed may be why the form is incomplete.
         with refusals_on(form):
             tables.require_unchanged(form.table, form.cleaned_data.get("version", ""))
@@ -94,7 +99,7 @@ def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
     if "preview" in request.POST:
         context |= _preview(request, form)
         if is_htmx(request):
-            return render(request, "organize/result.html#preview", context)
+            return render(request, "organize/parts/result_preview.html", context)
     elif form.is_bound and not form.is_searching:
         if is_deleted:
             form.refuse(DeletedMeanwhile(Table()))
@@ -134,7 +139,7 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
         lambda: [season],
         success=success % {"table": table},
         title=title % {"table": table},
-        lead=f"{', '.join(map(str, table.seats))}. {outcome}",
+        lead=f"{_in_short(table)}. {outcome}",
         button=button,
         back=reverse("tonight", args=[slug]),
     )
