@@ -20,6 +20,8 @@ from league.models.history import last_to_change
 from league.models.table import Occasion
 from league.scoring import DNF, NO_DETAILS, Details
 
+MOST_SAVED_SINGLY = 50
+
 T = TypeVar("T")
 Places = Mapping[int, int]  # By player id. `scoring.DNF` did not finish.
 AllDetails = Mapping[int, Details]  # By player id. Whoever is left out keeps what is stored.
@@ -183,18 +185,28 @@ def check_report(
     return _checked(table, places, details, occasion)
 
 
-def _store_seats(table: Table, wanted: dict[int, dict[str, Any]]) -> None:
-    """Writes only those that differ."""
+def _store_seats(table: Table, places: Places, details: AllDetails) -> None:
+    """Call after saving the table, which touches the ledger."""
     seats = {seat.player_id: seat for seat in table.results.all()}
-    for player in seats.keys() - wanted.keys():
+    for player in seats.keys() - places.keys():
         seats[player].delete()
-    for player, fields in wanted.items():
-        if not (seat := seats.get(player)):
-            table.results.create(player_id=player, **fields)
-        elif any(getattr(seat, name) != value for name, value in fields.items()):
-            for name, value in fields.items():
-                setattr(seat, name, value)
-            seat.save(update_fields=fields)
+    moved = []
+    for player, fields in result_fields(places, details).items():
+        seat = seats.get(player)
+        if not seat or (seat.did_not_finish, seat.details) != (
+            places[player] == DNF,
+            details[player],
+        ):
+            table.results.update_or_create(player_id=player, defaults=fields)
+        elif seat.place != fields["place"]:
+            seat.place = fields["place"]
+            moved.append(seat)
+    # One query is quicker for a long field, but it makes every page be drawn again.
+    if len(moved) > MOST_SAVED_SINGLY:
+        Result.objects.bulk_update(moved, ["place"], batch_size=200)
+    else:
+        for seat in moved:
+            seat.save(update_fields=["place"])
 
 
 def report(
@@ -219,7 +231,7 @@ def report(
         before, was_open = stored.state(), stored.status == Table.Status.OPEN
         event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
-        _store_seats(table, result_fields(places, checked.details))
+        _store_seats(table, places, checked.details)
         log(by, event(), table, before=before, after=table.state())
         return table
 

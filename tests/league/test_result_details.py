@@ -155,4 +155,4 @@ def test_a_field_of_1024_is_corrected(organizer, oldest_sqlite):
     assert "Saved Table" in send(organizer, form, **moved).text
     assert [seat.player for seat in Table.objects.get().seats[:2]] == [field[-1], field[0]]
     assert set(stored(table, "knockouts")) == {1}
-    assert is_replayed(season)
+    assert is_replayed()
