@@ -168,7 +168,8 @@ def _latest_results(season: Season, players: Collection[int], up_to: date | None
         )
     age = Window(RowNumber(), partition_by="player", order_by="-number")
     counted = results.filter(player__in=players, number__isnull=False, table__night__lte=up_to)
-    return counted.annotate(age=age).filter(age__lte=RECENT_TABLES)
+    latest: QuerySet[Result] = counted.annotate(age=age).filter(age__lte=RECENT_TABLES)
+    return latest
 
 
 def recent_form(
@@ -176,14 +177,16 @@ def recent_form(
 ) -> dict[int, list[Finish]]:
     """Each player's last few finishes, oldest first."""
     results = _latest_results(season, players, up_to).order_by("number")
-    columns = "player_id", "table_id", "finish", "change", "did_not_finish"
+    # A loss that pushes out a worse one raises the total, and is still a loss.
+    paid = "payout" if season.point_system.best_results else "change"
+    columns = "player_id", "table_id", "finish", paid, "did_not_finish"
     rows: list[Any] = list(results.values_list(*columns, named=True))
     draws = _draws_among({row.table_id for row in rows if row.finish == 1})
     form = defaultdict(list)
     for row in rows:
         kind = DrawnFinish if row.table_id in draws else Finish
         kind = NoFinish if row.did_not_finish else kind
-        form[row.player_id].append(kind(row.finish, row.change))
+        form[row.player_id].append(kind(row.finish, getattr(row, paid)))
     return form
 
 

@@ -177,7 +177,7 @@ def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "more_opponents": len(opponents[MOST_OPPONENTS:]),
         "page": page,
         "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
-        "form": played[-standings.RECENT_TABLES :],
+        "form": standings.recent_form(season, [pk])[pk],
         "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
         "other_seasons": _other_seasons(request, season, player),
         **_explained(season, player, list(page)),

@@ -45,8 +45,9 @@ def _for_cards(season: Season) -> QuerySet[Table]:
         turn=Window(RowNumber(), partition_by="table", order_by=[ORDER.asc(nulls_last=True), "id"]),
         seated=Window(Count("id"), partition_by="table"),
     )
-    shown = results.filter(Q(turn__lte=SEATS_ON_A_CARD) | Q(turn=F("seated")))
-    return season.tables.prefetch_related(Prefetch("results", shown))
+    shown: QuerySet[Result] = results.filter(Q(turn__lte=SEATS_ON_A_CARD) | Q(turn=F("seated")))
+    seats: Any = Prefetch("results", shown)
+    return season.tables.prefetch_related(seats)
 
 
 @public(the_season, reads=["page"])
@@ -130,7 +131,8 @@ def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
     """The biggest gains and the biggest losses."""
     if len(moves) <= 2 * BIGGEST_MOVERS:
         return moves
-    return moves[:BIGGEST_MOVERS] + moves[-BIGGEST_MOVERS:]
+    losses = [move for move in moves[-BIGGEST_MOVERS:] if move.change < 0]
+    return moves[: 2 * BIGGEST_MOVERS - len(losses)] + losses
 
 
 @public(the_season, any_field, the_network, reads=["page"])

@@ -51,7 +51,7 @@ def test_a_result_shows_its_sum_with_its_own_numbers(client):
     page = shown(client, table.get_absolute_url())
     assert "Ada score 62300 15 + (62300 − 30000) ÷ 1000 = 47.30 +47.30" in page
     assert "−15 + ((−2300) − 30000) ÷ 1000 = −47.30" in page
-    shared = "((5 + (30000 − 30000) ÷ 1000) + (−5 + (30000 − 30000) ÷ 1000)) ÷ 2 = 0.00"
+    shared = "(5 + (−5)) ÷ 2 + (30000 − 30000) ÷ 1000 = 0.00"
     assert f"Places 2 to 3, shared: {shared}" in page
     assert shared in shown(client, page_of("Cleo"))
 
@@ -68,6 +68,13 @@ def test_a_result_shows_its_sum_with_its_own_numbers(client):
 def test_a_sum_reads_as_it_is_worked_out(client, rules, multiplier, said):
     table = played(own(**rules), multiplier=Decimal(multiplier))
     assert said in shown(client, table.get_absolute_url())
+
+
+def test_a_tie_shows_each_place_where_the_formula_uses_it(client):
+    table = played(own(formula="players - place"), "Ada=Bram Cleo=Dario=Elif=Finn")
+    page = shown(client, table.get_absolute_url())
+    assert "Places 1 to 2, shared: ((6 − 1) + (6 − 2)) ÷ 2 = 4.50" in page
+    assert "Places 3 to 6, shared: 6 ÷ 4 = 1.50" in page
 
 
 def test_a_better_result_strikes_an_old_one_through_everywhere(client):

@@ -43,14 +43,22 @@ def _bracketed(text: str) -> str:
     return f"({text})" if " " in text or text.startswith("−") else text
 
 
-def _part_written(season: Season, part: Part) -> str:
+def _mean_written(terms: list[str]) -> str:
+    return f"({' + '.join(map(_bracketed, terms))}) ÷ {len(terms)}"
+
+
+def _parts_written(season: Season, parts: Sequence[Part]) -> str:
+    """One place's points and the formula, or the mean of several that differ only in the first."""
+    by_place = number(parts[0].place_points)
+    if len(parts) > 1:
+        by_place = _mean_written([number(part.place_points) for part in parts])
     if not season.formula.strip():
-        return number(part.place_points)
-    worked = formula.written(season.formula, part.values)
+        return by_place
+    worked = formula.written(season.formula, parts[0].values)
     if not season.place_points.strip():
         return worked
     binds_loosely = re.search(r"^[−+]|\bif\b|[<>=≤≥≠]", worked)
-    return f"{number(part.place_points)} + {f'({worked})' if binds_loosely else worked}"
+    return f"{by_place} + {f'({worked})' if binds_loosely else worked}"
 
 
 def _written(season: Season, worked: Sum) -> str:
@@ -61,13 +69,12 @@ def _written(season: Season, worked: Sum) -> str:
     with decimal.localcontext(formula.ARITHMETIC):
         total = sum((part.place_points + part.from_formula for part in parts), Decimal(0))
         is_exact = total * worked.multiplier * 100 == worked.payout * len(parts)
-    if len(parts) == 1:
-        text = _part_written(season, parts[0])
-    elif len(parts) <= MOST_PARTS_WRITTEN:
-        each = [_bracketed(_part_written(season, part)) for part in parts]
-        text = f"({' + '.join(each)}) ÷ {len(parts)}"
-    else:
+    if len(parts) > MOST_PARTS_WRITTEN:
         text = f"{number(formula.rounded(total, 4))} ÷ {len(parts)}"
+    elif parts[0].values == parts[-1].values:
+        text = _parts_written(season, parts)
+    else:
+        text = _mean_written([_parts_written(season, [part]) for part in parts])
     if worked.multiplier != 1:
         text = f"{_bracketed(text)} × {number(worked.multiplier)}"
     if is_exact and text == number(total):
@@ -172,9 +179,11 @@ def _made_up_result(season: Season, place: int, players: int) -> Result:
     name = _("Player %(letter)s") % {"letter": chr(ord("A") + (place - 1) % 26)}
     result = Result(player=Player(name=name), place=place, finish=place)
     if season.needs_scores:
-        mean = Decimal(season.table_total or 0) / players if season.table_total is not None else 50
+        total = season.table_total
+        mean = Decimal(50) if total is None else Decimal(total) / players
         lead = (players + 1 - 2 * place) * (-1 if season.lowest_score_wins else 1)
-        result.score = formula.rounded(Decimal(mean + lead * (abs(mean) or 50) / (2 * players)))
+        step = (abs(mean) or Decimal(50)) / (2 * players)
+        result.score = formula.rounded(mean + lead * step)
     if season.uses_knockouts:
         result.knockouts = {1: players // 2, 2: (players - 1) // 2}.get(place, 0)
     if season.uses_rebuys:
