@@ -174,7 +174,7 @@ class Night:
     def ranks(self) -> dict[int, int]:
         """Of those who have come and are ranked."""
         here = self.season.standings.filter(player__in=self.check_ins.values("player"))
-        return dict(here.exclude(rank=None).values_list("player", "rank"))
+        return {player: rank for player, rank in here.values_list("player", "rank") if rank}
 
     def stake(self, players: list[int]) -> int | None:
         if not self.has_stakes:

@@ -61,10 +61,10 @@ class Field(Stored):
         rows = self.taps.values_list(
             "number", "kind", "entry__player", "table", "seat", "by__player", "tied_to"
         )
-        steps = [
-            Step(number, Kind(kind), player, Chair(table, seat) if table else None, by, tied_to)
-            for number, kind, player, table, seat, by, tied_to in rows
-        ]
+        steps = []
+        for number, kind, player, table, seat, by, tied_to in rows:
+            chair = Chair(table, seat) if table and seat else None
+            steps.append(Step(number, Kind(kind), player, chair, by, tied_to))
         return Play(steps, self.table_size)
 
     def advice(self, play: Play) -> Advice:

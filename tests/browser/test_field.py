@@ -52,20 +52,17 @@ def test_a_field_of_twenty_two_from_check_in_to_leaderboard(phone):
 
 def test_overlapping_double_and_stale_taps(phone):
     page, running = phone.page, drawn_field(pub(), NAMES[:6])
-    page.clock.install()
     page.goto(running.get_absolute_url())
     other = page.context.new_page()
-    other.clock.pause_at(other.evaluate("Date.now() / 1000 + 1"))
     other.goto(running.get_absolute_url())
+    other.route(f"**{running.get_absolute_url()}", lambda poll: poll.abort())
 
     with phone.slow():
         phone.finish("Ada", "Ada", "Bram")
-    phone.sees("of 6")
-    expect(page.locator("#last-tap")).to_be_visible()
+    phone.sees("Still in: 4 of 6")
     other.locator(".tap", has_text="Ada").tap()
     expect(other.locator("#refusal")).to_contain_text("Ada is out")
     other.locator(".tap", has_text="Cleo").tap()
     expect(other.locator("#last-tap")).to_contain_text("Cleo is out")
-    phone.poll()
     phone.sees("Still in: 3 of 6")
     assert len(Field.objects.get().play().exits) == 3

@@ -35,6 +35,7 @@ MARKUP_FILES = {
     "templates/parts/queued.html",
     "templates/organize/parts/posts.html",
     "templates/organize/parts/taps.html",
+    "templates/organize/parts/field_tap.html",
 }
 SAME_IN_ANY_LANGUAGE = re.compile(r"League Night|\b(?:CSV|XLSX|JSON|SVG|API)\b")
 

@@ -59,7 +59,7 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
         return sorted(named, key=lambda player: names.bare(player.name))
 
     seated = [player for table in night.seated for player in table]
-    played = [row.night for row in (*night.tables, *night.running)]
+    played = [table.night for table in night.tables] + [field.night for field in night.running]
     context = {
         "season": season,
         "night": night,
