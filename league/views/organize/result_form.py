@@ -77,13 +77,13 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         self.odd_total = ""
         self.asks_about_total = False
         self.occasion = table.occasion if table else Occasion()
-        self.initial |= self.occasion._asdict()
+        self.initial.update(self.occasion._asdict())
         for name in ("game", "venue"):
             self.fields[name].widget.attrs["list"] = f"earlier-{name}"
         if self.is_bound:
             self.data = self.data.copy()  # type: ignore[attr-defined]
             for name, stored in self.occasion._asdict().items():
-                self.data.setdefault(name, self.fields[name].prepare_value(stored))  # type: ignore[attr-defined]
+                self.data.setdefault(name, self.fields[name].prepare_value(stored))
         if table:
             self.fields["played_at"].initial = table.played_at
             self.fields["played_at"].help_text = ""
@@ -215,7 +215,7 @@ class ResultForm(ChoosesRound, SearchesPlayers):
             return
         # A stored sum was overruled before, or imported.
         is_stored = given == {player: own.score for player, own in self.stored.items()}
-        total = sum((score or 0 for score in given.values()), Decimal(0))
+        total = sum((score for score in given.values() if score), Decimal(0))
         if self.season.table_total not in (None, total) and not is_stored:
             self.odd_total = scoring.plainly(total)
 
