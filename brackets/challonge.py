@@ -258,7 +258,7 @@ def write(name: str, draw: Draw) -> str:
             "identifier": pairing.match.letter,
             "suggested_play_order": pairing.number,
             "round": pairing.match.round,
-            "state": "complete" if pairing.winner else pairing.state.value,
+            "state": "complete" if pairing.is_done else pairing.state.value,
             "winner_id": pairing.winner and pairing.winner.id,
             "loser_id": pairing.loser and pairing.loser.id,
             "scores_csv": pairing.score,

@@ -18,12 +18,19 @@ BRACKET_DELETED = Phrase("bracket.deleted", gettext_noop("Deleted a bracket"))
 
 @phrase("bracket")
 def bracket_state(
-    name: Fact, slug: Fact, single: bool, is_public: bool, entrants: list[Fact]
+    name: Fact,
+    slug: Fact,
+    single: bool,
+    is_public: bool,
+    entrants: list[Fact],
+    opens_with: str = "",
 ) -> str:
+    elimination = _("single elimination") if single else _("double elimination")
+    openings = {"round_robin": _("round robin"), "swiss": _("Swiss")}
     return _("%(name)s (%(slug)s), %(format)s, %(shown)s: %(entrants)s") % {
         "name": read(name),
         "slug": read(slug),
-        "format": _("single elimination") if single else _("double elimination"),
+        "format": openings.get(opens_with, elimination),
         "shown": _("public") if is_public else _("private"),
         "entrants": names.listed(map(read, entrants), MOST_NAMED),
     }
@@ -36,6 +43,10 @@ versus = Phrase("versus", gettext_noop("%(first)s v %(second)s"))
 beat = Phrase("beat", gettext_noop("%(winner)s beat %(loser)s"))
 beat_with_score = Phrase("beat_with_score", gettext_noop("%(winner)s beat %(loser)s %(score)s"))
 beat_by_forfeit = Phrase("beat_by_forfeit", gettext_noop("%(winner)s beat %(loser)s by forfeit"))
+drew = Phrase("drew", gettext_noop("%(first)s drew with %(second)s"))
+drew_with_score = Phrase(
+    "drew_with_score", gettext_noop("%(first)s drew with %(second)s %(score)s")
+)
 cleared = Phrase("cleared", gettext_noop("Cleared %(match)s"))
 
 
@@ -51,7 +62,11 @@ def state_of_match(pairing: play.Pairing, player_ids: dict[int, int | None]) -> 
     else:
         winner, loser, score = second, first, scores.turned(pairing.score)
 
-    if not pairing.winner:
+    if pairing.is_drawn and pairing.score:
+        summary = drew_with_score(first=first, second=second, score=pairing.score)
+    elif pairing.is_drawn:
+        summary = drew(first=first, second=second)
+    elif not pairing.winner:
         summary = versus(first=first, second=second)
     elif pairing.forfeit:
         summary = beat_by_forfeit(winner=winner, loser=loser)
@@ -66,3 +81,11 @@ WITHDREW = Phrase("entrant.withdrew", gettext_noop("Withdrew an entrant from %(b
 REINSTATED = Phrase("entrant.reinstated", gettext_noop("Reinstated an entrant in %(bracket)s"))
 is_in = Phrase("is_in", gettext_noop("%(entrant)s is in"))
 has_withdrawn = Phrase("has_withdrawn", gettext_noop("%(entrant)s has withdrawn"))
+
+ROUND_PAIRED = Phrase("round.paired", gettext_noop("Paired round %(number)s of %(bracket)s"))
+ELIMINATION_STARTED = Phrase(
+    "elimination.started", gettext_noop("Started the elimination of %(bracket)s")
+)
+ELIMINATION_UNDONE = Phrase(
+    "elimination.undone", gettext_noop("Undid the start of the elimination of %(bracket)s")
+)

@@ -5,7 +5,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from brackets import events
+from brackets.engine import opening as openings
 from brackets.engine import play, scores
+from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format, Side, build
 from league import names, phrases, stamps
 from league.models import Player, Season, Stored, log, references, writing
@@ -35,6 +37,23 @@ class Bracket(Stored):
             "In double elimination: a second final, if the losers' champion wins the first."
         ),
     )
+    opens_with = models.CharField(
+        _("opening stage"),
+        max_length=12,
+        blank=True,
+        choices=[("round_robin", _("Round robin")), ("swiss", _("Swiss"))],
+    )
+    pools = models.PositiveSmallIntegerField(_("pools"), default=1)
+    swiss_rounds = models.PositiveSmallIntegerField(_("Swiss rounds"), default=0)
+    advance = models.PositiveSmallIntegerField(
+        _("how many go on"),
+        default=0,
+        help_text=_("From each pool, or from the Swiss. With 0 there is no elimination."),
+    )
+    match_points = models.CharField(
+        _("match points"), max_length=30, default="3,1,0", help_text=_("A win, a draw and a loss.")
+    )
+    tiebreaks = models.CharField(_("tiebreaks"), max_length=100, blank=True)
     season = models.ForeignKey(
         Season, models.SET_NULL, null=True, editable=False, related_name="brackets"
     )
@@ -58,8 +77,28 @@ class Bracket(Stored):
         return Format(self.single, self.third_place, self.reset)
 
     @property
+    def opening(self) -> openings.Opening | None:
+        if not self.opens_with:
+            return None
+        return openings.Opening(
+            openings.Kind(self.opens_with),
+            self.pools,
+            self.swiss_rounds,
+            self.advance,
+            openings.read_match_points(self.match_points),
+            openings.read_tiebreaks(self.tiebreaks),
+        )
+
+    @property
     def format_name(self) -> str:
-        return gettext("Single elimination") if self.single else gettext("Double elimination")
+        if not self.opens_with:
+            return gettext("Single elimination") if self.single else gettext("Double elimination")
+        stage = {"stage": self.get_opens_with_display()}
+        if not self.advance:
+            return stage["stage"]
+        if self.single:
+            return gettext("%(stage)s, then single elimination") % stage
+        return gettext("%(stage)s, then double elimination") % stage
 
     def _lineup(self, *filters: models.Q) -> dict[int, play.Entrant]:
         """By position."""
@@ -72,11 +111,20 @@ class Bracket(Stored):
         return {number: play.Report(*report) for number, *report in rows}
 
     def draw(self) -> play.Draw:
-        """The bracket as it stands, in two queries."""
-        return play.Draw(list(self._lineup().values()), self.format, self._reports())
+        """The bracket as it stands, in two queries, or four with an opening stage."""
+        lineup, reports = list(self._lineup().values()), self._reports()
+        if not (opening := self.opening):
+            return play.Draw(lineup, self.format, reports)
+        rows = self.fixtures.order_by("id").values_list(*openings.Fixture._fields)
+        fixtures = [openings.Fixture(*row) for row in rows]
+        seeded = self.entrants.filter(elimination_seed__isnull=False).order_by("elimination_seed")
+        went_on = list(seeded.values_list("id", flat=True))
+        return StagedDraw(lineup, self.format, reports, opening, fixtures, went_on)
 
     def open_match(self, number: int) -> play.Pairing | None:
         """An open match, from the results that feed it alone. Anything less plain takes `draw`."""
+        if self.opens_with:
+            return None
         size = self.entrants.count()
         matches = build(size, self.format) if size else ()
         if not 1 <= number <= len(matches):
@@ -120,6 +168,7 @@ class Bracket(Stored):
             name=self.mention(),
             slug=phrases.text(text=self.slug),
             single=self.single,
+            opens_with=self.opens_with,
             is_public=self.is_public,
             entrants=[phrases.person(id=player_id, name=name) for player_id, name in people],
         )
@@ -153,6 +202,8 @@ class Entrant(Stored):
     # The seed whose first-round slot this entrant has. Only an import makes it differ.
     position = models.PositiveSmallIntegerField()
     withdrawn = models.BooleanField(default=False)
+    # Their seed in the elimination, if they have gone on to it from an opening stage.
+    elimination_seed = models.PositiveSmallIntegerField(null=True, editable=False)
 
     free_text = ("guest_name",)
 
@@ -181,14 +232,27 @@ references.registered.append(
 )
 
 
+class Fixture(Stored):
+    """Who meets whom in an opening stage. Ids give the order of play. A bye has no second."""
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="fixtures")
+    round = models.PositiveSmallIntegerField()
+    first = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")
+    pool = models.PositiveSmallIntegerField(default=0)
+
+    def stamps(self) -> list[str]:
+        return self.bracket.play_stamps()
+
+
 class Report(Stored):
     """A reported result. Forfeits and who meets whom are worked out, and never stored."""
 
     bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="reports", db_index=False)
-    number = models.PositiveSmallIntegerField()
+    number = models.PositiveIntegerField()
     first = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
     second = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
-    winner = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    winner = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")  # Or a draw.
     score = models.CharField(max_length=scores.MAX_LENGTH, blank=True)
     forfeit = models.BooleanField(default=False)
 

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from brackets.engine import scores
+from brackets.engine.opening import Opening
 from brackets.engine.structure import Format, Match, Side, Slot, build
 from league import names
 from league.errors import Refused
@@ -30,7 +31,7 @@ class Report(NamedTuple):
 
     first: int
     second: int
-    winner: int
+    winner: int | None  # None is a draw.
     score: str = ""
     forfeit: bool = False
 
@@ -39,9 +40,12 @@ class Report(NamedTuple):
         return frozenset((self.first, self.second))
 
     def sends_on(self, loser: bool) -> int:
-        if not loser:
-            return self.winner
-        return self.second if self.winner == self.first else self.first
+        first_won = self.winner == self.first
+        return self.first if first_won != loser else self.second
+
+    def turned(self) -> "Report":
+        score = scores.turned(self.score)
+        return Report(self.second, self.first, self.winner, score, self.forfeit)
 
 
 class State(StrEnum):
@@ -62,6 +66,29 @@ class Pairing:
     winner: Entrant | None = None
     loser: Entrant | None = None
     report: Report | None = None
+
+    @classmethod
+    def reported(cls, match: Match, players: tuple[Entrant, Entrant], report: Report) -> "Pairing":
+        """`report` is between these two, in either order."""
+        first, second = players
+        if report.first != first.id:
+            report = report.turned()
+        if report.winner is None:
+            return cls(match, players, State.REPORTED, report=report)
+        winner, loser = (first, second) if report.winner == first.id else (second, first)
+        return cls(match, players, State.REPORTED, winner, loser, report)
+
+    @property
+    def is_done(self) -> bool:
+        return self.state in (State.REPORTED, State.FORFEITED)
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.state is State.REPORTED and not self.winner
+
+    @property
+    def can_be_drawn(self) -> bool:
+        return self.match.side is Side.OPENING
 
     @property
     def number(self) -> int:
@@ -84,7 +111,7 @@ class Pairing:
     def version(self) -> str:
         """What a form was drawn from. Other matches' results do not change it."""
         ids = [entrant.id if entrant else 0 for entrant in (*self.players, self.winner)]
-        return ":".join(map(str, [*ids, self.score]))
+        return ":".join(map(str, [*ids, self.score])) + ("=" if self.is_drawn else "")
 
     def has_players_of(self, version: str) -> bool:
         """Whether a form of that version showed these two."""
@@ -94,8 +121,7 @@ class Pairing:
     @property
     def summary(self) -> str:
         if not (self.winner and self.loser):
-            first, second = self.labels
-            return _("%(first)s v %(second)s") % {"first": first, "second": second}
+            return self._summary_without_winner()
         score = self.score if self.winner == self.players[0] else scores.turned(self.score)
         if self.forfeit:
             message = _("%(winner)s beat %(loser)s by forfeit")
@@ -105,17 +131,38 @@ class Pairing:
             message = _("%(winner)s beat %(loser)s")
         return message % {"winner": self.winner.name, "loser": self.loser.name, "score": score}
 
-    def won_by(self, winner: int, score: str) -> "Pairing":
+    def _summary_without_winner(self) -> str:
+        if self.is_drawn and self.score:
+            message = _("%(first)s drew with %(second)s %(score)s")
+        elif self.is_drawn:
+            message = _("%(first)s drew with %(second)s")
+        elif self.state is State.FORFEITED:
+            message = _("%(first)s and %(second)s both forfeited")
+        else:
+            message = _("%(first)s v %(second)s")
+        first, second = self.labels
+        return message % {"first": first, "second": second, "score": self.score}
+
+    def won_by(self, winner: int, score: str, forfeit: bool | None = None) -> "Pairing":
+        """Unless `forfeit` says, a forfeit stays one while its winner does."""
         first, second = filter(None, self.players)
         if winner not in (first.id, second.id):
             raise Refused(
                 _("The winner of match %(match)s must be %(first)s or %(second)s.")
                 % {"match": self.number, "first": first.name, "second": second.name}
             )
-        forfeit = bool(self.report and self.report.forfeit and self.report.winner == winner)
+        if forfeit is None:
+            forfeit = bool(self.report and self.report.forfeit and self.report.winner == winner)
         report = Report(first.id, second.id, winner, scores.checked(score), forfeit)
-        won, lost = (first, second) if winner == first.id else (second, first)
-        return Pairing(self.match, self.players, State.REPORTED, won, lost, report)
+        return Pairing.reported(self.match, (first, second), report)
+
+    def drawn(self, score: str) -> "Pairing":
+        if not self.can_be_drawn:
+            message = _("Match %(match)s is in an elimination, so it needs a winner.")
+            raise Refused(message % {"match": self.number})
+        first, second = filter(None, self.players)
+        report = Report(first.id, second.id, None, scores.checked(score))
+        return Pairing.reported(self.match, (first, second), report)
 
     def __str__(self) -> str:
         return _("Match %(match)s: %(summary)s") % {"match": self.number, "summary": self.summary}
@@ -125,7 +172,12 @@ Lookup = Callable[[Match, Entrant, Entrant], Report | None]
 
 
 class Draw:
-    """`lineup` has the entrants by first-round position, which is mostly by seed."""
+    """`lineup` has the entrants by first-round position, which is mostly by seed.
+
+    This one is all elimination. `stages.StagedDraw` has an opening, and may have no elimination.
+    """
+
+    opening: Opening | None = None
 
     def __init__(
         self,
@@ -133,17 +185,25 @@ class Draw:
         format: Format,
         reports: Mapping[int, Report],
         lookup: Lookup | None = None,
+        after: int = 0,
     ) -> None:
-        self.lineup, self.format, self._reports = lineup, format, reports
+        self.lineup, self.format, self._reports, self.after = lineup, format, reports, after
         self._lookup = lookup or (lambda match, first, second: reports.get(match.number))
         self.matches: list[Pairing] = []
-        for match in build(len(lineup), format):
+        for match in build(len(lineup), format, after):
             self.matches.append(self._play(match))
+
+    @property
+    def elimination(self) -> "Draw | None":
+        return self
+
+    def _again(self, lineup: Sequence[Entrant], reports: Mapping[int, Report]) -> "Draw":
+        return Draw(lineup, self.format, reports, after=self.after)
 
     def _who(self, slot: Slot) -> Entrant | None:
         if not slot.source:
             return self.lineup[slot.seed - 1]
-        earlier = self.matches[slot.source.number - 1]
+        earlier = self.matches[slot.source.number - self.after - 1]
         return earlier.loser if slot.loser else earlier.winner
 
     def _play(self, match: Match) -> Pairing:
@@ -155,13 +215,8 @@ class Draw:
             return Pairing(match, (None, None), State.NOT_NEEDED)
 
         report = self._lookup(match, first, second)
-        if report and (report.first, report.second) == (second.id, first.id):
-            report = Report(
-                first.id, second.id, report.winner, scores.turned(report.score), report.forfeit
-            )
-        if report and (report.first, report.second) == (first.id, second.id):
-            winner, loser = (first, second) if report.winner == first.id else (second, first)
-            return Pairing(match, players, State.REPORTED, winner, loser, report)
+        if report and report.winner is not None and report.players == {first.id, second.id}:
+            return Pairing.reported(match, (first, second), report)
         if first.withdrawn or second.withdrawn:
             winner, loser = sorted(
                 (first, second), key=lambda e: (e.withdrawn, not self._played_on(match, e), e.seed)
@@ -209,17 +264,20 @@ class Draw:
 
     @property
     def champion(self) -> Entrant | None:
-        return next((entrant for entrant, rank in self.ranks.items() if rank == 1), None)
+        """Nobody, if several share the first place."""
+        firsts = [entrant for entrant, rank in self.ranks.items() if rank == 1]
+        return firsts[0] if len(firsts) == 1 else None
 
     @property
     def is_over(self) -> bool:
         return len(self.ranks) == len(self.lineup)
 
     def match(self, number: int) -> Pairing:
-        if not 1 <= number <= len(self.matches):
+        index = number - self.after - 1
+        if not 0 <= index < len(self.matches):
             message = _("There is no match %(match)s. They run from 1 to %(last)s.")
             raise Refused(message % {"match": number, "last": len(self.matches)})
-        return self.matches[number - 1]
+        return self.matches[index]
 
     def playable(self, number: int) -> Pairing:
         pairing = self.match(number)
@@ -244,22 +302,25 @@ class Draw:
         """A result that has just been cleared must not decide a double forfeit."""
         if len(self.reports) == len(self._reports):
             return self
-        return Draw(self.lineup, self.format, self.reports)._settled()
+        return self._again(self.lineup, self.reports)._settled()
 
     def with_result(self, number: int, winner: int | None, score: str = "") -> "Draw":
         """Reports or corrects a match. With no winner, its result is removed."""
         pairing = self.playable(number)
         report = None if winner is None else pairing.won_by(winner, score).report
+        return self.with_report(number, report)
+
+    def with_report(self, number: int, report: Report | None) -> "Draw":
         reports = dict(self.reports)
         if report:
             reports[number] = report
         else:
             reports.pop(number, None)
-        return Draw(self.lineup, self.format, reports)._settled()
+        return self._again(self.lineup, reports)._settled()
 
     def with_withdrawal(self, entrant: int, withdrawn: bool) -> "Draw":
         lineup = [e._replace(withdrawn=withdrawn) if e.id == entrant else e for e in self.lineup]
-        return Draw(lineup, self.format, self.reports)._settled()
+        return self._again(lineup, self.reports)._settled()
 
     def with_lineup(self, lineup: Sequence[Entrant]) -> "Draw":
         """A late entry renumbers the matches, so here a result follows its two players."""

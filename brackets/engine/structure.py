@@ -27,6 +27,7 @@ class Side(StrEnum):
     FINAL = "final"
     RESET = "reset"
     LOSERS = "losers"
+    OPENING = "opening"  # A pool or a Swiss.
 
 
 @dataclass(eq=False, slots=True)
@@ -43,13 +44,14 @@ class Match:
     loser_rank: int | None = None
     # What both are made from, such as "Round %(number)s".
     round_message: str = ""
+    pool: str = ""  # Its letter, in an opening stage.
 
     @property
     def round_title(self) -> str:
         """The round's name in the reader's language. Matches are cached, so it is never stored."""
         if not self.round_message:
             return self.round_name
-        return _(self.round_message) % {"number": abs(self.round)}
+        return _(self.round_message) % {"number": abs(self.round), "pool": self.pool}
 
 
 class Slot(NamedTuple):
@@ -81,7 +83,8 @@ def _latest_feeder(match: Match) -> int:
 
 
 class _Builder:
-    def __init__(self, entrants: int) -> None:
+    def __init__(self, entrants: int, after: int) -> None:
+        self.after = after
         self.in_play_order: list[Match] = []
         self.top_down: list[Match] = []
         self.still_in = entrants
@@ -112,7 +115,7 @@ class _Builder:
             self.still_in -= len(matches)
         for match in sorted(matches, key=_latest_feeder):
             self.in_play_order.append(match)
-            match.number = len(self.in_play_order)
+            match.number = self.after + len(self.in_play_order)
             match.loser_rank = self.still_in + 1 if out else None
             for slot in match.slots:
                 if slot.source and slot.loser:
@@ -164,8 +167,11 @@ class _Builder:
 
 
 @lru_cache(maxsize=16)
-def build(entrants: int, format: Format = Format()) -> tuple[Match, ...]:  # noqa: B008
-    """The matches in the order of play. Callers share them, so leave them unchanged."""
+def build(entrants: int, format: Format = Format(), after: int = 0) -> tuple[Match, ...]:  # noqa: B008
+    """The matches in the order of play, numbered on from `after`.
+
+    Callers share them, so leave them unchanged.
+    """
     if not 2 <= entrants <= MOST_ENTRANTS:
         message = _("A bracket takes 2 to %(most)s entrants, and this has %(count)s.")
         raise Refused(message % {"most": f"{MOST_ENTRANTS:,}", "count": f"{entrants:,}"})
@@ -175,12 +181,12 @@ def build(entrants: int, format: Format = Format()) -> tuple[Match, ...]:  # noq
         )
     p = (entrants - 1).bit_length()
     feeds: Feeds = [Slot(seed) if seed <= entrants else None for seed in seed_order(p)]
-    builder = _Builder(entrants)
+    builder = _Builder(entrants, after)
     if format.single:
         builder.single(feeds, p, format.third_place)
     else:
         builder.double(feeds, p, format.reset)
     by_side = (match for side in Side for match in builder.top_down if match.side is side)
-    for index, match in enumerate(by_side):
+    for index, match in enumerate(by_side, after):
         match.letter = letter(index)
     return tuple(builder.in_play_order)

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from brackets import actions
+from brackets.engine.opening import Kind, Tiebreak
 from brackets.models import Bracket
 from league import names
 from league.errors import Refused
@@ -23,6 +24,15 @@ class Command(LeagueCommand):
         parser.add_argument("--single", action="store_true", help="single elimination")
         parser.add_argument("--third-place", action="store_true", help="with --single")
         parser.add_argument("--no-reset", action="store_true", help="one grand final only")
+        stage = parser.add_mutually_exclusive_group()
+        stage.add_argument("--round-robin", action="store_true", help="begin with pools")
+        stage.add_argument("--swiss", type=int, metavar="ROUNDS", help="begin with Swiss rounds")
+        parser.add_argument("--pools", type=int, metavar="K", help="with --round-robin")
+        parser.add_argument(
+            "--advance", type=int, metavar="N", help="go on from each pool, or from the Swiss"
+        )
+        parser.add_argument("--match-points", metavar="3,1,0", help="a win, a draw and a loss")
+        parser.add_argument("--tiebreaks", metavar="A,B", help=f"of {', '.join(Tiebreak)}")
         parser.add_argument("--private", action="store_true", help="for those signed in only")
         parser.add_argument("--name", help="by default, made from the slug")
         parser.add_argument(
@@ -39,6 +49,7 @@ class Command(LeagueCommand):
             single=options["single"],
             third_place=options["third_place"],
             reset=not options["no_reset"],
+            **_opening(options),
         )
         if options["season"] is not None:
             bracket.season = called(Season, options["season"])
@@ -50,3 +61,19 @@ class Command(LeagueCommand):
         self.say(f"Its seeds are {names.listed(spelled, most=6)}.")
         if bracket.is_public and bracket.season and not bracket.season.is_public:
             self.say("It is public, though its season is private. --private would hide it.")
+
+
+def _opening(options: dict[str, Any]) -> dict[str, Any]:
+    """The bracket's fields for its opening stage."""
+    settings = ("pools", "advance", "match_points", "tiebreaks")
+    given = {name: options[name] for name in settings if options[name] is not None}
+    if "pools" in given and not options["round_robin"]:
+        raise Refused("--pools goes with --round-robin.")
+    if options["round_robin"]:
+        return given | {"opens_with": Kind.ROUND_ROBIN}
+    if options["swiss"] is not None:
+        return given | {"opens_with": Kind.SWISS, "swiss_rounds": options["swiss"]}
+    if given:
+        flag = next(iter(given)).replace("_", "-")
+        raise Refused(f"--{flag} goes with --round-robin or --swiss.")
+    return {}

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from brackets import actions
+from brackets.actions.stages import going_on_notice
 from brackets.engine.play import Entrant, Pairing
 from brackets.models import Bracket
 from league import names
@@ -16,7 +17,9 @@ class Command(LeagueCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
         parser.add_argument("number", type=int)
-        parser.add_argument("--winner", required=True, metavar="NAME")
+        outcome = parser.add_mutually_exclusive_group(required=True)
+        outcome.add_argument("--winner", metavar="NAME")
+        outcome.add_argument("--draw", action="store_true", help="in a pool or a Swiss round")
         parser.add_argument("--score", help="first slot first, such as 2-1 or --score=-1-0")
         parser.add_argument("--yes", action="store_true", help="clear later results if need be")
 
@@ -26,17 +29,21 @@ class Command(LeagueCommand):
             bracket = called(Bracket, options["slug"])
             before = bracket.draw()
             pairing = before.playable(number)
-            winner = _player_called(options["winner"], pairing)
+            drawn = options["draw"]
+            winner = None if drawn else _player_called(options["winner"], pairing)
             # Naming the same winner again, with no score, loses nothing.
             kept = pairing.score if winner == pairing.winner else ""
             score = kept if options["score"] is None else options["score"]
+            winner_id = winner.id if winner else None
             played = actions.report(
-                bracket, number, winner.id, score, by=BY, confirm=options["yes"]
+                bracket, number, winner_id, score, by=BY, confirm=options["yes"], drawn=drawn
             )
-            champion = bracket.draw().champion if pairing.report else None
+            after = bracket.draw() if pairing.report else before
         self.stdout.write(f"{played}.")
-        if pairing.report and champion != before.champion:
+        if (champion := after.champion) != before.champion:
             self.say(f"The champion is now {champion.name if champion else 'undecided'}.")
+        if notice := going_on_notice(after):
+            self.say(notice)
 
 
 def _player_called(name: str, pairing: Pairing) -> Entrant:

@@ -1,0 +1,36 @@
+"""Making and running brackets. Each action takes the write lock, checks, writes and logs."""
+
+from brackets.actions.making import (
+    ENTRANT_COLUMNS,
+    adopt,
+    create,
+    identify,
+    preview,
+    qualifying_notice,
+    top_of,
+)
+from brackets.actions.results import report, set_withdrawn
+from brackets.actions.seeding import reseed, seeding_version
+from brackets.actions.stages import pair_round, start_elimination, undo_elimination
+from brackets.actions.storing import REPORT_COLUMNS, Confirmation, WouldClear, champion_change
+
+__all__ = [
+    "ENTRANT_COLUMNS",
+    "REPORT_COLUMNS",
+    "Confirmation",
+    "WouldClear",
+    "adopt",
+    "champion_change",
+    "create",
+    "identify",
+    "pair_round",
+    "preview",
+    "qualifying_notice",
+    "report",
+    "reseed",
+    "seeding_version",
+    "set_withdrawn",
+    "start_elimination",
+    "top_of",
+    "undo_elimination",
+]

@@ -1,0 +1,108 @@
+"""Results, corrections and withdrawals."""
+
+from django.utils.translation import gettext as _
+
+from brackets import events
+from brackets.actions.storing import Confirmation, insert_reports, save_results, with_loss
+from brackets.engine import scores
+from brackets.engine.play import Pairing
+from brackets.models import Bracket
+from league.actions.conflicts import Stale, as_stored
+from league.models import log, writing
+from league.models.history import last_to_change, subject_of
+from league.phrases import Fact
+
+
+def _match_subject(bracket: Bracket, number: int) -> str:
+    return f"{subject_of(bracket)} match {number}"
+
+
+def _log_match(bracket: Bracket, old: Pairing, new: Pairing, lost: list[Fact], by: str) -> None:
+    event = events.MATCH_CORRECTED if old.report else events.MATCH_REPORTED
+    before, after = bracket.match_states([old, new])
+    subject = _match_subject(bracket, old.number)
+    log(by, event(bracket=bracket.mention()), subject, before=before, after=with_loss(after, lost))
+
+
+def _changed_meanwhile(bracket: Bracket, stored: Pairing, version: str) -> Stale:
+    message = _("Someone else has changed this match. It now reads “%(summary)s”.")
+    message %= {"summary": stored.summary}
+    if not stored.has_players_of(version):
+        return Stale(message)  # A result between other players cannot replace this one.
+    return Stale(message, stored.version, last_to_change(_match_subject(bracket, stored.number)))
+
+
+def _says(pairing: Pairing, winner: int | None, score: str, drawn: bool) -> bool:
+    if not pairing.report or pairing.is_drawn != drawn:
+        return False
+    return pairing.report.winner == winner and pairing.report.score == scores.checked(score)
+
+
+def report(
+    bracket: Bracket,
+    number: int,
+    winner: int | None,
+    score: str = "",
+    *,
+    by: str,
+    version: str | None = None,
+    confirm: Confirmation = False,
+    guard_champion: bool = False,
+    drawn: bool = False,
+    forfeit: bool | None = None,
+) -> Pairing:
+    """Reports, corrects or, with no winner and no draw, removes a result. `winner` is an id.
+
+    With `guard_champion`, a change of champion needs confirming even if it clears nothing.
+    """
+    with writing():
+        # A first result clears nothing, so it need not hold the lock while all the rest is played.
+        old = bracket.open_match(number)
+        if winner and old and not drawn and version in (None, old.version):
+            new = old.won_by(winner, score, forfeit)
+            assert new.report
+            insert_reports(bracket, {number: new.report})
+            _log_match(bracket, old, new, [], by)
+            return new
+
+        before = as_stored(bracket).draw()
+        old = before.match(number)
+        if version is not None and version != old.version:
+            if _says(old, winner, score, drawn):
+                return old  # A retry, or two people with the same news.
+            raise _changed_meanwhile(bracket, old, version)
+        before.playable(number)
+        if drawn:
+            result = old.drawn(score).report
+        else:
+            result = None if winner is None else old.won_by(winner, score, forfeit).report
+        after = before.with_report(number, result)
+        new = after.match(number)
+        guard_champion = guard_champion and old.report is not None  # A first result is no change.
+        lost = save_results(bracket, before, after, confirm, guard_champion, edited=number)
+        _log_match(bracket, old, new, lost, by)
+        return new
+
+
+def set_withdrawn(
+    bracket: Bracket,
+    entrant_id: int,
+    withdrawn: bool,
+    *,
+    by: str,
+    confirm: Confirmation = False,
+    guard_champion: bool = False,
+) -> None:
+    with writing():
+        before = as_stored(bracket).draw()
+        entrant = bracket.entrants.filter(pk=entrant_id).first()
+        if not entrant or entrant.withdrawn == withdrawn:
+            return
+        after = before.with_withdrawal(entrant_id, withdrawn)
+        lost = save_results(bracket, before, after, confirm, guard_champion)
+        was = entrant.state()
+        entrant.withdrawn = withdrawn
+        entrant.save()
+        event = events.WITHDREW if withdrawn else events.REINSTATED
+        now = with_loss(entrant.state(), lost)
+        log(by, event(bracket=bracket.mention()), entrant, before=was, after=now)

@@ -1,0 +1,93 @@
+"""Changing who is in a bracket, and their seeds."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from brackets import events
+from brackets.actions.making import identify
+from brackets.actions.storing import Confirmation, save_results, with_loss
+from brackets.engine import play
+from brackets.engine.play import Draw
+from brackets.engine.structure import build
+from brackets.models import Bracket, Entrant
+from league import names
+from league.actions.conflicts import Stale, as_stored
+from league.models import Player, log, writing
+from league.models.bulk import update_rows
+from league.models.history import last_to_change
+
+
+def seeding_version(draw: Draw) -> str:
+    ids = [entrant.id for entrant in draw.entrants]
+    return hashlib.sha256(repr(ids).encode()).hexdigest()[:16]
+
+
+def _entrants_called(spelled: Sequence[str], old: list[Entrant], bracket: Bracket) -> list[Entrant]:
+    """The old entrant of each name, or else a new one that is not saved yet."""
+    # Two entrants may have come to share a name, and a guest may have become a player.
+    known = Player.by_key()
+    by_key = defaultdict(list)
+    for entrant in sorted(old, key=lambda entrant: bool(entrant.player)):
+        key = names.key(str(entrant))
+        player = known.get(key)
+        by_key[player.key if player else key].append(entrant)
+
+    entrants = []
+    for name, player in identify(spelled):
+        if namesakes := by_key[names.key(name)]:
+            entrants.append(namesakes.pop())
+        else:
+            guest_name = "" if player else name
+            entrants.append(Entrant(bracket=bracket, player=player, guest_name=guest_name))
+    return entrants
+
+
+def _save_seeds(entrants: list[Entrant], old: list[Entrant]) -> list[play.Entrant]:
+    """Both lists are best seed first. Gives the new lineup."""
+    positions = list(range(1, len(entrants) + 1))
+    if len(old) == len(entrants):  # An imported first round keeps its pattern while its size does.
+        positions = [entrant.position for entrant in old]
+    for seed, (entrant, position) in enumerate(zip(entrants, positions, strict=True), 1):
+        entrant.seed, entrant.position = seed, position
+    placed = sorted(entrants, key=lambda entrant: entrant.position)
+    moved = [(entrant.seed, entrant.position, entrant.pk) for entrant in placed if entrant.pk]
+    update_rows(Entrant, ["seed", "position"], moved)
+    Entrant.objects.bulk_create(entrant for entrant in placed if not entrant.pk)
+    return [
+        play.Entrant(entrant.pk, str(entrant), entrant.seed, entrant.withdrawn)
+        for entrant in placed
+    ]
+
+
+def reseed(
+    bracket: Bracket,
+    spelled: Sequence[str],
+    *,
+    by: str,
+    version: str | None = None,
+    confirm: Confirmation = False,
+    guard_champion: bool = False,
+) -> None:
+    """Makes these the entrants, best seed first: it reorders, adds and removes."""
+    with writing():
+        bracket = as_stored(bracket)
+        before = bracket.draw()
+        build(len(spelled), bracket.format)  # Refuses too many before any is looked up.
+        old = list(bracket.entrants.select_related("player"))
+        entrants = _entrants_called(spelled, old, bracket)
+        if entrants == old:
+            return
+        if version not in (None, seeding_version(before)):
+            message = _("Someone else has changed the entrants. They are now %(names)s.")
+            raise Stale(message % {"names": names.listed(old)}, who=last_to_change(bracket))
+
+        was = bracket.state()
+        after = before.with_lineup(_save_seeds(entrants, old))
+        lost = save_results(bracket, before, after, confirm, guard_champion)
+        removed = {entrant.pk for entrant in old} - {entrant.pk for entrant in entrants}
+        Entrant.objects.filter(pk__in=removed).delete()
+        now = with_loss(bracket.state(), lost)
+        log(by, events.BRACKET_RESEEDED(), bracket, before=was, after=now)

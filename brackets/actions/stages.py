@@ -1,0 +1,63 @@
+"""Pairing Swiss rounds, and going on from an opening stage."""
+
+from collections.abc import Collection
+
+from django.utils.translation import gettext as _
+
+from brackets import events
+from brackets.actions.storing import Confirmation, save_results, with_loss
+from brackets.engine.play import Draw
+from brackets.engine.stages import StagedDraw
+from brackets.models import Bracket
+from league import names
+from league.actions.conflicts import as_stored
+from league.errors import Refused
+from league.models import log, writing
+
+
+def staged(bracket: Bracket) -> StagedDraw:
+    draw = as_stored(bracket).draw()
+    if not isinstance(draw, StagedDraw):
+        raise Refused(_("%(bracket)s has no pools or Swiss rounds.") % {"bracket": bracket})
+    return draw
+
+
+def pair_round(bracket: Bracket, *, by: str, again: bool = False) -> StagedDraw:
+    """Pairs the next Swiss round or, with `again`, the last one afresh."""
+    with writing():
+        before = staged(bracket)
+        after = before.with_round_paired_again() if again else before.with_next_round()
+        save_results(bracket, before, after, confirm=True, guard_champion=False)
+        log(by, events.ROUND_PAIRED(number=after.last_round, bracket=bracket.mention()), bracket)
+        return after
+
+
+def start_elimination(bracket: Bracket, chosen: Collection[int] = (), *, by: str) -> StagedDraw:
+    """`chosen` are the ids of the entrants who go on, among those who are level at a cut."""
+    with writing():
+        before = staged(bracket)
+        after = before.with_elimination(chosen)
+        save_results(bracket, before, after, confirm=True, guard_champion=False)
+        log(by, events.ELIMINATION_STARTED(bracket=bracket.mention()), bracket)
+        return after
+
+
+def undo_elimination(bracket: Bracket, *, by: str, confirm: Confirmation = False) -> None:
+    with writing():
+        before = staged(bracket)
+        if not before.went_on:
+            return
+        lost = save_results(bracket, before, before.without_elimination(), confirm, True)
+        event = events.ELIMINATION_UNDONE(bracket=bracket.mention())
+        log(by, event, bracket, after=with_loss(bracket.state(), lost))
+
+
+def going_on_notice(draw: Draw) -> str:
+    """Says so if the opening stage, as it now stands, would have sent others on."""
+    if not isinstance(draw, StagedDraw) or not (missed := draw.would_have_gone_on):
+        return ""
+    message = _(
+        "The standings have changed since the elimination started: "
+        "%(names)s would now be ahead of someone who went on. Nothing was reseeded."
+    )
+    return message % {"names": names.listed(entrant.name for entrant in missed)}

@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from brackets import actions
+from brackets.models import Bracket
+from league.management.base import BY, LeagueCommand, called
+
+
+class Command(LeagueCommand):
+    help = "Pairs the next Swiss round."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument(
+            "--again", action="store_true", help="the last one, if it has no result"
+        )
+
+    def run(self, **options: Any) -> None:
+        draw = actions.pair_round(called(Bracket, options["slug"]), by=BY, again=options["again"])
+        number = draw.last_round
+        for pairing in draw.matches:
+            if pairing.match.round == number:
+                self.stdout.write(str(pairing))
+        resting = {bye.first for bye in draw.byes if bye.round == number}
+        for entrant in draw.entrants:
+            if entrant.id in resting:
+                self.stdout.write(f"{entrant.name} has a bye.")
+        self.say(f"Paired round {number} of {draw.opening.rounds}.")
+        for pairing in draw.rematches:
+            self.say(f"No pairing avoids every rematch. Match {pairing.number} is one.")

@@ -1,0 +1,33 @@
+"""Standings for a person to read, or for a program."""
+
+import json
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from league.management.base import LeagueCommand
+from league.sheets.writers import as_csv
+
+FORMATS = ["table", "csv", "json"]
+WORDS = ("player", "entrant", "pool", "decided_by")
+
+
+class ListingCommand(LeagueCommand):
+    def print_rows(self, title: str, header: Any, rows: list[Any], format: str) -> None:
+        if format == "csv":
+            self.stdout.write(as_csv([header, *rows]), ending="")
+        elif format == "json":
+            lines = [dict(zip(header, row, strict=True)) for row in rows]
+            self.stdout.write(json.dumps(lines, default=str, ensure_ascii=False, indent=2))
+        else:
+            table = Table(title=Text(title))
+            for name in header:
+                table.add_column(str(name).title(), justify="left" if name in WORDS else "right")
+            for row in rows:
+                table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
+            console = Console()
+            with console.capture() as drawn:
+                console.print(table)
+            self.stdout.write(drawn.get(), ending="")
