@@ -82,7 +82,7 @@ class Payer:
         return any(place != DNF and own.score is None for place, own in seats)
 
     def _part(self, place: int, players: int, own: Details, all_rebuys: int) -> Part:
-        known = {
+        known: dict[str, Decimal | int] = {
             "place": place,
             "players": players,
             "score": own.score or 0,
@@ -90,7 +90,7 @@ class Payer:
             "rebuys": own.rebuys or 0,
             "all_rebuys": all_rebuys,
         }
-        values = {name: Decimal(known[name]) for name in known if name in self.formula.names}  # type: ignore[arg-type]
+        values = {name: Decimal(known[name]) for name in known if name in self.formula.names}
         points = self.place_points[place - 1] if place <= len(self.place_points) else Decimal(0)
         return Part(place, points, values, self.formula.value(values))
 
