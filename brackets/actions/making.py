@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from brackets import events
+from brackets.actions.following import follow_up
 from brackets.actions.storing import insert_reports, save_fixtures
 from brackets.engine import play
 from brackets.engine.opening import Opening
@@ -103,6 +104,7 @@ def create(bracket: Bracket, spelled: Sequence[str], *, by: str) -> None:
     with writing():
         _store(bracket, preview(spelled, bracket.format, bracket.opening))
         log(by, events.BRACKET_MADE(), bracket, after=bracket.state())
+        follow_up(bracket)
 
 
 def adopt(name: str, draw: Draw, slug: str, *, by: str) -> Bracket:
@@ -116,6 +118,7 @@ def adopt(name: str, draw: Draw, slug: str, *, by: str) -> Bracket:
     with writing():
         _store(bracket, draw)
         log(by, events.BRACKET_IMPORTED(), bracket, after=bracket.state())
+        follow_up(bracket)
     return bracket
 
 

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from brackets import events
+from brackets.actions.following import follow_up
 from brackets.actions.storing import Confirmation, insert_reports, save_results, with_loss
 from brackets.engine import scores
 from brackets.engine.play import Pairing
@@ -63,6 +64,7 @@ def report(
             assert new.report
             insert_reports(bracket, {number: new.report})
             _log_match(bracket, old, new, [], by)
+            follow_up(bracket)
             return new
 
         before = as_stored(bracket).draw()
@@ -81,6 +83,7 @@ def report(
         guard_champion = guard_champion and old.report is not None  # A first result is no change.
         lost = save_results(bracket, before, after, confirm, guard_champion, edited=number)
         _log_match(bracket, old, new, lost, by)
+        follow_up(bracket)
         return new
 
 
@@ -106,3 +109,4 @@ def set_withdrawn(
         event = events.WITHDREW if withdrawn else events.REINSTATED
         now = with_loss(entrant.state(), lost)
         log(by, event(bracket=bracket.mention()), entrant, before=was, after=now)
+        follow_up(bracket)

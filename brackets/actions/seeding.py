@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from brackets import events
+from brackets.actions.following import follow_up
 from brackets.actions.making import identify
 from brackets.actions.storing import Confirmation, save_results, with_loss
 from brackets.engine import play
@@ -91,3 +92,4 @@ def reseed(
         Entrant.objects.filter(pk__in=removed).delete()
         now = with_loss(bracket.state(), lost)
         log(by, events.BRACKET_RESEEDED(), bracket, before=was, after=now)
+        follow_up(bracket)

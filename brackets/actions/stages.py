@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.utils.translation import gettext as _
 
 from brackets import events
+from brackets.actions.following import follow_up
 from brackets.actions.storing import Confirmation, save_results, with_loss
 from brackets.engine.play import Draw
 from brackets.engine.stages import StagedDraw
@@ -29,6 +30,7 @@ def pair_round(bracket: Bracket, *, by: str, again: bool = False) -> StagedDraw:
         after = before.with_round_paired_again() if again else before.with_next_round()
         save_results(bracket, before, after, confirm=True, guard_champion=False)
         log(by, events.ROUND_PAIRED(number=after.last_round, bracket=bracket.mention()), bracket)
+        follow_up(bracket)
         return after
 
 
@@ -39,6 +41,7 @@ def start_elimination(bracket: Bracket, chosen: Collection[int] = (), *, by: str
         after = before.with_elimination(chosen)
         save_results(bracket, before, after, confirm=True, guard_champion=False)
         log(by, events.ELIMINATION_STARTED(bracket=bracket.mention()), bracket)
+        follow_up(bracket)
         return after
 
 
@@ -50,6 +53,7 @@ def undo_elimination(bracket: Bracket, *, by: str, confirm: Confirmation = False
         lost = save_results(bracket, before, before.without_elimination(), confirm, True)
         event = events.ELIMINATION_UNDONE(bracket=bracket.mention())
         log(by, event, bracket, after=with_loss(bracket.state(), lost))
+        follow_up(bracket)
 
 
 def going_on_notice(draw: Draw) -> str:
