@@ -37,6 +37,18 @@ class Bracket(Stored):
             "In double elimination: a second final, if the losers' champion wins the first."
         ),
     )
+    best_of = models.PositiveSmallIntegerField(
+        _("sets"),
+        default=3,
+        choices=[
+            (0, _("Any score")),
+            (1, _("One game")),
+            (3, _("Best of 3")),
+            (5, _("Best of 5")),
+            (7, _("Best of 7")),
+        ],
+        help_text=_("Which scores are a tap away. Any other can still be typed."),
+    )
     opens_with = models.CharField(
         _("opening stage"),
         max_length=12,
