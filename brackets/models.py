@@ -10,7 +10,7 @@ from brackets.engine import play, scores
 from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format, Side, build
 from league import names, phrases, stamps
-from league.models import Player, Season, Stored, log, references, writing
+from league.models import Player, Season, Stored, Table, log, references, writing
 
 ENTRANT_NAME = Coalesce("player__name", "guest_name")
 
@@ -71,6 +71,15 @@ class Bracket(Stored):
     )
     # The ids of the players who qualified from that season, whatever happened to the seeding since.
     qualifiers = models.JSONField(default=list, editable=False)
+    # The season in which its final ranks are a result. `season` is a playoff's, which gives none.
+    counts_in = models.ForeignKey(
+        Season, models.SET_NULL, null=True, blank=True, editable=False, related_name="weeklies"
+    )
+    began_at = models.DateTimeField(null=True, blank=True, editable=False)
+    # That result, while the bracket is over.
+    table = models.OneToOneField(
+        Table, models.SET_NULL, null=True, blank=True, editable=False, related_name="bracket"
+    )
 
     free_text = ("name",)
 

@@ -126,6 +126,8 @@ class Table(Dated):
     is_final = models.BooleanField(
         _("final table"), default=False, help_text=_("It gives no points, and names the champion.")
     )
+    # It holds a bracket's final ranks, so only that bracket changes it.
+    from_bracket = models.BooleanField(default=False, db_default=False, editable=False)
     multiplier = models.DecimalField(
         _("multiplier"),
         max_digits=8,
