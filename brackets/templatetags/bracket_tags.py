@@ -4,13 +4,15 @@ from django import template
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from brackets import actions
+from brackets import actions, pools
 from brackets.models import Bracket
 from league.models import Player, Season
 from league.views.access import visible
 
 register = template.Library()
 register.filter("qualifying_notice", actions.qualifying_notice)
+register.filter("pools", pools.pools)
+register.filter("swiss_rounds", pools.swiss_rounds)
 RECENT_BRACKETS = 10
 
 

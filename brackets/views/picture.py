@@ -1,8 +1,9 @@
 """A draw, made ready for the templates that show it."""
 
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -84,7 +85,10 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
 
 
 def panels(draw: Draw) -> list[PanelPicture]:
-    shown = [pairing.match for pairing in draw.matches if pairing.state is not State.NOT_NEEDED]
+    """The elimination's sides. There are none until it starts."""
+    if not draw.elimination:
+        return []
+    shown = [p.match for p in draw.elimination.matches if p.state is not State.NOT_NEEDED]
     pictures, top = [], TITLE_HEIGHT
     for panel in drawing.panels(shown):
         matches = []
@@ -106,7 +110,10 @@ def panels(draw: Draw) -> list[PanelPicture]:
 
 def rounds(draw: Draw) -> list[tuple[str, list[Pairing]]]:
     needed = [pairing for pairing in draw.matches if pairing.state is not State.NOT_NEEDED]
-    return [(name, list(group)) for name, group in groupby(needed, lambda p: p.match.round_title)]
+    by_title = defaultdict(list)
+    for pairing in needed:
+        by_title[pairing.match.round_title].append(pairing)
+    return list(by_title.items())
 
 
 def _next_match(player: Entrant, pairing: Pairing, other: Entrant | None, slot: Slot) -> str:
@@ -128,7 +135,7 @@ def _next_match(player: Entrant, pairing: Pairing, other: Entrant | None, slot: 
 def whereabouts(draw: Draw) -> list[tuple[Entrant, str]]:
     """What each entrant does next, in words."""
     said = {}
-    for pairing in draw.matches:
+    for pairing in reversed(draw.matches):  # In a pool, the earliest of several is next.
         if pairing.state not in (State.OPEN, State.PENDING):
             continue
         first, second = pairing.players
@@ -140,11 +147,13 @@ def whereabouts(draw: Draw) -> list[tuple[Entrant, str]]:
     for entrant in draw.entrants:
         rank = draw.ranks.get(entrant)
         values = {"name": entrant.name, "rank": ordinal(rank)}
-        if rank == 1:
+        if rank == 1 and entrant == draw.champion:
             said[entrant] = _("%(name)s is the champion.") % values
         elif rank:
             said[entrant] = _("%(name)s finished %(rank)s.") % values
         elif entrant.withdrawn:
             said[entrant] = _("%(name)s has withdrawn.") % values
+        elif entrant not in said:
+            said[entrant] = _("%(name)s has no match to play just now.") % values
     by_name = sorted(draw.entrants, key=lambda entrant: names.bare(entrant.name))
     return [(entrant, said[entrant]) for entrant in by_name]

@@ -81,8 +81,8 @@ def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
     panels = picture.panels(context["draw"])
     context |= {
         "panels": panels,
-        "width": max(panel.width for panel in panels),
-        "height": panels[-1].top + panels[-1].height,
+        "width": max((panel.width for panel in panels), default=0),
+        "height": max((panel.top + panel.height for panel in panels), default=0),
         "style": Path(str(finders.find("css/drawing.css"))).read_text(encoding="utf-8"),
     }
     return download(

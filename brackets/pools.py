@@ -1,0 +1,155 @@
+"""Pools and Swiss rounds, made ready for the templates that show them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from django.template.defaultfilters import floatformat
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from brackets.engine import scores
+from brackets.engine.opening import Tiebreak
+from brackets.engine.play import Draw, Entrant, Pairing, State
+from brackets.engine.stages import Pool, StagedDraw
+from brackets.engine.standings import Line, Step
+
+
+class Row(NamedTuple):
+    line: Line
+    points: str
+    difference: str
+    reason: str  # Why it stands above the next row, which has as many points.
+    goes_on: bool
+    is_last_above_cut: bool
+
+
+class Cell(NamedTuple):
+    """A match as the row's entrant sees it. The diagonal has none."""
+
+    pairing: Pairing | None = None
+    text: str = ""
+    css: str = "self"
+    is_anchor: bool = False  # A match has two cells, and its id goes on one.
+    playable: bool = False
+
+
+class SwissRound(NamedTuple):
+    title: str
+    matches: list[Pairing]
+    byes: list[Entrant]
+    is_latest: bool
+
+
+def _figure(value: Decimal | int, signed: bool = False) -> str:
+    text = floatformat(value, "-2").replace("-", "−")
+    if value != int(value):
+        text = text.rstrip("0")
+    return f"+{text}" if signed and value > 0 else text
+
+
+def _step_figure(step: Step) -> str:
+    return _figure(step.value, signed=step.tiebreak is Tiebreak.DIFFERENCE)
+
+
+def _reason(line: Line, below: Line | None) -> str:
+    if not below or below.points != line.points or not line.played:
+        return ""
+    for own, other in zip(line.steps, below.steps, strict=False):
+        if own != other:
+            return _("Ahead of %(name)s on %(tiebreak)s, %(own)s to %(other)s") % {
+                "name": below.entrant.name,
+                "tiebreak": own.tiebreak.label,
+                "own": _step_figure(own),
+                "other": _step_figure(other),
+            }
+    return _("Level with %(name)s on every tiebreak") % {"name": below.entrant.name}
+
+
+def _cell(pairing: Pairing, slot: int) -> Cell:
+    if not pairing.is_done:
+        return Cell(pairing, str(pairing.number), "open", slot == 0, playable=True)
+    if pairing.is_drawn:
+        css, text = "drawn", pgettext("a draw, in one letter", "D")
+    elif pairing.winner == pairing.players[slot]:
+        css, text = "won", pgettext("a win, in one letter", "W")
+    else:
+        css, text = "lost", pgettext("a loss, in one letter", "L")
+    if pairing.forfeit and css == "lost":
+        text = pgettext("a forfeit, in at most 4 letters", "FF")
+    elif pairing.score and not pairing.forfeit:
+        figures = scores.per_slot(pairing.score)
+        text = f"{figures[slot]}–{figures[1 - slot]}"
+    return Cell(pairing, text, css, slot == 0, playable=pairing.state is State.REPORTED)
+
+
+@dataclass
+class PoolPicture:
+    draw: StagedDraw
+    pool: Pool
+    going_on: set[int]  # Entrants' ids: those who went on, or would as things stand.
+
+    @property
+    def title(self) -> str:
+        if self.draw.opening.pools == 1:
+            return _("Standings")
+        return _("Pool %(pool)s") % {"pool": self.pool.name}
+
+    @cached_property
+    def has_draws(self) -> bool:
+        return any(line.drawn for line in self.pool.lines)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        lines = self.pool.lines
+        through = [line for line in lines if line.entrant.id in self.going_on]
+        return [
+            Row(
+                line,
+                _figure(line.points),
+                _figure(line.difference, signed=True),
+                _reason(line, below),
+                goes_on=line.entrant.id in self.going_on,
+                is_last_above_cut=bool(through and below and line is through[-1]),
+            )
+            for line, below in zip(lines, [*lines[1:], None], strict=True)
+        ]
+
+    @cached_property
+    def cross_table(self) -> list[tuple[Entrant, list[Cell]]]:
+        """By seed, so that no cell moves when a result comes in."""
+        cells = {}
+        for pairing in self.pool.matches:
+            first, second = pairing.players
+            cells[first, second], cells[second, first] = _cell(pairing, 0), _cell(pairing, 1)
+        members = self.pool.members
+        return [(one, [cells.get((one, other), Cell()) for other in members]) for one in members]
+
+
+def pools(draw: Draw) -> list[PoolPicture]:
+    """A Swiss has one, and a plain elimination none."""
+    if not isinstance(draw, StagedDraw):
+        return []
+    going_on = set(draw.went_on) or {line.entrant.id for cut in draw.cuts for line in cut.through}
+    return [PoolPicture(draw, pool, going_on) for pool in draw.pools]
+
+
+def swiss_rounds(draw: Draw) -> list[SwissRound]:
+    if not isinstance(draw, StagedDraw) or not draw.opening.is_swiss:
+        return []
+    matches = defaultdict(list)
+    for pairing in draw.opening_matches:
+        matches[pairing.match.round].append(pairing)
+    by_id = {entrant.id: entrant for entrant in draw.lineup}
+    byes, latest = draw.byes, draw.last_round
+    return [
+        SwissRound(
+            pairings[0].match.round_title,
+            pairings,
+            [by_id[bye.first] for bye in byes if bye.round == number],
+            is_latest=number == latest,
+        )
+        for number, pairings in matches.items()
+    ]
