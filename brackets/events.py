@@ -89,3 +89,20 @@ ELIMINATION_STARTED = Phrase(
 ELIMINATION_UNDONE = Phrase(
     "elimination.undone", gettext_noop("Undid the start of the elimination of %(bracket)s")
 )
+
+STATIONS_NAMED = Phrase("stations.named", gettext_noop("Changed the stations of %(bracket)s"))
+STATION_CLOSED = Phrase("station.closed", gettext_noop("Closed station %(station)s in %(bracket)s"))
+STATION_OPENED = Phrase("station.opened", gettext_noop("Opened station %(station)s in %(bracket)s"))
+CALLED = Phrase(
+    "match.called", gettext_noop("Called a match to station %(station)s in %(bracket)s")
+)
+HELD = Phrase("match.held", gettext_noop("Held a match back in %(bracket)s"))
+RELEASED = Phrase("match.released", gettext_noop("Put a match back in the queue of %(bracket)s"))
+
+
+@phrase("stations")
+def stations_state(stations: list[Fact], by_itself: bool) -> str:
+    if not stations:
+        return _("No stations")
+    message = _("%(names)s, called automatically") if by_itself else _("%(names)s, called on a tap")
+    return message % {"names": names.listed(map(read, stations), MOST_NAMED)}

@@ -5,6 +5,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from brackets import events
+from brackets.engine import calls as calling
 from brackets.engine import opening as openings
 from brackets.engine import play, scores
 from brackets.engine.stages import StagedDraw
@@ -80,6 +81,8 @@ class Bracket(Stored):
     table = models.OneToOneField(
         Table, models.SET_NULL, null=True, blank=True, editable=False, related_name="bracket"
     )
+    # Whether a free station takes the next match without a tap.
+    calls_by_itself = models.BooleanField(default=True, editable=False)
 
     free_text = ("name",)
 
@@ -142,11 +145,11 @@ class Bracket(Stored):
         went_on = list(seeded.values_list("id", flat=True))
         return StagedDraw(lineup, self.format, reports, opening, fixtures, went_on)
 
-    def open_match(self, number: int) -> play.Pairing | None:
+    def open_match(self, number: int, size: int = 0) -> play.Pairing | None:
         """An open match, from the results that feed it alone. Anything less plain takes `draw`."""
         if self.opens_with:
             return None
-        size = self.entrants.count()
+        size = size or self.entrants.count()
         matches = build(size, self.format) if size else ()
         if not 1 <= number <= len(matches):
             return None
@@ -175,6 +178,17 @@ class Bracket(Stored):
         if first.withdrawn or second.withdrawn:
             return None
         return play.Pairing(match, (first, second), play.State.OPEN)
+
+    def station_list(self) -> list[calling.Station]:
+        rows = self.stations.values_list(*calling.Station._fields)
+        return [calling.Station(*row) for row in rows]
+
+    def call_ids(self) -> dict[calling.Call, int]:
+        rows = self.calls.values_list("id", *calling.Call._fields)
+        return {calling.Call(*call): pk for pk, *call in rows}
+
+    def call_list(self) -> list[calling.Call]:
+        return list(self.call_ids())
 
     def match_states(self, pairings: list[play.Pairing]) -> list[phrases.Fact]:
         """For events, in one query. Both players of each match must be known."""
@@ -279,6 +293,41 @@ class Report(Stored):
 
     class Meta:
         constraints = [models.UniqueConstraint("bracket", "number", name="one_report_a_match")]
+
+    def stamps(self) -> list[str]:
+        return self.bracket.play_stamps()
+
+
+class Station(Stored):
+    """Where a match is played: a console, a board or a table."""
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="stations")
+    name = models.CharField(max_length=calling.MOST_LETTERS)
+    position = models.PositiveSmallIntegerField()
+    is_closed = models.BooleanField(default=False)
+
+    free_text = ("name",)
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def stamps(self) -> list[str]:
+        return self.bracket.play_stamps()
+
+
+class Call(Stored):
+    """An open match that is at a station or, with none, held back. The queue is worked out."""
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="calls")
+    station = models.OneToOneField(Station, models.CASCADE, null=True, related_name="+")
+    number = models.PositiveIntegerField()
+    side = models.CharField(max_length=10)
+    first = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    at = models.DateTimeField()
 
     def stamps(self) -> list[str]:
         return self.bracket.play_stamps()

@@ -64,7 +64,7 @@ def report(
             assert new.report
             insert_reports(bracket, {number: new.report})
             _log_match(bracket, old, new, [], by)
-            follow_up(bracket)
+            follow_up(bracket, new)
             return new
 
         before = as_stored(bracket).draw()

@@ -1,0 +1,78 @@
+"""Freeing the stations whose match is over, and calling the next."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.db import connection
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from brackets.engine import calls
+from brackets.engine.play import Pairing
+from brackets.engine.structure import build
+from brackets.models import Bracket, Call
+from league.actions.conflicts import as_stored
+from league.models.bulk import insert_rows, update_rows
+
+CALL_COLUMNS = ("station_id", "number", "side", "first_id", "second_id", "at")
+
+
+def _row(call: calls.Call) -> tuple[object, ...]:
+    return *call[:-1], connection.ops.adapt_datetimefield_value(call.at)
+
+
+def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[calls.Call]) -> None:
+    """Writes what differs. `before` has each call's id. A station keeps its row."""
+    gone = {pk: call for call, pk in before.items() if call not in after}
+    spare = {call.station: pk for pk, call in gone.items() if call.station}
+    changed, added = [], []
+    for call in after:
+        if call in before:
+            continue
+        if call.station and (pk := spare.get(call.station)):
+            del gone[pk]
+            changed.append((*_row(call), pk))
+        else:
+            added.append((bracket.pk, *_row(call)))
+    if gone:
+        bracket.calls.filter(pk__in=gone).delete()
+    if changed:
+        update_rows(Call, CALL_COLUMNS, changed, moves=bracket.play_stamps())
+    if added:
+        insert_rows(Call, ("bracket_id", *CALL_COLUMNS), added, moves=bracket.play_stamps())
+
+
+def _waiting(bracket: Bracket, made: Sequence[calls.Call]) -> Iterator[Pairing]:
+    """An elimination's queue, read as far as is needed. Anything less plain takes `draw`."""
+    counts = bracket.entrants.aggregate(size=Count("id"), gone=Count("id", Q(withdrawn=True)))
+    if not counts["gone"]:
+        reported = set(bracket.reports.values_list("number", flat=True))
+        out_of_queue = {call.number for call in made}
+        for number in calls.unblocked(build(counts["size"], bracket.format), reported):
+            if number in out_of_queue:
+                continue
+            if not (pairing := bracket.open_match(number, counts["size"])):
+                break
+            yield pairing
+        else:
+            return
+    yield from bracket.draw().open
+
+
+def refill(bracket: Bracket, played: Pairing | None = None) -> None:
+    """`played` is a first result in an elimination, which leaves every other call as it was."""
+    rows = bracket.stations.values_list("bracket__calls_by_itself", *calls.Station._fields)
+    if not rows:
+        return
+    stations = [calls.Station(*station) for _by_itself, *station in rows]
+    by_itself = rows[0][0]
+    before = bracket.call_ids()
+    waiting: Iterable[Pairing]
+    if played:
+        after = calls.without(before, played)
+        waiting = _waiting(bracket, after)
+    else:
+        waiting = as_stored(bracket).draw().open
+        after = calls.followed(list(before), waiting)
+    if by_itself:
+        after = calls.filled(stations, after, waiting, timezone.now(), earlier=before)
+    save_calls(bracket, before, after)
