@@ -13,10 +13,18 @@ from brackets.models import Bracket, Entrant
 from league import names
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.errors import Refused
+from league.saving.added_fields import HasAddedFields
 from league.sheets import lists
 
+# Results were played under these, so they are only shown.
+STAGE_FIELDS = ["opens_with", "pools", "swiss_rounds", "advance", "match_points", "tiebreaks"]
 
-class NewBracketForm(AdminForm):
+
+class BracketForm(HasAddedFields, AdminForm):
+    added = ["best_of"]
+
+
+class NewBracketForm(BracketForm):
     names = forms.CharField(
         label=_("Entrants"), widget=forms.Textarea, help_text=_("A name a line, best seed first.")
     )
@@ -76,14 +84,16 @@ class BracketAdmin(LoggedAdmin):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
     ) -> Any:
         return super().get_form(
-            request, obj, change, form=AdminForm if obj else NewBracketForm, **kwargs
+            request, obj, change, form=BracketForm if obj else NewBracketForm, **kwargs
         )
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return ["name", "slug", "is_public", *Format._fields, "run" if obj else "names"]
+        stage = STAGE_FIELDS if obj and obj.opens_with else []
+        last = "run" if obj else "names"
+        return ["name", "slug", "is_public", "best_of", *stage, *Format._fields, last]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return [*Format._fields, "run"] if obj else []
+        return [*STAGE_FIELDS, *Format._fields, "run"] if obj else []
 
     def get_inlines(self, request: HttpRequest, obj: Any) -> list[Any]:
         return [EntrantInline] if obj else []

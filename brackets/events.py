@@ -8,6 +8,7 @@ from league import names
 from league.phrases import Fact, Phrase, person, phrase, read
 
 MOST_NAMED = 64
+USUAL_BEST_OF = 3
 
 BRACKET_MADE = Phrase("bracket.made", gettext_noop("Made a bracket"))
 BRACKET_IMPORTED = Phrase("bracket.imported", gettext_noop("Imported a bracket from Challonge"))
@@ -24,13 +25,18 @@ def bracket_state(
     is_public: bool,
     entrants: list[Fact],
     opens_with: str = "",
+    best_of: int = USUAL_BEST_OF,
 ) -> str:
     elimination = _("single elimination") if single else _("double elimination")
     openings = {"round_robin": _("round robin"), "swiss": _("Swiss")}
+    format = openings.get(opens_with, elimination)
+    if best_of != USUAL_BEST_OF:
+        sets = _("%(format)s, best of %(games)s") if best_of else _("%(format)s, any score")
+        format = sets % {"format": format, "games": best_of}
     return _("%(name)s (%(slug)s), %(format)s, %(shown)s: %(entrants)s") % {
         "name": read(name),
         "slug": read(slug),
-        "format": openings.get(opens_with, elimination),
+        "format": format,
         "shown": _("public") if is_public else _("private"),
         "entrants": names.listed(map(read, entrants), MOST_NAMED),
     }
@@ -79,6 +85,7 @@ def state_of_match(pairing: play.Pairing, player_ids: dict[int, int | None]) -> 
 
 WITHDREW = Phrase("entrant.withdrew", gettext_noop("Withdrew an entrant from %(bracket)s"))
 REINSTATED = Phrase("entrant.reinstated", gettext_noop("Reinstated an entrant in %(bracket)s"))
+ENTRANT_RENAMED = Phrase("entrant.renamed", gettext_noop("Renamed an entrant in %(bracket)s"))
 is_in = Phrase("is_in", gettext_noop("%(entrant)s is in"))
 has_withdrawn = Phrase("has_withdrawn", gettext_noop("%(entrant)s has withdrawn"))
 

@@ -150,7 +150,7 @@ class Bracket(Stored):
         if self.opens_with:
             return None
         size = size or self.entrants.count()
-        matches = build(size, self.format) if size else ()
+        matches = build(size, self.format, 0) if size else ()  # As a draw asks, to share its cache.
         if not 1 <= number <= len(matches):
             return None
         match = matches[number - 1]
@@ -204,6 +204,7 @@ class Bracket(Stored):
             slug=phrases.text(text=self.slug),
             single=self.single,
             opens_with=self.opens_with,
+            best_of=self.best_of,
             is_public=self.is_public,
             entrants=[phrases.person(id=player_id, name=name) for player_id, name in people],
         )

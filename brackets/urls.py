@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from brackets.views import importing, public, running, seeding
+from brackets.views import details, importing, public, running, seeding, staging
 
 spectators = [
     path("", public.viewer, name="bracket"),
@@ -16,6 +16,10 @@ in_the_room = [
     path("", running.run, name="run_bracket"),
     path("matches/<int:number>/", running.match, name="match"),
     path("entrants/", running.entrants, name="entrants"),
+    path("entrants/<int:pk>/", details.entrant, name="bracket_entrant"),
+    path("stage/", staging.stage, name="bracket_stage"),
+    path("settings/", details.settings, name="bracket_settings"),
+    path("delete/", details.delete, name="delete_bracket"),
     path("seeding/", seeding.reseed, name="reseed"),
 ]
 

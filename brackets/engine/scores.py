@@ -35,3 +35,17 @@ def per_slot(score: str) -> tuple[str, str]:
         return played[0] if played else ("", "")
     margins = [int(first) - int(second) for first, second in played]
     return str(sum(margin > 0 for margin in margins)), str(sum(margin < 0 for margin in margins))
+
+
+def ahead(score: str) -> int | None:
+    """The slot that a score favours, 0 or 1. None if it is level."""
+    first, second = (int(side or 0) for side in per_slot(score))
+    if first == second:
+        return None
+    return 0 if first > second else 1
+
+
+def winning(best_of: int) -> list[str]:
+    """The scores that can end such a set, winner first."""
+    needed = (best_of + 1) // 2
+    return [f"{needed}-{lost}" for lost in range(needed)]

@@ -192,13 +192,16 @@ class StagedDraw(Draw):
             raise Refused(_("Only a Swiss is paired round by round."))
         self._require_no_elimination()
 
-    def with_next_round(self) -> "StagedDraw":
+    def require_next_round(self) -> None:
         self._require_swiss()
         if self.last_round >= self.opening.rounds:
             raise Refused(_("Round %(number)s was the last.") % {"number": self.last_round})
         self._require_played()
         if not self.has_rounds_to_pair:
             raise Refused(_("Fewer than 2 entrants are left to pair."))
+
+    def with_next_round(self) -> "StagedDraw":
+        self.require_next_round()
         still_in = [line for line in self.pools[0].lines if not line.entrant.withdrawn]
         if not self.fixtures:
             return self._with(swiss.first_round([line.entrant.id for line in still_in]))

@@ -2,17 +2,18 @@
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
-from django.utils.html import escape
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from brackets import actions
-from brackets.engine import scores
+from brackets.actions.stages import going_on_notice
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
-from brackets.views import picture
+from brackets.views import picture, staging
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
+from brackets.views.match_form import MatchForm
 from league.errors import Refused
 from league.saving import Gone, refusals_on, saving
 from league.views.access import organizer_page, scorekeeper_page, who
@@ -24,36 +25,17 @@ from league.views.responses import form_page, page_or_part
 @scorekeeper_page
 @public(any_write)  # For its 304s. A signed-in page is never kept.
 def run(request: HttpRequest, slug: str) -> HttpResponse:
+    if request.headers.get("HX-Target") == "said":  # After a save in place.
+        return render(request, "brackets/run.html#said")
     bracket = bracket_or_gone(slug)
     draw = bracket.draw()
     context = {"bracket": bracket, "draw": draw, "panels": picture.panels(draw), "running": True}
+    context |= {
+        "played": [pairing for pairing in reversed(draw.matches) if pairing.report],
+        "resting": staging.resting(draw),
+        "going_on_notice": going_on_notice(draw),
+    }
     return page_or_part(request, "brackets/run.html", "live", context)
-
-
-class MatchForm(ConfirmingForm):
-    score = forms.CharField(
-        label=_("Score, if you like"), required=False, max_length=scores.MAX_LENGTH
-    )
-    version = forms.CharField(widget=forms.HiddenInput)
-    winner = forms.IntegerField(required=False)  # Each player's button. None removes the result.
-
-    replaceable = True
-
-    def show(self, pairing: Pairing) -> None:
-        self.initial = {"score": pairing.score, "version": pairing.version}
-        first, second = pairing.labels
-        hint = _("Such as 2-1: %(first)s, then %(second)s.") % {"first": first, "second": second}
-        self.fields["score"].help_text = escape(hint)
-
-    def entered(self, pairing: Pairing) -> str:
-        """The result that was sent, to show beside someone else's."""
-        winner = self.cleaned_data["winner"]
-        if winner is None:
-            return gettext("Remove the result")
-        try:
-            return pairing.won_by(winner, self.cleaned_data["score"]).summary
-        except Refused as refusal:
-            return str(refusal)
 
 
 def _playable(request: HttpRequest, bracket: Bracket, number: int) -> Pairing:
@@ -71,17 +53,19 @@ def _playable(request: HttpRequest, bracket: Bracket, number: int) -> Pairing:
 @scorekeeper_page
 def match(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     bracket, form = bracket_or_gone(slug), MatchForm(posted(request))
-    if form.is_valid() and "winner" in request.POST:
+    if form.is_ready(bracket, number):
         with refusals_on(form), saving(request, form) as done:
-            entered = {name: form.cleaned_data[name] for name in ("winner", "score", "version")}
-            played = actions.report(bracket, number, **entered, by=who(request), **form.consent())
-            return done(f"{played}.", "run_bracket", slug)
+            return done(f"{form.save(bracket, number, by=who(request))}.", "run_bracket", slug)
 
     pairing = _playable(request, bracket, number)
-    form.show(pairing)
-    context = {"bracket": bracket, "form": form, "pairing": pairing, "warning": form.warning}
-    if form.stale and form.stale.version:
-        context["yours"] = form.entered(pairing)
+    form.show(pairing, request.GET.get("result", ""))
+    context = {
+        "bracket": bracket,
+        "form": form,
+        "pairing": pairing,
+        "warning": form.warning,
+        "back": reverse("run_bracket", args=[slug]),
+    }
     return form_page(request, "brackets/match.html", context)
 
 

@@ -17,16 +17,17 @@ def test_eight_entrants_through_a_correction_and_a_reset(phone):
 
     def play(numbers, slot=0):
         for number in numbers:
-            phone.follow(f"Match {number} ·")
-            with page.expect_navigation():
-                page.locator(".tap").nth(slot).tap()
+            phone.tap(f"Match {number} ·", "link")
+            page.locator(".tap").nth(slot).tap()
+            expect(page.locator(f"#match-{number}.reported")).to_be_attached()
 
     play(range(1, 8))
-    phone.follow("Match 1: P1 beat P8")
+    phone.tap("Match 1: P1 beat P8", "link")
     page.fill("[name=score]", "1-2")
     phone.finish("P8")
     phone.sees("This clears 2 results")
-    phone.send("Correct it")
+    phone.tap("Correct it")
+    phone.sees("P8 beat P1 2-1", "#said")
     assert sorted(bracket.draw().reports) == [1, 2, 3, 4, 6]
     play([5, *range(7, 14)])
     play([14], slot=1)
@@ -63,7 +64,7 @@ def test_a_double_tap_makes_one_bracket(phone):
     page.on("request", lambda request: request.method == "POST" and sent.append(request))
     with page.expect_navigation():
         page.get_by_role("button", name="Make the bracket").dblclick()
-    phone.sees("Ada v Bram", ".open-matches")
+    expect(page.locator(".open-matches .who")).to_have_text(["Ada", "Bram"])
     # The page may drop a second tap that comes at once. One that comes later reaches the server.
     late = page.request.fetch(sent[0])
     assert late.headers["hx-redirect"] == "/organize/brackets/cup/"

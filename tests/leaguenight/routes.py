@@ -36,6 +36,7 @@ ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment
     season_end close_season reopen_season players edit_player merge anonymize undo_merge import
     import_preview undo_import helpers entrants reseed new_bracket import_challonge backup
     remove_demo choose_address""".split()
+ORGANIZER += ["bracket_entrant", "bracket_stage", "bracket_settings", "delete_bracket"]
 ONLY_POST = ["logout", "change_seats", "close_season", "reopen_season", "remove_demo"]
 FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"]
 FILES += [name for name in API if name != "api:openapi-view"]
@@ -76,6 +77,7 @@ def addresses():
         "undo_import": Import.objects.create(season=season, file_name="a.csv", made_season=0).pk,
     }
     ids |= dict.fromkeys(["field", "field_tap", "field_late", "field_knockout"], running.pk)
+    ids["bracket_entrant"] = bracket.entrants.last().pk
     token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
     found = {}
     for name, arguments in routes():

@@ -8,10 +8,12 @@ from league.actions import nights, seasons, tables
 from league.actions.nights import Night
 from league.models import Adjustment, Player, Season, Table
 from tests import needs
-from tests.factories import PlayerFactory, ScorekeeperFactory, SeasonFactory, player
+from tests.factories import BracketFactory, PlayerFactory, ScorekeeperFactory, SeasonFactory, player
+from tests.helpers import win
 
 PREVIEW = "See what will move"
 BY = "A test"
+SWISS = "/organize/brackets/swiss/stage/"
 # Signing in and out, and one's own password, change nothing in the league.
 NOT_WRITING = {"login", "logout", "admin:logout", "admin:password_change"}
 
@@ -78,6 +80,13 @@ def sheet(winner):
 def challonge(name):
     content = needs.shared("challonge/double_014.json").read_bytes()
     return {"file": ("cup.json", content), "name": name}
+
+
+def swiss_after_a_round(rounds):
+    stage = {"opens_with": "swiss", "swiss_rounds": rounds, "advance": 2}
+    bracket = BracketFactory(slug="swiss", entrants=4, **stage)
+    win(bracket, 1, "P1")
+    win(bracket, 2, "P2")
 
 
 def in_admin(model, page, row=None):
@@ -210,6 +219,11 @@ BRACKETS = [
         other=lambda: {"winner": Bracket.objects.get().draw().matches[1].players[1].id},
     ),
     Walk("entrants", ["Withdraw Dario"]),
+    Walk("bracket_entrant", ["Rename"], {"name": "Quill"}, {"name": "Xanthe"}),
+    Walk("bracket_settings", ["Save"], {"name": "Autumn cup"}, {"name": "Winter cup"}),
+    Walk("delete_bracket", ["Delete it"]),
+    Walk("bracket_stage", ["Pair round 2"], page=SWISS, first=lambda: swiss_after_a_round(2)),
+    Walk("bracket_stage", ["Start with"], page=SWISS, first=lambda: swiss_after_a_round(1)),
     Walk(
         "reseed",
         ["Preview", "Save the seeds", "Save the seeds, and clear"],

@@ -1,0 +1,71 @@
+"""A bracket's name and settings, its entrants' names, and deleting it."""
+
+from django.utils.translation import gettext as _
+
+from brackets import events
+from brackets.models import Bracket, Entrant
+from league import names
+from league.actions import players
+from league.actions.conflicts import as_stored
+from league.errors import Refused
+from league.models import Player, log, writing
+
+
+def change(bracket: Bracket, *, name: str, is_public: bool, best_of: int, by: str) -> None:
+    """Its address stays, so that links and printed codes keep working."""
+    if names.is_blank(name):
+        raise Refused(_("Give the bracket a name."))
+    with writing():
+        stored = as_stored(bracket)
+        before = stored.state()
+        stored.name, stored.is_public, stored.best_of = name, is_public, best_of
+        stored.save()
+        log(by, events.BRACKET_CHANGED(), stored, before=before, after=stored.state())
+
+
+def delete(bracket: Bracket, *, by: str) -> None:
+    with writing():
+        stored = as_stored(bracket)
+        log(by, events.BRACKET_DELETED(), stored, before=stored.state())
+        stored.delete()
+
+
+def _require_not_entered(entrant: Entrant, name: str, known: dict[str, Player]) -> None:
+    def identity(spelled: str) -> str:
+        player = known.get(names.key(spelled))
+        return player.key if player else names.key(spelled)
+
+    others = entrant.bracket.entrants.exclude(pk=entrant.pk).select_related("player")
+    wanted = identity(name)
+    for other in others:
+        if identity(str(other)) == wanted:
+            raise Refused(_("%(name)s is already in this bracket.") % {"name": other})
+
+
+def rename_entrant(entrant: Entrant, name: str, *, by: str, someone_else: bool = False) -> Entrant:
+    """Their seed, results and withdrawal stay.
+
+    A league player is renamed in the whole league, unless it is `someone_else` who is playing.
+    That person, like a renamed guest, is the league's player of that name if there is one.
+    """
+    with writing():
+        entrant, name, known = as_stored(entrant), names.checked(name), Player.by_key()
+        player = known.get(names.key(name))
+        _require_not_entered(entrant, name, known)
+        if entrant.player and not someone_else:
+            if player and player != entrant.player:
+                message = _(
+                    "%(other)s is another player in the league. If they are the one who is "
+                    "playing, choose “Someone else is playing”. If %(name)s and %(other)s are "
+                    "one person, merge them under Players."
+                )
+                raise Refused(message % {"other": player, "name": entrant})
+            players.rename(entrant.player, name, by=by)
+            return entrant
+
+        before = entrant.state()
+        entrant.player, entrant.guest_name = player, "" if player else name
+        entrant.save()
+        event = events.ENTRANT_RENAMED(bracket=entrant.bracket.mention())
+        log(by, event, entrant, before=before, after=entrant.state())
+        return entrant

@@ -1,0 +1,132 @@
+"""Moving an opening stage on: pairing a round, and starting the elimination or undoing that."""
+
+import hashlib
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from brackets import actions
+from brackets.actions.stages import staged
+from brackets.engine import going_on
+from brackets.engine.play import Draw, Entrant
+from brackets.engine.stages import StagedDraw
+from brackets.models import Bracket
+from brackets.views.forms import ConfirmingForm, bracket_or_gone
+from league.errors import Refused
+from league.saving import refusals_on, saving
+from league.views.access import organizer_page, who
+from league.views.organize.forms import posted
+from league.views.responses import form_page
+
+STEPS = ("pair", "again", "start", "undo")
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def _version(draw: StagedDraw) -> str:
+    return _digest((draw.fixtures, draw.went_on))
+
+
+def _seeds_token(seeded: list[Entrant]) -> str:
+    return _digest([entrant.id for entrant in seeded])
+
+
+def _next_step(draw: StagedDraw) -> str:
+    if draw.went_on:
+        return "undo"
+    return "pair" if draw.has_rounds_to_pair or not draw.opening.advance else "start"
+
+
+def resting(draw: Draw) -> list[Entrant]:
+    """Whoever has a bye in the Swiss round that is being played."""
+    if not isinstance(draw, StagedDraw) or not draw.opening.is_swiss or draw.went_on:
+        return []
+    last_round = draw.last_round
+    ids = {bye.first for bye in draw.byes if bye.round == last_round}
+    return [entrant for entrant in draw.entrants if entrant.id in ids]
+
+
+class StageForm(ConfirmingForm):
+    step = forms.ChoiceField(choices=[(step, step) for step in STEPS], widget=forms.HiddenInput)
+
+    @property
+    def chosen(self) -> set[int]:
+        """Among those who are level at a cut."""
+        sent = self.data.getlist("chosen") if self.is_bound else []  # type: ignore[attr-defined]
+        return {int(pk) for pk in sent if pk.isdecimal() and len(pk) < 19}
+
+    def take_step(self, bracket: Bracket, by: str) -> str:
+        """Call under the write lock. Gives what to say."""
+        before, step = staged(bracket), self.cleaned_data["step"]
+        if self.cleaned_data["version"] not in ("", _version(before)):
+            raise Refused(_moved_on(before))
+        if step == "undo":
+            actions.undo_elimination(bracket, by=by, confirm=self.consent()["confirm"])
+            return _("The start of the elimination is undone.")
+        if step == "start":
+            before.with_elimination(self.chosen)
+            if self.data["confirm"] != _seeds_token(going_on.seeds(before.cuts, self.chosen)):
+                raise Refused(_("These are not the seeds that were shown. Check them again."))
+            actions.start_elimination(bracket, self.chosen, by=by)
+            return _("The elimination has started.")
+        after = actions.pair_round(bracket, by=by, again=step == "again")
+        if after.fixtures == before.fixtures:
+            return _("Round %(number)s came out the same.") % {"number": after.last_round}
+        return _("Round %(number)s is paired.") % {"number": after.last_round}
+
+
+def _moved_on(draw: StagedDraw) -> str:
+    if draw.went_on:
+        return _("Nothing was changed: someone has started the elimination meanwhile.")
+    if draw.opening.is_swiss:
+        message = _("Nothing was changed: someone has paired round %(number)s meanwhile.")
+        return message % {"number": draw.last_round}
+    return _("Nothing was changed: someone has changed the pools or the elimination meanwhile.")
+
+
+def _outlook(draw: StagedDraw, step: str, chosen: set[int]) -> dict[str, Any]:
+    """What the step would do, or the `obstacle` to it."""
+    context: dict[str, Any] = {"draw": draw, "step": step, "chosen": chosen}
+    try:
+        if step == "pair":
+            draw.require_next_round()
+        elif step == "again" and not draw.can_pair_again:
+            draw.with_round_paired_again()
+        elif step == "undo" and not draw.went_on:
+            raise Refused(_("The elimination has not started."))
+        elif step == "start":
+            if draw.opening_is_complete and not draw.went_on:
+                both = zip(draw.pools, draw.cuts, strict=False)
+                context["ties"] = [(pool, cut) for pool, cut in both if cut.level]
+            draw.with_elimination(chosen)
+            seeded = going_on.seeds(draw.cuts, chosen)
+            lines = {line.entrant: (pool, line) for pool in draw.pools for line in pool.lines}
+            context["seeds"] = [lines[entrant] for entrant in seeded]
+            context["seeds_token"] = _seeds_token(seeded)
+    except Refused as refusal:
+        context["obstacle"] = str(refusal)
+    return context
+
+
+@organizer_page
+def stage(request: HttpRequest, slug: str) -> HttpResponse:
+    bracket, form = bracket_or_gone(slug), StageForm(posted(request))
+    if form.is_valid() and "confirm" in request.POST:
+        with refusals_on(form), saving(request, form) as done:
+            return done(form.take_step(bracket, who(request)), "run_bracket", slug)
+
+    context: dict[str, Any] = {"bracket": bracket, "form": form, "warning": form.warning}
+    try:
+        draw = staged(bracket)
+    except Refused as refusal:
+        return form_page(request, "brackets/stage.html", context | {"obstacle": str(refusal)})
+    asked = request.POST.get("step", request.GET.get("step", ""))
+    step = asked if asked in STEPS else _next_step(draw)
+    form.initial = {"step": step, "version": _version(draw)}
+    context |= _outlook(draw, step, form.chosen)
+    context["is_overtaken"] = form["version"].value() not in (None, "", _version(draw))
+    return form_page(request, "brackets/stage.html", context)

@@ -1,0 +1,232 @@
+"""The desk's forms: reporting, moving a stage on, and a bracket's details."""
+
+import pytest
+
+from brackets import actions
+from brackets.models import Bracket
+from league.models import Change, Player
+from tests.factories import BracketFactory, player
+from tests.forms import form_on, send
+from tests.helpers import changes_nothing, queries, win, words
+
+pytestmark = pytest.mark.django_db
+AT = "/organize/brackets/cup/"
+FIRST = f"{AT}matches/1/"
+STAGE = f"{AT}stage/"
+
+
+@pytest.fixture
+def cup():
+    return BracketFactory(slug="cup", entrants=["Blitz", "B", "C", "Crow"], single=True)
+
+
+@pytest.fixture
+def pool():
+    return BracketFactory(slug="cup", entrants=3, opens_with="round_robin", advance=2)
+
+
+@pytest.fixture
+def swiss():
+    return BracketFactory(slug="cup", entrants=5, opens_with="swiss", swiss_rounds=3)
+
+
+def press(client, page, button, **entered):
+    page = client.get(page) if isinstance(page, str) else page
+    return send(client, form_on(page, button), **entered)
+
+
+def play_all(bracket, **outcome):
+    for pairing in bracket.draw().open:
+        better = min(pairing.players, key=lambda entrant: entrant.seed)
+        actions.report(bracket, pairing.number, better.id, by="A test", **outcome)
+
+
+@pytest.mark.parametrize(
+    ("best_of", "offered"), [(0, "Won"), (1, "1–0"), (3, "2–0 2–1"), (5, "3–0 3–1 3–2")]
+)
+def test_each_name_has_the_scores_of_the_best_of(scorekeeper, best_of, offered):
+    BracketFactory(slug="cup", entrants=2, best_of=best_of)
+    assert f"P1 {offered} P2 {offered}" in words(scorekeeper.get(AT))
+
+
+def test_a_tapped_score_is_shown_and_then_saved(scorekeeper, cup):
+    address = f"{FIRST}?result={cup.entrants.get(seed=4).pk}:1-2"
+    assert f'href="{address}" aria-label="Crow won 2–1"' in scorekeeper.get(AT).text
+    with changes_nothing():
+        page = scorekeeper.get(address)
+    assert "Crow beat Blitz 2-1" in words(page)
+    press(scorekeeper, page, "Save")
+    assert cup.draw().match(1).summary == "Crow beat Blitz 2-1"
+
+
+def test_a_tap_on_a_stale_desk_shows_the_result_that_is_there(scorekeeper, cup):
+    win(cup, 1, "Blitz", "2-0")
+    page = words(scorekeeper.get(f"{FIRST}?result={cup.entrants.get(seed=4).pk}:1-2"))
+    assert "Blitz beat Crow 2-0." in page
+    assert "Crow beat" not in page
+
+
+@pytest.mark.parametrize("code", ["x", "9" * 40, "0:2-0", "draw:1-1", "²:2-0"])
+def test_a_result_that_cannot_be_is_refused(scorekeeper, cup, code):
+    with changes_nothing():
+        page = scorekeeper.get(FIRST, {"result": code})
+        assert press(scorekeeper, page, "2–0", result=code).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("answer", "saved"),
+    [
+        ("Crow beat", "Crow beat Blitz 2-1"),
+        ("Blitz beat", "Blitz beat Crow 2-1"),
+        ("As I typed it", "Crow beat Blitz 1-2"),
+    ],
+)
+def test_a_score_that_disagrees_with_the_winner_gets_a_question(scorekeeper, cup, answer, saved):
+    with changes_nothing():
+        page = press(scorekeeper, FIRST, "Seed 4", score="2-1")
+    assert f"Match 1: {saved}." in words(press(scorekeeper, page, answer))
+
+
+def test_correcting_only_the_winner_asks_and_then_shows_the_new_result(scorekeeper, cup):
+    for number, name in [(1, "Blitz"), (2, "B"), (3, "Blitz")]:
+        win(cup, number, name, "2-1")
+    with changes_nothing():
+        page = press(scorekeeper, press(scorekeeper, FIRST, "Seed 4"), "Crow beat")
+    assert "Crow beat Blitz 2-1 In place of: Blitz beat Crow 2-1." in words(page)
+    press(scorekeeper, page, "Correct it")
+    assert cup.draw().match(1).summary == "Crow beat Blitz 2-1"
+
+
+def test_a_post_without_a_token_is_asked_nothing(scorekeeper, cup):
+    press(scorekeeper, FIRST, "Seed 4", score="2-1", token=None)
+    assert cup.draw().match(1).summary == "Crow beat Blitz 1-2"
+
+
+def test_a_tapped_score_ends_a_forfeit(scorekeeper, cup):
+    win(cup, 1, "Blitz", forfeit=True)
+    press(scorekeeper, FIRST, "2–1")
+    assert cup.draw().match(1).summary == "Blitz beat Crow 2-1"
+
+
+def test_a_draw_is_offered_in_a_pool_only(scorekeeper, pool):
+    assert "disagree" in words(press(scorekeeper, FIRST, "A draw", score="2-1"))
+    press(scorekeeper, FIRST, "A draw", score="1-1")
+    assert pool.draw().match(1).is_drawn
+    BracketFactory(slug="plate")
+    assert "A draw" not in words(scorekeeper.get("/organize/brackets/plate/matches/1/"))
+
+
+def test_the_desks_queries_do_not_grow(organizer):
+    def cost(size):
+        bracket = BracketFactory(entrants=size)
+        play_all(bracket)
+        return queries(lambda: organizer.get(f"/organize/brackets/{bracket.slug}/"))
+
+    assert cost(4) == cost(16)
+
+
+def test_a_round_is_paired_once_it_is_complete_and_only_once(organizer, swiss):
+    assert "2 matches have no result yet" in words(organizer.get(STAGE))
+    assert "has a bye" in words(organizer.get(AT))
+    play_all(swiss)
+    other_tab = organizer.get(STAGE)
+    assert "Round 2 is paired" in words(press(organizer, STAGE, "Pair round 2"))
+    assert "came out the same" in words(press(organizer, f"{STAGE}?step=again", "Pair round 2"))
+    play_all(swiss)
+    with changes_nothing():
+        assert "has paired round 2" in words(press(organizer, other_tab, "Pair round 2"))
+
+
+def test_an_unavoidable_rematch_is_told(organizer):
+    bracket = BracketFactory(slug="cup", entrants=4, opens_with="swiss", swiss_rounds=2)
+    play_all(bracket)
+    for entrant in bracket.entrants.filter(seed__in=[2, 4]):
+        actions.set_withdrawn(bracket, entrant.pk, True, by="A test")
+    assert "P1 and P3 meet again in match 3" in words(press(organizer, STAGE, "Pair round 2"))
+
+
+def test_the_organizer_chooses_among_those_level_at_the_cut(organizer, pool):
+    for number in (1, 2, 3):
+        actions.report(pool, number, None, drawn=True, by="A test")
+    chosen = [entrant.pk for entrant in pool.entrants.all()[1:]]
+    with changes_nothing():
+        assert "Choose who goes on" in words(press(organizer, STAGE, "Show", chosen=chosen[:1]))
+        page = press(organizer, STAGE, "Show the seeds", chosen=chosen)
+    assert "1 P2 1st 2 P3 1st" in words(page)
+    press(organizer, page, "Start with")
+    assert pool.draw().went_on == chosen
+
+
+def test_only_the_seeds_that_were_shown_are_started(organizer, pool):
+    play_all(pool)
+    page = organizer.get(STAGE)
+    [top] = [p for p in pool.draw().matches if set(p.labels) == {"P1", "P2"}]
+    win(pool, top.number, "P2")
+    with changes_nothing():
+        page = press(organizer, page, "Start with")
+    assert "not the seeds that were shown" in words(page)
+    press(organizer, page, "Start with")
+    assert pool.draw().match(4).labels == ["P2", "P1"]
+
+
+def test_a_late_correction_is_told_and_the_start_can_be_undone(organizer, pool):
+    play_all(pool)
+    actions.start_elimination(pool, by="A test")
+    win(pool, 4, "P1")
+    [last] = [p for p in pool.draw().opening_matches if set(p.labels) == {"P2", "P3"}]
+    win(pool, last.number, "P3")
+    assert "P3 would now be ahead" in words(organizer.get(AT))
+    with changes_nothing():
+        page = press(organizer, STAGE, "Undo the start")
+    assert "Match 4: P1 beat P2" in words(page)
+    press(organizer, page, "Undo it")
+    assert not pool.draw().went_on
+
+
+def test_renaming_hiding_and_deleting(organizer, client, cup):
+    press(organizer, f"{AT}settings/", "Save", name="Plate", best_of=5, is_public=None)
+    assert Change.objects.first().words.after.startswith(
+        "Plate (cup), single elimination, best of 5, private"
+    )
+    assert client.get("/brackets/cup/").status_code == 404
+    with changes_nothing():
+        assert press(organizer, f"{AT}settings/", "Save", name="\u200b").status_code == 422
+    assert "Plate is deleted" in words(press(organizer, f"{AT}delete/", "Delete it"))
+    assert not Bracket.objects.exists()
+
+
+def rename(client, bracket, seed, name, **entered):
+    address = f"{AT}entrants/{bracket.entrants.get(seed=seed).pk}/"
+    return words(press(client, address, "Rename", name=name, **entered))
+
+
+def test_a_renamed_guest_keeps_everything_and_may_become_a_player(organizer, cup):
+    win(cup, 1, "Crow")
+    actions.set_withdrawn(cup, cup.entrants.get(seed=4).pk, True, by="A test")
+    raven = player("Raven")
+    with changes_nothing():
+        assert "Blitz is already in this bracket" in rename(organizer, cup, 4, "blitz")
+    assert "Crow is now Krow." in rename(organizer, cup, 4, "Krow")
+    assert "Krow is now the league's player Raven" in rename(organizer, cup, 4, "raven")
+    assert cup.entrants.get(player=raven).withdrawn
+    assert cup.draw().match(1).summary == "Raven beat Blitz"
+
+
+def test_a_league_player_is_respelled_everywhere_or_replaced_here(organizer):
+    ada, bram = player("ada"), player("Bram")
+    cup = BracketFactory(slug="cup", entrants=["ada", "Guest"])
+    rename(organizer, cup, 1, "Ada L")
+    with changes_nothing():
+        assert "Bram is another player" in rename(organizer, cup, 1, "Bram")
+    rename(organizer, cup, 1, "Bram", reason="someone_else")
+    assert cup.entrants.get(seed=1).player == bram
+    assert Player.objects.get(pk=ada.pk).name == "Ada L"
+
+
+def test_the_admin_cannot_change_a_stage(organizer, pool):
+    address = f"/admin/brackets/bracket/{pool.pk}/change/"
+    broken = {"opens_with": "swiss", "pools": 9, "advance": 7, "match_points": "x"}
+    before = pool.opening
+    press(organizer, address, "Save", name="Plate", best_of=None, **broken)
+    pool.refresh_from_db()
+    assert (pool.name, pool.best_of, pool.opening) == ("Plate", 3, before)
