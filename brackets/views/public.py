@@ -1,16 +1,17 @@
 """A bracket for spectators: drawn, listed, on the big screen, embedded and as a file."""
 
-from pathlib import Path
 from typing import Any
 
-from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
-from brackets import challonge
+from brackets import challonge, pools
+from brackets.floor import floor_of
 from brackets.models import Bracket
-from brackets.views import picture
+from brackets.views import following, picture, printing
+from brackets.views.poster import poster
 from league import stamps
 from league.views.access import visible
 from league.views.caching import public
@@ -19,6 +20,8 @@ from league.views.sharing import embeddable, invitation_to, slides, the_network
 
 ROWS_ON_SCREEN = 8
 MOST_DRAWN_ON_SCREEN = 32
+# Matches. The sheets would double a larger page, for everyone who only watches.
+MOST_PRINTED_UNASKED = 256
 
 
 def the_bracket(slug: str, **route: Any) -> list[str]:
@@ -33,11 +36,19 @@ def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
 def _drawn(request: HttpRequest, slug: str, template: str) -> HttpResponse:
     context = _context(request, slug)
     draw = context["draw"]
-    context |= {"panels": picture.panels(draw), "whereabouts": picture.whereabouts(draw)}
+    floor = floor_of(context["bracket"], draw)
+    has_sheets = "print" in request.GET or len(picture.drawn_matches(draw)) <= MOST_PRINTED_UNASKED
+    context |= {
+        "panels": picture.panels(draw),
+        "sheets": printing.sheets_of(draw) if has_sheets else [],
+        "whereabouts": following.everyone(draw, floor),
+        "floor": floor,
+        "playing": following.playing(draw, floor),
+    }
     return page_or_part(request, template, "live", context)
 
 
-@public(the_bracket)
+@public(the_bracket, reads=["print"])
 def viewer(request: HttpRequest, slug: str) -> HttpResponse:
     return _drawn(request, slug, "brackets/viewer.html")
 
@@ -51,9 +62,15 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
 @public(the_bracket)
 def as_list(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
-    return render(
-        request, "brackets/list.html", context | {"rounds": picture.rounds(context["draw"])}
-    )
+    draw = context["draw"]
+    playing = following.playing(draw, floor_of(context["bracket"], draw))
+    tags = {s.pairing.number: s.station.title if s.station else _("Ready") for s in playing}
+    byes = {each.title: each.byes for each in pools.swiss_rounds(draw)}
+    context["rounds"] = [
+        (title, [(pairing, tags.get(pairing.number)) for pairing in pairings], byes.get(title, []))
+        for title, pairings in picture.rounds(draw)
+    ]
+    return page_or_part(request, "brackets/list.html", "live", context)
 
 
 @public(the_bracket, the_network)
@@ -78,13 +95,7 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
 @public(the_bracket)
 def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
-    panels = picture.panels(context["draw"])
-    context |= {
-        "panels": panels,
-        "width": max((panel.width for panel in panels), default=0),
-        "height": max((panel.top + panel.height for panel in panels), default=0),
-        "style": Path(str(finders.find("css/drawing.css"))).read_text(encoding="utf-8"),
-    }
+    context |= poster(context["bracket"].name, context["draw"])
     return download(
         render_to_string("brackets/bracket.svg", context), "image/svg+xml", f"{slug}.svg"
     )

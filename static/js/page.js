@@ -53,7 +53,7 @@
 
   const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ø", "o").trim();
   on("input", "[data-filter]", (input) => {
-    for (const item of document.getElementById(input.dataset.filter).children) {
+    for (const item of document.getElementById(input.dataset.filter).querySelectorAll("[data-name]")) {
       item.hidden = !bare(item.dataset.name).includes(bare(input.value));
     }
   });

@@ -45,6 +45,8 @@ def _with_queries(season):
 
 def public_addresses():
     public = dict(routes.routes())
+    if bracket := Bracket.objects.order_by("pk").first():
+        yield f"{bracket.get_absolute_url()}?print"
     for season in Season.objects.all():
         yield from _with_queries(season)
         for name in sorted(set(routes.PUBLIC) - set(UNWATCHED)):

@@ -1,0 +1,124 @@
+import re
+import subprocess
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from brackets.actions import calls
+from tests import needs
+from tests.factories import BracketFactory
+from tests.helpers import win
+
+
+def printed(page, paper):
+    """Each sheet's pieces of text, as a PDF of the page has them, with their sizes in points."""
+    command = [needs.program("pdftohtml"), "-xml", "-stdout", "-i", "-q", "-zoom", "10"]
+    page.pdf(path=paper, format=paper.stem)
+    xml = subprocess.check_output([*command, "-noroundcoord", paper], text=True)
+    document = BeautifulSoup(xml.partition("?>")[2], "html.parser")
+    zoom = float(document.page["width"]) / {"A4": 595, "Letter": 612}[paper.stem]
+    sizes = {font["id"]: float(font["size"]) / zoom for font in document("fontspec")}
+    return [
+        [(text.get_text(), sizes[text["font"]]) for text in sheet("text")]
+        for sheet in document("page")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("entrants", "paper", "stage"),
+    [(63, "A4", {}), (114, "Letter", {}), (32, "A4", {"opens_with": "round_robin"})],
+)
+def test_names_are_printed_at_seven_points_or_more(spectator, tmp_path, entrants, paper, stage):
+    BracketFactory(slug="cup", entrants=entrants, **stage)
+    spectator.page.goto("/brackets/cup/")
+    sheets = printed(spectator.page, tmp_path / f"{paper}.pdf")
+    names = [piece for sheet in sheets for piece in sheet if re.search(r"P\d", piece[0])]
+    assert len({re.search(r"P\d+", text)[0] for text, size in names}) == entrants
+    assert min(size for text, size in names) >= 7
+    assert all(len(sheet) > 10 for sheet in sheets)
+    if not stage:
+        texts = [" ".join(" ".join(text for text, size in sheet).split()) for sheet in sheets]
+        assert all(f"Sheet {n} of {len(sheets)}" in text for n, text in enumerate(texts, 1))
+        pointers = re.findall(r"to (\d+), on sheet (\d+)", " ".join(texts))
+        assert len(pointers) > entrants
+        assert all(match in texts[int(sheet) - 1].split() for match, sheet in pointers)
+
+
+def middle(match):
+    box = match.bounding_box()
+    return pytest.approx((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), abs=2)
+
+
+def test_a_watched_match_stays_put_through_updates_and_zooming(spectator):
+    bracket, page = BracketFactory(slug="cup", entrants=16), spectator.page
+    page.clock.install()
+    page.goto("/brackets/cup/")
+    page.locator(".chip[href='#match-6']").tap()
+    match = page.locator("#match-6.is-target")
+    before = middle(match).expected
+    for number in (1, 3):
+        win(bracket, number, bracket.draw().match(number).labels[0])
+        spectator.poll()
+        expect(page.locator(f"#match-{number}.reported")).to_have_count(1)
+        assert middle(match) == before
+    spectator.tap("Zoom in")
+    assert middle(match) == before
+
+
+def test_a_phone_opens_on_the_current_round_and_remembers_its_player(spectator):
+    bracket, page = BracketFactory(slug="cup", entrants=16, single=True), spectator.page
+    for number in range(1, 13):
+        win(bracket, number, bracket.draw().match(number).labels[0])
+    calls.name_stations(bracket, "2", by="A test")
+    page.goto("/brackets/cup/")
+    expect(page.locator("#match-13")).to_be_in_viewport(ratio=0.9)
+    page.get_by_label("Follow a player").select_option(label="P2")
+    page.goto("/brackets/cup/list/")
+    page.goto("/brackets/cup/")
+    expect(page.locator("#whereabouts")).to_have_text("Station 2 P2 plays P3 now, in match 14.")
+    expect(page.locator("#whereabouts")).to_be_in_viewport()
+    expect(page.locator("#match-14")).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_list_is_live_and_keeps_its_search(spectator):
+    bracket, page = BracketFactory(slug="cup", entrants=8, single=True), spectator.page
+    page.clock.install()
+    page.goto("/brackets/cup/list/")
+    page.get_by_label("Find a name").fill("p8")
+    found = page.locator("#matches .summary:visible")
+    expect(found).to_have_text(["P1 v P8"])
+    win(bracket, 1, "P8")
+    spectator.poll()
+    expect(found).to_have_text(["P8 beat P1", "P8 v Winner of 2"])
+    page.get_by_label("Find a name").fill("nobody")
+    spectator.sees("No match has that name.")
+
+
+def test_long_names_and_titles_end_inside_their_boxes(spectator, client):
+    names = [
+        "W" * 40,
+        "Ж" * 40,
+        "ñ" * 40,
+        "Bartholomew Cubbins",
+        "🎲" * 30,
+        "蒼" * 30,
+        "Ω" * 14,
+        "Al",
+    ]
+    bracket = BracketFactory(slug="cup", name="Midwinter " * 9, entrants=names, single=True)
+    for pairing in bracket.draw().open:
+        win(bracket, pairing.number, pairing.labels[0], "12000-9500")
+    page = spectator.page
+    page.set_content(client.get("/brackets/cup/bracket.svg").text)
+    overruns = """() => {
+        const box = (element) => element.getBoundingClientRect();
+        const limit = (text) => {
+            const plate = text.parentNode.querySelector(":scope > .plate");
+            return plate ? box(plate).left : box(text.closest(".match, svg")).right;
+        };
+        const texts = [...document.querySelectorAll(".name, .title")];
+        const over = texts.filter((text) => box(text).right > limit(text));
+        return [texts.length, over.map((text) => text.textContent)];
+    }"""
+    assert page.evaluate(overruns) == [14, []]

@@ -1,0 +1,40 @@
+"""The writes of pools and Swiss rounds."""
+
+from brackets import actions
+from brackets.engine.opening import Kind
+from tests.factories import BracketFactory
+from tests.leaguenight.writes import BY, write
+
+
+def staged(club, kind, **options):
+    entrants = ["Ada", *(club.name() for _ in range(4))]
+    return BracketFactory(entrants=entrants, opens_with=kind, **options)
+
+
+def play_out(bracket):
+    for pairing in bracket.draw().open:
+        better = min(pairing.players, key=lambda entrant: entrant.seed)
+        actions.report(bracket, pairing.number, better.id, by=BY)
+
+
+@write
+def play_pools_and_go_on(club):
+    bracket = staged(club, Kind.ROUND_ROBIN, pools=2, advance=1)
+    yield
+    play_out(bracket)
+    yield
+    actions.start_elimination(bracket, by=BY)
+    yield
+    actions.undo_elimination(bracket, by=BY)
+    yield
+    bracket.delete()
+
+
+@write
+def pair_a_swiss_round(club):
+    bracket = staged(club, Kind.SWISS, swiss_rounds=2)
+    play_out(bracket)
+    yield
+    actions.pair_round(bracket, by=BY)
+    yield
+    bracket.delete()
