@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from brackets.views import details, importing, public, running, seeding, staging
+from brackets.views import details, importing, public, running, seeding, staging, stations
 
 spectators = [
     path("", public.viewer, name="bracket"),
@@ -20,6 +20,8 @@ in_the_room = [
     path("stage/", staging.stage, name="bracket_stage"),
     path("settings/", details.settings, name="bracket_settings"),
     path("delete/", details.delete, name="delete_bracket"),
+    path("stations/", stations.name_stations, name="bracket_stations"),
+    path("calls/", stations.tap, name="bracket_calls"),
     path("seeding/", seeding.reseed, name="reseed"),
 ]
 

@@ -1,5 +1,6 @@
 """Naming stations, and calling matches to them. A match is named by its players' entrant ids."""
 
+import hashlib
 from collections.abc import Collection, Sequence
 
 from django.utils import timezone
@@ -28,8 +29,8 @@ def _state(bracket: Bracket) -> phrases.Fact:
 
 
 def stations_version(bracket: Bracket) -> str:
-    ids = ",".join(f"{station.id}={station.name}" for station in bracket.station_list())
-    return f"{bracket.calls_by_itself:d}:{ids}"
+    named = [(station.id, station.name) for station in bracket.station_list()]
+    return hashlib.sha256(repr((named, bracket.calls_by_itself)).encode()).hexdigest()[:16]
 
 
 def _stations_called(spelled: Sequence[str], bracket: Bracket) -> list[Station]:
@@ -53,7 +54,8 @@ def name_stations(
     spelled = calls.read_names(text)
     with writing():
         stored = as_stored(bracket)
-        if version not in (None, now := stations_version(stored)):
+        now = stations_version(stored)
+        if version not in (None, now):
             message = _("Someone else has changed the stations. They are now: %(stations)s.")
             message %= {"stations": phrases.read(_state(stored))}
             raise Stale(message, now, last_to_change(_subject(bracket)))
@@ -99,12 +101,17 @@ def _change(
 
 
 def call(
-    bracket: Bracket, players: Collection[int], station_id: int, *, by: str
+    bracket: Bracket,
+    players: Collection[int],
+    station_id: int,
+    *,
+    by: str,
+    instead_of: Collection[int] = (),
 ) -> tuple[Pairing, calls.Station]:
-    """Calls a match to a station, or moves it there."""
+    """Calls a match to a station, or moves it there. `instead_of` are the players it displaces."""
     with writing():
         pairing, station = _open_between(bracket, players), _station(bracket, station_id)
-        after = calls.sent(bracket.call_list(), pairing, station, timezone.now())
+        after = calls.sent(bracket.call_list(), pairing, station, timezone.now(), instead_of)
         event = events.CALLED(station=phrases.text(text=station.name), bracket=bracket.mention())
         _change(bracket, pairing, after, event, by)
         return pairing, station

@@ -115,25 +115,35 @@ def without(calls: Iterable[Call], pairing: Pairing) -> list[Call]:
     return [call for call in calls if call.number != pairing.number]
 
 
-def sent(calls: Sequence[Call], pairing: Pairing, station: Station, now: datetime) -> list[Call]:
-    """Calls a match to a station, or moves it there. Two called matches change places."""
+def sent(
+    calls: Sequence[Call],
+    pairing: Pairing,
+    station: Station,
+    now: datetime,
+    instead_of: Collection[int] = (),
+) -> list[Call]:
+    """Calls a match to a station, or moves it there.
+
+    `instead_of` are the players known to be there. Their match goes to where this one was.
+    """
     if station.is_closed:
         raise Refused(_("%(station)s is closed.") % {"station": station.title})
     comes_from = next((call.station for call in calls if call.number == pairing.number), None)
     if comes_from == station.id:
         return list(calls)
     others = without(calls, pairing)
+    there = next((call for call in others if call.station == station.id), None)
+    if there:
+        if there.players != set(instead_of):
+            message = _("%(station)s is not free: match %(match)s has been called to it.")
+            raise Refused(message % {"station": station.title, "match": there.number})
+        others.remove(there)
+        if comes_from:
+            others.append(there._replace(station=comes_from, at=now))
     engaged = busy(others)
     for player in pairing.players:
         if player and player.id in engaged:
             raise Refused(_("%(name)s is playing another match.") % {"name": player.name})
-    there = next((call for call in others if call.station == station.id), None)
-    if there and not comes_from:
-        message = _("%(station)s is not free: match %(match)s has been called to it.")
-        raise Refused(message % {"station": station.title, "match": there.number})
-    if there:
-        others.remove(there)
-        others.append(there._replace(station=comes_from, at=now))
     return [*others, Call.of(pairing, station.id, now)]
 
 
@@ -157,3 +167,11 @@ def read_names(text: str) -> list[str]:
             raise Refused(_("“%(name)s” is in the list twice.") % {"name": name})
         seen.add(key)
     return found
+
+
+def write_names(spelled: Sequence[str]) -> str:
+    """As `read_names` reads them."""
+    if spelled and list(spelled) == [str(number) for number in range(1, len(spelled) + 1)]:
+        return str(len(spelled))
+    is_like_a_count = len(spelled) == 1 and spelled[0].isdecimal()
+    return "\n".join(spelled) + ("," if is_like_a_count else "")

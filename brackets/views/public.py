@@ -12,14 +12,15 @@ from brackets.floor import floor_of
 from brackets.models import Bracket
 from brackets.views import following, picture, printing
 from brackets.views.poster import poster
+from brackets.views.screen import MOST_DRAWN_ON_SCREEN as MOST_DRAWN_ON_SCREEN
+from brackets.views.screen import ROWS_ON_SCREEN as ROWS_ON_SCREEN
+from brackets.views.screen import on_screen
 from league import stamps
 from league.views.access import visible
 from league.views.caching import public
 from league.views.responses import download, page_or_part
-from league.views.sharing import embeddable, invitation_to, slides, the_network
+from league.views.sharing import embeddable, invitation_to, the_network
 
-ROWS_ON_SCREEN = 8
-MOST_DRAWN_ON_SCREEN = 32
 # Matches. The sheets would double a larger page, for everyone who only watches.
 MOST_PRINTED_UNASKED = 256
 
@@ -76,12 +77,9 @@ def as_list(request: HttpRequest, slug: str) -> HttpResponse:
 @public(the_bracket, the_network)
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
-    draw = context["draw"]
-    context |= invitation_to(request, context["bracket"].get_absolute_url()) | {
-        "open_slides": slides(draw.open, ROWS_ON_SCREEN),
-        "rank_slides": slides(list(draw.ranks.items()), ROWS_ON_SCREEN) if draw.is_over else [],
-        "panels": picture.panels(draw) if len(draw.lineup) <= MOST_DRAWN_ON_SCREEN else [],
-    }
+    bracket, draw = context["bracket"], context["draw"]
+    context |= on_screen(draw, floor_of(bracket, draw))
+    context |= invitation_to(request, bracket.get_absolute_url())
     return page_or_part(request, "brackets/screen.html", "screen", context)
 
 

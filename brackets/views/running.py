@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from brackets import actions
 from brackets.actions.stages import going_on_notice
 from brackets.engine.play import Pairing
+from brackets.floor import floor_of
 from brackets.models import Bracket
 from brackets.views import picture, staging
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
@@ -31,6 +32,7 @@ def run(request: HttpRequest, slug: str) -> HttpResponse:
     draw = bracket.draw()
     context = {"bracket": bracket, "draw": draw, "panels": picture.panels(draw), "running": True}
     context |= {
+        "floor": floor_of(bracket, draw),
         "played": [pairing for pairing in reversed(draw.matches) if pairing.report],
         "resting": staging.resting(draw),
         "going_on_notice": going_on_notice(draw),

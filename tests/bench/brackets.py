@@ -4,12 +4,15 @@ import subprocess
 from pathlib import Path
 
 from brackets import actions
+from brackets.actions import calls
 from brackets.engine.structure import build
 from brackets.models import Bracket
+from league.models import writing
 from tests.bench import measure
 from tests.bench.measure import BY, compare, seconds
 
 ENTRANTS, CREATIONS, REPORTS = 1024, 3, 41
+STATIONS = 16
 
 
 def created(entrants):
@@ -30,7 +33,26 @@ def reporter(bracket):
     return report
 
 
+def with_stations():
+    """In the first round, and again once 900 results are in."""
+    plain, staffed = created(ENTRANTS), created(ENTRANTS)
+    calls.name_stations(staffed, str(STATIONS), by=BY)
+    for when, played in ("", 0), (", mid-way", 900):
+        for bracket in plain, staffed:
+            play_on(bracket, played)
+        ours, without = seconds(reporter(staffed), reporter(plain), runs=REPORTS)
+        compare(f"A report with 16 stations{when}: times one without", ours, without, at_most=2)
+
+
+def play_on(bracket, results):
+    while (missing := results - bracket.reports.count()) > 0:
+        with writing():
+            for pairing in bracket.draw().open[:missing]:
+                actions.report(bracket, pairing.number, pairing.players[0].id, by=BY)
+
+
 def run(folder):
+    with_stations()
     peer = ["node", Path(__file__).with_name("peer.js"), folder, ENTRANTS, CREATIONS, REPORTS]
     stores = json.loads(subprocess.check_output(list(map(str, peer))))
     [creating] = seconds(lambda: created(ENTRANTS), runs=CREATIONS)

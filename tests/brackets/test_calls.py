@@ -64,7 +64,7 @@ def test_on_a_tap_nothing_is_called_until_asked():
 
 def test_moving_holding_and_closing():
     cup = weekly()
-    calls.call(cup, pair(cup, 1), station(cup, "2"), by=BY)
+    calls.call(cup, pair(cup, 1), station(cup, "2"), by=BY, instead_of=pair(cup, 2))
     assert called(cup) == [2, 1]
     calls.set_held(cup, pair(cup, 2), True, by=BY)
     assert called(cup) == [3, 1]
@@ -150,7 +150,9 @@ def any_change(cup, random):
         elif draw.opening:
             actions.start_elimination(cup, by=BY)
     elif kind in (4, 5):
-        calls.call(cup, players_of(random.choice(draw.open)), somewhere.id, by=BY)
+        there = [p for c in cup.call_list() if c.station == somewhere.id for p in c.players]
+        players = players_of(random.choice(draw.open))
+        calls.call(cup, players, somewhere.id, by=BY, instead_of=there)
     elif kind == 6:
         calls.set_held(cup, players_of(random.choice(draw.open)), random.random() < 0.6, by=BY)
     else:

@@ -16,6 +16,7 @@ from django.db import connection
 
 from league.errors import Refused
 from tests.helpers import is_replayed
+from tests.leaguenight import call_writes as call_writes
 from tests.leaguenight import field_writes as field_writes
 from tests.leaguenight import own_writes as own_writes
 from tests.leaguenight import stage_writes as stage_writes

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from brackets.actions.calls import name_stations
 from brackets.models import Bracket
 from league.actions import nights, seasons, tables
 from league.actions.nights import Night
@@ -224,6 +225,13 @@ BRACKETS = [
     Walk("delete_bracket", ["Delete it"]),
     Walk("bracket_stage", ["Pair round 2"], page=SWISS, first=lambda: swiss_after_a_round(2)),
     Walk("bracket_stage", ["Start with"], page=SWISS, first=lambda: swiss_after_a_round(1)),
+    Walk("bracket_stations", ["Save the stations"], {"stations": "3"}, {"stations": "4"}),
+    Walk(
+        "bracket_calls",
+        ["No-show"],
+        page="run_bracket",
+        first=lambda: name_stations(Bracket.objects.get(), "1", by=BY),
+    ),
     Walk(
         "reseed",
         ["Preview", "Save the seeds", "Save the seeds, and clear"],

@@ -1,0 +1,114 @@
+"""The venue's TV: who is at each station, who is next, and the part that is being played."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from brackets import pools
+from brackets.engine import calls, drawing
+from brackets.engine.play import Draw
+from brackets.floor import Floor
+from brackets.views import picture
+from brackets.views.picture import MatchPicture, PanelPicture
+from league.views.sharing import slides
+
+ROWS_ON_SCREEN = 8
+POOL_ROWS, POOL_ROWS_UNDER_STATIONS = 12, 6
+MOST_DRAWN_ON_SCREEN = 32  # Entrants.
+MOST_PINNED = 12  # Stations. More than that take their turn as slides.
+STATIONS_A_SLIDE = 20
+NEXT_UP = 4
+MOST_PARTS = 8
+# What can be read from across a room, in the drawing's columns and rows.
+PART_COLUMNS, PART_ROWS, PART_ROWS_UNDER_STATIONS = 4, 8, 5
+
+
+class Part(NamedTuple):
+    """A side of the bracket, or a window on it."""
+
+    panel: PanelPicture
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+def _window(panel: PanelPicture, left: int, top: int, rows: int) -> Part:
+    """`left` and `top` are the first place in it that a match can have."""
+    right, bottom = left + (PART_COLUMNS - 1) * drawing.COLUMN, top + (rows - 1) * drawing.ROW
+    inside = [m for m in panel.matches if left <= m.x <= right and top <= m.y <= bottom]
+    headings = {m.x: (m.x, top - 14, m.pairing.match.round_title) for m in reversed(inside)}
+    return Part(
+        replace(panel, matches=inside, headings=list(headings.values())),
+        left - drawing.LEFT,
+        top - drawing.TOP,
+        max(m.x for m in inside) - left + drawing.LEFT + drawing.COLUMN,
+        bottom - top + drawing.TOP + drawing.ROW,
+    )
+
+
+def _whole(panel: PanelPicture) -> Part:
+    return Part(panel, 0, 0, panel.width, panel.height)
+
+
+def _around(panel: PanelPicture, first: MatchPicture, rest: list[MatchPicture], rows: int) -> Part:
+    """`first` is the highest. The window takes in as many of the rest as it can."""
+    reach, span = (rows - 1) * drawing.ROW, (PART_COLUMNS - 1) * drawing.COLUMN
+    near = [m for m in rest if m.y <= first.y + reach and m.x >= first.x - span]
+    last_column = max(m.x for m in panel.matches)
+    left = max(drawing.LEFT, min(last_column - span, *(m.x for m in near)))
+    spare_rows = (reach - (max(m.y for m in near) - first.y)) // drawing.ROW
+    top = max(drawing.TOP, first.y - spare_rows // 2 * drawing.ROW)
+    return _window(panel, left, top, rows)
+
+
+def parts_around(panels: list[PanelPicture], numbers: Collection[int], rows: int) -> list[Part]:
+    """Windows that between them show these matches."""
+    parts: list[Part] = []
+    for panel in panels:
+        rest = sorted((m for m in panel.matches if m.pairing.number in numbers), key=lambda m: m.y)
+        while rest and len(parts) < MOST_PARTS:
+            parts.append(_around(panel, rest[0], rest, rows))
+            shown = {match.pairing.number for match in parts[-1].panel.matches}
+            rest = [match for match in rest if match.pairing.number not in shown]
+    return parts
+
+
+def _parts(draw: Draw, floor: Floor, rows: int) -> list[Part]:
+    if not draw.elimination:
+        return []
+    panels = picture.panels(draw)
+    if len(draw.elimination.lineup) <= MOST_DRAWN_ON_SCREEN and (draw.is_over or not floor):
+        return list(map(_whole, panels))
+    playing = [spot.pairing for spot in floor.called] or draw.open[: MOST_PARTS * rows]
+    numbers = {pairing.number for pairing in playing} or {max(draw.reports, default=0)}
+    return parts_around(panels, numbers, rows)
+
+
+def _standings(draw: Draw, rows: int) -> list[list[tuple[pools.PoolPicture, list[pools.Row]]]]:
+    """Two tables to a slide. A long one runs on into the next."""
+    if draw.elimination:
+        return []
+    return slides(
+        [(pool, part) for pool in pools.pools(draw) for part in slides(pool.rows, rows)], 2
+    )
+
+
+def on_screen(draw: Draw, floor: Floor) -> dict[str, Any]:
+    """The context of screen.html."""
+    stations = [] if draw.is_over else floor.stations
+    pinned = stations if len(stations) <= MOST_PINNED else []
+    # In a pool every match is open, and only some can be played at once.
+    ready = [] if floor else list(calls.next_up([], draw.open))
+    busy = [spot for spot in floor.queue if not spot.is_ready]
+    return {
+        "floor": floor,
+        "called": {spot.pairing.number for spot in floor.called},
+        "pinned": pinned,
+        "station_slides": [] if pinned else slides(stations, STATIONS_A_SLIDE),
+        "next_up": [*floor.next_up, *busy][:NEXT_UP],
+        "open_slides": slides(ready, ROWS_ON_SCREEN),
+        "rank_slides": slides(list(draw.ranks.items()), ROWS_ON_SCREEN) if draw.is_over else [],
+        "pool_slides": _standings(draw, POOL_ROWS_UNDER_STATIONS if pinned else POOL_ROWS),
+        "parts": _parts(draw, floor, PART_ROWS_UNDER_STATIONS if pinned else PART_ROWS),
+    }
