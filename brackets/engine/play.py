@@ -190,7 +190,8 @@ class Draw:
         self.lineup, self.format, self._reports, self.after = lineup, format, reports, after
         self._lookup = lookup or (lambda match, first, second: reports.get(match.number))
         self.matches: list[Pairing] = []
-        for match in build(len(lineup), format, after):
+        # `build` keeps its answers by their arguments, and other callers give it two.
+        for match in build(len(lineup), format, after) if after else build(len(lineup), format):
             self.matches.append(self._play(match))
 
     @property
