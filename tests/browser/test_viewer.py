@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from brackets.actions import calls
 from tests import needs
+from tests.browser.test_pages import faults_of
 from tests.factories import BracketFactory
 from tests.helpers import win
 
@@ -122,3 +123,15 @@ def test_long_names_and_titles_end_inside_their_boxes(spectator, client):
         return [texts.length, over.map((text) => text.textContent)];
     }"""
     assert page.evaluate(overruns) == [14, []]
+
+
+@pytest.mark.parametrize(
+    "stage", [{"opens_with": "round_robin", "pools": 2}, {"opens_with": "swiss", "swiss_rounds": 2}]
+)
+def test_an_opening_stage_is_accessible_and_fits_a_phone(spectator, stage):
+    bracket = BracketFactory(slug="cup", entrants=["W" * 40, *"ABCDEFGH"], advance=2, **stage)
+    win(bracket, 1, bracket.draw().match(1).labels[0], "2-1")
+    page = spectator.page
+    page.goto("/brackets/cup/")
+    page.get_by_label("Follow a player").select_option(label="W" * 40)
+    assert faults_of(page) == []
