@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from brackets import actions, events
+from brackets.actions.counting import recount
 from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
 from league import names
@@ -103,6 +104,8 @@ class BracketAdmin(LoggedAdmin):
             _("brackets"): len(objs),
             _("entrants"): Entrant.objects.filter(bracket__in=objs).count(),
         }
+        if counted := sum(bool(bracket.table_id) for bracket in objs):
+            counts[_("results in a season, with their points")] = counted
         return [str(bracket) for bracket in objs], counts, set(), []
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
@@ -114,6 +117,7 @@ class BracketAdmin(LoggedAdmin):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         if change:
             super().save_related(request, form, formsets, change)
+            recount(form.instance)  # An entrant may be another player now.
 
     @admin.display(description=_("Format"))
     def kind(self, bracket: Bracket) -> str:

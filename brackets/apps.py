@@ -7,6 +7,8 @@ class BracketsConfig(AppConfig):
     verbose_name = _("Brackets")
 
     def ready(self) -> None:
+        from brackets import signals  # noqa: F401
         from league.models import playoffs
 
         playoffs.finders.append(lambda season: season.brackets.all())
+        playoffs.unfinished_finders.append(lambda season: season.weeklies.filter(table=None))

@@ -86,6 +86,19 @@ PRESETS = (
         {"system": "own", "place_points": "10, 6, 4, 3, 2, 1", "min_seats": 2, "max_seats": 24},
     ),
     Preset(
+        "weekly",
+        gettext_noop("A weekly bracket"),
+        gettext_noop("One bracket a night: its final ranks pay by place, and turning up pays 1."),
+        {
+            "system": "own",
+            "place_points": "24, 17, 12, 9, 6, 6, 4, 4, 2, 2, 2, 2, 1, 1, 1, 1",
+            "formula": "1",
+            "ties": "best",
+            "min_seats": 2,
+            "max_seats": MOST_SEATS,
+        },
+    ),
+    Preset(
         "wins",
         gettext_noop("A win is 3"),
         gettext_noop("From two players up: the winner gets 3, and players who draw share them."),

@@ -170,8 +170,8 @@ def add() -> None:
 def remove(*, by: str) -> None:
     """A demo player who has since played in a real season or bracket stays."""
     with writing():
-        Bracket.objects.filter(is_demo=True).delete()
         Season.objects.filter(is_demo=True).update(is_closed=False)
+        Bracket.objects.filter(is_demo=True).delete()
         Season.objects.filter(is_demo=True).delete()
         players.delete_unused(Player.objects.filter(is_demo=True))
         Change.objects.filter(who=BY).delete()

@@ -1,5 +1,6 @@
 """What follows from any change to a bracket."""
 
+from brackets.actions.counting import recount
 from brackets.actions.refilling import refill
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
@@ -11,3 +12,4 @@ def follow_up(bracket: Bracket, played: Pairing | None = None) -> None:
     `played` is the match, if all that changed is its first result in an elimination.
     """
     refill(bracket, played)
+    recount(bracket)

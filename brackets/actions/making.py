@@ -1,11 +1,14 @@
 """Making a bracket, from names or from a file."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets import events
+from brackets.actions import counting
 from brackets.actions.following import follow_up
 from brackets.actions.storing import insert_reports, save_fixtures
 from brackets.engine import play
@@ -19,6 +22,7 @@ from league.actions import seasons
 from league.errors import Refused
 from league.models import Player, Season, log, writing
 from league.models.bulk import insert_rows
+from league.models.table import timed
 
 ENTRANT_COLUMNS = ("bracket_id", "player_id", "guest_name", "seed", "position", "withdrawn")
 
@@ -71,6 +75,8 @@ def _qualifiers(season: Season, players: list[Player | None]) -> list[int]:
 def _store(bracket: Bracket, draw: Draw) -> None:
     """Saves a new bracket. The draw's entrants get their own ids here."""
     _require_valid(bracket)
+    bracket.began_at = bracket.began_at or timed(timezone.now())
+    counting.require_new_can_count(bracket, draw)
     people = identify([entrant.name for entrant in draw.lineup])
     if bracket.season:
         bracket.qualifiers = _qualifiers(bracket.season, [player for _name, player in people])
@@ -107,15 +113,25 @@ def create(bracket: Bracket, spelled: Sequence[str], *, by: str) -> None:
         follow_up(bracket)
 
 
-def adopt(name: str, draw: Draw, slug: str, *, by: str) -> Bracket:
+def adopt(
+    name: str,
+    draw: Draw,
+    slug: str,
+    *,
+    by: str,
+    counts_in: Season | None = None,
+    began_at: datetime | None = None,
+) -> Bracket:
     """Stores a bracket that was read from a Challonge file."""
     name = slug if names.is_blank(name) else names.tidy(name)
     bracket = Bracket(name=name[:100], slug=slug, **draw.format._asdict())
+    bracket.counts_in, bracket.began_at = counts_in, began_at
     if draw.opening:
         bracket.opens_with = draw.opening.kind
         bracket.match_points = ",".join(map(str, draw.opening.match_points))
         bracket.tiebreaks = ",".join(draw.opening.chosen_tiebreaks)
     with writing():
+        counting.require_not_counted(bracket)
         _store(bracket, draw)
         log(by, events.BRACKET_IMPORTED(), bracket, after=bracket.state())
         follow_up(bracket)

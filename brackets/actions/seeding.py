@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from brackets import events
+from brackets.actions.counting import require_can_count
 from brackets.actions.following import follow_up
 from brackets.actions.making import identify
 from brackets.actions.storing import Confirmation, save_results, with_loss
@@ -85,6 +86,8 @@ def reseed(
             message = _("Someone else has changed the entrants. They are now %(names)s.")
             raise Stale(message % {"names": names.listed(old)}, who=last_to_change(bracket))
 
+        if bracket.counts_in and len(entrants) != len(old):
+            require_can_count(bracket.counts_in, len(entrants))
         was = bracket.state()
         after = before.with_lineup(_save_seeds(entrants, old))
         lost = save_results(bracket, before, after, confirm, guard_champion)

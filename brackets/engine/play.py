@@ -99,8 +99,17 @@ class Pairing:
         return self.report.score if self.report else ""
 
     @property
+    def is_disqualification(self) -> bool:
+        """Challonge's users give the loser a score of -1."""
+        if not (self.report and self.winner):
+            return False
+        return self.report.score == ("0--1" if self.winner == self.players[0] else "-1-0")
+
+    @property
     def forfeit(self) -> bool:
-        return self.report.forfeit if self.report else self.state is State.FORFEITED
+        if self.report:
+            return self.report.forfeit or self.is_disqualification
+        return self.state is State.FORFEITED
 
     @property
     def labels(self) -> list[str]:
@@ -123,7 +132,9 @@ class Pairing:
         if not (self.winner and self.loser):
             return self._summary_without_winner()
         score = self.score if self.winner == self.players[0] else scores.turned(self.score)
-        if self.forfeit:
+        if self.is_disqualification:
+            message = _("%(winner)s beat %(loser)s by disqualification")
+        elif self.forfeit:
             message = _("%(winner)s beat %(loser)s by forfeit")
         elif score:
             message = _("%(winner)s beat %(loser)s %(score)s")

@@ -5,15 +5,18 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from brackets import actions, pools
+from brackets.actions.counting import counting_notice
 from brackets.models import Bracket
-from league.models import Player, Season
+from league.models import Player, Season, Table
 from league.views.access import visible
 
 register = template.Library()
 register.filter("qualifying_notice", actions.qualifying_notice)
 register.filter("pools", pools.pools)
 register.filter("swiss_rounds", pools.swiss_rounds)
+register.filter("counting_notice", counting_notice)
 RECENT_BRACKETS = 10
+RECENT_WEEKS = 5
 
 
 @register.simple_tag
@@ -29,3 +32,30 @@ def bracket_finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket
         ranks = {entrant.id: rank for entrant, rank in entry.bracket.draw().ranks.items()}
         finishes.append((entry.bracket, ranks.get(entry.pk)))
     return finishes
+
+
+@register.simple_tag
+def recent_weeklies(request: HttpRequest, season: Season) -> QuerySet:
+    weeklies = visible(request, Bracket).filter(counts_in=season)
+    return weeklies.order_by("-began_at", "-id")[:RECENT_WEEKS]
+
+
+@register.simple_tag
+def bracket_of(request: HttpRequest, table: Table) -> Bracket | None:
+    """Whose final ranks a table is, if the visitor may see it. One query serves a whole page."""
+    if not table.from_bracket:
+        return None
+    by_table: dict[int, Bracket] = vars(request).setdefault("brackets_by_table", {})
+    seasons_read = vars(request).setdefault("seasons_with_brackets", set())
+    if table.season_id not in seasons_read:
+        seasons_read.add(table.season_id)
+        weeklies = visible(request, Bracket).filter(table__season=table.season_id)
+        by_table.update((bracket.table_id, bracket) for bracket in weeklies)
+    return by_table.get(table.pk)
+
+
+@register.simple_tag
+def season_counted_in(request: HttpRequest, bracket: Bracket) -> Season | None:
+    if not bracket.counts_in_id:
+        return None
+    return visible(request, Season).filter(pk=bracket.counts_in_id).first()

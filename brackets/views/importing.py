@@ -5,6 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from brackets import actions, challonge
 from brackets.models import Bracket
+from league.models import Season, when
+from league.models.table import plausible
 from league.saving import SavingForm, refusals_on, saving
 from league.views.access import organizer_page, who
 from league.views.organize.forms import free_slug, posted
@@ -15,16 +17,55 @@ class ChallongeForm(SavingForm):
         label=_("The tournament's file"),
         help_text=_("JSON from Challonge's v1 API, with its participants and matches."),
     )
+    counts_in = forms.ModelChoiceField(
+        Season.objects.filter(is_closed=False),
+        required=False,
+        to_field_name="slug",
+        label=_("Counts in"),
+        empty_label=_("No season"),
+        help_text=_("Its final ranks become a result in that season, and its guests players."),
+    )
+    played_at = forms.DateTimeField(
+        required=False,
+        validators=[plausible],
+        label=_("When it began"),
+        widget=forms.DateTimeInput({"type": "datetime-local"}),
+        help_text=_("Leave it empty for the file's own date. A file that has none is dated now."),
+    )
+
+    @property
+    def offers_seasons(self) -> bool:
+        return "counts_in" in self.errors or Season.objects.filter(is_closed=False).exists()
+
+
+def _success(bracket: Bracket) -> str:
+    if not (bracket.counts_in and bracket.began_at):
+        return _("Imported %(bracket)s.") % {"bracket": bracket}
+    message = _("Imported %(bracket)s. It counts in %(season)s, dated %(when)s.")
+    return message % {
+        "bracket": bracket,
+        "season": bracket.counts_in,
+        "when": when(bracket.began_at),
+    }
 
 
 @organizer_page
 def upload(request: HttpRequest) -> HttpResponse:
-    form = ChallongeForm(posted(request), request.FILES or None)
+    initial = {"counts_in": request.GET.get("counts_in")}
+    form = ChallongeForm(posted(request), request.FILES or None, initial=initial)
     if form.is_valid():
+        entered = form.cleaned_data
         with refusals_on(form):
-            name, draw = challonge.read(form.cleaned_data["file"].read())
+            imported = challonge.load(entered["file"].read())
             with refusals_on(form), saving(request, form) as done:
-                bracket = actions.adopt(name, draw, free_slug(Bracket, name), by=who(request))
-                message = _("Imported %(bracket)s.") % {"bracket": bracket}
-                return done(message, "run_bracket", bracket.slug)
+                bracket = actions.adopt(
+                    imported.name,
+                    imported.draw,
+                    free_slug(Bracket, imported.name),
+                    by=who(request),
+                    counts_in=entered["counts_in"],
+                    began_at=entered["played_at"] or imported.began_at,
+                )
+                done.warn(imported.notice)
+                return done(_success(bracket), "run_bracket", bracket.slug)
     return render(request, "brackets/upload.html", {"form": form})

@@ -102,5 +102,5 @@ def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
 @public(the_bracket)
 def as_json(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
-    text = challonge.write(context["bracket"].name, context["draw"])
+    text = challonge.write(context["bracket"].name, context["draw"], context["bracket"].began_at)
     return download(text, "application/json", f"{slug}.json")

@@ -105,7 +105,7 @@ def _contradicts(stored: Any, given: Any) -> bool:
 
 
 def _stored(season: Season, wanted: Mapping[int, Any]) -> dict[int, Filled]:
-    tables = season.tables.filter(status=Table.Status.FINISHED, is_final=False)
+    tables = season.tables.filter(status=Table.Status.FINISHED, is_final=False, from_bracket=False)
     found = {
         table_id: Filled({}, Occasion(*occasion))
         for table_id, *occasion in tables.values_list("id", *Occasion._fields)

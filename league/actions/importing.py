@@ -24,6 +24,7 @@ from league.models import (
     writing,
 )
 from league.models.bulk import analyze, insert_rows
+from league.models.playoffs import unfinished_brackets
 from league.models.table import Occasion
 from league.scoring import DNF, Details
 from league.sheets.tables import SheetTable
@@ -198,6 +199,7 @@ def undo(import_id: int, *, by: str) -> None:
             setattr(season, rule, value)
         season.clean_fields()
         season.save()
-        if source.made_season and not (season.tables.exists() or season.adjustments.exists()):
+        is_used = season.tables.exists() or season.adjustments.exists()
+        if source.made_season and not (is_used or unfinished_brackets(season)):
             season.delete()
         players.delete_unused(Player.objects.filter(pk__in=source.made_players))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from league import events, ledger, names
@@ -29,9 +30,13 @@ __all__ = [
     "find_or_add",
     "give_name",
     "merge",
+    "merge_undone",
     "rename",
     "undo_merge",
 ]
+
+# Sent under the write lock, with the `player` who has their own rows back.
+merge_undone = Signal()
 
 
 def find_or_add(spelled: Iterable[str], *, by: str) -> list[Player]:
@@ -119,6 +124,7 @@ def undo_merge(done: Merge, *, by: str) -> None:
         for reference in references.moving():
             rows = reference.rows(kept).filter(pk__in=moved.get(reference.key, []))
             rows.update(**{reference.field: merged})
+        merge_undone.send(Merge, player=merged)
         log(by, events.MERGE_UNDONE(), kept, before=kept.state(), after=done.state())
         done.delete()
 

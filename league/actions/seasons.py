@@ -14,7 +14,7 @@ from league.actions.rehearsal import qualifying_changes
 from league.errors import Refused
 from league.facts import Facts
 from league.models import Member, Player, Result, Season, Table, log, writing
-from league.models.playoffs import Playoff, playoffs_of
+from league.models.playoffs import Playoff, playoffs_of, unfinished_brackets
 from league.models.table import timed
 from league.qualifying import Cut, Line
 
@@ -113,6 +113,11 @@ def _require_finished(season: Season) -> None:
     if tables := unfinished(season):
         message = _("%(table)s has no result yet. Report it or void it first.")
         raise Refused(message % {"table": tables[0]})
+    if brackets := unfinished_brackets(season):
+        message = _(
+            "%(bracket)s counts in this season, and is not over. Finish or delete it first."
+        )
+        raise Refused(message % {"bracket": brackets[0]})
 
 
 def set_closed(season: Season, closed: bool, *, by: str) -> None:

@@ -153,6 +153,20 @@ def enter(
         return table
 
 
+def why_locked(table: Table) -> str:
+    if not table.from_bracket:
+        return ""
+    message = _(
+        "This result is the final ranks of %(bracket)s. To change it, correct a match there."
+    )
+    return message % {"bracket": table.bracket}
+
+
+def require_editable(table: Table) -> None:
+    if cause := why_locked(table):
+        raise Refused(cause)
+
+
 def require_unchanged(table: Table, version: str) -> None:
     if table.version != version:
         is_void = table.status == Table.Status.VOID
@@ -170,6 +184,7 @@ def check_report(
 ) -> Report:
     """All that `report` checks. It writes nothing."""
     table = as_stored(table)
+    require_editable(table)
     details, occasion = _completed(table, places, details), _tidied(occasion or table.occasion)
     is_same = _says(table, played_at, places, details, occasion)
     # A retry is no conflict, and nor are two people with the same news.
@@ -266,6 +281,7 @@ def require_no_alias(players: list[Player]) -> None:
 def set_void(table: Table, void: bool, *, by: str) -> None:
     with writing():
         table = as_stored(table)
+        require_editable(table)
         if void == (table.status == Table.Status.VOID):
             return
         before, seats = table.state(), table.seats

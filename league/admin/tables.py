@@ -143,6 +143,9 @@ class TableAdmin(DatedAdmin):
     readonly_fields = ["working"]
     actions = ["void", "restore"]
 
+    def _is_locked(self, obj: Any) -> bool:
+        return super()._is_locked(obj) or bool(obj and obj.from_bracket)
+
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         choice = [] if self._is_locked(obj) else ["round"]
         working = ["working"] if obj else []
@@ -171,6 +174,8 @@ class TableAdmin(DatedAdmin):
 
     @admin.display(description=_("Working"))
     def working(self, table: Table) -> str:
+        if table.from_bracket:
+            return f"{table.why_it_does_not_count} {tables.why_locked(table)}".strip()
         if not table.counts:
             return table.why_it_does_not_count
         if not _has_stakes(table):

@@ -1,4 +1,4 @@
-"""What a season knows of the brackets that were seeded from it. Their app adds a finder."""
+"""What a season knows of its playoffs and weekly brackets. Their app adds the finders."""
 
 from collections.abc import Callable, Iterable
 from typing import Protocol
@@ -17,7 +17,13 @@ class Playoff(Protocol):
 
 
 finders: list[Callable[[Season], Iterable[Playoff]]] = []
+unfinished_finders: list[Callable[[Season], Iterable[object]]] = []
 
 
 def playoffs_of(season: Season) -> list[Playoff]:
     return [playoff for find in finders for playoff in find(season)]
+
+
+def unfinished_brackets(season: Season) -> list[object]:
+    """Those that will count in it once they are over."""
+    return [bracket for find in unfinished_finders for bracket in find(season)]

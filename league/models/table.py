@@ -1,69 +1,27 @@
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
-from django.utils import dateformat, timezone
+from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from league import phrases, scoring, stamps
 from league.models.base import Stored, StoredQuerySet
+from league.models.moments import MORNING as MORNING
+from league.models.moments import is_ahead as is_ahead
+from league.models.moments import moment_of as moment_of
+from league.models.moments import night_of as night_of
+from league.models.moments import not_ahead as not_ahead
+from league.models.moments import plausible as plausible
+from league.models.moments import this_night as this_night
+from league.models.moments import timed as timed
+from league.models.moments import when as when
 from league.models.player import Player
 from league.models.season import Season
-
-MORNING = time(5)
-
-
-def night_of(moment: datetime) -> date:
-    """A night runs on past midnight. Midnight itself is a date that was given without a time."""
-    local = moment.astimezone(timezone.get_default_timezone())
-    return local.date() - timedelta(days=time.min < local.time() < MORNING)
-
-
-def timed(moment: datetime) -> datetime:
-    """A moment from the clock, to the second. Never midnight itself, which ends no night."""
-    moment = moment.replace(microsecond=0)
-    is_midnight = moment.astimezone(timezone.get_default_timezone()).time() == time.min
-    return moment + timedelta(seconds=is_midnight)
-
-
-def this_night() -> date:
-    return night_of(timed(timezone.now()))
-
-
-def when(moment: datetime) -> str:
-    local = timezone.localtime(moment)
-    # Translators: Django's date formats, for a date without a time and for one with.
-    format = gettext("j M Y") if local.time() == time.min else gettext("j M Y, H:i")
-    return dateformat.format(local, format)
-
-
-@phrases.phrase("moment")
-def _moment(at: str) -> str:
-    return when(datetime.fromisoformat(at))
-
-
-def moment_of(moment: datetime) -> phrases.Fact:
-    return _moment(at=moment.astimezone(UTC).isoformat())
-
-
-def plausible(moment: datetime) -> None:
-    if not 1900 <= moment.year <= 2200:
-        raise ValidationError(_("The year must be from 1900 to 2200."))
-
-
-def is_ahead(moment: datetime) -> bool:
-    """Whether it is too far in the future to be anything but a slip."""
-    return moment > timezone.now() + timedelta(days=1)
-
-
-def not_ahead(moment: datetime) -> None:
-    if is_ahead(moment):
-        raise ValidationError(_("That is in the future. Check the year and the month."))
 
 
 class Dated(Stored):
@@ -176,6 +134,8 @@ class Table(Dated):
         return phrases.read(self._title())
 
     def _title(self) -> phrases.Fact:
+        if self.from_bracket:  # Not by its name, which may be private.
+            return _bracket_title()
         return _table_title(label=phrases.text(text=self.label), is_final=self.is_final)
 
     @property
@@ -236,6 +196,7 @@ class Table(Dated):
         )
 
 
+_bracket_title = phrases.Phrase("bracket_title", gettext_noop("Bracket"))
 _table_of = phrases.Phrase("table_of", gettext_noop("%(title)s of %(when)s"))
 
 

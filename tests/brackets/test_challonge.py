@@ -82,7 +82,7 @@ def finished_file():
     ("match", "change", "cause"),
     [
         (None, {"tournament_type": "swiss"}, "This is a swiss tournament"),
-        (None, {"tournament_type": "round robin"}, "This is a round robin tournament"),
+        (None, {"tournament_type": "round robin"}, "a pair meets more than once"),
         (None, {"group_stages_enabled": True}, "group stages"),
         (None, {"participants": None}, "tournament.participants"),
         (3, {"player1_prereq_match_id": 3}, "match G is fed by other matches"),
@@ -124,3 +124,103 @@ def test_an_upload(organizer, saved):
             organizer.post("/organize/challonge/", {"file": file}).url == "/organize/brackets/cup/"
         )
     assert Bracket.objects.get().draw().champion.name == "P1"
+
+
+@pytest.mark.django_db
+def test_a_score_of_minus_one_is_a_disqualification(client):
+    command("import_challonge", needs.shared("challonge/double_033.json"), "--slug", "cup")
+    barred = [pairing for pairing in Bracket.objects.get().draw().matches if pairing.forfeit]
+    assert sorted(pairing.score for pairing in barred) == ["-1-0", "0--1"]
+    assert all(pairing.summary.endswith("by disqualification") for pairing in barred)
+    drawing = client.get("/brackets/cup/").text
+    assert (drawing.count(">DQ<"), drawing.count(">-1<")) == (2, 0)
+
+
+def round_robin_file(**settings):
+    """Made up. Bram beats Ada, Cleo ties with both, and the file is not in the order of play."""
+    results = [(3, 12, 13, None, "1-1"), (1, 13, 11, None, "0-0"), (2, 12, 11, 12, "2-1")]
+    matches = [
+        {"id": order, "identifier": "ABC"[order - 1], "round": order, "state": "complete"}
+        | {"suggested_play_order": order, "winner_id": winner, "scores_csv": score}
+        | {"player1_id": first, "player2_id": second}
+        for order, first, second, winner, score in results
+    ]
+    people = [
+        {"id": 10 + seed, "seed": seed, "name": name, "final_rank": rank}
+        for seed, name, rank in [(1, "Ada", 3), (2, "Bram", 1), (3, "Cleo", 2)]
+    ]
+    tournament = {
+        "tournament_type": "round robin",
+        "participants": [{"participant": person} for person in people],
+        "matches": [{"match": match} for match in matches],
+    }
+    return {"tournament": tournament | settings}
+
+
+@pytest.mark.django_db
+def test_a_round_robin_keeps_its_ties_points_and_order(saved):
+    file = round_robin_file(rr_pts_for_match_win="2.0", rr_pts_for_match_tie="0.5")
+    command("import_challonge", saved(json.dumps(file)), "--slug", "pool")
+    draw = Bracket.objects.get().draw()
+    assert [pairing.summary for pairing in draw.matches] == [
+        "Cleo drew with Ada 0-0",
+        "Bram beat Ada 2-1",
+        "Bram drew with Cleo 1-1",
+    ]
+    lines = [(line.entrant.name, line.points) for line in draw.pools[0].lines]
+    assert lines == [("Bram", 2.5), ("Cleo", 1), ("Ada", 0.5)]
+
+
+def test_ranks_that_differ_from_the_files_are_told():
+    assert not challonge.load(json.dumps(round_robin_file()).encode()).notice
+    file = round_robin_file(rr_pts_for_match_tie=0, tie_breaks=["points scored", "match wins"])
+    assert "differs for Ada" in challonge.load(json.dumps(file).encode()).notice
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"player2_id": 11}, "meets more than once"),
+        ({"player2_id": 99}, "not between two"),
+        ({"round": -1}, "round -1"),
+        ({"winner_id": 11}, "not one of its two players"),
+        ({"forfeited": True}, "has no winner"),
+        ({"group_id": 7}, "group stages"),
+    ],
+)
+def test_a_round_robin_that_we_cannot_run_is_refused(change, cause):
+    file = round_robin_file()
+    file["tournament"]["matches"][0]["match"].update(change)
+    with pytest.raises(Refused, match=cause):
+        challonge.read(json.dumps(file).encode())
+
+
+@pytest.mark.django_db
+def test_a_round_robin_survives_export_and_import(saved):
+    rules = {"match_points": "3,2,1", "tiebreaks": "wins,difference"}
+    bracket = BracketFactory(entrants=5, opens_with="round_robin", **rules)
+    actions.report(bracket, 1, None, "1-1", drawn=True, by="A test")
+    actions.report(bracket, 2, bracket.draw().match(2).players[1].id, "0-2", by="A test")
+    for entrant in bracket.entrants.filter(seed__in=[1, 5]):
+        actions.set_withdrawn(bracket, entrant.pk, True, by="A test")
+    command("import_challonge", saved(command("export_bracket", bracket.slug)), "--slug", "copy")
+    copy = Bracket.objects.get(slug="copy")
+    assert (copy.opening, copy.began_at) == (bracket.opening, bracket.began_at)
+    assert list(map(str, copy.draw().matches)) == list(map(str, bracket.draw().matches))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("options", "kind", "groups"),
+    [
+        ({"opens_with": "round_robin"}, "round robin", {None}),
+        ({"opens_with": "round_robin", "pools": 2}, "round robin", {1, 2}),
+        ({"opens_with": "round_robin", "pools": 2, "advance": 2}, "double elimination", {1, 2}),
+        ({"opens_with": "swiss", "swiss_rounds": 3}, "swiss", {None}),
+    ],
+)
+def test_an_export_names_its_stages(options, kind, groups):
+    tournament, people, matches = parts(command("export_bracket", BracketFactory(**options).slug))
+    assert tournament["tournament_type"] == kind
+    assert tournament["group_stages_enabled"] == (groups != {None})
+    assert {m["group_id"] for m in matches} == {p["group_id"] for p in people} == groups

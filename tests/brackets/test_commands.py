@@ -35,7 +35,7 @@ def test_a_playoff_takes_the_top_of_a_season_and_gives_no_points(season):
     before = totals(season)
     command("create_bracket", "cup", "--season", "spring", "--top", 3)
     assert command("report_match", "cup", 1, "--winner", "dario", "--score=-1-0") == (
-        "Match 1: Dario beat Ada 0--1.\n"
+        "Match 1: Dario beat Ada by disqualification.\n"
     )
     assert totals(season) == before
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from brackets import actions
 from brackets.engine.opening import Kind, Tiebreak
+from brackets.management import counting
 from brackets.models import Bracket
 from league import names
 from league.errors import Refused
@@ -33,6 +34,7 @@ class Command(LeagueCommand):
         )
         parser.add_argument("--match-points", metavar="3,1,0", help="a win, a draw and a loss")
         parser.add_argument("--tiebreaks", metavar="A,B", help=f"of {', '.join(Tiebreak)}")
+        counting.add_options(parser, usual_date="now")
         parser.add_argument("--private", action="store_true", help="for those signed in only")
         parser.add_argument("--name", help="by default, made from the slug")
         parser.add_argument(
@@ -49,17 +51,23 @@ class Command(LeagueCommand):
             single=options["single"],
             third_place=options["third_place"],
             reset=not options["no_reset"],
+            counts_in=counting.season_in(options),
+            began_at=counting.date_in(options),
             **_opening(options),
         )
         if options["season"] is not None:
-            bracket.season = called(Season, options["season"])
-            spelled = actions.top_of(bracket.season, options["top"])
+            season = called(Season, options["season"])
+            spelled = actions.top_of(season, options["top"])
+            bracket.season = None if bracket.counts_in else season  # One that counts is no playoff.
         else:
             spelled = lists.from_file(read_file(Path(options["entrants"])), options["encoding"])
         actions.create(bracket, spelled, by=BY)
         self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")
         self.say(f"Its seeds are {names.listed(spelled, most=6)}.")
-        if bracket.is_public and bracket.season and not bracket.season.is_public:
+        if outcome := counting.outcome(bracket):
+            self.say(outcome)
+        its_season = bracket.season or bracket.counts_in
+        if bracket.is_public and its_season and not its_season.is_public:
             self.say("It is public, though its season is private. --private would hide it.")
 
 

@@ -16,4 +16,4 @@ class Command(LeagueCommand):
     def run(self, **options: Any) -> None:
         with reading():
             bracket = called(Bracket, options["slug"])
-            self.stdout.write(challonge.write(bracket.name, bracket.draw()))
+            self.stdout.write(challonge.write(bracket.name, bracket.draw(), bracket.began_at))

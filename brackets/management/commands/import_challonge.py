@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from brackets import actions, challonge
+from brackets.management import counting
 from league.management.base import BY, LeagueCommand, read_file
 
 
@@ -14,8 +15,18 @@ class Command(LeagueCommand):
             "file", help="JSON from Challonge's v1 API, with participants and matches"
         )
         parser.add_argument("--slug", required=True)
+        counting.add_options(parser, usual_date="the file's started_at, or else now")
 
     def run(self, **options: Any) -> None:
-        name, draw = challonge.read(read_file(Path(options["file"])))
-        bracket = actions.adopt(name, draw, options["slug"], by=BY)
+        imported = challonge.load(read_file(Path(options["file"])))
+        bracket = actions.adopt(
+            imported.name,
+            imported.draw,
+            options["slug"],
+            by=BY,
+            counts_in=counting.season_in(options),
+            began_at=counting.date_in(options) or imported.began_at,
+        )
         self.stdout.write(f"Imported {bracket}, at {bracket.get_absolute_url()}")
+        for message in filter(None, [counting.outcome(bracket), imported.notice]):
+            self.say(message)

@@ -89,6 +89,8 @@ def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
     is_deleted = pk is not None and not table
     if is_deleted and request.method != "POST":
         raise _gone(season)
+    if table:
+        tables.require_editable(table)
     is_final = table.is_final if table else "was_final" in request.POST and is_deleted
     if not is_final:
         season.require_open()
@@ -124,6 +126,7 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
     season = season_or_404(request, slug)
     if not (table := season.seated_tables().filter(pk=pk).first()):
         raise _gone(season)
+    tables.require_editable(table)
     if restore:
         title, button = _("Restore %(table)s"), _("Restore it")
         success = _("%(table)s is restored.")

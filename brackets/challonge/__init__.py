@@ -1,0 +1,128 @@
+"""Tournaments in the shape of Challonge's v1 API, in and out."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from brackets.challonge import elimination, round_robin
+from brackets.challonge.shape import File, Head, Participant, Settings, Tournament
+from brackets.challonge.writing import write as write
+from brackets.engine.play import Draw, Entrant
+from brackets.engine.structure import Format
+from league import names
+from league.errors import Refused
+from league.sheets import grid
+from league.translation import gettext as _
+
+MAX_BYTES = 30_000_000
+# How three refusals begin in English, for programs that tell them apart.
+NOT_OURS = "The file's bracket is not the one that we build"
+TYPES = {"single elimination": True, "double elimination": False}
+ROUND_ROBIN = "round robin"
+
+
+class Imported(NamedTuple):
+    name: str
+    draw: Draw
+    began_at: datetime | None
+    notice: str
+
+
+def _has_groups() -> Refused:
+    return Refused(_("This tournament has group stages, which we cannot import."))
+
+
+def _format(kind: Settings) -> Format:
+    if kind.tournament_type not in (*TYPES, ROUND_ROBIN):
+        message = _(
+            "This is a %(type)s tournament. "
+            "We import single elimination, double elimination and round robin."
+        )
+        raise Refused(message % {"type": names.shown(kind.tournament_type[:40])})
+    if kind.group_stages_enabled:
+        raise _has_groups()
+    if kind.tournament_type == ROUND_ROBIN:
+        return Format()
+    if TYPES[kind.tournament_type]:
+        return Format(single=True, third_place=bool(kind.hold_third_place_match))
+    if kind.grand_finals_modifier not in (None, "", "single match"):
+        raise Refused(_("This tournament skips its grand final, which we do not run."))
+    return Format(reset=not kind.grand_finals_modifier)
+
+
+def _parse(content: bytes) -> tuple[Tournament, Format]:
+    if len(content) > MAX_BYTES:
+        raise Refused(
+            _("The file is larger than the limit of %(size)s MB.") % {"size": MAX_BYTES // 10**6}
+        )
+    try:
+        text = grid.decode(content)
+        # The format first: a Swiss tournament should be told so, whatever else it lacks.
+        format = _format(Head.model_validate_json(text).tournament)
+        return File.model_validate_json(text).tournament, format
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"])) or _("the file")
+        raise Refused(
+            _(
+                "This is not a Challonge tournament with its participants and matches "
+                "(%(where)s: %(fault)s)."
+            )
+            % {"where": where, "fault": names.tidy(fault["msg"])}
+        ) from error
+    except Refused as refusal:
+        if refusal.flag:  # It asks for an encoding, which JSON does not have.
+            raise Refused(_("The file is not JSON text.")) from refusal
+        raise
+
+
+def _began_at(settings: Settings) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(settings.started_at)
+    except (TypeError, ValueError):
+        return None
+    if not 1900 <= moment.year <= 2200:
+        return None
+    return moment.replace(microsecond=0, tzinfo=moment.tzinfo or UTC)
+
+
+def _ranks_notice(people: list[Participant], draw: Draw) -> str:
+    """Challonge can rank a round robin in ways that we cannot."""
+    theirs = {person.id: person.final_rank for person in people}
+    moved = [e.name for e, rank in draw.ranks.items() if theirs[e.id] not in (None, rank)]
+    if not (draw.opening and moved):
+        return ""
+    message = _("By match points and our tiebreaks, the file's final rank differs for %(names)s.")
+    return message % {"names": names.listed(moved)}
+
+
+def load(content: bytes) -> Imported:
+    """The tournament, with its results played on our own bracket."""
+    tournament, format = _parse(content)
+    matches = [wrapped.match for wrapped in tournament.matches]
+    if any(match.group_id for match in matches):
+        raise _has_groups()
+    seated = {slot.player for match in matches for slot in match.slots}
+    people = sorted(
+        (wrapped.participant for wrapped in tournament.participants), key=lambda p: p.seed
+    )
+    people = [p for p in people if p.id in seated or not (p.on_waiting_list or p.active is False)]
+    entrants = {
+        p.id: Entrant(p.id, names.checked(p.name or p.display_name or ""), seed, p.active is False)
+        for seed, p in enumerate(people, 1)
+    }
+    if len(entrants) < len(people):
+        raise Refused(_("Two participants in the file have the same id."))
+    if tournament.tournament_type == ROUND_ROBIN:
+        draw: Draw = round_robin.play(tournament, entrants, matches)
+    else:
+        draw = elimination.play(format, entrants, matches)
+    name = names.tidy(tournament.name or "")
+    name = "" if names.is_blank(name) else name
+    return Imported(name, draw, _began_at(tournament), _ranks_notice(people, draw))
+
+
+def read(content: bytes) -> tuple[str, Draw]:
+    imported = load(content)
+    return imported.name, imported.draw

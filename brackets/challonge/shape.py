@@ -1,0 +1,94 @@
+"""The fields that we read. Those typed `Any` are checked where they are needed."""
+
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from league import names
+
+
+class Participant(BaseModel):
+    id: int
+    seed: int
+    name: str | None = None
+    display_name: str | None = None
+    active: bool | None = None
+    on_waiting_list: bool | None = None
+    final_rank: Any = None
+
+
+class _Slot(NamedTuple):
+    source: int | None  # The earlier match.
+    takes_loser: bool
+    player: int | None
+
+
+class TheirMatch(BaseModel):
+    id: int
+    identifier: str
+    round: int
+    state: str = ""
+    winner_id: int | None = None
+    scores_csv: str | None = None
+    forfeited: bool | None = None
+    group_id: int | None = None
+    suggested_play_order: Any = None
+    player1_id: int | None = None
+    player2_id: int | None = None
+    player1_prereq_match_id: int | None = None
+    player2_prereq_match_id: int | None = None
+    player1_is_prereq_match_loser: bool | None = None
+    player2_is_prereq_match_loser: bool | None = None
+
+    @property
+    def letter(self) -> str:
+        return names.shown(self.identifier[:10])
+
+    @property
+    def slots(self) -> list[_Slot]:
+        return [
+            _Slot(
+                self.player1_prereq_match_id,
+                bool(self.player1_is_prereq_match_loser),
+                self.player1_id,
+            ),
+            _Slot(
+                self.player2_prereq_match_id,
+                bool(self.player2_is_prereq_match_loser),
+                self.player2_id,
+            ),
+        ]
+
+
+class Settings(BaseModel):
+    name: str | None = None
+    tournament_type: str
+    grand_finals_modifier: str | None = None
+    hold_third_place_match: bool | None = None
+    group_stages_enabled: bool | None = None
+    started_at: Any = None
+    rr_pts_for_match_win: Any = None
+    rr_pts_for_match_tie: Any = None
+    rr_pts_for_match_loss: Any = None  # Ours alone: on Challonge a loss gives nothing.
+    tie_breaks: Any = None
+
+
+class _WrappedParticipant(BaseModel):
+    participant: Participant
+
+
+class _WrappedMatch(BaseModel):
+    match: TheirMatch
+
+
+class Tournament(Settings):
+    participants: list[_WrappedParticipant]
+    matches: list[_WrappedMatch]
+
+
+class Head(BaseModel):
+    tournament: Settings
+
+
+class File(BaseModel):
+    tournament: Tournament

@@ -1,0 +1,84 @@
+"""A bracket, in the shape of Challonge's v1 API."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from brackets.challonge.round_robin import TIEBREAK_NAMES
+from brackets.engine.opening import Opening
+from brackets.engine.play import Draw, Pairing, State
+from brackets.engine.stages import StagedDraw
+
+
+def _has_groups(opening: Opening) -> bool:
+    """Challonge's name for pools, and for any stage before an elimination."""
+    return opening.pools > 1 or bool(opening.advance)
+
+
+def _match(pairing: Pairing, group_ids: dict[str, int]) -> dict[str, Any]:
+    """A tie is complete, and has no winner."""
+    match: dict[str, Any] = {
+        "id": pairing.number,
+        "identifier": pairing.match.letter,
+        "suggested_play_order": pairing.number,
+        "round": pairing.match.round,
+        "group_id": group_ids.get(pairing.match.pool),
+        "state": "complete" if pairing.is_done else pairing.state.value,
+        "winner_id": pairing.winner and pairing.winner.id,
+        "loser_id": pairing.loser and pairing.loser.id,
+        "scores_csv": pairing.score,
+        "forfeited": pairing.forfeit or None,
+    }
+    for side, player, slot in zip((1, 2), pairing.players, pairing.match.slots, strict=True):
+        match[f"player{side}_id"] = player and player.id
+        match[f"player{side}_prereq_match_id"] = slot.source and slot.source.number
+        match[f"player{side}_is_prereq_match_loser"] = slot.loser
+    return match
+
+
+def _opening_settings(opening: Opening) -> dict[str, Any]:
+    prefix = "pts_for_match" if opening.is_swiss else "rr_pts_for_match"
+    settings: dict[str, Any] = {
+        "group_stages_enabled": _has_groups(opening),
+        "ranked_by": "custom",
+        f"{prefix}_win": str(opening.match_points.win),
+        f"{prefix}_tie": str(opening.match_points.draw),
+        f"{prefix}_loss": str(opening.match_points.loss),
+        "tie_breaks": [TIEBREAK_NAMES[tiebreak] for tiebreak in opening.tiebreaks],
+    }
+    if opening.is_swiss:
+        settings["swiss_rounds"] = opening.rounds
+    if not opening.advance:  # Otherwise the type is the last stage's.
+        settings["tournament_type"] = "swiss" if opening.is_swiss else "round robin"
+    return settings
+
+
+def write(name: str, draw: Draw, began_at: datetime | None = None) -> str:
+    pools = draw.pools if isinstance(draw, StagedDraw) and _has_groups(draw.opening) else []
+    group_ids = {pool.name: number for number, pool in enumerate(pools, 1)}
+    group_of = {member: group_ids[pool.name] for pool in pools for member in pool.members}
+    participants = [
+        {
+            "id": entrant.id,
+            "name": entrant.name,
+            "seed": entrant.seed,
+            "final_rank": draw.ranks.get(entrant),
+            "active": not entrant.withdrawn,
+            "group_id": group_of.get(entrant),
+        }
+        for entrant in draw.entrants
+    ]
+    needed = [pairing for pairing in draw.matches if pairing.state is not State.NOT_NEEDED]
+    single, third_place, reset = draw.format
+    tournament = {
+        "name": name,
+        "state": "complete" if draw.is_over else "underway",
+        "started_at": began_at and began_at.isoformat(),
+        "tournament_type": "single elimination" if single else "double elimination",
+        "grand_finals_modifier": None if single or reset else "single match",
+        "hold_third_place_match": third_place,
+        **(_opening_settings(draw.opening) if draw.opening else {}),
+        "participants": [{"participant": participant} for participant in participants],
+        "matches": [{"match": _match(pairing, group_ids)} for pairing in needed],
+    }
+    return json.dumps({"tournament": tournament}, ensure_ascii=False, indent=1)

@@ -1,0 +1,45 @@
+"""The options of a bracket that counts in a season."""
+
+from argparse import ArgumentParser
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from brackets.models import Bracket
+from league import names
+from league.errors import Refused
+from league.management.base import called
+from league.models import Season, when
+from league.sheets import dates
+
+
+def add_options(parser: ArgumentParser, usual_date: str) -> None:
+    parser.add_argument(
+        "--counts-in", metavar="SEASON", help="its final ranks become a result in this season"
+    )
+    parser.add_argument(
+        "--played-at", metavar="WHEN", help=f"when it began; by default, {usual_date}"
+    )
+
+
+def season_in(options: dict[str, Any]) -> Season | None:
+    return None if options["counts_in"] is None else called(Season, options["counts_in"])
+
+
+def date_in(options: dict[str, Any]) -> datetime | None:
+    if (typed := options["played_at"]) is None:
+        return None
+    zone = timezone.get_default_timezone()
+    readings = {dates.moment(typed, order, zone) for order in ("dmy", "mdy")} - {None}
+    if len(readings) != 1 or not dates.is_date(typed):
+        shown = names.shown(typed[:40])
+        raise Refused(f"--played-at takes a date like 2026-01-05 19:00, and not “{shown}”.")
+    return readings.pop()
+
+
+def outcome(bracket: Bracket) -> str:
+    if not (bracket.counts_in and bracket.began_at):
+        return ""
+    tense = "are" if bracket.table else "will be"
+    return f"Its final ranks {tense} a result in {bracket.counts_in}, of {when(bracket.began_at)}."
