@@ -11,6 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from brackets import actions as bracket_actions
+from brackets.actions import calls
+from brackets.engine.play import Pairing
+from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket
 from league import events, presets
 from league.actions import players
@@ -30,6 +33,8 @@ SPLITS = [[6, 6, 5], [8, 7, 4], [5, 5, 4, 4], [7, 7, 6], [8, 6, 5, 4], [6, 5, 5,
 PLAYOFF_SIZE = 13
 PLAYOFF_RESULTS = 13
 SMALL_SEASON_NIGHTS = 6
+WEEKLY_SIZE = 12
+WEEKLY_RESULTS = 10
 PUBS = ["The Copper Kettle", "The Three Herons"]
 
 
@@ -60,18 +65,22 @@ def _play_round(
             table.results.create(player=player, place=place - 1 if place == tied else place)
 
 
+def _play_match(bracket: Bracket, pairing: Pairing, dice: random.Random) -> None:
+    first, second = pairing.players
+    won, lost = 2, int(dice.random() * 2)
+    if dice.random() < 0.65:
+        winner, score = first, f"{won}-{lost}"
+    else:
+        winner, score = second, f"{lost}-{won}"
+    bracket_actions.report(bracket, pairing.number, winner and winner.id, score, by=BY)
+
+
 def _play_playoff(season: Season, dice: random.Random) -> None:
     seeds = bracket_actions.top_of(season, PLAYOFF_SIZE)
     bracket = Bracket(name="Demo Playoff", slug="demo-playoff", season=season, is_demo=True)
     bracket_actions.create(bracket, seeds, by=BY)
     for number in range(1, PLAYOFF_RESULTS + 1):
-        first, second = bracket.draw().match(number).players
-        won, lost = 2, int(dice.random() * 2)
-        if dice.random() < 0.65:
-            winner, score = first, f"{won}-{lost}"
-        else:
-            winner, score = second, f"{lost}-{won}"
-        bracket_actions.report(bracket, number, winner and winner.id, score, by=BY)
+        _play_match(bracket, bracket.draw().match(number), dice)
 
 
 def _shuffled(everyone: list[Player], dice: random.Random) -> list[Player]:
@@ -124,6 +133,41 @@ def _play_riichi(season: Season, regulars: list[Player], dice: random.Random) ->
                 table.results.create(player=four[seat], place=seat + 1, score=score)
 
 
+def _start_week(season: Season, week: int, seeds: list[str]) -> Bracket:
+    bracket = Bracket(
+        name=f"Demo Weekly {week}",
+        slug=f"demo-weekly-{week}",
+        is_demo=True,
+        counts_in=season,
+        began_at=_evening(week, calendar.FRIDAY, 19),
+        opens_with="round_robin",
+        pools=3,
+        advance=2,
+        single=True,
+        best_of=3,
+    )
+    bracket_actions.create(bracket, seeds, by=BY)
+    return bracket
+
+
+def _play_weeklies(season: Season, regulars: list[Player], dice: random.Random) -> None:
+    """One week that is over and counts, and the next in the middle of its pools."""
+    first = _start_week(season, 1, [player.name for player in regulars])
+    for pairing in first.draw().open:
+        _play_match(first, pairing, dice)
+    pools = first.draw()
+    assert isinstance(pools, StagedDraw)
+    chosen = [line.entrant.id for cut in pools.cuts for line in cut.level[: cut.places_left]]
+    bracket_actions.start_elimination(first, chosen, by=BY)
+    while waiting := first.draw().open:
+        _play_match(first, waiting[0], dice)
+
+    second = _start_week(season, 2, [entrant.name for entrant in first.draw().ranks])
+    for pairing in second.draw().open[:WEEKLY_RESULTS]:
+        _play_match(second, pairing, dice)
+    calls.name_stations(second, "3", by=BY)
+
+
 def _play_season(dice: random.Random) -> Season:
     with writing():
         season = Season.objects.create(
@@ -157,6 +201,7 @@ def _play_season(dice: random.Random) -> Season:
 def add() -> None:
     dice = random.Random(2026)  # Only random() is used: it alone is stable across Pythons.
     # Made first, because the newest season heads every list.
+    weekly = _start("Demo Weeklies", "weekly")
     riichi = _start("Demo Riichi Club", "riichi")
     poker = _start("Demo Pub Poker", "poker", best_results=4)
     # Two writes, because the playoff is seeded from points that are paid as the first one ends.
@@ -165,6 +210,7 @@ def add() -> None:
     with writing():
         _play_poker(poker, everyone[:24], dice)
         _play_riichi(riichi, everyone[-10:], dice)
+        _play_weeklies(weekly, everyone[-WEEKLY_SIZE:], dice)
 
 
 def remove(*, by: str) -> None:

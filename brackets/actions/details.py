@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from brackets import events
+from brackets.actions.counting import recount
 from brackets.models import Bracket, Entrant
 from league import names
 from league.actions import players
@@ -68,4 +69,5 @@ def rename_entrant(entrant: Entrant, name: str, *, by: str, someone_else: bool =
         entrant.save()
         event = events.ENTRANT_RENAMED(bracket=entrant.bracket.mention())
         log(by, event, entrant, before=before, after=entrant.state())
-        return entrant
+        recount(entrant.bracket)
+        return as_stored(entrant)

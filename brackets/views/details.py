@@ -60,11 +60,14 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
         "The bracket goes for good, with its entrants and its %(count)s result.",
         "The bracket goes for good, with its entrants and its %(count)s results.",
         count,
-    )
+    ) % {"count": count}
+    if bracket.table_id:
+        points = gettext("So do the points that it gave in %(season)s.")
+        lead = f"{lead} {points % {'season': bracket.counts_in}}"
     context = {
         "form": form,
         "title": gettext("Delete %(bracket)s") % {"bracket": bracket},
-        "lead": lead % {"count": count},
+        "lead": lead,
         "button": _("Delete it for good"),
         "back": reverse("bracket_settings", args=[slug]),
     }

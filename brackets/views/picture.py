@@ -62,7 +62,7 @@ def fitted(name: str) -> str:
 def _slots(pairing: Pairing) -> list[SlotPicture]:
     figures = [
         score if len(score) <= MOST_FIGURES else score[: MOST_FIGURES - 2] + "…"
-        for score in scores.per_slot(pairing.score)
+        for score in scores.per_slot("" if pairing.is_disqualification else pairing.score)
     ]
     plate = max(SMALLEST_PLATE, FIGURE_WIDTH * max(map(len, figures)) + 8)
     pictures = []
@@ -74,7 +74,9 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
             score = score or "✓"
         elif pairing.winner:
             css = "lost"
-            if pairing.forfeit and not score:
+            if pairing.is_disqualification:
+                score = pgettext("a disqualification, in at most 4 letters", "DQ")
+            elif pairing.forfeit and not score:
                 score = pgettext("a forfeit, in at most 4 letters", "FF")
         label, length = fit(player.name, NAME_ROOM - plate) if player else (str(slot), 0)
         source = slot.source.number if slot.source else 0

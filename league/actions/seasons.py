@@ -114,9 +114,7 @@ def _require_finished(season: Season) -> None:
         message = _("%(table)s has no result yet. Report it or void it first.")
         raise Refused(message % {"table": tables[0]})
     if brackets := unfinished_brackets(season):
-        message = _(
-            "%(bracket)s counts in this season, and is not over. Finish or delete it first."
-        )
+        message = _("%(bracket)s counts here, and is not over. Finish or delete it first.")
         raise Refused(message % {"bracket": brackets[0]})
 
 

@@ -82,7 +82,7 @@ def finished_file():
     ("match", "change", "cause"),
     [
         (None, {"tournament_type": "swiss"}, "This is a swiss tournament"),
-        (None, {"tournament_type": "round robin"}, "a pair meets more than once"),
+        (None, {"tournament_type": "round robin"}, "which a round robin cannot have"),
         (None, {"group_stages_enabled": True}, "group stages"),
         (None, {"participants": None}, "tournament.participants"),
         (3, {"player1_prereq_match_id": 3}, "match G is fed by other matches"),

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError
 
 from brackets import actions
+from brackets.actions import details
 from brackets.actions.counting import counting_notice
 from brackets.models import Bracket
 from league import presets
@@ -133,7 +134,7 @@ def test_nothing_else_edits_the_result(weeklies, organizer):
 
 def test_a_closed_season_refuses_what_would_change_its_result(weeklies):
     bracket = week(weeklies)
-    with pytest.raises(Refused, match="Week One counts in this season, and is not over"):
+    with pytest.raises(Refused, match="Week One counts here, and is not over"):
         seasons.set_closed(weeklies, True, by=BY)
     finished(bracket)
     seasons.set_closed(weeklies, True, by=BY)
@@ -176,6 +177,12 @@ def test_merging_and_anonymizing(weeklies, client):
     players.anonymize(player("Bram"), by=BY)
     for address in (bracket.get_absolute_url(), bracket.table.get_absolute_url()):
         assert "Bram" not in client.get(address).text
+
+
+def test_a_place_goes_to_whoever_really_played(weeklies):
+    entrant = finished(week(weeklies)).entrants.get(seed=1)
+    details.rename_entrant(entrant, "Elif", by=BY, someone_else=True)
+    assert totals(weeklies) == {"Elif": "10.00", "Bram": "6.00", "Cleo": "3.00", "Dario": "3.00"}
 
 
 def test_a_guest_who_has_come_to_share_an_entrants_name_stays_apart(weeklies):

@@ -15,7 +15,7 @@ def test_the_demo_is_varied_repeatable_and_removable(organizer, season):
     tables = [table.seats for table in made.seated_tables()]
     assert {len(seats) for seats in tables} == {4, 5, 6, 7, 8}
     assert any(len({seat.place for seat in seats}) < len(seats) for seats in tables)
-    draw = Bracket.objects.get().draw()
+    draw = Bracket.objects.get(slug="demo-playoff").draw()
     assert (len(draw.lineup), len(draw.reports)) == (13, 13)
     assert len(totals(made)) == 30
     assert totals(made)["Ada Quill"] == "71.55"  # The same on every machine.
@@ -36,7 +36,7 @@ def test_it_is_removed_once(organizer):
     assert "already been removed" in words(organizer.post(url, {"token": uuid4()}, follow=True))
 
 
-def test_it_has_small_poker_and_riichi_seasons_below_the_showpiece(client, db):
+def test_it_has_small_poker_riichi_and_weekly_seasons_below_the_showpiece(client, db):
     demo.add()
     home = words(client.get("/"))
     assert home.index("Demo League") < home.index("Demo Pub Poker") < home.index("Demo Riichi")
@@ -49,3 +49,8 @@ def test_it_has_small_poker_and_riichi_seasons_below_the_showpiece(client, db):
     assert not Table.objects.filter(counts=False).exists()
     for season in (poker, riichi):
         assert "Made-up demo" in words(client.get(season.get_absolute_url()))
+
+    over, running = Bracket.objects.filter(counts_in__slug="demo-weekly").order_by("began_at")
+    assert len(totals(over.counts_in)) == len(over.table.seats) == 12
+    assert (len(running.draw().pools), running.table) == (3, None)
+    assert running.calls.count() == 3

@@ -20,6 +20,7 @@ from tests.leaguenight import call_writes as call_writes
 from tests.leaguenight import field_writes as field_writes
 from tests.leaguenight import own_writes as own_writes
 from tests.leaguenight import stage_writes as stage_writes
+from tests.leaguenight import weekly_writes as weekly_writes
 from tests.leaguenight.test_every_form import address as address
 from tests.leaguenight.test_every_form import filled_in, given, save
 from tests.leaguenight.walks import WALKS

@@ -1,0 +1,25 @@
+"""The writes of a bracket that counts in a season, for test_never_stale.py."""
+
+from brackets import actions
+from brackets.actions import details
+from league.models import Player
+from tests.factories import BracketFactory
+from tests.leaguenight.writes import BY, write
+
+
+@write
+def count_a_bracket_in_a_season(club):
+    entrants = [*(person.name for person in Player.offered()[:3]), club.name()]
+    bracket = BracketFactory(
+        counts_in=club.season(), began_at=club.moment(), entrants=entrants, single=True
+    )
+    yield
+    while waiting := bracket.draw().open:
+        actions.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
+    yield
+    actions.report(bracket, 3, bracket.draw().match(3).loser.id, by=BY)
+    yield
+    actions.report(bracket, 3, None, by=BY)
+    yield
+    actions.report(bracket, 3, bracket.draw().match(3).players[0].id, by=BY)
+    details.delete(bracket, by=BY)
