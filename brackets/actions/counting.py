@@ -56,8 +56,8 @@ def require_can_count(season: Season, size: int) -> None:
 def require_new_can_count(bracket: Bracket, draw: Draw) -> None:
     if not (bracket.counts_in and bracket.began_at):
         return
-    if bracket.season:
-        raise Refused(_("A playoff gives no points, so it cannot count in a season."))
+    if bracket.season == bracket.counts_in:
+        raise Refused(_("A season's playoff gives no points in that season."))
     if is_ahead(bracket.began_at):
         message = _("The bracket would be dated %(when)s, which is in the future.")
         raise Refused(message % {"when": when(bracket.began_at)})

@@ -132,7 +132,7 @@ def test_a_score_of_minus_one_is_a_disqualification(client):
     barred = [pairing for pairing in Bracket.objects.get().draw().matches if pairing.forfeit]
     assert sorted(pairing.score for pairing in barred) == ["-1-0", "0--1"]
     assert all(pairing.summary.endswith("by disqualification") for pairing in barred)
-    drawing = client.get("/brackets/cup/").text
+    drawing = client.get("/brackets/cup/bracket.svg").text
     assert (drawing.count(">DQ<"), drawing.count(">-1<")) == (2, 0)
 
 
