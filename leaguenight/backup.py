@@ -106,9 +106,10 @@ def _load(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None
 
 
 def _empty() -> None:
-    """Sessions go too: an account's id may be somebody else's in the backup."""
+    """Sessions and phones go too: an id may be somebody else's in the backup."""
     others = [apps.get_model(label) for label in ("admin.LogEntry", "sessions.Session")]
     others += [User.groups.through, User.user_permissions.through, Evening, *PASSING]
+    others += apps.get_app_config("play").get_models()
     with connection.cursor() as cursor:
         for model in [*others, *kept_models()]:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")

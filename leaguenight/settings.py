@@ -17,6 +17,7 @@ LANGUAGE_CODE = "en-gb"
 
 INSTALLED_APPS = [
     "leaguenight",
+    "leaguenight.play",
     "league",
     "brackets",
     "django.contrib.admin",

@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import factory
 from django.contrib.auth.models import User
+from django.test import Client
 from django.utils import timezone
 from factory.django import DjangoModelFactory
 
@@ -11,6 +12,9 @@ from league import ledger, names
 from league.actions import field, nights
 from league.models import Adjustment, CheckIn, Member, Player, Result, Season, Table, writing
 from league.models.table import night_of, this_night
+from leaguenight.play.actions import codes, phones
+from leaguenight.play.models import new_secret
+from leaguenight.play.views.access import COOKIE
 
 PASSWORD = "felt and gold"
 START = datetime(2026, 1, 5, 18, tzinfo=UTC)
@@ -122,6 +126,15 @@ def drawn_field(season, who):
     for person in people:
         nights.check_in(season, person, "here", by="A test")
     return field.draw(season, [person.pk for person in people], by="A test")
+
+
+def phone_of(name, host):
+    """A browser that has scanned tonight's code for a season or bracket, and taken this name."""
+    client, secret = Client(), new_secret()
+    client.cookies[COOKIE] = secret
+    phone = phones.let_in(codes.open_night(host, by="A test").code, secret)
+    assert phones.take_name(phone, player(name))
+    return client
 
 
 def crowd(season, size, rounds=()):

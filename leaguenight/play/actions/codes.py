@@ -1,0 +1,51 @@
+"""Opening a night to phones, and ending their access."""
+
+from django.utils.translation import gettext as _
+
+from brackets.models import Bracket
+from league.actions.conflicts import as_stored
+from league.errors import Refused
+from league.models import Season, log, writing
+from league.models.table import this_night
+from leaguenight.play import events
+from leaguenight.play.models import OpenNight, new_secret
+
+
+def open_night(host: Season | Bracket, *, by: str) -> OpenNight:
+    """One that is open already keeps its code. One that was ended gets another."""
+    with writing():
+        host = as_stored(host)
+        if isinstance(host, Season):
+            host.require_open()
+        night: OpenNight
+        night, is_new = host.open_nights.get_or_create(night=this_night())
+        if is_new or night.is_ended:
+            night.is_ended, night.salt = False, new_secret()
+            night.save()
+            log(by, events.NIGHT_OPENED(host=host.mention()), night)
+        return night
+
+
+def _shut_out(night: OpenNight) -> None:
+    """Its phones keep their names, and need a code again."""
+    night.salt = new_secret()
+    night.save()
+    night.phones.update(let_into=None, claims=None)
+
+
+def replace_code(night: OpenNight, *, by: str) -> None:
+    with writing():
+        night = as_stored(night)
+        if not night.is_live:
+            raise Refused(_("This night has ended. Open it again for a new code."))
+        _shut_out(night)
+        log(by, events.CODE_REPLACED(host=night.host.mention()), night)
+
+
+def end_night(night: OpenNight, *, by: str) -> None:
+    with writing():
+        night = as_stored(night)
+        if not night.is_ended:
+            night.is_ended = True
+            _shut_out(night)
+            log(by, events.NIGHT_ENDED(host=night.host.mention()), night)

@@ -1,0 +1,17 @@
+"""The kinds of event that players' phones add to the history."""
+
+from django.utils.translation import gettext_noop
+
+from league.phrases import Phrase
+
+# The actor of whatever a player does. The event's facts say which player.
+A_PHONE = gettext_noop("A player's phone")
+
+NIGHT_OPENED = Phrase("night.opened", gettext_noop("Opened the night of %(host)s to phones"))
+NIGHT_ENDED = Phrase("night.ended", gettext_noop("Ended the night of %(host)s"))
+CODE_REPLACED = Phrase("code.replaced", gettext_noop("Replaced tonight's code for %(host)s"))
+NAME_TAKEN = Phrase("name.taken", gettext_noop("A phone took the name %(player)s"))
+NAME_CLAIMED = Phrase("name.claimed", gettext_noop("Another phone asked to be %(player)s"))
+CLAIM_GRANTED = Phrase("claim.granted", gettext_noop("Moved %(player)s to another phone"))
+CLAIM_REFUSED = Phrase("claim.refused", gettext_noop("Refused another phone the name %(player)s"))
+NAME_RELEASED = Phrase("name.released", gettext_noop("Released the name %(player)s from its phone"))

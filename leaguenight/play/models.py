@@ -1,0 +1,111 @@
+"""What lets a phone in. None of it is in a backup, so a restore ends every phone's access."""
+
+import base64
+import hashlib
+import secrets
+
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from brackets.models import Bracket
+from league import stamps
+from league.models import Player, Season, Stored, references
+from league.models.table import this_night
+
+CODE_LENGTH = 16  # Of base 32, which is 80 bits.
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class OpenNight(Stored):
+    """One night of a season, or of a bracket that stands alone, opened to players' phones."""
+
+    season = models.ForeignKey(Season, models.CASCADE, null=True, related_name="open_nights")
+    bracket = models.ForeignKey(Bracket, models.CASCADE, null=True, related_name="open_nights")
+    night = models.DateField(default=this_night, db_index=True)
+    # The code is made from this and the server's secret key, so the database alone gives no code.
+    salt = models.CharField(max_length=32, default=new_secret)
+    is_ended = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("season", "night", name="one_night_a_season"),
+            models.UniqueConstraint("bracket", "night", name="one_night_a_bracket"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.host)
+
+    @property
+    def host(self) -> Season | Bracket:
+        host = self.season or self.bracket
+        assert host
+        return host
+
+    def stamps(self) -> list[str]:
+        return [stamps.EVERYTHING]  # It happens twice a night.
+
+    def facts(self) -> object:
+        return self.salt, self.is_ended
+
+    @classmethod
+    def live(cls) -> QuerySet["OpenNight"]:
+        tonight = cls.objects.filter(night=this_night(), is_ended=False)
+        return tonight.exclude(season__is_closed=True).select_related("season", "bracket")
+
+    @property
+    def is_live(self) -> bool:
+        is_closed = bool(self.season and self.season.is_closed)
+        return self.night == this_night() and not (self.is_ended or is_closed)
+
+    @property
+    def code(self) -> str:
+        signed = salted_hmac("tonight's code", self.salt, algorithm="sha256").digest()
+        return base64.b32encode(signed).decode()[:CODE_LENGTH]
+
+    @classmethod
+    def with_code(cls, typed: str) -> "OpenNight | None":
+        """Letter case, spaces and dashes do not matter."""
+        code = "".join(filter(str.isalnum, typed[:100])).upper()
+        return next((live for live in cls.live() if constant_time_compare(live.code, code)), None)
+
+    def brackets(self) -> QuerySet[Bracket]:
+        """Those that its players may be in tonight, newest first. Some may be over."""
+        if self.bracket_id:
+            return Bracket.objects.filter(pk=self.bracket_id)
+        ours = Q(season=self.season_id) | Q(counts_in=self.season_id)
+        return Bracket.objects.filter(ours).order_by("-id")
+
+
+class Phone(Stored):
+    """A browser that has been let in. Its cookie holds a secret, and this only the digest."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    # It keeps its name from week to week, but acts only in the night that last let it in.
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="phones")
+    let_into = models.ForeignKey(OpenNight, models.SET_NULL, null=True, related_name="phones")
+    # A name that another phone holds, until the organizer answers.
+    claims = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="claims")
+
+    def stamps(self) -> list[str]:
+        return [stamps.ANY_WRITE]
+
+    @classmethod
+    def with_secret(cls, secret: str) -> "Phone | None":
+        related = cls.objects.select_related("player", "let_into__season", "let_into__bracket")
+        phone: Phone | None = related.filter(digest=digest_of(secret)).first() if secret else None
+        return phone
+
+    @property
+    def tonight(self) -> OpenNight | None:
+        return self.let_into if self.let_into and self.let_into.is_live else None
+
+
+references.registered += [references.Reference(Phone), references.Reference(Phone, "claims")]
