@@ -64,7 +64,7 @@ def _by_finishing_place(cuts: Sequence[Cut], chosen: Collection[int]) -> list[li
 
 def _first_opponents(entrants: int) -> dict[int, int]:
     """Both ways, by index among the seeds, for the matches that two entrants begin with."""
-    opponents = {}
+    opponents: dict[int, int] = {}
     for match in build(entrants, Format(single=True)):
         one, other = (slot.seed for slot in match.slots)
         if one and other:

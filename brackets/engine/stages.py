@@ -93,7 +93,7 @@ class StagedDraw(Draw):
     @cached_property
     def pools(self) -> list[Pool]:
         matches = defaultdict(list)
-        pool_of = {}
+        pool_of: dict[Entrant | None, str] = {}
         for pairing in self.opening_matches:
             matches[pairing.match.pool].append(pairing)
             pool_of |= dict.fromkeys(pairing.players, pairing.match.pool)
@@ -258,7 +258,9 @@ class StagedDraw(Draw):
             fixtures = self._swiss_fixtures_for(seeded)
             return StagedDraw(lineup, self.format, self.reports, self.opening, fixtures)
         fixtures = round_robin([entrant.id for entrant in seeded], self.opening.pools)
-        by_pair = {report.players: report for report in self.reports.values()}
+        by_pair: dict[frozenset, Report] = {
+            report.players: report for report in self.reports.values()
+        }
         pairs = enumerate((frozenset((f.first, f.second)) for f in fixtures), 1)
         reports = {number: by_pair[pair] for number, pair in pairs if pair in by_pair}
         return StagedDraw(lineup, self.format, reports, self.opening, fixtures)
