@@ -91,7 +91,7 @@
     desk.classList.toggle("is-searching", Boolean(wanted));
     list.hidden = !wanted;
     list.querySelector(".nobody").hidden = ids.size > 0;
-    for (const match of desk.querySelectorAll("[data-players]")) {
+    for (const match of desk.querySelectorAll("#desk-matches [data-players]")) {
       match.hidden = Boolean(wanted) && !match.dataset.players.split(" ").some((id) => ids.has(id));
     }
     for (const part of desk.querySelectorAll("[data-entrant]")) part.classList.toggle("is-found", ids.has(part.dataset.entrant));
