@@ -12,7 +12,7 @@ from brackets.actions.stages import going_on_notice
 from brackets.engine.play import Pairing
 from brackets.floor import floor_of
 from brackets.models import Bracket
-from brackets.views import picture, staging
+from brackets.views import following, picture, staging
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
 from brackets.views.match_form import MatchForm
 from league.errors import Refused
@@ -31,8 +31,10 @@ def run(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = bracket_or_gone(slug)
     draw = bracket.draw()
     context = {"bracket": bracket, "draw": draw, "panels": picture.panels(draw), "running": True}
+    floor = floor_of(bracket, draw)
     context |= {
-        "floor": floor_of(bracket, draw),
+        "floor": floor,
+        "whereabouts": following.everyone(draw, floor),
         "played": [pairing for pairing in reversed(draw.matches) if pairing.report],
         "resting": staging.resting(draw),
         "going_on_notice": going_on_notice(draw),

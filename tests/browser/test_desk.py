@@ -22,6 +22,7 @@ def test_two_taps_report_a_set_while_the_list_moves(phone):
 
     phone.sees("Match 2: Cleo beat Zoë 2-1.", "#said")
     expect(page.locator(".open-matches .who:visible")).to_have_text(["Dev", "Zoë"])
+    phone.sees("Zoë plays Dev now", ".found")
     expect(page.get_by_label("Find a name")).to_have_value("zoe")
     expect(page.locator("#sheet")).to_be_hidden()
     assert bracket.draw().match(2).summary == "Cleo beat Zoë 2-1"
