@@ -25,3 +25,8 @@ def player(pk: int) -> str:
 
 def bracket(slug: str) -> str:
     return f"bracket {slug}"
+
+
+def clock(slug: str) -> str:
+    """A season's round clock."""
+    return f"clock {slug}"

@@ -1,4 +1,5 @@
 from league.models.base import Stored
+from league.models.clock import RoundClock
 from league.models.field import Entry, Field, Tap
 from league.models.history import Change, log, record
 from league.models.imports import Import, Upload
@@ -29,6 +30,7 @@ __all__ = [
     "Result",
     "Revision",
     "Role",
+    "RoundClock",
     "Scorekeeper",
     "Season",
     "Stamp",
