@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from brackets.views import details, importing, public, running, seeding, staging, stations
+from brackets.views import details, importing, making, public, running, seeding, staging, stations
 
 spectators = [
     path("", public.viewer, name="bracket"),
@@ -28,6 +28,6 @@ in_the_room = [
 urlpatterns = [
     path("brackets/<slug:slug>/", include(spectators)),
     path("organize/brackets/<slug:slug>/", include(in_the_room)),
-    path("organize/new-bracket/", seeding.create, name="new_bracket"),
+    path("organize/new-bracket/", making.create, name="new_bracket"),
     path("organize/challonge/", importing.upload, name="import_challonge"),
 ]

@@ -10,7 +10,7 @@ from brackets.actions.making import (
     top_of,
 )
 from brackets.actions.results import report, set_withdrawn
-from brackets.actions.seeding import reseed, seeding_version
+from brackets.actions.seeding import reseed, respellings, seeding_version
 from brackets.actions.stages import pair_round, start_elimination, undo_elimination
 from brackets.actions.storing import REPORT_COLUMNS, Confirmation, WouldClear, champion_change
 
@@ -28,6 +28,7 @@ __all__ = [
     "qualifying_notice",
     "report",
     "reseed",
+    "respellings",
     "seeding_version",
     "set_withdrawn",
     "start_elimination",

@@ -1,13 +1,16 @@
 """Changing who is in a bracket, and their seeds."""
 
 import hashlib
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from brackets import events
 from brackets.actions.counting import require_can_count
+from brackets.actions.details import rename_entrant
 from brackets.actions.following import follow_up
 from brackets.actions.making import identify
 from brackets.actions.storing import Confirmation, save_results, with_loss
@@ -21,10 +24,12 @@ from league.models import Player, log, writing
 from league.models.bulk import update_rows
 from league.models.history import last_to_change
 
+MOST_RESPELLED = 32  # More than this is another list, and no slip.
+
 
 def seeding_version(draw: Draw) -> str:
-    ids = [entrant.id for entrant in draw.entrants]
-    return hashlib.sha256(repr(ids).encode()).hexdigest()[:16]
+    listed = [(entrant.id, entrant.name) for entrant in draw.entrants]
+    return hashlib.sha256(repr(listed).encode()).hexdigest()[:16]
 
 
 def _entrants_called(spelled: Sequence[str], old: list[Entrant], bracket: Bracket) -> list[Entrant]:
@@ -45,6 +50,67 @@ def _entrants_called(spelled: Sequence[str], old: list[Entrant], bracket: Bracke
             guest_name = "" if player else name
             entrants.append(Entrant(bracket=bracket, player=player, guest_name=guest_name))
     return entrants
+
+
+class Respelling(NamedTuple):
+    """A name that is new to the list, and may be that of an entrant who has gone from it."""
+
+    entrant: Entrant
+    name: str
+    line: int
+    looks_alike: bool
+
+
+def _numbers_differ(one: str, other: str) -> bool:
+    """Team 5 is no slip for Team 4."""
+    numbers, others = re.findall(r"\d+", one), re.findall(r"\d+", other)
+    return bool(numbers and others) and numbers != others
+
+
+def _respellings(entrants: list[Entrant], old: list[Entrant]) -> list[Respelling]:
+    """Names that look alike are paired first, and then those on the same line."""
+    staying = {entrant.pk for entrant in entrants}
+    gone = {str(entrant): entrant for entrant in old if entrant.pk not in staying}
+    new = {line: entrant for line, entrant in enumerate(entrants) if not entrant.pk}
+    if len(gone) > MOST_RESPELLED:
+        return []
+    lookalikes, found = names.Lookalikes(gone), []
+
+    def pair(was: str, line: int, looks_alike: bool) -> None:
+        # Two of the league's players are two people.
+        if was in gone and line in new and not (gone[was].player and new[line].player):
+            found.append(Respelling(gone.pop(was), str(new.pop(line)), line, looks_alike))
+
+    for line, entrant in list(new.items()):
+        for was in lookalikes.of(str(entrant)):
+            if not _numbers_differ(was, str(entrant)):
+                pair(was, line, looks_alike=True)
+    for line, entrant in enumerate(old):
+        pair(str(entrant), line, looks_alike=False)
+    return found
+
+
+def respellings(bracket: Bracket, spelled: Sequence[str]) -> list[Respelling]:
+    old = list(bracket.entrants.select_related("player"))
+    return _respellings(_entrants_called(spelled, old, bracket), old)
+
+
+def _mend_names(
+    entrants: list[Entrant],
+    old: list[Entrant],
+    spelled: Sequence[str],
+    is_same: Mapping[int, bool],
+    by: str,
+) -> None:
+    """Puts each old entrant who was only respelled back in `entrants`, under their new name."""
+    for entrant, name, line, looks_alike in _respellings(entrants, old):
+        # A league player is never renamed on a guess.
+        if is_same.get(entrant.pk, looks_alike and not entrant.player):
+            entrants[line] = rename_entrant(entrant, name, by=by)
+    for entrant, name in zip(entrants, map(names.tidy, spelled), strict=True):
+        was = entrant.guest_name
+        if entrant.pk and name != was and names.key(name) == names.key(was):  # Other capitals.
+            rename_entrant(entrant, name, by=by)
 
 
 def _save_seeds(entrants: list[Entrant], old: list[Entrant]) -> list[play.Entrant]:
@@ -72,19 +138,26 @@ def reseed(
     version: str | None = None,
     confirm: Confirmation = False,
     guard_champion: bool = False,
+    is_same: Mapping[int, bool] | None = None,
 ) -> None:
-    """Makes these the entrants, best seed first: it reorders, adds and removes."""
+    """Makes these the entrants, best seed first: it reorders, adds, removes and respells.
+
+    `is_same` answers `respellings`, by the old entrant's id. Without an answer, a guest is the
+    same entrant if the two names look alike.
+    """
     with writing():
         bracket = as_stored(bracket)
         before = bracket.draw()
         build(len(spelled), bracket.format)  # Refuses too many before any is looked up.
         old = list(bracket.entrants.select_related("player"))
         entrants = _entrants_called(spelled, old, bracket)
-        if entrants == old:
-            return
-        if version not in (None, seeding_version(before)):
+        if entrants != old and version not in (None, seeding_version(before)):
             message = _("Someone else has changed the entrants. They are now %(names)s.")
             raise Stale(message % {"names": names.listed(old)}, who=last_to_change(bracket))
+
+        _mend_names(entrants, old, spelled, is_same or {}, by)
+        if entrants == old:
+            return
 
         if bracket.counts_in and len(entrants) != len(old):
             require_can_count(bracket.counts_in, len(entrants))

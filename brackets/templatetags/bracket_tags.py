@@ -4,9 +4,10 @@ from django import template
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from brackets import actions, pools
+from brackets import actions, pools, weekly
 from brackets.actions.counting import counting_notice
 from brackets.models import Bracket
+from league.actions.nights import Night
 from league.models import Player, Season, Table
 from league.views.access import visible
 
@@ -59,3 +60,8 @@ def season_counted_in(request: HttpRequest, bracket: Bracket) -> Season | None:
     if not bracket.counts_in_id:
         return None
     return visible(request, Season).filter(pk=bracket.counts_in_id).first()
+
+
+@register.simple_tag
+def bracket_night(night: Night) -> weekly.BracketNight:
+    return weekly.BracketNight(night)

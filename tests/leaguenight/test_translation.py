@@ -31,6 +31,7 @@ CLOSED_TAGS = {"blocktranslate", "blocktrans", "comment"}
 MARKUP_BLOCKS = {"block root", "block width", "block header_width"}
 # These are included inside an HTML tag, and hold only attributes.
 MARKUP_FILES = {
+    "templates/brackets/parts/redraws.html",
     "templates/parts/live.html",
     "templates/parts/queued.html",
     "templates/organize/parts/posts.html",

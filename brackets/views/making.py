@@ -1,0 +1,211 @@
+"""Making a bracket: from names, from a season's top, or from tonight's check-in."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from brackets import actions
+from brackets.actions.calls import name_stations
+from brackets.actions.counting import require_can_count
+from brackets.engine import calls
+from brackets.models import Bracket
+from brackets.views.format_form import USUAL, FormatForm, as_entered
+from brackets.views.seeds_form import SeedsForm, as_if_sent
+from brackets.weekly import BracketNight
+from league import names, standings
+from league.actions.conflicts import as_stored
+from league.actions.nights import Night
+from league.errors import Refused
+from league.models import Player, Season
+from league.saving import Gone, refusals_on, saving
+from league.views.access import organizer_page, who
+from league.views.organize.forms import QualifiersForm, free_slug
+from league.views.responses import form_page
+
+BEST_OF = Bracket._meta.get_field("best_of")
+
+
+class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
+    name = forms.CharField(label=_("Name"), max_length=100)
+    best_of = forms.TypedChoiceField(
+        label=_("Sets"),
+        required=False,
+        coerce=int,
+        choices=BEST_OF.choices or [],
+        initial=BEST_OF.default,
+        empty_value=BEST_OF.default,
+    )
+    stations = forms.CharField(
+        label=_("Stations"),
+        required=False,
+        widget=forms.TextInput(attrs={"placeholder": _("None")}),
+        help_text=_("How many, or their names with commas between."),
+    )
+    counts_in = forms.ModelChoiceField(
+        Season.objects.filter(is_closed=False),
+        label=_("Counts in"),
+        required=False,
+        to_field_name="slug",
+        empty_label=_("No season"),
+        help_text=_("When it is over, its final ranks are a result in that season."),
+        error_messages={"invalid_choice": _("That season has been closed or deleted.")},
+    )
+    season = forms.ModelChoiceField(
+        Season.objects.all(),
+        label=_("From a season"),
+        required=False,
+        to_field_name="slug",
+        empty_label=_("No: I will list them"),
+    )
+    top = forms.IntegerField(
+        label=_("Its top"),
+        required=False,
+        min_value=2,
+        help_text=_("How many of its players go on."),
+    )
+    publish = forms.BooleanField(
+        label=_("Make the bracket public"),
+        required=False,
+        help_text=_("The season is private. A public bracket shows anyone its entrants."),
+    )
+    # What was last asked of a season, and then a line for each name that this added to the list.
+    taken = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def ask_about(self, season: Season | None, counts_in: Season | None = None) -> None:
+        self.offer_choice(season, self["top"].value())
+        if all(each.is_public for each in (season, counts_in) if each):
+            del self.fields["publish"]
+
+    def clean_name(self) -> str:
+        if names.is_blank(self.cleaned_data["name"]):
+            raise forms.ValidationError(_("Give the bracket a name."))
+        return names.tidy(self.cleaned_data["name"])
+
+    def clean_stations(self) -> str:
+        try:
+            calls.read_names(self.cleaned_data["stations"])
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return str(self.cleaned_data["stations"])
+
+    def clean(self) -> None:
+        super().clean()
+        season = self.cleaned_data.get("season")
+        if not season:
+            self.errors.pop("top", None)  # It is out of sight.
+        elif not self.cleaned_data.get("top"):
+            self.add_error("top", _("Say how many go on."))
+        if season and season == self.cleaned_data.get("counts_in"):
+            self.add_error("counts_in", _("A season's playoff gives no points in that season."))
+
+    def seeds(self) -> list[str]:
+        """The season's top as it is first asked for, and then whoever was typed.
+
+        After that, the list as it was arranged.
+        """
+        season, top = self.cleaned_data["season"], self.cleaned_data.get("top", 0)
+        listed = self.typed_names()
+        if not season:
+            return listed
+        chosen = self.cleaned_data.get("chosen")
+        asked = f"{season.pk} {top} {chosen}"
+        last_asked, *added = self.cleaned_data["taken"].splitlines() or [""]
+        if asked == last_asked and listed:
+            return listed
+
+        best = actions.top_of(season, top, chosen or [])
+        known = Player.by_key()
+        spelling = {key: player.name for key, player in known.items()}
+        typed = [spelling.get(names.key(name), name) for name in listed if name not in added]
+        # A program may ask for a top and confirm it in one post. A page has shown another list.
+        self.must_be_shown = bool(listed or self.cleaned_data["drawn"])
+        self.data["taken"] = "\n".join([asked, *(name for name in best if name not in typed)])
+        spelled = best + [name for name in typed if name not in best]
+        self.write_list(spelled)
+        return spelled
+
+    def bracket(self) -> Bracket:
+        """Call under the write lock: its address must be free, and its season may go private."""
+        entered = self.cleaned_data
+        bracket = Bracket(
+            name=entered["name"],
+            slug=free_slug(Bracket, entered["name"]),
+            best_of=entered["best_of"],
+            season=entered["season"] and as_stored(entered["season"]),
+            counts_in=entered["counts_in"] and as_stored(entered["counts_in"]),
+            **self.format_settings(),
+        )
+        seasons = [season for season in (bracket.season, bracket.counts_in) if season]
+        if not all(season.is_public for season in seasons):
+            bracket.is_public = entered.get("publish", False)
+        return bracket
+
+
+def _season(slug: str | None) -> Season | None:
+    found: Season | None = Season.objects.filter(slug=names.tidy(slug)).first() if slug else None
+    return found
+
+
+def _stations_of(bracket: Bracket) -> str:
+    spelled = [station.name for station in bracket.station_list()]
+    if spelled and spelled == calls.read_names(str(len(spelled))):
+        return str(len(spelled))
+    is_a_number = len(spelled) == 1 and spelled[0].isdecimal()  # Alone, it would be a count.
+    return ", ".join(spelled) + ("," if is_a_number else "")
+
+
+def _from_the_check_in(tonight: BracketNight) -> QueryDict:
+    season, seeds = tonight.season, tonight.seeds()
+    if season.is_closed:
+        message = _("%(season)s is closed, so no bracket can count in it.") % {"season": season}
+        raise Gone(message, reverse("tonight", args=[season.slug]))
+    if len(seeds) < 2:
+        message = _("Check in at least 2 players for tonight's bracket.")
+        raise Gone(message, reverse("check_in", args=[season.slug]))
+    entered = USUAL | {"name": tonight.name(), "counts_in": season.slug, "best_of": BEST_OF.default}
+    if last := tonight.last:
+        entered |= as_entered(last) | {"best_of": last.best_of, "stations": _stations_of(last)}
+    return as_if_sent(seeds, entered)
+
+
+def _make(request: HttpRequest, form: NewBracketForm, spelled: list[str]) -> HttpResponse:
+    with saving(request, form) as done:
+        bracket = form.bracket()
+        actions.create(bracket, spelled, by=who(request))
+        message = _("%(bracket)s is ready to play.")
+        if not bracket.is_public:
+            message = _("%(bracket)s is ready to play. It is private, like its season.")
+        if calls.read_names(stations := form.cleaned_data["stations"]):
+            name_stations(bracket, stations, by=who(request))
+        return done(message % {"bracket": bracket}, "run_bracket", bracket.slug)
+
+
+@organizer_page
+def create(request: HttpRequest) -> HttpResponse:
+    data = request.POST.copy() if request.method == "POST" else None
+    context: dict[str, Any] = {"tonight": _season(request.GET.get("tonight"))}
+    if context["tonight"] and data is None:
+        tonight = BracketNight(Night(context["tonight"]))
+        data, context["made_tonight"] = _from_the_check_in(tonight), tonight.brackets
+    initial = {name: request.GET.get(name) for name in ("name", "season", "top")}
+    context["form"] = form = NewBracketForm(data, initial=USUAL | initial)
+    season = _season(form["season"].value())
+    form.ask_about(season, _season(form["counts_in"].value()))
+    if form.is_valid():
+        with refusals_on(form):
+            spelled, unsaved = form.seeds(), Bracket(**form.format_settings())
+            context |= form.arrange(spelled, unsaved.format, unsaved.opening)
+            if counts_in := form.cleaned_data["counts_in"]:
+                require_can_count(counts_in, len(spelled))
+            if season:
+                cut = standings.playoff_cut(season, form.cleaned_data["top"])
+                context["tiebreak"] = cut.tiebreak
+            if form.is_confirmed:
+                return _make(request, form, spelled)
+    response = form_page(request, "brackets/new.html", context)
+    if request.method != "POST":  # Last week's pools may not fit tonight, and the page says so.
+        response.status_code = 200
+    return response

@@ -1,0 +1,66 @@
+"""A season's night, when it is played as a bracket that counts."""
+
+from functools import cached_property
+
+from django.urls import reverse
+from django.utils import dateformat
+from django.utils.translation import gettext as _
+
+from brackets.models import Bracket
+from league import standings
+from league.actions.nights import Night
+from league.models.moments import night_of
+from league.scoring import MOST_SEATS
+
+MOST_A_NIGHT = 10
+
+
+class BracketNight:
+    def __init__(self, night: Night) -> None:
+        self.night, self.season = night, night.season
+
+    @property
+    def form_url(self) -> str:
+        return f"{reverse('new_bracket')}?tonight={self.season.slug}"
+
+    @cached_property
+    def _latest(self) -> list[Bracket]:
+        counted = self.season.weeklies.exclude(began_at=None)
+        return list(counted.order_by("-began_at", "-id")[:MOST_A_NIGHT])
+
+    @property
+    def last(self) -> Bracket | None:
+        return self._latest[0] if self._latest else None
+
+    @cached_property
+    def brackets(self) -> list[Bracket]:
+        """Tonight's, the newest first."""
+        dated = [(bracket, bracket.began_at) for bracket in self._latest if bracket.began_at]
+        return [bracket for bracket, began_at in dated if night_of(began_at) == self.night.date]
+
+    @property
+    def in_play(self) -> Bracket | None:
+        return next((bracket for bracket in self.brackets if not bracket.table_id), None)
+
+    @cached_property
+    def is_the_habit(self) -> bool:
+        """Whether a bracket is what the season last played or, at first, what its rules suit."""
+        if not self.last:
+            is_for_everyone = self.season.max_seats == MOST_SEATS and not self.season.is_one_field
+            return is_for_everyone and not self.season.tables.exists()
+        since = self.season.tables.filter(played_at__gte=self.last.began_at, from_bracket=False)
+        return not (self.night.running or since.exists())
+
+    def name(self) -> str:
+        # Translators: Django's date format, in the name of a night's bracket.
+        day = dateformat.format(self.night.date, _("j F"))
+        name = _("%(season)s, %(day)s") % {"season": self.season.name[:70], "day": day}
+        return f"{name} ({len(self.brackets) + 1})" if self.brackets else name
+
+    def seeds(self) -> list[str]:
+        """Those who have come to play: by the standings, and then newcomers as they came."""
+        lines = standings.leaderboard(self.season)
+        place_of = {line.player_id: place for place, line in enumerate(lines)}
+        playing = [player for player, is_out in self.night.sits_out.items() if not is_out]
+        playing.sort(key=lambda player: place_of.get(player, len(lines)))
+        return [self.night.name_of[player] for player in playing]
