@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import connection
-from django.db.models import Count, Q
 from django.utils import timezone
 
 from brackets.engine import calls
@@ -43,19 +42,17 @@ def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[call
 
 def _waiting(bracket: Bracket, made: Sequence[calls.Call]) -> Iterator[Pairing]:
     """An elimination's queue, read as far as is needed. Anything less plain takes `draw`."""
-    counts = bracket.entrants.aggregate(size=Count("id"), gone=Count("id", Q(withdrawn=True)))
-    if not counts["gone"]:
-        reported = set(bracket.reports.values_list("number", flat=True))
-        out_of_queue = {call.number for call in made}
-        for number in calls.unblocked(build(counts["size"], bracket.format), reported):
-            if number in out_of_queue:
-                continue
-            if not (pairing := bracket.open_match(number, counts["size"])):
-                break
-            yield pairing
-        else:
+    size = bracket.entrants.count()
+    reported = set(bracket.reports.values_list("number", flat=True))
+    out_of_queue = {call.number for call in made}
+    for number in calls.unblocked(build(size, bracket.format), reported):
+        if number in out_of_queue:
+            continue
+        if not (pairing := bracket.open_match(number, size)):
+            # A forfeit comes before every match that it has opened, so none has been passed over.
+            yield from bracket.draw().open
             return
-    yield from bracket.draw().open
+        yield pairing
 
 
 def refill(bracket: Bracket, played: Pairing | None = None) -> None:

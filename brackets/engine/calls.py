@@ -103,7 +103,7 @@ def filled(
 
 
 def unblocked(matches: Iterable[Match], reported: Collection[int]) -> Iterator[int]:
-    """The numbers of an elimination's open matches, if nobody has withdrawn. And its reset's."""
+    """The numbers of the matches that have no result, and whose feeders all have one."""
     for match in matches:
         if match.number not in reported and all(
             slot.source.number in reported for slot in match.slots if slot.source

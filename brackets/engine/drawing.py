@@ -45,28 +45,30 @@ class Panel:
         return f"M{x + WIDTH} {y + middle}H{bend}V{to_y + middle}H{to_x}"
 
 
-def _tree(title: str, last: Match) -> Panel:
+def _tree(title: str, last: Match, since: int = 1) -> Panel:
     panel, rows = Panel(title), 0
 
     def place(match: Match) -> int:
         nonlocal rows
         feeders = [s.source for s in match.slots if s.source and s.source.side is last.side]
+        feeders = [feeder for feeder in feeders if abs(feeder.round) >= since]
         if feeders:
             y = sum(map(place, feeders)) // len(feeders)
         else:
             y = TOP + rows * ROW
             rows += 1
-        panel.positions[match] = LEFT + (abs(match.round) - 1) * COLUMN, y
+        panel.positions[match] = LEFT + (abs(match.round) - since) * COLUMN, y
         return y
 
     place(last)
     return panel
 
 
-def panels(matches: Sequence[Match]) -> list[Panel]:
+def panels(matches: Sequence[Match], winners_since: int = 1, losers_since: int = 1) -> list[Panel]:
+    """A side can be drawn from a later round on, which brings its matches closer together."""
     last = {match.side: match for match in matches}
     title = _("Winners and finals") if Side.FINAL in last else _("Bracket")
-    winners = _tree(title, last[Side.WINNERS])
+    winners = _tree(title, last[Side.WINNERS], winners_since)
     x, y = winners.positions[last[Side.WINNERS]]
     beside = {
         Side.THIRD: (x, y + ROW + TOP),
@@ -76,4 +78,4 @@ def panels(matches: Sequence[Match]) -> list[Panel]:
     winners.positions |= {last[side]: at for side, at in beside.items() if side in last}
     if Side.LOSERS not in last:
         return [winners]
-    return [winners, _tree(_("Losers"), last[Side.LOSERS])]
+    return [winners, _tree(_("Losers"), last[Side.LOSERS], losers_since)]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from brackets import pools
 from brackets.engine import calls, drawing
 from brackets.engine.play import Draw
+from brackets.engine.structure import Match, Side
 from brackets.floor import Floor
 from brackets.views import picture
 from brackets.views.picture import MatchPicture, PanelPicture
@@ -37,7 +38,11 @@ def _window(panel: PanelPicture, left: int, top: int, rows: int) -> Part:
     """`left` and `top` are the first place in it that a match can have."""
     right, bottom = left + (PART_COLUMNS - 1) * drawing.COLUMN, top + (rows - 1) * drawing.ROW
     inside = [m for m in panel.matches if left <= m.x <= right and top <= m.y <= bottom]
-    headings = {m.x: (m.x, top - 14, m.pairing.match.round_title) for m in reversed(inside)}
+    headings = {}
+    for match in inside:
+        is_third = match.pairing.match.side is Side.THIRD  # It is under the final.
+        title = match.pairing.match.round_title
+        headings[title] = match.x, (match.y if is_third else top) - 12, title
     return Part(
         replace(panel, matches=inside, headings=list(headings.values())),
         left - drawing.LEFT,
@@ -74,14 +79,28 @@ def parts_around(panels: list[PanelPicture], numbers: Collection[int], rows: int
     return parts
 
 
+def _since(matches: list[Match], numbers: Collection[int], side: Side, rounds: int) -> int:
+    """A side's earliest round with one of these matches, or else the first of its last `rounds`."""
+    own = [match for match in matches if match.side is side]
+    last = max((abs(match.round) for match in own), default=1)
+    playing = [abs(match.round) for match in own if match.number in numbers]
+    return max(1, min([last - rounds + 1, *playing]))
+
+
 def _parts(draw: Draw, floor: Floor, rows: int) -> list[Part]:
     if not draw.elimination:
         return []
-    panels = picture.panels(draw)
     if len(draw.elimination.lineup) <= MOST_DRAWN_ON_SCREEN and (draw.is_over or not floor):
-        return list(map(_whole, panels))
+        return list(map(_whole, picture.panels(draw)))
+    matches = picture.drawn_matches(draw)
     playing = [spot.pairing for spot in floor.called] or draw.open[: MOST_PARTS * rows]
-    numbers = {pairing.number for pairing in playing} or {max(draw.reports, default=0)}
+    numbers = {pairing.number for pairing in playing} or {matches[-1].number}
+    laid_out = drawing.panels(
+        matches,
+        winners_since=_since(matches, numbers, Side.WINNERS, 2),  # The finals follow these.
+        losers_since=_since(matches, numbers, Side.LOSERS, PART_COLUMNS),
+    )
+    panels = [picture.panel_picture(draw, panel, 0) for panel in laid_out]
     return parts_around(panels, numbers, rows)
 
 
