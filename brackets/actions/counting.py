@@ -157,6 +157,7 @@ def recount(bracket: Bracket) -> None:
         return
     draw, table = stored.draw(), stored.table
     if places := final_places(draw) if draw.is_over else {}:
+        assert stored.began_at  # Set as it was made.
         table = table or Table(
             season_id=stored.counts_in_id, played_at=stored.began_at, from_bracket=True
         )
