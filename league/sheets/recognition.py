@@ -302,6 +302,13 @@ def likely_header(rows: Rows) -> int:
     return max(top_rows(rows), key=words)
 
 
+def best_guess(rows: Rows) -> Layout:
+    """What the headers alone say, for a sheet that `find` refuses."""
+    row = _Candidate(rows, likely_header(rows), {}, ())
+    row.find_roles()
+    return row.layout
+
+
 def _lacks(shape: Shape) -> str:
     if shape == Shape.PLACES:
         return _("The file does not have a column per place. The columns are %(columns)s.")

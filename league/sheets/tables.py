@@ -10,31 +10,16 @@ from typing import NamedTuple
 
 from league import names, scoring
 from league.errors import Refused
-from league.sheets import cells, dates, extras, grid, numbers, recognition, shapes
+from league.sheets import cells, dates, extras, grid, guessing, numbers, shapes
 from league.sheets.cells import quoted
 from league.sheets.extras import NO_EXTRAS, Extras
 from league.sheets.layout import Layout, Shape
+from league.sheets.options import Options as Options
 from league.sheets.shapes import Seat
 from league.translation import gettext as _
 
 MAX_ADJUSTMENT = 10**7
 UNFINISHED = Decimal("Infinity")  # Sorts after any place or score.
-
-
-@dataclass(frozen=True)
-class Options:
-    """What the user has said about a file. Whatever is empty, we work out or ask."""
-
-    columns: Mapping[str, str] = field(default_factory=dict)
-    ignored: Sequence[str] = ()
-    reentries: bool = False
-    low_wins: bool = False
-    dates: str = ""
-    decimal: str = ""
-    encoding: str = ""
-    sheet: str = ""
-    values: str = ""
-    shape: Shape | None = None
 
 
 class Problem(NamedTuple):
@@ -114,6 +99,8 @@ class Sheet:
     decided_by: str = "places"
     # A score such as 42.300, whose point may group thousands. It is quoted.
     doubtful_score: str = ""
+    # What was noticed, and needs no answer.
+    notes: list[str] = field(default_factory=list)
 
     def explain(self) -> list[tuple[str, str]]:
         if not self.worksheet:
@@ -292,7 +279,7 @@ def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> str:
 
 def _has_results(rows: grid.Rows, options: Options) -> bool:
     try:
-        recognition.find(rows, options.columns, options.ignored, options.shape)
+        guessing.layout(guessing.turned(rows, options), options)
     except Refused:
         return False
     return True
@@ -301,8 +288,8 @@ def _has_results(rows: grid.Rows, options: Options) -> bool:
 def from_worksheet(
     sheets: Mapping[str, grid.Rows], name: str, options: Options, zone: tzinfo
 ) -> Sheet:
-    rows = sheets[name]
-    layout = recognition.find(rows, options.columns, options.ignored, options.shape)
+    rows = guessing.turned(sheets[name], options)
+    layout = guessing.layout(rows, options)
     if unknown := set(map(cells.plain, options.ignored)) - set(map(cells.plain, layout.header)):
         message = _("There is no column %(column)s to leave out.")
         raise Refused(message % {"column": quoted(min(unknown))})
