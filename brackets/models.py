@@ -150,7 +150,7 @@ class Bracket(Stored):
         if self.opens_with:
             return None
         size = size or self.entrants.count()
-        matches = build(size, self.format, 0) if size else ()  # As a draw asks, to share its cache.
+        matches = build(size, self.format) if size else ()
         if not 1 <= number <= len(matches):
             return None
         match = matches[number - 1]
