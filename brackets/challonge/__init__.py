@@ -3,16 +3,13 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from pydantic import ValidationError
-
-from brackets.challonge import elimination, round_robin
-from brackets.challonge.shape import File, Head, Participant, Settings, Tournament
+from brackets.challonge import elimination, parsing, round_robin
+from brackets.challonge.shape import Participant, Settings, Tournament
 from brackets.challonge.writing import write as write
 from brackets.engine.play import Draw, Entrant
 from brackets.engine.structure import Format
 from league import names
 from league.errors import Refused
-from league.sheets import grid
 from league.translation import gettext as _
 
 MAX_BYTES = 30_000_000
@@ -56,25 +53,10 @@ def _parse(content: bytes) -> tuple[Tournament, Format]:
         raise Refused(
             _("The file is larger than the limit of %(size)s MB.") % {"size": MAX_BYTES // 10**6}
         )
-    try:
-        text = grid.decode(content)
-        # The format first: a Swiss tournament should be told so, whatever else it lacks.
-        format = _format(Head.model_validate_json(text).tournament)
-        return File.model_validate_json(text).tournament, format
-    except ValidationError as error:
-        fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"])) or _("the file")
-        raise Refused(
-            _(
-                "This is not a Challonge tournament with its participants and matches "
-                "(%(where)s: %(fault)s)."
-            )
-            % {"where": where, "fault": names.tidy(fault["msg"])}
-        ) from error
-    except Refused as refusal:
-        if refusal.flag:  # It asks for an encoding, which JSON does not have.
-            raise Refused(_("The file is not JSON text.")) from refusal
-        raise
+    fields = parsing.tournament_in(content)
+    # The format first: a Swiss tournament should be told so, whatever else it lacks.
+    format = _format(parsing.checked(Settings, fields))
+    return parsing.checked(Tournament, fields), format
 
 
 def _began_at(settings: Settings) -> datetime | None:
@@ -109,7 +91,7 @@ def load(content: bytes) -> Imported:
     )
     people = [p for p in people if p.id in seated or not (p.on_waiting_list or p.active is False)]
     entrants = {
-        p.id: Entrant(p.id, names.checked(p.name or p.display_name or ""), seed, p.active is False)
+        p.id: Entrant(p.id, names.checked(p.called), seed, p.active is False)
         for seed, p in enumerate(people, 1)
     }
     if len(entrants) < len(people):

@@ -12,9 +12,17 @@ class Participant(BaseModel):
     seed: int
     name: str | None = None
     display_name: str | None = None
+    username: str | None = None
+    challonge_username: str | None = None
     active: bool | None = None
     on_waiting_list: bool | None = None
     final_rank: Any = None
+
+    @property
+    def called(self) -> str:
+        """Who signed up with an account may have no name but that account's."""
+        known_as = (self.name, self.display_name, self.username, self.challonge_username)
+        return next((name for name in known_as if name and not names.is_blank(name)), "")
 
 
 class _Slot(NamedTuple):
@@ -84,11 +92,3 @@ class _WrappedMatch(BaseModel):
 class Tournament(Settings):
     participants: list[_WrappedParticipant]
     matches: list[_WrappedMatch]
-
-
-class Head(BaseModel):
-    tournament: Settings
-
-
-class File(BaseModel):
-    tournament: Tournament

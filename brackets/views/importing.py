@@ -15,7 +15,7 @@ from league.views.organize.forms import free_slug, posted
 class ChallongeForm(SavingForm):
     file = forms.FileField(
         label=_("The tournament's file"),
-        help_text=_("JSON from Challonge's v1 API, with its participants and matches."),
+        help_text=_("JSON or XML from Challonge's v1 API, with its participants and matches."),
     )
     counts_in = forms.ModelChoiceField(
         Season.objects.filter(is_closed=False),

@@ -9,7 +9,7 @@ from league import names
 from league.translation import gettext as _
 
 # A sheet has few different values, and very many cells.
-remembered = lru_cache(maxsize=50_000)
+remembered = lru_cache(maxsize=50_000, typed=True)
 LONGEST = 60
 
 _NOTHING = {"", "-", "–", "—", "−", "n/a", "N/A", "#N/A"}
@@ -30,6 +30,12 @@ _NUMBERS = {
     for decimal, mark, groups in [("point", ".", ","), ("comma", ",", ".")]
 }
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+class Numeric(str):
+    """A workbook's number. Its decimal mark is a point, whatever the text cells have."""
+
+    __slots__ = ()
 
 
 def plain(cell: str) -> str:
@@ -67,6 +73,8 @@ def number(cell: str, decimal: str = "point") -> Decimal | None:
     """A score, where the decimal mark is a `point` or a `comma` and the other groups thousands."""
     if len(cell) > LONGEST:
         return None
+    if isinstance(cell, Numeric):
+        return Decimal(cell)
     text = re.sub("[−–—▲]", "-", plain(cell))
     text = re.sub(r"[$€£¥]| ?(?:pts?|points?|vp|%)$", "", text).strip()
     signed = re.fullmatch(r"- ?(.+)|(.+)-|\((.+)\)", text)

@@ -2,19 +2,22 @@
 
 import csv
 import io
+import re
 import sys
 from itertools import islice
 
-import charset_normalizer
 import clevercsv
+import ftfy
 
 from league import names
 from league.errors import Refused
-from league.sheets import limits, workbook
+from league.sheets import kinds, limits, workbook
+from league.sheets.cells import quoted
 from league.translation import gettext as _
 
 Rows = list[list[str]]
 SEPARATORS = [",", ";", "\t"]  # Left to choose, a sniffer splits full names at the space.
+SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 SAMPLE = 20_000
 HEADER_WITHIN = 30
 
@@ -22,37 +25,52 @@ HEADER_WITHIN = 30
 def decode(content: bytes, encoding: str = "") -> str:
     if len(content) > limits.MAX_BYTES:
         raise Refused(_(limits.TOO_LARGE))
-    if encoding:
-        try:
-            return content.decode(encoding).removeprefix("\ufeff")
-        except (LookupError, ValueError) as error:
-            message = _("The file cannot be read as “%(name)s”. Choose another text encoding.")
-            raise Refused(message % {"name": names.shown(encoding)}, "--encoding NAME") from error
-    # Left to guess among all encodings, it turns João into Joăo.
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise Refused(
-            _(
-                "The file is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. "
-                "If it is other text, name its encoding."
-            ),
-            "--encoding NAME",
-        )
-    return str(text)
-
-
-def split(text: str) -> Rows:
-    if max(text.count("\n"), text.count("\r")) > limits.MAX_ROWS + 1:
-        raise Refused(_(limits.TOO_MANY_ROWS))
-    # Apostrophes and backslashes are letters in a name, never quotes or escapes.
-    sample = (
-        io.StringIO(text[:SAMPLE], newline=None).read().translate(str.maketrans("", "", "'\\~\0"))
-    )
     try:
-        dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
-        separator = (dialect and dialect.delimiter) or ","
-        if text.count(separator) > limits.MAX_CELLS:
-            raise Refused(_(limits.TOO_MANY_CELLS))
+        text = content.decode(encoding) if encoding else ftfy.guess_bytes(content)[0]
+    except (LookupError, ValueError) as error:
+        if not encoding:
+            raise _not_text() from error
+        message = _("The file cannot be read as “%(name)s”. Choose another text encoding.")
+        raise Refused(message % {"name": names.shown(encoding)}, "--encoding NAME") from error
+    return text.removeprefix("\ufeff")
+
+
+def _not_text() -> Refused:
+    return Refused(
+        _(
+            "The file is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. "
+            "If it is other text, name its encoding."
+        ),
+        "--encoding NAME",
+    )
+
+
+def _named_separator(name: str) -> str:
+    separator = SEPARATOR_NAMES.get(name.lower(), name)
+    if len(separator) != 1 or separator in '"\r\n\0.':
+        message = _("%(name)s cannot separate cells. Give one sign, such as ; or |, or “tab”.")
+        raise Refused(message % {"name": quoted(name)}, "--separator SIGN")
+    return separator
+
+
+def _detected_separator(text: str) -> str:
+    # Apostrophes and backslashes are letters in a name, never quotes or escapes.
+    sample = re.sub(r"['\\~\0]", "", io.StringIO(text[:SAMPLE], newline=None).read())
+    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
+    return (dialect and dialect.delimiter) or ","
+
+
+def _refuse_early(text: str, separator: str) -> None:
+    """Counting signs is quick, where splitting a file that is far too large is not."""
+    bare = re.sub('"[^"]*"', "", text).rstrip()
+    lines = max(bare.count("\n"), bare.count("\r")) + 1
+    limits.check(rows=lines, cells=bare.count(separator))
+
+
+def split(text: str, separator: str = "") -> Rows:
+    try:
+        separator = _named_separator(separator) if separator else _detected_separator(text)
+        _refuse_early(text, separator)
         lines = io.TextIOWrapper(io.BytesIO(f"{text}\n.".encode(errors="replace")), "utf-8")
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         # A sheet repeats a few names and dates a great many times.
@@ -66,6 +84,11 @@ def split(text: str) -> Rows:
     return rows[:-1]
 
 
+def height(rows: Rows) -> int:
+    """Down to the last row that has anything in it."""
+    return next((index for index in range(len(rows), 0, -1) if any(rows[index - 1])), 0)
+
+
 def top_rows(rows: Rows) -> list[int]:
     """Where a header may be."""
     return list(islice((index for index, row in enumerate(rows) if any(row)), HEADER_WITHIN))
@@ -75,16 +98,26 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith(workbook.SIGNATURES)
 
 
-def read(content: bytes, encoding: str = "") -> dict[str, Rows]:
+def _text_rows(content: bytes, encoding: str, separator: str) -> Rows:
+    text = decode(content, encoding)
+    if text.count("\0") > len(text) / 4:
+        raise _not_text()
+    return split(text, separator)
+
+
+def read(content: bytes, encoding: str = "", separator: str = "") -> dict[str, Rows]:
     """The worksheets that have anything in them, by name. A text file is one, with no name."""
     if len(content) > limits.MAX_BYTES:
         raise Refused(_(limits.TOO_LARGE))
-    sheets = (
-        workbook.read(content) if is_workbook(content) else {"": split(decode(content, encoding))}
-    )
+    if (kind := kinds.of(content)) is not kinds.Kind.SHEET:
+        raise kind.misplaced()
+    if is_workbook(content):
+        sheets = workbook.read(content)
+    else:
+        sheets = {"": _text_rows(content, encoding, separator)}
     sheets = {name: rows for name, rows in sheets.items() if any(map(any, rows))}
     if not sheets:
         raise Refused(_("The file is empty."))
-    if any(max(map(len, rows)) > limits.MAX_COLUMNS for rows in sheets.values()):
-        raise Refused(_(limits.TOO_MANY_COLUMNS))
+    for rows in sheets.values():
+        limits.check(rows=height(rows), columns=max(map(len, rows)), cells=sum(map(len, rows)))
     return sheets

@@ -69,7 +69,7 @@ def _without_header(rows: grid.Rows) -> list[str]:
 
 
 def _names(rows: grid.Rows) -> list[str]:
-    if len(rows) > MAX_LINES:
+    if grid.height(rows) > MAX_LINES:
         message = _("The list has more than the limit of %(most)s lines.")
         raise Refused(message % {"most": f"{MAX_LINES:,}"})
     found = _under_header(rows)
@@ -86,5 +86,5 @@ def from_text(text: str) -> list[str]:
     return _names(grid.split(text))
 
 
-def from_file(content: bytes, encoding: str = "") -> list[str]:
-    return _names(next(iter(grid.read(content, encoding).values())))
+def from_file(content: bytes, encoding: str = "", separator: str = "") -> list[str]:
+    return _names(next(iter(grid.read(content, encoding, separator).values())))

@@ -34,6 +34,7 @@ def _scores(groups: list[list[Seat]]) -> set[str]:
 def doubtful_score(groups: list[list[Seat]]) -> str:
     """Nobody writes 42.300 for 42.3, unless other scores show that the point is decimal."""
     dotted = [score for score in _scores(groups) if "." in score]
+    dotted = [score for score in dotted if not isinstance(score, cells.Numeric)]
     if all(cells.number(score, "comma") is not None for score in dotted):
         padded = [score for score in dotted if re.search(r"\.\d\d0", score)]
         return quoted(min(padded)) if padded else ""

@@ -6,6 +6,7 @@ gigabytes and abort. Here that ends a child with a memory limit, and not the ser
 
 import io
 import json
+import math
 import re
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from typing import Any
 
 from league.errors import Refused
 from league.sheets import error_cells, limits
+from league.sheets.cells import Numeric
 from league.translation import gettext as _
 from league.translation import gettext_noop
 
@@ -47,13 +49,17 @@ def read(content: bytes) -> dict[str, list[list[str]]]:
         )
     if child.returncode:
         raise Refused(_(DAMAGED))
-    sheets: dict[str, list[list[str]]] = json.loads(child.stdout)
+    sheets: dict[str, list[list[str]]] = json.loads(child.stdout, parse_float=Numeric)
     return sheets
 
 
-def _text(cell: Any) -> str:
+def _shown(cell: Any) -> str | float:
+    """A number has the 15 digits that a spreadsheet shows, so that =12.1+8.2 is 20.3."""
+    if not (isinstance(cell, float) and math.isfinite(cell)):
+        return str(cell).strip()
     # calamine gives whole numbers as floats.
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+    number = cell if cell.is_integer() else float(f"{cell:.15g}")
+    return str(int(number)) if number.is_integer() else number
 
 
 def _print_sheets(content: bytes) -> None:
@@ -74,16 +80,13 @@ def _print_sheets(content: bytes) -> None:
     for index, name in enumerate(shown):
         sheet = book.get_sheet_by_name(name)
         cells += sheet.height * sheet.width
-        if sheet.total_height > limits.MAX_ROWS:
-            raise Refused(limits.TOO_MANY_ROWS)
-        if cells > limits.MAX_CELLS:
-            raise Refused(limits.TOO_MANY_CELLS)
+        limits.check(rows=sheet.total_height + 1, columns=sheet.width, cells=cells)
         write(f"{',' if index else '{'}{json.dumps(name)}:[")
         _top, left = sheet.start or (0, 0)
         for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
             for column, error in errors.get((name, number), {}).items():
                 row[column - left] = error
-            write(("," if number else "") + json.dumps([_text(cell) for cell in row]))
+            write(("," if number else "") + json.dumps([_shown(cell) for cell in row]))
         write("]")
     write("}")
 

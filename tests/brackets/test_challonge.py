@@ -84,7 +84,7 @@ def finished_file():
         (None, {"tournament_type": "swiss"}, "This is a swiss tournament"),
         (None, {"tournament_type": "round robin"}, "which a round robin cannot have"),
         (None, {"group_stages_enabled": True}, "group stages"),
-        (None, {"participants": None}, "tournament.participants"),
+        (None, {"participants": None}, "without its participants"),
         (3, {"player1_prereq_match_id": 3}, "match G is fed by other matches"),
         (0, {"winner_id": 1}, "not one of its two players"),
         (0, {"winner_id": 5}, "do not follow from the results before"),

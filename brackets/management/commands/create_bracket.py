@@ -40,6 +40,9 @@ class Command(LeagueCommand):
         parser.add_argument(
             "--encoding", default="", metavar="NAME", help="the file's text encoding"
         )
+        parser.add_argument(
+            "--separator", default="", metavar="SIGN", help="between its cells, such as ; or tab"
+        )
 
     def run(self, **options: Any) -> None:
         if (options["season"] is None) != (options["top"] is None):
@@ -60,7 +63,8 @@ class Command(LeagueCommand):
             spelled = actions.top_of(season, options["top"])
             bracket.season = None if bracket.counts_in else season  # One that counts is no playoff.
         else:
-            spelled = lists.from_file(read_file(Path(options["entrants"])), options["encoding"])
+            content = read_file(Path(options["entrants"]))
+            spelled = lists.from_file(content, options["encoding"], options["separator"])
         actions.create(bracket, spelled, by=BY)
         self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")
         self.say(f"Its seeds are {names.listed(spelled, most=6)}.")

@@ -12,7 +12,7 @@ class Command(LeagueCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "file", help="JSON from Challonge's v1 API, with participants and matches"
+            "file", help="JSON or XML from Challonge's v1 API, with participants and matches"
         )
         parser.add_argument("--slug", required=True)
         counting.add_options(parser, usual_date="the file's started_at, or else now")
