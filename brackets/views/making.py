@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from brackets import actions
@@ -163,7 +164,7 @@ def _from_the_check_in(tonight: BracketNight) -> QueryDict:
         message = _("%(season)s is closed, so no bracket can count in it.") % {"season": season}
         raise Gone(message, reverse("tonight", args=[season.slug]))
     if len(seeds) < 2:
-        message = _("Check in at least 2 players for tonight's bracket.")
+        message = gettext("Check in at least 2 players for tonight's bracket.")
         raise Gone(message, reverse("check_in", args=[season.slug]))
     entered = USUAL | {"name": tonight.name(), "counts_in": season.slug, "best_of": BEST_OF.default}
     if last := tonight.last:

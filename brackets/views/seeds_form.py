@@ -26,7 +26,7 @@ def as_if_sent(spelled: list[str], entered: dict[str, Any]) -> QueryDict:
     """For a page that opens with its preview."""
     listed = "\n".join(spelled)
     data = QueryDict(mutable=True)
-    data.update(entered | {"entrants": listed, "drawn": listed, "token": uuid4()})
+    data.update(entered | {"entrants": listed, "drawn": listed, "token": str(uuid4())})
     return data
 
 
