@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import formula, ledger, names, scoring, standings, systems
-from league.actions import import_filling, import_matching, import_warnings
+from league.actions import import_filling, import_matching, import_names, import_warnings
 from league.actions.import_filling import Filling
 from league.actions.import_matching import name_key
 from league.errors import Refused
@@ -100,6 +100,9 @@ class Plan:
     already_there: int = 0
     invalid: int = 0
     filling: Filling = field(default_factory=Filling)
+    # By key, the names that stand for another player because they did in an earlier file.
+    recalled: dict[str, Player] = field(default_factory=dict)
+    forgets: bool = False
 
     @property
     def has_news(self) -> bool:
@@ -245,10 +248,15 @@ def _check_payable(table: SheetTable, system: systems.System, paying: set[str]) 
 
 
 def plan(
-    sheet: Sheet, season: Season, same_as: Mapping[str, Player] | None = None, as_new: bool = False
+    sheet: Sheet,
+    season: Season,
+    same_as: Mapping[str, Player | None] | None = None,
+    as_new: bool = False,
+    forgets: bool = False,
 ) -> Plan:
     """`same_as` gives the player for a name in the file, where the user has said who it is.
 
+    None there takes the name as it stands, and `forgets` every name, whoever it was before.
     With `as_new`, a table that looks like a stored one, changed, is a game of its own.
     """
     system, paying = season.point_system, _what_pays(season)
@@ -257,11 +265,15 @@ def plan(
         raise Refused(
             message % {"score": sheet.doubtful_score}, "--decimal point or --decimal comma"
         )
-    chosen = {name_key(name): player for name, player in (same_as or {}).items()}
+    said = {name_key(name): player for name, player in (same_as or {}).items()}
+    chosen = {key: player for key, player in said.items() if player}
+    known = Player.by_key()
+    earlier = {} if forgets else import_names.recalled(season, sheet, known)
+    recalled = {key: player for key, player in earlier.items() if key not in said}
     # The season's problems go on copies, so that one sheet can be tried under several rules.
     copies = [replace(table, problems=list(table.problems)) for table in sheet.tables]
     sheet = replace(sheet, tables=copies)
-    made = Plan(season, sheet, Player.by_key() | chosen)
+    made = Plan(season, sheet, known | recalled | chosen, recalled=recalled, forgets=forgets)
     for table in sheet.tables:
         _check_seats(made, table)
     valid = [table for table in sheet.tables if not table.problems]

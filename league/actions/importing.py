@@ -1,14 +1,15 @@
 """Carries out an import, all or nothing, and undoes the last one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
+from typing import Any
 
 from django.db import connection
 from django.db.models import Min
 from django.utils.translation import gettext as _
 
 from league import events, ledger, names, phrases
-from league.actions import import_filling, players
+from league.actions import import_filling, import_names, players
 from league.actions.import_matching import adjustment_key, name_key, table_key
 from league.actions.import_plan import SETTINGS, Plan
 from league.errors import Refused
@@ -134,8 +135,12 @@ def carry_out(
     by: str,
     skip_invalid: bool = False,
     progress: Callable[[int], None] = lambda tables: None,
+    reading: Mapping[str, Any] | None = None,
 ) -> None:
-    """Make the plan inside the same `writing()`, so that nobody adds its tables in between."""
+    """Make the plan inside the same `writing()`, so that nobody adds its tables in between.
+
+    The season remembers `reading` for its next file. Without one, it keeps what it has.
+    """
     require_valid(plan, skip_invalid)
     season = plan.season
     with writing():
@@ -149,6 +154,9 @@ def carry_out(
             for key, name in plan.new_names().items()
         ]
         Player.objects.bulk_create(new)
+        ids = {key: player.pk for key, player in plan.known.items()}
+        ids |= {player.key: player.pk for player in new}
+        earlier = (not plan.forgets and Import.latest_of(season)) or Import()
         source = Import.objects.create(
             season=season,
             file_name=file_name[:255],
@@ -157,9 +165,9 @@ def carry_out(
             made_players=[player.pk for player in new],
             rules_before={rule: _as_text(getattr(stored, rule)) for rule in changed},
             filled=plan.filling.store(season),
+            reading=reading or earlier.reading,
+            players=import_names.to_store(earlier.players, plan.sheet, ids),
         )
-        ids = {key: player.pk for key, player in plan.known.items()}
-        ids |= {player.key: player.pk for player in new}
         _insert_tables(source, plan, ids, progress)
         for entry in plan.adjustments:
             Adjustment.objects.create(

@@ -19,11 +19,21 @@ class Import(Stored):
     rules_before = models.JSONField(default=dict)
     # By field, the ids of the earlier results and tables in which it filled that in.
     filled = models.JSONField(default=dict)
+    # All that the season remembers after it: see `import_memory` and `import_names`. Only the
+    # latest import's counts, so an undo brings back what was remembered before.
+    reading = models.JSONField(default=dict)
+    players = models.JSONField(default=dict)
 
     free_text = ("file_name",)
 
     def __str__(self) -> str:
         return self.file_name
+
+    @classmethod
+    def latest_of(cls, season: Season | None) -> "Import | None":
+        imports = cls.objects.filter(season=season.pk or 0 if season else 0)
+        latest: Import | None = imports.order_by("id").last()
+        return latest
 
 
 class Upload(models.Model):

@@ -1,5 +1,6 @@
 """Places, scores and names, as people write them in a cell."""
 
+import hashlib
 import re
 import unicodedata
 from decimal import Decimal
@@ -117,3 +118,8 @@ def quoted(cell: str) -> str:
     """A cell as a message shows it."""
     text = names.shown(cell[:40]) + ("…" if len(cell) > 40 else "")
     return _("“%(text)s”") % {"text": text}
+
+
+def digest(text: str) -> str:
+    """Knows a text again without keeping it, since it may be someone's name."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
