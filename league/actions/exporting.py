@@ -72,14 +72,24 @@ def results_rows(season: Season) -> Iterator[list[Cell]]:
         yield [None, moment, entry.player.name, *blanks, entry.points, entry.reason]
 
 
+def _typed(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return plainly(value) if isinstance(value, Decimal | None) else str(value)
+
+
+def typed_rules(season: Season) -> dict[str, str]:
+    """Every rule, as `--rule` takes it."""
+    return {name: _typed(getattr(season, name)) for name in RULE_NAMES}
+
+
 def rule_flags(season: Season) -> str:
-    """The options that give another season these rules, which a results file does not carry."""
+    """The options that give another season these rules, which a CSV file does not carry."""
     flags = []
     for name in RULE_NAMES:
         value = getattr(season, name)
         if value != getattr(Rules, name):
-            if name == "table_total":
-                value = plainly(value)
-            typed = str(value).lower() if isinstance(value, bool) else value
-            flags += ["--rule", f"{name}={typed}"]
+            # Points and shares keep their two decimals here, which programs may expect.
+            keeps_decimals = isinstance(value, Decimal) and name != "table_total"
+            flags += ["--rule", f"{name}={value if keeps_decimals else _typed(value)}"]
     return shlex.join(flags)

@@ -1,6 +1,6 @@
 """The export of the app BG Stats: the fields that we read, and the rows that show them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -120,7 +120,7 @@ def read(content: bytes) -> list[Play]:
     return plays
 
 
-def rows(plays: list[Play]) -> Iterator[list[str]]:
+def rows(plays: Sequence[Play]) -> Iterator[list[str]]:
     """A row for each player of each play, as the file has them."""
     yield [*HEADER]
     for play in plays:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import sys
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 import clevercsv
@@ -11,7 +12,7 @@ import ftfy
 
 from league import names
 from league.errors import Refused
-from league.sheets import kinds, limits, workbook
+from league.sheets import bgstats, kinds, limits, rules_sheet, workbook
 from league.sheets.cells import quoted
 from league.translation import gettext as _
 
@@ -20,6 +21,13 @@ SEPARATORS = [",", ";", "\t"]  # Left to choose, a sniffer splits full names at 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 SAMPLE = 20_000
 HEADER_WITHIN = 30
+
+
+class Book(dict[str, Rows]):
+    """Worksheets by name, and what a file holds besides."""
+
+    plays: Sequence[bgstats.Play] = ()
+    rules: Mapping[str, str] = {}
 
 
 def decode(content: bytes, encoding: str = "") -> str:
@@ -105,17 +113,25 @@ def _text_rows(content: bytes, encoding: str, separator: str) -> Rows:
     return split(text, separator)
 
 
-def read(content: bytes, encoding: str = "", separator: str = "") -> dict[str, Rows]:
+def read(content: bytes, encoding: str = "", separator: str = "") -> Book:
     """The worksheets that have anything in them, by name. A text file is one, with no name."""
     if len(content) > limits.MAX_BYTES:
         raise Refused(_(limits.TOO_LARGE))
-    if (kind := kinds.of(content)) is not kinds.Kind.SHEET:
+    sheets = Book()
+    if (kind := kinds.of(content)) is kinds.Kind.BG_STATS:
+        sheets.plays = bgstats.read(content)
+        found = {"": list(bgstats.rows(sheets.plays))}
+    elif kind is not kinds.Kind.SHEET:
         raise kind.misplaced()
-    if is_workbook(content):
-        sheets = workbook.read(content)
+    elif is_workbook(content):
+        found = workbook.read(content)
     else:
-        sheets = {"": _text_rows(content, encoding, separator)}
-    sheets = {name: rows for name, rows in sheets.items() if any(map(any, rows))}
+        found = {"": _text_rows(content, encoding, separator)}
+    for name, rows in found.items():
+        if name and rules_sheet.is_one(rows):
+            sheets.rules = rules_sheet.rules_in(rows)
+        elif any(map(any, rows)):
+            sheets[name] = rows
     if not sheets:
         raise Refused(_("The file is empty."))
     for rows in sheets.values():

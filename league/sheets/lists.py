@@ -4,7 +4,7 @@ import re
 
 from league import names
 from league.errors import Refused
-from league.sheets import cells, grid, headers
+from league.sheets import cells, grid, headers, kinds
 from league.translation import gettext as _
 
 MAX_LINES = 50_000
@@ -87,4 +87,7 @@ def from_text(text: str) -> list[str]:
 
 
 def from_file(content: bytes, encoding: str = "", separator: str = "") -> list[str]:
-    return _names(next(iter(grid.read(content, encoding, separator).values())))
+    sheets = grid.read(content, encoding, separator)
+    if sheets.plays:
+        raise kinds.Kind.BG_STATS.misplaced()
+    return _names(next(iter(sheets.values())))

@@ -31,6 +31,7 @@ class Options:
     year: int | None = None  # Of the first date that has none.
     played_at: str = ""  # Of a file without dates. It holds for that one file only.
     separator: str = ""
+    games: Sequence[str] = ()  # Of a BG Stats export. With none, all.
     answers: Mapping[str, str] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
@@ -39,6 +40,7 @@ class Options:
         said |= {
             "columns": dict(self.columns),
             "ignored": list(self.ignored),
+            "games": list(self.games),
             "answers": dict(self.answers),
             "shape": self.shape and str(self.shape),
             "reading": self.reading and self.reading.as_json(),
@@ -68,7 +70,7 @@ def _read(name: str, value: Any) -> Any:
     match name:
         case "columns" | "answers":
             return {str(key): str(text) for key, text in value.items()}
-        case "ignored":
+        case "ignored" | "games":
             return tuple(map(str, value))
         case "reentries" | "low_wins" | "transpose" | "every_sheet":
             return True

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import permutations
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from league import formula, names, scoring
@@ -95,7 +95,7 @@ def _why_left_out(play: Play) -> str:
     return ""
 
 
-def games(plays: list[Play]) -> dict[str, int]:
+def games(plays: Sequence[Play]) -> dict[str, int]:
     """The games to choose from, each with its number of tables, the most played first."""
     return dict(Counter(p.game.called for p in plays if not _why_left_out(p)).most_common())
 
@@ -104,7 +104,7 @@ def _counted(counts: dict[str, int]) -> str:
     return names.listed(f"{name} ({count:,})" for name, count in counts.items())
 
 
-def _of_games(plays: list[Play], wanted: Sequence[str]) -> list[Play]:
+def _of_games(plays: Sequence[Play], wanted: Sequence[str]) -> list[Play]:
     keys = {names.key(name): name for name in wanted}
     known = {names.key(name) for name in {play.game.called for play in plays}}
     if unknown := keys.keys() - known:
@@ -116,9 +116,9 @@ def _of_games(plays: list[Play], wanted: Sequence[str]) -> list[Play]:
 
 def _contradicts(standings: list[_Standing]) -> bool:
     """Whether somebody is ahead of another by one of the three, and behind by another."""
-    for one, other in permutations(set(standings), 2):
-        pairs = [pair for pair in zip(one, other, strict=True) if LAST not in pair]
-        if any(a < b for a, b in pairs) and any(a > b for a, b in pairs):
+    for one, other in combinations(zip(*standings, strict=True), 2):
+        pairs = sorted(pair for pair in zip(one, other, strict=True) if LAST not in pair)
+        if pairs != sorted(pairs, key=lambda pair: pair[1]):
             return True
     return False
 
@@ -202,7 +202,7 @@ def _notes(plays: list[Play], odd: list[Play], by_scores: bool) -> Iterator[str]
             yield message % {"name": quoted(player.called)}
 
 
-def chosen(plays: list[Play], options: Options) -> Chosen:
+def chosen(plays: Sequence[Play], options: Options) -> Chosen:
     plays = _of_games(plays, options.games)
     left_out = Counter(filter(None, map(_why_left_out, plays)))
     kept = [play for play in plays if not _why_left_out(play)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from league import names, scoring
 from league.errors import Refused
-from league.sheets import cells, dates, extras, grid, guessing, numbers, shapes
+from league.sheets import cells, dates, extras, grid, guessing, numbers, plays, shapes
 from league.sheets.cells import quoted
 from league.sheets.extras import NO_EXTRAS, Extras
 from league.sheets.layout import Layout, Shape
@@ -285,9 +285,29 @@ def _has_results(rows: grid.Rows, options: Options) -> bool:
     return True
 
 
+def _from_plays(book: grid.Book, options: Options, zone: tzinfo) -> Sheet:
+    """BG Stats says what each of its fields is, so nothing is guessed or set by hand."""
+    chosen = plays.chosen(book.plays, options)
+    digest = hashlib.sha256(repr(chosen.tables).encode()).hexdigest()
+    decided_by = _("each play's winner, ranks and scores")
+    sheet = Sheet(plays.layout(), digest, "", decided_by=decided_by, notes=chosen.notes)
+    for seats in chosen.tables:
+        first = seats[0]
+        played_at = dates.moment(first.date, "", zone)
+        table = _table(seats, played_at, True, "point", Options())
+        table.detail = names.key(table.extras.game)
+        if not played_at:
+            text = _("%(cell)s is not a date, with its year.") % {"cell": quoted(first.date)}
+            table.problems.append(Problem(first.row, text))
+        sheet.tables.append(table)
+    return sheet
+
+
 def from_worksheet(
     sheets: Mapping[str, grid.Rows], name: str, options: Options, zone: tzinfo
 ) -> Sheet:
+    if isinstance(sheets, grid.Book) and sheets.plays:
+        return _from_plays(sheets, options, zone)
     rows = guessing.turned(sheets[name], options)
     layout = guessing.layout(rows, options)
     if unknown := set(map(cells.plain, options.ignored)) - set(map(cells.plain, layout.header)):
@@ -335,5 +355,5 @@ def from_worksheet(
 
 
 def read(content: bytes, options: Options, zone: tzinfo) -> Sheet:
-    sheets = grid.read(content, options.encoding)
+    sheets = grid.read(content, options.encoding, options.separator)
     return from_worksheet(sheets, choose_sheet(sheets, options), options, zone)

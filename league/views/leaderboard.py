@@ -195,6 +195,7 @@ def export(request: HttpRequest, slug: str, what: str, kind: str) -> HttpRespons
     )
     file_name = f"{season.slug}-{what}.{kind}"
     if kind == "xlsx":
-        return download(writers.as_xlsx(rows, what.title()), XLSX, file_name)
+        rules = exporting.typed_rules(season) if what == "results" else None
+        return download(writers.as_xlsx(rows, what.title(), rules), XLSX, file_name)
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
     return download("\ufeff" + writers.as_csv(rows), "text/csv; charset=utf-8", file_name)

@@ -18,5 +18,6 @@ class Command(LeagueCommand):
             season = called(Season, options["slug"])
             text = as_csv(results_rows(season))
         self.stdout.write(text, ending="")
+        self.say("This file holds the results, and no rules.")
         if flags := rule_flags(season):
             self.say(f"For the same standings, import this with: {flags}")

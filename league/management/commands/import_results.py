@@ -14,7 +14,7 @@ from league.management.base import BY, LeagueCommand, read_file
 from league.models import RULE_NAMES, Season, reading, writing
 from league.models.season import OWN_RULES, STAKES_RULES
 from league.scoring import as_points
-from league.sheets import tables
+from league.sheets import grid, tables
 from league.sheets.headers import ROLES
 
 
@@ -30,7 +30,7 @@ class Command(LeagueCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("file", type=Path, help="CSV, TSV, XLSX, XLS or ODS")
+        add("file", type=Path, help="CSV, TSV, XLSX, XLS, ODS, or an export of BG Stats")
         add("--season", required=True, metavar="SLUG", help="made if it is new")
         add("--name", default="", help="a new season's name")
         add("--private", action="store_true", help="make a new season private")
@@ -58,6 +58,9 @@ class Command(LeagueCommand):
         add("--decimal", choices=["point", "comma"], help="the scores' decimal mark")
         add("--values", choices=["places", "scores"], help="what stands under players' names")
         add("--encoding", metavar="NAME", help="the text encoding, such as shift_jis")
+        add("--separator", metavar="SIGN", help="what stands between cells, such as ; or tab")
+        add("--game", action="append", default=[], metavar="NAME", help="a game of BG Stats")
+        add("--with-rules", action="store_true", help="take the rules in an exported workbook")
         add("--sheet", metavar="NAME", help="the worksheet")
 
     def run(self, **options: Any) -> None:
@@ -65,18 +68,28 @@ class Command(LeagueCommand):
         if unknown := columns.keys() - ROLES.keys():
             raise Refused(f"There is no role “{unknown.pop()}”. The roles are {', '.join(ROLES)}.")
         plain = ("reentries", "low_wins", "dates", "decimal", "values", "encoding", "sheet")
-        given = {name: options[name] for name in plain if options[name]}
+        given = {name: options[name] for name in (*plain, "separator") if options[name]}
         if Season.objects.filter(slug=options["season"], lowest_score_wins=True).exists():
             given["low_wins"] = True
-        chosen = tables.Options(columns, options["ignore"], **given)
-        sheet = tables.read(read_file(path), chosen, timezone.get_default_timezone())
+        chosen = tables.Options(columns, options["ignore"], games=options["game"], **given)
+        book = grid.read(read_file(path), chosen.encoding, chosen.separator)
+        file_rules = self.offered_rules(book, options["with_rules"])
+        if chosen.games and not book.plays:
+            raise Refused("--game is only for an export of BG Stats.")
+        zone = timezone.get_default_timezone()
+        sheet = tables.from_worksheet(book, tables.choose_sheet(book, chosen), chosen, zone)
         understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.explain())
         self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")
+        for note in sheet.notes:
+            self.say(f"Note: {note}")
 
         with reading() if options["dry_run"] else writing():
             rules = dict(map(assignment, options["rule"]))
             season = import_plan.season_for(
-                options["season"], rules, options["name"], is_public=not options["private"]
+                options["season"],
+                file_rules | rules,
+                options["name"],
+                is_public=not options["private"],
             )
             if options["private"] and season.is_public:
                 raise Refused(
@@ -103,6 +116,13 @@ class Command(LeagueCommand):
         if plan.invalid:
             report += f" Left out: {plan.invalid:,}."
         self.stdout.write(report)
+
+    def offered_rules(self, book: grid.Book, is_wanted: bool) -> dict[str, str]:
+        if is_wanted and not book.rules:
+            raise Refused("This file holds no rules. Only a season's results as XLSX do.")
+        if book.rules and not is_wanted:
+            self.say("The file holds its season's rules. To take them too, use --with-rules.")
+        return dict(book.rules) if is_wanted else {}
 
     def warn_of_idle(self, rules: dict[str, str], season: Season) -> None:
         other, its_rules = (

@@ -13,7 +13,7 @@ from league import names, presets
 from league.models import Player, Season
 from league.saving import SavingForm
 from league.scoring import FEWEST_SEATS, MOST_SEATS
-from league.sheets import grid, recognition, tables
+from league.sheets import grid, plays, recognition, tables
 from league.sheets.layout import Layout, Shape
 
 SEAT_CHOICES = [*range(FEWEST_SEATS, 13), 16, 20, 24, 30, 40, 50, 100, 200, 500, MOST_SEATS]
@@ -84,6 +84,11 @@ class ImportForm(SavingForm):
     )
     sheet = _from_the_file(_("Worksheet"))
     encoding = _choice(_("Text encoding"), ENCODINGS)
+    separator = _choice(
+        _("Between cells"),
+        {"comma": _("Comma"), "semicolon": _("Semicolon"), "tab": _("Tab"), "|": _("Bar: |")},
+    )
+    with_rules = forms.BooleanField(label=_("Use the file's rules"), required=False)
     shape = _choice(_("Shape"), {shape.value: capfirst(_(shape.value)) for shape in Shape})
     dates = _choice(_("Dates"), {"dmy": _("Day first: 31/01"), "mdy": _("Month first: 01/31")})
     decimal = _choice(
@@ -98,6 +103,9 @@ class ImportForm(SavingForm):
 
     def __init__(self, data: Any) -> None:
         self.ignored: list[str] = data.getlist("ignore") if hasattr(data, "getlist") else []
+        self.games: list[str] = data.getlist("game") if hasattr(data, "getlist") else []
+        self.games_offered: list[tuple[str, int, bool]] = []
+        self.file_rules: Mapping[str, str] = {}
         self.headers: list[str] = []
         self.top_rows: list[Any] = []
         data = {name: data.get(name) for name in data}
@@ -125,6 +133,8 @@ class ImportForm(SavingForm):
 
     def rules(self) -> dict[str, Any]:
         """What the import sets on its season. A preset is only for a new one."""
+        if self.cleaned_data["with_rules"]:
+            return {**self.file_rules, **self.seat_rules()}
         usual = {} if self.cleaned_data["season"] else self.chosen_preset().settings
         return usual | self.seat_rules()
 
@@ -141,7 +151,10 @@ class ImportForm(SavingForm):
     def _offer(self, field: str, values: Iterable[str]) -> None:
         self.fields[field].widget.choices = [*AUTOMATIC, *((value, value) for value in values)]
 
-    def offer_sheets(self, sheets: Mapping[str, grid.Rows]) -> None:
+    def offer_sheets(self, sheets: grid.Book) -> None:
+        counts = plays.games(sheets.plays)
+        self.games_offered = [(game, count, game in self.games) for game, count in counts.items()]
+        self.file_rules = sheets.rules
         self._offer("sheet", filter(None, sheets))
 
     def offer_columns(self, rows: grid.Rows, found: Layout | None = None) -> None:
@@ -156,6 +169,7 @@ class ImportForm(SavingForm):
             "dates",
             "sheet",
             "encoding",
+            "separator",
             "shape",
             *COLUMNS,
             "decimal",
@@ -172,6 +186,8 @@ class ImportForm(SavingForm):
         return tables.Options(
             columns={role: entered[role] for role in COLUMNS if entered[role]},
             ignored=self.ignored,
+            games=self.games,
+            separator=entered["separator"],
             low_wins=entered["low_wins"] or bool(season and season.lowest_score_wins),
             shape=Shape(entered["shape"]) if entered["shape"] else None,
             **{name: entered[name] for name in plain},

@@ -34,7 +34,7 @@ MOST_COMPARED = 1000
 class UploadForm(SavingForm):
     file = forms.FileField(
         label=gettext_lazy("Your spreadsheet"),
-        help_text=gettext_lazy("CSV, TSV, XLSX, XLS or ODS, just as it is."),
+        help_text=gettext_lazy("CSV, TSV, XLSX, XLS, ODS or an export of BG Stats, just as it is."),
     )
 
     def clean_file(self) -> Any:
@@ -82,7 +82,7 @@ def _lookalikes(plan: Plan, form: ImportForm) -> list[tuple[str, list[tuple[str,
 def _read(kept: Upload, form: ImportForm) -> tables.Sheet:
     """Fills the form's choices as it goes, so that they can answer a refusal."""
     options = form.options()
-    sheets = grid.read(bytes(kept.content), options.encoding)
+    sheets = grid.read(bytes(kept.content), options.encoding, options.separator)
     form.offer_sheets(sheets)
     name = tables.choose_sheet(sheets, options)
     form.offer_columns(sheets[name])
@@ -114,7 +114,7 @@ def _import(
 
 
 def _trials(form: ImportForm, sheet: tables.Sheet) -> list[import_trials.Trial]:
-    if form.cleaned_data["season"]:
+    if form.cleaned_data["season"] or form.cleaned_data["with_rules"]:
         return []
     with reading():
         slug = free_slug(Season, "trial")
