@@ -332,3 +332,17 @@ class Call(Stored):
 
     def stamps(self) -> list[str]:
         return self.bracket.play_stamps()
+
+
+class UnderWay(Stored):
+    """The last night on which a bracket was begun or played, until it is over.
+
+    Pages say from this alone that it is live, so a report in between redraws none of them.
+    """
+
+    bracket = models.OneToOneField(Bracket, models.CASCADE, related_name="under_way")
+    night = models.DateField(db_index=True)
+
+    def stamps(self) -> list[str]:
+        seasons = [self.bracket.season, self.bracket.counts_in]
+        return [stamps.ANY_BRACKET, *(stamps.season(each.slug) for each in seasons if each)]

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from league import ledger, stamps
 from league.errors import Refused
-from league.models import Adjustment, Result, Revision, Scorekeeper, Season, Stored, Table
+from league.models import Adjustment, Field, Result, Revision, Scorekeeper, Season, Stored, Table
 from league.models.writes import move
 
 
@@ -145,3 +145,18 @@ def account_is_made(instance: User, created: bool, **kwargs: Any) -> None:
     """However it was made, a new account keeps score until it is given another role."""
     if created:
         Scorekeeper.objects.get_or_create(user=instance)
+
+
+@receiver(pre_save, sender=Field)
+def field_starts_or_ends(instance: Field, raw: bool, **kwargs: Any) -> None:
+    """The leaderboard says that a field is running, and shows none of its taps."""
+    if raw:
+        return
+    stored = _stored(instance)
+    if not stored or (stored.is_running, stored.night) != (instance.is_running, instance.night):
+        move([stamps.season(instance.season.slug)])
+
+
+@receiver(pre_delete, sender=Field)
+def field_goes(instance: Field, **kwargs: Any) -> None:
+    move([stamps.season(instance.season.slug)])

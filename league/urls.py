@@ -2,11 +2,12 @@ from datetime import date
 
 from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 
-from league.views import leaderboard, player, tables
+from league.views import leaderboard, player, screen, tables
 from league.views.organize import (
     address,
     adjustments,
     check_in,
+    clock,
     ending,
     field,
     helpers,
@@ -35,7 +36,7 @@ register_converter(DateConverter, "date")
 public = [
     path("", leaderboard.leaderboard, name="leaderboard"),
     path("embed/", leaderboard.embed, name="season_embed"),
-    path("screen/", leaderboard.screen, name="season_screen"),
+    path("screen/", screen.screen, name="season_screen"),
     path("share/", leaderboard.share, name="season_share"),
     re_path(
         r"^(?P<what>standings|results)\.(?P<kind>csv|xlsx)$", leaderboard.export, name="export"
@@ -54,6 +55,8 @@ in_the_room = [
     path("check-in/", check_in.check_in, name="check_in"),
     path("seating/", seating.seat, name="seating"),
     path("seats/", nights.change_seats, name="change_seats"),
+    path("clock/", clock.length, name="round_length"),
+    path("clock/run/", clock.run, name="run_clock"),
     path("fields/new/", field.draw, name="new_field"),
     path("fields/<int:pk>/", field.still_in, name="field"),
     path("fields/<int:pk>/tap/", field.tap, name="field_tap"),

@@ -98,7 +98,7 @@ def final_places(draw: Draw) -> dict[int, int]:
     return dict(zip(ranks, scoring.finishes(list(ranks.values())), strict=True))
 
 
-def _may_be_over(bracket: Bracket) -> bool:
+def may_be_over(bracket: Bracket) -> bool:
     """By counting rows, so that an early report need not play the whole bracket."""
     reported = bracket.reports.count()
     entrants = bracket.entrants.aggregate(
@@ -153,7 +153,7 @@ def recount(bracket: Bracket) -> None:
     if not bracket.counts_in_id:
         return
     stored = as_stored(bracket)
-    if not (stored.counts_in_id and (stored.table_id or _may_be_over(stored))):
+    if not (stored.counts_in_id and (stored.table_id or may_be_over(stored))):
         return
     draw, table = stored.draw(), stored.table
     if places := final_places(draw) if draw.is_over else {}:

@@ -1,5 +1,6 @@
 """What follows from any change to a bracket."""
 
+from brackets.actions import under_way
 from brackets.actions.counting import recount
 from brackets.actions.refilling import refill
 from brackets.engine.play import Pairing
@@ -13,3 +14,4 @@ def follow_up(bracket: Bracket, played: Pairing | None = None) -> None:
     """
     refill(bracket, played)
     recount(bracket)
+    under_way.review(bracket)

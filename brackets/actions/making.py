@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets import events
-from brackets.actions import counting
+from brackets.actions import counting, under_way
 from brackets.actions.following import follow_up
 from brackets.actions.storing import insert_reports, save_fixtures
 from brackets.engine import play
@@ -22,7 +22,7 @@ from league.actions import seasons
 from league.errors import Refused
 from league.models import Player, Season, log, writing
 from league.models.bulk import insert_rows
-from league.models.table import timed
+from league.models.table import night_of, this_night, timed
 
 ENTRANT_COLUMNS = ("bracket_id", "player_id", "guest_name", "seed", "position", "withdrawn")
 
@@ -81,6 +81,8 @@ def _store(bracket: Bracket, draw: Draw) -> None:
     if bracket.season:
         bracket.qualifiers = _qualifiers(bracket.season, [player for _name, player in people])
     bracket.save()
+    if night_of(bracket.began_at) == this_night() and not draw.is_over:
+        under_way.mark(bracket)
 
     rows = []
     for position, (entrant, (name, player)) in enumerate(zip(draw.lineup, people, strict=True), 1):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from django.db import connection
 from django.utils import timezone
 
+from brackets.actions import under_way
 from brackets.engine import calls
 from brackets.engine.play import Pairing
 from brackets.engine.structure import build
@@ -38,6 +39,8 @@ def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[call
         update_rows(Call, CALL_COLUMNS, changed, moves=bracket.play_stamps())
     if added:
         insert_rows(Call, ("bracket_id", *CALL_COLUMNS), added, moves=bracket.play_stamps())
+    if any(call.station and call not in before for call in after):
+        under_way.mark(bracket)
 
 
 def _waiting(bracket: Bracket, made: Sequence[calls.Call]) -> Iterator[Pairing]:

@@ -1,14 +1,16 @@
 """How the league's pages show brackets, without the league importing them."""
 
 from django import template
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from brackets import actions, pools, weekly
 from brackets.actions.counting import counting_notice
 from brackets.models import Bracket
+from brackets.views import screen
 from league.actions.nights import Night
 from league.models import Player, Season, Table
+from league.models.table import this_night
 from league.views.access import visible
 
 register = template.Library()
@@ -65,3 +67,18 @@ def season_counted_in(request: HttpRequest, bracket: Bracket) -> Season | None:
 @register.simple_tag
 def bracket_night(night: Night) -> weekly.BracketNight:
     return weekly.BracketNight(night)
+
+
+@register.simple_tag
+def brackets_tonight(request: HttpRequest, season: Season, with_private: bool = False) -> QuerySet:
+    """The season's playoffs and weeklies that are being played."""
+    brackets = Bracket.objects.all() if with_private else visible(request, Bracket)
+    ours = Q(season=season) | Q(counts_in=season)
+    return brackets.filter(ours, under_way__night=this_night()).order_by("-id")
+
+
+@register.simple_tag
+def floors_tonight(
+    request: HttpRequest, season: Season, with_private: bool = False
+) -> list[screen.InBrief]:
+    return list(map(screen.in_brief, brackets_tonight(request, season, with_private)))

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from brackets import pools
 from brackets.engine import calls, drawing
-from brackets.engine.play import Draw
+from brackets.engine.play import Draw, Pairing
 from brackets.engine.structure import Match, Side
-from brackets.floor import Floor
+from brackets.floor import Floor, StationNow, floor_of
+from brackets.models import Bracket
 from brackets.views import picture
 from brackets.views.picture import MatchPicture, PanelPicture
 from league.views.sharing import slides
@@ -131,3 +132,20 @@ def on_screen(draw: Draw, floor: Floor) -> dict[str, Any]:
         "pool_slides": _standings(draw, POOL_ROWS_UNDER_STATIONS if pinned else POOL_ROWS),
         "parts": _parts(draw, floor, PART_ROWS_UNDER_STATIONS if pinned else PART_ROWS),
     }
+
+
+class InBrief(NamedTuple):
+    """A bracket on its season's TV."""
+
+    bracket: Bracket
+    floor: Floor
+    station_slides: list[list[StationNow]]
+    waiting: list[Pairing]
+
+
+def in_brief(bracket: Bracket) -> InBrief:
+    draw = bracket.draw()
+    floor = floor_of(bracket, draw)
+    waiting = [spot.pairing for spot in floor.next_up] if floor else calls.next_up([], draw.open)
+    stations = slides(floor.stations, MOST_PINNED)
+    return InBrief(bracket, floor, stations, list(waiting)[:ROWS_ON_SCREEN])

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
-from league import stamps
+from league import phrases, stamps
 from league.models.base import Stored
 from league.models.season import Season
 from league.models.table import Table, this_night
 
 MOST_MINUTES = 600
+_length = phrases.Phrase("round_length", gettext_noop("%(minutes)s min a round"))
 
 
 class Face(NamedTuple):
@@ -51,6 +53,9 @@ class RoundClock(Stored):
 
     def stamps(self) -> list[str]:
         return [stamps.clock(self.season.slug)]
+
+    def state(self) -> phrases.Fact:
+        return _length(minutes=self.minutes)
 
     @classmethod
     def of(cls, season: Season) -> "RoundClock | None":

@@ -1,4 +1,4 @@
-"""A season's leaderboard: on its own page, on the big screen, embedded, and as a file."""
+"""A season's leaderboard: on its own page, embedded, and as a file."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,10 +19,11 @@ from league.models import Season
 from league.qualifying import Cut, Line
 from league.sheets import writers
 from league.systems import deciding_place
+from league.views import live
 from league.views.access import season_or_404
 from league.views.caching import public, the_season
 from league.views.responses import download, page_or_part, paged
-from league.views.sharing import embeddable, invitation_to, slides, the_network
+from league.views.sharing import embeddable, invitation_to, the_network
 
 LEADERS_IN_RACE = 5
 ROWS_ON_SCREEN = 10
@@ -79,7 +80,7 @@ def _mark_cut(rows: list[Row], cut: Cut, qualifying_tables: int) -> None:
         row.is_last_in = row.line == last_in
 
 
-def _board(season: Season, after: date | None = None) -> dict[str, Any]:
+def board_of(season: Season, after: date | None = None) -> dict[str, Any]:
     lines = standings.leaderboard(season, after)
     rows = _rows(lines)
     champions = []
@@ -146,7 +147,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
         after = date.fromisoformat(request.GET.get("after", ""))
     asked = {name: request.GET.get(name, "").replace("\0", "")[:80] for name in FILTERS}
     where = {name: value for name, value in asked.items() if value}
-    context = _filtered_board(season, where, after) if where else _board(season, after)
+    context = _filtered_board(season, where, after) if where else board_of(season, after)
     search = names.bare(request.GET.get("q", ""))
     page = paged(request, [row for row in context["rows"] if search in names.bare(row.line.name)])
     if not where:
@@ -157,6 +158,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "after": after,
         "search": search,
+        "live_nights": live.nights_of([season]),
         "filters": partial(_filters, season, where),  # Only the whole page asks for them.
         "race": None if search or where else _race(season, context["leaders"], after),
     }
@@ -166,18 +168,16 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
 @embeddable
 @public(the_season, reads=["page"])
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _board(season_or_404(request, slug))
+    context = board_of(season_or_404(request, slug))
     context["page"] = paged(request, context["rows"])
     return page_or_part(request, "league/embed.html", "board", context)
 
 
-@public(the_season, the_network)
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    season = season_or_404(request, slug)
-    context = _board(season) | invitation_to(request, season.get_absolute_url())
-    rows = [row for row in context["rows"] if row.line.tables or row.line.points or row.line.rank]
-    context["slides"] = slides(rows, ROWS_ON_SCREEN)
-    return page_or_part(request, "league/screen.html", "screen", context)
+    """It is now in `league.views.screen`, which imports this module."""
+    from league.views.screen import screen as moved
+
+    return moved(request, slug=slug)
 
 
 @public(the_season, the_network)

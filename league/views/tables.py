@@ -37,7 +37,7 @@ def rounds(tables: list[Table]) -> list[list[Table]]:
     return [list(together) for moment, together in groupby(tables, lambda table: table.played_at)]
 
 
-def _for_cards(season: Season) -> QuerySet[Table]:
+def for_cards(season: Season) -> QuerySet[Table]:
     """Of a large table, only the seats on its card, and the last: that tells if it was a draw."""
     if season.max_seats <= SEATS_ON_A_CARD:
         return season.seated_tables()
@@ -53,7 +53,7 @@ def _for_cards(season: Season) -> QuerySet[Table]:
 @public(the_season, reads=["page"])
 def table_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    page = paged(request, _for_cards(season).order_by("-played_at", "id"), 24)
+    page = paged(request, for_cards(season).order_by("-played_at", "id"), 24)
     context = {
         "season": season,
         "page": page,

@@ -9,8 +9,11 @@ from django.views.decorators.http import require_safe
 from brackets.models import Bracket
 from league import names, stamps, standings
 from league.models import Season, Stamp, Standing
+from league.models.table import this_night
+from league.views import live
 from league.views.access import visible
 from league.views.caching import any_write, public
+from league.views.responses import is_htmx
 
 LEADERS = 3
 
@@ -22,6 +25,13 @@ def _best_first(standing: Standing) -> tuple[int, int, int, str]:
 
 @public(any_write)
 def home(request: HttpRequest) -> HttpResponse:
+    under_way = visible(request, Bracket).filter(under_way__night=this_night())
+    tonight = {
+        "live_nights": live.nights_of(visible(request, Season)),
+        "live_brackets": under_way.order_by("-id"),
+    }
+    if is_htmx(request):
+        return render(request, "home.html#live", tonight)
     counted = Q(tables__counts=True)
     seasons = list(
         visible(request, Season)
@@ -41,7 +51,7 @@ def home(request: HttpRequest) -> HttpResponse:
         ],
         "brackets": visible(request, Bracket).annotate(size=Count("entrants")).order_by("-id"),
     }
-    return render(request, "home.html", context)
+    return render(request, "home.html", context | tonight)
 
 
 @require_safe

@@ -1,21 +1,43 @@
-// Turns the big screen's slides. A refresh keeps the turn.
+// Turns the big screen's slides. A refresh keeps the slide that is showing, and the turn.
 "use strict";
 {
   const SECONDS = 10;
-  let turn = 0;
+  // The slide that was last reached in order, and whether the `data-often` one is standing in for it.
+  let reached = { index: 0, key: undefined };
+  let isBetween = false;
+
+  const allSlides = () => [...document.querySelectorAll(".slide")];
+  const oftenIn = (slides) => slides.find((slide) => "often" in slide.dataset);
+
+  function reach(slides, index) {
+    reached = { index, key: slides[index]?.dataset.key };
+  }
+
+  // Slides come and go, so one with a key is found by that. If it has gone, the first is the news.
+  function findAgain(slides) {
+    if (!reached.key) return reach(slides, reached.index % slides.length || 0);
+    const index = slides.findIndex((slide) => slide.dataset.key === reached.key);
+    reach(slides, Math.max(index, 0));
+  }
 
   function show() {
-    const slides = [...document.querySelectorAll(".slide")];
+    const slides = allSlides();
     const counter = document.querySelector("[data-slide-number]");
     if (!counter) return; // The page was cleared.
-    const shown = turn % slides.length;
-    slides.forEach((slide, index) => (slide.hidden = index !== shown));
-    const text = counter.dataset.slideNumber.replace("{number}", shown + 1).replace("{count}", slides.length);
+    findAgain(slides);
+    const shown = (isBetween && oftenIn(slides)) || slides[reached.index];
+    slides.forEach((slide) => (slide.hidden = slide !== shown));
+    const number = slides.indexOf(shown) + 1;
+    const text = counter.dataset.slideNumber.replace("{number}", number).replace("{count}", slides.length);
     counter.textContent = slides.length > 1 ? text : "";
   }
 
   function next() {
-    turn += 1;
+    const slides = allSlides();
+    const often = oftenIn(slides);
+    const following = (reached.index + 1) % slides.length || 0;
+    isBetween = Boolean(often) && !isBetween && ![slides[reached.index], slides[following]].includes(often);
+    if (!isBetween) reach(slides, following);
     show();
   }
 

@@ -18,6 +18,7 @@ from league.errors import Refused
 from tests.helpers import is_replayed
 from tests.leaguenight import call_writes as call_writes
 from tests.leaguenight import field_writes as field_writes
+from tests.leaguenight import live_writes as live_writes
 from tests.leaguenight import own_writes as own_writes
 from tests.leaguenight import stage_writes as stage_writes
 from tests.leaguenight import weekly_writes as weekly_writes

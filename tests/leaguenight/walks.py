@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from brackets.actions.calls import name_stations
 from brackets.models import Bracket
-from league.actions import nights, seasons, tables
+from league.actions import clock, nights, seasons, tables
 from league.actions.nights import Night
 from league.models import Adjustment, Player, Season, Table
 from tests import needs
@@ -45,6 +45,10 @@ def seated():
     come()
     free = Night(spring()).free
     nights.open_round(spring(), [free[:4], free[4:8]], "0" * 32, by=BY)
+
+
+def timed():
+    clock.set_length(spring(), 50, by=BY)
 
 
 def one_leaves():
@@ -113,6 +117,10 @@ def admin_walks(model, added, changed, other, first=lambda: None):
 NIGHT = [
     Walk("check_in", ["Add"], {"name": "Quill"}, {"name": "Xanthe"}, adds=True),
     Walk("check_in", ["Dario"]),
+    Walk("round_length", ["Save"], {"minutes": 50}, {"minutes": 40}),
+    Walk(
+        "run_clock", ["Start"], page="tonight", first=lambda: clock.set_length(spring(), 50, by=BY)
+    ),
     Walk("seating", ["Seat them"], first=come),
     Walk("change_seats", ["Swap"], lambda: swap(0), lambda: swap(1), page="tonight", first=seated),
     Walk("change_seats", ["Change the seats"], page="tonight", first=one_leaves),

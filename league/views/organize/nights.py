@@ -11,6 +11,7 @@ from league import names, rounds
 from league.actions import nights
 from league.actions.nights import Night
 from league.errors import Refused
+from league.models import RoundClock
 from league.saving import SavingForm, saving
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.caching import any_write, public
@@ -63,6 +64,7 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "season": season,
         "night": night,
+        "clock": RoundClock.of(season),
         "rounds": list(reversed(rounds.grouped(season, night.tables))),
         "public_night": max(played, default=None),
         "proposal": proposal,
