@@ -22,6 +22,8 @@ from league.translation import gettext_noop
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 REFUSED = 3
+# Some programs store a formula's result as text, with every digit.
+_UNROUNDED = re.compile(r"-?\d{1,15}\.\d{1,20}")
 DAMAGED = gettext_noop("The workbook is damaged, protected by a password, or not XLSX, XLS or ODS.")
 
 
@@ -55,6 +57,8 @@ def read(content: bytes) -> dict[str, list[list[str]]]:
 
 def _shown(cell: Any) -> str | float:
     """A number has the 15 digits that a spreadsheet shows, so that =12.1+8.2 is 20.3."""
+    if isinstance(cell, str) and len(cell) > 16 and _UNROUNDED.fullmatch(cell):
+        cell = float(cell)
     if not (isinstance(cell, float) and math.isfinite(cell)):
         return str(cell).strip()
     # calamine gives whole numbers as floats.

@@ -5,8 +5,8 @@ import pytest
 import xlsxwriter
 
 from league.errors import Refused
-from league.sheets import limits
-from tests.league.sheets.samples import read
+from league.sheets import grid, limits, lists
+from tests.league.sheets.samples import read, text, xlsx
 
 
 def swollen_workbook():
@@ -53,3 +53,58 @@ def test_each_message_gives_the_figure_of_its_limit():
     assert f" {limits.MAX_COLUMNS:,} columns" in limits.TOO_MANY_COLUMNS
     assert f" {limits.MAX_CELLS:,} cells" in limits.TOO_MANY_CELLS
     assert f" {limits.MAX_UNPACKED_BYTES // 10**6} MB" in limits.TOO_LARGE_UNPACKED
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\r\n"])
+def test_a_list_may_have_50_000_lines(end):
+    lines = "\n".join(["Ada"] * 50_000)
+    assert len(lists.from_text(lines + end)) == 50_000
+    with pytest.raises(Refused, match="50,000 lines"):
+        lists.from_text(f"{lines}\nBram{end}")
+
+
+def cells_of(rows, columns):
+    return [['a,"b"\nc'] * columns] * rows
+
+
+@pytest.mark.parametrize("save", [lambda rows: text(rows).encode(), xlsx], ids=["csv", "xlsx"])
+def test_a_sheet_may_have_2_000_columns(save):
+    [[row]] = grid.read(save(cells_of(1, 2000)).rstrip(b"\r\n"), separator=",").values()
+    assert len(row) == 2000
+    with pytest.raises(Refused, match="2,000 columns"):
+        grid.read(save(cells_of(1, 2001)), separator=",")
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+@pytest.mark.parametrize(("limit", "most", "rows"), [("MAX_ROWS", 4, 5), ("MAX_CELLS", 15, 5)])
+def test_rows_and_cells_are_counted_exactly(monkeypatch, limit, most, rows, end):
+    """With a small limit. The header is no row of results, and a quoted sign parts nothing."""
+    monkeypatch.setattr(limits, limit, most)
+    at_the_limit = text(cells_of(rows, 3)).rstrip()
+    assert grid.height(grid.read(f"{at_the_limit}{end}".encode(), separator=",")[""]) == rows
+    with pytest.raises(Refused, match="more than the limit"):
+        grid.read(f"{at_the_limit}\nx{end}".encode(), separator=",")
+
+
+def test_10_004_000_cells_are_too_many():
+    with pytest.raises(Refused, match="10,000,000 cells"):
+        grid.read((b"," * 1999 + b"a\n") * 5002, separator=",")
+
+
+def test_a_workbook_is_measured_from_corner_to_corner():
+    def reaching(cell):
+        out = io.BytesIO()
+        with xlsxwriter.Workbook(out) as book:
+            sheet = book.add_worksheet()
+            sheet.write("A1", "Player")
+            sheet.write(*cell, "last")
+        return out.getvalue()
+
+    with pytest.raises(Refused, match="10,000,000 cells"):
+        grid.read(reaching((5001, 1999)))
+    with pytest.raises(Refused, match="1,000,000 rows"):
+        grid.read(reaching((limits.MAX_ROWS + 1, 0)))
+
+
+def test_a_file_may_have_50_mb():
+    assert len(grid.decode(bytes(limits.MAX_BYTES), "ascii")) == 50_000_000

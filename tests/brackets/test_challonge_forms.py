@@ -1,0 +1,92 @@
+"""The forms in which a Challonge tournament comes."""
+
+import json
+from pathlib import Path
+from xml.etree.ElementTree import Element, tostring
+
+import pytest
+
+from brackets import challonge
+from league.errors import Refused
+from tests.brackets.test_challonge import finished_file
+
+FILES = Path(__file__).parent / "files"
+TYPES = {bool: "boolean", int: "integer", list: "array"}
+
+
+def element(tag, value):
+    made = Element(tag.replace("_", "-"))
+    if type(value) in TYPES:
+        made.set("type", TYPES[type(value)])
+    if value is None:
+        made.set("nil", "true")
+    elif isinstance(value, dict):
+        made.extend(element(*field) for field in value.items())
+    elif isinstance(value, list):
+        made.extend(element(*field) for wrapper in value for field in wrapper.items())
+    else:
+        made.text = str(value).lower() if isinstance(value, bool) else str(value)
+    return made
+
+
+def bare(tournament):
+    people = [each["participant"] for each in tournament["participants"]]
+    matches = [each["match"] for each in tournament["matches"]]
+    return tournament | {"participants": people, "matches": matches}
+
+
+FORMS = {
+    "XML": lambda t: tostring(element("tournament", t), "utf-8"),
+    "XML in UTF-16": lambda t: tostring(element("tournament", t), "utf-16"),
+    "unwrapped": lambda t: json.dumps(t, ensure_ascii=False).encode(),
+    "no wrapper at all": lambda t: json.dumps(bare(t)).encode(),
+    "a list of one": lambda t: json.dumps([{"tournament": t}]).encode(),
+    "UTF-16": lambda t: json.dumps(t, ensure_ascii=False).encode("utf-16"),
+    "byte-order mark": lambda t: json.dumps(t, ensure_ascii=False).encode("utf-8-sig"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_finished_tournament_is_the_same_in_every_form(form):
+    file = json.loads(json.dumps(finished_file()).replace('"P1"', '"Zoë✅"'))
+    name, draw = challonge.read(FORMS[form](file["tournament"]))
+    assert draw.champion.name == "Zoë✅"
+    assert json.loads(challonge.write(name, draw)) == file
+
+
+@pytest.mark.parametrize("path", sorted(FILES.iterdir()), ids=lambda path: path.name)
+def test_the_samples(path):
+    name, draw = challonge.read(path.read_bytes())
+    assert (name, [entrant.name for entrant in draw.lineup]) == ("Cup", ["Ada", "Bram"])
+
+
+UNWRAPPED = (FILES / "challonge_unwrapped.json").read_bytes()
+REFUSED = [
+    (b"table,player,place\n1,Ada,1\n", "Import a spreadsheet"),
+    (b'{"plays": []}', "export of BG Stats"),
+    (b"\x1f\x8b\x08", "leaguenight restore"),
+    (b"<tournament>\n<name>", "cut short, at line 2"),
+    (b'<!DOCTYPE t [<!ENTITY a "b">]><tournament>&a;</tournament>', "not from Challonge"),
+    (b"<!DOCTYPE tournament><tournament></tournament>", "not XML as Challonge writes it"),
+    (b"<tournament>" + b"<a>" * 5000 + b"</a>" * 5000 + b"</tournament>", "not XML as"),
+    (b'{"tournament":' + b"[" * 100_000, "damaged"),
+    (b'[{"tournament": {}}, {"tournament": {}}]', "list of tournaments"),
+    (UNWRAPPED.replace(b'"seed": 2', b'"seed": "x"'), "Participant 2 .* no usable “seed”"),
+    (UNWRAPPED.replace(b"Ada", b"Zo\xeb"), "not in UTF-8"),
+    (UNWRAPPED.ljust(challonge.MAX_BYTES + 1), "30 MB"),
+]
+
+
+@pytest.mark.parametrize(("content", "told"), REFUSED, ids=range(len(REFUSED)))
+def test_a_refusal_is_in_our_own_words(content, told):
+    with pytest.raises(Refused, match=told):
+        challonge.read(content)
+
+
+def test_a_file_may_be_as_large_as_the_limit():
+    assert challonge.read(UNWRAPPED.ljust(challonge.MAX_BYTES))[0] == "Cup"
+
+
+def test_half_of_a_character_never_reaches_the_database():
+    name, draw = challonge.read(UNWRAPPED.replace(b"Ada", rb"A\ud800").replace(b"up", rb"\udc00"))
+    assert f"{name}{draw.lineup[0].name}".encode()
