@@ -40,11 +40,14 @@ def _began_with(origin: Model | QuerySet, *models: type[Model]) -> bool:
 
 
 @receiver(pre_save)
-def row_changes(instance: Model, raw: bool, **kwargs: Any) -> None:
-    if not isinstance(instance, Stored):
-        return
-    if raw:
+def fixture_loads(instance: Model, raw: bool, **kwargs: Any) -> None:
+    if raw and isinstance(instance, Stored):
         Revision.advance()
+
+
+@receiver(pre_save)
+def row_changes(instance: Model, raw: bool, **kwargs: Any) -> None:
+    if raw or not isinstance(instance, Stored):
         return
     move(instance.stamps())
     if stored := _stored(instance):  # It may be leaving one player or bracket for another.
