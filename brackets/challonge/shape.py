@@ -1,8 +1,8 @@
 """The fields that we read. Those typed `Any` are checked where they are needed."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
 from league import names
 
@@ -70,7 +70,7 @@ class TheirMatch(BaseModel):
 
 class Settings(BaseModel):
     name: str | None = None
-    tournament_type: str
+    tournament_type: Annotated[str, AfterValidator(names.key)]
     grand_finals_modifier: str | None = None
     hold_third_place_match: bool | None = None
     group_stages_enabled: bool | None = None

@@ -28,19 +28,25 @@ class Book(dict[str, Rows]):
 
     plays: Sequence[bgstats.Play] = ()
     rules: Mapping[str, str] = {}
+    notes: Sequence[str] = ()
 
 
 def decode(content: bytes, encoding: str = "") -> str:
+    return _decoded(content, encoding)[0]
+
+
+def _decoded(content: bytes, encoding: str) -> tuple[str, str]:
+    """The text, and the encoding that was guessed for it."""
     if len(content) > limits.MAX_BYTES:
         raise Refused(_(limits.TOO_LARGE))
     try:
-        text = content.decode(encoding) if encoding else ftfy.guess_bytes(content)[0]
+        text, guess = (content.decode(encoding), "") if encoding else ftfy.guess_bytes(content)
     except (LookupError, ValueError) as error:
         if not encoding:
             raise _not_text() from error
         message = _("The file cannot be read as “%(name)s”. Choose another text encoding.")
         raise Refused(message % {"name": names.shown(encoding)}, "--encoding NAME") from error
-    return text.removeprefix("\ufeff")
+    return text.removeprefix("\ufeff"), guess
 
 
 def _not_text() -> Refused:
@@ -106,11 +112,20 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith(workbook.SIGNATURES)
 
 
-def _text_rows(content: bytes, encoding: str, separator: str) -> Rows:
-    text = decode(content, encoding)
+def _read_text(content: bytes, encoding: str, separator: str) -> tuple[Rows, list[str]]:
+    """Its rows, and a note if its letters are a guess."""
+    text, guess = _decoded(content, encoding)
     if text.count("\0") > len(text) / 4:
         raise _not_text()
-    return split(text, separator)
+    notes = []
+    if guess and not guess.startswith("utf"):
+        notes.append(
+            _(
+                "The text is not Unicode, and was read as Western European. "
+                "If the names look wrong, choose its text encoding."
+            )
+        )
+    return split(text, separator), notes
 
 
 def read(content: bytes, encoding: str = "", separator: str = "") -> Book:
@@ -126,7 +141,8 @@ def read(content: bytes, encoding: str = "", separator: str = "") -> Book:
     elif is_workbook(content):
         found = workbook.read(content)
     else:
-        found = {"": _text_rows(content, encoding, separator)}
+        rows, sheets.notes = _read_text(content, encoding, separator)
+        found = {"": rows}
     for name, rows in found.items():
         if name and rules_sheet.is_one(rows):
             sheets.rules = rules_sheet.rules_in(rows)

@@ -71,8 +71,8 @@ _TEXT = {
     Kind.PICTURE: _PROLOGUE + rb"<svg\s",
     Kind.CHALLONGE: _PROLOGUE + rb"<tournaments?[\s>]",
     Kind.XML: rb"<\?xml\s|<!DOCTYPE\s",
-    # "[NL] Ada" is a name.
-    Kind.JSON: rb'(?:\[\s*)?\{\s*["}]',
+    # "[NL] Ada" is a name. JSON under a stray first line is still JSON, though damaged.
+    Kind.JSON: rb'(?:(?:```|//)[^\n]*\n\s*)?(?:\[\s*)?\{\s*["}]',
 }
 _KEYS = {
     Kind.BG_STATS: (b'"playerScores"', b'"plays"'),

@@ -291,9 +291,10 @@ def _from_plays(book: grid.Book, options: Options, zone: tzinfo) -> Sheet:
     digest = hashlib.sha256(repr(chosen.tables).encode()).hexdigest()
     decided_by = _("each play's winner, ranks and scores")
     sheet = Sheet(plays.layout(), digest, "", decided_by=decided_by, notes=chosen.notes)
+    sheet.date_order = options.dates or dates.order_of([seats[0].date for seats in chosen.tables])
     for seats in chosen.tables:
         first = seats[0]
-        played_at = dates.moment(first.date, "", zone)
+        played_at = dates.moment(first.date, sheet.date_order, zone)
         table = _table(seats, played_at, True, "point", Options())
         table.detail = names.key(table.extras.game)
         if not played_at:
@@ -315,6 +316,8 @@ def from_worksheet(
         raise Refused(message % {"column": quoted(min(unknown))})
     digest = hashlib.sha256("\n".join(map(",".join, rows)).encode()).hexdigest()
     sheet = Sheet(layout, digest, name if len(sheets) > 1 else "", decided_by=_("places"))
+    if isinstance(sheets, grid.Book):
+        sheet.notes += sheets.notes
     seats = list(shapes.seats(rows, sheet.layout))
     if not seats:
         raise Refused(_("The file has a header, and no results below it."))

@@ -135,3 +135,10 @@ def test_any_wrong_value_gives_tables_or_a_refusal(value):
                 [table] = read(json.dumps(file)).tables
                 assert table.problems or len(table.names) == 4
                 assert f"{table.names}{table.extras.game}".encode()
+
+
+def test_a_date_in_another_order_is_asked_about():
+    file = export(play(playDate="03/04/2026"))
+    with pytest.raises(Refused, match="day or the month"):
+        read(file)
+    assert understood(file, dates="mdy")[0][0] == "2026-03-04 00:00"

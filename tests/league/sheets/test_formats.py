@@ -107,3 +107,9 @@ def test_an_export_of_plays_is_no_list_of_names():
 @pytest.mark.parametrize("name", ["[NL] Ada", "{Ada}", "<Ada>", "BMW Club", "GIF8"])
 def test_a_name_may_start_like_another_kind_of_file(name):
     assert lists.from_file(f"{name}\nBram".encode()) == [name, "Bram"]
+
+
+def test_a_guessed_encoding_is_noted():
+    sheet = "João,Bram\n5,1\n"
+    assert "not Unicode" in read(sheet.encode("cp1252")).notes[0]
+    assert read(sheet).notes == read(sheet.encode("cp1252"), encoding="cp1252").notes == []
