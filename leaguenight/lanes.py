@@ -38,10 +38,14 @@ PAGES = Lane(threads=THREADS)
 SIGNED_IN = Lane(threads=2)
 # With wsgi.LOCK_WAIT_SECONDS, this is less than the 20 seconds after which a form gives up.
 FORMS = Lane(threads=THREADS, patience=6)
+# A room that reports at once holds up no organizer, and waits for none but at the write lock.
+PHONES_FORMS = Lane(threads=2, patience=6)
 DOWNLOADS = Lane(threads=1, patience=120)
 
 
 def lane_for(environ: Mapping[str, Any]) -> Lane:
+    if environ["PATH_INFO"].startswith(settings.PHONES_PATH):
+        return PAGES if environ["REQUEST_METHOD"] in READS else PHONES_FORMS
     if environ["REQUEST_METHOD"] not in READS:
         return FORMS
     if COSTLY.search(environ["PATH_INFO"]):

@@ -4,7 +4,11 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import SESSION_KEY
+from django.contrib.messages.storage.base import BaseStorage
+from django.contrib.messages.storage.cookie import CookieStorage
+from django.contrib.messages.storage.fallback import FallbackStorage
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse
@@ -34,3 +38,9 @@ class RenewingSessions(SessionMiddleware):
                     return super().process_response(request, response)
                 session.modified = False  # A full disk must not take the page away.
         return super().process_response(request, response)
+
+
+def message_storage(request: HttpRequest) -> BaseStorage:
+    """Messages that overflow their cookie go to a session, which a player's phone never has."""
+    is_phone = request.path.startswith(settings.PHONES_PATH)
+    return CookieStorage(request) if is_phone else FallbackStorage(request)

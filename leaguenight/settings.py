@@ -72,6 +72,8 @@ TEMPLATES = [
     }
 ]
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
+PHONES_PATH = "/play/"
+MESSAGE_STORAGE = "leaguenight.sessions.message_storage"
 MESSAGE_TAGS = {40: "danger"}  # Bootstrap's word for an error.
 
 STATIC_URL = "/static/"

@@ -55,6 +55,8 @@ def find_or_add(spelled: Iterable[str], *, by: str) -> list[Player]:
 
 def delete_unused(players: QuerySet[Player]) -> None:
     for reference in references.moving():
+        if not reference.is_use:
+            continue
         used = reference.model._default_manager.exclude(**{reference.field: None})
         players = players.exclude(pk__in=used.values(reference.field))
     players.filter(aliases=None, merged_into=None).delete()

@@ -23,6 +23,8 @@ class Reference:
     tells_apart: bool = False
     # Holds the name of someone who is no player, so anonymizing finds a player as a guest too.
     guest_column: str = ""
+    # Whether such a row keeps a player whom nothing else needs, as when the demo is removed.
+    is_use: bool = True
 
     @property
     def key(self) -> str:

@@ -95,12 +95,17 @@ def what_was_saved(receipt: Receipt) -> str:
     return _("Already saved. %(what)s: %(detail)s.") % {"what": words.what, "detail": detail}
 
 
+def _told_of(receipt: Receipt, request: HttpRequest) -> str:
+    """The history is for those who are signed in."""
+    return what_was_saved(receipt) if request.user.is_authenticated else _("Already saved.")
+
+
 def _answer_from(receipt: Receipt, sending: Sending) -> HttpResponse:
     request = sending.request
-    if receipt.entered == sending.entered or not request.user.is_authenticated:
-        messages.success(request, what_was_saved(receipt))
+    if receipt.entered == sending.entered:
+        messages.success(request, _told_of(receipt, request))
         return go_to(request, receipt.next_page)
-    context = {"saved": what_was_saved(receipt), "link": receipt.link, "differs": True}
+    context = {"saved": _told_of(receipt, request), "link": receipt.link, "differs": True}
     if "HX-Request" not in request.headers:
         return render(request, "organize/already_saved.html", context, status=409)
     # The form stays, with what was entered since.
@@ -172,7 +177,7 @@ def saving(request: HttpRequest, form: SavingForm | None = None) -> Iterator[Don
     sending: Sending = request.sending  # type: ignore[attr-defined]
     with writing(sending.era):
         if receipt := sending.receipt():
-            raise Refused(what_was_saved(receipt))
+            raise Refused(_told_of(receipt, request))
         if form:
             form.require_current()
         yield (done := Done(sending))

@@ -15,3 +15,9 @@ NAME_CLAIMED = Phrase("name.claimed", gettext_noop("Another phone asked to be %(
 CLAIM_GRANTED = Phrase("claim.granted", gettext_noop("Moved %(player)s to another phone"))
 CLAIM_REFUSED = Phrase("claim.refused", gettext_noop("Refused another phone the name %(player)s"))
 NAME_RELEASED = Phrase("name.released", gettext_noop("Released the name %(player)s from its phone"))
+NAME_GIVEN_UP = Phrase("name.given_up", gettext_noop("A phone gave up the name %(player)s"))
+LINK_MADE = Phrase("personal_link.made", gettext_noop("Made a personal link for %(player)s"))
+LINK_USED = Phrase("personal_link.used", gettext_noop("A phone used the link for %(player)s"))
+SCREEN_REPLACED = Phrase(
+    "screen.replaced", gettext_noop("Replaced the TV's link and tonight's code for %(host)s")
+)

@@ -24,6 +24,17 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+def _code(purpose: str, salt: str) -> str:
+    signed = salted_hmac(purpose, salt, algorithm="sha256").digest()
+    return base64.b32encode(signed).decode()[:CODE_LENGTH]
+
+
+def _is_typed(code: str, typed: str) -> bool:
+    """Letter case, spaces and dashes do not matter, and nor does 0 for O or 1 for I."""
+    letters = "".join(filter(str.isalnum, typed[:100])).upper()
+    return constant_time_compare(code, letters.translate(str.maketrans("018", "OIB")))
+
+
 class OpenNight(Stored):
     """One night of a season, or of a bracket that stands alone, opened to players' phones."""
 
@@ -32,6 +43,8 @@ class OpenNight(Stored):
     night = models.DateField(default=this_night, db_index=True)
     # The code is made from this and the server's secret key, so the database alone gives no code.
     salt = models.CharField(max_length=32, default=new_secret)
+    # The TV has its own, so that it goes on to show a code that replaces another.
+    screen_salt = models.CharField(max_length=32, default=new_secret)
     is_ended = models.BooleanField(default=False)
 
     class Meta:
@@ -67,14 +80,21 @@ class OpenNight(Stored):
 
     @property
     def code(self) -> str:
-        signed = salted_hmac("tonight's code", self.salt, algorithm="sha256").digest()
-        return base64.b32encode(signed).decode()[:CODE_LENGTH]
+        return _code("tonight's code", self.salt)
+
+    @property
+    def screen_code(self) -> str:
+        return _code("tonight's screen", self.screen_salt)
 
     @classmethod
     def with_code(cls, typed: str) -> "OpenNight | None":
-        """Letter case, spaces and dashes do not matter."""
-        code = "".join(filter(str.isalnum, typed[:100])).upper()
-        return next((live for live in cls.live() if constant_time_compare(live.code, code)), None)
+        return next((night for night in cls.live() if _is_typed(night.code, typed)), None)
+
+    @classmethod
+    def with_screen_code(cls, typed: str) -> "OpenNight | None":
+        """It may have ended."""
+        tonight = cls.objects.filter(night=this_night()).select_related("season", "bracket")
+        return next((night for night in tonight if _is_typed(night.screen_code, typed)), None)
 
     def brackets(self) -> QuerySet[Bracket]:
         """Those that its players may be in tonight, newest first. Some may be over."""
@@ -93,6 +113,8 @@ class Phone(Stored):
     let_into = models.ForeignKey(OpenNight, models.SET_NULL, null=True, related_name="phones")
     # A name that another phone holds, until the organizer answers.
     claims = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="claims")
+    # Whether it was this phone that checked its player in tonight, which "not me" takes back.
+    has_checked_in = models.BooleanField(default=False)
 
     def stamps(self) -> list[str]:
         return [stamps.ANY_WRITE]
@@ -108,4 +130,31 @@ class Phone(Stored):
         return self.let_into if self.let_into and self.let_into.is_live else None
 
 
-references.registered += [references.Reference(Phone), references.Reference(Phone, "claims")]
+class PersonalLink(Stored):
+    """Lets one phone into a night as one player, once."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    night = models.ForeignKey(OpenNight, models.CASCADE, related_name="links")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="personal_links")
+
+    def stamps(self) -> list[str]:
+        return [stamps.ANY_WRITE]
+
+
+class Tally(Stored):
+    """How often something limited was done in a night: by one phone or, with none, by all."""
+
+    night = models.ForeignKey(OpenNight, models.CASCADE, related_name="tallies")
+    phone = models.ForeignKey(Phone, models.CASCADE, null=True, related_name="+")
+    what = models.CharField(max_length=20)
+    count = models.PositiveIntegerField(default=0)
+
+    def stamps(self) -> list[str]:
+        return [stamps.ANY_WRITE]
+
+
+references.registered += [
+    references.Reference(Phone, is_use=False),
+    references.Reference(Phone, "claims", is_use=False),
+    references.Reference(PersonalLink, is_use=False),
+]

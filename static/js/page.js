@@ -37,6 +37,7 @@
   addEventListener("pageshow", ({ persisted }) => persisted && wasSent && location.reload());
 
   on("click", "[data-go-back]", () => history.back());
+  on("click", "[data-print]", () => print());
   on("click", "[data-ask]", (button, event) => confirm(button.dataset.ask) || event.preventDefault());
 
   on("click", "[data-copy]", (button) => {

@@ -8,7 +8,13 @@ from league.errors import Refused
 from league.models import Season, log, writing
 from league.models.table import this_night
 from leaguenight.play import events
-from leaguenight.play.models import OpenNight, new_secret
+from leaguenight.play.models import OpenNight, PersonalLink, Phone, Tally, new_secret
+
+
+def _clear_earlier_nights() -> None:
+    Tally.objects.filter(night__night__lt=this_night()).delete()
+    PersonalLink.objects.filter(night__night__lt=this_night()).delete()
+    Phone.objects.filter(player=None).exclude(let_into__night=this_night()).delete()
 
 
 def open_night(host: Season | Bracket, *, by: str) -> OpenNight:
@@ -20,8 +26,9 @@ def open_night(host: Season | Bracket, *, by: str) -> OpenNight:
         night: OpenNight
         night, is_new = host.open_nights.get_or_create(night=this_night())
         if is_new or night.is_ended:
-            night.is_ended, night.salt = False, new_secret()
+            night.is_ended, night.salt, night.screen_salt = False, new_secret(), new_secret()
             night.save()
+            _clear_earlier_nights()
             log(by, events.NIGHT_OPENED(host=host.mention()), night)
         return night
 
@@ -31,15 +38,20 @@ def _shut_out(night: OpenNight) -> None:
     night.salt = new_secret()
     night.save()
     night.phones.update(let_into=None, claims=None)
+    night.links.all().delete()
+    night.tallies.all().delete()
 
 
-def replace_code(night: OpenNight, *, by: str) -> None:
+def replace_code(night: OpenNight, *, by: str, screen_too: bool = False) -> None:
     with writing():
         night = as_stored(night)
         if not night.is_live:
             raise Refused(_("This night has ended. Open it again for a new code."))
+        if screen_too:
+            night.screen_salt = new_secret()
         _shut_out(night)
-        log(by, events.CODE_REPLACED(host=night.host.mention()), night)
+        event = events.SCREEN_REPLACED if screen_too else events.CODE_REPLACED
+        log(by, event(host=night.host.mention()), night)
 
 
 def end_night(night: OpenNight, *, by: str) -> None:

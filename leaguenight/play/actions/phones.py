@@ -4,10 +4,15 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from brackets import events as bracket_events
+from league import names
+from league.actions import nights, players
 from league.actions.conflicts import as_stored
 from league.errors import Refused
-from league.models import Player, log, writing
+from league.models import Field, Player, log, writing
+from league.models.field import Entry
 from leaguenight.play import events
+from leaguenight.play.actions import limits, roster
 from leaguenight.play.models import OpenNight, Phone, digest_of
 
 
@@ -33,38 +38,124 @@ def require_still_in(visit: Visit) -> Visit:
     return now
 
 
+def night_with(code: str) -> OpenNight:
+    if not (night := OpenNight.with_code(code)):
+        raise Refused(_("That code is not tonight's. Scan the one that is shown now."))
+    return night
+
+
 def let_in(code: str, secret: str) -> Phone:
     """`secret` is the browser's own, whether it has been here before or not."""
     with writing():
-        if not (night := OpenNight.with_code(code)):
-            raise Refused(_("That code is not tonight's. Scan the one that is shown now."))
-        phone: Phone = Phone.objects.get_or_create(digest=digest_of(secret))[0]
+        night = night_with(code)
+        phone = Phone.with_secret(secret) or Phone(digest=digest_of(secret))
         if phone.let_into != night:
-            phone.let_into, phone.claims = night, None
+            if not phone.player:  # So that a flood of strangers never shuts a regular out.
+                limits.spend(limits.NEW_PHONES, night)
+            phone.let_into, phone.claims, phone.has_checked_in = night, None, False
             phone.save()
         return phone
 
 
-def take_name(phone: Phone, player: Player) -> bool:
+def _night_of(phone: Phone) -> OpenNight:
+    if not phone.tonight:
+        raise Refused(_("That code is not tonight's. Scan the one that is shown now."))
+    return phone.tonight
+
+
+def require_listed(player: Player) -> None:
+    if player.merged_into_id or player.is_anonymous:
+        raise Refused(_("That name is no longer on the list. Choose again."))
+
+
+def take_name(phone: Phone, player: Player, *, must_ask: bool = False) -> bool:
     """False if another phone holds it. This one then waits for the organizer's yes."""
     with writing():
         phone, player = as_stored(phone), as_stored(player)
-        if not phone.tonight:
-            raise Refused(_("That code is not tonight's. Scan the one that is shown now."))
-        if player.merged_into_id or player.is_anonymous:
-            raise Refused(_("That name is no longer on the list. Choose again."))
+        night = _night_of(phone)
+        require_listed(player)
         if player == phone.player:
             return True
-        is_free = not player.phones.exists()
-        phone.player, phone.claims = (player, None) if is_free else (None, player)
-        phone.save()
-        event = events.NAME_TAKEN if is_free else events.NAME_CLAIMED
-        log(events.A_PHONE, event(player=player.mention()), player)
+        is_free = not (must_ask or player.phones.exists())
+        if is_free or player != phone.claims:
+            limits.spend(limits.NAMES if is_free else limits.CLAIMS, night, phone)
+            phone.player, phone.claims = (player, None) if is_free else (None, player)
+            phone.has_checked_in = False
+            phone.save()
+            event = events.NAME_TAKEN if is_free else events.NAME_CLAIMED
+            log(events.A_PHONE, event(player=player.mention()), player)
         return is_free
 
 
-def _take_from_holders(player: Player) -> None:
+def become_guests(night: OpenNight, player: Player) -> None:
+    """A guest of their name in tonight's brackets is this player from now on."""
+    for guest in roster.guests_called(night, player):
+        before = guest.state()
+        guest.player, guest.guest_name = player, ""
+        guest.save()
+        event = bracket_events.ENTRANT_RENAMED(bracket=guest.bracket.mention())
+        log(events.A_PHONE, event, guest, before=before, after=guest.state())
+
+
+def is_checked_in(visit: Visit) -> bool:
+    if not (season := visit.night.season):
+        return roster.is_shown(visit.night, visit.player)
+    return season.check_ins.filter(night=visit.night.night, player=visit.player).exists()
+
+
+def arrive(visit: Visit) -> None:
+    """Checks a phone's player in. One who is sitting out goes on doing so."""
+    with writing():
+        visit = require_still_in(visit)
+        become_guests(visit.night, visit.player)
+        if visit.night.season and not is_checked_in(visit):
+            nights.check_in(visit.night.season, visit.player, "here", by=events.A_PHONE)
+            visit.phone.has_checked_in = True
+            visit.phone.save()
+
+
+def join_as(phone: Phone, player: Player, *, must_ask: bool = False) -> bool:
+    """Takes the name and checks in. False if it waits for the organizer's yes."""
+    with writing():
+        if is_taken := take_name(phone, player, must_ask=must_ask):
+            arrive(Visit(phone, player, _night_of(phone)))
+        return is_taken
+
+
+def join_by_name(phone: Phone, name: str, *, is_on_the_list: bool = False) -> bool:
+    """A name that this night may not show is never answered with how the league has it."""
+    with writing():
+        phone, name = as_stored(phone), names.checked(name)
+        night = _night_of(phone)
+        is_new = not Player.objects.filter(key=names.key(name)).exists()
+        if is_new:
+            limits.spend(limits.NEW_NAMES, night, phone)
+        [player] = players.find_or_add([name], by=events.A_PHONE)
+        if player.is_anonymous:
+            raise Refused(_("That name cannot be used. Add an initial or a nickname."))
+        would_tell = player.name != name and not (is_on_the_list or roster.is_shown(night, player))
+        return join_as(phone, player, must_ask=would_tell)
+
+
+def give_up(phone: Phone) -> None:
+    """For "not me". A check-in that this phone made is taken back, unless they have been seated."""
+    with writing():
+        phone = as_stored(phone)
+        player, night = phone.player, phone.tonight
+        if player and night and night.season and phone.has_checked_in:
+            seats = player.results.filter(table__season=night.season, table__night=night.night)
+            is_in_a_field = Entry.objects.filter(player=player, field__in=Field.running())
+            if not (seats.exists() or is_in_a_field.exists()):
+                nights.check_in(night.season, player, "away", by=events.A_PHONE)
+        phone.player, phone.claims, phone.has_checked_in = None, None, False
+        phone.save()
+        if player:
+            log(events.A_PHONE, events.NAME_GIVEN_UP(player=player.mention()), player)
+
+
+def take_from_holders(player: Player) -> None:
     """Without its night, a phone cannot simply take the name again."""
+    player.personal_links.all().delete()
     for holder in player.phones.all():
         holder.player = holder.let_into = None
         holder.save()
@@ -73,25 +164,28 @@ def _take_from_holders(player: Player) -> None:
 def answer_claim(phone: Phone, player: Player, is_granted: bool, *, by: str) -> None:
     with writing():
         phone = as_stored(phone)
-        if phone.claims != player:
+        if phone.claims != player or not (night := phone.tonight):
             raise Refused(_("That phone no longer asks to be %(player)s.") % {"player": player})
         if is_granted:
-            _take_from_holders(player)
+            take_from_holders(player)
             phone.player = player
         phone.claims = None
         phone.save()
+        if is_granted:
+            arrive(Visit(phone, player, night))
         event = events.CLAIM_GRANTED if is_granted else events.CLAIM_REFUSED
         log(by, event(player=player.mention()), player)
 
 
 def release(player: Player, *, by: str) -> None:
     with writing():
-        if player.phones.exists():
-            _take_from_holders(player)
+        if player.phones.exists() or player.personal_links.exists():
+            take_from_holders(player)
             log(by, events.NAME_RELEASED(player=player.mention()), player)
 
 
 def forget(player: Player) -> None:
     with writing():
         player.phones.all().delete()
+        player.personal_links.all().delete()
         player.claims.update(claims=None)
