@@ -1,8 +1,21 @@
 from django.urls import path
 
-from leaguenight.play.views import page
+from leaguenight.play.views import doors, hosting, joining, page, screen
 
 # A phone's cookie is sent only under /play/.
 urlpatterns = [
     path("play/", page.play, name="play"),
+    path("play/in/", doors.scan, name="play_scan"),
+    path("play/link/", doors.personal_link, name="play_link"),
+    path("play/tv/", doors.tv, name="play_tv"),
+    path("play/screen/", screen.screen, name="play_screen"),
+    path("play/name/", joining.choose_name, name="play_name"),
+    path("play/answer/", joining.answer, name="play_answer"),
+    path("play/welcome/", joining.welcome, name="play_welcome"),
+    path("play/not-me/", joining.not_me, name="play_not_me"),
+    path("organize/seasons/<slug:slug>/phones/", hosting.open_season, name="open_night"),
+    path("organize/brackets/<slug:slug>/phones/", hosting.open_bracket, name="open_bracket_night"),
+    path("organize/nights/<int:pk>/", hosting.code, name="night_code"),
+    path("organize/nights/<int:pk>/names/", hosting.names, name="night_names"),
+    path("organize/nights/<int:pk>/claims/", hosting.answer_claim, name="answer_claim"),
 ]

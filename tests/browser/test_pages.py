@@ -2,9 +2,18 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from league.models import writing
-from tests.factories import AdjustmentFactory, TableFactory, player
-from tests.leaguenight.routes import FILES, ONLY_POST, ORGANIZER, PUBLIC, SCOREKEEPER, addresses
+from league.models import Season, writing
+from leaguenight.play.views.access import COOKIE
+from tests.factories import AdjustmentFactory, TableFactory, phone_of, player
+from tests.leaguenight.routes import (
+    FILES,
+    ONLY_POST,
+    ORGANIZER,
+    PLAYER,
+    PUBLIC,
+    SCOREKEEPER,
+    addresses,
+)
 
 COLOUR_RULES = "axe.run({runOnly: ['color-contrast', 'link-in-text-block']})"
 
@@ -31,6 +40,17 @@ def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(live_server, r
     urls, page, faults = addresses(), request.getfixturevalue(who).page, {}
     urls["stakes"] += "?newcomers=4"
     for name in names:
+        if name not in FILES + ONLY_POST:
+            page.goto(urls[name])
+            faults |= {name: found} if (found := faults_of(page)) else {}
+    assert faults == {}
+
+
+def test_every_players_page_is_accessible_and_fits_a_phone(live_server, spectator):
+    urls, page, faults = addresses(), spectator.page, {}
+    secret = phone_of("Dario", Season.objects.get()).cookies[COOKIE].value
+    page.context.add_cookies([{"name": COOKIE, "value": secret, "url": live_server.url}])
+    for name in ["play", *PLAYER]:
         if name not in FILES + ONLY_POST:
             page.goto(urls[name])
             faults |= {name: found} if (found := faults_of(page)) else {}

@@ -7,6 +7,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from brackets.models import Bracket
 from league.actions import field, helpers, players
 from league.models import Import, Upload
+from leaguenight.play.actions import codes
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
@@ -42,6 +43,13 @@ ORGANIZER += ["bracket_entrant", "bracket_stage", "bracket_settings", "delete_br
 ORGANIZER += ["bracket_stations"]
 ONLY_POST = ["logout", "change_seats", "close_season", "reopen_season", "remove_demo"]
 ONLY_POST += ["bracket_calls", "run_clock"]
+SCOREKEEPER += ["open_night", "open_bracket_night", "night_code", "night_names", "answer_claim"]
+ONLY_POST += ["open_night", "open_bracket_night", "answer_claim", "play_not_me"]
+PUBLIC += ["play", "play_scan", "play_link", "play_tv"]
+# A phone that is in tonight's game, as Dario. Anyone else is sent to /play/.
+PLAYER = ["play_welcome"]
+# For a phone that has scanned and has no name yet, and for the TV.
+ON_THE_WAY_IN = ["play_name", "play_answer", "play_not_me", "play_screen"]
 FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"]
 FILES += [name for name in API if name != "api:openapi-view"]
 
@@ -82,6 +90,8 @@ def addresses():
     }
     ids |= dict.fromkeys(["field", "field_tap", "field_late", "field_knockout"], running.pk)
     ids["bracket_entrant"] = bracket.entrants.last().pk
+    opened = codes.open_night(season, by="olive")
+    ids |= dict.fromkeys(["night_code", "night_names", "answer_claim"], opened.pk)
     token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
     found = {}
     for name, arguments in routes():

@@ -4,15 +4,17 @@ from django.test import Client
 
 from brackets.models import Bracket
 from league.models import Revision, Season, Stamp
-from tests.factories import BracketFactory, SeasonFactory, TableFactory
+from tests.factories import BracketFactory, SeasonFactory, TableFactory, phone_of
 from tests.helpers import HTMX, changes_nothing, words
 from tests.leaguenight.routes import (
     AWKWARD_NAMES,
     FILES,
     OF_A_BRACKET,
     OF_A_SEASON,
+    ON_THE_WAY_IN,
     ONLY_POST,
     ORGANIZER,
+    PLAYER,
     PUBLIC,
     SCOREKEEPER,
     addresses,
@@ -25,16 +27,28 @@ def urls(db):
 
 
 def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
-    assert sorted(urls) == sorted(PUBLIC + SCOREKEEPER + ORGANIZER), "Say who may use each route"
+    of_phones = PLAYER + ON_THE_WAY_IN
+    listed = PUBLIC + SCOREKEEPER + ORGANIZER + of_phones
+    assert sorted(urls) == sorted(listed), "Say who may use each route"
+    player = phone_of("Dario", Season.objects.get())
     revision = Revision.current()
     with changes_nothing():
         for name, url in urls.items():
             allowed = 405 if name in ONLY_POST else 200
-            expected = [allowed if name in PUBLIC else 302, 403 if name in ORGANIZER else allowed]
-            answers = [visitor.get(url) for visitor in (client, scorekeeper, organizer)]
-            assert [answer.status_code for answer in answers] == [*expected, allowed], name
+            if name in of_phones:
+                for visitor in (client, scorekeeper, organizer):
+                    answer = (visitor.post if name in ONLY_POST else visitor.get)(url)
+                    assert answer.url == ("/play/tv/" if name == "play_screen" else "/play/"), name
+                is_answered = name in PLAYER + ONLY_POST
+                assert player.get(url).status_code == (allowed if is_answered else 302), name
+                continue
+            outsider = allowed if name in PUBLIC else 302
+            expected = [outsider, 403 if name in ORGANIZER else allowed, allowed, outsider]
+            answers = [visitor.get(url) for visitor in (client, scorekeeper, organizer, player)]
+            assert [answer.status_code for answer in answers] == expected, name
             if name not in PUBLIC:
-                assert client.post(url).url.startswith("/organize/sign-in/"), name
+                for visitor in (client, player):
+                    assert visitor.post(url).url.startswith("/organize/sign-in/"), name
             if name in ORGANIZER:
                 assert scorekeeper.post(url).status_code == 403, name
             if name not in FILES:
@@ -104,7 +118,7 @@ def test_a_private_season_is_not_named_through_its_playoff_or_its_players(urls, 
 def test_every_write_needs_the_csrf_token(urls, organizer):
     strict = Client(enforce_csrf_checks=True)
     strict.cookies = organizer.cookies
-    for name in SCOREKEEPER + ORGANIZER:
+    for name in SCOREKEEPER + ORGANIZER + PLAYER + ON_THE_WAY_IN:
         assert "This form has expired" in words(strict.post(urls[name], headers=HTMX)), name
 
 

@@ -51,15 +51,16 @@ def save(client, form):
 @pytest.mark.parametrize("walk", WALKS, ids=lambda walk: f"{walk.route}, {walk.buttons[-1]}")
 def test_it_saves_once_and_undoes_nobodys_work(organizer, walk, address):
     entered, other = given(walk.entered), given(walk.other)
-    second_tab = signed_in(OrganizerFactory())
+    sender = walk.phone() if walk.phone else organizer
+    second_tab = sender if walk.phone else signed_in(OrganizerFactory())
     stale = filled_in(second_tab, walk, address, entered | other)
-    form = filled_in(organizer, walk, address, entered)
-    save(organizer, form)
+    form = filled_in(sender, walk, address, entered)
+    save(sender, form)
 
     with changes_nothing():
-        assert "Already saved" in words(send(organizer, form))
+        assert "Already saved" in words(send(sender, form))
         if other:
-            answer = send(organizer, form, **other)
+            answer = send(sender, form, **other)
             assert (answer.status_code, "Already saved" in words(answer)) == (409, True)
     assert Receipt.objects.count() == 1
 

@@ -3,13 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from django.test import Client
+from django.urls import reverse
+
 from brackets.actions.calls import name_stations
 from brackets.models import Bracket
 from league.actions import clock, nights, seasons, tables
 from league.actions.nights import Night
 from league.models import Adjustment, Player, Season, Table
+from leaguenight.play.actions import codes, links
 from tests import needs
-from tests.factories import BracketFactory, PlayerFactory, ScorekeeperFactory, SeasonFactory, player
+from tests.factories import (
+    BracketFactory,
+    PlayerFactory,
+    ScorekeeperFactory,
+    SeasonFactory,
+    phone_of,
+    player,
+)
 from tests.helpers import win
 
 PREVIEW = "See what will move"
@@ -17,6 +28,7 @@ BY = "A test"
 SWISS = "/organize/brackets/swiss/stage/"
 # Signing in and out, and one's own password, change nothing in the league.
 NOT_WRITING = {"login", "logout", "admin:logout", "admin:password_change"}
+NOT_WRITING.add("play_tv")  # It only gives the TV its cookie.
 
 
 @dataclass
@@ -30,6 +42,7 @@ class Walk:
     adds: bool = False  # Two people's sendings are two things, so neither is stale.
     page: str | Callable = ""  # The form's route or address, if it is not the same.
     first: Callable = lambda: None
+    phone: Callable | None = None  # Gives the player's phone that sends it, from two tabs.
 
 
 def spring():
@@ -281,4 +294,45 @@ ADMIN = [
     ),
 ]
 
-WALKS = [*NIGHT, *FIELD, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]
+
+def opened():
+    return codes.open_night(spring(), by=BY)
+
+
+def dario():
+    return phone_of("Dario", spring())
+
+
+def scanned():
+    phone = Client()
+    phone.post(reverse("play_scan"), {"code": opened().code})
+    return phone
+
+
+def claimed():
+    dario()
+    scanned().post(reverse("play_name"), {"who": player("Dario").pk})
+
+
+def end_it():
+    codes.end_night(opened(), by=BY)
+
+
+def personal_link():
+    return {"code": links.make(opened(), player("Dario"), by=BY)}
+
+
+JOINING = [
+    Walk("open_night", ["Open the night"], page="tonight", first=end_it, adds=True),
+    Walk("open_bracket_night", ["Open the night"], page="run_bracket", first=end_it, adds=True),
+    Walk("night_code", ["Replace the code"], other={"do": "end"}),
+    Walk("night_names", ["Release"], first=dario, adds=True),
+    Walk("answer_claim", ["Yes, it is them"], page="night_names", first=claimed),
+    Walk("play_scan", ["Go in"], lambda: {"code": opened().code}, adds=True, phone=Client),
+    Walk("play_link", ["Use this phone"], personal_link, phone=Client),
+    Walk("play_name", ["Join"], {"name": "Zz Quill"}, {"name": "Xanthe"}, phone=scanned),
+    Walk("play_welcome", ["Check in"], adds=True, phone=dario),
+    Walk("play_not_me", ["I am not"], page="play_welcome", adds=True, phone=dario),
+]
+
+WALKS = [*JOINING, *NIGHT, *FIELD, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]
