@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.messages.storage.base import BaseStorage
 from django.contrib.messages.storage.cookie import CookieStorage
@@ -12,6 +11,8 @@ from django.contrib.messages.storage.fallback import FallbackStorage
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse
+
+from league.saving.sending import is_from_a_player
 
 RENEWED = "renewed_at"
 DAY = 24 * 3600
@@ -42,5 +43,4 @@ class RenewingSessions(SessionMiddleware):
 
 def message_storage(request: HttpRequest) -> BaseStorage:
     """Messages that overflow their cookie go to a session, which a player's phone never has."""
-    is_phone = request.path.startswith(settings.PHONES_PATH)
-    return CookieStorage(request) if is_phone else FallbackStorage(request)
+    return CookieStorage(request) if is_from_a_player(request) else FallbackStorage(request)

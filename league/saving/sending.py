@@ -8,6 +8,7 @@ from functools import cached_property, wraps
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render, resolve_url
@@ -95,14 +96,20 @@ def what_was_saved(receipt: Receipt) -> str:
     return _("Already saved. %(what)s: %(detail)s.") % {"what": words.what, "detail": detail}
 
 
+def is_from_a_player(request: HttpRequest) -> bool:
+    return request.path.startswith(settings.PHONES_PATH)
+
+
 def _told_of(receipt: Receipt, request: HttpRequest) -> str:
-    """The history is for those who are signed in."""
-    return what_was_saved(receipt) if request.user.is_authenticated else _("Already saved.")
+    """A player may not read the history."""
+    return _("Already saved.") if is_from_a_player(request) else what_was_saved(receipt)
 
 
 def _answer_from(receipt: Receipt, sending: Sending) -> HttpResponse:
     request = sending.request
-    if receipt.entered == sending.entered:
+    # A new helper is told which account was made, on the page where they can sign in to it.
+    is_new_helper = not (request.user.is_authenticated or is_from_a_player(request))
+    if receipt.entered == sending.entered or is_new_helper:
         messages.success(request, _told_of(receipt, request))
         return go_to(request, receipt.next_page)
     context = {"saved": _told_of(receipt, request), "link": receipt.link, "differs": True}

@@ -20,6 +20,7 @@ from tests.leaguenight import call_writes as call_writes
 from tests.leaguenight import field_writes as field_writes
 from tests.leaguenight import live_writes as live_writes
 from tests.leaguenight import own_writes as own_writes
+from tests.leaguenight import phone_writes as phone_writes
 from tests.leaguenight import stage_writes as stage_writes
 from tests.leaguenight import weekly_writes as weekly_writes
 from tests.leaguenight.test_every_form import address as address
@@ -68,9 +69,10 @@ def test_no_sequence_of_writes_leaves_a_page_stale(club, run):
 @pytest.mark.skipif(not IS_LONG, reason="Takes minutes. Set CI to run it.")
 @pytest.mark.parametrize("walk", WALKS, ids=lambda walk: f"{walk.route}, {walk.buttons[-1]}")
 def test_no_form_leaves_a_page_stale(organizer, walk, address):
-    form = filled_in(organizer, walk, address, given(walk.entered))
+    sender = walk.phone() if walk.phone else organizer
+    form = filled_in(sender, walk, address, given(walk.entered))
     spectators = Spectators()
-    save(organizer, form)
+    save(sender, form)
     spectators.require_fresh(walk.route)
 
 

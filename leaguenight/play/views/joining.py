@@ -32,7 +32,7 @@ GUEST = "guest-"
 class NameForm(SavingForm):
     who = forms.CharField(required=False, max_length=30)
     name = forms.CharField(
-        label=gettext_lazy("Not on the list? Type your name"),
+        label=gettext_lazy("New? Type your name"),
         required=False,
         max_length=names.MAX_LENGTH,
     )

@@ -1,0 +1,245 @@
+"""From the scan to being checked in, and every way in which a phone's access ends."""
+
+import io
+from datetime import timedelta
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.test import Client
+
+from league.actions import nights, players
+from league.models import Change, Player, Receipt
+from league.models.table import this_night
+from leaguenight import backup, lanes
+from leaguenight.play.actions import codes, limits, links, phones
+from leaguenight.play.models import OpenNight, PersonalLink, Phone
+from leaguenight.play.views.access import COOKIE
+from tests.factories import BracketFactory, SeasonFactory, TableFactory, crowd, phone_of, player
+from tests.forms import form_on, send
+from tests.helpers import HTMX, changes_nothing, words
+
+BY = "A test"
+
+
+@pytest.fixture
+def night(season):
+    TableFactory(season=season, places="Ada Bram Cleo Dario")
+    return codes.open_night(season, by=BY)
+
+
+def scan(night, phone=None):
+    phone = phone or Client()
+    phone.page = send(phone, form_on(phone.get("/play/in/"), "Go in"), code=night.code)
+    return phone
+
+
+def choose(phone, **entered):
+    return phone.post("/play/name/", entered, follow=True)
+
+
+def playing_as(phone):
+    visit = phones.visit_of(Phone.with_secret(phone.cookies[COOKIE].value))
+    return visit.player.name if visit else None
+
+
+def here(night):
+    return sorted(night.season.check_ins.values_list("player__name", flat=True))
+
+
+def test_a_player_taps_their_name_or_types_one_and_makes_no_session(night):
+    ada, newcomer = scan(night), scan(night)
+    send(ada, form_on(ada.page, "Check in"), who=player("Ada").pk)
+    send(newcomer, form_on(newcomer.page, "Join"), name="Quill")
+    assert [playing_as(ada), playing_as(newcomer)] == here(night) == ["Ada", "Quill"]
+    assert not Session.objects.exists()
+
+
+def test_the_code_can_be_typed_loosely_and_a_wrong_one_is_told(night, client):
+    assert "not tonight's" in words(client.post("/play/in/", {"code": night.screen_code}))
+    assert not Phone.objects.exists()
+    typed = f" {night.code[:4]}-{night.code[4:]}".lower().replace("o", "0")
+    assert "Who are you?" in words(client.post("/play/in/", {"code": typed}, follow=True))
+
+
+def test_a_phone_is_remembered_for_next_week_but_needs_its_code(night):
+    ada = phone_of("Ada", night.season)
+    OpenNight.objects.update(night=this_night() - timedelta(days=7))
+    tonight = codes.open_night(night.season, by=BY)
+    assert playing_as(ada) is None
+    send(ada, form_on(scan(tonight, ada).page, "Check in"))
+    assert here(tonight) == ["Ada"]
+
+
+@pytest.mark.parametrize("was_here", [False, True])
+def test_not_me_takes_back_only_its_own_check_in(night, was_here):
+    if was_here:
+        nights.check_in(night.season, player("Ada"), "here", by=BY)
+    choose(phone := scan(night), who=player("Ada").pk)
+    assert "Who are you?" in words(phone.post("/play/not-me/", follow=True))
+    assert (playing_as(phone), here(night)) == (None, ["Ada"] * was_here)
+
+
+def test_a_typed_name_that_is_like_one_on_the_list_is_asked_about(night):
+    phone = scan(night)
+    with changes_nothing():
+        assert "That name is on the list" in words(choose(phone, name="ada"))
+        asked = choose(phone, name="Darío")
+    send(phone, form_on(asked, "No, I am new"))
+    assert playing_as(phone) == "Darío"
+
+
+def test_names_of_another_private_season_are_not_shown(night):
+    TableFactory(season=SeasonFactory(is_public=False), places="Hush Mum Quiet Still")
+    TableFactory(season=SeasonFactory(), places="Ada Bram Cleo Famous")
+    players.merge(player("Alias"), player("Quiet"), by=BY)
+    phone = scan(night)
+    assert "Famous" in phone.page.text
+    answers = [phone.page, phone.get("/play/name/?q=hus"), choose(phone, who=player("Hush").pk)]
+    answers += [choose(scan(night), name=name) for name in ("hush", "Húsh", "Alias")]
+    assert not any(name in answer.text for answer in answers for name in ("Hush", "Quiet"))
+    choose(phone, name="Mum")
+    assert playing_as(phone) == "Mum"
+
+
+def test_a_long_list_is_searched(night):
+    crowd(night.season, 450)
+    phone = scan(night)
+    assert phone.page.text.count('name="who"') < 150
+    assert "Guest 449" in phone.get("/play/name/?q=449").text
+
+
+@pytest.mark.parametrize(("button", "holders"), [("Yes", [None, "Ada"]), ("No", ["Ada", None])])
+def test_a_held_name_needs_the_organizers_yes(night, scorekeeper, button, holders):
+    old, new = phone_of("Ada", night.season), scan(night)
+    assert "the organizer must say yes" in words(choose(new, who=player("Ada").pk))
+    assert new.get("/play/answer/", headers=HTMX).status_code == 304
+    assert (playing_as(new), here(night)) == (None, [])
+    send(scorekeeper, form_on(scorekeeper.get(f"/organize/nights/{night.pk}/names/"), button))
+    assert [playing_as(old), playing_as(new)] == holders
+    assert new.get("/play/answer/", headers=HTMX)["HX-Redirect"] == "/play/"
+    assert here(night) == ["Ada"] * (button == "Yes")
+
+
+def test_a_personal_link_works_once_and_only_its_digest_is_kept(night, scorekeeper):
+    old, new, late = phone_of("Ada", night.season), Client(), Client()
+    page = scorekeeper.get(f"/organize/nights/{night.pk}/names/")
+    secret = send(scorekeeper, form_on(page, "Link Ada")).context["qr_url"].split("#")[1]
+    kept = [list(model.objects.values()) for model in (PersonalLink, Receipt, Change)]
+    assert secret not in str(kept)
+    new.post("/play/link/", {"code": secret})
+    assert "has been used" in words(late.post("/play/link/", {"code": secret}))
+    assert [playing_as(phone) for phone in (old, new, late)] == [None, "Ada", None]
+
+
+def test_taking_a_guests_name_makes_them_that_player(night):
+    bracket = BracketFactory(entrants=["Ada", "Visitor"], is_public=False)
+    phone = scan(codes.open_night(bracket, by=BY))
+    assert "Bram" not in phone.page.text
+    guest = bracket.entrants.get(guest_name="Visitor")
+    choose(phone, who=f"guest-{guest.pk}")
+    assert bracket.entrants.get(pk=guest.pk).player.name == playing_as(phone) == "Visitor"
+
+
+def restore(night):
+    backup.write(file := io.BytesIO())
+    file.seek(0)
+    backup.restore(file, replace=True, by=BY)
+
+
+ENDINGS = {
+    "ended": lambda night: codes.end_night(night, by=BY),
+    "replaced": lambda night: codes.replace_code(night, by=BY),
+    "released": lambda night: phones.release(player("Ada"), by=BY),
+    "anonymized": lambda night: players.anonymize(player("Ada"), by=BY),
+    "restored": restore,
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_access_ends(night, ending):
+    ada, secret = phone_of("Ada", night.season), links.make(night, player("Ada"), by=BY)
+    form = form_on(ada.get("/play/welcome/"), "Check in")
+    ENDINGS[ending](night)
+    with changes_nothing():
+        assert "Nothing was saved" in words(send(ada, form))
+        assert "has been used" in words(Client().post("/play/link/", {"code": secret}))
+    assert ada.get("/play/", headers=HTMX)["HX-Redirect"] == "/play/"
+    assert ("Who are you?" in words(scan(night).page)) == (ending in ("released", "anonymized"))
+
+
+def test_a_phone_follows_a_rename_a_merge_and_its_undoing(night):
+    phone = phone_of("Addy", night.season)
+    players.rename(player("Addy"), "Addie", by=BY)
+    assert playing_as(phone) == "Addie"
+    merge = players.merge(player("Addie"), player("Ada"), by=BY)
+    assert playing_as(phone) == "Ada"
+    players.undo_merge(merge, by=BY)
+    assert playing_as(phone) == "Addie"
+
+
+def test_a_phone_does_not_keep_an_unused_player(night):
+    phone = phone_of("Passing", night.season)
+    players.delete_unused(Player.objects.filter(name="Passing"))
+    assert playing_as(phone) is None
+
+
+def test_a_phone_may_add_and_ask_for_only_so_many_names(night):
+    adder, asker = scan(night), scan(night)
+    for name in ["Kit", "Lorenzo", "Mo", "Nadia", "Oz"]:
+        choose(adder, name=name, new=name)
+        adder.post("/play/not-me/")
+        phone_of(name, night.season)
+        choose(asker, who=player(name).pk)
+    with changes_nothing():
+        assert "has added 5 names" in words(choose(adder, name="Quill"))
+        assert "has asked for 5 names" in words(choose(asker, who=player("Kit").pk))
+    assert playing_as(scan(night)) is None
+    choose(adder, who=player("Ada").pk)
+    assert playing_as(adder) == "Ada"
+
+
+def test_a_night_lets_in_only_so_many_phones_until_its_code_is_replaced(night):
+    scan(night)
+    night.tallies.update(count=limits.NEW_PHONES.a_night)
+    assert "has let in 5000 phones" in words(scan(night).page)
+    codes.replace_code(night, by=BY)
+    assert "Who are you?" in words(scan(OpenNight.objects.get()).page)
+
+
+def test_a_resend_shows_a_phone_nothing_of_the_history(night):
+    phone = scan(night)
+    form = form_on(phone.page, "Join")
+    send(phone, form, name="Quill")
+    changed = words(send(phone, form, name="Xanthe"))
+    assert "Already saved. What you have changed since then was not saved." in changed
+
+
+@pytest.mark.parametrize("of_bracket", [False, True])
+def test_the_tv_shows_a_private_night_and_its_code_until_its_link_is_replaced(db, of_bracket):
+    host = BracketFactory(is_public=False) if of_bracket else SeasonFactory(is_public=False)
+    night, tv = codes.open_night(host, by=BY), Client()
+    assert "not tonight's code for the TV" in words(tv.post("/play/tv/", {"code": night.code}))
+    tv.post("/play/tv/", {"code": night.screen_code})
+    codes.replace_code(night, by=BY)
+    night.refresh_from_db()
+    page = tv.get("/play/screen/")
+    assert night.code in page.text.replace("-", "")
+    assert "no-store" in page["Cache-Control"]
+    codes.replace_code(night, by=BY, screen_too=True)
+    assert tv.get("/play/screen/").url == "/play/tv/"
+
+
+def test_no_public_page_has_a_code(night, client):
+    for path in ["/", "/play/", "/play/tv/", "/seasons/spring/", "/seasons/spring/screen/"]:
+        text = client.get(path).text.replace("-", "")
+        assert night.code not in text
+        assert night.screen_code not in text
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_phones_do_not_share_the_organizers_threads(method):
+    asked = {"REQUEST_METHOD": method, "HTTP_COOKIE": "sessionid=1"}
+    phone, organizer = (
+        lanes.lane_for(asked | {"PATH_INFO": at}) for at in ("/play/", "/organize/")
+    )
+    assert phone is not organizer
