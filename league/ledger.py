@@ -133,7 +133,7 @@ class Differences:
         for seat, result in zip(seats, results, strict=False):
             if working_of(seat) != result:
                 self.results.append((*result, id_of(seat)))
-        if len(self.results) > found:
+        if working != table or len(self.results) > found:
             self.players.update(map(player_of, seats))
 
     def compare_standings(
@@ -150,7 +150,10 @@ class Differences:
             totals = due.pop(player, None)
             if totals == tuple(stored):
                 continue
-            self.players.add(player)
+            if totals and totals[:-1] == tuple(stored[:-1]):
+                self.stamps.add(stamps.rank(player))
+            else:
+                self.players.add(player)
             if totals is None:
                 self.stray_standings.append(standing_id)
             else:

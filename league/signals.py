@@ -128,10 +128,9 @@ def result_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
         stored = _stored(instance)
         for table in Table.objects.filter(pk__in=[instance.table_id, stored and stored.table_id]):
             _touch(table)
-            if stored and (stored.table_id, stored.player_id) != (
-                instance.table_id,
-                instance.player_id,
-            ):
+            seat = instance.table_id, instance.player_id
+            is_moved = stored and (stored.table_id, stored.player_id) != seat
+            if is_moved or (not stored and table.status == Table.Status.OPEN):
                 move(table.stamps())
 
 

@@ -19,8 +19,18 @@ def past(slug: str) -> str:
 
 
 def player(pk: int) -> str:
-    """Their results, tablemates and ranks, in any season."""
+    """Their results, tablemates and points, in any season."""
     return f"player {pk}"
+
+
+def rank(pk: int) -> str:
+    """Their rank, when it is moved by other players' results."""
+    return f"rank {pk}"
+
+
+def presence(pk: int) -> str:
+    """Whether they are here tonight, or sitting out."""
+    return f"presence {pk}"
 
 
 def bracket(slug: str) -> str:

@@ -390,4 +390,4 @@ class CheckIn(Stored):
         constraints = [models.UniqueConstraint("season", "night", "player", name="one_check_in")]
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_WRITE]
+        return [stamps.presence(self.player_id)]

@@ -155,7 +155,7 @@ def _line(season: Season, player: Player) -> Line:
 
 
 def _the_player(slug: str, pk: int) -> list[str]:
-    return [stamps.player(pk), stamps.past(slug), stamps.ANY_BRACKET]
+    return [stamps.player(pk), stamps.rank(pk), stamps.past(slug), stamps.ANY_BRACKET]
 
 
 @public(_the_player, reads=["page"])

@@ -21,3 +21,4 @@ LINK_USED = Phrase("personal_link.used", gettext_noop("A phone used the link for
 SCREEN_REPLACED = Phrase(
     "screen.replaced", gettext_noop("Replaced the TV's link and tonight's code for %(host)s")
 )
+TABLE_STARTED = Phrase("table.started", gettext_noop("%(player)s started a table"))

@@ -87,7 +87,7 @@
     const { elt, headers } = event.detail;
     if (elt.closest("[data-slow]")) event.detail.timeout = 0;
     if (!isLive(elt)) return;
-    if (document.hidden) event.preventDefault();
+    if (document.hidden && !("evenHidden" in elt.dataset)) event.preventDefault();
     headers["If-None-Match"] = elt.dataset.live;
   });
 

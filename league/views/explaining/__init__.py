@@ -27,6 +27,9 @@ class Explainer(Protocol):
     ) -> dict[str, Any]:
         """The context of `player.html`, and `sums` by table. `shown` is each table's results."""
 
+    def by_place(self, season: Season, table: Table, seats: int) -> dict[str, Any]:
+        """The context of `by_place.html`: what each place would pay. `table` may be unsaved."""
+
     def dropped(self, season: Season, tables: Sequence[Table]) -> set[int]:
         """The ids of those of these tables' results that no longer count."""
 

@@ -203,3 +203,14 @@ def of_rules(season: Season) -> dict[str, Any]:
             example.append(Seat(result, _written(season, worked)))
     runs = _place_runs(season)
     return {"paid_seats": example, "players": players, "place_runs": runs, **_in_words(season)}
+
+
+def by_place(season: Season, table: Table, seats: int) -> dict[str, Any]:
+    context = _in_words(season) | {"multiplier": table.multiplier, "pays": []}
+    if not season.needs_scores:
+        payer, shown = Payer(season.rules), range(min(seats, EXAMPLE_SEATS))
+        with suppress(own_points.Unpayable):  # A formula may need someone to have rebought.
+            sums = payer.sums(range(1, seats + 1), None, table.multiplier, shown)
+            context["pays"] = list(enumerate((worked.payout for worked in sums), 1))
+        context["needs_details"] = payer.needs_details
+    return context

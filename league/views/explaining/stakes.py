@@ -153,3 +153,10 @@ def of_rules(season: Season) -> dict[str, Any]:
         for seats in sorted({*allowed[: MOST_LISTED - 1], allowed[-1]})
     ]
     return {"sizes": sizes, "working": worked, "paid_seats": worked.seats}
+
+
+def by_place(season: Season, table: Table, seats: int) -> dict[str, Any]:
+    if table.stake is None:
+        return {}
+    pays = list(enumerate(scoring.payouts(table.stake, seats), 1))
+    return {"pays": pays if seats <= 8 else [*pays[:4], *pays[-4:]], "stake": table.stake}

@@ -1,0 +1,117 @@
+"""One player's night, read as their page asks for it."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from league import ladder
+from league.models import Result, Table
+from league.views import explaining
+from leaguenight.play.actions import playing
+from leaguenight.play.actions.phones import Visit
+from leaguenight.play.views.whereabouts import Mate, Whereabouts
+
+
+class Call(NamedTuple):
+    """Somewhere to be now. A phone rings when the key is new to it."""
+
+    key: str
+    words: str
+
+
+class Rank(NamedTuple):
+    now: int | None
+    before: int | None  # Going into tonight.
+    hundredths: int
+
+    @property
+    def climbed(self) -> int:
+        return self.before - self.now if self.before and self.now else 0
+
+
+class MyNight:
+    def __init__(self, visit: Visit, where: Whereabouts) -> None:
+        self.player, self.night, self.season = visit.player, visit.night, visit.night.season
+        self.field, self.brackets = where
+
+    @cached_property
+    def presence(self) -> str:
+        return playing.presence(self.season, self.player) if self.season else ""
+
+    @cached_property
+    def _seats(self) -> list[Result]:
+        if not self.season:
+            return []
+        seats = self.player.results.filter(table__season=self.season, table__night=self.night.night)
+        return list(seats.select_related("table").order_by("table__played_at", "table"))
+
+    @cached_property
+    def table(self) -> Table | None:
+        """The latest that is still being played."""
+        tables = [seat.table for seat in self._seats if seat.table.status == Table.Status.OPEN]
+        return tables[-1] if tables else None
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return [seat for seat in self._seats if seat.table.status == Table.Status.FINISHED]
+
+    @cached_property
+    def mates(self) -> list[Mate]:
+        """Everyone at their table, in the order of their seats."""
+        if not self.table:
+            return self.field.mates if self.field else []
+        seated = self.table.results.order_by("id").values_list("player__name", "player")
+        return [Mate(seat, name, player) for seat, (name, player) in enumerate(seated, 1)]
+
+    @property
+    def seat(self) -> int | None:
+        return next((mate.seat for mate in self.mates if mate.player == self.player.pk), None)
+
+    @property
+    def table_title(self) -> str:
+        if self.table:
+            return self.table.title
+        if self.field and self.field.chair:
+            return _("Table %(number)s") % {"number": self.field.chair.table}
+        return ""
+
+    @cached_property
+    def worth(self) -> dict[str, Any]:
+        if not self.season or not self.mates or (self.table and self.table.is_final):
+            return {}
+        seats = self.field.entered if self.field and not self.table else len(self.mates)
+        if not self.season.rules.allows(seats):
+            return {}
+        return explaining.of(self.season).by_place(self.season, self.table or Table(), seats)
+
+    @cached_property
+    def rank(self) -> Rank | None:
+        """A private season's standings are not tonight's, so a phone is not shown them."""
+        if not self.season or not self.season.is_public:
+            return None
+        standings = self.season.standings.filter(player=self.player)
+        if not (standing := standings.values_list("rank", "hundredths").first()):
+            return None
+        earlier = self.season.evenings.filter(night__lt=self.night.night).order_by("-night")
+        packed = earlier.values_list("ladder", flat=True).first()
+        now, hundredths = standing
+        return Rank(now, ladder.rank_in(bytes(packed or b""), self.player.pk), hundredths)
+
+    @cached_property
+    def call(self) -> Call | None:
+        if self.table:
+            return Call(f"table {self.table.pk}", self.table_title)
+        if self.field and self.field.chair:
+            key = f"field {self.field.field} {self.field.chair.table} {self.field.since}"
+            return Call(key, self.table_title)
+        for entry in self.brackets:
+            if (match := entry.match) and match.is_on:
+                key = f"match {entry.bracket} {match.round} {match.version} {match.station}"
+                return Call(key, match.station or _("Play %(name)s") % {"name": match.opponent})
+        return None
+
+    @property
+    def is_idle(self) -> bool:
+        """In nothing that says where they are."""
+        return not (self.call or any(entry.is_in for entry in self.brackets))

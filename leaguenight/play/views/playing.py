@@ -1,0 +1,96 @@
+"""The forms on /play/ that are not reports."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from league import names
+from league.actions.tonight import Night
+from league.errors import Refused
+from league.saving import SavingForm, go_to, refusals_on, saving
+from league.saving.sending import Gone
+from league.views.responses import form_page
+from leaguenight.play.actions import playing
+from leaguenight.play.actions.phones import Visit
+from leaguenight.play.views.access import player_page
+
+SAID = {
+    "here": gettext_lazy("You are back in."),
+    "sitting out": gettext_lazy("You are sitting out."),
+    "away": gettext_lazy("You are checked out."),
+}
+
+
+class PresenceForm(SavingForm):
+    presence = forms.ChoiceField(choices=[(state, state) for state in playing.PRESENCES])
+
+
+class WithdrawForm(SavingForm):
+    bracket = forms.IntegerField(min_value=1, max_value=2**31)
+
+
+class OwnTableForm(SavingForm):
+    others = forms.TypedMultipleChoiceField(
+        coerce=int,
+        error_messages={
+            "required": gettext_lazy("Choose who is playing with you."),
+            "invalid_choice": gettext_lazy(
+                "One of these players is no longer free. Look at the names again."
+            ),
+        },
+    )
+
+    def __init__(self, *args: Any, free: list[tuple[int, str]]) -> None:
+        super().__init__(*args)
+        self.fields["others"].choices = free  # type: ignore[attr-defined]
+
+
+def _back_unsaved(request: HttpRequest, form: SavingForm) -> HttpResponse:
+    if form.errors:
+        unread = _("Nothing was changed, because that tap could not be read. Try again.")
+        messages.warning(request, " ".join(map(str, form.non_field_errors())) or unread)
+    return go_to(request, reverse("play"))
+
+
+@player_page
+def presence(request: HttpRequest, visit: Visit) -> HttpResponse:
+    form = PresenceForm(request.POST or None)
+    if form.is_valid():
+        wanted = form.cleaned_data["presence"]
+        with refusals_on(form), saving(request, form) as done:
+            playing.set_presence(visit, wanted, form.cleaned_data["version"])
+            return done(str(SAID[wanted]), "play")
+    return _back_unsaved(request, form)
+
+
+@player_page
+def withdraw(request: HttpRequest, visit: Visit) -> HttpResponse:
+    form = WithdrawForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form), saving(request, form) as done:
+            playing.withdraw(visit, form.cleaned_data["bracket"])
+            return done(_("You have left the bracket."), "play")
+    return _back_unsaved(request, form)
+
+
+@player_page
+def own_table(request: HttpRequest, visit: Visit) -> HttpResponse:
+    season = visit.night.season
+    if not season or not season.players_start_tables:
+        raise Gone(_("Tonight, the organizer decides who plays whom."), reverse("play"))
+    night = Night(season)
+    if visit.player.pk not in night.free:
+        raise Gone(_("To start a table, you must be checked in and free."), reverse("play"))
+    free = [(pk, night.name_of[pk]) for pk in night.free if pk != visit.player.pk]
+    form = OwnTableForm(request.POST or None, free=sorted(free, key=lambda it: names.bare(it[1])))
+    if form.is_valid():
+        with refusals_on(form), saving(request, form) as done:
+            table = playing.start_table(visit, form.cleaned_data["others"])
+            return done(_("%(table)s is yours.") % {"table": table.title}, "play")
+    context = {"form": form, "fewest": season.min_seats - 1, "most": season.max_seats - 1}
+    return form_page(request, "play/own_table.html", context)
