@@ -4,6 +4,7 @@ A poll's time is counted from when it was due, so a queue in front of it counts 
 """
 
 import asyncio
+import gzip
 import math
 import re
 import resource
@@ -31,6 +32,8 @@ def failures(timings):
 
 
 class Phone:
+    on_page = None  # For a phone that reads what it is sent.
+
     def __init__(self, path, cookies=None):
         self.path, self.stream = path, None
         self.headers = {"HX-Request": "true", "Accept-Encoding": "gzip"}
@@ -51,12 +54,15 @@ class Phone:
         head = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1")
         status = int(head.split()[1])
         headers = {name.lower(): value for name, value in HEADER.findall(head)}
+        body = b""
         if status != 304 and "transfer-encoding" in headers:
             while size := int(await reader.readline(), 16):
-                await reader.readexactly(size + 2)
+                body += (await reader.readexactly(size + 2))[:-2]
             await reader.readline()
         elif status != 304:
-            await reader.readexactly(int(headers["content-length"]))
+            body = await reader.readexactly(int(headers["content-length"]))
+        if body and self.on_page:
+            self.on_page(gzip.decompress(body) if "content-encoding" in headers else body)
         if "etag" in headers:
             self.headers["If-None-Match"] = headers["etag"]
         return status
@@ -84,15 +90,16 @@ class Phone:
 class Crowd:
     """Entering it runs the first, cold round of polls, which is not counted."""
 
-    def __init__(self, port, phones):
+    def __init__(self, port, phones, every=EVERY):
+        self.every = every
         self.port, self.phones, self.runner = port, phones, asyncio.Runner()
         dice = Random(0)
-        self.offsets = {phone: dice.uniform(0, EVERY) for phone in phones}
+        self.offsets = {phone: dice.uniform(0, every) for phone in phones}
 
     def __enter__(self):
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, len(self.phones) + 500), hard))
-        polls, _ = self.runner.run(self._watch(EVERY, [], WARM_UP_PATIENCE))
+        polls, _ = self.runner.run(self._watch(self.every, [], WARM_UP_PATIENCE))
         assert not failures(polls), [poll for poll in polls if poll.status != 200][:5]
         return self
 
@@ -113,7 +120,7 @@ class Crowd:
             due = start + self.offsets[phone]
             while due < start + seconds:
                 polls.append(await phone.poll(self.port, due, patience))
-                due += EVERY
+                due += self.every
 
         async def begin(second, job):
             await asyncio.sleep(start + second - loop.time())

@@ -37,6 +37,7 @@ class WithdrawForm(SavingForm):
 class OwnTableForm(SavingForm):
     others = forms.TypedMultipleChoiceField(
         coerce=int,
+        widget=forms.CheckboxSelectMultiple,
         error_messages={
             "required": gettext_lazy("Choose who is playing with you."),
             "invalid_choice": gettext_lazy(

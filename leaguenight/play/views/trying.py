@@ -1,0 +1,24 @@
+"""The demo's way onto /play/."""
+
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from league.saving import SavingForm, refusals_on, saving
+from league.views.organize.forms import posted
+from leaguenight.play.actions import trying
+from leaguenight.play.views.access import open_page, remember
+from leaguenight.play.views.doors import secret_of
+
+
+@open_page
+def try_playing(request: HttpRequest) -> HttpResponseBase:
+    form, secret = SavingForm(posted(request)), secret_of(request)
+    if form.is_valid():
+        with refusals_on(form), saving(request, form) as done:
+            said = _("In this demo you are %(player)s.") % {"player": trying.try_it(secret)}
+            remember(response := done(said, "play"), secret)
+            return response
+    page = render(request, "play/try.html", {"form": form, "season": trying.season_to_try()})
+    remember(page, secret)
+    return page
