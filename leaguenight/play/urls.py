@@ -1,10 +1,14 @@
 from django.urls import path
 
-from leaguenight.play.views import doors, hosting, joining, page, screen
+from leaguenight.play.views import doors, hosting, joining, page, playing, screen, trying
 
 # A phone's cookie is sent only under /play/.
 urlpatterns = [
     path("play/", page.play, name="play"),
+    path("play/presence/", playing.presence, name="play_presence"),
+    path("play/withdraw/", playing.withdraw, name="play_withdraw"),
+    path("play/table/", playing.own_table, name="play_own_table"),
+    path("play/try/", trying.try_playing, name="play_try"),
     path("play/in/", doors.scan, name="play_scan"),
     path("play/link/", doors.personal_link, name="play_link"),
     path("play/tv/", doors.tv, name="play_tv"),

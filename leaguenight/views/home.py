@@ -14,6 +14,7 @@ from league.views import live
 from league.views.access import visible
 from league.views.caching import any_write, public
 from league.views.responses import is_htmx
+from leaguenight.play.actions.trying import season_to_try
 
 LEADERS = 3
 
@@ -50,6 +51,7 @@ def home(request: HttpRequest) -> HttpResponse:
             (season, leaders[season.pk][:LEADERS], champions[season.pk]) for season in seasons
         ],
         "brackets": visible(request, Bracket).annotate(size=Count("entrants")).order_by("-id"),
+        "may_try_playing": bool(season_to_try()),
     }
     return render(request, "home.html", context | tonight)
 

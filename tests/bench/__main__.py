@@ -11,7 +11,17 @@ from django.core.management import call_command
 
 from tests import needs
 
-PARTS = ["points", "brackets", "swiss", "serving", "night", "players", "growth", "seating", "crashes"]
+PARTS = [
+    "points",
+    "brackets",
+    "swiss",
+    "serving",
+    "night",
+    "players",
+    "growth",
+    "seating",
+    "crashes",
+]
 
 if not needs.SHARED.exists():
     sys.exit("The benchmark needs the real results in ../shared.")

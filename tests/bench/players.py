@@ -40,7 +40,7 @@ def check_in(visitor, code, player, due):
     """Every request from the scan to their own page."""
     time.sleep(max(0, due - time.perf_counter()))
     try:
-        visitor.ask("/play/scan/", hidden_fields(visitor.ask("/play/scan/")) | {"code": code})
+        visitor.ask("/play/in/", hidden_fields(visitor.ask("/play/in/")) | {"code": code})
         visitor.ask("/play/welcome/"), visitor.ask("/play/")
         visitor.ask("/play/name/", hidden_fields(visitor.ask("/play/name/")) | {"who": player})
         is_in = "You are checked in" in visitor.ask("/play/").text

@@ -48,6 +48,9 @@ ONLY_POST += ["open_night", "open_bracket_night", "answer_claim", "play_not_me"]
 PUBLIC += ["play", "play_scan", "play_link", "play_tv"]
 # A phone that is in tonight's game, as Dario. Anyone else is sent to /play/.
 PLAYER = ["play_welcome"]
+PLAYER += ["play_presence", "play_withdraw", "play_own_table"]
+ONLY_POST += ["play_presence", "play_withdraw"]
+PUBLIC += ["play_try"]
 # For a phone that has scanned and has no name yet, and for the TV.
 ON_THE_WAY_IN = ["play_name", "play_answer", "play_not_me", "play_screen"]
 FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"]
@@ -67,7 +70,7 @@ def routes(resolver=None, namespace="", outer=()):
 
 def addresses():
     """Makes the league, and gives an address for each route but the admin's."""
-    season = SeasonFactory(slug="spring", playoff_size=2)
+    season = SeasonFactory(slug="spring", playoff_size=2, players_start_tables=True)
     for night, order in enumerate([(1, 2, 3, 4), (3, 1, 1, 4)]):
         places = dict(zip(AWKWARD_NAMES, order, strict=True))
         table = TableFactory(season=season, played_at=day(night), places=places)

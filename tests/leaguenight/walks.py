@@ -335,4 +335,27 @@ JOINING = [
     Walk("play_not_me", ["I am not"], page="play_welcome", adds=True, phone=dario),
 ]
 
-WALKS = [*JOINING, *NIGHT, *FIELD, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]
+
+def all_four_come():
+    for person in spring().tables.first().seats:
+        nights.check_in(spring(), person.player, "here", by=BY)
+
+
+def the_others():
+    return {"others": [pk for pk in Night(spring()).free if pk != player("Dario").pk]}
+
+
+def only_the_demo():
+    Bracket.objects.update(is_demo=True)
+    Season.objects.update(is_demo=True, slug="demo")
+    Player.objects.update(is_demo=True)
+
+
+PLAYING = [
+    Walk("play_presence", ["Come back in"], page="play", phone=dario),
+    Walk("play_withdraw", ["Withdraw"], page="play", phone=dario),
+    Walk("play_own_table", ["Start"], the_others, first=all_four_come, phone=dario),
+    Walk("play_try", ["Take a seat"], first=only_the_demo, adds=True, phone=Client),
+]
+
+WALKS = [*JOINING, *PLAYING, *NIGHT, *FIELD, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]

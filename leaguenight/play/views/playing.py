@@ -8,12 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
 
 from league import names
 from league.actions.tonight import Night
-from league.errors import Refused
 from league.saving import SavingForm, go_to, refusals_on, saving
 from league.saving.sending import Gone
+from league.views.organize.forms import posted
 from league.views.responses import form_page
 from leaguenight.play.actions import playing
 from leaguenight.play.actions.phones import Visit
@@ -52,15 +53,15 @@ class OwnTableForm(SavingForm):
 
 
 def _back_unsaved(request: HttpRequest, form: SavingForm) -> HttpResponse:
-    if form.errors:
-        unread = _("Nothing was changed, because that tap could not be read. Try again.")
-        messages.warning(request, " ".join(map(str, form.non_field_errors())) or unread)
+    unread = _("Nothing was changed, because that tap could not be read. Try again.")
+    messages.warning(request, " ".join(map(str, form.non_field_errors())) or unread)
     return go_to(request, reverse("play"))
 
 
 @player_page
+@require_POST
 def presence(request: HttpRequest, visit: Visit) -> HttpResponse:
-    form = PresenceForm(request.POST or None)
+    form = PresenceForm(request.POST)
     if form.is_valid():
         wanted = form.cleaned_data["presence"]
         with refusals_on(form), saving(request, form) as done:
@@ -70,8 +71,9 @@ def presence(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 @player_page
+@require_POST
 def withdraw(request: HttpRequest, visit: Visit) -> HttpResponse:
-    form = WithdrawForm(request.POST or None)
+    form = WithdrawForm(request.POST)
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             playing.withdraw(visit, form.cleaned_data["bracket"])
@@ -85,13 +87,13 @@ def own_table(request: HttpRequest, visit: Visit) -> HttpResponse:
     if not season or not season.players_start_tables:
         raise Gone(_("Tonight, the organizer decides who plays whom."), reverse("play"))
     night = Night(season)
-    if visit.player.pk not in night.free:
-        raise Gone(_("To start a table, you must be checked in and free."), reverse("play"))
+    is_free = visit.player.pk in night.free
     free = [(pk, night.name_of[pk]) for pk in night.free if pk != visit.player.pk]
-    form = OwnTableForm(request.POST or None, free=sorted(free, key=lambda it: names.bare(it[1])))
-    if form.is_valid():
+    form = OwnTableForm(posted(request), free=sorted(free, key=lambda it: names.bare(it[1])))
+    if is_free and form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             table = playing.start_table(visit, form.cleaned_data["others"])
             return done(_("%(table)s is yours.") % {"table": table.title}, "play")
-    context = {"form": form, "fewest": season.min_seats - 1, "most": season.max_seats - 1}
+    others = {"fewest": season.min_seats - 1, "most": season.max_seats - 1}
+    context = {"form": form, "is_free": is_free, **others}
     return form_page(request, "play/own_table.html", context)

@@ -145,7 +145,9 @@ def _waits(draw: Draw) -> dict[int, str]:
     """For each entrant of an opening stage, what to say while they have no match."""
     if not isinstance(draw, StagedDraw):
         return {}
-    wait = _("Waiting for the next round") if draw.has_rounds_to_pair else _("Your matches are done")
+    wait = (
+        _("Waiting for the next round") if draw.has_rounds_to_pair else _("Your matches are done")
+    )
     waits = {entrant.id: wait for entrant in draw.lineup}
     if draw.unplayed:
         latest = draw.last_round
