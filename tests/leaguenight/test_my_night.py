@@ -183,9 +183,9 @@ def test_a_bracket_from_the_queue_to_the_end(db):
 
 
 def test_a_swiss_with_a_bye(db):
-    everyone = [player(name).name for name in FOUR[:3]]
+    everyone = [player(name).name for name in [*FOUR, "Elif"]]
     cup = BracketFactory(entrants=everyone, opens_with="swiss", swiss_rounds=2)
-    assert "You have a bye in this round" in says(phone_of("Cleo", cup))
+    assert "You have a bye in this round" in says(phone_of("Elif", cup))
     win(cup, 1, "Ada")
     assert "Waiting for the next round" in says(phone_of("Ada", cup))
 

@@ -352,7 +352,7 @@ def only_the_demo():
 
 
 PLAYING = [
-    Walk("play_presence", ["Come back in"], page="play", phone=dario),
+    Walk("play_presence", ["Check in"], page="play", phone=dario),
     Walk("play_withdraw", ["Withdraw"], page="play", phone=dario),
     Walk("play_own_table", ["Start"], the_others, first=all_four_come, phone=dario),
     Walk("play_try", ["Take a seat"], first=only_the_demo, adds=True, phone=Client),

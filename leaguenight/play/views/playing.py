@@ -21,7 +21,7 @@ from leaguenight.play.actions.phones import Visit
 from leaguenight.play.views.access import player_page
 
 SAID = {
-    "here": gettext_lazy("You are back in."),
+    "here": gettext_lazy("You are ready to play."),
     "sitting out": gettext_lazy("You are sitting out."),
     "away": gettext_lazy("You are checked out."),
 }
