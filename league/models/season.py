@@ -166,6 +166,9 @@ class Season(Stored):
     )
     lowest_score_wins = models.BooleanField(_("the lowest score wins"), default=False)
     keeps_knockouts = models.BooleanField(_("keep knockouts and rebuys"), default=False)
+    players_start_tables = models.BooleanField(
+        _("players may start a table"), default=False, db_default=False
+    )
     is_one_field = models.BooleanField(
         _("a night is one field"),
         default=False,
