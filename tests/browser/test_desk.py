@@ -1,5 +1,9 @@
+from datetime import timedelta
+
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from brackets.actions.calls import name_stations
 from tests.factories import BracketFactory
 from tests.helpers import win
 
@@ -41,3 +45,31 @@ def test_a_lost_answer_is_sent_again_and_saved_once(phone):
     phone.sees("Already saved", "#said")
     phone.sees("P1 beat P4 2-0", ".played")
     assert bracket.reports.count() == 1
+
+
+def test_a_laptop_shows_the_stations_beside_the_queue_and_cuts_a_long_name(phone):
+    entrants = ["Wolfeschlegelsteinhausenbergerdorff", *(f"P{seed}" for seed in range(2, 33))]
+    name_stations(BracketFactory(slug="cup", entrants=entrants), "4", by="A test")
+    page = phone.page
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(AT)
+    for part in ("#stations > :last-child", "#queue > :first-child"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    name = page.locator("#stations .who").first
+    assert name.evaluate("name => name.scrollWidth > name.clientWidth")
+    expect(name).to_have_css("text-overflow", "ellipsis")
+    expect(name).to_have_css("display", "block")  # A flex box draws no ellipsis.
+
+
+def test_a_call_says_how_long_ago_it_was_by_the_servers_clock(phone):
+    bracket, page = BracketFactory(slug="cup", entrants=4), phone.page
+    name_stations(bracket, "2", by="A test")
+    bracket.calls.filter(number=1).update(at=timezone.now() - timedelta(minutes=7))
+    page.clock.install(time=timezone.now() + timedelta(hours=1))
+    page.goto(AT)
+    phone.poll()
+    expect(page.locator("#stations time")).to_have_text(["7 min ago", "just now"])
+
+    page.route(f"**{AT}", lambda poll: None)  # With no more answers, it counts on by itself.
+    page.clock.fast_forward("02:00")
+    expect(page.locator("#stations time")).to_have_text(["9 min ago", "2 min ago"])
