@@ -9,6 +9,7 @@ from league import events, names
 from league.actions import seasons
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.models import RULE_NAMES, Adjustment, Season, Table
+from league.models.playoffs import unfinished_brackets
 from league.models.season import HABITS, OWN_RULES, STAKES_RULES
 from league.saving.added_fields import HasRules
 from league.saving.playoffs import HidesPlayoffs
@@ -17,9 +18,14 @@ from league.saving.playoffs import HidesPlayoffs
 class SeasonForm(HidesPlayoffs, AdminForm, HasRules):
     def clean_is_closed(self) -> bool:
         closed: bool = self.cleaned_data["is_closed"]
-        if closed and self.instance.pk and (tables := seasons.unfinished(self.instance)):
+        if not closed or not self.instance.pk:
+            return closed
+        if tables := seasons.unfinished(self.instance):
             message = _("First report or void %(tables)s.")
             raise forms.ValidationError(message % {"tables": names.listed(tables)})
+        if brackets := unfinished_brackets(self.instance):
+            message = _("%(bracket)s counts here, and is not over. Finish or delete it first.")
+            raise forms.ValidationError(message % {"bracket": brackets[0]})
         return closed
 
 

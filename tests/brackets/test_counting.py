@@ -148,6 +148,21 @@ def test_a_closed_season_refuses_what_would_change_its_result(weeklies):
     assert win(bracket, 3, "Ada", "2-1").score == "2-1"
 
 
+def test_the_admin_closes_a_season_only_once_its_bracket_is_over(weeklies, organizer):
+    bracket, url = week(weeklies), f"/admin/league/season/{weeklies.pk}/change/"
+
+    def close():
+        form = organizer.get(url).context["adminform"].form
+        shown = {field.name: field.value() for field in form if field.value() is not None}
+        return organizer.post(url, shown | {"is_closed": "on"})
+
+    assert "Week One counts here, and is not over" in words(close())
+    assert not Season.objects.get().is_closed
+    finished(bracket)
+    close()
+    assert Season.objects.get().is_closed
+
+
 def test_the_result_goes_with_the_bracket_and_the_bracket_outlives_the_season(weeklies):
     finished(week(weeklies)).delete()
     assert (Table.objects.count(), totals(weeklies)) == (0, {})
