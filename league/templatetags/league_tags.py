@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django import template
 from django.template.base import Parser, Token
+from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -34,6 +35,12 @@ def signed(hundredths: int | None) -> str:
 @register.filter
 def number(value: Decimal) -> str:
     return plainly(value).replace("-", "−")
+
+
+@register.filter
+def grouped(value: Decimal) -> str:
+    """A number in a sentence. In a sum it is left plain, as its formula has it."""
+    return number_format(Decimal(plainly(value)), force_grouping=True).replace("-", "−")
 
 
 @register.filter

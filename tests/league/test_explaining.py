@@ -166,6 +166,11 @@ def test_the_rules_are_in_sentences(client):
     assert "15 + (41250 − 30000) ÷ 1000 = 26.25" in page
 
 
+def test_the_rules_group_the_thousands_of_a_tables_total(client):
+    own(keeps_scores=True, table_total=120_000)
+    assert "should add up to 120,000." in shown(client, f"{AT}rules/")
+
+
 def test_a_formula_that_does_not_suit_the_example_leaves_it_out(client):
     own(formula="1 / (players - 8)")
     assert "made-up" not in shown(client, f"{AT}rules/")
