@@ -196,7 +196,7 @@ def test_names_sort_without_regard_to_accents(client, season):
         text = str(page.json()) if url.startswith("/api") else words(page)
         assert sorted(in_order, key=text.index) == in_order, url
     followed = client.get(bracket.get_absolute_url()).context["whereabouts"]
-    assert [entrant.name for entrant, said in followed] == in_order
+    assert [entrant.name for entrant, *_where in followed] == in_order
 
 
 def test_a_private_share_page_says_that_outsiders_cannot_open_it(organizer):
