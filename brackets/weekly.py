@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils import dateformat
 from django.utils.translation import gettext as _
 
-from brackets.models import Bracket
-from league import standings
+from brackets.models import Bracket, Entrant
+from league import names, standings
 from league.actions.nights import Night
 from league.models.moments import night_of
 from league.scoring import MOST_SEATS
@@ -64,3 +64,18 @@ class BracketNight:
         playing = [player for player, is_out in self.night.sits_out.items() if not is_out]
         playing.sort(key=lambda player: place_of.get(player, len(lines)))
         return [self.night.name_of[player] for player in playing]
+
+
+def latecomers(bracket: Bracket) -> list[str]:
+    """Those who have come to play, and are in none of tonight's brackets, while this one runs."""
+    if bracket.table_id or not bracket.counts_in:
+        return []
+    night = Night(bracket.counts_in)
+    playing = [player for player, is_out in night.sits_out.items() if not is_out]
+    if not playing or bracket not in (tonights := BracketNight(night).brackets):
+        return []
+    entrants = Entrant.objects.filter(bracket__in=tonights).select_related("player")
+    # By name, because a guest may have been checked in as a player since.
+    entered = {names.key(str(entrant)) for entrant in entrants}
+    here = (night.name_of[player] for player in playing)
+    return [name for name in here if names.key(name) not in entered]

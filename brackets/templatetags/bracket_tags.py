@@ -18,6 +18,7 @@ register.filter("qualifying_notice", actions.qualifying_notice)
 register.filter("pools", pools.pools)
 register.filter("swiss_rounds", pools.swiss_rounds)
 register.filter("counting_notice", counting_notice)
+register.filter("latecomers", weekly.latecomers)
 RECENT_BRACKETS = 10
 RECENT_WEEKS = 5
 

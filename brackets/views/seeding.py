@@ -6,7 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 
-from brackets import actions
+from brackets import actions, weekly
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket, Entrant
 from brackets.views.forms import bracket_or_gone
@@ -45,10 +45,15 @@ class ReseedForm(SeedsForm):
         return found
 
 
-def _as_seeded(bracket: Bracket) -> QueryDict:
+def _as_seeded(bracket: Bracket, added: list[str]) -> QueryDict:
     draw = bracket.draw()
     spelled = [entrant.name for entrant in draw.entrants]
-    return as_if_sent(spelled, {"version": actions.seeding_version(draw)})
+    return as_if_sent(spelled + added, {"version": actions.seeding_version(draw)})
+
+
+def _not_in(spelled: list[str], others: list[str]) -> list[str]:
+    listed = set(map(names.key, spelled))
+    return [name for name in others if names.key(name) not in listed]
 
 
 def _as_it_stands(bracket: Bracket, asked: list[Question]) -> dict[str, Any]:
@@ -63,11 +68,18 @@ def _as_it_stands(bracket: Bracket, asked: list[Question]) -> dict[str, Any]:
 @organizer_page
 def reseed(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = bracket_or_gone(slug)
-    form = ReseedForm(request.POST.copy() if request.method == "POST" else _as_seeded(bracket))
+    late = weekly.latecomers(bracket)
+    if request.method == "POST":
+        form = ReseedForm(request.POST.copy())
+    else:
+        form = ReseedForm(_as_seeded(bracket, late if "late" in request.GET else []))
     context: dict[str, Any] = {"form": form, "bracket": bracket}
     if form.is_valid():
         with refusals_on(form):
             spelled = form.typed_names()
+            spelled += _not_in(spelled, form.data.getlist("add"))
+            context["latecomers"] = missing = _not_in(spelled, late)
+            context["added"] = _not_in(missing, late)
             context |= form.arrange(spelled, bracket.format, bracket.opening)
             asked = form.questions(bracket, spelled)
             context |= _as_it_stands(bracket, asked)

@@ -9,6 +9,7 @@ from brackets import actions
 from brackets.actions.calls import name_stations
 from brackets.engine.reordering import moved
 from brackets.models import Bracket
+from brackets.weekly import latecomers
 from league.actions import nights
 from league.models import Player, Season
 from league.presets import PRESETS
@@ -116,6 +117,42 @@ def test_tonights_bracket_is_seeded_by_the_standings(organizer, season):
     assert f'href="/organize/brackets/{cup.slug}/"' in night.text
     assert "Seat a round" not in words(night)
     assert "was already made tonight" in words(organizer.get(TONIGHT))
+
+
+def test_whoever_checks_in_late_is_offered_as_a_late_entry(organizer, season):
+    four, desk = ["Ada", "Bram", "Cleo", "Dario"], "/organize/brackets/cup/"
+    cup = BracketFactory(slug="cup", entrants=four, counts_in=season, began_at=timezone.now())
+    check_in(season, "Ada Bram")
+    check_in(season, "Watcher", "sitting out")
+    assert "not in the bracket" not in words(organizer.get(desk))
+
+    check_in(season, "Zoe Yan")
+    for url in (desk, NIGHT):
+        page = organizer.get(url)
+        assert "Zoe and Yan have checked in, and are not in the bracket" in words(page)
+        assert f'href="{SEEDS}?late"' in page.text
+    assert again(organizer.get(f"{SEEDS}?late"))["entrants"].split() == [*four, "Zoe", "Yan"]
+
+    page = organizer.get(SEEDS)
+    assert "Add Zoe Add Yan" in words(page)
+    for _tap in range(2):
+        page = organizer.post(SEEDS, again(page, add="Yan"))
+    assert ("Add Yan" in words(page), seeds(cup)) == (False, four)
+    assert "The list now has Yan. Save the seeds" in words(page)
+    organizer.post(SEEDS, again(page, confirm=""))
+    assert seeds(cup) == [*four, "Yan"]
+    assert "Zoe has checked in" in words(organizer.get(desk))
+
+
+def test_nobody_is_late_for_last_weeks_bracket_or_while_in_another(organizer, season):
+    week_ago = timezone.now() - timedelta(days=7)
+    old = BracketFactory(entrants=4, counts_in=season, began_at=week_ago)
+    tonights = [
+        BracketFactory(entrants=list(four), counts_in=season, began_at=timezone.now())
+        for four in ("ABCD", "EFGH")
+    ]
+    check_in(season, "A E Zoe")
+    assert [latecomers(bracket) for bracket in (old, *tonights)] == [[], ["Zoe"], ["Zoe"]]
 
 
 def test_tonights_bracket_is_played_as_the_last_was(organizer, season):
