@@ -23,6 +23,8 @@ from league.models.season import HABITS
 from league.models.table import night_of, timed
 from league.qualifying import Line
 from league.scoring import FEWEST_SEATS, MOST_SEATS
+from league.sheets import numbers
+from league.sheets.layout import Shape
 from league.sheets.tables import Problem, Sheet, SheetAdjustment, SheetTable
 
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
@@ -142,6 +144,21 @@ class Plan:
         """What is probably a slip, but stops nothing."""
         return import_warnings.of(self)
 
+    def _largest_plain_table(self) -> int:
+        """Rows that only share a date may be two tables."""
+        layout, season = self.sheet.layout, self.season
+        if layout.shape is Shape.ROWS and "table" not in layout.roles:
+            return max(min(LARGEST_TABLE, 2 * season.min_seats - 1), season.max_seats)
+        return max(LARGEST_TABLE, season.min_seats)
+
+    def _with_doubt(self, trouble: str, seats: int) -> str:
+        """Where no table fits, it may be our reading of the headers that is wrong."""
+        if self.sheet.layout.shape is not Shape.PLAYERS or self.invalid < len(self.sheet.tables):
+            return trouble
+        seated = next(table.names for table in self.sheet.tables if len(table.names) == seats)
+        message = _("%(trouble)s. If %(names)s are all people who played")
+        return message % {"trouble": trouble, "names": names.listed(seated)}
+
     def remedies(self) -> list[Remedy]:
         found = []
         if repeats := sum(problem.kind == "reentries" for problem in self.problems):
@@ -155,7 +172,7 @@ class Plan:
             trouble = _("If those that were imported before are really other games")
             found.append(Remedy(trouble, _("add them"), "as_new", 1))
         sizes = Counter(problem.seats for problem in self.problems if problem.kind == "seats")
-        most = max(LARGEST_TABLE, self.season.min_seats)
+        most = self._largest_plain_table()
         for seats, count in sorted(sizes.items()):
             if FEWEST_SEATS <= seats <= most:
                 rule = "min_seats" if seats < self.season.min_seats else "max_seats"
@@ -164,7 +181,8 @@ class Plan:
                     "%(count)s tables have %(seats)s seats",
                     count,
                 ) % {"count": f"{count:,}", "seats": seats}
-                found.append(Remedy(trouble, _("allow %(seats)s") % {"seats": seats}, rule, seats))
+                cure = _("allow %(seats)s") % {"seats": seats}
+                found.append(Remedy(self._with_doubt(trouble, seats), cure, rule, seats))
         if fields := [seats for seats in sizes.elements() if most < seats <= MOST_SEATS]:
             values = {"count": f"{len(fields):,}", "seats": max(fields)}
             trouble = ngettext(
@@ -261,10 +279,7 @@ def plan(
     """
     system, paying = season.point_system, _what_pays(season)
     if sheet.doubtful_score and "score" in paying:
-        message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
-        raise Refused(
-            message % {"score": sheet.doubtful_score}, "--decimal point or --decimal comma"
-        )
+        raise numbers.which_mark(sheet.doubtful_score)
     said = {name_key(name): player for name, player in (same_as or {}).items()}
     chosen = {key: player for key, player in said.items() if player}
     known = Player.by_key()

@@ -16,6 +16,13 @@ LONGEST = 60
 _NOTHING = {"", "-", "–", "—", "−", "n/a", "N/A", "#N/A"}
 _ABSENT = {"x", "dnp", "abs", "absent", "away"}
 _UNFINISHED = {"dnf", "dq", "dsq", "did not finish", "disqualified"}
+WIN, DRAW, LOSS = 1, 2, 3
+_OUTCOME_WORDS = {
+    WIN: "win won winner w victory yes y true x ✓ ✔ * 1 1.0 勝 勝ち ○",
+    DRAW: "draw drew drawn d tie tied t 0.5 0,5 1⁄2 分 引き分け △",
+    LOSS: "loss lost lose loser l defeat no n false 0 0.0 負 負け ●",
+}
+_OUTCOMES = {word: kind for kind, words in _OUTCOME_WORDS.items() for word in words.split()}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _PLACE_WORDS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
 _PLACE_WORDS |= {"winner": 1, "runner up": 2, "runner-up": 2}
@@ -85,6 +92,17 @@ def number(cell: str, decimal: str = "point") -> Decimal | None:
     digits = re.sub("[, '’]" if decimal == "point" else "[. '’]", "", digits)
     value = Decimal(digits.replace(",", "."))
     return -value if signed else value
+
+
+@remembered
+def outcome(cell: str) -> int:
+    """WIN, DRAW or LOSS, which sort in that order. Otherwise 0."""
+    return _OUTCOMES.get(plain(cell[:LONGEST]), 0)
+
+
+def is_unset(cell: str) -> bool:
+    """For a rank, which apps write as 0 where there is none."""
+    return is_blank(cell) or number(cell) == 0
 
 
 def is_number(cell: str) -> bool:

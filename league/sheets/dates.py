@@ -1,11 +1,12 @@
 """Dates and times as people write them. The order of day and month holds for a whole column."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from itertools import accumulate, chain, pairwise
 
-from league.errors import Refused
 from league.sheets.cells import plain, quoted
+from league.sheets.questions import Question, setting
 from league.translation import gettext as _
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -15,6 +16,8 @@ _WITH_TIME = re.compile(rf"(.+?)(?:t|,? at |,? kl\.? |,? ){_CLOCK}{_ZONE}")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\(\w+\)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?")
+_NO_YEAR = re.compile(r"(\d\d?)[-/.] ?(\d\d?)\.?")
+_LEAP_YEAR = 2000  # It has every day.
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = date(1899, 12, 30)
 
@@ -80,11 +83,12 @@ def is_clock(cell: str) -> bool:
     return bool(re.fullmatch(_CLOCK, plain(cell[:80])))
 
 
-def order_of(cells: Collection[str]) -> str:
+def order_of(cells: Collection[str], shown: Mapping[str, str] | None = None) -> str:
     """`dmy` or `mdy`, where the dates themselves show which; empty where it makes no difference."""
     evidence: dict[str, str] = {}
     for cell in cells:
         if match := _YEAR_LAST.fullmatch(_split(cell)[0]):
+            cell = (shown or {}).get(cell, cell)
             first, second = int(match[1]), int(match[2])
             if first == second or min(first, second) > 12:
                 continue
@@ -95,14 +99,81 @@ def order_of(cells: Collection[str]) -> str:
             else:
                 evidence.setdefault("", cell)
     orders = [order for order in evidence if order]
+    choices = [setting(_("Day first"), "dates", "dmy"), setting(_("Month first"), "dates", "mdy")]
     if len(orders) == 2:
         one, other = (quoted(evidence[order]) for order in orders)
         message = _(
             "The dates %(one)s and %(other)s have day and month in different orders. "
             "Which is meant?"
         )
-        raise Refused(message % {"one": one, "other": other}, "--dates dmy or --dates mdy")
+        raise Question(message % {"one": one, "other": other}, choices)
     if evidence and not orders:
         message = _("In dates such as %(date)s, does the day or the month come first?")
-        raise Refused(message % {"date": quoted(evidence[""])}, "--dates dmy or --dates mdy")
+        raise Question(message % {"date": quoted(evidence[""])}, choices)
     return "".join(orders)
+
+
+def _with_year(cell: str, year: int) -> str:
+    """A day and a month, with a year put to them. It is empty for any other cell."""
+    text, _clock = _split(cell)
+    rest = _WEEKDAY.sub("", plain(cell[:80])).removeprefix(text)
+    if match := _NO_YEAR.fullmatch(text):
+        dated = f"{match[1]}/{match[2]}/{year}{rest}"
+    elif len(re.findall(r"\d+", text)) == 1 or "月" in text:
+        dated = f"{year}年{text}{rest}" if "月" in text else f"{text} {year}{rest}"
+    else:
+        return ""
+    return dated if is_date(dated) and not re.search(r"\d{3}", text) else ""
+
+
+def lacks_year(cell: str) -> bool:
+    return bool(_with_year(cell, _LEAP_YEAR))
+
+
+def is_day(cell: str) -> bool:
+    """Whether it is plainly a date, with or without its year. 3-1 and 2.5 are results."""
+    return is_date(cell) or (not re.fullmatch(r"\d\d?\.\d\d?|\d-\d", cell) and lacks_year(cell))
+
+
+def is_padded_day(cell: str) -> bool:
+    return bool(re.fullmatch(r"\d\d?\.[01]\d", cell)) and lacks_year(cell)
+
+
+def within(text: str) -> str:
+    """The date in a title such as `Poker night 4 March 2026`, if it has one."""
+    words = text[:200].replace("_", " ").split()[:12]
+    if len(words) == 1 and re.fullmatch(r"20\d{6}|\d\d?[-.]\d\d?", text):
+        return text if lacks_year(text) or moment(text, "", UTC) else ""
+    spans = (words[at : at + size] for size in (4, 3, 2, 1) for at in range(len(words) - size + 1))
+    phrases = [" ".join(span).strip("(),:") for span in spans]
+    return next(chain(filter(is_date, phrases), filter(is_day, phrases)), "")
+
+
+def _years(months: list[int], first: int) -> list[int]:
+    """A season may run over New Year, with its latest night last or first."""
+    steps = [after - before for before, after in pairwise(months)]
+    direction = -1 if sum(step for step in steps if abs(step) <= 6) < 0 else 1
+    if any(-6 <= step * direction < 0 for step in steps):  # They are in no order.
+        return [first] * len(months)
+    turns = (direction * (step * direction < 0) for step in steps)
+    return list(accumulate(turns, initial=first))
+
+
+def read(
+    written: Sequence[str], order: str, year: int | None, zone: tzinfo
+) -> tuple[str, dict[str, datetime | None]]:
+    """The order of day and month, and each cell's moment. `year` is the first yearless date's."""
+    yearless = [cell for cell in written if lacks_year(cell)]
+    if year is None and 2 * len(yearless) <= len([cell for cell in written if cell]):
+        yearless = []  # A slip among whole dates is its row's problem.
+    if yearless and (year is None or not 1900 <= year <= 2200):
+        message = _("Dates such as %(date)s have no year. In which year is the first of them?")
+        raise Question(message % {"date": quoted(yearless[0])}, asks="year", flag="--year N")
+    whole = {cell: cell for cell in written}
+    whole |= {cell: _with_year(cell, _LEAP_YEAR) for cell in yearless}
+    order = order or order_of(whole.values(), shown={v: k for k, v in whole.items()})
+    days = {cell: day for cell in yearless if (day := moment(whole[cell], order, UTC))}
+    if year and days:
+        years = _years([day.month for day in days.values()], year)
+        whole |= {cell: _with_year(cell, own) for cell, own in zip(days, years, strict=True)}
+    return order, {cell: moment(text, order, zone) for cell, text in whole.items()}

@@ -67,7 +67,7 @@ def find(layout: Layout, words: list[str], mostly: Mostly) -> None:
     if not in_rows:
         for role in Details._fields:
             for column, partner in _beside_names(layout, words, role).items():
-                layout.beside.setdefault(column, {})[role] = partner
+                layout.beside.setdefault(column, {}).setdefault(role, partner)
 
 
 class Unread(NamedTuple):

@@ -46,6 +46,13 @@ EXTRAS = {
     "game": _words("gamename, gametitle, boardgame"),
     "venue": _words("venue, location"),
 }
+WINNERS = _words(
+    "winner, iswinner, winnername, win, won, result, outcome, wl, wld, wdl, winloss, victory,"
+    "sieger, gewinner, vinder, gagnant, ganador, 勝敗, 勝者"
+)
+# What two sides count, in a match.
+TALLIES = _words("wins, goals, legs, legswon, sets, frames, games, gameswon, runs, racks")
+PARTNERS, OPPONENTS = ("partner", "teammate", "makker"), ("opponent", "versus", "vs", "gegner")
 LAST_PLACE = 9999
 # Table numbers restart within these.
 ROUNDS = _numbered("round, runde, week, night, session, day, event, tournament, group")
@@ -68,7 +75,38 @@ NOT_PLAYERS = {
 }
 
 _MEASURES = {*_words("score, points, pts, total, average, count, number, length, duration")}
-_GAMES = {*ROUNDS, *ROLES["table"]}
+_NOT_SCORES = {
+    *_words(
+        "prize, prizes, payout, winnings, won, cash, money, paid, buy, buyin, fee, bounty, rating,"
+        "elo, handicap, age, seat, seed, id, league, season, bonus, penalty"
+    )
+}
+_STATISTICS = {
+    *_MEASURES,
+    *SUMS,
+    *RESULTS,
+    *TALLIES,
+    *_NOT_SCORES,
+    *EXTRAS["knockouts"],
+    *EXTRAS["rebuys"],
+    *_words(
+        "net, gross, stack, profit, loss, losses, lost, draws, balance, amount, cost, cashout,"
+        "buyout, addon, addons, pot, rake, played, tables, matches, rounds, turns, hands, mean,"
+        "median, margin, spread, diff, difference, percent, pct, rate, streak, result, uma, oka,"
+        "checkout, darts, mins, minutes, hours, time, date, when, num, nr, players, attendance,"
+        "entrants, order, turn, level, summe, gesamt, チップ, 収支, 得点, 素点, 着順, 回戦数"
+    ),
+}
+_STANDINGS = {*_words("standings, leaderboard, ranking, rankings, summary, totals, stats, rules")}
+_GAMES = {*ROUNDS, *ROLES["table"], "g", "r", "w", "wk", "rd"}
+_OWNED = {
+    role: re.compile(
+        r"(.+?)(?:['’]s)?(?:[\s_:(.-]+|(?=[^\x00-\x7f]))(?:final |total )?(?:{0})\)?"
+        r"|(?:{0})[\s_:(.-]+(.+?)\)?".format("|".join(ROLES[role])),
+        re.IGNORECASE,
+    )
+    for role in ("place", "score")
+}
 _SEAT = re.compile(r"(?:player|p|seat)?(\d+|[a-h]|east|south|west|north|)")
 
 
@@ -105,7 +143,7 @@ def place(header: str, before: int = 0) -> int | None:
     A high number may be a year or a prize, so it is a place only if it follows the one `before`.
     """
     text = cells.plain(header[:200])
-    if word(text) in ("last", "lastplace"):
+    if word(text) in ("last", "lastplace", "loser"):
         return LAST_PLACE
     role, seat = tagged(word(text))
     found = cells.place(seat if role == "place" else re.sub(r"(?<=\w) ?[-–/] ?\d\d?\D*$", "", text))
@@ -126,3 +164,43 @@ def beside(word: str, role: str) -> list[str]:
     """The headers that go with a seat's: `redscore` for `red`, or for `redplayer`."""
     stem = re.sub("^(player|name)|(player|name)$", "", word)
     return [joined for each in ROLES[role] if stem for joined in (stem + each, each + stem)]
+
+
+def parts(header: str) -> list[str]:
+    """The words in `Buy-in`, `team1_wins` or `cashOut`."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", header[:200])
+    return re.findall(r"[^\W\d_]+|\d+", cells.plain(spaced))
+
+
+def is_a_statistic(header: str) -> bool:
+    """Whether it reads like `net` or `Legs won`. It may still be somebody's name."""
+    found = parts(header)
+    return "%" in header or not _STATISTICS.isdisjoint([*found, "".join(found)])
+
+
+def is_a_sum(name: str) -> bool:
+    return word(name) in SUMS
+
+
+def is_beside_the_point(header: str) -> bool:
+    """Whether it is money, or a rating: numbers that are no game's scores."""
+    return bool(re.search("[$€£¥%]", header)) or not _NOT_SCORES.isdisjoint(parts(header))
+
+
+def is_standings(name: str) -> bool:
+    return not _STANDINGS.isdisjoint(parts(name))
+
+
+def owner(header: str, role: str) -> str:
+    """Ada, in `Ada points`, `points_Ada` or `Ada (pts)`, for the role of score."""
+    match = _OWNED[role].fullmatch(header[:200])
+    return next(filter(None, match.groups())) if match else ""
+
+
+def side(word: str) -> tuple[str, str]:
+    """The side in `team1wins` or `homelegs`, and the rest of the word."""
+    match = re.fullmatch(r"(?:team|side|player|p)?(\d|home|away)(\D*)", word)
+    if match:
+        return match[1], match[2]
+    match = re.fullmatch(r"(\D+?)(?:team|side|player|p)?(\d|home|away)", word)
+    return (match[2], match[1]) if match else ("", word)

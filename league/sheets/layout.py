@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from league import names
+from league.sheets import headers
 from league.translation import gettext as _
 from league.translation import gettext_noop, pgettext
 
@@ -27,6 +28,7 @@ def _meaning_labels() -> dict[str, str]:
         "player": pgettext("what a column holds", "player"),
         "place": pgettext("what a column holds", "place"),
         "score": pgettext("what a column holds", "score"),
+        "winner": pgettext("what a column holds", "winner"),
         "knockouts": pgettext("what a column holds", "knockouts"),
         "rebuys": pgettext("what a column holds", "rebuys"),
         "multiplier": pgettext("what a column holds", "multiplier"),
@@ -65,8 +67,22 @@ class Layout:
     @property
     def is_unlabelled(self) -> bool:
         """Whether no header says if its numbers are places or scores."""
-        has_roles = any(role for role, column in self.pairs.values())
+        has_roles = any(role for role, column in self.pairs.values()) or self.under_players
         return bool(self.players or self.pairs) and not has_roles
+
+    def _owners(self, role: str) -> dict[int, str]:
+        owners = {column: headers.owner(self.header[column], role) for column in self.players}
+        return owners if all(owners.values()) else {}
+
+    @property
+    def under_players(self) -> str:
+        """`place` or `score`, where every player's header says so, as `Ada points` does."""
+        return next((role for role in ("place", "score") if self._owners(role)), "")
+
+    def player_names(self) -> dict[int, str]:
+        if role := self.under_players:
+            return self._owners(role)
+        return {column: self.header[column] for column in self.players}
 
     def _meanings(self) -> dict[str, list[int]]:
         meanings = {role.replace("_", " "): [column] for role, column in self.roles.items()} | {
@@ -74,7 +90,7 @@ class Layout:
             "round": [column for column in self.rounds if column not in self.extras.values()],
             "places": list(self.places),
             "players": [*self.pairs, *self.players],
-            "results": [column for role, column in self.pairs.values()],
+            "results": [column for role, column in self.pairs.values() if role != "winner"],
         }
         for columns in (self.extras, *self.beside.values()):
             for role, column in columns.items():
@@ -92,9 +108,7 @@ class Layout:
         labels = _meaning_labels()
         explained = []
         for meaning, columns in meanings.items():
-            headers = [names.tidy(self.header[column]) for column in columns]
-            if headers:
-                explained.append(
-                    (labels.get(meaning, meaning), names.listed(filter(None, headers)))
-                )
+            texts = [names.tidy(self.header[column]) for column in columns]
+            if texts:
+                explained.append((labels.get(meaning, meaning), names.listed(filter(None, texts))))
         return explained

@@ -6,17 +6,20 @@ from decimal import Decimal
 from typing import Any
 
 from league import scoring
-from league.errors import Refused
 from league.sheets import cells, extras
 from league.sheets.cells import quoted
+from league.sheets.questions import Question, setting
 from league.sheets.shapes import Seat
 from league.translation import gettext as _
 
 
 def counts_up(seats: list[Seat]) -> bool:
-    """Whether a row reads 1, 2, 3…, with ties written in any of the usual ways."""
-    finished = [seat for seat in seats if not cells.is_unfinished(seat.score)]
-    values: list[Any] = [cells.place(seat.score) for seat in finished]
+    return are_places([seat.score for seat in seats])
+
+
+def are_places(written: list[str]) -> bool:
+    """Whether they read 1, 2, 3…, with ties written in any of the usual ways."""
+    values: list[Any] = [cells.place(cell) for cell in written if not cells.is_unfinished(cell)]
     if None in values:
         return False
     finishes = scoring.finishes(values)
@@ -41,6 +44,13 @@ def doubtful_score(groups: list[list[Seat]]) -> str:
     return ""
 
 
+def which_mark(quoted_score: str) -> Question:
+    message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
+    marks = {"point": _("Point: 1,234.5"), "comma": _("Comma: 1.234,5")}
+    choices = [setting(label, "decimal", mark) for mark, label in marks.items()]
+    return Question(message % {"score": quoted_score}, choices)
+
+
 def decimal_mark(groups: list[list[Seat]]) -> str:
     """The mark that reads more scores. Where both do, it matters only if it changes a place."""
     scored = [[seat.score for seat in seats] for seats in groups if not any(s.place for s in seats)]
@@ -59,8 +69,5 @@ def decimal_mark(groups: list[list[Seat]]) -> str:
             and scoring.finishes(one) != scoring.finishes(other)
         ):
             example = next(s for s in row if cells.number(s) != cells.number(s, "comma"))
-            message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
-            raise Refused(
-                message % {"score": quoted(example)}, "--decimal point or --decimal comma"
-            )
+            raise which_mark(quoted(example))
     return "point"

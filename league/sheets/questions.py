@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from league.errors import Refused
+from league.translation import gettext as _
 
 
 class Choice(NamedTuple):
@@ -39,3 +40,8 @@ def setting(label: str, option: str, value: str | bool = True) -> Choice:
 
 def answer(label: str, question: str, value: str) -> Choice:
     return Choice(label, {"answers": {question: value}}, f"--answer {question}={value}")
+
+
+def turning() -> Choice:
+    label = _("Each row is a player, and each column a game")
+    return Choice(label, {"transpose": True, "reading": None}, "--transpose")

@@ -82,8 +82,7 @@ class Reading:
     header_index: int
     roles: Sequence[Role]
     shape: Shape | None = None  # Without one, the roles say which.
-    # The headers that it was made for. With them, it follows columns that move or are added.
-    header: Sequence[str] = ()
+    header: Sequence[str] = ()  # The one that it was made for.
 
     def as_json(self) -> dict[str, Any]:
         return {

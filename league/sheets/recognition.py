@@ -1,8 +1,8 @@
 """Finds a sheet's header row, and works out its layout from that and the cells below."""
 
+import shlex
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from itertools import islice
+from collections.abc import Iterable, Mapping
 
 from league import names
 from league.errors import Refused
@@ -11,51 +11,28 @@ from league.sheets import cells, dates, extras, headers
 from league.sheets.cells import quoted
 from league.sheets.grid import Rows, top_rows
 from league.sheets.layout import Layout, Shape
+from league.sheets.questions import Choice, Question, turning
+from league.sheets.reading import Role
+from league.sheets.sample import SAMPLE_ROWS, Sample
 from league.translation import gettext as _
 
-SAMPLE_ROWS = 200
 SAMPLE_PAIRS = 48
 # A column that counts 1, 2, 3… for longer than this numbers the rows, and is nobody's places.
 LONGEST_RUN = 12
 
 
-class _Candidate:
+class _Candidate(Sample):
     """A row that may be the header. Each `as_` method says whether its shape fits."""
 
     def __init__(
         self, rows: Rows, index: int, chosen: Mapping[str, str], ignored: Iterable[str]
     ) -> None:
-        self.layout = Layout(rows[index], index)
-        self.header, self.roles = self.layout.header, self.layout.roles
-        left_out = {cells.plain(header) for header in ignored}
-        self.ignored = {c for c, text in enumerate(self.header) if cells.plain(text) in left_out}
-        self.words = [
-            "" if c in self.ignored else headers.word(t) for c, t in enumerate(self.header)
-        ]
-        self.rows, self.chosen = rows, chosen
-
-    def values(self, column: int, most: int = 20) -> list[str]:
-        below = islice(self.rows, self.layout.header_index + 1, None)
-        filled = (row[column] for row in below if column < len(row))
-        return list(islice((cell for cell in filled if not cells.is_blank(cell)), most))
-
-    def mostly(self, column: int, test: Callable[[str], object]) -> bool:
-        values = self.values(column)
-        return bool(values) and 2 * sum(bool(test(value)) for value in values) >= len(values)
-
-    def holds_names(self, column: int) -> bool:
-        return self.mostly(column, lambda cell: not (cells.is_result(cell) or dates.is_date(cell)))
-
-    def columns(self, words: Iterable[str]) -> list[int]:
-        present = (word for word in words if word in self.words)
-        return [c for word in present for c, found in enumerate(self.words) if found == word]
+        super().__init__(rows, Layout(rows[index], index), ignored)
+        self.chosen = chosen
 
     def free(self) -> list[int]:
         taken = {*self.roles.values(), *self.ignored}
         return [column for column in range(len(self.header)) if column not in taken]
-
-    def listed(self, columns: Iterable[int]) -> str:
-        return names.listed((quoted(self.header[c]) for c in columns if self.header[c]), most=20)
 
     def find_roles(self) -> bool:
         """Whether this row has every header that the user named."""
@@ -74,17 +51,29 @@ class _Candidate:
             # Naming the score's column says that the scores decide.
             if free and role not in roles and not (role == "place" and "score" in self.chosen):
                 roles[role] = free[0]
+        for column in self.columns(headers.WINNERS):
+            names_them = self.words[column] != "result" and self.holds_names(column)
+            if column not in roles.values() and (names_them or self.holds_outcomes(column)):
+                roles.setdefault("winner", column)
         return True
+
+    def choice(self, role: str, column: int) -> Choice:
+        header, label = self.header[column], f"{Role(role).label}: {self.called(column)}"
+        flag = f"--column {shlex.quote(f'{role}={header}')}"
+        return Choice(label, {"columns": {role: header}}, flag)
+
+    def which(self, message: str, role: str, columns: list[int]) -> Question:
+        choices = [self.choice(role, column) for column in columns]
+        return Question(message % {"columns": self.listed(columns)}, choices)
 
     def find_time(self) -> None:
         if "played_at" not in self.roles:
             # Missing the dates would change every stake, so look for them under any header.
             dated = [column for column in self.free() if self.mostly(column, dates.is_date)]
+            dated = dated or [c for c in self.free() if self.holds_dates(c)][:1]
             if len(dated) > 1:
                 message = _("Which of %(columns)s says when a table was played?")
-                raise Refused(
-                    message % {"columns": self.listed(dated)}, "--column played_at=HEADER"
-                )
+                raise self.which(message, "played_at", dated)
             if dated:
                 self.roles["played_at"] = dated[0]
         if "played_at" in self.roles:
@@ -107,9 +96,30 @@ class _Candidate:
             found += [(role, c) for c in by_header or beside]
         if found:
             return next((pair for pair in found if self.values(pair[1], 1)), found[0])
-        if column + 1 < end and self.mostly(column + 1, cells.is_result):
+        if column + 1 < end and self._holds_results(column + 1):
             return "", column + 1
         return None
+
+    def _holds_results(self, column: int) -> bool:
+        return self.mostly(column, cells.is_result) or self.holds_outcomes(column)
+
+    def _as_sides(self) -> bool:
+        """Such as `Home team, Away team, Home legs, Away legs`, or only sides and a winner."""
+        families: dict[str, dict[str, int]] = defaultdict(dict)
+        for column in self.free():
+            side, rest = headers.side(self.words[column])
+            if side:
+                families[rest][side] = column
+        named = (families[rest] for rest in ("name", "", "team", "teamname", "player", "side"))
+        sides = next((f for f in named if len(f) > 1 and self.holds_names(min(f.values()))), {})
+        for rest in [*headers.ROLES["score"], *headers.TALLIES] if sides else []:
+            if families[rest].keys() == sides.keys():
+                self.layout.pairs = {c: ("score", families[rest][s]) for s, c in sides.items()}
+                return self._settle(Shape.PAIRS)
+        if sides and "winner" in self.roles and "player" not in self.roles:
+            self.layout.pairs = dict.fromkeys(sides.values(), ("winner", self.roles["winner"]))
+            return self._settle(Shape.PAIRS)
+        return False
 
     def as_pairs(self) -> bool:
         has_rows = "player" in self.roles and self.roles.keys() & {"place", "score"}
@@ -134,8 +144,10 @@ class _Candidate:
             partners |= {c: self._partner(c, players) for c in players[SAMPLE_PAIRS:]}
         pairs = {column: partner for column, partner in partners.items() if partner}
         if len(pairs) < 2 or any(self.values(c, 1) for c in partners if c not in pairs):
-            return False
+            return not has_rows and self._as_sides()
         self.layout.pairs = pairs
+        if self.roles.get("winner") in [column for role, column in pairs.values()]:
+            del self.roles["winner"]
         return self._settle(Shape.PAIRS)
 
     def as_places(self) -> bool:
@@ -152,12 +164,15 @@ class _Candidate:
         if list(places.values()).count(1) > 1:  # Both "Winner" and "1st".
             places = {c: place for c, place in places.items() if self.words[c] != "winner"}
         # With no names below it, "1, 2, 3" is a row of results and not a header.
-        if not {1, 2} <= set(places.values()) or not any(self.values(c, 1) for c in places):
+        has_two = {1, 2} <= {*places.values()} or {*places.values()} == {1, headers.LAST_PLACE}
+        if not has_two or not any(self.values(c, 1) for c in places):
             return False
         if len(places) == 2 and sum(map(self._is_a_player, self.free())) > 3:
             return False  # "Winner" and "Runner-up", beside everyone's scores.
         unfinished = [c for c in self.free() if cells.is_unfinished(self.header[c])]
         self.layout.places = places | {c: DNF for c in unfinished if self.holds_names(c)}
+        if self.roles.get("winner") in places:
+            del self.roles["winner"]
         return self._settle(Shape.PLACES)
 
     def _check_place(self) -> None:
@@ -176,20 +191,30 @@ class _Candidate:
         if place in vague and any(
             self.values(column) not in ([], self.values(place)) for column in vague
         ):
-            message = _("Which of %(columns)s is the finish?") % {"columns": self.listed(vague)}
-            raise Refused(message, "--column place=HEADER")
+            raise self.which(_("Which of %(columns)s is the finish?"), "place", vague)
+
+    def _check_score(self) -> None:
+        """Beside a "Score", a "Total" may be that with a bonus, or the season's so far."""
+        if "score" in self.chosen or self.roles.keys() & {"place", "winner"}:
+            return
+        score = self.roles["score"]
+        totals = [c for c in self.columns(headers.TOTALS) if self.mostly(c, cells.is_number)]
+        is_whole = self.words[score].startswith(("total", "final"))
+        if totals and not is_whole and self.values(totals[0]) != self.values(score):
+            raise self.which(_("Which of %(columns)s decides?"), "score", [score, totals[0]])
 
     def as_rows(self) -> bool:
         layout, roles, chosen = self.layout, self.roles, self.chosen
-        if "player" not in roles or not roles.keys() & {"place", "score"}:
+        if "player" not in roles or not roles.keys() & {"place", "score", "winner"}:
             return False
         plain = [cells.plain(text) for text in self.header]
         for role, column in roles.items():
-            matters = role != "score" or "place" not in roles
+            matters = role not in ("score", "winner") or "place" not in roles
             if matters and role not in chosen and plain.count(plain[column]) > 1:
                 message = _("Two columns are called %(header)s. Rename or delete one of them.")
                 raise Refused(message % {"header": self.listed([column])})
         self._check_place()
+        self._check_score()
         if "adjustment" in self.words and "reason" in self.words:
             roles |= {role: self.words.index(role) for role in ("adjustment", "reason")}
         self.find_time()
@@ -200,45 +225,34 @@ class _Candidate:
         if "table" not in roles and layout.rounds:
             roles["table"] = layout.rounds.pop(0)
         if not roles.keys() & {"table", "played_at"}:
-            self.refuse_if_turned()
-            message = _("No column says which table a row belongs to, or when it was played.")
-            raise Refused(message, "--column table=HEADER")
+            self.ask_if_turned()
+            if tallies := self.columns(["tables", "played", "gamesplayed", "games", "wins"]):
+                message = _(
+                    "With %(columns)s, this looks like standings. An import needs each game's "
+                    "own results."
+                )
+                raise Question(
+                    message % {"columns": self.listed(tallies)}, flag="--column table=HEADER"
+                )
         return True
 
-    def refuse_if_turned(self) -> None:
+    def ask_if_turned(self) -> None:
         games = [
-            c for c, text in enumerate(self.header) if headers.is_game(text) or dates.is_date(text)
+            c for c, text in enumerate(self.header) if headers.is_game(text) or dates.is_day(text)
         ]
+        if "player" in self.roles:
+            games += [c for c in self.free() if self.header[c].isdecimal()]
         if len(games) > 1 and any(map(self.holds_names, range(games[0]))):
-            raise Refused(
-                _(
-                    "The columns %(columns)s look like games. Turn the sheet so that each "
-                    "game is a row: copy it, and paste it transposed."
-                )
-                % {"columns": self.listed(games)}
-            )
-
-    def _refuse_if_rows_are_players(self) -> None:
-        """Under headers that we do not know, several rows of one date may be one table."""
-        keys = [self.roles[role] for role in ("table", "played_at") if role in self.roles]
-        if not keys:
-            return
-        start = self.layout.header_index + 1
-        sample = self.rows[start : start + SAMPLE_ROWS]
-        for column in self.free():
-            if self.words[column] in {"", *headers.NOT_PLAYERS} or not self.holds_names(column):
-                continue
-            seated = defaultdict(list)
-            for row in sample:
-                if len(row) > max(column, *keys) and row[column]:
-                    seated[tuple(row[key] for key in keys)].append(row[column])
-            if seated and all(
-                len(set(group) - {*self.header}) == len(group) > 2 for group in seated.values()
-            ):
-                message = _("Does %(column)s hold the players' names?") % {
-                    "column": self.listed([column])
-                }
-                raise Refused(message, "--column player=HEADER if so, and --ignore HEADER if not")
+            if self.chosen.keys() & {"place", "score"}:
+                return
+            message = _("The columns %(columns)s look like games. Is each of them one?")
+            whole = [self.choice(r, c) for r, c in self.roles.items() if r in ("place", "score")]
+            label = _("No, they are the parts of one game")
+            choices = [turning()]
+            if whole and all(self.words[column].startswith("r") for column in games):  # Rounds.
+                choices.append(whole[0]._replace(label=label))
+            row = self.layout.header_index + 1
+            raise Question(message % {"columns": self.listed(games)}, choices, row)
 
     def _is_a_player(self, column: int) -> bool:
         word, values = self.words[column], self.values(column)
@@ -248,6 +262,7 @@ class _Candidate:
             word,
             "",
         }
+        are_results = 2 * sum(map(cells.is_result, results)) >= len(results)
         counts_rows = len(values) > LONGEST_RUN and values == [
             str(n + 1) for n in range(len(values))
         ]
@@ -259,9 +274,17 @@ class _Candidate:
             )
             and stems.isdisjoint(self.words)
             and not counts_rows
-            and 2 * sum(map(cells.is_result, results)) >= len(results)
-            and any(self.values(column, 1))
+            and (are_results or self.holds_outcomes(column))
         )
+
+    def _owned(self, role: str) -> dict[str, int]:
+        """The columns such as `Ada points`, by their player."""
+        owners = {column: headers.owner(self.header[column], role) for column in self.free()}
+        return {
+            cells.plain(owner): column
+            for column, owner in owners.items()
+            if owner and not headers.is_a_statistic(owner) and not self.holds_names(column)
+        }
 
     def as_players(self) -> bool:
         results = [self.roles[role] for role in ("place", "score") if role in self.roles]
@@ -272,10 +295,20 @@ class _Candidate:
         if any(cells.is_number(text) or dates.is_date(text) for text in self.header):
             return False
         self.find_time()
-        players = self.layout.players = [c for c in self.free() if self._is_a_player(c)]
-        if len(players) < 2:
+        layout = self.layout
+        layout.players = [column for column in self.free() if self._is_a_player(column)]
+        places, scores = self._owned("place"), self._owned("score")
+        owned = places if len(places) > 1 and places.keys() >= scores.keys() else scores
+        plain = [cells.plain(self.header[column]) for column in layout.players]
+        unowned = [text for text in plain if not any(name in text for name in owned)]
+        if len(owned) > max(len(unowned), 1) and owned.keys().isdisjoint(plain):
+            layout.players = list(owned.values())
+            if owned is places:
+                layout.beside = {places[name]: {"score": c} for name, c in scores.items()}
+        # One who has not played yet is a player all the same.
+        if sum(bool(self.values(column, 1)) for column in layout.players) < 2:
+            layout.players = []
             return False
-        self._refuse_if_rows_are_players()
         return self._settle(Shape.PLAYERS)
 
     def with_extras(self) -> Layout:
@@ -336,7 +369,7 @@ def find(
         wanted = names.listed(map(quoted, chosen.values()))
         message = _("No header row has %(wanted)s. The columns are %(columns)s.")
         raise Refused(message % {"wanted": wanted, "columns": found})
-    row.refuse_if_turned()
+    row.ask_if_turned()
     if shape in (None, Shape.PLAYERS) and row.as_players():
         return row.with_extras()
     if len(top_rows(rows)) == 1:
@@ -346,8 +379,8 @@ def find(
     if "player" in row.roles:
         message = _(
             "No column holds places or scores. The columns are %(columns)s. "
-            "If those are players, leave out %(column)s."
+            "If those are players, leave out %(column)s. If they are games, transpose the sheet."
         ) % {"columns": found, "column": row.listed([row.roles["player"]])}
-        raise Refused(message, "--column place=HEADER or --column score=HEADER")
+        raise Question(message, flag="--column place=HEADER or --column score=HEADER")
     message = _("No column holds the players' names. The columns are %(columns)s.")
-    raise Refused(message % {"columns": found}, "--column player=HEADER")
+    raise Question(message % {"columns": found}, flag="--column player=HEADER")

@@ -15,6 +15,7 @@ from league.translation import gettext as _
 Numbered = list[tuple[int, list[str]]]
 _NOBODY = {"", "0", "no game", "cancelled", "canceled"}
 _JOINED = re.compile(r"[&/+]| and ")
+_WINNERS = re.compile(r"[,;&/+]| and ")
 
 
 class Seat(NamedTuple):
@@ -30,6 +31,10 @@ class Seat(NamedTuple):
     reason: str = ""
     fault: str = ""
     extras: Mapping[str, str] = {}  # By role.
+    # What the winner's column says. It is only once a table is together that names tell.
+    winner: str = ""
+    won: int = 0
+    worksheet: str = ""
 
 
 def _extras(row: list[str], columns: Mapping[str, int]) -> dict[str, str]:
@@ -102,7 +107,7 @@ def _overflow(row: list[str], layout: Layout) -> str:
 def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
     roles = ("table", "player", "place", "score", "adjustment", "reason")
     table, name, place, score, adjustment, reason = (_cell(layout, role) for role in roles)
-    date = _date(layout)
+    date, winner = _date(layout), _cell(layout, "winner")
     for column in [
         layout.roles.get("table"),
         layout.roles.get("played_at"),
@@ -130,12 +135,13 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
                 reason(row),
                 _overflow(row, layout) if len(row) > len(layout.header) else "",
                 _extras(row, layout.extras),
+                winner(row),
             )
 
 
 def _tables(body: Numbered, layout: Layout) -> Iterator[tuple[list[str], Seat]]:
     """For the shapes where a row is a table: each row, and what its seats share."""
-    table, date = _cell(layout, "table"), _date(layout)
+    table, date, winner = _cell(layout, "table"), _date(layout), _cell(layout, "winner")
     # A date may be written once a night. One empty cell alone is a slip, and is reported.
     undated = sum(not date(row) for number, row in body)
     if (
@@ -146,8 +152,8 @@ def _tables(body: Numbered, layout: Layout) -> Iterator[tuple[list[str], Seat]]:
         _fill_down(body, layout.roles["played_at"])
     for number, row in body:
         label, fault = cells.label(table(row)), _overflow(row, layout)
-        extras = _extras(row, layout.extras)
-        yield row, Seat(number, (str(number),), label, date(row), "", fault=fault, extras=extras)
+        shared = Seat(number, (str(number),), label, date(row), "", fault=fault)
+        yield row, shared._replace(extras=_extras(row, layout.extras), winner=winner(row))
 
 
 def _column_per_place(body: Numbered, layout: Layout) -> Iterator[Seat]:
@@ -175,7 +181,7 @@ def _column_per_place(body: Numbered, layout: Layout) -> Iterator[Seat]:
 def _column_pairs(body: Numbered, layout: Layout) -> Iterator[Seat]:
     for row, seat in _tables(body, layout):
         for column, (role, partner) in layout.pairs.items():
-            name, value = row[column], row[partner]
+            name, value = row[column], "" if role == "winner" else row[partner]
             if not cells.is_blank(name) or not (cells.is_blank(value) or cells.number(value) == 0):
                 place, score = (value, "") if role == "place" else ("", value)
                 yield _under(column, seat, row, layout)._replace(
@@ -194,11 +200,13 @@ def _ends_with_totals(body: Numbered, columns: list[int]) -> bool:
 def _column_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
     if _ends_with_totals(body, layout.players) and not _date(layout)(body[-1][1]):
         body = body[:-1]
+    named, are_places = layout.player_names(), layout.under_players == "place"
     for row, seat in _tables(body, layout):
         for column in layout.players:
             if not cells.is_absent(row[column]):
+                place, score = (row[column], "") if are_places else ("", row[column])
                 own = _under(column, seat, row, layout)
-                yield own._replace(name=layout.header[column], score=row[column])
+                yield own._replace(name=named[column], place=place, score=score)
 
 
 _READERS = {
@@ -211,3 +219,18 @@ _READERS = {
 
 def seats(rows: Rows, layout: Layout) -> Iterator[Seat]:
     return _READERS[layout.shape](_body(rows, layout), layout)
+
+
+def with_winners(seats: list[Seat], layout: Layout) -> list[Seat]:
+    """A table's seats, each with its `won`, if the winner's column says anything of them."""
+    written = {seat.winner for seat in seats if not cells.is_blank(seat.winner)}
+    named = {names.key(name) for cell in written for name in [cell, *_WINNERS.split(cell)]}
+    won = [cells.WIN if names.key(seat.name) in named else cells.LOSS for seat in seats]
+    if cells.WIN not in won:
+        marks = {cells.outcome(cell) for cell in written}
+        if not marks or 0 in marks or marks == {cells.LOSS}:
+            return seats
+        if layout.shape is not Shape.ROWS and marks != {cells.DRAW}:  # It does not say whose.
+            return seats
+        won = [cells.outcome(seat.winner) or cells.LOSS for seat in seats]
+    return [seat._replace(won=own) for seat, own in zip(seats, won, strict=True)]

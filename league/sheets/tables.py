@@ -1,209 +1,59 @@
-"""Puts a sheet's seats together as tables, and names whatever is wrong with each."""
+"""Reads a file: finds its layout, checks that against it, and puts its seats into tables."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime, tzinfo
-from decimal import Decimal
 from typing import NamedTuple
 
-from league import names, scoring
+from league import names
 from league.errors import Refused
-from league.sheets import cells, dates, extras, grid, guessing, numbers, plays, shapes
+from league.sheets import (
+    cells,
+    column_checks,
+    dates,
+    grid,
+    guessing,
+    numbers,
+    order,
+    plays,
+    seating,
+    shapes,
+    splitting,
+    table_checks,
+    worksheets,
+)
 from league.sheets.cells import quoted
-from league.sheets.extras import NO_EXTRAS, Extras
-from league.sheets.layout import Layout, Shape
+from league.sheets.layout import Shape
 from league.sheets.options import Options as Options
+from league.sheets.questions import Question, setting
+from league.sheets.sample import Sample
+from league.sheets.seating import MAX_ADJUSTMENT as MAX_ADJUSTMENT
+from league.sheets.seating import UNFINISHED as UNFINISHED
 from league.sheets.shapes import Seat
+from league.sheets.sheet import Problem as Problem
+from league.sheets.sheet import Sheet as Sheet
+from league.sheets.sheet import SheetAdjustment as SheetAdjustment
+from league.sheets.sheet import SheetTable as SheetTable
 from league.translation import gettext as _
-
-MAX_ADJUSTMENT = 10**7
-UNFINISHED = Decimal("Infinity")  # Sorts after any place or score.
-
-
-class Problem(NamedTuple):
-    row: int
-    text: str
-    # Set where an option mends it: "reentries", "as_new", or "seats" with their count.
-    kind: str = ""
-    seats: int = 0
-
-    def __str__(self) -> str:
-        return _("Row %(row)s: %(problem)s") % {"row": self.row, "problem": self.text}
-
-
-@dataclass(slots=True)
-class SheetTable:
-    row: int
-    label: str
-    played_at: datetime | None
-    names: list[str]
-    places: list[int]
-    problems: list[Problem]
-    # What tells it from another game with the same places: its scores and, undated, its number.
-    detail: str = ""
-    extras: Extras = NO_EXTRAS
-    unfinished: int = 0  # How many did not finish. They share the last place.
-
-    @property
-    def orders(self) -> list[int]:
-        """Its places as the rules take them."""
-        if not self.unfinished:
-            return self.places
-        finishers = len(self.places) - self.unfinished
-        return [place if place <= finishers else scoring.DNF for place in self.places]
-
-    @property
-    def details(self) -> Sequence[scoring.Details]:
-        return self.extras.details or [scoring.NO_DETAILS] * len(self.names)
-
-    @property
-    def has_scores(self) -> bool:
-        return any(own.score is not None for own in self.extras.details)
-
-    @property
-    def lines(self) -> list[tuple[int | None, str, str]]:
-        """For a preview: each place, name and score, winner first. Who did not finish has none."""
-        seats = zip(self.orders, self.names, self.details, strict=True)
-        return [
-            (None if order == scoring.DNF else order, name, scoring.plainly(own.score))
-            for order, name, own in sorted(seats, key=lambda seat: seat[0])
-        ]
-
-    @property
-    def seats(self) -> list[tuple[int, str]]:
-        return sorted(zip(self.places, self.names, strict=True), key=lambda seat: seat[0])
-
-
-class SheetAdjustment(NamedTuple):
-    row: int
-    played_at: datetime
-    name: str
-    hundredths: int
-    reason: str
-
-
-@dataclass
-class Sheet:
-    layout: Layout
-    # Of its cells, to know the same file when it comes with other options.
-    digest: str
-    # Its name, where the workbook has others.
-    worksheet: str
-    tables: list[SheetTable] = field(default_factory=list)
-    adjustments: list[SheetAdjustment] = field(default_factory=list)
-    # Of rows that belong to no table.
-    problems: list[Problem] = field(default_factory=list)
-    date_order: str = ""
-    decided_by: str = "places"
-    # A score such as 42.300, whose point may group thousands. It is quoted.
-    doubtful_score: str = ""
-    # What was noticed, and needs no answer.
-    notes: list[str] = field(default_factory=list)
-
-    def explain(self) -> list[tuple[str, str]]:
-        if not self.worksheet:
-            return self.layout.explain()
-        return [(_("worksheet"), names.tidy(self.worksheet)), *self.layout.explain()]
-
-
-@cells.remembered
-def _name_and_key(cell: str) -> tuple[str, str]:
-    name = names.checked(cells.unguard(cell))
-    return name, names.key(name)
-
-
-def _name(cell: str) -> tuple[str, str, str]:
-    """A cell's name and key, or its fault. That is in one reader's language, so it is not kept."""
-    try:
-        name, key = _name_and_key(cell)
-    except Refused as refusal:
-        return "", "", str(refusal)
-    return name, key, ""
-
-
-def _ranking(seat: Seat, by_place: bool, decimal: str, low_wins: bool) -> Decimal | str:
-    """A value that sorts the winner first, or what is wrong."""
-    cell = seat.place if by_place else seat.score
-    if cells.is_unfinished(seat.place or seat.score):
-        return UNFINISHED
-    value = cells.place(cell) if by_place else cells.number(cell, decimal)
-    if value is not None:
-        return value if by_place or low_wins else -value
-    if cell:
-        message = _("%(cell)s is not a place.") if by_place else _("%(cell)s is not a score.")
-    elif by_place:
-        message = _("The place of %(name)s is missing.")
-    else:
-        message = _("The score of %(name)s is missing.")
-    return message % {"cell": quoted(cell), "name": quoted(seat.name)}
-
-
-def _table(
-    seats: list[Seat], played_at: datetime | None, by_place: bool, decimal: str, options: Options
-) -> SheetTable:
-    # By each player's key.
-    best: dict[str, Decimal] = {}
-    spelled: dict[str, str] = {}
-    entries: dict[str, list[Seat]] = defaultdict(list)
-    problems = []
-    for seat in seats:
-        name, key, fault = _name(seat.name)
-        value = _ranking(seat, by_place, decimal, options.low_wins)
-        if fault:
-            problems.append(Problem(seat.row, fault))
-        if isinstance(value, str):
-            problems.append(Problem(seat.row, value))
-        elif key in best and not options.reentries:
-            text = _("%(name)s is at this table twice.") % {"name": name}
-            problems.append(Problem(seat.row, text, "reentries"))
-        elif key and (key not in best or value < best[key]):
-            best[key] = value
-            spelled[key] = name
-            entries[key].insert(0, seat)
-        elif key:
-            entries[key].append(seat)
-    problems += dict.fromkeys(Problem(seat.row, seat.fault) for seat in seats if seat.fault)
-    values = list(best.values())
-    if by_place and len(values) >= 8 and values == [*range(1, len(values) // 2 + 1)] * 2:
-        text = _("The places start again, as at a second table. Give each table a number.")
-        problems.append(Problem(seats[0].row, text))
-    places = scoring.finishes(values)
-    seated = list(spelled.values())
-    detail = "" if by_place else repr(sorted(map(float, values)))
-    label = seats[0].label[:40]
-    if not played_at:
-        detail += label  # As written, because the keys of earlier imports were made so.
-    table = SheetTable(seats[0].row, names.tidy(label), played_at, seated, places, problems, detail)
-    table.extras = extras.of_table(entries.values(), decimal)
-    table.unfinished = values.count(UNFINISHED)
-    return table
-
-
-def _adjustment(sheet: Sheet, seat: Seat, played_at: datetime | None) -> None:
-    name, _key, fault = _name(seat.name)
-    points = cells.number(seat.adjustment)
-    points = cells.number(seat.adjustment, "comma") if points is None else points
-    if points is None or abs(points) >= MAX_ADJUSTMENT:
-        text = _("%(cell)s is not a number of points.") % {"cell": quoted(seat.adjustment)}
-        sheet.problems.append(Problem(seat.row, text))
-    elif fault or not played_at:
-        sheet.problems.append(Problem(seat.row, fault or _("An adjustment needs a date.")))
-    else:
-        reason = names.tidy(cells.unguard(seat.reason))[:200]
-        hundredths = scoring.as_hundredths(points)
-        sheet.adjustments.append(SheetAdjustment(seat.row, played_at, name, hundredths, reason))
-
 
 Key = tuple[tuple[str, ...], datetime | None]
 
 
+class _Page(NamedTuple):
+    """A worksheet, once its columns are understood."""
+
+    name: str  # Empty, where it is the only one that is read.
+    sample: Sample
+    seats: list[Seat]
+
+
 def _group(
-    sheet: Sheet, seats: list[Seat], moments: Mapping[str, datetime | None]
+    sheet: Sheet, page: _Page, moments: Mapping[str, datetime | None]
 ) -> tuple[dict[Key, list[Seat]], set[Key]]:
     """Each table's seats, and the tables that may have lost a seat to an unreadable row."""
-    in_rows = sheet.layout.shape is Shape.ROWS
+    seats, in_rows = page.seats, page.sample.layout.shape is Shape.ROWS
     needs_label = in_rows and any(seat.label for seat in seats)
     needs_date = any(moments)
     groups: dict[Key, list[Seat]] = defaultdict(list)
@@ -211,7 +61,7 @@ def _group(
     for index, seat in enumerate(seats):
         moment = moments[seat.date]
         if seat.adjustment and not (seat.place or seat.score):
-            _adjustment(sheet, seat, moment)
+            seating.add_adjustment(sheet, seat, moment)
         elif needs_date and not moment:
             if seat.date:
                 text = _("%(cell)s is not a date, with its year.") % {"cell": quoted(seat.date)}
@@ -247,10 +97,12 @@ def _read_as_places(groups: dict[Key, list[Seat]], options: Options) -> set[Key]
     """Turns the scores into places, if that is what they are. Gives the tables that do not fit."""
     if options.values == "scores" or (options.low_wins and not options.values):
         return set()
-    odd = {key for key, seats in groups.items() if not (options.values or numbers.counts_up(seats))}
+    # Wins and losses are places already.
+    unread = {key: seats for key, seats in groups.items() if not any(s.place for s in seats)}
+    odd = {key for key, seats in unread.items() if not (options.values or numbers.counts_up(seats))}
     # One slip in a sheet of places must not turn all of it upside down, as scores.
     if 2 * len(odd) < len(groups):
-        for key, seats in list(groups.items()):
+        for key, seats in unread.items():
             played = [seat for seat in seats if cells.number(seat.score) != 0]
             groups[key] = [seat._replace(place=seat.score, score="") for seat in played]
             if not groups[key]:
@@ -260,29 +112,14 @@ def _read_as_places(groups: dict[Key, list[Seat]], options: Options) -> set[Key]
     some_count_up = 3 * len(odd) <= 2 * len(rows)
     if rows and (some_count_up or all({1, 2} <= row for row in rows)):
         message = _("The rows read partly like places. Are these numbers places, or scores?")
-        raise Refused(message, "--values places or --values scores")
+        kinds = {"places": _("Places"), "scores": _("Scores")}
+        raise Question(message, [setting(label, "values", kind) for kind, label in kinds.items()])
     return set()
 
 
 def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> str:
-    if len(sheets) == 1 and (not options.sheet or "" in sheets):
-        return next(iter(sheets))
-    if options.sheet:
-        found = [name for name in sheets if cells.plain(name) == cells.plain(options.sheet)]
-    else:
-        found = [name for name, rows in sheets.items() if _has_results(rows, options)]
-    if len(found) != 1:
-        message = _("Which worksheet holds the results? There are %(worksheets)s.")
-        raise Refused(message % {"worksheets": names.listed(map(quoted, sheets))}, "--sheet NAME")
-    return found[0]
-
-
-def _has_results(rows: grid.Rows, options: Options) -> bool:
-    try:
-        guessing.layout(guessing.turned(rows, options), options)
-    except Refused:
-        return False
-    return True
+    """The first, where each night has a worksheet."""
+    return worksheets.chosen(sheets, options)[0]
 
 
 def _from_plays(book: grid.Book, options: Options, zone: tzinfo) -> Sheet:
@@ -295,7 +132,7 @@ def _from_plays(book: grid.Book, options: Options, zone: tzinfo) -> Sheet:
     for seats in chosen.tables:
         first = seats[0]
         played_at = dates.moment(first.date, sheet.date_order, zone)
-        table = _table(seats, played_at, True, "point", Options())
+        table = seating.table_of(seats, played_at, True, "point", Options())
         table.detail = names.key(table.extras.game)
         if not played_at:
             text = _("%(cell)s is not a date, with its year.") % {"cell": quoted(first.date)}
@@ -304,32 +141,66 @@ def _from_plays(book: grid.Book, options: Options, zone: tzinfo) -> Sheet:
     return sheet
 
 
-def from_worksheet(
-    sheets: Mapping[str, grid.Rows], name: str, options: Options, zone: tzinfo
-) -> Sheet:
-    if isinstance(sheets, grid.Book) and sheets.plays:
-        return _from_plays(sheets, options, zone)
-    rows = guessing.turned(sheets[name], options)
+@contextmanager
+def _naming(worksheet: str) -> Iterator[None]:
+    """Says which of several worksheets a refusal is about."""
+    try:
+        yield
+    except Refused as refusal:
+        refusal.args = (worksheets.about(worksheet, str(refusal)),)
+        raise
+
+
+def _page(rows: grid.Rows, name: str, is_alone: bool, options: Options) -> _Page:
+    rows = guessing.turned(rows, options)
     layout = guessing.layout(rows, options)
-    if unknown := set(map(cells.plain, options.ignored)) - set(map(cells.plain, layout.header)):
+    unknown = set(map(cells.plain, options.ignored)) - set(map(cells.plain, layout.header))
+    if unknown and is_alone and not options.reading:
         message = _("There is no column %(column)s to leave out.")
         raise Refused(message % {"column": quoted(min(unknown))})
-    digest = hashlib.sha256("\n".join(map(",".join, rows)).encode()).hexdigest()
-    sheet = Sheet(layout, digest, name if len(sheets) > 1 else "", decided_by=_("places"))
-    if isinstance(sheets, grid.Book):
-        sheet.notes += sheets.notes
-    seats = list(shapes.seats(rows, sheet.layout))
-    if not seats:
-        raise Refused(_("The file has a header, and no results below it."))
-    written = list(dict.fromkeys(seat.date for seat in seats))
-    sheet.date_order = options.dates or dates.order_of(written)
-    moments = {text: dates.moment(text, sheet.date_order, zone) for text in written}
-    groups, doubtful = _group(sheet, seats, moments)
+    column_checks.check(rows, layout, options)
+    seats = list(shapes.seats(rows, layout))
+    if "played_at" not in layout.roles:
+        date = options.played_at if is_alone else ""
+        if date := date or worksheets.date_of(name, rows, layout, is_alone, options):
+            seats = [seat._replace(date=date) for seat in seats]
+    if not is_alone:
+        seats = [seat._replace(worksheet=name, group=(*seat.group, name)) for seat in seats]
+    return _Page("" if is_alone else name, Sample(rows, layout, options.ignored), seats)
 
+
+def _seated(
+    sheet: Sheet, page: _Page, moments: Mapping[str, datetime | None], options: Options
+) -> tuple[dict[Key, list[Seat]], set[Key]]:
+    """As `_group`, with the tables told apart and checked."""
+    layout = page.sample.layout
+    groups, doubtful = _group(sheet, page, moments)
+    if layout.shape is Shape.ROWS and "table" not in layout.roles:
+        parts = splitting.split(page.sample, list(groups.values()), options)
+        parted = {}
+        for (group, moment), tables in zip(groups, parts, strict=True):
+            keys = [((*group, str(number)), moment) for number in range(len(tables))]
+            parted |= dict(zip(keys, tables, strict=True))
+            if (group, moment) in doubtful:
+                doubtful.update(keys)
+        groups = parted
+    table_checks.check(page.sample, list(groups.values()), options)
+    for key, seats in groups.items():
+        seats = shapes.with_winners(seats, layout) if "winner" in layout.roles else seats
+        groups[key] = order.prepared(seats, options)
+    return {key: seats for key, seats in groups.items() if seats}, doubtful
+
+
+def _add_tables(
+    sheet: Sheet, groups: dict[Key, list[Seat]], doubtful: set[Key], options: Options
+) -> None:
+    layout = sheet.layout
     odd = _read_as_places(groups, options) if layout.is_unlabelled else set()
     decimal = options.decimal or numbers.decimal_mark(list(groups.values()))
     if decimal == "point" and not options.decimal:
         sheet.doubtful_score = numbers.doubtful_score(list(groups.values()))
+    in_columns = layout.shape is Shape.PLACES
+    sheet.notes += order.settle(list(groups.values()), decimal, options, in_columns)
     by_scores = (
         _("scores, the lowest winning") if options.low_wins else _("scores, the highest winning")
     )
@@ -339,11 +210,11 @@ def from_worksheet(
         by_place = (
             any(seat.place for seat in finished)
             or not finished
-            or ("place" in sheet.layout.roles and not any(seat.score for seat in finished))
+            or ("place" in layout.roles and not any(seat.score for seat in finished))
         )
         if not by_place:
             sheet.decided_by = by_scores
-        table = _table(seated, played_at, by_place, decimal, options)
+        table = seating.table_of(seated, played_at, by_place, decimal, options)
         if key in doubtful:
             table.problems.append(
                 Problem(table.row, _("A row that may belong to this table cannot be read."))
@@ -352,7 +223,53 @@ def from_worksheet(
             table.problems.append(
                 Problem(table.row, _("Most rows hold places, but these do not count 1, 2, 3…"))
             )
+        table.problems = _located(table.problems, seated[0].worksheet)
         sheet.tables.append(table)
+
+
+def _located(problems: list[Problem], worksheet: str) -> list[Problem]:
+    return [each._replace(text=worksheets.about(worksheet, each.text)) for each in problems]
+
+
+def from_worksheet(
+    sheets: Mapping[str, grid.Rows], name: str, options: Options, zone: tzinfo
+) -> Sheet:
+    """Where `name` is one night's worksheet, the other nights' are read with it."""
+    if isinstance(sheets, grid.Book) and sheets.plays:
+        return _from_plays(sheets, options, zone)
+    chosen, pages = worksheets.read_with(name, sheets, options), []
+    for each in chosen:
+        with _naming(each if chosen[1:] else ""):
+            pages.append(_page(sheets[each], each, not chosen[1:], options))
+    text = "\n".join(",".join(row) for page in pages for row in page.sample.rows)
+    digest, layout = hashlib.sha256(text.encode()).hexdigest(), pages[0].sample.layout
+    shown = names.listed(chosen, most=4) if len(sheets) > 1 else ""
+    sheet = Sheet(layout, digest, shown, decided_by=_("places"))
+    if isinstance(sheets, grid.Book):
+        sheet.notes += sheets.notes
+    sheet.notes += worksheets.notes(sheets, chosen)
+    written = list(dict.fromkeys(seat.date for page in pages for seat in page.seats))
+    if not written:
+        raise Refused(_("The file has a header, and no results below it."))
+    sheet.date_order, moments = dates.read(written, options.dates, options.year, zone)
+    if options.played_at and options.played_at not in moments:
+        sheet.notes.append(_("The file has dates of its own, and they are used."))
+    elif options.played_at and not moments[options.played_at]:
+        message = _("%(cell)s is not a date, with its year.") % {"cell": quoted(options.played_at)}
+        raise Question(message, asks="played_at", flag="--played-at WHEN")
+
+    groups: dict[Key, list[Seat]] = {}
+    doubtful: set[Key] = set()
+    for page in pages:
+        earlier = len(sheet.problems)
+        with _naming(page.name):
+            seated, held_back = _seated(sheet, page, moments, options)
+        groups |= seated
+        doubtful |= held_back
+        sheet.problems[earlier:] = _located(sheet.problems[earlier:], page.name)
+    if len(groups) == len(pages) == 1 and written == [""]:
+        worksheets.ask_when_played(name, pages[0].sample.rows, layout)
+    _add_tables(sheet, groups, doubtful, options)
     sheet.problems = list(dict.fromkeys(sheet.problems))
     return sheet
 

@@ -62,13 +62,26 @@ class Command(LeagueCommand):
         add("--game", action="append", default=[], metavar="NAME", help="a game of BG Stats")
         add("--with-rules", action="store_true", help="take the rules in an exported workbook")
         add("--sheet", metavar="NAME", help="the worksheet")
+        add("--every-sheet", action="store_true", help="each worksheet has games of its own")
+        add("--transpose", action="store_true", help="each column is a game")
+        add("--year", type=int, metavar="N", help="the year of the first date that has none")
+        add("--played-at", metavar="WHEN", help="the date of a file that has none")
+        add(
+            "--answer",
+            action="append",
+            default=[],
+            metavar="QUESTION=ANSWER",
+            help="answer a question, as the import spells it out",
+        )
 
     def run(self, **options: Any) -> None:
         columns, path = dict(map(assignment, options["column"])), Path(options["file"])
         if unknown := columns.keys() - ROLES.keys():
             raise Refused(f"There is no role “{unknown.pop()}”. The roles are {', '.join(ROLES)}.")
         plain = ("reentries", "low_wins", "dates", "decimal", "values", "encoding", "sheet")
-        given = {name: options[name] for name in (*plain, "separator") if options[name]}
+        more = ("separator", "every_sheet", "transpose", "year", "played_at")
+        given = {name: options[name] for name in (*plain, *more) if options[name]}
+        given["answers"] = dict(map(assignment, options["answer"]))
         if Season.objects.filter(slug=options["season"], lowest_score_wins=True).exists():
             given["low_wins"] = True
         chosen = tables.Options(columns, options["ignore"], games=options["game"], **given)

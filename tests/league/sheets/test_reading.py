@@ -177,8 +177,8 @@ def test_other_headers_and_extras(sheet):
     ("sheet", "asked"),
     [
         ("Game,Gambler,Out,Net / 1,A,5,3 / 1,B,7,4 / 1,C,1,1", "Does “Gambler” hold"),
-        (",Week 1,Week 2 / A,10,5 / B,5,10", "paste it transposed"),
-        ("Player,Week 1,Week 2,Total / A,10,5,15 / B,5,10,15", "paste it transposed"),
+        (",Week 1,Week 2 / A,10,5 / B,5,10", "--transpose"),
+        ("Player,Week 1,Week 2,Total / A,10,5,15 / B,5,10,15", "--transpose"),
         ("A,B,C / ,2,3 / 3,2,1", "--values places"),
         ("A,B,C / 1,2,0 / 0,2,1", "--values places"),
         ("Game,Name,Position,Rank / 1,A,2,1 / 1,B,1,2", "Which of “Position” and “Rank”"),

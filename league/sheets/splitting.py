@@ -1,0 +1,162 @@
+"""Where one table ends and the next begins, in a row per player without table numbers."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from league import names
+from league.scoring import FEWEST_SEATS
+from league.sheets import cells, numbers
+from league.sheets.cells import quoted
+from league.sheets.choices import giving
+from league.sheets.options import Options
+from league.sheets.questions import Question, answer
+from league.sheets.reading import Role
+from league.sheets.sample import Sample
+from league.sheets.shapes import Seat
+from league.translation import gettext as _
+
+Seats = list[Seat]
+Blocks = list[Seats]
+USUAL_SEATS = range(FEWEST_SEATS, 11)
+# With fewer rows, a column that halves them is more likely a team's than a table's.
+TWO_TABLES = 6
+
+
+def _cut(seats: Seats, starts_anew: Callable[[Seats, Seat], bool]) -> Blocks:
+    blocks = [[seats[0]]]
+    for seat in seats[1:]:
+        if starts_anew(blocks[-1], seat):
+            blocks.append([])
+        blocks[-1].append(seat)
+    return blocks
+
+
+def _at_gaps(seats: Seats) -> Blocks:
+    return _cut(seats, lambda block, seat: seat.row > block[-1].row + 1)
+
+
+def _at_first_places(seats: Seats) -> Blocks:
+    def is_first(seat: Seat) -> bool:
+        return cells.place(seat.place) == 1
+
+    return _cut(seats, lambda block, seat: is_first(seat) and not is_first(block[-1]))
+
+
+def _at_repeats(seats: Seats) -> Blocks:
+    blocks: list[dict[str, Seat]] = [{}]
+    for seat in seats:
+        if (key := names.key(seat.name)) in blocks[-1]:
+            blocks.append({})
+        blocks[-1][key] = seat
+    return [list(block.values()) for block in blocks]
+
+
+def _every(size: int, seats: Seats) -> Blocks:
+    return [seats[start : start + size] for start in range(0, len(seats), size)]
+
+
+def _are_tables(blocks: Blocks) -> bool:
+    """Whether each has different players, and nothing in it speaks of more or less than a game."""
+    return all(
+        len({names.key(seat.name) for seat in block}) == len(block) >= FEWEST_SEATS
+        and (not block[0].place or numbers.are_places([seat.place for seat in block]))
+        for block in blocks
+    )
+
+
+def _evident(groups: Blocks) -> list[Blocks] | None:
+    """The cuts that the file itself shows: empty rows, places, or names in equal rounds."""
+    is_placed = all(seat.place for seats in groups for seat in seats)
+    for cut in (_at_gaps, _at_first_places, _at_repeats):
+        found = [cut(seats) for seats in groups]
+        blocks = [block for own in found for block in own]
+        is_borne_out = cut is _at_gaps or is_placed or len(set(map(len, blocks))) == 1
+        if len(blocks) > len(groups) and is_borne_out and _are_tables(blocks):
+            return found
+    return None
+
+
+def _serving(sample: Sample, groups: Blocks) -> Iterator[tuple[int, list[Blocks]]]:
+    """The unused columns that part the rows as table numbers would, and how."""
+    for column in sample.unused():
+
+        def cell(seat: Seat, column: int = column) -> list[str]:
+            return sample.rows[seat.row - 1][column : column + 1]
+
+        found = [[list(run) for _cell, run in groupby(seats, cell)] for seats in groups]
+        blocks = [block for own in found for block in own]
+        is_even = len(set(map(len, blocks))) == 1 and len(blocks[0]) > FEWEST_SEATS
+        has_repeats = any(len(_at_repeats(seats)) > 1 for seats in groups[:1])
+        if len(blocks) > len(groups) and (is_even or has_repeats) and _are_tables(blocks):
+            yield column, found
+
+
+def _ask(sample: Sample, groups: Blocks, serving: list[int], options: Options) -> Question:
+    choices = [
+        giving(
+            _("%(column)s tells the tables apart") % {"column": sample.called(column)},
+            Role.TABLE,
+            column,
+            sample.layout,
+            options,
+        )
+        for column in serving
+    ]
+    repeated = [blocks[1][0] for blocks in map(_at_repeats, groups) if blocks[1:]]
+    if not repeated:
+        row, cell = sample.first(serving[0])
+        message = _(
+            "No column is headed as the table's number, but %(column)s parts the rows as one "
+            "would: row %(row)s has %(cell)s. Does it tell the tables apart?"
+        )
+        choices.append(answer(_("No, they all play together"), "tables", "one"))
+        seen = {"column": sample.called(serving[0]), "row": row, "cell": quoted(cell)}
+        return Question(message % seen, choices, row)
+    if not serving:
+        for size in USUAL_SEATS:
+            fits = not any(len(seats) % size for seats in groups)
+            if fits and all(_are_tables(_every(size, seats)) for seats in groups):
+                label = _("Every %(count)s rows are a table") % {"count": size}
+                choices.append(answer(label, "tables", str(size)))
+        if all(_are_tables(_at_repeats(seats)) for seats in groups):
+            choices.append(answer(_("A repeated name starts the next table"), "tables", "repeats"))
+    message = _(
+        "%(name)s plays again in row %(row)s, and no column is headed as the table's number. "
+        "Where does one table end, and the next begin?"
+    )
+    seen = {"name": quoted(repeated[0].name), "row": repeated[0].row}
+    flag = "" if choices else "--column table=HEADER"
+    return Question(message % seen, choices, repeated[0].row, flag=flag)
+
+
+def _mostly_repeats(groups: Blocks) -> bool:
+    """A few at one table are re-entries."""
+    return any(
+        3 * len({names.key(seat.name) for seat in seats}) <= 2 * len(seats) for seats in groups
+    )
+
+
+def split(sample: Sample, groups: Blocks, options: Options) -> list[Blocks]:
+    """The tables in each group of rows that share a date."""
+    said, whole = options.answers.get("tables", ""), [[seats] for seats in groups]
+    if said == "repeats":
+        return list(map(_at_repeats, groups))
+    if said.isdecimal() and int(said):
+        return [_every(int(said), seats) for seats in groups]
+    is_dated = any(seats[0].date for seats in groups)
+    is_placed = all(
+        numbers.are_places([seat.place for seat in seats]) and len(_at_first_places(seats)) == 1
+        for seats in groups
+    )
+    if said or (is_dated and (is_placed or options.reentries)):
+        return whole
+    has_repeats = any(len(_at_repeats(seats)) > 1 for seats in groups)
+    is_large = any(len(seats) >= TWO_TABLES for seats in groups)
+    if is_dated and not (has_repeats or is_large):
+        return whole
+    serving, evident = dict(_serving(sample, groups)), _evident(groups)
+    if evident and (not serving or evident in serving.values()):
+        return evident
+    if serving or (has_repeats and not is_placed and (not is_dated or _mostly_repeats(groups))):
+        raise _ask(sample, groups, list(serving), options)
+    return whole
