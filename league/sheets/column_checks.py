@@ -125,12 +125,12 @@ def _rows_are_tables(sample: Sample, options: Options) -> None:
             raise Question(message % _seen(sample, column), choices, sample.first(column)[0])
 
 
-def _counts(values: list[Decimal]) -> bool:
+def _counts(values: list[Decimal], is_first_column: bool) -> bool:
     """Whether they go 1, 2, 3…, and perhaps start again."""
     steps = [after == before + 1 for before, after in pairwise(values)]
     restarts = [after == 1 for after in values[1:]]
     is_regular = all(map(max, steps, restarts)) and 3 * sum(steps) >= len(steps) > 0
-    return is_regular and (values[0] == 1 or len(values) >= RUN)
+    return is_regular and (values[0] == 1 or (is_first_column and len(values) >= RUN))
 
 
 def _unlike_players(sample: Sample) -> dict[int, str]:
@@ -147,15 +147,16 @@ def _unlike_players(sample: Sample) -> dict[int, str]:
     for column, values in played.items():
         words = parts[column]
         # "Ada chips, Ada net, Bram chips, Bram net" are two players.
-        is_crossed = words[1:] and firsts[words[0]] > 1 and lasts[words[-1]] > 1
+        across, down = (firsts[words[0]], lasts[words[-1]]) if words[1:] else (0, 0)
+        is_crossed = min(across, down) > 1 and across * down <= len(played)
         is_sum = len(played) > 2 and len(values) > 2 and 2 * sum(values) == sum(totals) != 0
         if headers.is_a_statistic(named[column]) or is_crossed or not named[column]:
             found[column] = _("%(column)s looks like a statistic, and not like a player.")
         elif are_places:
             continue
-        elif _counts(values):
+        elif _counts(values, column == 0):
             found[column] = _("%(column)s counts 1, 2, 3…, like a game's number.")
-        elif len(values) >= RUN and len(set(values)) == 1:
+        elif len(played) > 2 and len(values) >= RUN and len(set(values)) == 1:
             found[column] = _("%(column)s has the same number in every row.")
         elif is_sum and all(_is_the_sum(row, column, layout.players) for row in body):
             found[column] = _("%(column)s is the sum of the other columns.")

@@ -92,8 +92,8 @@ def test_it_is_refused_whatever_the_seats(name, cause, seats):
     [
         ("Osto,Voitto\n50,90\n", "If Osto and Voitto are all people who played: allow 2"),
         (
-            "Date,Name,Score\n" + "".join(f"2026-03-04,P{n},{n}\n" for n in range(8)),
-            "If it is one field, and not several tables: allow 8",
+            "Date,Name,Score\n" + "".join(f"2026-03-04,P{n},{n}\n" for n in range(12)),
+            "If it is one field, and not several tables: allow 12",
         ),
     ],
 )
