@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import dateformat
 from django.utils.translation import gettext as _
 
+from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket, Entrant
 from league import names, standings
 from league.actions.nights import Night
@@ -42,6 +43,12 @@ class BracketNight:
     def in_play(self) -> Bracket | None:
         return next((bracket for bracket in self.brackets if not bracket.table_id), None)
 
+    @property
+    def left_unfinished(self) -> list[Bracket]:
+        """From the last few nights. Nobody has been paid for them."""
+        unfinished = [bracket for bracket in self._latest if not bracket.table_id]
+        return [bracket for bracket in unfinished if bracket not in self.brackets]
+
     @cached_property
     def is_the_habit(self) -> bool:
         """Whether a bracket is what the season last played or, at first, what its rules suit."""
@@ -66,6 +73,11 @@ class BracketNight:
         return [self.night.name_of[player] for player in playing]
 
 
+def _takes_entries(bracket: Bracket) -> bool:
+    draw = bracket.draw()
+    return not (isinstance(draw, StagedDraw) and draw.went_on)
+
+
 def latecomers(bracket: Bracket) -> list[str]:
     """Those who have come to play, and are in none of tonight's brackets, while this one runs."""
     if bracket.table_id or not bracket.counts_in:
@@ -78,4 +90,5 @@ def latecomers(bracket: Bracket) -> list[str]:
     # By name, because a guest may have been checked in as a player since.
     entered = {names.key(str(entrant)) for entrant in entrants}
     here = (night.name_of[player] for player in playing)
-    return [name for name in here if names.key(name) not in entered]
+    late = [name for name in here if names.key(name) not in entered]
+    return late if late and _takes_entries(bracket) else []

@@ -15,7 +15,7 @@ from league.models import Player, Season
 from league.presets import PRESETS
 from tests.brackets.test_pages import again, seeds
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, player
-from tests.helpers import changes_nothing, win, words
+from tests.helpers import changes_nothing, command, win, words
 
 pytestmark = pytest.mark.django_db
 NEW = "/organize/new-bracket/"
@@ -153,6 +153,28 @@ def test_nobody_is_late_for_last_weeks_bracket_or_while_in_another(organizer, se
     ]
     check_in(season, "A E Zoe")
     assert [latecomers(bracket) for bracket in (old, *tonights)] == [[], ["Zoe"], ["Zoe"]]
+
+
+def test_no_late_entry_is_offered_once_the_pools_have_gone_on(season):
+    pools = {"opens_with": "round_robin", "pools": 2, "advance": 1}
+    cup = BracketFactory(entrants=4, counts_in=season, began_at=timezone.now(), **pools)
+    for pairing in cup.draw().open:
+        win(cup, pairing.number, pairing.players[0].name)
+    check_in(season, "Zoe")
+    assert latecomers(cup) == ["Zoe"]
+    command("start_elimination", cup.slug)
+    assert latecomers(cup) == []
+
+
+def test_a_bracket_that_outlasts_its_night_stays_on_the_nights_page(organizer, season):
+    yesterday = timezone.now() - timedelta(days=1)
+    cup = BracketFactory(name="Cup", entrants=4, single=True, counts_in=season, began_at=yesterday)
+    page = organizer.get(NIGHT)
+    assert "Cup is not over, so it does not count yet" in words(page)
+    assert f'href="/organize/brackets/{cup.slug}/"' in page.text
+    for number, winner in enumerate(["P1", "P2", "P1"], 1):
+        win(cup, number, winner)
+    assert "is not over" not in words(organizer.get(NIGHT))
 
 
 def test_tonights_bracket_is_played_as_the_last_was(organizer, season):
