@@ -10,7 +10,7 @@ from league.sheets.choices import giving
 from league.sheets.grid import Rows
 from league.sheets.layout import Layout, Shape
 from league.sheets.options import Options
-from league.sheets.questions import Choice, Question, answer, turning
+from league.sheets.questions import Question, answer, setting, turning
 from league.sheets.reading import Role
 from league.sheets.sample import SAMPLE_ROWS, Sample
 from league.translation import gettext as _
@@ -125,6 +125,48 @@ def _rows_are_tables(sample: Sample, options: Options) -> None:
             raise Question(message % _seen(sample, column), choices, sample.first(column)[0])
 
 
+def _rows_are_whole_games(sample: Sample, options: Options) -> None:
+    layout, body = sample.layout, _body(sample)
+    if "rows" in options.answers:
+        return
+    are_tables, row = answer(_("Each row is a table"), "rows", "tables"), layout.header_index + 2
+    own = {sample.header[column]: column for column in layout.players}
+    is_crosstable = all(r[0] in own and cells.is_absent(r[own[r[0]]]) for r in body[: len(own)])
+    if body and 0 not in layout.players and is_crosstable:
+        message = _(
+            "From row %(row)s on, the rows have the same names as the columns, like a table of "
+            "who beat whom. An import needs a row for each game."
+        )
+        raise Question(message % {"row": row}, row=row)
+    game = sample.roles.get("table")
+    if game is None or sample.words[game].startswith("table"):
+        return
+    date = sample.roles.get("played_at", game)
+    repeats = (a[game] == b[game] != "" and a[date] == b[date] for a, b in pairwise(body))
+    if sample.mostly(game, cells.is_number) and sample.columns(["round", "hand"]) and any(repeats):
+        message = _(
+            "From row %(row)s on, several rows have one number under %(column)s, like the hands "
+            "of a game. An import needs each game's final scores."
+        )
+        raise Question(message % {"row": row, "column": sample.called(game)}, [are_tables], row)
+
+
+def _results_are_results(sample: Sample, options: Options) -> None:
+    """A number beside a name may be a seat, a rating or an average."""
+    for role, column in sample.layout.pairs.values():
+        is_sure = role or options.values or headers.says_result(sample.header[column])
+        if not is_sure and not sample.holds_outcomes(column):
+            message = _(
+                "The tables would be ranked by columns such as %(column)s, which has %(cell)s in "
+                "row %(row)s. Are those the results? If not, name the columns that are."
+            )
+            choices = [
+                setting(_("Yes, they are scores"), "values", "scores"),
+                setting(_("Yes, they are places"), "values", "places"),
+            ]
+            raise Question(message % _seen(sample, column), choices, sample.first(column)[0])
+
+
 def _counts(values: list[Decimal], is_first_column: bool) -> bool:
     """Whether they go 1, 2, 3…, and perhaps start again."""
     steps = [after == before + 1 for before, after in pairwise(values)]
@@ -142,15 +184,17 @@ def _unlike_players(sample: Sample) -> dict[int, str]:
     named = layout.player_names()
     parts = {column: headers.parts(named[column]) for column in played}
     firsts, lasts = (Counter(each[end] for each in parts.values() if each[1:]) for end in (0, -1))
-    totals = [sum(values) for values in played.values()]
+    total = sum(sum(values) for values in played.values())
+    ranges = {column: (min(values), max(values)) for column, values in played.items()}
     found = {}
     for column, values in played.items():
         words = parts[column]
         # "Ada chips, Ada net, Bram chips, Bram net" are two players.
         across, down = (firsts[words[0]], lasts[words[-1]]) if words[1:] else (0, 0)
         is_crossed = min(across, down) > 1 and across * down <= len(played)
-        is_sum = len(played) > 2 and len(values) > 2 and 2 * sum(values) == sum(totals) != 0
-        if headers.is_a_statistic(named[column]) or is_crossed or not named[column]:
+        is_sum = len(played) > 2 and len(values) > 2 and 2 * sum(values) == total != 0
+        is_a_seat = named[column] != sample.header[column] and headers.is_a_seat(named[column])
+        if headers.is_a_statistic(named[column]) or is_crossed or is_a_seat or not named[column]:
             found[column] = _("%(column)s looks like a statistic, and not like a player.")
         elif are_places:
             continue
@@ -160,7 +204,16 @@ def _unlike_players(sample: Sample) -> dict[int, str]:
             found[column] = _("%(column)s has the same number in every row.")
         elif is_sum and all(_is_the_sum(row, column, layout.players) for row in body):
             found[column] = _("%(column)s is the sum of the other columns.")
+        elif len(played) > 3 and len(values) >= RUN and _stands_apart(column, ranges):
+            found[column] = _("The numbers under %(column)s are on another scale than the rest.")
     return found
+
+
+def _stands_apart(column: int, ranges: dict[int, tuple[Decimal, Decimal]]) -> bool:
+    low, high = ranges[column]
+    others = [each for other, each in ranges.items() if other != column]
+    overlap = max(least for least, _most in others) <= min(most for _least, most in others)
+    return overlap and all(most < low or high < least for least, most in others)
 
 
 def _is_the_sum(row: list[str], column: int, players: list[int]) -> bool:
@@ -195,15 +248,17 @@ def _players_are_people(sample: Sample, options: Options) -> None:
 
 
 def _no_player_is_nameless(sample: Sample, options: Options) -> None:
+    if options.reading or "nameless" in options.answers:
+        return
     players = sample.layout.players
     for column in sample.unused():
         is_between = players[0] < column < players[-1] and not sample.header[column]
-        if is_between and sample.mostly(column, cells.is_result) and not options.reading:
+        if is_between and sample.mostly(column, cells.is_result):
             message = _(
                 "The column %(column)s has results, such as %(cell)s in row %(row)s, and no name "
                 "above them. Write the name there."
             )
-            leave = Choice(_("Leave this column out"), {"ignored": [""]}, "--ignore ''")
+            leave = answer(_("Leave this column out"), "nameless", "none")
             raise Question(message % _seen(sample, column), [leave], sample.first(column)[0])
 
 
@@ -226,7 +281,9 @@ def check(rows: Rows, layout: Layout, options: Options) -> None:
     sample = Sample(rows, layout, options.ignored)
     _dates_are_read(sample, options)
     _scores_are_read(sample, options)
+    _results_are_results(sample, options)
     if layout.shape is Shape.PLAYERS:
+        _rows_are_whole_games(sample, options)
         _rows_are_tables(sample, options)
         _players_are_people(sample, options)
         _no_player_is_nameless(sample, options)

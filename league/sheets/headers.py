@@ -48,7 +48,7 @@ EXTRAS = {
 }
 WINNERS = _words(
     "winner, iswinner, winnername, win, won, result, outcome, wl, wld, wdl, winloss, victory,"
-    "sieger, gewinner, vinder, gagnant, ganador, 勝敗, 勝者"
+    "whowon, wonby, sieger, gewinner, vinder, gagnant, ganador, 勝敗, 勝者"
 )
 # What two sides count, in a match.
 TALLIES = _words("wins, goals, legs, legswon, sets, frames, games, gameswon, runs, racks")
@@ -176,6 +176,16 @@ def is_a_statistic(header: str) -> bool:
     """Whether it reads like `net` or `Legs won`. It may still be somebody's name."""
     found = parts(header)
     return "%" in header or not _STATISTICS.isdisjoint([*found, "".join(found)])
+
+
+def is_a_seat(name: str) -> bool:
+    """Whether it reads like `2`, `East` or `Team 1`."""
+    return bool(re.fullmatch(rf"(?:team|side)?(?:{_SEAT.pattern}|home|away)", word(name)))
+
+
+def says_result(header: str) -> bool:
+    """Beside a name, an empty header says so too."""
+    return not word(header).strip("0123456789") or "result" in word(header)
 
 
 def is_a_sum(name: str) -> bool:

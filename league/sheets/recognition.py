@@ -145,6 +145,11 @@ class _Candidate(Sample):
         pairs = {column: partner for column, partner in partners.items() if partner}
         if len(pairs) < 2 or any(self.values(c, 1) for c in partners if c not in pairs):
             return not has_rows and self._as_sides()
+        unsure = [
+            c for role, c in pairs.values() if not (role or headers.says_result(self.header[c]))
+        ]
+        if unsure and self._as_sides():
+            return True
         self.layout.pairs = pairs
         if self.roles.get("winner") in [column for role, column in pairs.values()]:
             del self.roles["winner"]
@@ -221,6 +226,7 @@ class _Candidate(Sample):
         others = self.columns(
             headers.ROUNDS if "table" in chosen else [*headers.ROLES["table"], *headers.ROUNDS]
         )
+        others += self.columns(["season"] if "table" in roles else [])
         layout.rounds = [c for c in others if c not in roles.values() and self.values(c, 1)]
         if "table" not in roles and layout.rounds:
             roles["table"] = layout.rounds.pop(0)
@@ -381,6 +387,7 @@ def find(
             "No column holds places or scores. The columns are %(columns)s. "
             "If those are players, leave out %(column)s. If they are games, transpose the sheet."
         ) % {"columns": found, "column": row.listed([row.roles["player"]])}
-        raise Question(message, flag="--column place=HEADER or --column score=HEADER")
+        choices = [row.choice("score", c) for c in row.columns(["net", "profit"])]
+        raise Question(message, choices, flag="--column place=HEADER or --column score=HEADER")
     message = _("No column holds the players' names. The columns are %(columns)s.")
     raise Question(message % {"columns": found}, flag="--column player=HEADER")

@@ -84,7 +84,7 @@ def table_of(
             entries[key].insert(0, seat)
         elif key:
             entries[key].append(seat)
-    if len(best) > 2 and len(seats) >= 2 * len(best) and not options.reentries:
+    if len(best) > 1 and len(seats) >= 2 * len(best) and not options.reentries:
         # These are several games, so keeping each one's best finish would be a misreading.
         problems = [problem._replace(kind="") for problem in problems]
     problems += dict.fromkeys(Problem(seat.row, seat.fault) for seat in seats if seat.fault)

@@ -200,8 +200,16 @@ def _ends_with_totals(body: Numbered, columns: list[int]) -> bool:
 def _column_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
     if _ends_with_totals(body, layout.players) and not _date(layout)(body[-1][1]):
         body = body[:-1]
+    # Averages may follow the totals, and so may more games.
+    ends = range(max(len(body) - 3, 0), len(body))
+    totals = next(
+        (body[end - 1][0] for end in ends if _ends_with_totals(body[:end], layout.players)), 0
+    )
     named, are_places = layout.player_names(), layout.under_players == "place"
     for row, seat in _tables(body, layout):
+        if 0 < totals <= seat.row and not seat.date:
+            fault = _("Row %(row)s holds the totals of those above it, so this may be no game.")
+            seat = seat._replace(fault=fault % {"row": totals})
         for column in layout.players:
             if not cells.is_absent(row[column]):
                 place, score = (row[column], "") if are_places else ("", row[column])

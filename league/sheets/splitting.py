@@ -86,8 +86,13 @@ def _serving(sample: Sample, groups: Blocks) -> Iterator[tuple[int, list[Blocks]
         found = [[list(run) for _cell, run in groupby(seats, cell)] for seats in groups]
         blocks = [block for own in found for block in own]
         is_even = len(set(map(len, blocks))) == 1 and len(blocks[0]) > FEWEST_SEATS
+        is_placed = all(block[0].place for block in blocks)
         has_repeats = any(len(_at_repeats(seats)) > 1 for seats in groups[:1])
-        if len(blocks) > len(groups) and (is_even or has_repeats) and _are_tables(blocks):
+        if (
+            len(blocks) > len(groups)
+            and (is_even or is_placed or has_repeats)
+            and _are_tables(blocks)
+        ):
             yield column, found
 
 

@@ -175,9 +175,11 @@ def _seated(
     """As `_group`, with the tables told apart and checked."""
     layout = page.sample.layout
     groups, doubtful = _group(sheet, page, moments)
-    if layout.shape is Shape.ROWS and "table" not in layout.roles:
+    # A game's name is no number: it may be played twice in a night.
+    is_unnumbered = layout.roles.get("table") in (None, layout.extras.get("game"))
+    if layout.shape is Shape.ROWS and is_unnumbered:
         parts = splitting.split(page.sample, list(groups.values()), options)
-        parted = {}
+        parted: dict[Key, list[Seat]] = {}
         for (group, moment), tables in zip(groups, parts, strict=True):
             keys = [((*group, str(number)), moment) for number in range(len(tables))]
             parted |= dict(zip(keys, tables, strict=True))

@@ -65,6 +65,9 @@ READ = {
     "Game,Ada,Bo,Cy / 1,W,L,L / 2,D,D,": "Ada Bo=Cy; Ada=Bo",
     "Player 1,Result 1,Player 2,Result 2 / Ada,loss,Bo,win": "Bo Ada",
     "Player 1,Player 2,Winner / Ada,Bo,Bo / Ada,Cy,draw": "Bo Ada; Ada=Cy",
+    "Player 1,Avg 1,Legs 1,Player 2,Avg 2,Legs 2 / Ada,45,3,Bo,50,1": "Ada Bo",
+    "Game,Player,Score / Azul,Ada,5 / Azul,Bo,9 / Azul,Ada,7 / Azul,Bo,3": "Bo Ada; Ada Bo",
+    "Season,Game,Player,Score / 1,1,Ada,5 / 1,1,Bo,7 / 2,1,Cy,3 / 2,1,Di,9": "Bo Ada; Di Cy",
     "Winner,Loser / Bo,Ada": "Bo Ada",
     "Home team,Away team,Home legs,Away legs / Owls,Elks,3,5": "Elks Owls",
     "Ada_pts,Bo_pts,Total pts / 5,8,13": "Bo Ada",
@@ -112,6 +115,8 @@ ANSWERS = [
     ("Ada,Bo,Cy,Net / 30,50,5,7", "--answer player.net=yes", "Bo Ada Net Cy"),
     ("Ada,Bo,Yht / 3,5,8 / 9,4,13 / 7,8,15", "--ignore Yht", "Bo Ada; Ada Bo; Bo Ada"),
     (",Catan,Azul / Ada,30,5 / Bo,20,9", "--transpose", "Ada Bo; Bo Ada"),
+    ("P1,P1 Tulos,P2,P2 Tulos / Ada,15,Bo,16", "--values scores", "Bo Ada"),
+    ("Year,Name,Rank / 8,Ada,1 / 8,Bo,2 / 9,Cy,2 / 9,Di,1", "--column table=Year", "Ada Bo; Di Cy"),
     (ROOMS, "--column table=Room", "26-03-04 R Q P; 26-03-04 U T S"),
     (ROOMS, "--answer tables=one", "26-03-04 U T S R Q P"),
     (UNEVEN, "--answer tables=3", "Cy Bo Ada; Bo Ada Di"),
@@ -156,6 +161,10 @@ def test_a_question_says_what_was_seen_and_where():
         ("Round,Player,Opponent,Score / 1,Ada,Bo,3 / 1,Cy,Di,2", "did not play “Cy”"),
         ("Year,Month,Day,Ada,Bo / 2026,3,4,50,30", "The date is spread over"),
         ("Game,Player,Score / 1,1,50 / 1,2,30", "as seats are"),
+        (",Ada,Bo,Cy / Ada,,3,1 / Bo,2,,3 / Cy,1,0,", "who beat whom"),
+        ("Game,Hand,Ada,Bo / 1,1,10,20 / 1,2,5,30", "like the hands"),
+        ("Player 1,Player 2,Player 3,Player 4,Score 1,Score 2 / Ada,Bo,Cy,Di,9,5", "statistics"),
+        ("P,Q,R,Kesto / 5,7,9,90 / 8,6,4,75 / 3,9,5,80 / 9,4,7,60 / 6,8,3,85", "another scale"),
         ("Ada,,Bo / 50,40,30", "no name above them"),
         ("1st,Pkt,2nd,Pkt / Ada,9,Bo,4", "Are they scores?"),
         ("Game,Player,Rank,End VP / 1,Ada,1,5 / 1,Bo,2,9", "Are they scores?"),
@@ -165,6 +174,11 @@ def test_a_question_says_what_was_seen_and_where():
 )
 def test_what_else_is_asked_about(sheet, seen):
     assert seen in str(asked(sheet))
+
+
+def test_rows_from_unlabelled_totals_on_are_held_back():
+    found = read("Ada,Bo / 30,20 / 34,10 / 64,30 / 32,15")
+    assert [bool(table.problems) for table in found.tables] == [False, False, True, True]
 
 
 def test_scores_that_would_be_dropped_can_be_kept():
