@@ -13,7 +13,7 @@ from league.actions.conflicts import as_stored
 from league.actions.rehearsal import qualifying_changes
 from league.errors import Refused
 from league.facts import Facts
-from league.models import Member, Player, Result, Season, Table, log, writing
+from league.models import Field, Member, Player, Result, Season, Table, log, when, writing
 from league.models.playoffs import Playoff, playoffs_of, unfinished_brackets
 from league.models.table import timed
 from league.qualifying import Cut, Line
@@ -109,13 +109,23 @@ def unfinished(season: Season) -> list[Table]:
     return list(season.tables.filter(status=Table.Status.OPEN, is_final=False))
 
 
+def still_being_played(season: Season) -> str:
+    """Names a field or a bracket that has yet to pay its points."""
+    if field := Field.running().filter(season=season).first():
+        message = _("The field of %(when)s is not over. Finish or abandon it first.")
+        return message % {"when": when(field.played_at)}
+    if brackets := unfinished_brackets(season):
+        message = _("%(bracket)s counts here, and is not over. Finish or delete it first.")
+        return message % {"bracket": brackets[0]}
+    return ""
+
+
 def _require_finished(season: Season) -> None:
     if tables := unfinished(season):
         message = _("%(table)s has no result yet. Report it or void it first.")
         raise Refused(message % {"table": tables[0]})
-    if brackets := unfinished_brackets(season):
-        message = _("%(bracket)s counts here, and is not over. Finish or delete it first.")
-        raise Refused(message % {"bracket": brackets[0]})
+    if cause := still_being_played(season):
+        raise Refused(cause)
 
 
 def set_closed(season: Season, closed: bool, *, by: str) -> None:

@@ -9,7 +9,6 @@ from league import events, names
 from league.actions import seasons
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.models import RULE_NAMES, Adjustment, Season, Table
-from league.models.playoffs import unfinished_brackets
 from league.models.season import HABITS, OWN_RULES, STAKES_RULES
 from league.saving.added_fields import HasRules
 from league.saving.playoffs import HidesPlayoffs
@@ -23,9 +22,8 @@ class SeasonForm(HidesPlayoffs, AdminForm, HasRules):
         if tables := seasons.unfinished(self.instance):
             message = _("First report or void %(tables)s.")
             raise forms.ValidationError(message % {"tables": names.listed(tables)})
-        if brackets := unfinished_brackets(self.instance):
-            message = _("%(bracket)s counts here, and is not over. Finish or delete it first.")
-            raise forms.ValidationError(message % {"bracket": brackets[0]})
+        if cause := seasons.still_being_played(self.instance):
+            raise forms.ValidationError(cause)
         return closed
 
 

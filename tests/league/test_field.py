@@ -6,7 +6,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from league.actions import field, nights, players, tables
+from league.actions import field, nights, players, seasons, tables
 from league.actions.nights import Night
 from league.errors import Refused
 from league.models import Change, Field, Season, Table
@@ -202,3 +202,16 @@ def test_seating_under_own_points_has_no_stakes_and_tables_of_a_usual_size(seaso
     assert [(person.name, person.rank) for person in ranked[:2]] == [("Ada", 1), ("Bram", 2)]
     seated = send(organizer, form_on(page, "Seat them"))
     assert "stake" not in (words(page) + words(seated)).lower()
+
+
+def test_a_season_does_not_end_while_its_field_runs(organizer, season, running):
+    cause = "is not over. Finish or abandon it first."
+    page = words(organizer.get(f"{AT}end/"))
+    assert (cause in page, "Close it" in page) == (True, False)
+    with changes_nothing(), pytest.raises(Refused, match=cause):
+        seasons.set_closed(season, True, by=BY)
+    with changes_nothing(), pytest.raises(Refused, match=cause):
+        seasons.seat_final_table(season, 2, [], by=BY)
+    field.set_abandoned(running, True, by=BY)
+    seasons.set_closed(season, True, by=BY)
+    assert Season.objects.get().is_closed

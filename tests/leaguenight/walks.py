@@ -64,6 +64,16 @@ def timed():
     clock.set_length(spring(), 50, by=BY)
 
 
+def no_field():
+    """A season cannot end while one runs."""
+    spring().fields.update(is_abandoned=True)
+
+
+def closed():
+    no_field()
+    seasons.set_closed(spring(), True, by=BY)
+
+
 def one_leaves():
     seated()
     nights.check_in(spring(), Night(spring()).round[0].seats[0].player, "away", by=BY)
@@ -176,14 +186,9 @@ SEASON = [
     # The second one's preview showed a total that the first has changed.
     Walk("adjustments", [PREVIEW, "Add it"], penalty, {"points": -50}),
     Walk("cancel_adjustment", [PREVIEW, "Cancel the adjustment"]),
-    Walk("season_end", ["Seat the final table"], {"size": 4}, {"size": 2}),
-    Walk("close_season", ["Close it"], page="season_end"),
-    Walk(
-        "reopen_season",
-        ["Reopen it"],
-        page="season_end",
-        first=lambda: seasons.set_closed(spring(), True, by=BY),
-    ),
+    Walk("season_end", ["Seat the final table"], {"size": 4}, {"size": 2}, first=no_field),
+    Walk("close_season", ["Close it"], page="season_end", first=no_field),
+    Walk("reopen_season", ["Reopen it"], page="season_end", first=closed),
 ]
 
 PLAYERS = [

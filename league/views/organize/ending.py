@@ -62,6 +62,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
         "form": form,
         "cut": standings.playoff_cut(season, size),
         "unfinished": seasons.unfinished(season),
+        "being_played": seasons.still_being_played(season),
         "final": final,
         "notice": seasons.qualifying_notice(season, finalists),
     }
