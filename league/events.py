@@ -106,6 +106,15 @@ def import_filled(tables: int, fields: list[str]) -> str:
     return said % {"what": what, "count": f"{tables:,}"}
 
 
+@phrase("import_taken")
+def import_taken(tables: int) -> str:
+    said = ngettext(
+        "the file's version of %(count)s table", "the file's version of %(count)s tables", tables
+    )
+    return said % {"count": f"{tables:,}"}
+
+
+import_took = Phrase("import_took", gettext_noop("Took %(taken)s"))
 import_filled_in = Phrase("import_filled_in", gettext_noop("Filled in %(filled)s"))
 import_added = Phrase("import_added", gettext_noop("Added %(counts)s"))
 

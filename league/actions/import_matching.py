@@ -1,104 +1,38 @@
-"""Which of a file's tables and adjustments a season has already."""
+"""Which of a file's tables and adjustments a season has already.
 
-import hashlib
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
-from datetime import datetime
+Each stored table stands for at most one in the file. They are paired in steps, the surest first:
+those that are the same, and then those that may be one game, changed. The user decides on those.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_noop
 
-from league import names, scoring
-from league.facts import ORDER
-from league.models import Result, Season, Table
-from league.sheets.cells import remembered
+from league import names
+from league.actions import import_likeness as likeness
+from league.actions.import_keys import KEY_LENGTH as KEY_LENGTH
+from league.actions.import_keys import adjustment_key as adjustment_key
+from league.actions.import_keys import fingerprint as fingerprint
+from league.actions.import_keys import name_key as name_key
+from league.actions.import_keys import table_key as table_key
+from league.actions.import_likeness import Game, Incoming, Stored
+from league.garbage import uncollected
+from league.models import Player, Season
 from league.sheets.tables import Sheet, SheetAdjustment, SheetTable
 
-CHANGED = gettext_noop(
-    "This table was imported before, with other results. Correct or void it on its own page."
+CHANGED = gettext_noop("This table was imported before, with other results.")
+ENTERED = gettext_noop("A table like this one was entered here, with other results.")
+ADJUSTED = gettext_noop(
+    "This adjustment was imported before, with other points or another reason. "
+    "Cancel that one first."
 )
-KEY_LENGTH = 20
-name_key = remembered(names.key)
-Places = Mapping[str, int]  # By each player's key.
-
-
-def fingerprint(moment: datetime | None, facts: Iterable[tuple[Any, ...]]) -> str:
-    text = repr((moment and moment.isoformat(), sorted(facts)))
-    return hashlib.sha256(text.encode()).hexdigest()[:KEY_LENGTH]
-
-
-def table_key(table: SheetTable) -> str:
-    """Its time and places, and then whatever else tells it from another game with those."""
-    key = fingerprint(table.played_at, zip(map(name_key, table.names), table.places, strict=True))
-    return key + (fingerprint(None, [(table.detail,)])[:12] if table.detail else "")
-
-
-def adjustment_key(entry: SheetAdjustment) -> str:
-    return fingerprint(entry.played_at, [(name_key(entry.name), entry.hundredths, entry.reason)])
-
-
-class _Pool:
-    """Each stored row stands for one in the file, so that identical games are both kept."""
-
-    def __init__(self) -> None:
-        self._ids: dict[Hashable, deque[int]] = defaultdict(deque)
-        self.taken: set[int] = set()
-
-    def offer(self, row_id: int, *marks: Hashable) -> None:
-        for mark in marks:
-            self._ids[mark].append(row_id)
-
-    def take(self, *marks: Hashable) -> int | None:
-        for mark in marks:
-            while self._ids.get(mark):
-                if (row_id := self._ids[mark].popleft()) not in self.taken:
-                    self.taken.add(row_id)
-                    return row_id
-        return None
-
-
-class _Stored(NamedTuple):
-    id: int
-    played_at: datetime
-    label: str
-    status: str
-    import_key: str
-    source: int | None
-
-
-@dataclass(slots=True)
-class _Incoming:
-    """A table in the file, and the id of the stored one that it is, once that is found."""
-
-    table: SheetTable
-    key: str
-    match: int | None = None
-
-    def places(self, identity: Callable[[str], str]) -> Places:
-        return dict(zip(map(identity, self.table.names), self.table.places, strict=True))
-
-
-def _earlier_copies(season: Season, stored: list[_Stored], keys: set[str], digest: str) -> set[Any]:
-    """The imports that were this file, or are mostly in it."""
-    sizes = Counter(table.source for table in stored)
-    shared = Counter(table.source for table in stored if table.import_key in keys)
-    mostly = {source for source, size in sizes.items() if 2 * shared[source] > size}
-    return mostly | set(season.imports.filter(digest=digest).values_list("id", flat=True))
-
-
-def _places(season: Season, tables: set[int]) -> dict[int, Places]:
-    if not tables:
-        return {}
-    seats: dict[int, dict[str, int]] = {table: {} for table in tables}
-    results = Result.objects.filter(table__season=season, place__isnull=False)
-    for table, player, place in results.values_list("table", "player__key", ORDER):
-        if table in seats:
-            seats[table][player] = place
-    return {
-        table: dict(zip(places, scoring.finishes(list(places.values())), strict=True))
-        for table, places in seats.items()
-    }
+MOST_TRIED = 40  # Under one mark, so that a file of very like games is not compared all with all.
+Places = dict[str, int]  # By each player's key.
+Marks = Callable[[Game], Iterable[Hashable]]
+Test = Callable[[Incoming, Stored], bool]
 
 
 def _latest(ids: Iterable[int | None]) -> list[int]:
@@ -119,110 +53,235 @@ def _gaps(matches: list[int | None]) -> list[list[Hashable]]:
     return [[("after", earlier), ("before", later)] for earlier, later in both]
 
 
-def _near_misses(moment: datetime | None, label: str, places: Places) -> list[Hashable]:
-    """What a numbered table keeps when its places or one of its names are corrected."""
-    if not label.isdecimal():
-        return []
-    # A sum stands for the set of the others, of which a large field would need a thousand.
-    everyone = sum(map(hash, places))
-    return [(moment, label, everyone - hash(player)) for player in places]
+def _is_most(found: Iterable[bool], among: Sequence[Any]) -> bool:
+    return 2 * sum(found) > len(among)
 
 
 class _Comparison:
     """A file's tables beside a season's. Each step looks only at what the earlier ones left."""
 
     def __init__(
-        self,
-        season: Season,
-        sheet: Sheet,
-        tables: list[SheetTable],
-        stored: list[_Stored],
-        identity: Callable[[str], str],
+        self, season: Season, sheet: Sheet, tables: list[SheetTable], identity: Callable[[str], str]
     ) -> None:
-        self.season, self.sheet, self.identity = season, sheet, identity
-        self.incoming = [_Incoming(table, table_key(table)) for table in tables]
-        self.is_dated = all(table.played_at for table in tables)
-        keys = {entry.key for entry in self.incoming}
-        self.copies = _earlier_copies(season, stored, keys, sheet.digest)
-        self.from_copies = [row for row in stored if row.source in self.copies]
-        # Undated, a game may be the same as one in another week's file, and still be new.
-        self.stored = stored if self.is_dated else self.from_copies
-        self.pool = _Pool()
+        self.season, self.identity = season, identity
+        self.stored = likeness.stored_in(season)
+        self.incoming = [Incoming.of(table) for table in tables]
+        self.paired: set[Stored] = set()
+        self.imports: dict[int, list[Stored]] = defaultdict(list)
+        for old in self.stored:
+            if old.source:
+                self.imports[old.source].append(old)
+        self.this_file = set(
+            season.imports.filter(digest=sheet.digest).values_list("id", flat=True)
+        )
+        self.seated: set[Game] = set()
 
-    def unmatched(self) -> list[_Incoming]:
-        return [entry for entry in self.incoming if not entry.match]
+    def left(self) -> list[Incoming]:
+        return [new for new in self.incoming if not new.twin]
 
-    def match_as_imported(self) -> None:
-        for row in self.stored:
-            self.pool.offer(row.id, row.import_key)
-        for entry in self.incoming:
-            entry.match = self.pool.take(entry.key)
+    def free(self, among: Iterable[Stored]) -> list[Stored]:
+        return [old for old in among if old not in self.paired]
 
-    def candidates(self) -> dict[_Stored, Places]:
-        """The stored tables that an unmatched one may still be, with their places now."""
-        moments = {entry.table.played_at for entry in self.unmatched()}
-        if not moments:
-            return {}
-        free = [row for row in self.stored if row.id not in self.pool.taken]
-        near = [row for row in free if row.played_at in moments or row.source in self.copies]
-        places = _places(self.season, {row.id for row in near})
-        return {row: places[row.id] for row in near}
+    def of_imports(self, sources: set[int]) -> list[Stored]:
+        return [old for old in self.stored if old.source in sources]
 
-    def match_as_they_read(self, candidates: dict[_Stored, Places]) -> None:
-        """A table that was typed in or edited here is known by what it says now.
+    def seat(self, stored: Iterable[Stored], incoming: Iterable[Incoming]) -> None:
+        if unseated := [old for old in stored if old not in self.seated]:
+            likeness.seat_all(self.season, unseated)
+            self.seated.update(unseated)
+        if waiting := [new for new in incoming if new not in self.seated]:
+            everyone = set(Player.objects.values_list("key", flat=True))
+            for new in waiting:
+                new.seat(self.identity, everyone)
+            self.seated.update(waiting)
 
-        Other scores make another game, unless this file is the one that it came from.
-        """
-        for row, places in candidates.items():
-            now = fingerprint(row.played_at if self.is_dated else None, places.items())
-            has_detail = len(row.import_key) > KEY_LENGTH and row.source not in self.copies
-            self.pool.offer(row.id, (now, has_detail), (row.import_key[:KEY_LENGTH], has_detail))
-        for entry in self.unmatched():
-            key = fingerprint(entry.table.played_at, entry.places(self.identity).items())
-            entry.match = self.pool.take((key, False), (key, not entry.table.detail))
+    def pair(
+        self, among: Iterable[Stored], marks: Marks, test: Test, is_changed: bool = False
+    ) -> None:
+        """Gives each table that is left the first free one that shares a mark and passes."""
+        left = self.left()
+        under: dict[Hashable, deque[Stored]] = defaultdict(deque)
+        for old in self.free(among) if left else ():
+            if old.may_change or not is_changed:
+                for mark in marks(old):
+                    under[mark].append(old)
+        for new in left if under else ():
+            for mark in marks(new):
+                queue = under.get(mark, deque())
+                while queue and queue[0] in self.paired:
+                    queue.popleft()
+                tried = (old for old in islice(queue, MOST_TRIED) if old not in self.paired)
+                if twin := next((old for old in tried if test(new, old)), None):
+                    new.twin, new.is_changed = twin, is_changed
+                    self.paired.add(twin)
+                    break
 
-    def mark_changed(self, candidates: dict[_Stored, Places]) -> list[tuple[SheetTable, bool]]:
-        """A table looks changed if it nearly is an imported one, or stands where that one stood."""
-        copied = [row.id for row in self.from_copies]
-        shared = [row_id if row_id in self.pool.taken else None for row_id in copied]
-        gap_of = dict(zip(copied, _gaps(shared), strict=True))
-        for row, places in candidates.items():
-            if row.import_key and row.status != Table.Status.VOID:
-                label = "" if self.sheet.layout.rounds else row.label
-                near = _near_misses(row.played_at, label, places)
-                self.pool.offer(row.id, *near, *gap_of.get(row.id, []))
+    def pair_by_key(self, among: list[Stored]) -> None:
+        """A key outlasts edits, so a table that was corrected or voided here is still known."""
+        self.pair(among, lambda game: [(game.key, game.label, game.round)], lambda new, old: True)
+        self.pair(among, lambda game: [game.key], lambda *both: not likeness.is_other_round(*both))
 
-        marked = []
-        gaps = _gaps([entry.match if entry.match in gap_of else None for entry in self.incoming])
-        for entry, gap in zip(self.incoming, gaps, strict=True):
-            if not entry.match:
-                table = entry.table
-                near = _near_misses(table.played_at, table.label, entry.places(self.identity))
-                marked.append((table, bool(self.pool.take(*near, *gap))))
-        return marked
+    def pair_by_result(self, among: list[Stored], when: Callable[[Game], Hashable]) -> None:
+        """A table that was typed in here, or whose players have other names, by what it says."""
+
+        def marks(game: Game) -> list[Hashable]:
+            if isinstance(game, Incoming):
+                as_imported = fingerprint(game.played_at, game.places.items())
+            else:
+                as_imported = game.key[:KEY_LENGTH]
+            return [(when(game), game.result), as_imported]
+
+        def is_the_same(new: Incoming, old: Stored) -> bool:
+            return likeness.says_the_same(new, old) and not likeness.is_at_another_time(new, old)
+
+        self.pair(among, marks, is_the_same)
+
+    def pair_alike(self, among: list[Stored], when: Callable[[Game], Hashable]) -> None:
+        def may_be_one(new: Incoming, old: Stored) -> bool:
+            # A table that was entered here has the time of its entry.
+            is_later = likeness.is_at_another_time(new, old) and new.result != old.result
+            return likeness.resembles(new, old) and not (is_later and old.key)
+
+        steps: list[Marks] = [
+            lambda game: [(when(game), game.label, game.round, frozenset(game.places))],
+            lambda game: [(when(game), frozenset(game.places))],
+            lambda game: [*((when(game), who) for who in game.places), (when(game),)],
+        ]
+        for marks in steps:
+            self.pair(among, marks, may_be_one, is_changed=True)
+
+    def pair_by_position(self, copies: set[int]) -> None:
+        """However much has changed, a table stands where it stood in an earlier copy."""
+        copied = self.of_imports(copies)
+        shared = [old.id if old in self.paired else None for old in copied]
+        found = [new.twin and new.twin.source in copies and new.twin.id for new in self.incoming]
+        gaps: dict[Game, list[Hashable]] = dict(zip(copied, _gaps(shared), strict=True))
+        gaps |= zip(self.incoming, _gaps([twin or None for twin in found]), strict=True)
+        self.pair(copied, gaps.__getitem__, lambda new, old: True, is_changed=True)
+
+    def copies(self, is_held: Callable[[Stored], bool]) -> set[int]:
+        """The imports that were this file, or are mostly in it."""
+        mostly = {pk for pk, own in self.imports.items() if _is_most(map(is_held, own), own)}
+        return mostly | self.this_file
+
+    def lined_up(self, copies: set[int]) -> set[int]:
+        """The imports whose line-ups are where a file has them that grew at either end."""
+        found: set[int] = set()
+        before, total = 0, len(self.incoming)
+        for source, own in self.imports.items():
+            starts = {0, before, total - len(own), total - before - len(own)}
+            runs = (self.incoming[start : start + len(own)] for start in starts if start >= 0)
+            if source in copies or any(
+                _is_most(map(likeness.resembles, run, own), own) for run in runs
+            ):
+                found.add(source)
+                before += len(own)
+        return found
+
+    def compare_dated(self) -> set[int]:
+        self.pair_by_key(self.stored)
+        if not (self.left() and (free := self.free(self.stored))):
+            return set()
+        days = set(map(likeness.day_of, self.left()))
+        near = [old for old in free if likeness.day_of(old) in days]
+        self.seat(near, self.left())
+        self.pair_by_result(near, lambda game: game.night)
+        sure = self.copies(self.paired.__contains__)
+        self.pair_alike(near, lambda game: game.night)
+
+        def is_misdated(new: Incoming, old: Stored) -> bool:
+            return likeness.says_the_same(new, old) and not likeness.is_told_apart(new, old)
+
+        self.pair(near, lambda game: [(likeness.day_of(game), game.result)], is_misdated, True)
+
+        def undated_key(game: Game) -> list[Hashable]:
+            if not isinstance(game, Incoming):
+                return [game.key[:KEY_LENGTH]]
+            as_written = zip(map(name_key, game.table.names), game.table.places, strict=True)
+            return [fingerprint(None, as_written), fingerprint(None, game.places.items())]
+
+        self.pair(
+            free, undated_key, lambda new, old: likeness.resembles(new, old) or not old.places, True
+        )
+        self.pair_by_position(self.copies(self.paired.__contains__))
+        return sure
+
+    def compare_undated(self, as_new: bool) -> set[int]:
+        """Two weeks' files may hold the same game, so only an earlier copy's tables are known."""
+        keys = {new.key for new in self.incoming}
+        sure = self.copies(lambda old: old.key in keys)
+        self.seat(self.stored, self.incoming)
+        alike: dict[Hashable, list[Incoming]] = defaultdict(list)
+        for new in self.incoming:
+            alike[new.result].append(new)
+
+        def is_in_the_file(old: Stored) -> bool:
+            return old.key in keys or any(
+                likeness.says_the_same(new, old) and not likeness.is_told_apart(new, old)
+                for new in alike[old.result][:MOST_TRIED]
+            )
+
+        sure |= self.copies(is_in_the_file)
+        copies = self.lined_up(sure) if sure or not as_new else set()
+        copied = self.of_imports(copies)
+        self.pair_by_key(copied)
+        self.pair_by_result(copied, lambda game: None)
+        self.pair_by_position(copies)
+        self.pair_alike(copied, lambda game: None)
+        entered = [old for old in self.stored if not old.source]
+        self.pair(entered, lambda game: [game.result], likeness.says_the_same, is_changed=True)
+        return sure
+
+
+class Changed(NamedTuple):
+    """A table in the file, and the stored one that it may be."""
+
+    table: SheetTable
+    stored_id: int
+    was_imported: bool
 
 
 class Sorted(NamedTuple):
     # Those that the season lacks, each with whether it looks like a stored one, changed.
     new: list[tuple[SheetTable, bool]]
     matched: dict[int, SheetTable]  # By the stored table's id.
+    changed: Sequence[Changed] = ()
 
 
+def _has_only_other_details(new: Incoming, old: Stored) -> bool:
+    is_same_night = new.night in (None, old.night) and not likeness.is_at_another_time(new, old)
+    return bool(new.places) and new.result == old.result and is_same_night
+
+
+@uncollected()
 def sort_out(
-    season: Season, sheet: Sheet, tables: list[SheetTable], identity: Callable[[str], str]
+    season: Season,
+    sheet: Sheet,
+    tables: list[SheetTable],
+    identity: Callable[[str], str],
+    as_new: bool = False,
 ) -> Sorted:
-    rows = season.tables.order_by("id").values_list(*_Stored._fields) if season.pk else []
-    stored = [_Stored(*row) for row in rows]
-    if not stored:
-        return Sorted([(table, False) for table in tables], {})
-    comparison = _Comparison(season, sheet, tables, stored, identity)
-    comparison.match_as_imported()
-    if candidates := comparison.candidates():
-        comparison.match_as_they_read(candidates)
-        new = comparison.mark_changed(candidates)
+    """A table with problems is not given back, but its stored twin is then no other's."""
+    if not (season.pk and season.tables.exists()):
+        return Sorted([(table, False) for table in tables if not table.problems], {})
+    comparison = _Comparison(season, sheet, tables, identity)
+    if any(table.played_at for table in tables):
+        sure = comparison.compare_dated()
     else:
-        new = [(entry.table, False) for entry in comparison.unmatched()]
-    return Sorted(new, {entry.match: entry.table for entry in comparison.incoming if entry.match})
+        sure = comparison.compare_undated(as_new)
+    lacking, matched, changed = [], {}, []
+    for new in comparison.incoming:
+        table, old = new.table, new.twin
+        if table.problems:
+            continue
+        if not old:
+            lacking.append((table, False))
+        elif not new.is_changed or (old.source in sure and _has_only_other_details(new, old)):
+            matched[old.id] = table
+        else:
+            lacking.append((table, True))
+            changed.append(Changed(table, old.id, bool(old.key)))
+    return Sorted(lacking, matched, changed)
 
 
 def new_tables(
@@ -231,9 +290,39 @@ def new_tables(
     return sort_out(season, sheet, tables, identity).new
 
 
+def sort_adjustments(
+    season: Season, entries: list[SheetAdjustment], identity: Callable[[str], str] = name_key
+) -> list[tuple[SheetAdjustment, bool]]:
+    """Those that the season lacks, each with whether it looks like an imported one, changed."""
+    under: dict[Hashable, list[int]] = defaultdict(list)
+    for old in season.adjustments.select_related("player") if season.pk and entries else ():
+        whose, reason = (old.player.key, old.played_at), names.tidy(old.reason)
+        marks: list[Hashable] = [old.import_key, (whose, old.hundredths, reason)]
+        if old.import_key:
+            marks += [(whose, old.hundredths), (whose, reason)]
+        for mark in marks:
+            under[mark].append(old.pk)
+    taken: set[int] = set()
+
+    def take(*marks: Hashable) -> bool:
+        twin = next((pk for mark in marks for pk in under[mark] if pk not in taken), None)
+        if twin:
+            taken.add(twin)
+        return bool(twin)
+
+    def owner(entry: SheetAdjustment) -> Hashable:
+        return identity(entry.name), entry.played_at
+
+    lacking = [
+        entry
+        for entry in entries
+        if not take(adjustment_key(entry), (owner(entry), entry.hundredths, entry.reason))
+    ]
+    return [
+        (entry, take((owner(entry), entry.hundredths), (owner(entry), entry.reason)))
+        for entry in lacking
+    ]
+
+
 def new_adjustments(season: Season, entries: list[SheetAdjustment]) -> list[SheetAdjustment]:
-    pool = _Pool()
-    for stored in season.adjustments.select_related("player") if season.pk else ():
-        facts = stored.player.key, stored.hundredths, names.tidy(stored.reason)
-        pool.offer(stored.pk, stored.import_key, fingerprint(stored.played_at, [facts]))
-    return [entry for entry in entries if not pool.take(adjustment_key(entry))]
+    return [entry for entry, _is_changed in sort_adjustments(season, entries)]

@@ -14,7 +14,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import formula, ledger, names, scoring, standings, systems
-from league.actions import import_filling, import_matching, import_names, import_warnings
+from league.actions import (
+    import_changes,
+    import_filling,
+    import_matching,
+    import_names,
+    import_warnings,
+)
+from league.actions.import_changes import Change
 from league.actions.import_filling import Filling
 from league.actions.import_matching import name_key
 from league.errors import Refused
@@ -105,10 +112,23 @@ class Plan:
     # By key, the names that stand for another player because they did in an earlier file.
     recalled: dict[str, Player] = field(default_factory=dict)
     forgets: bool = False
+    # The tables that the file has otherwise than the season, and those of them to take from it.
+    changes: list[Change] = field(default_factory=list)
+    taken: list[Change] = field(default_factory=list)
 
     @property
     def has_news(self) -> bool:
-        return bool(self.tables or self.adjustments or self.filling.tables)
+        return bool(self.tables or self.adjustments or self.filling.tables or self.taken)
+
+    @property
+    def written(self) -> list[SheetTable]:
+        """The file's tables that are added, or take a stored one's place."""
+        return [*self.tables, *(change.table for change in self.taken)]
+
+    def side_by_side(self) -> list[import_changes.Sides]:
+        return import_changes.side_by_side(
+            self.changes, lambda name: self.known.get(name_key(name))
+        )
 
     def identity(self, name: str) -> str:
         """The key of the player that a name in the file stands for."""
@@ -117,7 +137,7 @@ class Plan:
 
     def new_names(self) -> dict[str, str]:
         """By key, each as it is first spelled."""
-        spelled = dict.fromkeys(name for table in self.tables for name in table.names)
+        spelled = dict.fromkeys(name for table in self.written for name in table.names)
         spelled |= dict.fromkeys(entry.name for entry in self.adjustments)
         new: dict[str, str] = {}
         for name in spelled:
@@ -169,6 +189,9 @@ class Plan:
             ) % {"count": f"{repeats:,}"}
             found.append(Remedy(trouble, _("keep each one's best finish"), "reentries", 1))
         if any(problem.kind == "as_new" for problem in self.problems):
+            if self.changes and not self.taken:
+                trouble = _("If the file corrects those tables")
+                found.append(Remedy(trouble, _("take its version"), "take_changed", 1))
             trouble = _("If those that were imported before are really other games")
             found.append(Remedy(trouble, _("add them"), "as_new", 1))
         sizes = Counter(problem.seats for problem in self.problems if problem.kind == "seats")
@@ -202,8 +225,9 @@ class Plan:
             self.season.pk,
             self.season.rules,
             list(stored.values_list("player", "hundredths", "tables")),
-            [(table.row, table.played_at, table.orders) for table in self.tables],
-            [table.extras._replace(unread=()) for table in self.tables],
+            [(table.row, table.played_at, table.orders) for table in self.written],
+            [table.extras._replace(unread=()) for table in self.written],
+            import_changes.facts_of(self.taken),
             self.filling.values,
             self.adjustments,
             self.new_names(),
@@ -220,6 +244,7 @@ class Plan:
 
         facts = ledger.Facts(self.season.pk or 0, rules)
         self.filling.lay_over(facts, self.season.point_system)
+        import_changes.lay_over(facts, self.taken, ids)
         for table, moment in zip(self.tables, self.moments(), strict=True):
             players = [ids[name_key(name)] for name in table.names]
             paid_by = table.orders, table.details, table.extras.multiplier
@@ -265,19 +290,49 @@ def _check_payable(table: SheetTable, system: systems.System, paying: set[str]) 
         )
 
 
+def _sort_tables(made: Plan, as_new: bool, take_changed: bool) -> None:
+    season, sheet = made.season, made.sheet
+    found = import_matching.sort_out(season, sheet, sheet.tables, made.identity, as_new)
+    made.filling = import_filling.plan(season, found.matched, made.known)
+    changed = {} if as_new else {each.stored_id: each.table for each in found.changed}
+    # Where only details differ, the season's stay unless the file's are asked for.
+    differing = set(map(id, made.filling.differing))
+    changed |= {pk: table for pk, table in found.matched.items() if id(table) in differing}
+    made.changes = import_changes.of(changed)
+    if not (as_new or take_changed):
+        for table, _stored_id, was_imported in found.changed:
+            text = import_matching.CHANGED if was_imported else import_matching.ENTERED
+            table.problems.append(Problem(table.row, _(text), "as_new"))
+    system, paying = season.point_system, _what_pays(season)
+    for table, is_changed in found.new:
+        _check_payable(table, system, paying)
+        if not table.problems and (as_new or not is_changed):
+            made.tables.append(table)
+    unchanged = found.matched
+    if take_changed:
+        made.taken = [change for change in made.changes if not change.table.problems]
+        unchanged = {pk: table for pk, table in unchanged.items() if pk not in changed}
+        made.filling = import_filling.plan(season, unchanged, made.known)
+    made.already_there = len(unchanged)
+
+
 def plan(
     sheet: Sheet,
     season: Season,
     same_as: Mapping[str, Player | None] | None = None,
     as_new: bool = False,
     forgets: bool = False,
+    take_changed: bool = False,
 ) -> Plan:
     """`same_as` gives the player for a name in the file, where the user has said who it is.
 
     None there takes the name as it stands, and `forgets` every name, whoever it was before.
     With `as_new`, a table that looks like a stored one, changed, is a game of its own.
+    With `take_changed`, it takes the stored one's place.
     """
-    system, paying = season.point_system, _what_pays(season)
+    if as_new and take_changed:
+        raise Refused(_("Either take the file's version of changed tables, or add them. Not both."))
+    paying = _what_pays(season)
     if sheet.doubtful_score and "score" in paying:
         raise numbers.which_mark(sheet.doubtful_score)
     said = {name_key(name): player for name, player in (same_as or {}).items()}
@@ -291,18 +346,15 @@ def plan(
     made = Plan(season, sheet, known | recalled | chosen, recalled=recalled, forgets=forgets)
     for table in sheet.tables:
         _check_seats(made, table)
-    valid = [table for table in sheet.tables if not table.problems]
-    new, matched = import_matching.sort_out(season, sheet, valid, made.identity)
-    made.filling = import_filling.plan(season, matched, made.known)
-    for table, is_changed in new:
+    _sort_tables(made, as_new, take_changed)
+    for entry, is_changed in import_matching.sort_adjustments(
+        season, sheet.adjustments, made.identity
+    ):
         if is_changed and not as_new:
-            table.problems.append(Problem(table.row, _(import_matching.CHANGED), "as_new"))
-        _check_payable(table, system, paying)
-        if not table.problems:
-            made.tables.append(table)
-    made.adjustments = import_matching.new_adjustments(season, sheet.adjustments)
-    made.already_there = len(valid) - len(new)
+            made.problems.append(Problem(entry.row, _(import_matching.ADJUSTED), "as_new"))
+        else:
+            made.adjustments.append(entry)
     made.invalid = sum(bool(table.problems) for table in sheet.tables)
     of_tables = [problem for table in sheet.tables for problem in table.problems]
-    made.problems = sorted(sheet.problems + of_tables)
+    made.problems = sorted(made.problems + sheet.problems + of_tables)
     return made

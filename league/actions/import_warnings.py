@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def _future_dates(plan: "Plan") -> Iterator[str]:
-    entries: list[SheetTable | SheetAdjustment] = [*plan.tables, *plan.adjustments]
+    entries: list[SheetTable | SheetAdjustment] = [*plan.written, *plan.adjustments]
     ahead = [
         (entry.row, entry.played_at)
         for entry in entries
@@ -37,7 +37,7 @@ def _missed_totals(plan: "Plan") -> Iterator[str]:
     if total is None:
         return
     missed = []
-    for table in [*plan.tables, *plan.filling.from_file]:
+    for table in [*plan.written, *plan.filling.from_file]:
         scores = [own.score for own in table.extras.details if own.score is not None]
         if scores and sum(scores) != total:
             missed.append((table.row, sum(scores[1:], scores[0])))
@@ -78,9 +78,10 @@ def _differences(plan: "Plan") -> Iterator[str]:
     if rows := [table.row for table in plan.filling.differing]:
         yield ngettext(
             "%(count)s table has other scores or details here than in row %(row)s of the file. "
-            "Those here are kept: correct them on its own page.",
+            "Those here are kept: correct them on its own page, or take the file's version.",
             "%(count)s tables have other scores or details here than in the file, first in "
-            "row %(row)s. Those here are kept: correct them on their own pages.",
+            "row %(row)s. Those here are kept: correct them on their own pages, "
+            "or take the file's version.",
             len(rows),
         ) % {"count": f"{len(rows):,}", "row": min(rows)}
 

@@ -9,8 +9,8 @@ from django.db.models import Min
 from django.utils.translation import gettext as _
 
 from league import events, ledger, names, phrases
-from league.actions import import_filling, import_names, players
-from league.actions.import_matching import adjustment_key, name_key, table_key
+from league.actions import import_changes, import_filling, import_names, import_undoing, players
+from league.actions.import_keys import adjustment_key, name_key, round_key, table_key
 from league.actions.import_plan import SETTINGS, Plan
 from league.errors import Refused
 from league.models import (
@@ -55,13 +55,18 @@ def filled_in(plan: Plan) -> str:
     return phrases.read(_filled(plan)) if plan.filling.tables else ""
 
 
+def taken(plan: Plan) -> str:
+    """Such as "the file's version of 2 tables", or nothing."""
+    return phrases.read(events.import_taken(tables=len(plan.taken))) if plan.taken else ""
+
+
 def require_valid(plan: Plan, skip_invalid: bool) -> None:
     if not plan.season.pk and plan.season.name_problem():
         message = _("There is already a season called %(name)s, so nothing was imported.")
         raise Refused(message % {"name": plan.season}, "--name NAME")
     if plan.problems and not skip_invalid:
         raise Refused(_("The file has problems, so nothing was imported."))
-    if plan.problems and not (plan.tables or plan.adjustments or plan.already_there):
+    if plan.problems and not (plan.tables or plan.adjustments or plan.already_there or plan.taken):
         raise Refused(_("No table in the file is valid, so nothing was imported."))
     if plan.has_news:
         plan.season.require_open()
@@ -85,6 +90,9 @@ def _insert(source: Import, tables: list[tuple[SheetTable, datetime]], ids: dict
     insert_rows(Table, [*TABLE_COLUMNS, *Occasion._fields, *FINISHED], rows)
     # We hold the write lock, so the newest ids are these tables'.
     newest = list(Table.objects.order_by("-id").values_list("id", flat=True)[: len(rows)])
+    for table_id, (table, _moment) in zip(reversed(newest), tables, strict=True):
+        if table.round:
+            source.rounds.setdefault(round_key(table), []).append(table_id)
     results = [
         (table_id, ids[name_key(name)], place, order == DNF, *details)
         for table_id, (table, _moment) in zip(reversed(newest), tables, strict=True)
@@ -107,6 +115,8 @@ def _insert_tables(
     for start in range(0, len(dated), CHUNK):
         _insert(source, dated[start : start + CHUNK], ids)
         progress(min(start + CHUNK, len(dated)))
+    if source.rounds:
+        source.save(update_fields=["rounds"])
     if len(dated) > MANY_TABLES:
         analyze(Player, Table, Result)
 
@@ -116,6 +126,8 @@ def _log(source: Import, plan: Plan, stored: Season | None, *, by: str) -> None:
     after = [events.import_added(counts=_counts(plan))]
     if plan.filling.tables:
         after.append(events.import_filled_in(filled=_filled(plan)))
+    if plan.taken:
+        after.append(events.import_took(taken=events.import_taken(tables=len(plan.taken))))
     if stored and source.rules_before:
         before = stored.state()
     if source.made_season or source.rules_before:
@@ -168,6 +180,7 @@ def carry_out(
             reading=reading or earlier.reading,
             players=import_names.to_store(earlier.players, plan.sheet, ids),
         )
+        import_changes.take(source, plan.taken, ids)
         _insert_tables(source, plan, ids, progress)
         for entry in plan.adjustments:
             Adjustment.objects.create(
@@ -199,13 +212,13 @@ def undo(import_id: int, *, by: str) -> None:
         log(by, what, season, before=before, after=events.none_of_them())
         if earliest := tables.aggregate(at=Min("played_at"))["at"]:
             ledger.touch(season.pk, earliest)
-        import_filling.take_back(season, source.filled)
+        needs = import_undoing.needs(source)
+        import_changes.give_back(source)
+        import_undoing.restore_rules(season, source.rules_before, needs)
+        import_filling.take_back(season, import_undoing.to_empty(season, source.filled, needs))
         tables.delete()
         source.adjustment_set.all().delete()
         source.delete()
-        for rule, value in source.rules_before.items():
-            setattr(season, rule, value)
-        season.clean_fields()
         season.save()
         is_used = season.tables.exists() or season.adjustments.exists()
         if source.made_season and not (is_used or unfinished_brackets(season)):

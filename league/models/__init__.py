@@ -2,7 +2,7 @@ from league.models.base import Stored
 from league.models.clock import RoundClock
 from league.models.field import Entry, Field, Tap
 from league.models.history import Change, log, record
-from league.models.imports import Import, Upload
+from league.models.imports import EarlierSeat, EarlierTable, Import, Upload
 from league.models.invitation import Invitation
 from league.models.player import Merge, Player
 from league.models.receipt import Receipt
@@ -18,6 +18,8 @@ __all__ = [
     "Adjustment",
     "Change",
     "CheckIn",
+    "EarlierSeat",
+    "EarlierTable",
     "Entry",
     "Evening",
     "Field",

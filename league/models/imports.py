@@ -3,8 +3,11 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
+from league import stamps
 from league.models.base import Stored
+from league.models.player import Player
 from league.models.season import Season
+from league.models.table import Table
 
 
 class Import(Stored):
@@ -19,6 +22,8 @@ class Import(Stored):
     rules_before = models.JSONField(default=dict)
     # By field, the ids of the earlier results and tables in which it filled that in.
     filled = models.JSONField(default=dict)
+    # By a digest of each round in the file, the ids of its tables.
+    rounds = models.JSONField(default=dict)
     # All that the season remembers after it: see `import_memory` and `import_names`. Only the
     # latest import's counts, so an undo brings back what was remembered before.
     reading = models.JSONField(default=dict)
@@ -34,6 +39,37 @@ class Import(Stored):
         imports = cls.objects.filter(season=season.pk or 0 if season else 0)
         latest: Import | None = imports.order_by("id").last()
         return latest
+
+
+class EarlierTable(Stored):
+    """A table as it was until an import took the file's version. Undoing that brings it back."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="earlier_tables")
+    table = models.ForeignKey(Table, models.CASCADE, related_name="+")
+    played_at = models.DateTimeField()
+    label = models.CharField(max_length=40, blank=True)
+    import_key = models.CharField(max_length=32, blank=True)
+    multiplier = models.DecimalField(max_digits=8, decimal_places=4)
+    game = models.CharField(max_length=80, blank=True)
+    venue = models.CharField(max_length=80, blank=True)
+
+    free_text = ("label", "game", "venue")
+
+    def stamps(self) -> list[str]:
+        return [stamps.ANY_WRITE]
+
+
+class EarlierSeat(Stored):
+    table = models.ForeignKey(EarlierTable, models.CASCADE, related_name="seats")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    place = models.PositiveSmallIntegerField(null=True)
+    did_not_finish = models.BooleanField()
+    score = models.DecimalField(max_digits=15, decimal_places=4, null=True)
+    knockouts = models.PositiveSmallIntegerField(null=True)
+    rebuys = models.PositiveSmallIntegerField(null=True)
+
+    def stamps(self) -> list[str]:
+        return [stamps.ANY_WRITE]
 
 
 class Upload(models.Model):

@@ -25,6 +25,10 @@ def timed(moment: datetime) -> datetime:
     return moment + timedelta(seconds=is_midnight)
 
 
+def has_a_time(moment: datetime) -> bool:
+    return moment.astimezone(timezone.get_default_timezone()).time() != time.min
+
+
 def this_night() -> date:
     return night_of(timed(timezone.now()))
 

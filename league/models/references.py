@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Exists, ForeignKey, Model, OuterRef, QuerySet
 
 from league.models.field import Entry
+from league.models.imports import EarlierSeat
 from league.models.player import Merge, Player
 from league.models.season import CheckIn, Member, Standing
 from league.models.table import Adjustment, Result
@@ -45,6 +46,7 @@ class Reference:
 
 registered = [
     Reference(Result, once_per=("table",)),
+    Reference(EarlierSeat, once_per=("table",)),
     Reference(Adjustment),
     Reference(Member, once_per=("season",)),
     Reference(CheckIn, once_per=("season", "night")),

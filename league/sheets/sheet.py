@@ -34,6 +34,7 @@ class SheetTable:
     detail: str = ""
     extras: Extras = NO_EXTRAS
     unfinished: int = 0  # How many did not finish. They share the last place.
+    round: str = ""  # What else the file tells its tables apart by.
 
     @property
     def orders(self) -> list[int]:

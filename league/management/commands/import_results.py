@@ -53,6 +53,7 @@ class Command(LeagueCommand):
         add("--skip-invalid", action="store_true", help="leave out and list bad tables")
         add("--reentries", action="store_true", help="keep a repeated player's best finish")
         add("--as-new", action="store_true", help="add tables that look like changed ones")
+        add("--take-changed", action="store_true", help="take the file's version of changed tables")
         add("--low-wins", action="store_true", help="the lowest score wins")
         add("--dates", choices=["dmy", "mdy"], help="the order of day and month")
         add("--decimal", choices=["point", "comma"], help="the scores' decimal mark")
@@ -110,7 +111,9 @@ class Command(LeagueCommand):
                     "Make it private under “Name and rules” first."
                 )
             self.warn_of_idle(rules, season)
-            plan = import_plan.plan(sheet, season, as_new=options["as_new"])
+            plan = import_plan.plan(
+                sheet, season, as_new=options["as_new"], take_changed=options["take_changed"]
+            )
             self.list_problems(plan, options["skip_invalid"])
             for warning in plan.warnings():
                 self.say(f"Warning: {warning}")
@@ -126,6 +129,8 @@ class Command(LeagueCommand):
             report += f" Already there: {plan.already_there:,}."
         if filled := importing.filled_in(plan):
             report += f" {'Would fill' if options['dry_run'] else 'Filled'} in {filled}."
+        if taken := importing.taken(plan):
+            report += f" {'Would take' if options['dry_run'] else 'Took'} {taken}."
         if plan.invalid:
             report += f" Left out: {plan.invalid:,}."
         self.stdout.write(report)
@@ -157,6 +162,14 @@ class Command(LeagueCommand):
     def list_problems(self, plan: Plan, skipping: bool) -> None:
         for problem in plan.problems:
             self.say(str(problem))
+        shown = plan.side_by_side()
+        for sides in shown:
+            for line in str(sides).splitlines():
+                self.say(line)
+        if len(plan.changes) > len(shown):
+            self.say(f"These are the first {len(shown)} of {len(plan.changes):,} changed tables.")
+        if plan.changes and not (plan.taken or plan.problems):
+            self.say("To take the file's version, use --take-changed.")
         if plan.problems and not skipping:
             for remedy in plan.remedies():
                 self.say(f"{remedy.trouble}: {remedy.cure} with {remedy.flag}.")
