@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from league import names
+from league import names, scoring
 from league.sheets.cells import digest, remembered
 from league.sheets.tables import SheetAdjustment, SheetTable
 
@@ -22,6 +23,19 @@ def table_key(table: SheetTable) -> str:
     """Its time and places, and then whatever else tells it from another game with those."""
     key = fingerprint(table.played_at, zip(map(name_key, table.names), table.places, strict=True))
     return key + (fingerprint(None, [(table.detail,)])[:12] if table.detail else "")
+
+
+def key_by_scores(table: SheetTable) -> str:
+    """Release 1's key for a table whose winner breaks a tie in scores: it left them tied."""
+    scores = [own.score for own in table.extras.details if own.score is not None]
+    if len(scores) < len(table.names) or len(set(scores)) >= len(set(table.places)):
+        return ""
+    for values in ([-score for score in scores], scores):
+        in_order = [value for _place, value in sorted(zip(table.places, values, strict=True))]
+        if in_order == sorted(values):
+            detail = repr(sorted(map(float, values))) + table.detail
+            return table_key(replace(table, places=scoring.finishes(values), detail=detail))
+    return ""
 
 
 def round_key(table: SheetTable) -> str:

@@ -54,6 +54,7 @@ class Incoming(Game):
     strangers: int = 0  # Its names that are nobody's yet.
     twin: Stored | None = None
     is_changed: bool = False
+    breaks_a_tie: bool = False  # One that its twin has.
 
     @classmethod
     def of(cls, table: SheetTable) -> "Incoming":

@@ -16,6 +16,7 @@ from league.actions import import_likeness as likeness
 from league.actions.import_keys import KEY_LENGTH as KEY_LENGTH
 from league.actions.import_keys import adjustment_key as adjustment_key
 from league.actions.import_keys import fingerprint as fingerprint
+from league.actions.import_keys import key_by_scores
 from league.actions.import_keys import name_key as name_key
 from league.actions.import_keys import table_key as table_key
 from league.actions.import_likeness import Game, Incoming, Stored
@@ -120,6 +121,16 @@ class _Comparison:
         """A key outlasts edits, so a table that was corrected or voided here is still known."""
         self.pair(among, lambda game: [(game.key, game.label, game.round)], lambda new, old: True)
         self.pair(among, lambda game: [game.key], lambda *both: not likeness.is_other_round(*both))
+        left = self.left() if self.free(among) else []
+        earlier: dict[Game, str] = {new: key_by_scores(new.table) for new in left}
+        if any(earlier.values()):
+            self.pair(
+                among,
+                lambda game: filter(None, [earlier.get(game, game.key)]),
+                lambda *both: not likeness.is_other_round(*both),
+            )
+            for new in left:
+                new.breaks_a_tie = bool(new.twin and new.twin.may_change)
 
     def pair_by_result(self, among: list[Stored], when: Callable[[Game], Hashable]) -> None:
         """A table that was typed in here, or whose players have other names, by what it says."""
@@ -208,7 +219,7 @@ class _Comparison:
 
     def compare_undated(self, as_new: bool) -> set[int]:
         """Two weeks' files may hold the same game, so only an earlier copy's tables are known."""
-        keys = {new.key for new in self.incoming}
+        keys = {key for new in self.incoming for key in (new.key, key_by_scores(new.table)) if key}
         sure = self.copies(lambda old: old.key in keys)
         self.seat(self.stored, self.incoming)
         alike: dict[Hashable, list[Incoming]] = defaultdict(list)
@@ -246,6 +257,7 @@ class Sorted(NamedTuple):
     new: list[tuple[SheetTable, bool]]
     matched: dict[int, SheetTable]  # By the stored table's id.
     changed: Sequence[Changed] = ()
+    untied: Sequence[SheetTable] = ()  # Those of the matched in which the file breaks a tie.
 
 
 def _has_only_other_details(new: Incoming, old: Stored) -> bool:
@@ -281,7 +293,10 @@ def sort_out(
         else:
             lacking.append((table, True))
             changed.append(Changed(table, old.id, bool(old.key)))
-    return Sorted(lacking, matched, changed)
+    untied = [
+        new.table for new in comparison.incoming if new.breaks_a_tie
+    ]
+    return Sorted(lacking, matched, changed, untied)
 
 
 def new_tables(

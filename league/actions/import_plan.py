@@ -296,7 +296,7 @@ def _sort_tables(made: Plan, as_new: bool, take_changed: bool) -> None:
     made.filling = import_filling.plan(season, found.matched, made.known)
     changed = {} if as_new else {each.stored_id: each.table for each in found.changed}
     # Where only details differ, the season's stay unless the file's are asked for.
-    differing = set(map(id, made.filling.differing))
+    differing = set(map(id, [*made.filling.differing, *found.untied]))
     changed |= {pk: table for pk, table in found.matched.items() if id(table) in differing}
     made.changes = import_changes.of(changed)
     if not (as_new or take_changed):

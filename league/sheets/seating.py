@@ -100,6 +100,7 @@ def table_of(
         detail += label  # As written, because the keys of earlier imports were made so.
     table = SheetTable(seats[0].row, names.tidy(label), played_at, seated, places, problems, detail)
     table.extras = extras.of_table(entries.values(), decimal)
+    table.round = seats[0].round
     table.unfinished = values.count(UNFINISHED)
     return table
 

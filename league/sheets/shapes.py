@@ -35,6 +35,7 @@ class Seat(NamedTuple):
     winner: str = ""
     won: int = 0
     worksheet: str = ""
+    round: str = ""
 
 
 def _extras(row: list[str], columns: Mapping[str, int]) -> dict[str, str]:
@@ -136,6 +137,7 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
                 _overflow(row, layout) if len(row) > len(layout.header) else "",
                 _extras(row, layout.extras),
                 winner(row),
+                round=" ".join(group[1:]).strip(),
             )
 
 
@@ -152,7 +154,8 @@ def _tables(body: Numbered, layout: Layout) -> Iterator[tuple[list[str], Seat]]:
         _fill_down(body, layout.roles["played_at"])
     for number, row in body:
         label, fault = cells.label(table(row)), _overflow(row, layout)
-        shared = Seat(number, (str(number),), label, date(row), "", fault=fault)
+        within = " ".join(cells.label(row[column]) for column in layout.rounds).strip()
+        shared = Seat(number, (str(number),), label, date(row), "", fault=fault, round=within)
         yield row, shared._replace(extras=_extras(row, layout.extras), winner=winner(row))
 
 

@@ -217,7 +217,6 @@ def _add_tables(
         if not by_place:
             sheet.decided_by = by_scores
         table = seating.table_of(seated, played_at, by_place, decimal, options)
-        table.round = " ".join(seated[0].group[1 : 1 + len(layout.rounds)]).strip()
         if key in doubtful:
             table.problems.append(
                 Problem(table.row, _("A row that may belong to this table cannot be read."))
