@@ -293,9 +293,7 @@ def sort_out(
         else:
             lacking.append((table, True))
             changed.append(Changed(table, old.id, bool(old.key)))
-    untied = [
-        new.table for new in comparison.incoming if new.breaks_a_tie
-    ]
+    untied = [new.table for new in comparison.incoming if new.breaks_a_tie]
     return Sorted(lacking, matched, changed, untied)
 
 

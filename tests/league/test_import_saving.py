@@ -50,7 +50,7 @@ def test_an_import_sent_again_says_what_was_saved(organizer, upload):
 def test_a_stale_preview_is_drawn_again(organizer, upload, season):
     url = upload().url
     form = drawn(organizer.get(f"{url}season=spring")) | {"season": "spring"}
-    TableFactory(season=season)
+    TableFactory(season=season, places="Eve Finn Gus Hana")
     with changes_nothing():
         again = organizer.post(url, form)
     assert "changed since the preview" in words(again)

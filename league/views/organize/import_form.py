@@ -98,6 +98,7 @@ class ImportForm(SavingForm):
     min_seats, max_seats = _seats(_("Fewest seats")), _seats(_("Most seats"))
     low_wins = forms.BooleanField(label=_("The lowest score wins"), required=False)
     reentries = forms.BooleanField(label=_("Keep a repeated player's best finish"), required=False)
+    take_changed = forms.BooleanField(label=_("Take the file's version"), required=False)
     as_new = forms.BooleanField(label=_("Add tables that look like changed ones"), required=False)
     skip_invalid = forms.BooleanField(label=_("Skip the tables that have problems"), required=False)
 

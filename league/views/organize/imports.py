@@ -63,7 +63,8 @@ def _plan(form: ImportForm, sheet: tables.Sheet) -> Plan:
     name = entered.get("name", "")  # A wrong one is left out.
     slug = entered["season"].slug if entered["season"] else free_slug(Season, name)
     season = import_plan.season_for(slug, form.rules(), name, entered["audience"] != "private")
-    return import_plan.plan(sheet, season, form.same_as(), entered["as_new"])
+    as_new, take_changed = entered["as_new"], entered["take_changed"]
+    return import_plan.plan(sheet, season, form.same_as(), as_new, take_changed=take_changed)
 
 
 def _lookalikes(plan: Plan, form: ImportForm) -> list[tuple[str, list[tuple[str, bool]]]]:
@@ -105,9 +106,11 @@ def _import(
     for warning in plan.warnings():
         done.warn(warning)
     said = []
-    filled = importing.filled_in(plan)
-    if plan.tables or plan.adjustments or not filled:
+    filled, taken = importing.filled_in(plan), importing.taken(plan)
+    if plan.tables or plan.adjustments or not (filled or taken):
         said.append(_("Imported %(counts)s.") % {"counts": importing.summary(plan)})
+    if taken:
+        said.append(_("Took %(taken)s.") % {"taken": taken})
     if filled:
         said.append(_("Filled in %(filled)s.") % {"filled": filled})
     return done(" ".join(said), plan.season)
@@ -129,6 +132,7 @@ def _shown(form: ImportForm, sheet: tables.Sheet) -> dict[str, Any]:
             "confirm": plan.digest(),
             "summary": importing.summary(plan),
             "filled": importing.filled_in(plan),
+            "taken": importing.taken(plan),
             "new_names": list(plan.new_names().values()),
             "lookalikes": _lookalikes(plan, form),
             "standings": plan.standings(),
