@@ -65,6 +65,9 @@ two_players = Phrase("two_players", gettext_noop("%(one)s and %(other)s"))
 
 UPLOADED = Phrase("import.uploaded", gettext_noop("Uploaded %(file)s for a preview"))
 IMPORTED = Phrase("import.made", gettext_noop("Imported %(file)s into %(season)s"))
+READING_FORGOTTEN = Phrase(
+    "import.forgotten", gettext_noop("Forgot how the sheet of %(season)s is read")
+)
 IMPORT_UNDONE = Phrase(
     "import.undone", gettext_noop("Undid the import of %(file)s into %(season)s")
 )

@@ -39,6 +39,7 @@ _YES_NO |= {"false": False, "no": False, "off": False, "0": False}
 
 
 SETTINGS = [*RULE_NAMES, *HABITS]
+TABLES_SHOWN = 3
 LARGEST_TABLE = 12  # More is a field, or several tables that the file does not tell apart.
 
 
@@ -109,7 +110,7 @@ class Plan:
     already_there: int = 0
     invalid: int = 0
     filling: Filling = field(default_factory=Filling)
-    # By key, the names that stand for another player because they did in an earlier file.
+    # By key, the names that stood for another player in an earlier file.
     recalled: dict[str, Player] = field(default_factory=dict)
     forgets: bool = False
     # The tables that the file has otherwise than the season, and those of them to take from it.
@@ -129,6 +130,11 @@ class Plan:
         return import_changes.side_by_side(
             self.changes, lambda name: self.known.get(name_key(name))
         )
+
+    @property
+    def first_tables(self) -> list[SheetTable]:
+        """To show how the file was read: the first that are new, or else its first."""
+        return (self.tables or self.sheet.tables)[:TABLES_SHOWN]
 
     def identity(self, name: str) -> str:
         """The key of the player that a name in the file stands for."""
@@ -343,7 +349,7 @@ def plan(
     # The season's problems go on copies, so that one sheet can be tried under several rules.
     copies = [replace(table, problems=list(table.problems)) for table in sheet.tables]
     sheet = replace(sheet, tables=copies)
-    made = Plan(season, sheet, known | recalled | chosen, recalled=recalled, forgets=forgets)
+    made = Plan(season, sheet, known | recalled | chosen, recalled=earlier, forgets=forgets)
     for table in sheet.tables:
         _check_seats(made, table)
     _sort_tables(made, as_new, take_changed)

@@ -23,7 +23,11 @@ class Trial(NamedTuple):
 
 
 def _trial(
-    preset: Preset, sheet: Sheet, slug: str, rules: Mapping[str, Any], same_as: Mapping[str, Player]
+    preset: Preset,
+    sheet: Sheet,
+    slug: str,
+    rules: Mapping[str, Any],
+    same_as: Mapping[str, Player | None],
 ) -> Trial:
     try:
         season = import_plan.season_for(slug, {**preset.settings, **rules})
@@ -39,7 +43,7 @@ def _trial(
 
 
 def of_presets(
-    sheet: Sheet, slug: str, rules: Mapping[str, Any], same_as: Mapping[str, Player]
+    sheet: Sheet, slug: str, rules: Mapping[str, Any], same_as: Mapping[str, Player | None]
 ) -> list[Trial]:
     """`slug` is no season's yet, and `rules` go over each preset's own."""
     return [_trial(preset, sheet, slug, rules, same_as) for preset in PRESETS]

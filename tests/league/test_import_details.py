@@ -131,9 +131,9 @@ def test_importing_again_fills_in_and_can_be_undone(bring, capsys):
     bare, stakes = command("export_results", "spring"), totals(spring())
     rules = [*BY_SCORE, "--rule", "table_total=26"]
     with changes_nothing():
-        assert "Would fill in scores" in bring(EVERYTHING, "--dry-run", *rules)
+        assert "Would fill in scores" in bring(EVERYTHING, "--dry-run", "--forget", *rules)
     assert "1. Ada 64.19; 2. Dario 9.00; 3. Cleo 8.00" in capsys.readouterr().err
-    assert "the game and the venue at 2 earlier tables" in bring(EVERYTHING, *rules)
+    assert "the game and the venue at 2 earlier tables" in bring(EVERYTHING, "--forget", *rules)
     assert command("export_results", "spring") == EVERYTHING
     assert totals(spring())["Ada"] == "64.19"
     assert is_replayed()

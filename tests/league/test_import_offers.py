@@ -42,6 +42,8 @@ def test_games_are_chosen_by_the_command_and_none_counts_twice(saved, capsys):
     command("import_results", file, "--season", "club", "--game", "Golf")
     assert games_of("club") == ["Golf", "Golf"]
     command("import_results", file, "--season", "club")
+    assert games_of("club") == ["Golf", "Golf"], "The season remembers its games."
+    command("import_results", file, "--season", "club", "--forget")
     assert games_of("club") == ["Golf", "Golf", "Lanterns"]
     assert "co-operative (1)" in capsys.readouterr().err
     with pytest.raises(CommandError, match="only for an export of BG Stats"):

@@ -3,13 +3,15 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.utils import timezone
 from rich.console import Console
 from rich.progress import Progress
 
-from league.actions import import_plan, importing
+from league.actions import import_memory, import_plan, importing
+from league.actions.import_memory import Said
 from league.actions.import_plan import Plan
+from league.actions.import_reading import Attempt, File
 from league.errors import Refused
+from league.management import import_preview
 from league.management.base import BY, LeagueCommand, read_file
 from league.models import RULE_NAMES, Season, reading, writing
 from league.models.season import OWN_RULES, STAKES_RULES
@@ -62,6 +64,7 @@ class Command(LeagueCommand):
         add("--separator", metavar="SIGN", help="what stands between cells, such as ; or tab")
         add("--game", action="append", default=[], metavar="NAME", help="a game of BG Stats")
         add("--with-rules", action="store_true", help="take the rules in an exported workbook")
+        add("--forget", action="store_true", help="read it afresh, not as the last file")
         add("--sheet", metavar="NAME", help="the worksheet")
         add("--every-sheet", action="store_true", help="each worksheet has games of its own")
         add("--transpose", action="store_true", help="each column is a game")
@@ -83,19 +86,13 @@ class Command(LeagueCommand):
         more = ("separator", "every_sheet", "transpose", "year", "played_at")
         given = {name: options[name] for name in (*plain, *more) if options[name]}
         given["answers"] = dict(map(assignment, options["answer"]))
-        if Season.objects.filter(slug=options["season"], lowest_score_wins=True).exists():
-            given["low_wins"] = True
-        chosen = tables.Options(columns, options["ignore"], games=options["game"], **given)
-        book = grid.read(read_file(path), chosen.encoding, chosen.separator)
-        file_rules = self.offered_rules(book, options["with_rules"])
-        if chosen.games and not book.plays:
-            raise Refused("--game is only for an export of BG Stats.")
-        zone = timezone.get_default_timezone()
-        sheet = tables.from_worksheet(book, tables.choose_sheet(book, chosen), chosen, zone)
-        understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.explain())
-        self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")
-        for note in sheet.notes:
-            self.say(f"Note: {note}")
+        given |= {"columns": columns, "ignored": options["ignore"], "games": options["game"]}
+        file, stored = File(read_file(path)), Season.objects.filter(slug=options["season"]).first()
+        said = {name: value for name, value in given.items() if value}
+        attempt = file.read(said, stored, options["forget"])
+        sheet = self.understood(attempt, options["dry_run"])
+        file_rules = self.offered_rules(attempt.book, options["with_rules"])
+        memory = {} if options["dry_run"] else file.memory_of(attempt)
 
         with reading() if options["dry_run"] else writing():
             rules = dict(map(assignment, options["rule"]))
@@ -112,16 +109,20 @@ class Command(LeagueCommand):
                 )
             self.warn_of_idle(rules, season)
             plan = import_plan.plan(
-                sheet, season, as_new=options["as_new"], take_changed=options["take_changed"]
+                sheet, season, as_new=options["as_new"], forgets=options["forget"], take_changed=options["take_changed"]
             )
             self.list_problems(plan, options["skip_invalid"])
             for warning in plan.warnings():
                 self.say(f"Warning: {warning}")
+            for line in import_preview.of_plan(plan) if options["dry_run"] else ():
+                self.say(line)
             importing.require_valid(plan, options["skip_invalid"])
             if options["dry_run"]:
                 self.list_leaders(plan)
             else:
-                self.carry_out(plan, path.name)
+                self.carry_out(plan, path.name, memory)
+                if plan.forgets and not plan.has_news:
+                    import_memory.forget(season, by=BY)
 
         verb = "Would import" if options["dry_run"] else "Imported"
         report = f"{verb} {importing.summary(plan)} into {season.slug}."
@@ -134,6 +135,21 @@ class Command(LeagueCommand):
         if plan.invalid:
             report += f" Left out: {plan.invalid:,}."
         self.stdout.write(report)
+
+    def understood(self, attempt: Attempt, shows_file: bool) -> tables.Sheet:
+        if shows_file and (glance := attempt.glance()):
+            for line in import_preview.of_file(glance, has_roles=not attempt.book.plays):
+                self.say(line)
+        if remembered := attempt.remembered():
+            self.say(f"Remembered: {', '.join(remembered)}. To read it afresh, use --forget.")
+        for note in attempt.notes:
+            self.say(f"Note: {note}")
+        if attempt.said.get("games") and attempt.book and not attempt.book.plays:
+            raise Refused("--game is only for an export of BG Stats.")
+        sheet = attempt.require_sheet()
+        understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.explain())
+        self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")
+        return sheet
 
     def offered_rules(self, book: grid.Book, is_wanted: bool) -> dict[str, str]:
         if is_wanted and not book.rules:
@@ -175,7 +191,7 @@ class Command(LeagueCommand):
                 self.say(f"{remedy.trouble}: {remedy.cure} with {remedy.flag}.")
             self.say("To leave out the tables that have problems, use --skip-invalid.")
 
-    def carry_out(self, plan: Plan, file_name: str) -> None:
+    def carry_out(self, plan: Plan, file_name: str, memory: Said) -> None:
         terminal = sys.stderr.isatty()
         with Progress(console=Console(stderr=True), transient=True, disable=not terminal) as bar:
             task = bar.add_task("Importing", total=len(plan.tables))
@@ -184,5 +200,6 @@ class Command(LeagueCommand):
                 file_name,
                 by=BY,
                 skip_invalid=True,
+                reading=memory,
                 progress=lambda done: bar.update(task, completed=done),
             )

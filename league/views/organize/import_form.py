@@ -1,8 +1,8 @@
 """Everything about an import that the organizer can change in its preview."""
 
+import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from django import forms
@@ -10,11 +10,17 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from league import names, presets
+from league.actions import import_memory
+from league.actions.import_memory import Said
+from league.actions.import_reading import Attempt
 from league.models import Player, Season
 from league.saving import SavingForm
 from league.scoring import FEWEST_SEATS, MOST_SEATS
-from league.sheets import grid, plays, recognition, tables
-from league.sheets.layout import Layout, Shape
+from league.sheets import plays
+from league.sheets.guessing import Glance
+from league.sheets.headers import ROLES
+from league.sheets.layout import Shape
+from league.views.organize import import_grid
 
 SEAT_CHOICES = [*range(FEWEST_SEATS, 13), 16, 20, 24, 30, 40, 50, 100, 200, 500, MOST_SEATS]
 AUTOMATIC = [("", _("Work it out"))]
@@ -32,22 +38,35 @@ ENCODINGS = {
     "big5": _("Traditional Chinese"),
     "cp949": _("Korean"),
 }
-COLUMNS = {
-    "table": _("Table number column"),
-    "played_at": _("Date column"),
-    "player": _("Player column"),
-    "place": _("Place column"),
-    "score": _("Score column"),
+SEPARATORS = {
+    "comma": _("Comma"),
+    "semicolon": _("Semicolon"),
+    "tab": _("Tab"),
+    "|": _("Bar: |"),
+    "space": _("Space"),
 }
+MENUS = ("sheet", "shape", "dates", "decimal", "values", "encoding", "separator")
+TICKS = ("low_wins", "reentries", "transpose", "every_sheet")
+# Each option's field. The one called `played_at` names a column.
+OPTIONS = {**{name: name for name in (*MENUS, *TICKS)}, "year": "year", "played_at": "date"}
+# Typing in these must not redraw the preview, which would swallow the next key or tap.
+TYPED = {"class": "is-typed"}
 
 
 def _choice(label: Any, choices: Mapping[str, Any]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, required=False, choices=[*AUTOMATIC, *choices.items()])
 
 
-def _from_the_file(label: Any) -> forms.CharField:
-    """Its choices are known only once the file has been read, with the other fields' help."""
-    return forms.CharField(label=label, required=False, widget=forms.Select(choices=AUTOMATIC))
+class _Mapping(forms.JSONField):
+    """What one drawing of the page hands to the next."""
+
+    widget = forms.HiddenInput
+
+    def clean(self, value: Any) -> dict[str, Any]:
+        found = super().clean(value) or {}
+        if not isinstance(found, dict):
+            raise forms.ValidationError(self.error_messages["invalid"])
+        return found
 
 
 def _seats(label: Any) -> forms.IntegerField:
@@ -69,7 +88,12 @@ class ImportForm(SavingForm):
         empty_label=_("A new season"),
         to_field_name="slug",
     )
-    name = forms.CharField(label=_("The new season's name"), required=False, max_length=100)
+    name = forms.CharField(
+        label=_("The new season's name"),
+        required=False,
+        max_length=100,
+        widget=forms.TextInput(TYPED),
+    )
     audience = forms.ChoiceField(
         label=_("Who may read it?"),
         required=False,
@@ -82,12 +106,10 @@ class ImportForm(SavingForm):
     preset = forms.ChoiceField(
         required=False, choices=[(preset.key, preset.key) for preset in presets.PRESETS]
     )
-    sheet = _from_the_file(_("Worksheet"))
+    # Its choices are known only once the file has been read.
+    sheet = forms.CharField(label=_("Worksheet"), required=False, widget=forms.Select)
+    separator = _choice(_("Between cells"), SEPARATORS)
     encoding = _choice(_("Text encoding"), ENCODINGS)
-    separator = _choice(
-        _("Between cells"),
-        {"comma": _("Comma"), "semicolon": _("Semicolon"), "tab": _("Tab"), "|": _("Bar: |")},
-    )
     with_rules = forms.BooleanField(label=_("Use the file's rules"), required=False)
     shape = _choice(_("Shape"), {shape.value: capfirst(_(shape.value)) for shape in Shape})
     dates = _choice(_("Dates"), {"dmy": _("Day first: 31/01"), "mdy": _("Month first: 01/31")})
@@ -101,19 +123,37 @@ class ImportForm(SavingForm):
     take_changed = forms.BooleanField(label=_("Take the file's version"), required=False)
     as_new = forms.BooleanField(label=_("Add tables that look like changed ones"), required=False)
     skip_invalid = forms.BooleanField(label=_("Skip the tables that have problems"), required=False)
+    transpose = forms.BooleanField(label=_("Each column is a game"), required=False)
+    every_sheet = forms.BooleanField(label=_("Read every worksheet"), required=False)
+    year = forms.IntegerField(
+        label=_("The first date's year"),
+        required=False,
+        min_value=1900,
+        max_value=2200,
+        widget=forms.NumberInput(TYPED),
+    )
+    date = forms.DateField(
+        label=_("The date of a file without dates"),
+        required=False,
+        widget=forms.DateInput({**TYPED, "type": "date"}),
+    )
+    forget = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    header_row = forms.IntegerField(required=False, min_value=1)
+    # What the organizer has said so far, what the fields showed, and the choice just tapped.
+    said, drawn, answer = (_Mapping(required=False) for _field in range(3))
 
     def __init__(self, data: Any) -> None:
-        self.ignored: list[str] = data.getlist("ignore") if hasattr(data, "getlist") else []
-        self.games: list[str] = data.getlist("game") if hasattr(data, "getlist") else []
+        lists = dict(data.lists()) if hasattr(data, "lists") else {}
+        self.ignored: list[str] = lists.get("ignore", [])
+        self.roles: list[str] = lists.get("role", [])
+        self.games: list[str] = lists.get("game", [])
         self.games_offered: list[tuple[str, int, bool]] = []
         self.file_rules: Mapping[str, str] = {}
-        self.headers: list[str] = []
-        self.top_rows: list[Any] = []
         data = {name: data.get(name) for name in data}
         # A remedy's button sets the field that it names.
         option, _equals, value = data.get("remedy", "").partition("=")
         super().__init__({"audience": "public"} | data | {option: value})
-        self.fields |= {role: _from_the_file(label) for role, label in COLUMNS.items()}
+        self._offer_sheets([data.get("sheet")])
         for rule in ("min_seats", "max_seats"):
             self._offer_seats(rule)
 
@@ -149,57 +189,86 @@ class ImportForm(SavingForm):
         elif problem := Season(name=names.tidy(name)).name_problem():
             self.add_error("name", problem)
 
-    def _offer(self, field: str, values: Iterable[str]) -> None:
-        self.fields[field].widget.choices = [*AUTOMATIC, *((value, value) for value in values)]
+    def _offer_sheets(self, sheets: Iterable[str | None]) -> None:
+        self.sheets = list(filter(None, sheets))
+        self.fields["sheet"].widget.choices = [*AUTOMATIC, *((name, name) for name in self.sheets)]
 
-    def offer_sheets(self, sheets: grid.Book) -> None:
-        counts = plays.games(sheets.plays)
-        self.games_offered = [(game, count, game in self.games) for game, count in counts.items()]
-        self.file_rules = sheets.rules
-        self._offer("sheet", filter(None, sheets))
+    def _by_hand(self) -> dict[str, Any]:
+        """The reading that the menus make, if one of them was changed."""
+        drawn = self.cleaned_data["drawn"].get("reading")
+        if not (self.roles and isinstance(drawn, dict) and isinstance(drawn.get("roles"), list)):
+            return {}
+        posted = {
+            "header_index": (self.cleaned_data["header_row"] or 1) - 1,
+            "roles": [*self.roles, *drawn["roles"][len(self.roles) :]],
+        }
+        return {"reading": posted} if posted != drawn or "by_hand" in self.data else {}
 
-    def offer_columns(self, rows: grid.Rows, found: Layout | None = None) -> None:
-        header = found.header if found else rows[recognition.likely_header(rows)]
-        self.headers = list(filter(None, header))
-        self.top_rows = [row[:12] for row in islice(filter(any, rows), 5)]
-        for role in COLUMNS:
-            self._offer(role, self.headers)
+    def all_said(self) -> Said:
+        """A field says something only by being changed, since it may show what is remembered."""
+        entered = self.cleaned_data
+        changes: dict[str, Any] = {}
+        for option, field in OPTIONS.items():
+            value = str(entered[field] or "")
+            if value != entered["drawn"].get(field, ""):
+                changes[option] = value
+        # The first release's page named columns in these fields.
+        if columns := {role: self.data[role] for role in ROLES if self.data.get(role)}:
+            changes["columns"] = columns
+        if self.ignored:
+            changes["ignored"] = self.ignored
+        if self.games != entered["drawn"].get("games", []):
+            changes["games"] = self.games
+        said: Said = entered["said"]
+        for step in (self._by_hand(), changes, entered["answer"]):
+            said = import_memory.changed(said, step)
+        return said
+
+    def show(self, attempt: Attempt, glance: Glance | None) -> None:
+        """Makes the fields show how the file was read."""
+        self._offer_sheets(attempt.book)
+        chosen = set(map(names.key, attempt.options.games))
+        counts = plays.games(attempt.book.plays).items()
+        self.games_offered = [(game, count, names.key(game) in chosen) for game, count in counts]
+        drawn: dict[str, Any] = {}
+        for option, field in OPTIONS.items():
+            value = str(getattr(attempt.options, option) or "")
+            menu = getattr(self.fields[field].widget, "choices", None)
+            drawn[field] = value if menu is None or value in dict(menu) else ""
+        if len(self.sheets) < 2:
+            drawn |= {"sheet": "", "every_sheet": ""}
+        hidden: dict[str, Any] = {"reading": import_grid.drawn(glance)} if glance else {}
+        if len(self.games_offered) > 1:
+            hidden["games"] = [game for game, _count, is_chosen in self.games_offered if is_chosen]
+        self.data = {
+            **self.data,
+            **drawn,
+            "drawn": json.dumps(drawn | hidden),
+            "said": json.dumps(attempt.said),
+        }
+
+    def field_for(self, option: str) -> forms.BoundField | None:
+        return self[OPTIONS[option]] if option in OPTIONS else None
+
+    def _shown(self, fields: Iterable[str]) -> list[forms.BoundField]:
+        of_workbooks = ("sheet", "every_sheet") if len(self.sheets) < 2 else ()
+        return [self[name] for name in fields if name not in of_workbooks or self.data.get(name)]
 
     def reading_fields(self) -> list[forms.BoundField]:
-        shown = [
-            "dates",
-            "sheet",
-            "encoding",
-            "separator",
-            "shape",
-            *COLUMNS,
-            "decimal",
-            "values",
-            "min_seats",
-            "max_seats",
-        ]
-        return [self[name] for name in shown]
+        return self._shown([*MENUS, "min_seats", "max_seats", "year", "date"])
 
-    def options(self) -> tables.Options:
-        entered = self.cleaned_data
-        plain = ("reentries", "dates", "decimal", "values", "encoding", "sheet")
-        season = entered["season"]
-        return tables.Options(
-            columns={role: entered[role] for role in COLUMNS if entered[role]},
-            ignored=self.ignored,
-            games=self.games,
-            separator=entered["separator"],
-            low_wins=entered["low_wins"] or bool(season and season.lowest_score_wins),
-            shape=Shape(entered["shape"]) if entered["shape"] else None,
-            **{name: entered[name] for name in plain},
-        )
+    def ticks(self) -> list[forms.BoundField]:
+        return self._shown([*TICKS, "as_new"])
 
-    def same_as(self) -> dict[str, Player]:
-        """The names in the file that the organizer has said are known players."""
-        said = {
-            name.removeprefix("same:"): names.key(value)
-            for name, value in self.data.items()
-            if name.startswith("same:")
+    def answers_about_names(self) -> dict[str, str]:
+        return {
+            field.removeprefix("same:"): value
+            for field, value in self.data.items()
+            if field.startswith("same:") and value
         }
-        known = Player.by_key() if any(said.values()) else {}
-        return {name: known[key] for name, key in said.items() if key in known}
+
+    def same_as(self) -> dict[str, Player | None]:
+        """Who the organizer has said that names in the file are. None is the name as it stands."""
+        said = {name: names.key(value) for name, value in self.answers_about_names().items()}
+        known = Player.by_key() if said else {}
+        return {name: known.get(key) for name, key in said.items()}

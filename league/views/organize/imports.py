@@ -1,8 +1,9 @@
 """Importing in the browser: upload, look at what we understood, change it, confirm."""
 
+import json
 from datetime import timedelta
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from django import forms
@@ -14,14 +15,25 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from league import events, names, phrases
-from league.actions import import_plan, import_trials, importing
+from league.actions import (
+    import_memory,
+    import_names,
+    import_plan,
+    import_recognition,
+    import_trials,
+    importing,
+)
+from league.actions.import_memory import Said
 from league.actions.import_plan import Plan
+from league.actions.import_reading import Attempt, File
 from league.errors import Refused
 from league.models import Import, Season, Upload, log, reading
 from league.saving import Gone, SavingForm, refusals_on, saving
 from league.saving.sending import Done
-from league.sheets import grid, limits, tables
+from league.sheets import limits, tables
+from league.sheets.questions import Question
 from league.views.access import organizer_page, who
+from league.views.organize import import_grid
 from league.views.organize.forms import free_slug, posted
 from league.views.organize.import_form import ImportForm
 from league.views.organize.previews import with_preview
@@ -64,36 +76,36 @@ def _plan(form: ImportForm, sheet: tables.Sheet) -> Plan:
     slug = entered["season"].slug if entered["season"] else free_slug(Season, name)
     season = import_plan.season_for(slug, form.rules(), name, entered["audience"] != "private")
     as_new, take_changed = entered["as_new"], entered["take_changed"]
-    return import_plan.plan(sheet, season, form.same_as(), as_new, take_changed=take_changed)
+    return import_plan.plan(sheet, season, form.same_as(), as_new, entered["forget"], take_changed)
 
 
-def _lookalikes(plan: Plan, form: ImportForm) -> list[tuple[str, list[tuple[str, bool]]]]:
-    """Each name in the file that may be a known player, with who, and whether that is chosen."""
-    chosen = {name: player.name for name, player in form.same_as().items()}
+class Doubt(NamedTuple):
+    """A name in the file that may be a known player."""
+
+    name: str
+    others: list[str]
+    chosen: str
+    recalled: str  # Who it was in the season's earlier files.
+
+
+def _doubts(plan: Plan, form: ImportForm) -> list[Doubt]:
     offered = [p for p in plan.known.values() if not p.is_demo and not p.is_anonymous]
     finder = names.Lookalikes({player.name: player for player in offered})
-    asked = [*chosen, *list(plan.new_names().values())[:MOST_COMPARED]]
+    spelled, said = import_names.spelled_in(plan.sheet), form.answers_about_names()
+    recalled = {spelled[key]: player.name for key, player in plan.recalled.items()}
+    asked = {*said, *recalled, *list(plan.new_names().values())[:MOST_COMPARED]}
     found = []
     for name in sorted(asked, key=names.bare):
-        if others := finder.of(name):
-            found.append((name, [(other, other == chosen.get(name)) for other in others]))
+        chosen, earlier = said.get(name, ""), recalled.get(name, "")
+        others = dict.fromkeys([*finder.of(name), chosen])
+        choices = [other for other in others if other not in ("", name, earlier)]
+        if choices or earlier:
+            found.append(Doubt(name, choices, chosen, earlier))
     return found
 
 
-def _read(kept: Upload, form: ImportForm) -> tables.Sheet:
-    """Fills the form's choices as it goes, so that they can answer a refusal."""
-    options = form.options()
-    sheets = grid.read(bytes(kept.content), options.encoding, options.separator)
-    form.offer_sheets(sheets)
-    name = tables.choose_sheet(sheets, options)
-    form.offer_columns(sheets[name])
-    sheet = tables.from_worksheet(sheets, name, options, timezone.get_default_timezone())
-    form.offer_columns(sheets[name], sheet.layout)
-    return sheet
-
-
 def _import(
-    request: HttpRequest, kept: Upload, form: ImportForm, plan: Plan, done: Done
+    request: HttpRequest, kept: Upload, form: ImportForm, plan: Plan, memory: Said, done: Done
 ) -> HttpResponse:
     shown = request.POST["confirm"]
     if shown and shown != plan.digest():
@@ -101,8 +113,11 @@ def _import(
             _("Something has changed since the preview, so nothing was saved. This is the new one.")
         )
     skip = form.cleaned_data["skip_invalid"]
-    importing.carry_out(plan, kept.file_name, by=who(request), skip_invalid=skip)
+    importing.carry_out(plan, kept.file_name, by=who(request), skip_invalid=skip, reading=memory)
     kept.delete()
+    if plan.forgets and not plan.has_news:
+        import_memory.forget(plan.season, by=who(request))
+        return done(_("The next file will be read afresh."), plan.season)
     for warning in plan.warnings():
         done.warn(warning)
     said = []
@@ -134,9 +149,26 @@ def _shown(form: ImportForm, sheet: tables.Sheet) -> dict[str, Any]:
             "filled": importing.filled_in(plan),
             "taken": importing.taken(plan),
             "new_names": list(plan.new_names().values()),
-            "lookalikes": _lookalikes(plan, form),
+            "doubts": _doubts(plan, form),
             "standings": plan.standings(),
         }
+
+
+def _asked(refusal: Refused, form: ImportForm) -> dict[str, Any]:
+    question = refusal if isinstance(refusal, Question) else Question(str(refusal))
+    choices = [(choice.label, json.dumps(choice.options)) for choice in question.choices]
+    return {"question": str(refusal), "choices": choices, "asked": form.field_for(question.asks)}
+
+
+def _reading(attempt: Attempt, form: ImportForm) -> dict[str, Any]:
+    # BG Stats says what each of its fields is, so there is nothing to set by hand.
+    glance = None if attempt.book.plays else attempt.glance()
+    form.show(attempt, glance)
+    return {
+        "attempt": attempt,
+        "grid": glance and import_grid.of(glance),
+        "may_insist": attempt.refusal and not attempt.options.reading,
+    }
 
 
 @organizer_page
@@ -144,24 +176,29 @@ def preview(request: HttpRequest, pk: UUID) -> HttpResponse:
     if not (kept := Upload.objects.filter(pk=pk).first()):
         message = _("That file has been imported already, or was uploaded more than a day ago.")
         raise Gone(message, reverse("import"))
-    suggested = {
-        "name": PurePath(kept.file_name).stem.replace("_", " ")[:100],
-        "season": request.GET.get("season"),
-        "token": uuid4(),
-    }
-    form = ImportForm(posted(request) or suggested)
-    context: dict[str, Any] = {"form": form, "upload": kept}
+    file, name = File(bytes(kept.content)), PurePath(kept.file_name).stem.replace("_", " ")[:100]
+    suggested = {"name": name, "season": request.GET.get("season"), "token": uuid4()}
+    context: dict[str, Any] = {"upload": kept}
+    is_open = request.method != "POST" and not suggested["season"]
+    if is_open and (recognised := import_recognition.season_of(file, name)):
+        suggested["season"], context["recognised"] = recognised.season.slug, recognised.reason
+    form = context["form"] = ImportForm(posted(request) or suggested)
     try:
         if form.is_valid():
             form.check_name()
-            sheet = _read(kept, form)
-            if "confirm" in request.POST and not form.errors:
+            entered = form.cleaned_data
+            attempt = file.read(form.all_said(), entered["season"], entered["forget"])
+            form.file_rules = attempt.book.rules
+            if attempt.sheet and "confirm" in request.POST and not form.errors:
+                memory = file.memory_of(attempt)
                 with refusals_on(form), saving(request, form) as done:
-                    return _import(request, kept, form, _plan(form, sheet), done)
+                    return _import(request, kept, form, _plan(form, attempt.sheet), memory, done)
+            context |= _reading(attempt, form)
+            sheet = attempt.require_sheet()
             context["trials"] = _trials(form, sheet)
             context |= _shown(form, sheet)
     except Refused as refusal:
-        context["question"] = str(refusal)
+        context |= _asked(refusal, form)
     return page_or_part(request, "organize/import.html", "form", context)
 
 

@@ -1,0 +1,64 @@
+"""Which season an uploaded file belongs to."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Max
+from django.utils.translation import gettext as _
+
+from league import names
+from league.actions import import_memory, import_names
+from league.actions.import_matching import table_key
+from league.actions.import_reading import File
+from league.models import Season, Table
+from league.sheets.cells import digest
+from league.sheets.tables import Sheet
+
+SEASONS_TRIED = 10
+TABLES_TRIED = 400
+
+
+class Recognised(NamedTuple):
+    season: Season
+    reason: str
+
+
+def _holding(sheet: Sheet) -> Season | None:
+    """The open season that has the most of its tables."""
+    spread = sheet.tables[:: len(sheet.tables) // TABLES_TRIED + 1]
+    stored = Table.objects.filter(import_key__in={table_key(table) for table in spread})
+    counted = stored.filter(season__is_closed=False).values("season").annotate(held=Count("id"))
+    most = counted.order_by("held", "season").last()
+    return Season.objects.get(pk=most["season"]) if most else None
+
+
+def _knows_most_names(season: Season, sheet: Sheet) -> bool:
+    """Two leagues may well have the same headers."""
+    known, keys = import_names.stored(season), import_names.spelled_in(sheet)
+    return 2 * sum(digest(key) in known for key in keys) >= len(keys)
+
+
+def season_of(file: File, name: str) -> Recognised | None:
+    """`name` is what a new season would be called."""
+    seasons = Season.objects.filter(is_closed=False).annotate(last=Max("imports__id"))
+    recent = list(seasons.exclude(last=None).order_by("-last")[:SEASONS_TRIED])
+    has_tables = _("%(season)s already has tables from this file, so it goes there.")
+    unaided = file.read({}).sheet if recent else None
+    if unaided and (season := _holding(unaided)):
+        return Recognised(season, has_tables % {"season": season})
+
+    alike = []
+    for season in recent:
+        if file.fitting(import_memory.of(season), {})[0]:
+            sheet = file.read({}, season).sheet
+            if sheet and _holding(sheet) == season:
+                return Recognised(season, has_tables % {"season": season})
+            if not sheet or _knows_most_names(season, sheet):
+                alike.append(season)
+    named = [season for season in seasons if names.key(season.name) == names.key(name)]
+    if named:
+        reason = _("This file is named after %(season)s, so it goes there.")
+        return Recognised(named[0], reason % {"season": named[0]})
+    if alike:
+        reason = _("This file looks like the last one of %(season)s, so it goes there.")
+        return Recognised(alike[0], reason % {"season": alike[0]})
+    return None
