@@ -109,7 +109,11 @@ class Command(LeagueCommand):
                 )
             self.warn_of_idle(rules, season)
             plan = import_plan.plan(
-                sheet, season, as_new=options["as_new"], forgets=options["forget"], take_changed=options["take_changed"]
+                sheet,
+                season,
+                as_new=options["as_new"],
+                forgets=options["forget"],
+                take_changed=options["take_changed"],
             )
             self.list_problems(plan, options["skip_invalid"])
             for warning in plan.warnings():
