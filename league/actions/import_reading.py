@@ -129,8 +129,12 @@ class File:
 
     def read(self, said: Said, season: Season | None = None, forgets: bool = False) -> Attempt:
         memory = Memory() if forgets else import_memory.of(season)
-        if season and season.lowest_score_wins:
-            said = {**said, "low_wins": True}
+        # The season's own rule is neither said nor remembered, since it may be changed.
+        ruled = {"low_wins": True} if season and season.lowest_score_wins else {}
+        return replace(self._checked({**said, **ruled}, memory), said=said)
+
+    def _checked(self, said: Said, memory: Memory) -> Attempt:
+        """Asks, where what was meant last time would change this file's tables."""
         settled = said.get("answers", {}).get(QUESTION)
         attempt = self._answering(said, memory, {})
         # A sheet with other columns may still be of a game that the lowest score wins.
@@ -230,14 +234,14 @@ class File:
             following.roles_of(sheet.layout, rows, options),
             str(sheet.layout.shape),
             [cells.digest(each) for each in passed_over if options.sheet],
-            _only(_LASTING, used),
+            _only(_LASTING, merged(attempt.recalled, attempt.said)),
             _only(_MEANINGS, {**used, "answers": _only(_CHANGING, options.answers)}),
             choices=sorted(import_memory.marks_of(chosen)),
             year=options.year,
             first_date=following.first_date(name, rows, reading.of(sheet.layout)),
         )
         if memory.meanings:
-            unaided = self._answering(_only({"played_at", "sheet"}, used), memory, {})
+            unaided = self._answering(_only({"played_at", "sheet", "low_wins"}, used), memory, {})
             memory = memory._replace(overrules=bool(attempt.first_difference(unaided)))
         return memory._asdict()
 

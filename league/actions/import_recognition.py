@@ -47,9 +47,14 @@ def season_of(file: File, name: str) -> Recognised | None:
         return Recognised(season, has_tables % {"season": season})
 
     alike = []
+    sheets: dict[str, Sheet | None] = {}  # A league's seasons mostly remember the same.
     for season in recent:
-        if file.fitting(import_memory.of(season), {})[0]:
-            sheet = file.read({}, season).sheet
+        memory = import_memory.of(season)
+        if file.fitting(memory, {})[0]:
+            how = repr((memory._replace(first_date=""), season.lowest_score_wins))
+            if how not in sheets:
+                sheets[how] = file.read({}, season).sheet
+            sheet = sheets[how]
             if sheet and _holding(sheet) == season:
                 return Recognised(season, has_tables % {"season": season})
             if not sheet or _knows_most_names(season, sheet):

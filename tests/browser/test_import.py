@@ -34,3 +34,28 @@ def test_a_name_typed_just_before_the_tap_on_import(phone, saved):
     phone.send("Import 1 table")
     phone.sees("Imported 1 table and 4 new players.")
     assert not Season.objects.get(name="Winter").is_public
+
+
+def test_an_unrecognised_sheet_is_mapped_by_hand_and_next_week_takes_one_tap(phone, saved):
+    sheet = "Evening,Gold,Silver,Bronze,Spoon,Host\n2026-01-05,Ada,Bram,Cleo,Dario,Eve\n"
+    phone.page.goto("/organize/import/")
+    phone.page.set_input_files("[name=file]", saved(sheet, "Club.csv"))
+    phone.send("Read it")
+    phone.sees("We need your help")
+    roles = {"Evening": "Date", "Host": "Leave out"}
+    roles |= dict.fromkeys(["Gold", "Silver", "Bronze", "Spoon"], "Who took this place")
+    for header, role in roles.items():
+        with phone.page.expect_response("**/import/*/*"):
+            phone.page.get_by_label(f"What the column {header} holds").select_option(label=role)
+        phone.sees("Your file", "form:not(.htmx-request):has(#file)")
+    phone.sees("4. Dario", "#understood")
+    phone.send("Import 1 table and 4 new players")
+
+    phone.page.goto("/organize/import/")
+    later = saved(sheet + "2026-01-12,Ada,Cleo,Bram,Dario,Finn\n", "Download (2).csv")
+    phone.page.set_input_files("[name=file]", later)
+    phone.send("Read it")
+    phone.sees("Club already has tables from this file")
+    phone.send("Import 1 table")
+    phone.sees("Imported 1 table and 0 new players.")
+    assert Season.objects.get().tables.count() == 2
