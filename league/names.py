@@ -37,6 +37,11 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _REMOVED.sub("", name)).split())
 
 
+def tidy_lines(text: str) -> str:
+    """The same for a longer text, which keeps its lines and their indents."""
+    return "\n".join(unicodedata.normalize("NFC", _REMOVED.sub("", text)).splitlines()).strip()
+
+
 def shown(text: str) -> str:
     """For quoting bad input. A space stands for each control, which may be what is wrong."""
     return "".join(tidy(character) or " " for character in text)

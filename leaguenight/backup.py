@@ -3,6 +3,7 @@
 import gzip
 import json
 import zlib
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -39,6 +40,7 @@ FORMAT, VERSION = "League Night backup", 2
 LONGEST_LINE = 10_000_000
 MOST_UNPACKED = 4_000_000_000
 CHUNK = 2000
+KEPT_APPS = ("league", "brackets", "club")
 # Left out, and emptied by a restore, which must not bring a used link back to life.
 PASSING = (Upload, Invitation, Receipt)
 DAMAGE = (
@@ -48,7 +50,7 @@ DAMAGE = (
 
 
 def kept_models() -> list[type[Model]]:
-    ours = [m for app in ("league", "brackets") for m in apps.get_app_config(app).get_models()]
+    ours = [model for app in KEPT_APPS for model in apps.get_app_config(app).get_models()]
     return [User, *(model for model in ours if model not in (Revision, Stamp, Evening, *PASSING))]
 
 
@@ -56,11 +58,16 @@ def _fields(model: type[Model]) -> dict[str, Field]:
     return {field.attname: field for field in model._meta.concrete_fields}
 
 
+def _as_text(value: Any) -> str:
+    """As a field's `to_python` reads it back."""
+    return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
 def write(file: IO[bytes]) -> None:
     with reading(), gzip.open(file, "wt", compresslevel=6, encoding="utf-8") as out:
 
         def line(value: Any) -> None:
-            out.write(json.dumps(value, default=str, ensure_ascii=False) + "\n")
+            out.write(json.dumps(value, default=_as_text, ensure_ascii=False) + "\n")
 
         line({"format": FORMAT, "version": VERSION})
         for model in kept_models():

@@ -17,6 +17,7 @@ LANGUAGE_CODE = "en-gb"
 
 INSTALLED_APPS = [
     "leaguenight",
+    "leaguenight.club",
     "leaguenight.play",
     "league",
     "brackets",
@@ -67,6 +68,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "league.views.access.role",
+                "leaguenight.club.views.look.club",
             ],
         },
     }

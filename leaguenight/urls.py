@@ -8,6 +8,7 @@ from leaguenight.views import home, organize
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
     path("", home.home, name="home"),
+    path("", include("leaguenight.club.urls")),
     path("", include("leaguenight.play.urls")),
     path("", include("brackets.urls")),
     path("", include("league.urls")),

@@ -1,10 +1,12 @@
-from datetime import UTC, datetime, timedelta
+import io
+from datetime import UTC, date, datetime, timedelta
 
 import factory
 from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 from factory.django import DjangoModelFactory
+from PIL import Image
 
 from brackets import actions
 from brackets.models import Bracket
@@ -12,6 +14,8 @@ from league import ledger, names
 from league.actions import field, nights
 from league.models import Adjustment, CheckIn, Member, Player, Result, Season, Table, writing
 from league.models.table import night_of, this_night
+from leaguenight.club import logos
+from leaguenight.club.actions import identity
 from leaguenight.play.actions import codes, phones
 from leaguenight.play.models import new_secret
 from leaguenight.play.views.access import COOKIE
@@ -161,3 +165,23 @@ def crowd(season, size, rounds=()):
                 )
                 for n, guest in enumerate(guests)
             )
+
+
+def picture(size=(60, 30), colour="navy", kind="PNG", mode="RGB"):
+    file = io.BytesIO()
+    Image.new(mode, size, colour).save(file, kind)
+    return file.getvalue()
+
+
+def named_league(**values):
+    """A league that has set all of its name and look."""
+    everything = {
+        "name": "<b>Al</b>'s Table Games",
+        "colour": "#7a1f3d",
+        "night": date(2026, 1, 5),
+        "repeats": 7,
+        "place": "The back room",
+        "house_rules": "# Manners\n- Phones face down\n- <b>Al</b> deals",
+        "links": "Our chat https://chat.example/club",
+    }
+    identity.change(everything | values, logo=logos.read(io.BytesIO(picture())), by="olive")

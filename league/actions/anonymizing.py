@@ -42,7 +42,7 @@ class Leftover(NamedTuple):
 def _typed_texts() -> Iterator[Text]:
     for model in apps.get_models():
         if issubclass(model, Stored):
-            for column in model.free_text:
+            for column in (*model.free_text, *model.long_text):
                 for pk, text in model.objects.exclude(**{column: ""}).values_list("pk", column):
                     yield Text(model, pk, column, text)
 

@@ -30,6 +30,8 @@ class Stored(models.Model):
 
     # The fields that hold what users type. They are tidied as they are saved, and anonymized.
     free_text: tuple[str, ...] = ()
+    # The same, for those that keep their line breaks.
+    long_text: tuple[str, ...] = ()
 
     objects = StoredQuerySet.as_manager()
 
@@ -53,6 +55,8 @@ class Stored(models.Model):
         for field in self.free_text:
             text = names.tidy(str(getattr(self, field)))
             setattr(self, field, "" if names.is_blank(text) else text)
+        for field in self.long_text:
+            setattr(self, field, names.tidy_lines(str(getattr(self, field))))
 
     def clean_fields(self, exclude: Any = None) -> None:
         self.tidy()  # So that a name of invisible characters is found missing.

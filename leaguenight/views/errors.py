@@ -2,10 +2,13 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from leaguenight.club.models import Club
+
 
 def explain(title: str, message: str, status: int) -> HttpResponse:
-    """An error page drawn without the request, so that it needs no database."""
-    page = render_to_string("error.html", {"title": title, "message": message})
+    """An error page drawn without the request. One for a fault needs no database either."""
+    club = Club.current() if status in (403, 404, 409) else Club()
+    page = render_to_string("error.html", {"title": title, "message": message, "club": club})
     return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
 
 

@@ -15,6 +15,7 @@ from tests.factories import (
     TableFactory,
     day,
     drawn_field,
+    named_league,
     player,
 )
 from tests.helpers import win
@@ -54,6 +55,9 @@ PUBLIC += ["play_try"]
 # For a phone that has scanned and has no name yet, and for the TV.
 ON_THE_WAY_IN = ["play_name", "play_answer", "play_not_me", "play_screen"]
 FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"]
+PUBLIC += ["house_rules", "manifest", "colours", "logo"]
+ORGANIZER += ["identity"]
+FILES += ["manifest", "colours", "logo"]
 FILES += [name for name in API if name != "api:openapi-view"]
 
 
@@ -95,6 +99,7 @@ def addresses():
     ids["bracket_entrant"] = bracket.entrants.last().pk
     opened = codes.open_night(season, by="olive")
     ids |= dict.fromkeys(["night_code", "night_names", "answer_claim"], opened.pk)
+    named_league()
     token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
     found = {}
     for name, arguments in routes():
@@ -102,6 +107,7 @@ def addresses():
         pk = ids.get(name, table.pk if "table" in name else al.pk)
         values = {"slug": "cup" if of_bracket else "spring", "pk": pk, "id": pk, "token": token}
         values |= {"night": table.night, "number": 2, "what": "results", "kind": "csv"}
+        values |= {"colour": "7a1f3d", "shape": "icon"}
         if name == "receipt":
             values["token"] = uuid4()
         if not name.startswith("admin:"):

@@ -105,9 +105,8 @@ def test_a_private_season_is_not_named_through_its_playoff_or_its_players(urls, 
 
     def naming_it():
         answers = {name: client.get(urls[name]) for name in PUBLIC}
-        return {
-            name for name, got in answers.items() if "hush" in f"{got.text}{got.headers}".lower()
-        }
+        said = {name: f"{got.content}{got.headers}".lower() for name, got in answers.items()}
+        return {name for name in said if "hush" in said[name]}
 
     assert naming_it() == set()
     private.is_public = True

@@ -213,6 +213,7 @@ DESK = [
         {"name": "Pub"},
     ),
     Walk("undo_import", [PREVIEW, "Undo the import"]),
+    Walk("identity", ["Save"], {"name": "Harbour Club"}, {"name": "Dock Club"}),
     Walk("choose_address", ["Save"], {"address": "192.168.56.1"}, {"address": "172.17.0.1"}),
     Walk("helpers", ["Invite a scorekeeper"], other={"invite": "organizer"}, adds=True),
     Walk("helpers", ["Make an organizer"], first=ScorekeeperFactory),

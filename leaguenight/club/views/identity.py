@@ -1,0 +1,103 @@
+"""The page where an organizer sets the league's name and look."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from league.actions.conflicts import ChangedMeanwhile
+from league.errors import Refused
+from league.saving import SavingForm, refusals_on, saving
+from league.views.access import organizer_page, who
+from league.views.organize.forms import posted
+from leaguenight.club import links, logos
+from leaguenight.club.actions import identity
+from leaguenight.club.models import Club
+from leaguenight.club.models.club import OUR_COLOUR
+
+
+class IdentityForm(SavingForm, forms.ModelForm):
+    logo = forms.FileField(
+        label=_("Logo"),
+        required=False,
+        widget=forms.FileInput(attrs={"accept": "image/png,image/jpeg,image/webp,image/gif"}),
+        help_text=_("A PNG, JPEG, WebP or GIF picture."),
+    )
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+    class Meta:
+        model = Club
+        fields = ["name", "colour", "night", "starts", "repeats", "place", "house_rules", "links"]
+        widgets = {
+            "colour": forms.ColorInput(attrs={"class": "form-control-color"}),
+            "night": forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"}),
+            "starts": forms.TimeInput(format="%H:%M", attrs={"type": "time"}),
+            "house_rules": forms.Textarea(attrs={"rows": 8}),
+            "links": forms.Textarea(attrs={"rows": 3}),
+        }
+        labels = {"night": _("Date")}
+        help_texts = {
+            "colour": _("Pages make it darker or lighter wherever text needs that."),
+            "house_rules": _("Start a line with # for a heading, or with - for a list."),
+            "links": _("One on each line: a name, and then a web or email address."),
+        }
+
+    def __init__(self, data: Any, files: Any) -> None:
+        club = Club.current()
+        initial: dict[str, Any] = {"colour": club.colour or OUR_COLOUR}
+        if club.next_night:
+            initial["night"] = club.next_night.day
+        super().__init__(data, files, instance=Club.current(), shows=club, initial=initial)
+
+    def clean_colour(self) -> str:
+        """A colour's control cannot be empty."""
+        colour: str = self.cleaned_data["colour"].lower()
+        return "" if colour == OUR_COLOUR else colour
+
+    def clean_logo(self) -> logos.Logo | None:
+        file = self.cleaned_data["logo"]
+        try:
+            return logos.read(file) if file else None
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+    def clean_links(self) -> str:
+        text: str = self.cleaned_data["links"]
+        try:
+            links.read(text)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return text
+
+    def clean_night(self) -> Any:
+        night = self.cleaned_data["night"]
+        if not night and any(self[name].data for name in ("starts", "place")):
+            raise forms.ValidationError(gettext("Give the date, or clear the time and place."))
+        return night
+
+    def require_current(self) -> None:
+        """Before the first save there is no row, which does not mean that it was deleted."""
+        stored = Club.current()
+        if self.cleaned_data["version"] not in ("", stored.version):
+            raise ChangedMeanwhile(stored)
+
+
+@organizer_page
+def edit(request: HttpRequest) -> HttpResponse:
+    form = IdentityForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        entered = form.cleaned_data
+        with refusals_on(form), saving(request, form) as done:
+            identity.change(
+                {field: entered[field] for field in form.Meta.fields},
+                logo=entered["logo"],
+                remove_logo=entered["remove_logo"],
+                by=who(request),
+            )
+            return done(gettext("The league's name and look are saved."), "identity")
+    if request.FILES and not form.has_error("logo"):  # A browser cannot be given its file back.
+        form.add_error("logo", gettext("Choose the logo again. It was not saved."))
+    return render(request, "club/identity.html", {"form": form})
