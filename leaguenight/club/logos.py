@@ -23,9 +23,7 @@ class Logo(NamedTuple):
 
 
 def _too_large() -> Refused:
-    message = _(
-        "That logo is too large. The most is %(size)s MB and %(pixels)s megapixels."
-    )
+    message = _("That logo is too large. The most is %(size)s MB and %(pixels)s megapixels.")
     return Refused(message % {"size": MOST_BYTES // 10**6, "pixels": MOST_PIXELS // 10**6})
 
 

@@ -5,40 +5,75 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Club',
+            name="Club",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(blank=True, max_length=60, verbose_name='name')),
-                ('colour', models.CharField(blank=True, max_length=7, validators=[django.core.validators.RegexValidator('^#[0-9a-fA-F]{6}\\Z', 'Give a colour such as #146349.')], verbose_name='colour')),
-                ('logo_version', models.CharField(blank=True, max_length=12)),
-                ('night', models.DateField(blank=True, null=True, verbose_name='next night')),
-                ('starts', models.TimeField(blank=True, null=True, verbose_name='starts at')),
-                ('repeats', models.PositiveSmallIntegerField(choices=[(0, 'Just this once'), (7, 'Every week'), (14, 'Every two weeks'), (28, 'Every four weeks')], default=0, verbose_name='repeats')),
-                ('place', models.CharField(blank=True, max_length=100, verbose_name='where')),
-                ('house_rules', models.TextField(blank=True, max_length=20000, verbose_name='house rules')),
-                ('links', models.TextField(blank=True, max_length=3000, verbose_name='links')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=60, verbose_name="name")),
+                (
+                    "colour",
+                    models.CharField(
+                        blank=True,
+                        max_length=7,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^#[0-9a-fA-F]{6}\\Z", "Give a colour such as #146349."
+                            )
+                        ],
+                        verbose_name="colour",
+                    ),
+                ),
+                ("logo_version", models.CharField(blank=True, max_length=12)),
+                ("night", models.DateField(blank=True, null=True, verbose_name="next night")),
+                ("starts", models.TimeField(blank=True, null=True, verbose_name="starts at")),
+                (
+                    "repeats",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Just this once"),
+                            (7, "Every week"),
+                            (14, "Every two weeks"),
+                            (28, "Every four weeks"),
+                        ],
+                        default=0,
+                        verbose_name="repeats",
+                    ),
+                ),
+                ("place", models.CharField(blank=True, max_length=100, verbose_name="where")),
+                (
+                    "house_rules",
+                    models.TextField(blank=True, max_length=20000, verbose_name="house rules"),
+                ),
+                ("links", models.TextField(blank=True, max_length=3000, verbose_name="links")),
             ],
             options={
-                'verbose_name': 'league',
+                "verbose_name": "league",
             },
         ),
         migrations.CreateModel(
-            name='StoredLogo',
+            name="StoredLogo",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('banner', models.BinaryField()),
-                ('icon', models.BinaryField()),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("banner", models.BinaryField()),
+                ("icon", models.BinaryField()),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
     ]
