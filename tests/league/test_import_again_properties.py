@@ -1,0 +1,94 @@
+"""Random seasons in each shape are imported, and then grown or corrected and imported again."""
+
+import os
+from collections import Counter
+from random import Random
+
+import pytest
+from django.utils import timezone
+
+from league.actions import import_plan, importing
+from league.errors import Refused
+from league.models import Season, writing
+from league.sheets import tables
+from tests.helpers import is_replayed
+from tests.league.sheets import seasons
+
+pytestmark = pytest.mark.django_db
+SEEDS = int(os.environ.get("IMPORT_SEEDS", "2"))
+RULES = {"min_seats": 3, "max_seats": 8, "system": "own", "formula": "10 - place"}
+
+
+def corrected(games, random):
+    """One game, half of them or all have other scores, another player, or a name mended."""
+    games = list(games)
+    for index in random.sample(range(len(games)), random.choice([1, len(games) // 2, len(games)])):
+        names, scores = list(games[index].scores), list(games[index].scores.values())
+        absent = [name for name in seasons.NAMES if name not in names]
+        slip = random.choice(["swapped", "score", "player"])
+        if slip == "swapped":
+            names[0], names[-1] = names[-1], names[0]
+        elif slip == "score":
+            scores[-1] += 100
+        else:
+            names[-1] = random.choice(absent)
+        games[index] = games[index]._replace(scores=dict(zip(names, scores, strict=True)))
+    return games
+
+
+def counted(truth):
+    return Counter((day, frozenset(places.items())) for day, places in truth)
+
+
+def stored():
+    return counted(
+        (table.night, {seat.player.name: seat.place for seat in table.results.all()})
+        for table in Season.objects.get().tables.prefetch_related("results__player")
+    )
+
+
+def read(keeper, games):
+    options = tables.Options(**keeper.options(games))
+    return tables.read(keeper.file(games), options, timezone.get_default_timezone())
+
+
+def bring(sheet, **choices):
+    with writing():
+        plan = import_plan.plan(sheet, import_plan.season_for("spring", RULES), **choices)
+        importing.carry_out(plan, "results", by="A test", skip_invalid=not choices)
+
+
+def copies(shape, seed):
+    """The first season from this seed on of which both copies are read without a question."""
+    for attempt in range(seed * 100, seed * 100 + 100):
+        random, keeper = Random(f"{shape} {attempt}"), seasons.Keeper(shape, attempt)
+        nights = random.randint(2, 5)
+        first = seasons.season(attempt, nights)
+        grown = seasons.season(attempt, nights + random.choice([0, 1, 3]))
+        second = corrected(first, random) + grown[len(first) :]
+        try:
+            sheets = [read(keeper, games) for games in (first, grown, second)]
+        except Refused:
+            continue
+        if not any(table.problems for sheet in sheets for table in sheet.tables):
+            return sheets, [counted(keeper.truth(games)) for games in (first, grown, second)]
+    raise AssertionError(f"No season with {shape} was read.")
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("shape", seasons.SHAPES)
+def test_no_game_counts_twice(shape, seed):
+    (first, grown, second), (at_first, once_grown, once_corrected) = copies(shape, seed)
+    bring(first)
+    bring(grown)
+    assert stored() == once_grown
+    if once_grown != at_first:
+        importing.undo(importing.last_import().pk, by="A test")
+
+    # Unless it is asked for, nothing that is stored changes, and only the new games are added.
+    if second.tables[len(first.tables) :]:
+        bring(second)
+        assert stored() == once_grown
+    bring(second, take_changed=True)
+    assert stored() == once_corrected
+    assert is_replayed()
