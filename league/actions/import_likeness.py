@@ -5,6 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import accumulate
+from math import factorial
+from operator import mul
 
 from league import names, scoring
 from league.actions.import_keys import KEY_LENGTH, round_key, table_key
@@ -14,6 +17,7 @@ from league.models.moments import has_a_time
 from league.sheets.tables import SheetTable
 
 MOST_IDS = 900  # In one query, for SQLite.
+LONG_ODDS = 500  # Two tables of four finish in 576 ways.
 
 
 @dataclass(slots=True, eq=False)
@@ -158,6 +162,25 @@ def has_most_players(new: Incoming, old: Game) -> bool:
 
 def resembles(new: Incoming, old: Game) -> bool:
     return has_most_players(new, old) and not is_told_apart(new, old)
+
+
+def has_its_result(new: Game, old: Game) -> bool:
+    return new.result == old.result and says_the_same(new, old) and not is_told_apart(new, old)
+
+
+def may_stand_for(new: Incoming, old: Game) -> bool:
+    """Of one that a file has where the other belongs: its date was wrong, or half its names."""
+    has_half = 2 * len(new.places.keys() & old.places.keys()) >= len(old.places)
+    is_that_night = new.night == old.night and not is_at_another_time(new, old)
+    return has_its_result(new, old) or (is_that_night and has_half and not is_told_apart(new, old))
+
+
+def is_no_coincidence(run: Sequence[Game], stored: Sequence[Game]) -> bool:
+    """The same results in the same order, and too many for the same players to repeat them."""
+    if not all(map(has_its_result, run, stored)):
+        return False
+    outcomes = (factorial(len(set(game.places.values()))) for game in stored)
+    return any(odds >= LONG_ODDS for odds in accumulate(outcomes, mul))
 
 
 def day_of(game: Game) -> frozenset[int]:

@@ -6,7 +6,7 @@ those that are the same, and then those that may be one game, changed. The user 
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_noop
@@ -161,14 +161,14 @@ class _Comparison:
         for marks in steps:
             self.pair(among, marks, may_be_one, is_changed=True)
 
-    def pair_by_position(self, copies: set[int]) -> None:
+    def pair_by_position(self, copies: set[int], test: Test = lambda new, old: True) -> None:
         """However much has changed, a table stands where it stood in an earlier copy."""
         copied = self.of_imports(copies)
         shared = [old.id if old in self.paired else None for old in copied]
         found = [new.twin and new.twin.source in copies and new.twin.id for new in self.incoming]
         gaps: dict[Game, list[Hashable]] = dict(zip(copied, _gaps(shared), strict=True))
         gaps |= zip(self.incoming, _gaps([twin or None for twin in found]), strict=True)
-        self.pair(copied, gaps.__getitem__, lambda new, old: True, is_changed=True)
+        self.pair(copied, gaps.__getitem__, test, is_changed=True)
 
     def copies(self, is_held: Callable[[Stored], bool]) -> set[int]:
         """The imports that were this file, or are mostly in it."""
@@ -200,10 +200,9 @@ class _Comparison:
         sure = self.copies(self.paired.__contains__)
         self.pair_alike(near, lambda game: game.night)
 
-        def is_misdated(new: Incoming, old: Stored) -> bool:
-            return likeness.says_the_same(new, old) and not likeness.is_told_apart(new, old)
-
-        self.pair(near, lambda game: [(likeness.day_of(game), game.result)], is_misdated, True)
+        self.pair(
+            near, lambda game: [(likeness.day_of(game), game.result)], likeness.has_its_result, True
+        )
 
         def undated_key(game: Game) -> list[Hashable]:
             if not isinstance(game, Incoming):
@@ -215,7 +214,28 @@ class _Comparison:
             free, undated_key, lambda new, old: likeness.resembles(new, old) or not old.places, True
         )
         self.pair_by_position(self.copies(self.paired.__contains__))
+        self.pair_what_is_missing()
         return sure
+
+    def pair_what_is_missing(self) -> None:
+        """The tables of imports too changed to pass for copies, as when dates are corrected."""
+        left = self.left()
+        if left and any(old.source for old in self.paired):
+            self.seat(self.free(self.of_imports(set(self.imports))), left)
+            self.pair_by_position(set(self.imports), likeness.may_stand_for)
+        left = self.left()
+        lost = [
+            own for own in self.imports.values() if len(self.free(own)) == len(own) <= len(left)
+        ]
+        self.seat(chain.from_iterable(lost), left)
+        for own in lost:
+            for run in (left[: len(own)], left[-len(own) :]):
+                if len(run) == len(own) and likeness.is_no_coincidence(run, own):
+                    for new, old in zip(run, own, strict=True):
+                        if old.may_change:
+                            new.twin, new.is_changed = old, True
+                    left = self.left()
+                    break
 
     def compare_undated(self, as_new: bool) -> set[int]:
         """Two weeks' files may hold the same game, so only an earlier copy's tables are known."""

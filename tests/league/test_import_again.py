@@ -75,7 +75,7 @@ def test_the_page_offers_the_files_version(organizer, bring, saved):
         url = organizer.post("/organize/import/", {"file": file}).url
     page = organizer.get(f"{url}season=spring")
     assert "In the season 5 Jan 2026 1. Ada 2. Bram" in words(page)
-    assert "In the file, row 2 5 Jan 2026 1. Bram 2. Ada" in words(page)
+    assert "File, row 2 5 Jan 2026 1. Bram 2. Ada" in words(page)
     form = {"season": "spring", "token": uuid4()}
     page = organizer.post(url, form | {"remedy": "take_changed=1"})
     assert "Take the file's version of 1 table" in words(page)
@@ -97,11 +97,44 @@ def test_a_file_in_which_every_table_changed(bring):
     assert is_replayed()
 
 
+@pytest.mark.parametrize(
+    "second",
+    [
+        WEEK_2.replace("01-12", "01-13"),
+        WEEK_2.replace("Dov,Ada,Cleo,Bram", "Eve,Ada,Finn,Bram"),
+        WEEK_2.replace("2026-01", "2026-02"),
+    ],
+)
+def test_a_corrected_date_or_half_a_table(bring, second):
+    player("Eve"), player("Finn")
+    bring(WEEK_2)
+    assert "Imported 0 tables" in bring(second, "--take-changed")
+    with changes_nothing():
+        assert "Already there: 2" in bring(second)
+
+
+def test_a_corrected_date_in_the_only_table_of_last_weeks_import(bring):
+    bring(WEEK_1)
+    bring(WEEK_2)
+    third = WEEK_2.replace("01-12", "01-13") + "2026-01-19,Ada,Bram,Cleo,Dov\n"
+    assert "Imported 1 table" in bring(third, "--take-changed")
+    assert [table.night.day for table in Table.objects.order_by("night")] == [5, 13, 19]
+
+
+def test_another_rooms_file_and_a_repeated_result_are_new(bring):
+    bring(WEEK_1)
+    bring("Date,1st,2nd,3rd,4th\n2026-01-12,Eve,Finn,Gus,Ada\n")
+    assert "Imported 1 table" in bring(WEEK_2)
+    assert "Imported 1 table" in bring(WEEK_1.replace("01-05", "01-19"))
+
+
 def test_a_file_read_the_other_way_round_is_not_added(bring):
     bring(FILES / "low_wins_1.csv", "--low-wins")
     sheet = read((FILES / "low_wins_2.csv").read_text())
     plan = import_plan.plan(sheet, spring())
     assert (len(plan.tables), len(plan.changes)) == (1, 1)
+    bring(FILES / "low_wins_2.csv")
+    assert orders() == ["Ada Bram Cleo Dov"] * 2
 
 
 def rename():
@@ -142,6 +175,7 @@ def test_a_tie_that_release_1_left_unbroken(bring, date, capsys):
     rows = ["Game,Date,Name,Score", *(f"1,{date},{seat}" for seat in ["A,9", "B,9", "C,0", "D,-2"])]
     bring("\n".join(rows))
     Result.objects.update(score=None)
+    Import.objects.update(players={}, reading={})
     marked = "\n".join(map(",".join, zip(rows, ["Winner", "", "x", "", ""], strict=True)))
     with changes_nothing():
         assert "Already there: 1" in bring(marked)

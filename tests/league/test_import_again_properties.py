@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from league.actions import import_plan, importing
 from league.errors import Refused
-from league.models import Season, writing
+from league.models import Season, night_of, writing
 from league.sheets import tables
 from tests.helpers import is_replayed
 from tests.league.sheets import seasons
 
 pytestmark = pytest.mark.django_db
-SEEDS = int(os.environ.get("IMPORT_SEEDS", "2"))
+SEEDS = 12 if os.environ.get("CI") else 1
 RULES = {"min_seats": 3, "max_seats": 8, "system": "own", "formula": "10 - place"}
 
 
@@ -47,6 +47,15 @@ def stored():
     )
 
 
+def understood(sheet):
+    if sheet.problems or any(table.problems or not table.played_at for table in sheet.tables):
+        return None
+    return counted(
+        (night_of(table.played_at), dict(zip(table.names, table.places, strict=True)))
+        for table in sheet.tables
+    )
+
+
 def read(keeper, games):
     options = tables.Options(**keeper.options(games))
     return tables.read(keeper.file(games), options, timezone.get_default_timezone())
@@ -59,7 +68,7 @@ def bring(sheet, **choices):
 
 
 def copies(shape, seed):
-    """The first season from this seed on of which both copies are read without a question."""
+    """The first season from this seed on whose copies are read rightly, without a question."""
     for attempt in range(seed * 100, seed * 100 + 100):
         random, keeper = Random(f"{shape} {attempt}"), seasons.Keeper(shape, attempt)
         nights = random.randint(2, 5)
@@ -70,8 +79,9 @@ def copies(shape, seed):
             sheets = [read(keeper, games) for games in (first, grown, second)]
         except Refused:
             continue
-        if not any(table.problems for sheet in sheets for table in sheet.tables):
-            return sheets, [counted(keeper.truth(games)) for games in (first, grown, second)]
+        truths = [counted(keeper.truth(games)) for games in (first, grown, second)]
+        if list(map(understood, sheets)) == truths:
+            return sheets, truths
     raise AssertionError(f"No season with {shape} was read.")
 
 
