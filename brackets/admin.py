@@ -22,7 +22,7 @@ STAGE_FIELDS = ["opens_with", "pools", "swiss_rounds", "advance", "match_points"
 
 
 class BracketForm(HasAddedFields, AdminForm):
-    added = ["best_of"]
+    added = ["best_of", "reporting"]
 
 
 class NewBracketForm(BracketForm):
@@ -91,7 +91,7 @@ class BracketAdmin(LoggedAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         stage = STAGE_FIELDS if obj and obj.opens_with else []
         last = "run" if obj else "names"
-        return ["name", "slug", "is_public", "best_of", *stage, *Format._fields, last]
+        return ["name", "slug", "is_public", "best_of", "reporting", *stage, *Format._fields, last]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return [*STAGE_FIELDS, *Format._fields, "run"] if obj else []

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_noop
 
 from brackets.engine import play, scores
 from league import names
+from league.models.reporting import reporting_words
 from league.phrases import Fact, Phrase, person, phrase, read
 
 MOST_NAMED = 64
@@ -26,6 +27,7 @@ def bracket_state(
     entrants: list[Fact],
     opens_with: str = "",
     best_of: int = USUAL_BEST_OF,
+    reporting: str = "",
 ) -> str:
     elimination = _("single elimination") if single else _("double elimination")
     openings = {"round_robin": _("round robin"), "swiss": _("Swiss")}
@@ -33,6 +35,8 @@ def bracket_state(
     if best_of != USUAL_BEST_OF:
         sets = _("%(format)s, best of %(games)s") if best_of else _("%(format)s, any score")
         format = sets % {"format": format, "games": best_of}
+    if by_players := reporting_words(reporting):
+        format = f"{format}, {by_players}"
     return _("%(name)s (%(slug)s), %(format)s, %(shown)s: %(entrants)s") % {
         "name": read(name),
         "slug": read(slug),

@@ -12,6 +12,7 @@ from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format, Side, build
 from league import names, phrases, stamps
 from league.models import Player, Season, Stored, Table, log, references, writing
+from league.models.reporting import reporting_field
 
 ENTRANT_NAME = Coalesce("player__name", "guest_name")
 
@@ -83,6 +84,7 @@ class Bracket(Stored):
     )
     # Whether a free station takes the next match without a tap.
     calls_by_itself = models.BooleanField(default=True, editable=False)
+    reporting = reporting_field()
 
     free_text = ("name",)
 
@@ -205,6 +207,7 @@ class Bracket(Stored):
             single=self.single,
             opens_with=self.opens_with,
             best_of=self.best_of,
+            reporting=self.reporting,
             is_public=self.is_public,
             entrants=[phrases.person(id=player_id, name=name) for player_id, name in people],
         )

@@ -33,6 +33,11 @@ def presence(pk: int) -> str:
     return f"presence {pk}"
 
 
+def reports(pk: int) -> str:
+    """The players' reports that are waiting at their table or match."""
+    return f"reports {pk}"
+
+
 def bracket(slug: str) -> str:
     return f"bracket {slug}"
 

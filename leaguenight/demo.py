@@ -18,6 +18,7 @@ from brackets.models import Bracket
 from league import events, presets
 from league.actions import players
 from league.models import Change, Player, Season, Table, log, writing
+from league.models.reporting import Reporting
 
 BY = gettext_noop("The demo")
 NAMES = """
@@ -78,6 +79,7 @@ def _play_match(bracket: Bracket, pairing: Pairing, dice: random.Random) -> None
 def _play_playoff(season: Season, dice: random.Random) -> None:
     seeds = bracket_actions.top_of(season, PLAYOFF_SIZE)
     bracket = Bracket(name="Demo Playoff", slug="demo-playoff", season=season, is_demo=True)
+    bracket.reporting = season.reporting
     bracket_actions.create(bracket, seeds, by=BY)
     for number in range(1, PLAYOFF_RESULTS + 1):
         _play_match(bracket, bracket.draw().match(number), dice)
@@ -93,7 +95,7 @@ def _evening(week: int, weekday: int, hour: int) -> datetime:
 
 
 def _start(name: str, preset: str, **rules: int) -> Season:
-    settings = presets.BY_KEY[preset].settings | rules
+    settings = presets.BY_KEY[preset].settings | rules | {"reporting": Reporting.CONFIRMED}
     return Season.objects.create(name=name, slug=f"demo-{preset}", is_demo=True, **settings)
 
 
@@ -145,6 +147,7 @@ def _start_week(season: Season, week: int, seeds: list[str]) -> Bracket:
         advance=2,
         single=True,
         best_of=3,
+        reporting=season.reporting,
     )
     bracket_actions.create(bracket, seeds, by=BY)
     return bracket
@@ -176,6 +179,8 @@ def _play_season(dice: random.Random) -> Season:
             is_demo=True,
             playoff_size=PLAYOFF_SIZE,
             qualifying_tables=4,
+            reporting=Reporting.TRUSTED,  # A visitor's made-up tablemates could confirm nothing.
+            players_start_tables=True,
         )
         everyone = [Player.objects.create(name=name, is_demo=True) for name in NAMES.split(",")]
         skill = {player: dice.random() * 0.6 for player in everyone}

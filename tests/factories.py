@@ -16,8 +16,8 @@ from league.models import Adjustment, CheckIn, Member, Player, Result, Season, T
 from league.models.table import night_of, this_night
 from leaguenight.club import logos
 from leaguenight.club.actions import identity
-from leaguenight.play.actions import codes, phones
-from leaguenight.play.models import new_secret
+from leaguenight.play.actions import codes, phones, playing
+from leaguenight.play.models import Phone, new_secret
 from leaguenight.play.views.access import COOKIE
 
 PASSWORD = "felt and gold"
@@ -139,6 +139,19 @@ def phone_of(name, host):
     phone = phones.let_in(codes.open_night(host, by="A test").code, secret)
     assert phones.take_name(phone, player(name))
     return client
+
+
+def visit_as(name, host):
+    return phones.visit_of(Phone.with_secret(phone_of(name, host).cookies[COOKIE].value))
+
+
+def open_table(season, who):
+    """Checks these names in, and seats them together."""
+    people = [player(name) for name in who]
+    with writing():
+        for person in people:
+            nights.check_in(season, person, "here", by="A test")
+        return playing.seat_together(season, [person.pk for person in people])
 
 
 def crowd(season, size, rounds=()):

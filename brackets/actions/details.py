@@ -12,7 +12,9 @@ from league.errors import Refused
 from league.models import Player, log, writing
 
 
-def change(bracket: Bracket, *, name: str, is_public: bool, best_of: int, by: str) -> None:
+def change(
+    bracket: Bracket, *, name: str, is_public: bool, best_of: int, by: str, reporting: str = ""
+) -> None:
     """Its address stays, so that links and printed codes keep working."""
     if names.is_blank(name):
         raise Refused(_("Give the bracket a name."))
@@ -20,6 +22,7 @@ def change(bracket: Bracket, *, name: str, is_public: bool, best_of: int, by: st
         stored = as_stored(bracket)
         before = stored.state()
         stored.name, stored.is_public, stored.best_of = name, is_public, best_of
+        stored.reporting = reporting or stored.reporting
         stored.save()
         log(by, events.BRACKET_CHANGED(), stored, before=before, after=stored.state())
 

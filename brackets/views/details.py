@@ -12,17 +12,19 @@ from brackets.models import Bracket, Entrant
 from brackets.views.forms import bracket_or_gone
 from league import names
 from league.saving import Gone, SavingForm, refusals_on, saving
+from league.saving.added_fields import HasAddedFields
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
 from league.views.responses import form_page
 
 
-class SettingsForm(SavingForm, forms.ModelForm):
+class SettingsForm(SavingForm, HasAddedFields):
+    added = ["reporting"]
     replaceable = True
 
     class Meta:
         model = Bracket
-        fields = ["name", "best_of", "is_public"]
+        fields = ["name", "best_of", "reporting", "is_public"]
         labels = {"name": _("Name")}
 
 

@@ -21,6 +21,7 @@ from league.actions.conflicts import as_stored
 from league.actions.nights import Night
 from league.errors import Refused
 from league.models import Player, Season
+from league.models.reporting import Reporting
 from league.saving import Gone, refusals_on, saving
 from league.views.access import organizer_page, who
 from league.views.organize.forms import QualifiersForm, free_slug
@@ -44,6 +45,9 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
         required=False,
         widget=forms.TextInput(attrs={"placeholder": _("None")}),
         help_text=_("How many, or their names with commas between."),
+    )
+    reporting = forms.ChoiceField(
+        label=_("Players report results"), required=False, choices=Reporting.choices
     )
     counts_in = forms.ModelChoiceField(
         Season.objects.filter(is_closed=False),
@@ -135,6 +139,7 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
             name=entered["name"],
             slug=free_slug(Bracket, entered["name"]),
             best_of=entered["best_of"],
+            reporting=entered["reporting"] or Reporting.OFF,
             season=entered["season"] and as_stored(entered["season"]),
             counts_in=entered["counts_in"] and as_stored(entered["counts_in"]),
             **self.format_settings(),
@@ -167,7 +172,10 @@ def _from_the_check_in(tonight: BracketNight) -> QueryDict:
         message = gettext("Check in at least 2 players for tonight's bracket.")
         raise Gone(message, reverse("check_in", args=[season.slug]))
     entered = USUAL | {"name": tonight.name(), "counts_in": season.slug, "best_of": BEST_OF.default}
+    entered["reporting"] = season.reporting
     if last := tonight.last:
+        if last.reporting != Reporting.OFF:
+            entered["reporting"] = last.reporting
         entered |= as_entered(last) | {"best_of": last.best_of, "stations": _stations_of(last)}
     return as_if_sent(seeds, entered)
 
@@ -192,6 +200,8 @@ def create(request: HttpRequest) -> HttpResponse:
         tonight = BracketNight(Night(context["tonight"]))
         data, context["made_tonight"] = _from_the_check_in(tonight), tonight.brackets
     initial = {name: request.GET.get(name) for name in ("name", "season", "top")}
+    if playoff_of := _season(initial["season"]):
+        initial["reporting"] = playoff_of.reporting
     context["form"] = form = NewBracketForm(data, initial=USUAL | initial)
     season = _season(form["season"].value())
     form.ask_about(season, _season(form["counts_in"].value()))

@@ -9,6 +9,7 @@ from league import events, names
 from league.actions import seasons
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.models import RULE_NAMES, Adjustment, Season, Table
+from league.models.reporting import OF_PHONES
 from league.models.season import HABITS, OWN_RULES, STAKES_RULES
 from league.saving.added_fields import HasRules
 from league.saving.playoffs import HidesPlayoffs
@@ -52,7 +53,7 @@ class SeasonAdmin(LoggedAdmin):
             (None, {"fields": ["name", "slug", "is_public", *hiding, "is_closed", "playoff_size"]}),
             (_("Rules"), {"fields": shared, "description": about_rules}),
             *([systems[obj.system]] if obj and obj.is_closed else systems.values()),
-            (_("How its nights are run"), {"fields": HABITS}),
+            (_("How its nights are run"), {"fields": [*HABITS, *OF_PHONES]}),
         ]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:

@@ -14,6 +14,7 @@ from league import names, own_points, phrases, scoring, stamps, systems
 from league.errors import Refused
 from league.models.base import Stored
 from league.models.player import Player
+from league.models.reporting import OF_PHONES, phone_words, reporting_field
 from league.scoring import FEWEST_SEATS, MOST_SEATS, Rules
 
 if TYPE_CHECKING:
@@ -166,6 +167,7 @@ class Season(Stored):
     )
     lowest_score_wins = models.BooleanField(_("the lowest score wins"), default=False)
     keeps_knockouts = models.BooleanField(_("keep knockouts and rebuys"), default=False)
+    reporting = reporting_field()
     players_start_tables = models.BooleanField(
         _("players may start a table"), default=False, db_default=False
     )
@@ -274,7 +276,7 @@ class Season(Stored):
             is_closed=self.is_closed,
             playoff_size=self.playoff_size,
             rules={name: _plain(self, name) for name in RULE_NAMES},
-            habits={name: getattr(self, name) for name in HABITS},
+            habits={name: getattr(self, name) for name in [*HABITS, *OF_PHONES]},
         )
 
 
@@ -314,7 +316,7 @@ def _habit_words(habits: dict[str, Any]) -> list[str]:
         "keeps_knockouts": gettext("knockouts and rebuys kept"),
         "is_one_field": gettext("one field at tables of %s") % habits.get("table_size"),
     }
-    return [words[habit] for habit in words if habits.get(habit)]
+    return [words[habit] for habit in words if habits.get(habit)] + phone_words(habits)
 
 
 @phrases.phrase("season")

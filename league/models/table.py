@@ -234,6 +234,9 @@ def _seat_in_full(seat: dict[str, Any]) -> str:
     return f"{words} ({details})" if details else words
 
 
+_seat = phrases.Phrase("seat", lambda **seat: _seat_in_full(seat))
+
+
 @phrases.phrase("table")
 def _table_state(
     id: int,
@@ -303,6 +306,9 @@ class Result(Stored):
     def details(self) -> scoring.Details:
         score = None if self.score is None else Decimal(scoring.plainly(self.score))
         return scoring.Details(score, self.knockouts, self.rebuys)
+
+    def in_full(self) -> phrases.Fact:
+        return _seat(**_seat_state(self))
 
     def stamps(self) -> list[str]:
         # Everyone's rebuys are in each tablemate's sum, even where they change no payout.

@@ -8,9 +8,10 @@ from django import forms
 
 from league import scoring
 from league.models import RULE_NAMES
+from league.models.reporting import OF_PHONES
 from league.models.season import HABITS, OWN_RULES, STAKES_RULES
 
-RULES_AND_HABITS = [*RULE_NAMES, *HABITS]
+RULES_AND_HABITS = [*RULE_NAMES, *HABITS, *OF_PHONES]
 
 
 def _plain(value: Any) -> Any:
@@ -57,7 +58,7 @@ class HasAddedFields(forms.ModelForm):
 class HasRules(HasAddedFields):
     """For a season's form. The other system's settings are out of sight, so they stay as stored."""
 
-    added = ["system", *OWN_RULES, "table_total", *HABITS]
+    added = ["system", *OWN_RULES, "table_total", *HABITS, *OF_PHONES]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -22,3 +22,15 @@ SCREEN_REPLACED = Phrase(
     "screen.replaced", gettext_noop("Replaced the TV's link and tonight's code for %(host)s")
 )
 TABLE_STARTED = Phrase("table.started", gettext_noop("%(player)s started a table"))
+
+REPORT_SENT = Phrase("report.sent", gettext_noop("%(player)s sent a report"))
+REPORT_CONFIRMED = Phrase("report.confirmed", gettext_noop("%(player)s confirmed a report"))
+REPORT_DISPUTED = Phrase("report.disputed", gettext_noop("%(player)s disputed a report"))
+REPORT_TAKEN_BACK = Phrase(
+    "report.taken_back", gettext_noop("%(player)s took back their word on a result")
+)
+REPORT_APPROVED = Phrase("report.approved", gettext_noop("Approved the report of %(players)s"))
+REPORT_DISCARDED = Phrase("report.discarded", gettext_noop("Discarded the report of %(players)s"))
+table_as_reported = Phrase("table_as_reported", gettext_noop("%(table)s: %(seats)s"))
+match_as_reported = Phrase("match_as_reported", gettext_noop("%(bracket)s, %(match)s"))
+is_out = Phrase("says_is_out", gettext_noop("%(player)s is out"))

@@ -10,7 +10,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from brackets.models import Bracket
 from league import stamps
-from league.models import Player, Season, Stored, references
+from league.models import Entry, Player, Season, Stored, Table, references
 from league.models.table import this_night
 
 CODE_LENGTH = 16  # Of base 32, which is 80 bits.
@@ -153,7 +153,27 @@ class Tally(Stored):
         return [stamps.ANY_WRITE]
 
 
+class PlayerReport(Stored):
+    """One player's word on a table, a match or a going out, while it waits. See `matters.py`."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    phone = models.ForeignKey(Phone, models.SET_NULL, null=True, related_name="+")
+    table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="+")
+    bracket = models.ForeignKey(Bracket, models.CASCADE, null=True, related_name="+")
+    number = models.PositiveIntegerField(default=0)  # Of the bracket's match.
+    entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    lineup = models.JSONField()
+    says = models.JSONField(null=True)  # None disputes what the others say.
+
+    class Meta:
+        ordering = ["id"]
+
+    def stamps(self) -> list[str]:
+        return [stamps.ANY_WRITE]  # Its actions move those of the players whom it concerns.
+
+
 references.registered += [
+    references.Reference(PlayerReport, is_use=False),
     references.Reference(Phone, is_use=False),
     references.Reference(Phone, "claims", is_use=False),
     references.Reference(PersonalLink, is_use=False),

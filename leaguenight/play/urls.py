@@ -1,6 +1,16 @@
 from django.urls import path
 
-from leaguenight.play.views import doors, hosting, joining, page, playing, screen, trying
+from leaguenight.play.views import (
+    approving,
+    doors,
+    hosting,
+    joining,
+    page,
+    playing,
+    reporting,
+    screen,
+    trying,
+)
 
 # A phone's cookie is sent only under /play/.
 urlpatterns = [
@@ -8,6 +18,11 @@ urlpatterns = [
     path("play/presence/", playing.presence, name="play_presence"),
     path("play/withdraw/", playing.withdraw, name="play_withdraw"),
     path("play/table/", playing.own_table, name="play_own_table"),
+    path("play/tables/<int:pk>/", reporting.table, name="play_report_table"),
+    path("play/matches/<int:pk>/<int:number>/", reporting.match, name="play_report_match"),
+    path("play/out/", reporting.out, name="play_out"),
+    path("play/respond/", reporting.respond, name="play_respond"),
+    path("play/receipts/<uuid:token>/", reporting.receipt, name="play_receipt"),
     path("play/try/", trying.try_playing, name="play_try"),
     path("play/in/", doors.scan, name="play_scan"),
     path("play/link/", doors.personal_link, name="play_link"),
@@ -22,4 +37,6 @@ urlpatterns = [
     path("organize/nights/<int:pk>/", hosting.code, name="night_code"),
     path("organize/nights/<int:pk>/names/", hosting.names, name="night_names"),
     path("organize/nights/<int:pk>/claims/", hosting.answer_claim, name="answer_claim"),
+    path("organize/nights/<int:pk>/reporting/", approving.choose, name="night_reporting"),
+    path("organize/reports/", approving.decide, name="decide_report"),
 ]

@@ -13,6 +13,7 @@ from tests.leaguenight.routes import (
     PUBLIC,
     SCOREKEEPER,
     addresses,
+    with_reports,
 )
 
 COLOUR_RULES = "axe.run({runOnly: ['color-contrast', 'link-in-text-block']})"
@@ -38,6 +39,7 @@ def faults_of(page):
 )
 def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(live_server, request, who, names):
     urls, page, faults = addresses(), request.getfixturevalue(who).page, {}
+    with_reports()
     urls["stakes"] += "?newcomers=4"
     for name in names:
         if name not in FILES + ONLY_POST:
@@ -48,6 +50,7 @@ def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(live_server, r
 
 def test_every_players_page_is_accessible_and_fits_a_phone(live_server, spectator):
     urls, page, faults = addresses(), spectator.page, {}
+    urls |= with_reports()
     secret = phone_of("Dario", Season.objects.get()).cookies[COOKIE].value
     page.context.add_cookies([{"name": COOKIE, "value": secret, "url": live_server.url}])
     for name in ["play", *PLAYER]:

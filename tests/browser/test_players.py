@@ -35,8 +35,30 @@ def woken(own):
     return own
 
 
+def confirms_in_one_tap(own, result):
+    woken(own).sees(result, ".is-asking")
+    expect(own.page.get_by_role("button", name="Confirm")).to_be_in_viewport()
+    before = own.taps
+    own.send("Confirm")
+    own.sees("The result is in")
+    assert own.taps == before + 1
+
+
+def settle_a_dispute(organizer, witness, order):
+    woken(witness).send("That is wrong")
+    witness.follow("Report another result")
+    witness.finish(order[1], order[0], order[2])
+    witness.send("Send")
+    witness.sees("The organizer will decide")
+    organizer.sees(f"Reported by {order[1]}", "#needs")
+    one, other = (side.bounding_box() for side in organizer.page.locator(".sides > div").all())
+    assert one["y"] == other["y"]
+    organizer.send(f"Approve {order[1]}")
+    woken(witness).sees("1st")
+
+
 def test_two_rounds_with_a_tv_and_eight_phones(phone, new_phone, live_server, season):
-    season.max_seats = 4
+    season.max_seats, season.reporting = 4, "confirmed"
     season.save()
     for name in EIGHT:
         Member.objects.create(season=season, player=player(name))
@@ -47,7 +69,7 @@ def test_two_rounds_with_a_tv_and_eight_phones(phone, new_phone, live_server, se
     tv.page.goto(f"/play/tv/#{OpenNight.objects.get().screen_code}")
     players = {name: checked_in(new_phone, live_server, name) for name in EIGHT}
 
-    for _round in range(2):
+    for has_dispute in (False, True):
         phone.page.goto(f"{AT}seating/")
         phone.send("Seat them")
         for table in list(season.tables.filter(status="open")):
@@ -57,9 +79,15 @@ def test_two_rounds_with_a_tv_and_eight_phones(phone, new_phone, live_server, se
                 expect(players[name].page).to_have_title(f"▶ {table.title} · Tonight")
             tv.page.reload()
             tv.sees(order[0])
-            phone.page.goto(f"{AT}tables/{table.pk}/")
-            phone.finish(*order[:3])
-            phone.send("Save")
+            reporter, witness = players[order[0]], players[order[1]]
+            reporter.follow("Report the result")
+            reporter.finish(*order[:3])
+            reporter.send("Send")
+            reporter.sees("Waiting for another player")
+            if has_dispute and table.label == "1":
+                settle_a_dispute(phone, witness, order)
+            else:
+                confirms_in_one_tap(witness, f"1. {order[0]}")
             woken(players[order[0]]).sees("You are checked in")
     expect(woken(players["Ada"]).page.locator(".place")).to_have_count(2)
     assert is_replayed()
@@ -80,6 +108,17 @@ def test_a_bracket_calls_its_players_to_their_station(new_phone, live_server):
     bram.tap("Bram", "heading")
     bram.page.reload()
     expect(bram.page.locator(".is-ringing")).to_have_count(0)
+
+
+def test_a_bracket_is_played_out_by_its_players(new_phone, live_server):
+    cup = BracketFactory(entrants=EIGHT[:3], single=True, reporting="confirmed")
+    codes.open_night(cup, by="A test")
+    players = {name: checked_in(new_phone, live_server, name) for name in EIGHT[:3]}
+    for winner, loser in [("Cleo", "Bram"), ("Cleo", "Ada")]:
+        woken(players[winner]).follow(f"Report your match with {loser}")
+        players[winner].send(f"{winner} won 2–1")
+        confirms_in_one_tap(players[loser], f"{winner} beat {loser} 2-1")
+    woken(players["Cleo"]).sees("You are the champion")
 
 
 def test_a_rank_that_moves_is_sent_alone_and_once(new_phone, live_server, season):

@@ -4,10 +4,11 @@ from uuid import uuid4
 
 from django.urls import URLResolver, get_resolver, reverse
 
+from brackets.engine.outcomes import Outcome
 from brackets.models import Bracket
 from league.actions import field, helpers, players
-from league.models import Import, Upload
-from leaguenight.play.actions import codes
+from league.models import Import, Season, Upload
+from leaguenight.play.actions import codes, reports
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
@@ -16,7 +17,9 @@ from tests.factories import (
     day,
     drawn_field,
     named_league,
+    open_table,
     player,
+    visit_as,
 )
 from tests.helpers import win
 
@@ -52,12 +55,17 @@ PLAYER = ["play_welcome"]
 PLAYER += ["play_presence", "play_withdraw", "play_own_table"]
 ONLY_POST += ["play_presence", "play_withdraw"]
 PUBLIC += ["play_try"]
+PLAYER += ["play_report_table", "play_report_match", "play_out", "play_respond", "play_receipt"]
+SCOREKEEPER += ["decide_report"]
+ORGANIZER += ["night_reporting"]
+ONLY_POST += ["play_out", "play_respond", "decide_report"]
 # For a phone that has scanned and has no name yet, and for the TV.
 ON_THE_WAY_IN = ["play_name", "play_answer", "play_not_me", "play_screen"]
 FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"]
 PUBLIC += ["house_rules", "manifest", "colours", "logo"]
 ORGANIZER += ["identity"]
 FILES += ["manifest", "colours", "logo"]
+FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt", "play_receipt"]
 FILES += [name for name in API if name != "api:openapi-view"]
 
 
@@ -100,6 +108,7 @@ def addresses():
     opened = codes.open_night(season, by="olive")
     ids |= dict.fromkeys(["night_code", "night_names", "answer_claim"], opened.pk)
     named_league()
+    ids["night_reporting"] = opened.pk
     token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
     found = {}
     for name, arguments in routes():
@@ -108,8 +117,27 @@ def addresses():
         values = {"slug": "cup" if of_bracket else "spring", "pk": pk, "id": pk, "token": token}
         values |= {"night": table.night, "number": 2, "what": "results", "kind": "csv"}
         values |= {"colour": "7a1f3d", "shape": "icon"}
-        if name == "receipt":
+        if name.endswith("receipt"):
             values["token"] = uuid4()
         if not name.startswith("admin:"):
             found[name] = reverse(name, kwargs={key: values[key] for key in arguments})
     return found
+
+
+def with_reports():
+    """Seats Dario, and gives him a match. Others have reported both. Gives his forms' addresses."""
+    Season.objects.update(reporting="approved")
+    season = Season.objects.get(slug="spring")
+    table = open_table(season, AWKWARD_NAMES)
+    al, other = (visit_as(name, season) for name in AWKWARD_NAMES[1:3])
+    for visit, order in [(al, (1, 2, 3, 4)), (other, (2, 1, 3, 4))]:
+        places = dict(zip((seat.player_id for seat in table.seats), order, strict=True))
+        reports.report_table(visit, table.pk, places, {})
+    duel = BracketFactory(entrants=[al.player.name, "Dario"], season=season, reporting="approved")
+    match = duel.draw().match(1)
+    reports.report_match(al, duel.pk, 1, Outcome(match.players[0].id, "2-1"), match.version)
+    season.check_ins.all().delete()  # So that he is still welcomed.
+    return {
+        "play_report_table": reverse("play_report_table", args=[table.pk]),
+        "play_report_match": reverse("play_report_match", args=[duel.pk, 1]),
+    }

@@ -18,6 +18,7 @@ from tests.leaguenight.routes import (
     PUBLIC,
     SCOREKEEPER,
     addresses,
+    with_reports,
 )
 
 
@@ -30,6 +31,7 @@ def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
     of_phones = PLAYER + ON_THE_WAY_IN
     listed = PUBLIC + SCOREKEEPER + ORGANIZER + of_phones
     assert sorted(urls) == sorted(listed), "Say who may use each route"
+    urls |= with_reports()
     player = phone_of("Dario", Season.objects.get())
     revision = Revision.current()
     with changes_nothing():

@@ -1,8 +1,5 @@
 """A way through every form that writes, in the league of `routes.addresses`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-
 from django.test import Client
 from django.urls import reverse
 
@@ -22,6 +19,8 @@ from tests.factories import (
     player,
 )
 from tests.helpers import win
+from tests.leaguenight.report_walks import REPORTING
+from tests.leaguenight.walk import Walk
 
 PREVIEW = "See what will move"
 BY = "A test"
@@ -29,20 +28,6 @@ SWISS = "/organize/brackets/swiss/stage/"
 # Signing in and out, and one's own password, change nothing in the league.
 NOT_WRITING = {"login", "logout", "admin:logout", "admin:password_change"}
 NOT_WRITING.add("play_tv")  # It only gives the TV its cookie.
-
-
-@dataclass
-class Walk:
-    """`entered` and `other` are values, or functions that give them once the league is made."""
-
-    route: str  # That the form is sent to.
-    buttons: list[str]  # Pressed in turn. The last one saves.
-    entered: dict | Callable = field(default_factory=dict)
-    other: dict | Callable = field(default_factory=dict)  # What someone else might enter.
-    adds: bool = False  # Two people's sendings are two things, so neither is stale.
-    page: str | Callable = ""  # The form's route or address, if it is not the same.
-    first: Callable = lambda: None
-    phone: Callable | None = None  # Gives the player's phone that sends it, from two tabs.
 
 
 def spring():
@@ -364,4 +349,16 @@ PLAYING = [
     Walk("play_try", ["Take a seat"], first=only_the_demo, adds=True, phone=Client),
 ]
 
-WALKS = [*JOINING, *PLAYING, *NIGHT, *FIELD, *SEASON, *PLAYERS, *DESK, *BRACKETS, *ADMIN]
+
+WALKS = [
+    *REPORTING,
+    *JOINING,
+    *PLAYING,
+    *NIGHT,
+    *FIELD,
+    *SEASON,
+    *PLAYERS,
+    *DESK,
+    *BRACKETS,
+    *ADMIN,
+]

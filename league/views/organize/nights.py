@@ -1,9 +1,11 @@
 """The night's own page, and changes to the seats of a round that is being played."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -11,7 +13,8 @@ from league import names, rounds
 from league.actions import nights
 from league.actions.nights import Night
 from league.errors import Refused
-from league.models import RoundClock
+from league.models import RoundClock, Table
+from league.models.table import this_night
 from league.saving import SavingForm, saving
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.caching import any_write, public
@@ -48,8 +51,24 @@ def _changes(night: Night, proposal: nights.Rearrangement) -> list[str]:
     return said
 
 
+def _late(slug: str) -> list[tuple[Table, datetime]]:
+    """Tonight's open tables whose time is up, with when it was."""
+    if not (clock := RoundClock.objects.filter(season__slug=slug).first()):
+        return []
+    playing = Table.objects.filter(
+        season=clock.season_id, night=this_night(), status=Table.Status.OPEN
+    )
+    now = timezone.now()
+    return [(table, due) for table in playing if (due := clock.due(table)) and due <= now]
+
+
+def _lateness(slug: str) -> list[str]:
+    """A table becomes late without a write, so the page's version names those that are."""
+    return [f"late {table.pk}" for table, _due in _late(slug)]
+
+
 @scorekeeper_page
-@public(any_write)  # For its 304s. A signed-in page is never kept.
+@public(any_write, _lateness)  # For its 304s. A signed-in page is never kept.
 def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     night = Night(season)
@@ -65,6 +84,7 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
         "season": season,
         "night": night,
         "clock": RoundClock.of(season),
+        "late": _late(slug),
         "rounds": list(reversed(rounds.grouped(season, night.tables))),
         "public_night": max(played, default=None),
         "proposal": proposal,

@@ -65,6 +65,8 @@ class ResultForm(ChoosesRound, SearchesPlayers):
     venue = forms.CharField(label=_("Venue"), required=False, max_length=80)
 
     replaceable = True
+    # On a player's phone, it has only the places and details of those who are seated.
+    is_a_players = False
 
     def __init__(self, data: Any, season: Season, table: Table | None) -> None:
         super().__init__(data, shows=table)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league import examples, presets
 from league.models import Season
+from league.models.reporting import OF_PHONES
 from league.models.season import HABITS, STAKES_RULES
 from league.saving.added_fields import RULES_AND_HABITS, HasRules
 
@@ -56,6 +57,9 @@ class ChoosesRules(HasRules):
 
     def habit_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in HABITS if name != "table_size"]
+
+    def phone_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in OF_PHONES]
 
     def ready_formulas(self) -> dict[str, str]:
         return {gettext(name): text for name, text in presets.READY_FORMULAS.items()}

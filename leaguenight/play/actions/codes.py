@@ -8,10 +8,12 @@ from league.errors import Refused
 from league.models import Season, log, writing
 from league.models.table import this_night
 from leaguenight.play import events
+from leaguenight.play.actions import reports
 from leaguenight.play.models import OpenNight, PersonalLink, Phone, Tally, new_secret
 
 
 def _clear_earlier_nights() -> None:
+    reports.clear_outdated()
     Tally.objects.filter(night__night__lt=this_night()).delete()
     PersonalLink.objects.filter(night__night__lt=this_night()).delete()
     Phone.objects.filter(player=None).exclude(let_into__night=this_night()).delete()

@@ -43,6 +43,13 @@ CLAIMS = Limit(
     5,
     gettext_noop("This phone has asked for %(most)s names tonight. Ask the organizer for a link."),
 )
+REPORTS = Limit(
+    "reports",
+    20_000,
+    gettext_noop("Phones have sent %(most)s reports tonight. Tell the organizer your result."),
+    200,
+    gettext_noop("This phone has sent %(most)s reports tonight. Tell the organizer your result."),
+)
 
 
 def _count(name: str, night: OpenNight, phone: Phone | None, most: int, refusal: str) -> None:

@@ -3,10 +3,12 @@
 from typing import Any
 
 from django import template
+from django.db.models import Q
 from django.http import HttpRequest
 
 from brackets.models import Bracket
 from league.models import Season
+from leaguenight.play import cases
 from leaguenight.play.models import OpenNight, Phone
 from leaguenight.play.views.hosting import invitation
 
@@ -33,3 +35,17 @@ def claims_in(night: OpenNight | None) -> list[Phone]:
     if not night:
         return []
     return list(night.phones.exclude(claims=None).select_related("claims").order_by("id")[:50])
+
+
+@register.simple_tag
+def cases_in(host: Season | Bracket) -> dict[str, list[cases.Case]]:
+    """They outlast the night's code, so that no report is lost by ending it."""
+    which = Q(bracket=host.pk)
+    if isinstance(host, Season):
+        in_brackets = Q(bracket__season=host) | Q(bracket__counts_in=host)
+        which = Q(table__season=host) | Q(entry__field__season=host) | in_brackets
+    waiting = cases.waiting(which)
+    return {
+        "urgent": [case for case in waiting if case.needs_organizer],
+        "unconfirmed": [case for case in waiting if not case.needs_organizer],
+    }

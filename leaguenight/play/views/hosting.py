@@ -54,7 +54,7 @@ def open_bracket(request: HttpRequest, slug: str) -> HttpResponse:
     return _open(request, season if season and not season.is_closed else bracket)
 
 
-def _live(pk: int) -> OpenNight:
+def live_night(pk: int) -> OpenNight:
     night: OpenNight = get_object_or_404(OpenNight, pk=pk)
     if not night.is_live:
         raise Gone(_("That night has ended, so its code no longer works."), desk_of(night))
@@ -63,7 +63,7 @@ def _live(pk: int) -> OpenNight:
 
 @scorekeeper_page
 def code(request: HttpRequest, pk: int) -> HttpResponse:
-    night = _live(pk)
+    night = live_night(pk)
     form = SavingForm(posted(request), shows=night)
     if form.is_valid() and (wanted := request.POST.get("do")) in ("end", "code", "screen"):
         with refusals_on(form), saving(request, form) as done:
@@ -103,7 +103,7 @@ def _send_link(request: HttpRequest, night: OpenNight) -> HttpResponse:
 
 @scorekeeper_page
 def names(request: HttpRequest, pk: int) -> HttpResponse:
-    night, search = _live(pk), search_in(request)
+    night, search = live_night(pk), search_in(request)
     if "link" in request.POST or "guest" in request.POST:
         return _send_link(request, night)
     if "release" in request.POST:
@@ -133,7 +133,7 @@ def _entered(night: OpenNight, search: str) -> Picker:
 @scorekeeper_page
 @require_POST
 def answer_claim(request: HttpRequest, pk: int) -> HttpResponse:
-    night, is_granted = _live(pk), "yes" in request.POST
+    night, is_granted = live_night(pk), "yes" in request.POST
     try:
         with saving(request) as done:
             player = _player(request.POST.get("player", ""))

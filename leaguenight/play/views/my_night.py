@@ -3,13 +3,17 @@
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from league import ladder
 from league.models import Result, Table
+from league.models.reporting import Reporting
 from league.views import explaining
 from leaguenight.play.actions import playing
 from leaguenight.play.actions.phones import Visit
+from leaguenight.play.cases import Case, waiting
 from leaguenight.play.views.whereabouts import Mate, Whereabouts
 
 
@@ -28,6 +32,14 @@ class Rank(NamedTuple):
     @property
     def climbed(self) -> int:
         return self.before - self.now if self.before and self.now else 0
+
+
+class Offer(NamedTuple):
+    """A form in which they can report."""
+
+    link: str
+    is_reported: bool
+    opponent: str = ""
 
 
 class MyNight:
@@ -115,3 +127,40 @@ class MyNight:
     def is_idle(self) -> bool:
         """In nothing that says where they are."""
         return not (self.call or any(entry.is_in for entry in self.brackets))
+
+    @property
+    def _season_takes_reports(self) -> bool:
+        return bool(self.season and self.season.reporting != Reporting.OFF)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """The reports that are waiting at their table or match."""
+        which = Q()
+        if self._season_takes_reports and self.table:
+            which |= Q(table=self.table)
+        if self._season_takes_reports and self.field and self.field.chair:
+            mates = [mate.player for mate in self.field.mates]
+            which |= Q(entry__field=self.field.field, entry__player__in=mates)
+        for entry in self.brackets:
+            if entry.may_report:
+                which |= Q(bracket=entry.bracket, number__in=entry.may_report)
+        return waiting(which) if which else []
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        reported, offers = {case.matter.key for case in self.cases}, []
+        if self._season_takes_reports and self.table:
+            link = reverse("play_report_table", args=[self.table.pk])
+            offers.append(Offer(link, f"table-{self.table.pk}" in reported))
+        for entry in self.brackets:
+            if (match := entry.match) and match.number in entry.may_report:
+                link = reverse("play_report_match", args=[entry.bracket, match.number])
+                is_reported = f"match-{entry.bracket}-{match.number}" in reported
+                offers.append(Offer(link, is_reported, match.opponent))
+        return offers
+
+    @property
+    def may_go_out(self) -> bool:
+        has_said_so = any(case.matter.owner == self.player.pk for case in self.cases)
+        is_in = bool(self.field and self.field.chair)
+        return self._season_takes_reports and is_in and not has_said_so

@@ -46,7 +46,12 @@ def _digest(*values: object) -> str:
 
 def _look(visit: Visit) -> tuple[MyNight, Version]:
     player, season = visit.player.pk, visit.night.season
-    own = [stamps.EVERYTHING, stamps.player(player), stamps.presence(player)]
+    own = [
+        stamps.EVERYTHING,
+        stamps.player(player),
+        stamps.presence(player),
+        stamps.reports(player),
+    ]
     of_rank = [stamps.rank(player), stamps.past(season.slug)] if season and season.is_public else []
     found = dict(Stamp.read([*OF_THE_ROOM, *own, *of_rank]))
     where = whereabouts.of(player, visit.night, _digest(*map(found.get, OF_THE_ROOM)))

@@ -20,6 +20,7 @@ from brackets.floor import Spot, floor_of
 from brackets.models import Bracket
 from league.field import Chair
 from league.models import Field
+from league.models.reporting import Reporting
 from league.models.table import night_of
 from leaguenight.play.models import OpenNight
 
@@ -74,6 +75,7 @@ class InBracket(NamedTuple):
     is_withdrawn: bool
     waits_for: str
     stage_rank: int | None  # In their pool or the Swiss, while that is being played.
+    may_report: list[int]  # The numbers of their open matches, if players report.
 
     @property
     def is_in(self) -> bool:
@@ -167,13 +169,15 @@ def _in_bracket(bracket: Bracket, draw: Draw) -> Iterator[tuple[int, InBracket]]
     on = [spot.pairing for spot in floor.called] if floor else calls.next_up([], draw.open)
     match_on = {player: pairing for pairing in on for player in pairing.players}
     coming: dict[Entrant, Pairing] = {}
-    played = defaultdict(list)
+    played, may_report = defaultdict(list), defaultdict(list)
     for pairing in draw.matches:
         for entrant in filter(None, pairing.players):
             if pairing.is_done:
                 played[entrant].append(_played(entrant, pairing))
             else:
                 coming.setdefault(entrant, pairing)
+            if pairing.state is State.OPEN and bracket.reporting != Reporting.OFF:
+                may_report[entrant].append(pairing.number)
 
     player_of = dict(bracket.entrants.values_list("id", "player"))
     link = bracket.get_absolute_url() if bracket.is_public else ""
@@ -196,6 +200,7 @@ def _in_bracket(bracket: Bracket, draw: Draw) -> Iterator[tuple[int, InBracket]]
             is_withdrawn=entrant.withdrawn,
             waits_for=waits.get(entrant.id, ""),
             stage_rank=stage_ranks.get(entrant.id),
+            may_report=may_report[entrant],
         )
         yield player, found
 

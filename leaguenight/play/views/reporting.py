@@ -1,0 +1,132 @@
+"""A player reports, through the organizer's own forms, and answers another's report."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from brackets.views.match_form import MatchForm
+from league import picking
+from league.errors import Refused
+from league.models import Player, Receipt, Table
+from league.saving import Gone, refusals_on, saving
+from league.views.organize.forms import posted
+from league.views.organize.result_fields import DETAILS
+from league.views.organize.result_form import ResultForm
+from league.views.responses import form_page, is_htmx
+from leaguenight.play import matters
+from leaguenight.play.actions import reports
+from leaguenight.play.actions.phones import Visit
+from leaguenight.play.views.access import player_page
+
+
+class SeatedResultForm(ResultForm):
+    """It reads the seated players' places and details alone, and so can name nobody else."""
+
+    is_a_players = True
+
+    def __init__(self, data: Any, table: Table) -> None:
+        own = None
+        if data is not None:
+            seated = [seat.player_id for seat in table.seats]
+            of_seats = [f"{name}-{player}" for player in seated for name in ("place", *DETAILS)]
+            own = QueryDict(mutable=True)
+            for name in ["token", "version", "way", "confirm", *of_seats]:
+                if name in data:
+                    own[name] = data[name]
+        super().__init__(own, table.season, table)
+        self.picker = picking.Picker(Player.objects.none())
+
+
+@contextmanager
+def refusals_to(request: HttpRequest, back: str) -> Iterator[None]:
+    """For a refusal that no form is left to show."""
+    try:
+        yield
+    except Refused as refusal:
+        said = _("Nothing was changed. %(cause)s") if request.method == "POST" else "%(cause)s"
+        raise Gone(said % {"cause": refusal}, back) from refusal
+
+
+def _told(sent: reports.Sent) -> str:
+    if sent.is_accepted:
+        return _("The result is in.")
+    if sent.case.is_disputed:
+        return _("Sent. You do not all agree, so the organizer will decide.")
+    if sent.case.needs_organizer:
+        return _("Sent. It counts when the organizer approves it.")
+    return _("Sent. It counts when another player confirms it.")
+
+
+@player_page
+def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
+    with refusals_to(request, reverse("play")):
+        reports.require_may_report(visit, matter := matters.at_table(pk))
+        reports.require_as_shown(matter, request.POST.get("version", ""))
+    form = SeatedResultForm(posted(request), matter.table)
+    context = {"season": form.season, "table": matter.table, "form": form}
+    if "preview" in request.POST:
+        # It shows no points: they would tell of the season's standings, and cost a replay a phone.
+        mistakes = " ".join(str(text) for texts in form.errors.values() for text in texts)
+        context["hint"] = mistakes or form.total_warning
+        if is_htmx(request):
+            return render(request, "organize/parts/result_preview.html", context)
+    elif form.is_bound and form.may_be_saved():
+        places, details, version = map(form.cleaned_data.get, ("places", "details", "version"))
+        with refusals_on(form), saving(request, form) as done:
+            return done(_told(reports.report_table(visit, pk, places, details, version)), "play")
+    return form_page(request, "play/report_table.html", context)
+
+
+@player_page
+def receipt(request: HttpRequest, visit: Visit, token: UUID) -> HttpResponse:
+    """Tells a phone that has found old taps whether they were sent. Empty if they were not."""
+    if not Receipt.objects.filter(token=token).exists():
+        return HttpResponse()
+    context = {"saved": _("Already saved."), "link": reverse("play")}
+    return render(request, "organize/already_saved.html#notice", context)
+
+
+@player_page
+def match(request: HttpRequest, visit: Visit, pk: int, number: int) -> HttpResponse:
+    with refusals_to(request, reverse("play")):
+        reports.require_may_report(visit, matter := matters.in_match(pk, number))
+        reports.require_as_shown(matter, request.POST.get("version", matter.pairing.version))
+    form = MatchForm(posted(request))
+    if form.is_ready(matter.bracket, number) and form.outcome:
+        with refusals_on(form), saving(request, form) as done:
+            version = form.cleaned_data["version"]
+            sent = reports.report_match(visit, pk, number, form.outcome, version)
+            return done(_told(sent), "play")
+    form.show(matter.pairing)
+    context = {"form": form, "bracket": matter.bracket, "pairing": matter.pairing}
+    return form_page(request, "play/report_match.html", context | {"back": reverse("play")})
+
+
+@player_page
+@require_POST
+def out(request: HttpRequest, visit: Visit) -> HttpResponse:
+    with refusals_to(request, reverse("play")), saving(request) as done:
+        numbers = picking.ids([request.POST.get("field"), request.POST.get("version")])
+        if len(numbers) != 2:
+            raise Refused(_("That tap could not be read. Try again."))
+        return done(_told(reports.report_out(visit, *numbers)), "play")
+
+
+@player_page
+@require_POST
+def respond(request: HttpRequest, visit: Visit) -> HttpResponse:
+    sent, key = request.POST, request.POST.get("about", "")
+    with refusals_to(request, reverse("play")), saving(request) as done:
+        if "take_back" in sent:
+            reports.take_back(visit, key)
+            return done(_("You have taken it back."), "play")
+        if "dispute" in sent:
+            return done(_told(reports.dispute(visit, key, sent["dispute"])), "play")
+        return done(_told(reports.confirm(visit, key, sent.get("agree", ""))), "play")
