@@ -61,11 +61,10 @@ ORGANIZER += ["night_reporting"]
 ONLY_POST += ["play_out", "play_respond", "decide_report"]
 # For a phone that has scanned and has no name yet, and for the TV.
 ON_THE_WAY_IN = ["play_name", "play_answer", "play_not_me", "play_screen"]
-FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"]
+FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt", "play_receipt"]
 PUBLIC += ["house_rules", "manifest", "colours", "logo"]
 ORGANIZER += ["identity"]
 FILES += ["manifest", "colours", "logo"]
-FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt", "play_receipt"]
 FILES += [name for name in API if name != "api:openapi-view"]
 
 
