@@ -18,9 +18,9 @@ _ABSENT = {"x", "dnp", "abs", "absent", "away"}
 _UNFINISHED = {"dnf", "dq", "dsq", "did not finish", "disqualified"}
 WIN, DRAW, LOSS = 1, 2, 3
 _OUTCOME_WORDS = {
-    WIN: "win won winner w victory yes y true x ✓ ✔ * 1 1.0 勝 勝ち ○",
-    DRAW: "draw drew drawn d tie tied t 0.5 0,5 1⁄2 分 引き分け △",
-    LOSS: "loss lost lose loser l defeat no n false 0 0.0 負 負け ●",
+    WIN: "win won winner w victory yes y true x ✓ ✔ * 1 1.0 sieg 勝 勝ち ○",
+    DRAW: "draw drew drawn d tie tied t 0.5 0,5 1⁄2 remis 分 引き分け △",
+    LOSS: "loss lost lose loser l defeat no n false 0 0.0 niederlage 負 負け ●",
 }
 _OUTCOMES = {word: kind for kind, words in _OUTCOME_WORDS.items() for word in words.split()}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
@@ -100,9 +100,16 @@ def outcome(cell: str) -> int:
     return _OUTCOMES.get(plain(cell[:LONGEST]), 0)
 
 
+def both_scores(cell: str) -> tuple[str, ...]:
+    """The two in `3-1`, `3:1` or `½-½`."""
+    text = plain(re.sub(r"(\d*)½", r"0\1.5", cell[:LONGEST]))
+    match = re.fullmatch(r"([\d.,]+) ?[-–—:] ?([\d.,]+)", text)
+    return match.groups() if match else ()
+
+
 def is_unset(cell: str) -> bool:
-    """For a rank, which apps write as 0 where there is none."""
-    return is_blank(cell) or number(cell) == 0
+    """For a rank, which apps write as 0, -1 or null where there is none."""
+    return is_blank(cell) or number(cell) in (0, -1) or cell.lower() in ("null", "none", "nan")
 
 
 def is_number(cell: str) -> bool:

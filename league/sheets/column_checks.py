@@ -1,10 +1,12 @@
 """Whether a layout explains a sheet's columns. It may be our guess, or made by hand."""
 
+import re
 from collections import Counter, defaultdict
+from datetime import UTC
 from decimal import Decimal
 from itertools import pairwise
 
-from league.sheets import cells, headers, numbers
+from league.sheets import cells, dates, headers, numbers, sides
 from league.sheets.cells import quoted
 from league.sheets.choices import giving
 from league.sheets.grid import Rows
@@ -105,16 +107,18 @@ def _rows_are_tables(sample: Sample, options: Options) -> None:
     keys = [sample.roles[role] for role in ("table", "played_at") if role in sample.roles]
     body, layout = _body(sample), sample.layout
     are_tables = answer(_("No, each row is a table"), "rows", "tables")
-    for column in sample.unused():
-        if sample.words[column] in headers.NOT_PLAYERS or not sample.holds_names(column):
-            continue
+    for column in sample.unexplained_names():
         seated = defaultdict(list)
         for row in body:
             if row[column] and not headers.is_game(row[column]):
-                seated[tuple(row[key] for key in keys)].append(row[column])
-        least = 3 if keys else 2
+                days = (re.split(r"[ T]\d\d?:", row[key])[0] for key in keys)
+                seated[tuple(days)].append(row[column])
+        least = 3 if keys and len(layout.players) > 2 else 2
         others = [(set(group) - {*sample.header}, group) for group in seated.values()]
-        if others and all(len(different) == len(group) >= least for different, group in others):
+        # A ledger has a row for each buy-in, so its names repeat.
+        is_a_ledger = column == 0 and not keys and any(len(each) > 1 for each, _group in others)
+        differ = all(len(different) == len(group) >= least for different, group in others)
+        if others and (differ or is_a_ledger):
             message = _("Does %(column)s hold the players' names? Row %(row)s has %(cell)s.")
             choices = [are_tables]
             if keys and not options.reading and sample.header[column]:
@@ -168,11 +172,11 @@ def _results_are_results(sample: Sample, options: Options) -> None:
 
 
 def _counts(values: list[Decimal], is_first_column: bool) -> bool:
-    """Whether they go 1, 2, 3…, and perhaps start again."""
+    """Whether they go 1, 2, 3…, and perhaps start again. A short run needs more signs."""
     steps = [after == before + 1 for before, after in pairwise(values)]
     restarts = [after == 1 for after in values[1:]]
     is_regular = all(map(max, steps, restarts)) and 3 * sum(steps) >= len(steps) > 0
-    return is_regular and (values[0] == 1 or (is_first_column and len(values) >= RUN))
+    return is_regular and sum([values[0] == 1, is_first_column, len(values) > 2]) > 1
 
 
 def _unlike_players(sample: Sample) -> dict[int, str]:
@@ -192,28 +196,38 @@ def _unlike_players(sample: Sample) -> dict[int, str]:
         # "Ada chips, Ada net, Bram chips, Bram net" are two players.
         across, down = (firsts[words[0]], lasts[words[-1]]) if words[1:] else (0, 0)
         is_crossed = min(across, down) > 1 and across * down <= len(played)
-        is_sum = len(played) > 2 and len(values) > 2 and 2 * sum(values) == total != 0
+        # So are "Ada, Ada birds, Bram, Bram birds", and "red_cups, blue_cups" are two sides.
+        is_crossed |= down > 1 and (words[:-1] in parts.values() or _is_a_unit(named[column]))
+        is_sum = len(played) > 2 and len(values) > 1 and 2 * sum(values) == total != 0
         is_a_seat = named[column] != sample.header[column] and headers.is_a_seat(named[column])
         if headers.is_a_statistic(named[column]) or is_crossed or is_a_seat or not named[column]:
             found[column] = _("%(column)s looks like a statistic, and not like a player.")
         elif are_places:
             continue
-        elif _counts(values, column == 0):
+        elif _counts(values, column == min(played)):
             found[column] = _("%(column)s counts 1, 2, 3…, like a game's number.")
         elif len(played) > 2 and len(values) >= RUN and len(set(values)) == 1:
             found[column] = _("%(column)s has the same number in every row.")
         elif is_sum and all(_is_the_sum(row, column, layout.players) for row in body):
             found[column] = _("%(column)s is the sum of the other columns.")
-        elif len(played) > 3 and len(values) >= RUN and _stands_apart(column, ranges):
+        elif len(played) > 2 and _stands_apart(column, ranges, len(values)):
             found[column] = _("The numbers under %(column)s are on another scale than the rest.")
     return found
 
 
-def _stands_apart(column: int, ranges: dict[int, tuple[Decimal, Decimal]]) -> bool:
+def _is_a_unit(header: str) -> bool:
+    """Whether its last word is written as no surname is."""
+    last = header.split()[-1]
+    return last.islower() and ("_" in last or not header.islower())
+
+
+def _stands_apart(column: int, ranges: dict[int, tuple[Decimal, Decimal]], games: int) -> bool:
+    """The fewer the games, the wider the gap has to be."""
     low, high = ranges[column]
-    others = [each for other, each in ranges.items() if other != column]
-    overlap = max(least for least, _most in others) <= min(most for _least, most in others)
-    return overlap and all(most < low or high < least for least, most in others)
+    others = [end for other, ends in ranges.items() if other != column for end in ends]
+    if games >= RUN and len(ranges) > 3:
+        return high < min(others) or max(others) < low
+    return games > 1 and low > 2 * max(map(abs, others)) > 0
 
 
 def _is_the_sum(row: list[str], column: int, players: list[int]) -> bool:
@@ -243,6 +257,9 @@ def _players_are_people(sample: Sample, options: Options) -> None:
         giving(_("Leave this column out"), Role.IGNORED, column, layout, options),
         answer(_("It is a player"), f"player.{sample.words[column]}", "yes"),
     ]
+    days = (dates.moment(cell, "", UTC) for cell in sample.values(column))
+    if "played_at" not in layout.roles and all(days):  # Such as 20260304.
+        choices.insert(0, giving(_("These are dates"), Role.PLAYED_AT, column, layout, options))
     asked = _("Row %(row)s has %(cell)s there. Is it a player?")
     raise Question(f"{unlike[column] % seen} {asked % seen}", choices, row)
 
@@ -282,6 +299,8 @@ def check(rows: Rows, layout: Layout, options: Options) -> None:
     _dates_are_read(sample, options)
     _scores_are_read(sample, options)
     _results_are_results(sample, options)
+    if layout.shape is Shape.PLAYERS:
+        sides.check(sample, options)
     if layout.shape is Shape.PLAYERS:
         _rows_are_whole_games(sample, options)
         _rows_are_tables(sample, options)

@@ -10,11 +10,23 @@ from league.sheets.questions import Question, setting
 from league.translation import gettext as _
 
 _MONTHS = "january february march april may june july august september october november december"
+# These are read only after the day, since "Set 1" and "Gen 3" are no dates.
+_OTHER_MONTHS = [
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "januari februari maart april mei juni juli augustus september oktober november december",
+    "januari februari marts april maj juni juli augusti september oktober november desember",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+]
 _CLOCK = r"(\d{1,2})(?:[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,9}))?)?|(?= ?[ap]))(?: ?([ap])\.?m\.?)?"
 _ZONE = r"(?: ?(z|utc|gmt|(?:utc|gmt)?[+-]\d\d(?::?\d\d)?))?"
 _WITH_TIME = re.compile(rf"(.+?)(?:t|,? at |,? kl\.? |,? ){_CLOCK}{_ZONE}")
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?\(\w+\)")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d{4})(\d\d)(\d\d)")
+_WEEKDAY = re.compile(
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |^[^\W\d]+\.?, (?=\d+[./-])| ?\(\w+\)"
+)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)[.日일]?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?")
 _NO_YEAR = re.compile(r"(\d\d?)[-/.] ?(\d\d?)\.?")
 _LEAP_YEAR = 2000  # It has every day.
@@ -38,9 +50,11 @@ def _day(text: str, order: str) -> date:
     if match := _YEAR_LAST.fullmatch(text):
         day, month = (match[2], match[1]) if order == "mdy" else (match[1], match[2])
         return date(_year(match[3]), int(month), int(day))
-    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b", "", text)
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de)\b", "", text)
     [word], (day, year) = re.findall(r"[^\W\d]+", text), re.findall(r"\d{1,4}", text)
-    [month] = [n for n, name in enumerate(_MONTHS.split(), 1) if name.startswith(word) and word[2:]]
+    languages = [_MONTHS, *_OTHER_MONTHS] if text[0].isdecimal() else [_MONTHS]
+    months = (month for language in languages for month in enumerate(language.split(), 1))
+    [month] = {number for number, name in months if name.startswith(word) and word[2:]}
     if len(day) == 4:
         day, year = year, day
     return date(_year(year), int(month), int(day))

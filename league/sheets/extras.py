@@ -42,7 +42,7 @@ def _beside_names(layout: Layout, words: list[str], role: str) -> dict[int, int]
         joined = [both for stem in stems for each in endings for both in (stem + each, each + stem)]
         partners = [c for c in range(column + 1, end) if words[c] in joined or words[c] in endings]
         partners += [free[both] for both in joined if both in free and both not in endings]
-        if seat := headers.tagged(word)[1]:
+        if seat := str(layout.places.get(column, headers.tagged(word)[1])):
             partners += [by_seat[seat]] if seat in by_seat else []
         if partners := [partner for partner in partners if partner not in used]:
             found[column] = partners[0]

@@ -1,7 +1,7 @@
 """The layout that a sheet is read by, and the best that we can show where there is none."""
 
 from contextlib import suppress
-from itertools import dropwhile, islice, zip_longest
+from itertools import accumulate, dropwhile, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from league.errors import Refused
@@ -26,22 +26,50 @@ def _has_a_column_per_date(rows: Rows) -> bool:
     )
 
 
+def _with_one_header(rows: Rows) -> Rows:
+    """`Ada` above `Score` and `Place` becomes `Ada Score` and `Ada Place`, in the lower row."""
+    for index, (upper, lower) in enumerate(pairwise(islice(rows, HEADER_WITHIN))):
+        words = [headers.word(cell) for cell in lower]
+        result = next((word for word in headers.RESULTS if words.count(word) > 1), None)
+        if not result or not set(words).isdisjoint(headers.ROLES["player"]):
+            continue
+        above = [*upper, *[""] * len(lower)][: len(lower)]
+        spread = list(accumulate(above, lambda left, cell: cell or left))  # Merged cells.
+        owners = [spread[column] for column, word in enumerate(words) if word == result]
+        # In "1st, Score, 2nd, Score" the players' columns are in the lower row already.
+        has_seats = any(headers.place(cell) or headers.is_a_seat(cell) for cell in lower if cell)
+        if all(owners) and len(set(owners)) == len(owners) and not has_seats:
+            header = [
+                f"{owner} {cell}".strip() if word and words.count(word) > 1 else cell or own
+                for owner, own, cell, word in zip(spread, above, lower, words, strict=True)
+            ]
+            return [*rows[:index], [], header, *rows[index + 2 :]]
+    return rows
+
+
+def _is_a_game(column: list[str]) -> bool:
+    says, *below = column
+    if headers.is_game(says) or dates.is_day(says):
+        return True
+    has_results = any(cells.is_result(cell) or cells.outcome(cell) for cell in below)
+    return has_results and not headers.is_a_statistic(says) and says != "#"
+
+
 def turned(rows: Rows, options: Options) -> Rows:
-    """The rows as they are read: a column per game becomes a row per game."""
+    """The rows as they are read: under one header, and a column per game as a row per game."""
     if not (options.transpose or _has_a_column_per_date(rows)):
-        return rows
+        return _with_one_header(rows)
     filled = list(dropwhile(lambda row: not any(row[1:]), filter(any, rows))) or rows  # Titles.
     if len(filled) > limits.MAX_COLUMNS:
         raise Refused(_(limits.TOO_MANY_COLUMNS))
     games = [list(column) for column in zip_longest(*filled, fillvalue="")]
-    header = games[recognition.likely_header(games)]
+    named = (game for game in games if headers.word(game[0]) in headers.ROLES["player"])
+    header = next(named, None) or games[recognition.likely_header(games)]
     if headers.word(header[0]) in ("", "players", "names", "team", *headers.ROLES["player"]):
         is_dated = any(dates.is_day(game[0]) for game in games)
         header[0] = "Date" if is_dated else "Game"
     for game in games:
-        says = game[0]
-        is_a_game = game is header or headers.is_game(says) or dates.is_day(says)
-        if not is_a_game and (headers.is_a_statistic(says) or says == "#"):
+        if game is not header and not _is_a_game(game):
             game.clear()
     return games
 

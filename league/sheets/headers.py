@@ -35,7 +35,7 @@ ROLES = {
     ),
     "score": _words(
         "score, finalscore, totalscore, points, totalpoints, pts, victorypoints, vp, vps, chips,"
-        "punkte, point, puntos, 点数, total"
+        "punkte, point, puntos, poeng, poäng, punten, punti, pontos, 点数, total"
     ),
 }
 # What else a sheet may say. A plain "Game" is not here, because it is often the table's number.
@@ -48,7 +48,8 @@ EXTRAS = {
 }
 WINNERS = _words(
     "winner, iswinner, winnername, win, won, result, outcome, wl, wld, wdl, winloss, victory,"
-    "whowon, wonby, sieger, gewinner, vinder, gagnant, ganador, 勝敗, 勝者"
+    "whowon, wonby, champion, victor, sieger, gewinner, ergebnis, vinder, vinnare, winnaar,"
+    "gagnant, vainqueur, ganador, vincitore, vencedor, 勝敗, 勝者"
 )
 # What two sides count, in a match.
 TALLIES = _words("wins, goals, legs, legswon, sets, frames, games, gameswon, runs, racks")
@@ -94,6 +95,7 @@ _STATISTICS = {
         "buyout, addon, addons, pot, rake, played, tables, matches, rounds, turns, hands, mean,"
         "median, margin, spread, diff, difference, percent, pct, rate, streak, result, uma, oka,"
         "checkout, darts, mins, minutes, hours, time, date, when, num, nr, players, attendance,"
+        "winning, winner, losing, high, highest, low, lowest, best, top,"
         "entrants, order, turn, level, summe, gesamt, チップ, 収支, 得点, 素点, 着順, 回戦数"
     ),
 }
@@ -142,7 +144,7 @@ def place(header: str, before: int = 0) -> int | None:
 
     A high number may be a year or a prize, so it is a place only if it follows the one `before`.
     """
-    text = cells.plain(header[:200])
+    text = cells.plain(header[:200].replace("_", " "))
     if word(text) in ("last", "lastplace", "loser"):
         return LAST_PLACE
     role, seat = tagged(word(text))
@@ -207,8 +209,16 @@ def owner(header: str, role: str) -> str:
     return next(filter(None, match.groups())) if match else ""
 
 
+def precedence(header: str, role: str) -> int:
+    """Of `Ada points` and `Ada chips`, the lower one decides."""
+    rest = word(header).replace(word(owner(header, role)), "", 1)
+    return ROLES[role].index(rest) if rest in ROLES[role] else len(ROLES[role])
+
+
 def side(word: str) -> tuple[str, str]:
     """The side in `team1wins` or `homelegs`, and the rest of the word."""
+    if word in ("white", "black"):
+        return word, ""
     match = re.fullmatch(r"(?:team|side|player|p)?(\d|home|away)(\D*)", word)
     if match:
         return match[1], match[2]

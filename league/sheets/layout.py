@@ -90,7 +90,7 @@ class Layout:
             "round": [column for column in self.rounds if column not in self.extras.values()],
             "places": list(self.places),
             "players": [*self.pairs, *self.players],
-            "results": [column for role, column in self.pairs.values() if role != "winner"],
+            "results": sorted({c for role, c in self.pairs.values() if role != "winner"}),
         }
         for columns in (self.extras, *self.beside.values()):
             for role, column in columns.items():

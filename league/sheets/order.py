@@ -133,7 +133,7 @@ def _clashes(tables: list[_Evidence], one: str, other: str) -> _Clashes:
     return _Clashes([clash for clash in compared if clash], len(compared))
 
 
-def _by(what: str) -> Choice:
+def by(what: str) -> Choice:
     labels = {
         "places": _("Go by the places"),
         "scores": _("Go by the scores"),
@@ -177,13 +177,13 @@ def _check_places(tables: list[_Evidence], options: Options) -> list[str]:
         return [f"{text} {_('The places decide.')}" for text in seen]
     # Where the third column sides with one of the two, the other would be a misreading.
     if by_winner.agree or not by_scores.compared:
-        choices = [_by("places"), _by("scores" if by_scores.compared else "winner")]
+        choices = [by("places"), by("scores" if by_scores.compared else "winner")]
     elif _clashes(tables, "won", "scores").agree:
-        choices = [_by("scores")]
+        choices = [by("scores")]
     elif _clashes(turned, "won", "scores").agree and not options.low_wins:
-        choices = _other_way_round(options, _by("scores"))
+        choices = _other_way_round(options, by("scores"))
     else:
-        choices = [_by("scores"), _by("places"), *[_by("winner")] * by_winner.are_many]
+        choices = [by("scores"), by("places"), *[by("winner")] * by_winner.are_many]
     row = (by_scores.found or by_winner.found)[0][0].row
     raise Question(" ".join([*seen, _("Which decides?")]), choices, row)
 
@@ -202,7 +202,7 @@ def _check_winners(tables: list[_Evidence], options: Options) -> list[str]:
     if not clashes.are_many:
         return [f"{seen} {_('The scores decide.')}"]
     lowest_wins = _clashes([table.reversed() for table in tables], "won", "scores").agree
-    choices = (lowest_wins and _other_way_round(options)) or [_by("winner"), _by("scores")]
+    choices = (lowest_wins and _other_way_round(options)) or [by("winner"), by("scores")]
     raise Question(f"{seen} {_('Which decides?')}", choices, clashes.found[0][0].row)
 
 

@@ -12,6 +12,7 @@ from league.scoring import DNF, Details
 from league.sheets import cells, headers
 from league.sheets.grid import Rows
 from league.sheets.layout import Layout, Shape
+from league.sheets.sample import Sample
 from league.translation import gettext as _
 from league.translation import pgettext
 
@@ -145,7 +146,7 @@ def _places(header: list[str], columns: list[int]) -> dict[int, int]:
     return found
 
 
-def _seat_columns(layout: Layout, columns: dict[Role, list[int]]) -> None:
+def _seat_columns(layout: Layout, columns: dict[Role, list[int]], rows: Rows) -> None:
     """Takes the players' own columns out of `columns`, for the shapes whose rows are tables."""
     layout.places = _places(layout.header, columns.pop(Role.FINISHER, []))
     layout.places |= dict.fromkeys(columns.pop(Role.UNFINISHED, []), DNF)
@@ -159,6 +160,10 @@ def _seat_columns(layout: Layout, columns: dict[Role, list[int]]) -> None:
                 layout.pairs[seat] = ("" if role is Role.RESULT else str(role), column)
             elif role in Details._fields:
                 layout.beside.setdefault(seat, {})[str(role)] = column
+    if len(named) == 2 and len(layout.pairs) == 1:  # One cell may hold both scores, as 3-1.
+        [(kind, column)] = layout.pairs.values()
+        if kind == "score" and Sample(rows, layout).mostly(column, cells.both_scores):
+            layout.pairs = dict.fromkeys(named, (kind, column))
     if Role.WINNER in columns and not layout.pairs:
         layout.pairs = dict.fromkeys(named, ("winner", columns[Role.WINNER][0]))
     if lacking := [cells.quoted(layout.header[c]) for c in named if c not in layout.pairs]:
@@ -180,7 +185,7 @@ def layout_of(reading: Reading, rows: Rows) -> Layout:
         message = _("In a sheet with %(shape)s, no column can be “%(role)s”.")
         raise Refused(message % {"shape": layout.shape.label, "role": min(unfit).label})
     if layout.shape is not Shape.ROWS:
-        _seat_columns(layout, columns)
+        _seat_columns(layout, columns, rows)
     elif Role.PLAYER not in columns:
         raise Refused(_("Choose the column that holds the players' names."))
     elif not columns.keys() & {Role.PLACE, Role.SCORE, Role.WINNER}:

@@ -1,13 +1,12 @@
 """Finds a sheet's header row, and works out its layout from that and the cells below."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from league import names
 from league.errors import Refused
 from league.scoring import DNF
-from league.sheets import cells, dates, extras, headers
+from league.sheets import cells, dates, extras, headers, sides
 from league.sheets.cells import quoted
 from league.sheets.grid import Rows, top_rows
 from league.sheets.layout import Layout, Shape
@@ -19,6 +18,11 @@ from league.translation import gettext as _
 SAMPLE_PAIRS = 48
 # A column that counts 1, 2, 3… for longer than this numbers the rows, and is nobody's places.
 LONGEST_RUN = 12
+
+
+def _is_no_finisher(cell: str) -> bool:
+    """0 may fill a place that nobody took."""
+    return cell != "0" and (cells.is_result(cell) or cells.is_absent(cell))
 
 
 class _Candidate(Sample):
@@ -69,8 +73,9 @@ class _Candidate(Sample):
     def find_time(self) -> None:
         if "played_at" not in self.roles:
             # Missing the dates would change every stake, so look for them under any header.
-            dated = [column for column in self.free() if self.mostly(column, dates.is_date)]
-            dated = dated or [c for c in self.free() if self.holds_dates(c)][:1]
+            unused = self.unused()
+            dated = [column for column in unused if self.mostly(column, dates.is_date)]
+            dated = dated or [column for column in unused if self.holds_dates(column)][:1]
             if len(dated) > 1:
                 message = _("Which of %(columns)s says when a table was played?")
                 raise self.which(message, "played_at", dated)
@@ -104,22 +109,8 @@ class _Candidate(Sample):
         return self.mostly(column, cells.is_result) or self.holds_outcomes(column)
 
     def _as_sides(self) -> bool:
-        """Such as `Home team, Away team, Home legs, Away legs`, or only sides and a winner."""
-        families: dict[str, dict[str, int]] = defaultdict(dict)
-        for column in self.free():
-            side, rest = headers.side(self.words[column])
-            if side:
-                families[rest][side] = column
-        named = (families[rest] for rest in ("name", "", "team", "teamname", "player", "side"))
-        sides = next((f for f in named if len(f) > 1 and self.holds_names(min(f.values()))), {})
-        for rest in [*headers.ROLES["score"], *headers.TALLIES] if sides else []:
-            if families[rest].keys() == sides.keys():
-                self.layout.pairs = {c: ("score", families[rest][s]) for s, c in sides.items()}
-                return self._settle(Shape.PAIRS)
-        if sides and "winner" in self.roles and "player" not in self.roles:
-            self.layout.pairs = dict.fromkeys(sides.values(), ("winner", self.roles["winner"]))
-            return self._settle(Shape.PAIRS)
-        return False
+        self.layout.pairs = sides.pairs(self, self.free())
+        return bool(self.layout.pairs) and self._settle(Shape.PAIRS)
 
     def as_pairs(self) -> bool:
         has_rows = "player" in self.roles and self.roles.keys() & {"place", "score"}
@@ -161,11 +152,7 @@ class _Candidate(Sample):
             if self.words[column] and (place := headers.place(text, before)):
                 found[column] = before = place
         # Columns of scores may stand beside the columns of names.
-        places = {
-            column: place
-            for column, place in found.items()
-            if not self.mostly(column, lambda cell: cell != "0" and cells.is_result(cell))
-        }
+        places = {c: place for c, place in found.items() if not self.mostly(c, _is_no_finisher)}
         if list(places.values()).count(1) > 1:  # Both "Winner" and "1st".
             places = {c: place for c, place in places.items() if self.words[c] != "winner"}
         # With no names below it, "1, 2, 3" is a row of results and not a header.
@@ -193,6 +180,8 @@ class _Candidate(Sample):
             del roles["place"]  # It belongs to a leaderboard beside the results.
             return
         vague = self.columns(headers.VAGUE_PLACES)
+        if not any(cells.place(cell) == 1 for cell in self.values(place, SAMPLE_ROWS)):
+            vague += [c for c in self.columns(["result"]) if self.mostly(c, cells.place)]
         if place in vague and any(
             self.values(column) not in ([], self.values(place)) for column in vague
         ):
@@ -285,7 +274,8 @@ class _Candidate(Sample):
 
     def _owned(self, role: str) -> dict[str, int]:
         """The columns such as `Ada points`, by their player."""
-        owners = {column: headers.owner(self.header[column], role) for column in self.free()}
+        best_last = sorted(self.free(), key=lambda c: -headers.precedence(self.header[c], role))
+        owners = {column: headers.owner(self.header[column], role) for column in best_last}
         return {
             cells.plain(owner): column
             for column, owner in owners.items()
@@ -303,12 +293,15 @@ class _Candidate(Sample):
         self.find_time()
         layout = self.layout
         layout.players = [column for column in self.free() if self._is_a_player(column)]
+        numeric = [c for c in layout.players if self.mostly(c, cells.is_result)]
+        if not all(map(self.holds_outcomes, numeric)):  # Beside scores, "yes" is nobody's win.
+            layout.players = [c for c in layout.players if c in numeric or not self.holds_names(c)]
         places, scores = self._owned("place"), self._owned("score")
         owned = places if len(places) > 1 and places.keys() >= scores.keys() else scores
         plain = [cells.plain(self.header[column]) for column in layout.players]
         unowned = [text for text in plain if not any(name in text for name in owned)]
         if len(owned) > max(len(unowned), 1) and owned.keys().isdisjoint(plain):
-            layout.players = list(owned.values())
+            layout.players = sorted(owned.values())
             if owned is places:
                 layout.beside = {places[name]: {"score": c} for name, c in scores.items()}
         # One who has not played yet is a player all the same.

@@ -26,6 +26,10 @@ class Sample:
         filled = (row[column] for row in below if column < len(row))
         return list(islice((cell for cell in filled if not cells.is_blank(cell)), most))
 
+    def cell(self, row: int, column: int) -> str:
+        """In a row as a spreadsheet numbers it."""
+        return "".join(self.rows[row - 1][column : column + 1])
+
     def first(self, column: int) -> tuple[int, str]:
         """The first filled cell of a column, and its row as a spreadsheet numbers it."""
         start = self.layout.header_index + 1
@@ -39,7 +43,10 @@ class Sample:
         return bool(values) and 2 * sum(bool(test(value)) for value in values) >= len(values)
 
     def holds_names(self, column: int) -> bool:
-        return self.mostly(column, lambda cell: not (cells.is_result(cell) or dates.is_date(cell)))
+        def is_a_name(cell: str) -> bool:
+            return not (cells.is_result(cell) or cells.is_absent(cell) or dates.is_date(cell))
+
+        return self.mostly(column, is_a_name)
 
     def holds_outcomes(self, column: int) -> bool:
         values = self.values(column)
@@ -60,6 +67,11 @@ class Sample:
         """Apart from those that the user has left out by name."""
         taken = self.layout.used | self.ignored
         return [column for column in range(len(self.header)) if column not in taken]
+
+    def unexplained_names(self) -> list[int]:
+        """The unused columns of text, under headers that we do not know."""
+        unknown = (c for c in self.unused() if self.words[c] not in headers.NOT_PLAYERS)
+        return [c for c in unknown if self.holds_names(c) and not self.holds_outcomes(c)]
 
     def listed(self, columns: Iterable[int]) -> str:
         headed = (cells.quoted(self.header[c]) for c in columns if self.header[c])

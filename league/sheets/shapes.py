@@ -15,6 +15,7 @@ from league.translation import gettext as _
 Numbered = list[tuple[int, list[str]]]
 _NOBODY = {"", "0", "no game", "cancelled", "canceled"}
 _JOINED = re.compile(r"[&/+]| and ")
+_SCORED = re.compile(r"(.+?) ?\(([-+−]?[\d.]+)\)")
 _WINNERS = re.compile(r"[,;&/+]| and ")
 
 
@@ -181,10 +182,28 @@ def _column_per_place(body: Numbered, layout: Layout) -> Iterator[Seat]:
                         yield _under(column, seat, row, layout)._replace(name=player, place=place)
 
 
+def _with_bracketed_scores(body: Numbered, layout: Layout) -> Iterator[Seat]:
+    """`Ada (10)` has a score, where most names have one. Alone, it is a second Ada."""
+    seats = list(_column_per_place(body, layout))
+    scored = {name: _SCORED.fullmatch(name[:300]) for name in {seat.name for seat in seats}}
+    are_scores = 2 * sum(map(bool, scored.values())) > len(scored)
+    for seat in seats:
+        if are_scores and (match := scored[seat.name]):
+            seat = seat._replace(name=match[1], extras={"score": match[2], **seat.extras})
+        yield seat
+
+
 def _column_pairs(body: Numbered, layout: Layout) -> Iterator[Seat]:
+    is_shared = len(layout.pairs) == 2 and len(set(layout.pairs.values())) == 1
     for row, seat in _tables(body, layout):
         for column, (role, partner) in layout.pairs.items():
             name, value = row[column], "" if role == "winner" else row[partner]
+            if is_shared and value:
+                both = cells.both_scores(value)
+                if not both:
+                    fault = _("%(cell)s is not a score such as 3-1.")
+                    seat = seat._replace(fault=fault % {"cell": cells.quoted(value)})
+                value = both[column == max(layout.pairs)] if both else "0"
             if not cells.is_blank(name) or not (cells.is_blank(value) or cells.number(value) == 0):
                 place, score = (value, "") if role == "place" else ("", value)
                 yield _under(column, seat, row, layout)._replace(
@@ -222,7 +241,7 @@ def _column_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
 
 _READERS = {
     Shape.ROWS: _row_per_player,
-    Shape.PLACES: _column_per_place,
+    Shape.PLACES: _with_bracketed_scores,
     Shape.PAIRS: _column_pairs,
     Shape.PLAYERS: _column_per_player,
 }

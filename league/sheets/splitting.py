@@ -55,11 +55,18 @@ def _every(size: int, seats: Seats) -> Blocks:
     return [seats[start : start + size] for start in range(0, len(seats), size)]
 
 
+def _second_winner(seats: Seats) -> Seat | None:
+    """Two winners with different scores have won two games."""
+    winners = [seat for seat in seats if cells.outcome(seat.winner) == cells.WIN]
+    return next((seat for seat in winners if seat.score != winners[0].score), None)
+
+
 def _are_tables(blocks: Blocks) -> bool:
     """Whether each has different players, and nothing in it speaks of more or less than a game."""
     return all(
         len({names.key(seat.name) for seat in block}) == len(block) >= FEWEST_SEATS
         and (not block[0].place or numbers.are_places([seat.place for seat in block]))
+        and not _second_winner(block)
         for block in blocks
     )
 
@@ -80,8 +87,8 @@ def _serving(sample: Sample, groups: Blocks) -> Iterator[tuple[int, list[Blocks]
     """The unused columns that part the rows as table numbers would, and how."""
     for column in sample.unused():
 
-        def cell(seat: Seat, column: int = column) -> list[str]:
-            return sample.rows[seat.row - 1][column : column + 1]
+        def cell(seat: Seat, column: int = column) -> str:
+            return sample.cell(seat.row, column)
 
         found = [[list(run) for _cell, run in groupby(seats, cell)] for seats in groups]
         blocks = [block for own in found for block in own]
@@ -108,7 +115,7 @@ def _ask(sample: Sample, groups: Blocks, serving: list[int], options: Options) -
         for column in serving
     ]
     repeated = [blocks[1][0] for blocks in map(_at_repeats, groups) if blocks[1:]]
-    if not repeated:
+    if serving and not repeated:
         row, cell = sample.first(serving[0])
         message = _(
             "No column is headed as the table's number, but %(column)s parts the rows as one "
@@ -125,13 +132,21 @@ def _ask(sample: Sample, groups: Blocks, serving: list[int], options: Options) -
                 choices.append(answer(label, "tables", str(size)))
         if all(_are_tables(_at_repeats(seats)) for seats in groups):
             choices.append(answer(_("A repeated name starts the next table"), "tables", "repeats"))
-    message = _(
-        "%(name)s plays again in row %(row)s, and no column is headed as the table's number. "
-        "Where does one table end, and the next begin?"
-    )
-    seen = {"name": quoted(repeated[0].name), "row": repeated[0].row}
+    if repeated:
+        seat = repeated[0]
+        message = _(
+            "%(name)s plays again in row %(row)s, and no column is headed as the table's number. "
+            "Where does one table end, and the next begin?"
+        )
+    else:
+        seat = next(filter(None, map(_second_winner, groups)))
+        message = _(
+            "%(name)s is a second winner in row %(row)s, and no column is headed as the table's "
+            "number. Where does one table end, and the next begin?"
+        )
+        choices.append(answer(_("They all play together"), "tables", "one"))
     flag = "" if choices else "--column table=HEADER"
-    return Question(message % seen, choices, repeated[0].row, flag=flag)
+    return Question(message % {"name": quoted(seat.name), "row": seat.row}, choices, seat.row, flag=flag)
 
 
 def _mostly_repeats(groups: Blocks) -> bool:
@@ -139,6 +154,14 @@ def _mostly_repeats(groups: Blocks) -> bool:
     return any(
         3 * len({names.key(seat.name) for seat in seats}) <= 2 * len(seats) for seats in groups
     )
+
+
+def is_needed(sample: Sample) -> bool:
+    """A game's name is no number: it may be played twice in a night. Nor is a round's."""
+    table = sample.roles.get("table")
+    if table is None or table == sample.layout.extras.get("game"):
+        return True
+    return sample.words[table].startswith(("round", "runde", "week", "night"))
 
 
 def split(sample: Sample, groups: Blocks, options: Options) -> list[Blocks]:
@@ -157,11 +180,13 @@ def split(sample: Sample, groups: Blocks, options: Options) -> list[Blocks]:
         return whole
     has_repeats = any(len(_at_repeats(seats)) > 1 for seats in groups)
     is_large = any(len(seats) >= TWO_TABLES for seats in groups)
-    if is_dated and not (has_repeats or is_large):
+    has_winners = any(map(_second_winner, groups))
+    if is_dated and not (has_repeats or is_large or has_winners):
         return whole
     serving, evident = dict(_serving(sample, groups)), _evident(groups)
     if evident and (not serving or evident in serving.values()):
         return evident
-    if serving or (has_repeats and not is_placed and (not is_dated or _mostly_repeats(groups))):
+    are_games = has_repeats and not is_placed and (not is_dated or _mostly_repeats(groups))
+    if serving or are_games or has_winners:
         raise _ask(sample, groups, list(serving), options)
     return whole

@@ -1,16 +1,31 @@
 """Whether the tables that a layout gives are what the file means by its rows."""
 
+from collections import defaultdict
+
 from league import names
-from league.sheets import cells, headers, numbers
+from league.sheets import cells, headers, numbers, order
 from league.sheets.cells import quoted
 from league.sheets.layout import Shape
 from league.sheets.options import Options
 from league.sheets.questions import Question, answer
-from league.sheets.sample import Sample
+from league.sheets.sample import SAMPLE_ROWS, Sample
 from league.sheets.shapes import Seat
 from league.translation import gettext as _
 
 Groups = list[list[Seat]]
+
+
+def _mutual(sample: Sample, groups: Groups, column: int) -> list[tuple[Seat, Seat]]:
+    """Who names whom in a column, if everyone there is named back."""
+    found = []
+    for seats in groups[:SAMPLE_ROWS]:
+        seated = {names.key(seat.name): seat for seat in seats}
+        named = {key: names.key(sample.cell(seat.row, column)) for key, seat in seated.items()}
+        for one, other in named.items():
+            if other and (one == other or named.get(other) != one):
+                return []
+            found += [(seated[one], seated[other])] if other else []
+    return found
 
 
 def _opponents_are_the_table(sample: Sample, groups: Groups, options: Options) -> None:
@@ -18,9 +33,12 @@ def _opponents_are_the_table(sample: Sample, groups: Groups, options: Options) -
     spare = [column for column in sample.unused() if sample.holds_names(column)]
     partners = [c for c in spare if sample.words[c].startswith(headers.PARTNERS)]
     opponents = [c for c in spare if sample.words[c].startswith(headers.OPPONENTS)]
+    for column in spare:  # Under any other header, partners show by their equal results.
+        if column not in partners + opponents and (met_by := _mutual(sample, groups, column)):
+            are_equal = all((a.place, a.score) == (b.place, b.score) for a, b in met_by)
+            (partners if are_equal else opponents).append(column)
     for seat, *others in groups if opponents else []:
-        row = sample.rows[seat.row - 1]
-        met = names.key(" ".join(row[c] for c in [*partners, *opponents] if c < len(row)))
+        met = names.key(" ".join(sample.cell(seat.row, c) for c in [*partners, *opponents]))
         if strangers := [other for other in others if names.key(other.name) not in met]:
             message = _(
                 "By %(columns)s, %(name)s in row %(row)s did not play %(other)s, yet no column "
@@ -40,6 +58,37 @@ def _opponents_are_the_table(sample: Sample, groups: Groups, options: Options) -
         if max(map(len, groups)) > 4 and not opponents:  # It may be a whole round.
             raise Question(text, row=number, flag="--column table=HEADER")
         raise Question(text, [alone], number)
+
+
+def _nobody_plays_in_teams(sample: Sample, groups: Groups, options: Options) -> None:
+    for column in [] if "partners" in options.answers else sample.columns(["team", "pair", "side"]):
+        teams = defaultdict(list)
+        for number, seats in enumerate(groups[:SAMPLE_ROWS]):
+            for seat in seats:
+                teams[number, sample.cell(seat.row, column)].append((seat.place, seat.score))
+        share = all(len(results) > 1 == len(set(results)) for results in teams.values())
+        if share and column in sample.unused() and len(teams) > len(groups[:SAMPLE_ROWS]):
+            message = _("From row %(row)s on, those with one %(column)s share their result.")
+            text = message % {"row": groups[0][0].row, "column": sample.called(column)}
+            text += " " + _("Partnerships are not supported: a table ranks single players.")
+            alone = answer(_("Rank each player by their own result"), "partners", "alone")
+            raise Question(text, [alone], groups[0][0].row)
+
+
+def _places_part_somebody(groups: Groups, options: Options) -> None:
+    """An app may give everyone the same rank, where it has none."""
+    scored = [seats for seats in groups if len({seat.score for seat in seats}) > 1]
+    if not scored or "order" in options.answers:
+        return
+    if all(len({seat.place for seat in seats}) == 1 for seats in groups):
+        first = scored[0][0]
+        if cells.place(first.place):
+            message = _(
+                "From row %(row)s on, everyone at a table has the same place, though their "
+                "scores differ. Which decides?"
+            )
+            choices = [order.by("scores"), order.by("places")]
+            raise Question(message % {"row": first.row}, choices, first.row)
 
 
 def _names_are_people(groups: Groups, options: Options) -> None:
@@ -101,4 +150,6 @@ def check(sample: Sample, groups: Groups, options: Options) -> None:
         return
     if sample.layout.shape is Shape.ROWS:
         _opponents_are_the_table(sample, groups, options)
+        _nobody_plays_in_teams(sample, groups, options)
+        _places_part_somebody(groups, options)
     _names_are_people(groups, options)

@@ -175,9 +175,7 @@ def _seated(
     """As `_group`, with the tables told apart and checked."""
     layout = page.sample.layout
     groups, doubtful = _group(sheet, page, moments)
-    # A game's name is no number: it may be played twice in a night.
-    is_unnumbered = layout.roles.get("table") in (None, layout.extras.get("game"))
-    if layout.shape is Shape.ROWS and is_unnumbered:
+    if layout.shape is Shape.ROWS and splitting.is_needed(page.sample):
         parts = splitting.split(page.sample, list(groups.values()), options)
         parted: dict[Key, list[Seat]] = {}
         for (group, moment), tables in zip(groups, parts, strict=True):
