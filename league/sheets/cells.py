@@ -97,7 +97,7 @@ def number(cell: str, decimal: str = "point") -> Decimal | None:
 @remembered
 def outcome(cell: str) -> int:
     """WIN, DRAW or LOSS, which sort in that order. Otherwise 0."""
-    return _OUTCOMES.get(plain(cell[:LONGEST]), 0)
+    return _OUTCOMES.get(plain(cell[:LONGEST]).rstrip(".!"), 0)
 
 
 def both_scores(cell: str) -> tuple[str, ...]:

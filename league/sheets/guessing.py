@@ -34,7 +34,7 @@ def _with_one_header(rows: Rows) -> Rows:
         if not result or not set(words).isdisjoint(headers.ROLES["player"]):
             continue
         above = [*upper, *[""] * len(lower)][: len(lower)]
-        spread = list(accumulate(above, lambda left, cell: cell or left))  # Merged cells.
+        spread: list[str] = list(accumulate(above, lambda left, cell: cell or left))  # Merged.
         owners = [spread[column] for column, word in enumerate(words) if word == result]
         # In "1st, Score, 2nd, Score" the players' columns are in the lower row already.
         has_seats = any(headers.place(cell) or headers.is_a_seat(cell) for cell in lower if cell)

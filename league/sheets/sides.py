@@ -45,7 +45,11 @@ def check(sample: Sample, options: Options) -> None:
     values = {c: set(sample.values(c, SAMPLE_ROWS)) for c in sample.unexplained_names()}
     named = [column for column in values if players.isdisjoint(values[column])]
     meet = [two for two in combinations(named, 2) if values[two[0]] & values[two[1]]]
-    seats = [column for column in named if sample.words[column] and headers.is_a_seat(sample.header[column])]
+    seats = [
+        column
+        for column in named
+        if sample.words[column] and headers.is_a_seat(sample.header[column])
+    ]
     sides = seats if seats[1:] else sorted({column for two in meet for column in two})
     if len(named) == len(layout.players):
         sides = named

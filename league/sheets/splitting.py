@@ -146,7 +146,9 @@ def _ask(sample: Sample, groups: Blocks, serving: list[int], options: Options) -
         )
         choices.append(answer(_("They all play together"), "tables", "one"))
     flag = "" if choices else "--column table=HEADER"
-    return Question(message % {"name": quoted(seat.name), "row": seat.row}, choices, seat.row, flag=flag)
+    return Question(
+        message % {"name": quoted(seat.name), "row": seat.row}, choices, seat.row, flag=flag
+    )
 
 
 def _mostly_repeats(groups: Blocks) -> bool:
@@ -171,7 +173,8 @@ def split(sample: Sample, groups: Blocks, options: Options) -> list[Blocks]:
         return list(map(_at_repeats, groups))
     if said.isdecimal() and int(said):
         return [_every(int(said), seats) for seats in groups]
-    is_dated = any(seats[0].date for seats in groups)
+    # A round's number sets rows apart as a date does.
+    is_dated = any(seats[0].date for seats in groups) or len({s[0].label for s in groups}) > 1
     is_placed = all(
         numbers.are_places([seat.place for seat in seats]) and len(_at_first_places(seats)) == 1
         for seats in groups

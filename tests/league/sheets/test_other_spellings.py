@@ -25,6 +25,7 @@ READ = {
     "1st,2nd / Ada (10),Bo (7) / Bo (12),Ada (9)": "Ada Bo; Bo Ada",
     "1st,2nd,3rd / Ada (2),Bo,Ada": "Ada (2) Bo Ada",
     "first_place,second_place,first_place_score,second_place_score / Ada,Bo,68,75": "Ada Bo",
+    "Pod,Player,Result / 1,Ada,loss. / 1,Bo,Win!": "Bo Ada",
     "Spiel,Spieler,Ergebnis / 1,Ada,Niederlage / 1,Bo,Sieg": "Bo Ada",
     "game,player,rank,score / 1,Ada,-1,31 / 1,Bo,null,44": "Bo Ada",
     "Name,4 Mar 2026,5 Mar 2026,Notes / Ada,31,12,new / Bo,28,40,": (
