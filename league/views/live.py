@@ -1,4 +1,4 @@
-"""Which seasons are being played right now, for the pages that lead with that."""
+"""Which seasons are being played tonight, for the pages that lead with that."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -14,17 +14,22 @@ class LiveNight(NamedTuple):
     season: Season
     night: date
     open_tables: int
+    is_playing: bool = True  # False between rounds, and after the last.
 
 
 def nights_of(seasons: Iterable[Season]) -> list[LiveNight]:
-    """Those with an open table or a running field tonight, in one query."""
+    """Those with a running field tonight, or an open or finished table, in one query."""
     night, by_id = this_night(), {season.pk: season for season in seasons}
-    playing = Table.objects.filter(season=OuterRef("pk"), night=night, status=Table.Status.OPEN)
+    tonights = Table.objects.filter(season=OuterRef("pk"), night=night)
+    playing = tonights.filter(status=Table.Status.OPEN)
     counted = playing.order_by().values("season").annotate(tables=Count("id")).values("tables")
     fields = Field.running().filter(season=OuterRef("pk"), night=night)
-    rows = Season.objects.filter(pk__in=by_id).values_list("pk", Subquery(counted), Exists(fields))
+    finished = tonights.filter(status=Table.Status.FINISHED)
+    rows = Season.objects.filter(pk__in=by_id).values_list(
+        "pk", Subquery(counted), Exists(fields), Exists(finished)
+    )
     return [
-        LiveNight(by_id[pk], night, tables or 0)
-        for pk, tables, has_field in rows
-        if tables or has_field
+        LiveNight(by_id[pk], night, tables or 0, is_playing=bool(tables or has_field))
+        for pk, tables, has_field, has_results in rows
+        if tables or has_field or has_results
     ]

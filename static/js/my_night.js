@@ -102,6 +102,8 @@
   document.addEventListener("htmx:afterSwap", ({ detail }) => {
     // The rank may come alone, and leave the rest of the page as it is.
     part().dataset.live = detail.xhr.getResponseHeader("ETag");
+    // What was said of an earlier tap may be untrue by now, and would stand above a call.
+    if (detail.target.id === part().id) document.querySelectorAll("main > .alert-success").forEach((said) => said.remove());
     follow();
   });
 

@@ -20,6 +20,13 @@
     reach(slides, Math.max(index, 0));
   }
 
+  // A name that is cut short may be taken for another's. Only what is showing can be measured.
+  function fitNames(slide) {
+    for (const name of slide.querySelectorAll(".seating span")) {
+      if (name.scrollWidth > name.clientWidth) name.classList.add("is-long");
+    }
+  }
+
   function show() {
     const slides = allSlides();
     const counter = document.querySelector("[data-slide-number]");
@@ -27,6 +34,7 @@
     findAgain(slides);
     const shown = (isBetween && oftenIn(slides)) || slides[reached.index];
     slides.forEach((slide) => (slide.hidden = slide !== shown));
+    if (shown) fitNames(shown);
     const number = slides.indexOf(shown) + 1;
     const text = counter.dataset.slideNumber.replace("{number}", number).replace("{count}", slides.length);
     counter.textContent = slides.length > 1 ? text : "";

@@ -47,7 +47,7 @@ def test_a_lost_answer_is_sent_again_and_saved_once(phone):
     assert bracket.reports.count() == 1
 
 
-def test_a_laptop_shows_the_stations_beside_the_queue_and_cuts_a_long_name(phone):
+def test_a_laptop_shows_the_stations_beside_the_queue_and_wraps_a_long_name(phone):
     entrants = ["Wolfeschlegelsteinhausenbergerdorff", *(f"P{seed}" for seed in range(2, 33))]
     name_stations(BracketFactory(slug="cup", entrants=entrants), "4", by="A test")
     page = phone.page
@@ -56,9 +56,9 @@ def test_a_laptop_shows_the_stations_beside_the_queue_and_cuts_a_long_name(phone
     for part in ("#stations > :last-child", "#queue > :first-child"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     name = page.locator("#stations .who").first
-    assert name.evaluate("name => name.scrollWidth > name.clientWidth")
-    expect(name).to_have_css("text-overflow", "ellipsis")
-    expect(name).to_have_css("display", "block")  # A flex box draws no ellipsis.
+    expect(name).to_have_text(entrants[0])
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    assert name.evaluate("name => name.scrollHeight <= name.clientHeight")
 
 
 def test_a_call_says_how_long_ago_it_was_by_the_servers_clock(phone):

@@ -1,6 +1,8 @@
+from django.utils import timezone
 from playwright.sync_api import expect
 
-from leaguenight.play.actions import links
+from league.actions import nights
+from leaguenight.play.actions import codes, links
 from leaguenight.play.models import OpenNight
 from tests.browser.test_pages import faults_of
 from tests.factories import TableFactory, player
@@ -33,3 +35,22 @@ def test_from_opening_the_night_to_checking_in(live_server, phone, new_phone, se
 
     tv.page.goto(f"/play/tv/#{night.screen_code}")
     expect(tv.page).to_have_url(f"{live_server.url}/play/screen/")
+
+
+def test_news_clears_an_old_message_and_a_lost_rank_can_be_read(spectator, season):
+    TableFactory(season=season, places="Ada Bram Cleo Dario")
+    for _ in range(2):
+        TableFactory(season=season, places="Dario Cleo Bram Ada", played_at=timezone.now())
+    page = spectator.page
+    page.goto(f"/play/in/#{codes.open_night(season, by='A test').code}")
+    spectator.tap("Ada", "radio")
+    spectator.send("Check in")
+    spectator.sees("Unranked", "#my-rank")
+    assert page.get_by_text("1st before tonight").bounding_box()["height"] < 50
+
+    spectator.send("Leave for tonight")
+    spectator.sees("You are checked out.")
+    nights.check_in(season, player("Ada"), "here", by="A test")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    spectator.sees("You are checked in")
+    expect(page.get_by_text("You are checked out.")).to_have_count(0)

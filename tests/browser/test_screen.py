@@ -30,6 +30,17 @@ def test_the_top_ten_come_back_and_news_keeps_the_turn(spectator, season):
     assert [turn(page) for _ in range(3)] == ["standings-1", "standings-4", "standings-1"]
 
 
+def test_names_that_begin_alike_are_shown_whole(spectator, season):
+    names = ["Maria Fernanda Oliveira Santos", "Maria Fernanda Oliveira Souza", "Ada", "Bram"]
+    TableFactory(season=season, places=dict.fromkeys(names), played_at=timezone.now(), status="open")
+    page = spectator.page
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(TV)
+    # Letters may reach a little past their line, so a hidden line is more than a few pixels.
+    fits = "it => it.scrollWidth <= it.clientWidth && it.scrollHeight < it.clientHeight + 8"
+    assert [name.evaluate(fits) for name in page.locator(".seating span").all()] == [True] * 4
+
+
 def test_the_clock_counts_by_the_servers_time(spectator, season):
     clock.set_length(season, 30, by="olive")
     clock.start(season, by="olive")

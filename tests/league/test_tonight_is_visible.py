@@ -46,6 +46,18 @@ def test_open_tables_are_live_until_the_night_ends(client, season, now):
     assert live_on(client) == []
 
 
+def test_the_night_still_leads_between_rounds(client, season, now):
+    def leading():
+        return [page for page in ("/", BOARD, TV) if 'is-live">Tonight' in client.get(page).text]
+
+    table_of(season, "A B C D", status="void")
+    assert leading() == []
+    table_of(season, "Ada Bram Cleo Dario")
+    assert (leading(), live_on(client)) == (["/", BOARD, TV], [])
+    now.shift(timedelta(days=1))
+    assert leading() == []
+
+
 def test_what_is_private_is_not_announced(client, season):
     playoff_of(season)
     Bracket.objects.update(is_public=False)

@@ -182,6 +182,15 @@ def test_a_bracket_from_the_queue_to_the_end(db):
     assert "no matches left" in words(late)
 
 
+def test_whoever_leaves_is_told_that_their_bracket_still_calls_them(season):
+    come(season, FOUR)
+    BracketFactory(entrants=FOUR, counts_in=season, began_at=timezone.now())
+    ada, warning = phone_of("Ada", season), "You are still in this bracket"
+    assert warning not in says(ada)
+    assert warning in press(ada, "Leave for tonight")
+    assert warning not in press(ada, "Withdraw")
+
+
 def test_a_swiss_with_a_bye(db):
     everyone = [player(name).name for name in [*FOUR, "Elif"]]
     cup = BracketFactory(entrants=everyone, opens_with="swiss", swiss_rounds=2)

@@ -14,7 +14,7 @@ from league.saving import SavingForm, refusals_on, saving
 from league.views.organize.forms import posted
 from leaguenight.play.actions import links, phones
 from leaguenight.play.models import OpenNight, new_secret
-from leaguenight.play.views.access import COOKIE, SCREEN_COOKIE, open_page, remember
+from leaguenight.play.views.access import COOKIE, SCREEN_COOKIE, open_page, phone_of, remember
 
 TYPED_EXACTLY = {"autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}
 
@@ -31,7 +31,8 @@ def secret_of(request: HttpRequest) -> str:
 
 def door(request: HttpRequest, template: str, form: CodeForm, secret: str) -> HttpResponse:
     """The cookie is set before anything is sent, so that a lost answer loses no name."""
-    response = render(request, template, {"form": form})
+    visit = phones.visit_of(phone_of(request)) if form.errors else None
+    response = render(request, template, {"form": form, "visit": visit})
     remember(response, secret)
     return response
 

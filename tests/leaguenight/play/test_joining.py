@@ -131,6 +131,14 @@ def test_a_personal_link_works_once_and_only_its_digest_is_kept(night, scorekeep
     assert [playing_as(phone) for phone in (old, new, late)] == [None, "Ada", None]
 
 
+@pytest.mark.parametrize("door", ["/play/link/", "/play/in/"])
+def test_a_used_link_or_an_old_code_leads_a_phone_that_is_in_back_to_its_page(night, door):
+    ada, used = Client(), {"code": links.make(night, player("Ada"), by=BY)}
+    ada.post("/play/link/", used)
+    assert "This phone is still Ada" in words(ada.post(door, used))
+    assert "Ada" not in words(Client().post(door, used))
+
+
 def test_taking_a_guests_name_makes_them_that_player(night):
     bracket = BracketFactory(entrants=["Ada", "Visitor"], is_public=False)
     phone = scan(codes.open_night(bracket, by=BY))
