@@ -21,8 +21,8 @@
   }
 
   // A name that is cut short may be taken for another's. Only what is showing can be measured.
-  function fitNames(slide) {
-    for (const name of slide.querySelectorAll(".seating span")) {
+  function fitNames() {
+    for (const name of document.querySelectorAll("[data-fit]")) {
       if (name.scrollWidth > name.clientWidth) name.classList.add("is-long");
     }
   }
@@ -34,7 +34,7 @@
     findAgain(slides);
     const shown = (isBetween && oftenIn(slides)) || slides[reached.index];
     slides.forEach((slide) => (slide.hidden = slide !== shown));
-    if (shown) fitNames(shown);
+    fitNames();
     const number = slides.indexOf(shown) + 1;
     const text = counter.dataset.slideNumber.replace("{number}", number).replace("{count}", slides.length);
     counter.textContent = slides.length > 1 ? text : "";

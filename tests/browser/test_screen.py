@@ -38,7 +38,7 @@ def test_names_that_begin_alike_are_shown_whole(spectator, season):
     page.goto(TV)
     # Letters may reach a little past their line, so a hidden line is more than a few pixels.
     fits = "it => it.scrollWidth <= it.clientWidth && it.scrollHeight < it.clientHeight + 8"
-    assert [name.evaluate(fits) for name in page.locator(".seating span").all()] == [True] * 4
+    assert [name.evaluate(fits) for name in page.locator("[data-fit]").all()] == [True] * 4
 
 
 def test_the_clock_counts_by_the_servers_time(spectator, season):

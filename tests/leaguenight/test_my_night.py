@@ -163,6 +163,19 @@ def test_a_field(season):
     assert "You went out 4th Still in: 3 of 4" in says(ada)
 
 
+def test_a_field_shows_the_stake_that_it_goes_on_to_pay(season):
+    TableFactory(season=season, places="Ada Bram Elif Finn")
+    running, ada = drawn_field(season, FOUR), phone_of("Ada", season)
+    at_first = says(ada)
+    AdjustmentFactory(season=season, player=player("Cleo"), points=500)
+    shown = says(ada)
+    for name in FOUR[1:]:
+        field.put_out(running, player(name).pk, by=BY)
+    stake = f"The stake is {season.tables.latest('id').stake / 100:.2f}."
+    assert stake in shown
+    assert stake not in at_first
+
+
 def test_a_bracket_from_the_queue_to_the_end(db):
     everyone = [player(name).name for name in FOUR]
     cup = BracketFactory(entrants=everyone, single=True)

@@ -95,7 +95,8 @@ class MyNight:
         seats = self.field.entered if self.field and not self.table else len(self.mates)
         if not self.season.rules.allows(seats):
             return {}
-        return explaining.of(self.season).by_place(self.season, self.table or Table(), seats)
+        table = self.table or Table(stake=self.field.stake if self.field else None)
+        return explaining.of(self.season).by_place(self.season, table, seats)
 
     @cached_property
     def rank(self) -> Rank | None:

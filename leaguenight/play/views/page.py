@@ -53,8 +53,10 @@ def _look(visit: Visit) -> tuple[MyNight, Version]:
         stamps.reports(player),
     ]
     of_rank = [stamps.rank(player), stamps.past(season.slug)] if season and season.is_public else []
-    found = dict(Stamp.read([*OF_THE_ROOM, *own, *of_rank]))
-    where = whereabouts.of(player, visit.night, _digest(*map(found.get, OF_THE_ROOM)))
+    of_points = [stamps.season(season.slug)] if season else []
+    found = dict(Stamp.read([*OF_THE_ROOM, *own, *of_rank, *of_points]))
+    room, points = (_digest(*map(found.get, names)) for names in (OF_THE_ROOM, of_points))
+    where = whereabouts.of(player, visit.night, room, points)
     rest = _digest(player, visit.night.pk, get_language(), where, *map(found.get, own))
     return MyNight(visit, where), Version(rest, _digest(*map(found.get, of_rank)))
 

@@ -18,6 +18,7 @@ from brackets.engine.play import Draw, Entrant, Pairing, State
 from brackets.engine.stages import StagedDraw
 from brackets.floor import Spot, floor_of
 from brackets.models import Bracket
+from league import ledger, scoring
 from league.field import Chair
 from league.models import Field
 from league.models.reporting import Reporting
@@ -43,6 +44,7 @@ class InField(NamedTuple):
     still_in: int
     entered: int
     since: int
+    stake: int | None = None  # In a season with stakes, if nobody else enters.
 
 
 class NextMatch(NamedTuple):
@@ -239,11 +241,31 @@ def _room(night: OpenNight, version: str) -> Room:
     return room
 
 
+_stakes: LRUCache[object, int] = LRUCache(NIGHTS_KEPT)
+
+
+@cached(_stakes, condition=threading.Condition())
+def _stake(field_id: int, version: str) -> int:
+    """A field has no table, and so no stored stake, until it ends."""
+    field = Field.objects.select_related("season").get(pk=field_id)
+    tallies = ledger.stored_tallies(field.season_id)
+    ledger.unwind(tallies, field.season_id, played_at__gte=field.played_at)
+    entered = list(field.play().since)
+    return scoring.price(field.season.rules, ledger.board_of(tallies), entered).stake
+
+
 def forget() -> None:
     _rooms.clear()
+    _stakes.clear()
 
 
-def of(player: int, night: OpenNight, version: str) -> Whereabouts:
-    """`version` must differ after any change to a field, a bracket or a name."""
+def of(player: int, night: OpenNight, version: str, of_points: str = "") -> Whereabouts:
+    """`version` must differ after any change to a field, a bracket or a name.
+
+    `of_points` must differ after any change to the season's points.
+    """
     room = _room(night, version)
-    return Whereabouts(room.fields.get(player), room.brackets.get(player, []))
+    field = room.fields.get(player)
+    if field and field.chair and night.season and night.season.system == "stakes":
+        field = field._replace(stake=_stake(field.field, version + of_points))
+    return Whereabouts(field, room.brackets.get(player, []))
