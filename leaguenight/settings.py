@@ -14,6 +14,13 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DEBUG = os.environ.get("LEAGUENIGHT_DEBUG") == "1"
 TIME_ZONE = environment.time_zone()
 LANGUAGE_CODE = "en-gb"
+# Each under its own name, so that those who read it can find it.
+LANGUAGES = [
+    ("en-gb", "English"),
+    ("de", "Deutsch"),
+    ("pt-br", "Português (Brasil)"),
+    ("ja", "日本語"),
+]
 
 INSTALLED_APPS = [
     "leaguenight",

@@ -32,7 +32,9 @@ def test_the_top_ten_come_back_and_news_keeps_the_turn(spectator, season):
 
 def test_names_that_begin_alike_are_shown_whole(spectator, season):
     names = ["Maria Fernanda Oliveira Santos", "Maria Fernanda Oliveira Souza", "Ada", "Bram"]
-    TableFactory(season=season, places=dict.fromkeys(names), played_at=timezone.now(), status="open")
+    TableFactory(
+        season=season, places=dict.fromkeys(names), played_at=timezone.now(), status="open"
+    )
     page = spectator.page
     page.set_viewport_size({"width": 1280, "height": 720})
     page.goto(TV)

@@ -2,6 +2,7 @@ from contextlib import suppress
 from datetime import date, time, timedelta
 from typing import NamedTuple
 
+from django.conf import settings
 from django.core.validators import RegexValidator
 from django.db import models
 from django.templatetags.static import static
@@ -19,6 +20,11 @@ from leaguenight.club.links import Link
 PRODUCT = "League Night"
 # The colours of static/css/theme.css, for a league that has chosen none.
 OUR_COLOUR, OUR_MASTHEAD = "#146349", "#0e3b2e"
+
+
+def languages() -> list[tuple[str, str]]:
+    """A function, so that a new language needs no migration."""
+    return list(settings.LANGUAGES)
 
 
 class NextNight(NamedTuple):
@@ -52,6 +58,7 @@ class Club(Stored):
     place = models.CharField(_("where"), max_length=100, blank=True)
     house_rules = models.TextField(_("house rules"), max_length=MOST_CHARACTERS, blank=True)
     links = models.TextField(_("links"), max_length=3000, blank=True)
+    language = models.CharField(_("language"), max_length=10, choices=languages, default="en-gb")
 
     free_text = ("name", "place")
     long_text = ("house_rules", "links")

@@ -30,7 +30,17 @@ class IdentityForm(SavingForm, forms.ModelForm):
 
     class Meta:
         model = Club
-        fields = ["name", "colour", "night", "starts", "repeats", "place", "house_rules", "links"]
+        fields = [
+            "name",
+            "colour",
+            "night",
+            "starts",
+            "repeats",
+            "place",
+            "house_rules",
+            "links",
+            "language",
+        ]
         widgets = {
             "colour": forms.ColorInput(attrs={"class": "form-control-color"}),
             "night": forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"}),
@@ -43,6 +53,7 @@ class IdentityForm(SavingForm, forms.ModelForm):
             "colour": _("Pages make it darker or lighter wherever text needs that."),
             "house_rules": _("Start a line with # for a heading, or with - for a list."),
             "links": _("One on each line: a name, and then a web or email address."),
+            "language": _("For the TV and the chat, and for visitors whose own is not offered."),
         }
 
     def __init__(self, data: Any, files: Any) -> None:
@@ -51,6 +62,11 @@ class IdentityForm(SavingForm, forms.ModelForm):
         if club.next_night:
             initial["night"] = club.next_night.day
         super().__init__(data, files, instance=Club.current(), shows=club, initial=initial)
+        self.fields["language"].required = False
+
+    def clean_language(self) -> str:
+        language: str = self.cleaned_data["language"] or self.instance.language
+        return language
 
     def clean_colour(self) -> str:
         """A colour's control cannot be empty."""
