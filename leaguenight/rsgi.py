@@ -16,7 +16,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 
-from leaguenight import lanes, wsgi
+from leaguenight import chores, lanes, wsgi
 from leaguenight.middleware import LARGEST_BODY, too_large
 from leaguenight.views.errors import explain
 
@@ -142,3 +142,7 @@ async def application(scope: Scope, protocol: HTTPProtocol) -> None:
     except TurnedAway as refusal:
         answer = refusal.answer
     await _send(answer, protocol)
+
+
+# granian calls this in each worker, as it starts.
+application.__rsgi_init__ = lambda loop: chores.start()  # type: ignore[attr-defined]

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from league.management.base import LeagueCommand
+from leaguenight import chores
+
+
+class Command(LeagueCommand):
+    help = "Does what `serve` does in the background, for a league that another server hosts."
+    outlives_restores = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--once", action="store_true", help="do what is due now, and exit")
+
+    def run(self, **options: Any) -> None:
+        if options["once"]:
+            for chore in chores.CHORES:
+                chore.do()
+            return
+        with suppress(KeyboardInterrupt):
+            chores.start().wait()

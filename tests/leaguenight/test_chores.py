@@ -1,0 +1,22 @@
+import threading
+
+from leaguenight import chores
+
+
+def test_a_chore_goes_on_after_failing_and_each_failure_is_logged_once(monkeypatch, caplog):
+    stop = threading.Event()
+    outcomes = [ValueError("one"), ValueError("one"), None, ValueError("one")]
+
+    def do(chore):
+        outcome = outcomes.pop(0)
+        if not outcomes:
+            stop.set()
+        if outcome:
+            raise outcome
+
+    monkeypatch.setattr(chores.Chore, "do", do)
+    monkeypatch.setattr(chores, "close_old_connections", lambda: None)
+    chores.repeat(chores.Chore("sweep", seconds=0), stop)
+
+    assert outcomes == []
+    assert caplog.messages == ["sweep failed.", "sweep failed."]
