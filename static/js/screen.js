@@ -53,4 +53,9 @@
   setInterval(next, SECONDS * 1000);
   document.addEventListener("keydown", ({ key }) => key === "ArrowRight" && next());
   document.addEventListener("htmx:afterSwap", show);
+  // What was measured before the font came was measured in another.
+  document.fonts.addEventListener("loadingdone", () => {
+    for (const name of document.querySelectorAll("[data-fit]")) name.classList.remove("is-long");
+    fitNames();
+  });
 }
