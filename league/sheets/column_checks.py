@@ -44,7 +44,8 @@ def _dates_are_read(sample: Sample, options: Options) -> None:
     undated = answer(_("Import the tables without dates"), "dates", "none")
     labels = [c for c in (layout.roles.get("table"), *layout.rounds) if c is not None]
     for column in [*sample.unused(), *labels]:
-        if sample.holds_dates(column):
+        is_serial = column not in labels and dates.may_be_serials(sample.values(column))
+        if is_serial or sample.holds_dates(column):
             message = _(
                 "The column %(column)s holds dates, such as %(cell)s in row %(row)s, and they "
                 "would be dropped. Do they say when the tables were played?"

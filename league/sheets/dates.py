@@ -149,6 +149,17 @@ def is_day(cell: str) -> bool:
     return is_date(cell) or (not re.fullmatch(r"\d\d?\.\d\d?|\d-\d", cell) and lacks_year(cell))
 
 
+def may_be_serials(column: Collection[str]) -> bool:
+    """Dates that have lost their format: a spreadsheet's day numbers of this century, in order."""
+    if not column or not all(map(_SERIAL.fullmatch, column)):
+        return False
+    days = [_SERIAL_ZERO + timedelta(int(cell[:5])) for cell in column]
+    is_in_order = days in (sorted(days), sorted(days, reverse=True))
+    # Scores in chips are as large, but round.
+    is_round = all(cell.endswith("00") for cell in column)
+    return is_in_order and not is_round and all(2000 <= day.year < 2050 for day in days)
+
+
 def is_padded_day(cell: str) -> bool:
     return bool(re.fullmatch(r"\d\d?\.[01]\d", cell)) and lacks_year(cell)
 

@@ -55,6 +55,10 @@ ANSWERED = {
     "Date,Team A,Team B,Score A,Score B" + MATCHES: OTTERS_WIN,
     "date,red,blue,red_cups,blue_cups" + MATCHES: OTTERS_WIN,
     "Tag,Ada,Bo / 20260304,41,28 / 20260305,11,28": "26-03-04 Ada Bo; 26-03-05 Bo Ada",
+    "Game,When,Name,Rank / 1,46085,Ada,1 / 1,46085,Bo,2 / 2,46086,Ada,2 / 2,46086,Bo,1": (
+        "26-03-04 Ada Bo; 26-03-05 Bo Ada"
+    ),
+    "When,1st,2nd / 46085,Ada,Bo / 46086,Bo,Ada": "26-03-04 Ada Bo; 26-03-05 Bo Ada",
     "Round,Court,Name,Points / 1,1,A,9 / 1,1,B,8 / 1,1,C,6 / 1,2,D,4 / 1,2,E,3 / 1,2,F,11": (
         "A B C; F D E"
     ),
