@@ -84,7 +84,7 @@ class EntrantForm(SavingForm):
         required=False,
         initial="spelling",
         choices=[
-            ("spelling", _("Mend their name in the whole league")),
+            ("spelling", _("Correct their name in the whole league")),
             ("someone_else", _("Someone else is playing: change only this bracket")),
         ],
     )

@@ -66,10 +66,10 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
         empty_label=_("No: I will list them"),
     )
     top = forms.IntegerField(
-        label=_("Its top"),
+        label=_("How many qualify"),
         required=False,
         min_value=2,
-        help_text=_("How many of its players go on."),
+        help_text=_("The best in its standings, in that order."),
     )
     publish = forms.BooleanField(
         label=_("Make the bracket public"),

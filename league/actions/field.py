@@ -101,7 +101,9 @@ def _tapping(shown: Field, by: str, *, mends: bool = False) -> Iterator[tuple[Fi
         if field.result_id and not mends:
             raise Refused(_("This field is over. To play on, undo its last tap."))
         if is_corrected(field, play):
-            raise Refused(_("This field's result has been changed since. Use Correct to mend it."))
+            raise Refused(
+                _("This field's result has been changed since. Use Correct to change it.")
+            )
         field.last_tap += 1
         yield field, play
         _settle(field, by)

@@ -69,7 +69,7 @@ def open_round(season: Season, tables: Seating, token: UUID, *, by: str) -> None
         night, players = Night(season), [player for table in tables for player in table]
         if not players or len(set(players)) < len(players) or set(players) - set(night.free):
             raise Refused(
-                _("Someone else has changed the check-in, or seated these players. Deal again.")
+                _("Someone else has changed the check-in, or seated these players. Shuffle again.")
             )
         moment, made = night.next_round(), []
         for number, seated in enumerate(tables, 1):

@@ -6,6 +6,6 @@ from django.utils.translation import gettext_lazy as _
 from league.admin import adjustments, players, seasons, tables  # noqa: F401
 
 admin.site.site_header = admin.site.site_title = "League Night"
-admin.site.index_title = _("The desk")
-# Accounts are made on the helpers page, where there are named roles and no permissions to learn.
+admin.site.index_title = _("Search and edit records")
+# Accounts are made on the Accounts page, where there are named roles and no permissions to learn.
 admin.site.unregister([User, Group])

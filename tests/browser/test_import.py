@@ -12,7 +12,7 @@ Date;1st;2nd;3rd;4th
 def test_a_column_per_place_with_one_problem_mended(phone, saved):
     phone.page.goto("/organize/import/")
     phone.page.set_input_files("[name=file]", saved(SHEET.encode("cp1252"), "Poker.csv"))
-    phone.send("Read it")
+    phone.send("Preview the import")
     phone.sees("1 table has 3 seats")
     phone.tap("Allow 3")
     phone.send("Import 2 tables and 4 new players")
@@ -24,7 +24,7 @@ def test_a_column_per_place_with_one_problem_mended(phone, saved):
 def test_a_name_typed_just_before_the_tap_on_import(phone, saved):
     phone.page.goto("/organize/import/")
     phone.page.set_input_files("[name=file]", saved("Date,1,2,3,4\n2026-01-05,Ada,Bram,Cleo,Dario"))
-    phone.send("Read it")
+    phone.send("Preview the import")
     with phone.page.expect_response("**/import/*/*"):
         phone.page.get_by_label("Private").tap()
     phone.sees("Import 1 table", "form:not(.htmx-request) #go-on")
@@ -40,7 +40,7 @@ def test_an_unrecognised_sheet_is_mapped_by_hand_and_next_week_takes_one_tap(pho
     sheet = "Evening,Gold,Silver,Bronze,Spoon,Host\n2026-01-05,Ada,Bram,Cleo,Dario,Eve\n"
     phone.page.goto("/organize/import/")
     phone.page.set_input_files("[name=file]", saved(sheet, "Club.csv"))
-    phone.send("Read it")
+    phone.send("Preview the import")
     phone.sees("We need your help")
     roles = {"Evening": "Date", "Host": "Leave out"}
     roles |= dict.fromkeys(["Gold", "Silver", "Bronze", "Spoon"], "Who took this place")
@@ -54,7 +54,7 @@ def test_an_unrecognised_sheet_is_mapped_by_hand_and_next_week_takes_one_tap(pho
     phone.page.goto("/organize/import/")
     later = saved(sheet + "2026-01-12,Ada,Cleo,Bram,Dario,Finn\n", "Download (2).csv")
     phone.page.set_input_files("[name=file]", later)
-    phone.send("Read it")
+    phone.send("Preview the import")
     phone.sees("Club already has tables from this file")
     phone.send("Import 1 table")
     phone.sees("Imported 1 table and 0 new players.")

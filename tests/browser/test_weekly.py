@@ -95,7 +95,7 @@ def test_two_weeks_on_three_stations(phone):
     second = make_tonights(phone, season, ["Newcomer", *TWELVE[1:]])
     assert seeds(second) == [name for name in after_one if name != "Ada"] + ["Newcomer"]
     phone.page.goto("/organize/seasons/fights/")
-    phone.follow("Go to its desk")
+    phone.follow("Call and report its matches")
     play(phone, second)
     best = standings.leaderboard(season)[0]
     assert (best.name, best.points, best.tables) == ("Lev", 2300, 2)

@@ -139,14 +139,17 @@ def test_a_habit_can_be_unticked(organizer):
 def test_the_preview_lists_tables_that_lack_scores(organizer, season):
     without, scored = (TableFactory(season=season, played_at=day(night)) for night in (0, 1))
     scored.results.update(score=30_000)
-    form = form_on(organizer.get(f"{AT}settings/"), "See what")
+    form = form_on(organizer.get(f"{AT}settings/"), "Preview the change")
     said = words(send(organizer, form, kind="riichi"))
     assert f"1 table would not count until it has them: {without}." in said
 
 
 def test_a_formula_that_fails_for_a_played_table_is_refused(organizer, season):
     TableFactory(season=season)
-    pages = {f"{AT}settings/": "See what", f"/admin/league/season/{season.pk}/change/": "Save"}
+    pages = {
+        f"{AT}settings/": "Preview the change",
+        f"/admin/league/season/{season.pk}/change/": "Save",
+    }
     for url, button in pages.items():
         form = form_on(organizer.get(url), button)
         with changes_nothing():

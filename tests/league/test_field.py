@@ -207,7 +207,7 @@ def test_seating_under_own_points_has_no_stakes_and_tables_of_a_usual_size(seaso
 def test_a_season_does_not_end_while_its_field_runs(organizer, season, running):
     cause = "is not over. Finish or abandon it first."
     page = words(organizer.get(f"{AT}end/"))
-    assert (cause in page, "Close it" in page) == (True, False)
+    assert (cause in page, "Close the season" in page) == (True, False)
     with changes_nothing(), pytest.raises(Refused, match=cause):
         seasons.set_closed(season, True, by=BY)
     with changes_nothing(), pytest.raises(Refused, match=cause):

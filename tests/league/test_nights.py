@@ -102,7 +102,7 @@ def test_a_seating_that_someone_else_has_overtaken_is_refused(scorekeeper, organ
     stale = dealt(scorekeeper)
     seat(organizer)
     with changes_nothing():
-        assert "Deal again" in words(scorekeeper.post(f"{AT}seating/", stale | {"confirm": ""}))
+        assert "Shuffle again" in words(scorekeeper.post(f"{AT}seating/", stale | {"confirm": ""}))
 
 
 def test_a_ninth_makes_five_and_four(scorekeeper, season):

@@ -67,7 +67,7 @@ def test_the_final_table_asks_about_a_tie_gives_no_points_and_names_the_champion
 
 def previewed(client, url, **entered):
     """The form under its preview, ready to be confirmed."""
-    preview = send(client, form_on(client.get(url), "See what will move"), **entered)
+    preview = send(client, form_on(client.get(url), "Preview the change"), **entered)
     [form] = forms_on(preview, "main")
     form.pressed = list(form.buttons)[-1]
     return form

@@ -77,8 +77,8 @@ def test_places_survive_searches_without_scripts(big, organizer):
 def test_an_adjustment_keeps_its_player_through_a_search(big, organizer):
     page = organizer.get(reverse("adjustments", args=[big.slug]))
     page = search(organizer, page, "nobody", player=player("Guest 39").pk, points="3")
-    page = send(organizer, form_on(page, "See what"), reason="Late")
-    send(organizer, form_on(page, "Add it"))
+    page = send(organizer, form_on(page, "Preview the change"), reason="Late")
+    send(organizer, form_on(page, "Add the adjustment"))
     assert Adjustment.objects.get().player.name == "Guest 39"
 
 

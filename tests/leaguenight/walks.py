@@ -22,7 +22,7 @@ from tests.helpers import win
 from tests.leaguenight.report_walks import REPORTING
 from tests.leaguenight.walk import Walk
 
-PREVIEW = "See what will move"
+PREVIEW = "Preview the change"
 BY = "A test"
 SWISS = "/organize/brackets/swiss/stage/"
 # Signing in and out, and one's own password, change nothing in the league.
@@ -169,11 +169,11 @@ SEASON = [
     Walk("new_season", ["Start"], {"name": "Autumn"}, {"name": "Winter"}, adds=True),
     Walk("season_settings", [PREVIEW, "Save"], {"name": "Autumn"}, {"name": "Winter"}),
     # The second one's preview showed a total that the first has changed.
-    Walk("adjustments", [PREVIEW, "Add it"], penalty, {"points": -50}),
+    Walk("adjustments", [PREVIEW, "Add the adjustment"], penalty, {"points": -50}),
     Walk("cancel_adjustment", [PREVIEW, "Cancel the adjustment"]),
     Walk("season_end", ["Seat the final table"], {"size": 4}, {"size": 2}, first=no_field),
-    Walk("close_season", ["Close it"], page="season_end", first=no_field),
-    Walk("reopen_season", ["Reopen it"], page="season_end", first=closed),
+    Walk("close_season", ["Close the season"], page="season_end", first=no_field),
+    Walk("reopen_season", ["Reopen the season"], page="season_end", first=closed),
 ]
 
 PLAYERS = [
@@ -190,7 +190,7 @@ PLAYERS = [
 ]
 
 DESK = [
-    Walk("import", ["Read it"], sheet("A"), sheet("Z"), adds=True),
+    Walk("import", ["Preview the import"], sheet("A"), sheet("Z"), adds=True),
     Walk(
         "import_preview",
         ["Update the preview", "Import"],

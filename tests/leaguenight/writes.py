@@ -192,7 +192,7 @@ def label_a_table(club):
 @write
 def void_and_restore_a_table(club):
     table = club.table()
-    club.press(f"{room(table.season)}tables/{table.pk}/void/", "See what", "Void it")
+    club.press(f"{room(table.season)}tables/{table.pk}/void/", "Preview the change", "Void it")
     yield
     tables.set_void(table, False, by=BY)
 
@@ -295,7 +295,9 @@ def close_and_reopen_a_season(club):
 @write
 def adjust_on_its_page(club):
     entered = {"player": club.player().pk, "points": -5, "reason": "Late"}
-    club.press(f"{room(club.season())}adjustments/", "See what", "Add it", **entered)
+    club.press(
+        f"{room(club.season())}adjustments/", "Preview the change", "Add the adjustment", **entered
+    )
 
 
 @write
@@ -370,7 +372,7 @@ def anonymize(club):
 def change_the_rules(club):
     points, season = Decimal(club.dice.randrange(100, 900)) / 100, club.season()
     rule = {"stakes": "points_per_seat", "own": "place_points"}[season.system]
-    club.press(f"{room(season)}settings/", "See what", "Save", **{rule: points})
+    club.press(f"{room(season)}settings/", "Preview the change", "Save", **{rule: points})
 
 
 @write

@@ -57,7 +57,7 @@ def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
         success=gettext("The adjustment is added."),
         title=_("Adjustments"),
         lead=_("Points added or removed by hand, such as a penalty or a balance carried over."),
-        button=_("Add it"),
+        button=_("Add the adjustment"),
         back=reverse("tonight", args=[slug]),
         below="organize/parts/adjustments.html",
         page=paged(request, season.adjustments.select_related("player").reverse()),

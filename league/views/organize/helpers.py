@@ -38,7 +38,7 @@ def _id_field() -> forms.IntegerField:
 
 
 class HelpersForm(SavingForm):
-    """Every form on the Helpers page. Each field is a button, but `account`: whose `role` it is."""
+    """Every form under Accounts. Each field is a button, but `account`: whose `role` it is."""
 
     invite, role = _role_field(), _role_field()
     account, reset, remove, cancel = _id_field(), _id_field(), _id_field(), _id_field()

@@ -83,7 +83,7 @@ def _seats(label: Any) -> forms.IntegerField:
 class ImportForm(SavingForm):
     season = forms.ModelChoiceField(
         Season.objects.filter(is_closed=False),
-        label=_("Into"),
+        label=_("Import into"),
         required=False,
         empty_label=_("A new season"),
         to_field_name="slug",
