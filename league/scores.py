@@ -55,6 +55,23 @@ def written(number: Decimal | None) -> str:
     return f"{text}0" if _EITHER.fullmatch(text.lstrip("-")) else text
 
 
+def odd_total(
+    wanted: Decimal | None,
+    places: Mapping[int, int],
+    details: Mapping[int, scoring.Details],
+    stored: Mapping[int, scoring.Details],
+) -> Decimal | None:
+    """The sum of a table's scores, if all are given and it is not the one that is `wanted`."""
+    given = {player: own.score for player, own in details.items()}
+    if any(given[player] is None and places[player] != scoring.DNF for player in places):
+        return None
+    # A stored sum was overruled before, or imported.
+    if given == {player: own.score for player, own in stored.items()}:
+        return None
+    total = sum((score for score in given.values() if score), Decimal(0))
+    return None if wanted in (None, total) else total
+
+
 def places(
     scores: Mapping[int, Decimal], lowest_wins: bool, tiebreak: Mapping[int, int]
 ) -> dict[int, int]:

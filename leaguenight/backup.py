@@ -117,6 +117,7 @@ def _empty() -> None:
     others = [apps.get_model(label) for label in ("admin.LogEntry", "sessions.Session")]
     others += [User.groups.through, User.user_permissions.through, Evening, *PASSING]
     others += apps.get_app_config("play").get_models()
+    others.append(apps.get_model("keys.Answer"))  # API keys stay as they are.
     with connection.cursor() as cursor:
         for model in [*others, *kept_models()]:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")

@@ -56,6 +56,13 @@ def client_address(request: HttpRequest) -> str:
     return str(forwarded or request.META.get("REMOTE_ADDR", "")).rpartition(",")[2].strip()
 
 
+def after_fault(request: HttpRequest, error: Exception) -> str:
+    """Logs a failed database, and lets go of it. Gives what to tell the user."""
+    logging.getLogger(__name__).error("Database fault at %r: %s", request.path, error)
+    connection.close()
+    return storage_fault(error)
+
+
 class ExplainFaults(MiddlewareMixin):
     """Gives a plain page for what a user can mend, where the view had no better place for it."""
 
@@ -63,7 +70,6 @@ class ExplainFaults(MiddlewareMixin):
         if isinstance(error, Refused):
             return explain(_("Nothing was changed"), str(error), 409)
         if is_storage_fault(error):
-            logging.getLogger(__name__).error("Database fault at %r: %s", request.path, error)
-            connection.close()
-            return explain(_("The league's data cannot be reached"), storage_fault(error), 503)
+            advice = after_fault(request, error)
+            return explain(_("The league's data cannot be reached"), advice, 503)
         return None

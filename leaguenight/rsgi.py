@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 
 from leaguenight import chores, lanes, wsgi
+from leaguenight.api.errors import in_json, is_for_api
 from leaguenight.middleware import LARGEST_BODY, too_large
 from leaguenight.views.errors import explain
 
@@ -141,6 +142,8 @@ async def application(scope: Scope, protocol: HTTPProtocol) -> None:
             answer = await _answer(environ)
     except TurnedAway as refusal:
         answer = refusal.answer
+        if is_for_api(scope.path):
+            answer = TurnedAway(in_json(answer.status)).answer
     await _send(answer, protocol)
 
 

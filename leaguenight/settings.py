@@ -25,6 +25,7 @@ LANGUAGES = [
 INSTALLED_APPS = [
     "leaguenight",
     "leaguenight.club",
+    "leaguenight.keys",
     "leaguenight.play",
     "league",
     "brackets",
@@ -43,6 +44,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "leaguenight.api.errors.errors_in_json",
     "leaguenight.middleware.refuse_strange_requests",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",

@@ -9,6 +9,7 @@ urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
     path("", home.home, name="home"),
     path("", include("leaguenight.club.urls")),
+    path("", include("leaguenight.keys.urls")),
     path("", include("leaguenight.play.urls")),
     path("", include("brackets.urls")),
     path("", include("league.urls")),

@@ -26,6 +26,7 @@ class WouldClear(Refused):
     """Asks before results are cleared, or the champion changes."""
 
     def __init__(self, cleared: list[Pairing], champion: str = "") -> None:
+        self.pairings = cleared
         self.cleared = [str(pairing) for pairing in cleared]
         self.champion = champion
         lines = [_("This would clear these results:"), *self.cleared] if cleared else []

@@ -154,6 +154,15 @@ class Pairing:
         first, second = self.labels
         return message % {"first": first, "second": second, "score": self.score}
 
+    def player_called(self, name: str) -> Entrant:
+        for player in self.players:
+            if player and names.key(player.name) == names.key(name):
+                return player
+        first, second = self.labels
+        message = _("%(name)s is not in match %(match)s, which is %(first)s v %(second)s.")
+        words = {"name": names.shown(name), "match": self.number, "first": first, "second": second}
+        raise Refused(message % words)
+
     def won_by(self, winner: int, score: str, forfeit: bool | None = None) -> "Pairing":
         """Unless `forfeit` says, a forfeit stays one while its winner does."""
         first, second = filter(None, self.players)

@@ -11,8 +11,8 @@ from django.template.base import Lexer, TokenType
 ROOT = Path(__file__).parents[2]
 PACKAGES = ["league", "brackets", "leaguenight"]
 # Commands, the server's settings and the API stay English.
-ENGLISH_FOLDERS = {"management", "migrations"}
-ENGLISH_FILES = {"leaguenight/environment.py", "leaguenight/api.py"}
+ENGLISH_FOLDERS = {"management", "migrations", "api"}
+ENGLISH_FILES = {"leaguenight/environment.py"}
 
 # Each call that shows text, and which of its arguments do, by position and by name.
 SHOWING_CALLS = {

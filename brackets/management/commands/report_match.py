@@ -3,10 +3,7 @@ from typing import Any
 
 from brackets import actions
 from brackets.actions.stages import going_on_notice
-from brackets.engine.play import Entrant, Pairing
 from brackets.models import Bracket
-from league import names
-from league.errors import Refused
 from league.management.base import BY, LeagueCommand, called
 from league.models import writing
 
@@ -30,7 +27,7 @@ class Command(LeagueCommand):
             before = bracket.draw()
             pairing = before.playable(number)
             drawn = options["draw"]
-            winner = None if drawn else _player_called(options["winner"], pairing)
+            winner = None if drawn else pairing.player_called(options["winner"])
             # Naming the same winner again, with no score, loses nothing.
             kept = pairing.score if winner == pairing.winner else ""
             score = kept if options["score"] is None else options["score"]
@@ -44,11 +41,3 @@ class Command(LeagueCommand):
             self.say(f"The champion is now {champion.name if champion else 'undecided'}.")
         if notice := going_on_notice(after):
             self.say(notice)
-
-
-def _player_called(name: str, pairing: Pairing) -> Entrant:
-    for player in pairing.players:
-        if player and names.key(player.name) == names.key(name):
-            return player
-    between = " v ".join(pairing.labels)
-    raise Refused(f"{names.shown(name)} is not in match {pairing.number}, which is {between}.")

@@ -211,16 +211,6 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         _require(_("Give a score to %(names)s."), unscored)
         return typed | scores.places(scored, self.season.lowest_score_wins, typed)
 
-    def _add_up(self, places: dict[int, int], details: dict[int, Details]) -> None:
-        given = {player: own.score for player, own in details.items()}
-        if any(given[player] is None and places[player] != DNF for player in places):
-            return
-        # A stored sum was overruled before, or imported.
-        is_stored = given == {player: own.score for player, own in self.stored.items()}
-        total = sum((score for score in given.values() if score), Decimal(0))
-        if self.season.table_total not in (None, total) and not is_stored:
-            self.odd_total = scoring.plainly(total)
-
     @property
     def total_warning(self) -> str:
         if not self.odd_total or (wanted := self.season.table_total) is None:
@@ -253,7 +243,8 @@ class ResultForm(ChoosesRound, SearchesPlayers):
             raise forms.ValidationError(_("Tap the players, in the order that they finished."))
         details = {row.player.pk: self._details(row) for row in rows}
         places = self._places(rows, details)
-        self._add_up(places, details)
+        total = scores.odd_total(self.season.table_total, places, details, self.stored)
+        self.odd_total = scoring.plainly(total)
         entered = self.cleaned_data
         multiplier = Decimal(1) if entered.get("multiplier") is None else entered["multiplier"]
         occasion = Occasion(multiplier, entered.get("game", ""), entered.get("venue", ""))

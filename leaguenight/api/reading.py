@@ -1,35 +1,36 @@
-"""The read-only JSON API. Whoever asks, it shows only what an outsider's pages show."""
+"""The routes that read. Whoever asks, they show only what an outsider's pages show."""
 
 from collections.abc import Callable
-from datetime import date, datetime
-from decimal import Decimal
+from datetime import date
 from functools import wraps
-from typing import Annotated, Any
+from typing import Any
 
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.utils import translation
-from ninja import Field, NinjaAPI, Schema
-from ninja.openapi.docs import DocsBase
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
 from ninja.pagination import LimitOffsetPagination, paginate
 
-from brackets.engine.play import Pairing, State
+from brackets.engine.play import State
 from brackets.models import Bracket, Entrant
 from league import names, standings
 from league.models import Member, Player, Result, Season, Standing, Table
-from league.scoring import Rules, as_points
+from league.scoring import as_points
 from league.views.caching import any_write, public
+from leaguenight.api.errors import described
+from leaguenight.api.shapes import (
+    BracketDetailOut,
+    BracketOut,
+    MatchOut,
+    PlayerDetailOut,
+    PlayerOut,
+    SeasonOut,
+    StandingOut,
+    TableOut,
+    match_out,
+)
 
-Points = Annotated[Decimal, Field(description="Text with two decimals, so that it stays exact")]
 PARAMETERS = ("limit", "offset", "night", "name", "state")
-
-
-class OwnDocs(DocsBase):
-    """Swagger UI and Redoc need a looser content policy than ours."""
-
-    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
-        return render(request, "api.html", {"schema": api.get_openapi_schema()})
 
 
 class Paging(LimitOffsetPagination):
@@ -43,8 +44,7 @@ def for_anyone(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 
     @wraps(view)
     def shared(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        with translation.override("en"):  # Programs read it.
-            response = cached(request, **kwargs)
+        response = cached(request, **kwargs)
         response["Access-Control-Allow-Origin"] = "*"  # A stream overlay is a page of its own.
         response["Access-Control-Expose-Headers"] = "ETag"
         return response
@@ -71,11 +71,9 @@ def with_preflight(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
     return answer
 
 
-api = NinjaAPI(
-    title="League Night", version="1", urls_namespace="api", docs=OwnDocs(), docs_url="/docs"
-)
-api.add_decorator(for_anyone, mode="view")
-api.add_decorator(with_preflight, mode="view")
+router = Router()
+router.add_decorator(for_anyone, mode="view")
+router.add_decorator(with_preflight, mode="view")
 
 
 def readable(path: str, **options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -83,132 +81,14 @@ def readable(path: str, **options: Any) -> Callable[[Callable[..., Any]], Callab
 
     def register(view: Callable[..., Any]) -> Callable[..., Any]:
         unlisted: dict[str, Any] = options | {"include_in_schema": False}
-        api.api_operation(["HEAD", "OPTIONS"], path, **unlisted)(view)
-        return api.get(path, **options)(view)
+        router.api_operation(["HEAD", "OPTIONS"], path, **unlisted)(view)
+        return router.get(path, openapi_extra=described(404, 422, 503), **options)(view)
 
     return register
 
 
-def _points(hundredths: int | None) -> Decimal | None:
-    return None if hundredths is None else as_points(hundredths)
-
-
 def _season(slug: str) -> Season:
     return get_object_or_404(Season, slug=slug, is_public=True)
-
-
-class SeasonOut(Schema):
-    slug: str
-    name: str
-    is_closed: bool
-    is_demo: bool
-    playoff_size: int
-    rules: Rules
-    keeps_scores: bool
-    lowest_score_wins: bool
-    keeps_knockouts: bool
-    is_one_field: bool
-    table_size: int
-    champions: list[str] = Field(description="The final table's winners: several, if they tied")
-    champion: str | None = Field(description="Their names as one text, or null if there are none")
-
-
-class StandingOut(Schema):
-    rank: int | None
-    player_id: int
-    player: str
-    points: Points
-    tables: int
-    wins: int
-
-
-class SeatOut(Schema):
-    player_id: int
-    player: str = Field(alias="player.name")
-    place: int | None
-    rank_before: int | None
-    change: Points | None
-    payout: Points | None = Field(description="Before a floor or best results cut it to `change`")
-    did_not_finish: bool
-    score: Decimal | None = Field(alias="details.score")
-    knockouts: int | None
-    rebuys: int | None
-
-    @staticmethod
-    def resolve_payout(result: Result) -> Decimal | None:
-        return _points(result.payout)
-
-    @staticmethod
-    def resolve_change(result: Result) -> Decimal | None:
-        return _points(result.change)
-
-
-class TableOut(Schema):
-    id: int
-    played_at: datetime
-    night: date
-    label: str
-    status: str
-    is_final: bool
-    counts: bool
-    ranked: int | None
-    weight: Decimal | None
-    stake: Points | None
-    multiplier: Decimal = Field(alias="occasion.multiplier")
-    game: str
-    venue: str
-    results: list[SeatOut] = Field(alias="seats")
-
-    @staticmethod
-    def resolve_stake(table: Table) -> Decimal | None:
-        return _points(table.stake)
-
-
-class PlayerOut(Schema):
-    id: int
-    name: str
-
-
-class PlayerSeasonOut(StandingOut):
-    season: str
-
-
-class PlayerDetailOut(PlayerOut):
-    seasons: list[PlayerSeasonOut]
-
-
-class BracketOut(Schema):
-    slug: str
-    name: str
-    single: bool
-    third_place: bool
-    reset: bool
-
-
-class EntrantOut(Schema):
-    id: int
-    name: str
-    seed: int
-    withdrawn: bool
-    final_rank: int | None
-
-
-class BracketDetailOut(BracketOut):
-    champion: str | None
-    entrants: list[EntrantOut]
-
-
-class MatchOut(Schema):
-    number: int
-    letter: str
-    round: int
-    round_name: str
-    state: State
-    slots: list[str] = Field(description="Each side's name, or where its player will come from")
-    entrant_ids: list[int | None]
-    winner_id: int | None
-    score: str
-    forfeit: bool
 
 
 def _standings(season: Season) -> list[dict[str, Any]]:
@@ -239,21 +119,6 @@ def _players() -> Any:
         | Q(pk__in=seated.values("player"))
         | Q(pk__in=entered.values("player"))
     )
-
-
-def _match(pairing: Pairing) -> dict[str, Any]:
-    return {
-        "number": pairing.number,
-        "letter": pairing.match.letter,
-        "round": pairing.match.round,
-        "round_name": pairing.match.round_name,
-        "state": pairing.state,
-        "slots": pairing.labels,
-        "entrant_ids": [entrant and entrant.id for entrant in pairing.players],
-        "winner_id": pairing.winner and pairing.winner.id,
-        "score": pairing.score,
-        "forfeit": pairing.forfeit,
-    }
 
 
 @readable("/", include_in_schema=False)
@@ -340,4 +205,4 @@ def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
 @paginate(Paging)
 def matches(request: HttpRequest, slug: str, state: State | None = None) -> Any:
     draw = get_object_or_404(Bracket, slug=slug, is_public=True).draw()
-    return [_match(pairing) for pairing in draw.matches if state in (None, pairing.state)]
+    return [match_out(pairing) for pairing in draw.matches if state in (None, pairing.state)]

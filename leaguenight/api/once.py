@@ -1,0 +1,91 @@
+"""One write by a key: saved once, and given its first answer after that."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from ninja.errors import AuthenticationError
+from ninja.responses import NinjaJSONEncoder
+
+from league.models import writing
+from league.models.writes import settle
+from league.saving.sending import KEEP_RECEIPTS
+from leaguenight.api.errors import Problem, refusals_as
+from leaguenight.keys.actions import digest
+from leaguenight.keys.models import Answer, ApiKey
+
+HEADER = "Idempotency-Key"
+LABEL = "[ -~]{1,255}"
+
+
+def described_header(is_required: bool) -> dict[str, Any]:
+    return {
+        "in": "header",
+        "name": HEADER,
+        "required": is_required,
+        "schema": {"type": "string", "pattern": f"^{LABEL}$"},
+        "description": "New for each write, and the same for its retries. A UUID will do.",
+    }
+
+
+class Call:
+    """A request whose key and body have been checked."""
+
+    def __init__(self, request: HttpRequest, needs_label: bool) -> None:
+        self.key: ApiKey = request.auth  # type: ignore[attr-defined]
+        label = request.headers.get(HEADER)
+        if label is None and needs_label:
+            message = f"Send an {HEADER} header, so that a retry cannot save this twice."
+            raise Problem(400, "idempotency_key_missing", message)
+        if label is not None and not re.fullmatch(LABEL, label):
+            message = f"An {HEADER} has 1 to 255 characters of plain ASCII."
+            raise Problem(400, "idempotency_key_invalid", message)
+        self.label = digest(label) if label else ""
+        # The order of its fields and its spaces are no difference.
+        self.request = digest(json.dumps([request.path, json.loads(request.body)], sort_keys=True))
+
+    @property
+    def token(self) -> UUID:
+        """For a new table, which then knows its retry even after a restore."""
+        return UUID(digest(self.key.digest + self.label + self.request)[:32])
+
+    def _first_answer(self) -> str | None:
+        if not self.label or not (kept := self.key.answers.filter(label=self.label).first()):
+            return None
+        if kept.request != self.request:
+            message = f"This {HEADER} was used for another request. This one was not saved."
+            raise Problem(422, "idempotency_key_reused", message)
+        if not kept.body:
+            message = "This was saved before. Its answer was erased when a player was anonymized."
+            raise Problem(409, "already_saved", message)
+        return kept.body
+
+    def _keep(self, body: str) -> None:
+        Answer.objects.filter(made_at__lt=timezone.now() - KEEP_RECEIPTS).delete()
+        self.key.answers.create(label=self.label, request=self.request, body=body)
+
+    def answer(self, status: int, write: Callable[[], dict[str, Any]]) -> HttpResponse:
+        if first := self._first_answer():  # A retry need not wait for the lock.
+            return _response(status, first, is_repeat=True)
+        with refusals_as(409, "restored"), writing(), refusals_as(422, "refused"):
+            # While this waited, its key may have been revoked, or its twin saved.
+            if not ApiKey.objects.filter(digest=self.key.digest).update(wrote_at=timezone.now()):
+                raise AuthenticationError
+            if first := self._first_answer():
+                return _response(status, first, is_repeat=True)
+            body = json.dumps(write(), cls=NinjaJSONEncoder)
+            settle()  # So that a refusal by the ledger gets its own code.
+            if self.label:
+                self._keep(body)
+        return _response(status, body)
+
+
+def _response(status: int, body: str, is_repeat: bool = False) -> HttpResponse:
+    headers = {"Cache-Control": "no-store"}
+    if is_repeat:
+        headers["Idempotent-Replayed"] = "true"
+    return HttpResponse(body, content_type="application/json", status=status, headers=headers)

@@ -1,0 +1,53 @@
+"""Making, finding and revoking keys."""
+
+import hashlib
+import secrets
+
+from django.utils.translation import gettext as _
+
+from league import names
+from league.errors import Refused
+from league.models import log, writing
+from leaguenight.keys import events
+from leaguenight.keys.models import LONGEST_NAME, ApiKey
+
+MOST_KEYS = 50
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def called(name: str) -> ApiKey | None:
+    wanted = names.key(name)
+    return next((key for key in ApiKey.objects.all() if names.key(key.name) == wanted), None)
+
+
+def with_secret(secret: str) -> ApiKey | None:
+    return ApiKey.objects.filter(digest=digest(secret)).first()
+
+
+def make(name: str, *, by: str) -> str:
+    """Gives the key's secret, which is not stored."""
+    name, secret = names.checked(name), f"ln_{secrets.token_urlsafe(32)}"
+    if len(name) > LONGEST_NAME:
+        message = _("The name “%(start)s…” is longer than %(most)s characters.")
+        raise Refused(message % {"start": name[:30], "most": LONGEST_NAME})
+    with writing():
+        if twin := called(name):
+            message = _("There is already a key called %(name)s. Revoke it, or use another name.")
+            raise Refused(message % {"name": twin})
+        if ApiKey.objects.count() >= MOST_KEYS:
+            message = _("A league can have %(most)s keys. Revoke one first.")
+            raise Refused(message % {"most": MOST_KEYS})
+        key = ApiKey.objects.create(name=name, digest=digest(secret), made_by=by)
+        log(by, events.KEY_MADE(), key, after=key.mention())
+    return secret
+
+
+def revoke(pk: int, *, by: str) -> None:
+    with writing():
+        if not (key := ApiKey.objects.filter(pk=pk).first()):
+            raise Refused(_("That key has already been revoked."))
+        log(by, events.KEY_REVOKED(), key, before=key.mention())
+        key.delete()

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class KeysConfig(AppConfig):
+    name = "leaguenight.keys"
+
+    def ready(self) -> None:
+        from leaguenight.keys import events, signals  # noqa: F401

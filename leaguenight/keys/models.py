@@ -1,0 +1,52 @@
+"""No backup holds these, so a restore cannot bring a revoked key back."""
+
+from django.db import models
+from django.utils import timezone
+
+from league import phrases
+from league.models import Change
+
+LONGEST_NAME = 60
+
+
+class ApiKey(models.Model):
+    """Only its digest is kept. Revoking it deletes it."""
+
+    name = models.CharField(max_length=LONGEST_NAME)
+    digest = models.CharField(max_length=64, unique=True)
+    made_by = models.CharField(max_length=150)
+    made_at = models.DateTimeField(default=timezone.now)
+    wrote_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def mention(self) -> phrases.Fact:
+        return phrases.text(text=self.name)
+
+    @property
+    def maker(self) -> str:
+        """In the reader's language, if it is the command line."""
+        return Change(who=self.made_by).actor
+
+    @property
+    def actor(self) -> str:
+        """What the history calls it. With its space, it is no account's name."""
+        return f"API: {self.name}"
+
+
+class Answer(models.Model):
+    """What a write was answered. It is stored in the same transaction as the write."""
+
+    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="answers", db_index=False)
+    # Digests: of the Idempotency-Key, and of the request's address and body.
+    label = models.CharField(max_length=64)
+    request = models.CharField(max_length=64)
+    body = models.TextField(blank=True)
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("key", "label", name="one_answer")]
