@@ -16,6 +16,7 @@ from league.models import Adjustment, CheckIn, Member, Player, Result, Season, T
 from league.models.table import night_of, this_night
 from leaguenight.club import logos
 from leaguenight.club.actions import identity
+from leaguenight.keys import actions as keys
 from leaguenight.play.actions import codes, phones, playing
 from leaguenight.play.models import Phone, new_secret
 from leaguenight.play.views.access import COOKIE
@@ -139,6 +140,12 @@ def phone_of(name, host):
     phone = phones.let_in(codes.open_night(host, by="A test").code, secret)
     assert phones.take_name(phone, player(name))
     return client
+
+
+def bot(name="Desk bot"):
+    """A program with a new API key. It has no cookie and no CSRF token."""
+    secret = keys.make(name, by="A test")
+    return Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {secret}"})
 
 
 def visit_as(name, host):

@@ -218,6 +218,6 @@ def report_match(request: HttpRequest, slug: str, number: int, sent: MatchIn) ->
         drawn=sent.draw,
     )
     warnings = [_against_the_score(played)]
-    if bracket.opens_with:
+    if pairing.report and pairing.can_be_drawn:  # A correction in a pool or a Swiss round.
         warnings.append(going_on_notice(bracket.draw()))
     return match_out(played) | {"warnings": list(filter(None, warnings))}

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 from league.saving import SavingForm, refusals_on, saving
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
-from league.views.responses import form_page
 from leaguenight.keys import actions
 from leaguenight.keys.models import LONGEST_NAME, ApiKey
 
@@ -38,9 +37,7 @@ def key_list(request: HttpRequest) -> HttpResponse:
     keys = list(ApiKey.objects.all())
     unseen = [key for key in keys if str(key.pk) == request.GET.get("made")]
     context = {"form": form, "keys": keys, "unseen": unseen}
-    if request.method == "POST":
-        return form_page(request, "keys/keys.html", context)
-    return render(request, "keys/keys.html", context)
+    return render(request, "keys/keys.html", context, status=422 if form.errors else 200)
 
 
 @organizer_page

@@ -8,6 +8,7 @@ from brackets.engine.outcomes import Outcome
 from brackets.models import Bracket
 from league.actions import field, helpers, players
 from league.models import Import, Season, Upload
+from leaguenight.keys import actions as keys
 from leaguenight.play.actions import codes, reports
 from tests.factories import (
     AdjustmentFactory,
@@ -65,6 +66,16 @@ FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt"
 PUBLIC += ["house_rules", "manifest", "colours", "logo"]
 ORGANIZER += ["identity"]
 FILES += ["manifest", "colours", "logo"]
+ORGANIZER += ["api_keys", "revoke_key"]
+ONLY_POST += ["revoke_key"]
+_TABLE = {"results": [{"player": name, "place": n} for n, name in enumerate(AWKWARD_NAMES, 1)]}
+# For an API key alone, each with a method, an address and a body. `addresses` leaves them out.
+KEY = {
+    "api:check_in": ("POST", "/api/v1/seasons/spring/check-ins", {"player": "Nia"}),
+    "api:enter_table": ("POST", "/api/v1/seasons/spring/tables", _TABLE),
+    "api:correct_table": ("PUT", "/api/v1/seasons/spring/tables/{table}", _TABLE),
+    "api:report_match": ("PUT", "/api/v1/brackets/cup/matches/2", {"winner": AWKWARD_NAMES[1]}),
+}
 FILES += [name for name in API if name != "api:openapi-view"]
 
 
@@ -109,6 +120,7 @@ def addresses():
     named_league()
     ids["night_reporting"] = opened.pk
     token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
+    ids["revoke_key"] = keys.with_secret(keys.make("<b>Al</b>'s bot", by="olive")).pk
     found = {}
     for name, arguments in routes():
         of_bracket = "bracket" in name or name in ("match", "entrants", "reseed", "api:matches")
@@ -118,7 +130,7 @@ def addresses():
         values |= {"colour": "7a1f3d", "shape": "icon"}
         if name.endswith("receipt"):
             values["token"] = uuid4()
-        if not name.startswith("admin:"):
+        if not name.startswith("admin:") and name not in KEY:
             found[name] = reverse(name, kwargs={key: values[key] for key in arguments})
     return found
 

@@ -1,14 +1,18 @@
+import json
+
 import pytest
 from django.contrib import admin
 from django.test import Client
 
 from brackets.models import Bracket
 from league.models import Revision, Season, Stamp
-from tests.factories import BracketFactory, SeasonFactory, TableFactory, phone_of
+from leaguenight.keys.models import ApiKey
+from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, phone_of
 from tests.helpers import HTMX, changes_nothing, words
 from tests.leaguenight.routes import (
     AWKWARD_NAMES,
     FILES,
+    KEY,
     OF_A_BRACKET,
     OF_A_SEASON,
     ON_THE_WAY_IN,
@@ -33,10 +37,12 @@ def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
     assert sorted(urls) == sorted(listed), "Say who may use each route"
     urls |= with_reports()
     player = phone_of("Dario", Season.objects.get())
+    key = bot()
     revision = Revision.current()
     with changes_nothing():
         for name, url in urls.items():
             allowed = 405 if name in ONLY_POST else 200
+            assert key.get(url).status_code == client.get(url).status_code, name
             if name in of_phones:
                 for visitor in (client, scorekeeper, organizer):
                     answer = (visitor.post if name in ONLY_POST else visitor.get)(url)
@@ -49,13 +55,29 @@ def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
             answers = [visitor.get(url) for visitor in (client, scorekeeper, organizer, player)]
             assert [answer.status_code for answer in answers] == expected, name
             if name not in PUBLIC:
-                for visitor in (client, player):
+                for visitor in (client, player, Client(**key.defaults)):
                     assert visitor.post(url).url.startswith("/organize/sign-in/"), name
             if name in ORGANIZER:
                 assert scorekeeper.post(url).status_code == 403, name
             if name not in FILES:
                 assert "<b>Al" not in answers[2].text, name
     assert Revision.current() == revision
+
+
+def test_only_a_key_writes_through_the_api(urls, client, scorekeeper, organizer):
+    season = Season.objects.get()
+    others = [client, scorekeeper, organizer, phone_of("Dario", season), bot("Revoked")]
+    ApiKey.objects.filter(name="Revoked").delete()
+    key = bot()
+    for name, (method, address, body) in KEY.items():
+        url = address.format(table=season.tables.first().pk)
+        sent = method, url, json.dumps(body)
+        headers = {"Idempotency-Key": name}
+        with changes_nothing():
+            for visitor in others:
+                answer = visitor.generic(*sent, headers=headers)
+                assert (answer.status_code, answer.json()["code"]) == (401, "unauthorized"), name
+        assert key.generic(*sent, headers=headers).status_code in (200, 201), name
 
 
 def test_every_admin_page_is_the_organizers_alone(urls, client, scorekeeper, organizer):

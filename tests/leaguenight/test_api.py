@@ -2,6 +2,7 @@ import pytest
 
 from tests.factories import BracketFactory, TableFactory, player
 from tests.helpers import win
+from tests.leaguenight.routes import KEY
 
 pytestmark = pytest.mark.django_db
 
@@ -36,10 +37,13 @@ def test_a_bracket(client):
     assert (match["round_name"], match["slots"]) == ("Final", ["P1", "P3"])
 
 
-def test_it_is_read_only_and_described(client, organizer):
+def test_every_route_is_described(client, organizer):
     assert organizer.post("/api/v1/seasons").status_code == 405
     paths = get(client, "openapi.json")["paths"]
-    assert {method for methods in paths.values() for method in methods} == {"get"}
+    routes = [(method, route) for methods in paths.values() for method, route in methods.items()]
+    assert {method for method, route in routes if "security" not in route} == {"get"}
+    keyed = {route["operationId"] for _method, route in routes if "security" in route}
+    assert keyed == {name.replace("api:", "leaguenight_api_") for name in KEY}
     assert all(path in client.get("/api/v1/docs").text for path in paths)
 
 
@@ -65,6 +69,3 @@ def test_head_is_a_get_without_its_body(client, season):
     unchanged = client.head(url, headers={"If-None-Match": head["ETag"]})
     assert (unchanged.status_code, unchanged["Access-Control-Allow-Origin"]) == (304, "*")
     assert client.post(url).status_code == 405
-    assert all(
-        list(methods) == ["get"] for methods in get(client, "openapi.json")["paths"].values()
-    )

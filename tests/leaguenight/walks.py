@@ -204,6 +204,8 @@ DESK = [
     Walk("helpers", ["Make an organizer"], first=ScorekeeperFactory),
     Walk("helpers", ["Remove"], first=ScorekeeperFactory),
     Walk("helpers", ["Cancel"]),
+    Walk("api_keys", ["Make a key"], {"name": "Desk bot"}, {"name": "Door bot"}, adds=True),
+    Walk("revoke_key", ["Revoke"], page="api_keys"),
     Walk(
         "join",
         ["Make my account"],
