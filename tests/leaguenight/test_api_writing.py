@@ -167,8 +167,6 @@ def test_what_a_scorekeeper_may_not_do_a_key_may_not(key, season):
     route = f"PUT seasons/spring/tables/{final.pk}"
     said = refused(422, "refused", key, route, order("Nia Bram Cleo Dario"))
     assert "Only an organizer" in said["message"]
-    Table.objects.update(from_bracket=True)
-    refused(409, "table_locked", key, route, order())
     season.is_closed = True
     season.save()
     refused(409, "season_closed", key, TABLES, order())
@@ -230,6 +228,15 @@ def test_a_match_is_reported_and_corrected(key):
     assert bracket.draw().match(3).labels == ["P4", "P2"]
     refused(409, "stale", key, FIRST_MATCH, {"winner": "P1", "version": first["version"]})
     refused(409, "stale", key, "PUT brackets/cup/matches/3", {"winner": "P1", "version": "1:2:0:"})
+
+
+def test_a_bracket_that_counts_gets_its_result_which_no_key_edits(key, season, tmp_path):
+    (entrants := tmp_path / "names.txt").write_text("\n".join(FOUR.split()))
+    command("create_bracket", "cup", "--entrants", entrants, "--single", "--counts-in", "spring")
+    for number, winner in enumerate(["Ada", "Bram", "Bram"], 1):
+        saved(key, f"PUT brackets/cup/matches/{number}", {"winner": winner})
+    assert next(iter(totals(season))) == "Bram"
+    refused(409, "table_locked", key, f"PUT seasons/spring/tables/{season.tables.get().pk}", order())
 
 
 def test_a_draw(key, tmp_path):
