@@ -236,7 +236,9 @@ def test_a_bracket_that_counts_gets_its_result_which_no_key_edits(key, season, t
     for number, winner in enumerate(["Ada", "Bram", "Bram"], 1):
         saved(key, f"PUT brackets/cup/matches/{number}", {"winner": winner})
     assert next(iter(totals(season))) == "Bram"
-    refused(409, "table_locked", key, f"PUT seasons/spring/tables/{season.tables.get().pk}", order())
+    refused(
+        409, "table_locked", key, f"PUT seasons/spring/tables/{season.tables.get().pk}", order()
+    )
 
 
 def test_a_draw(key, tmp_path):
