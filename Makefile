@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 RELEASED := c19aae3
 
-.PHONY: run install install-dev test lint bench
+.PHONY: run install install-dev test lint bench messages
 
 run: install
 	$(BIN)/python manage.py serve --demo
@@ -25,10 +25,13 @@ node_modules/installed: package.json
 	npm install --no-audit --no-fund --no-package-lock
 	touch $@
 
-test lint bench: install-dev
+test lint bench messages: install-dev
 
 test:
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+messages:
+	$(BIN)/python -m tests.catalogs
 
 bench: install
 	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .bench 'openskill>=6,<7'

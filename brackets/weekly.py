@@ -3,12 +3,12 @@
 from functools import cached_property
 
 from django.urls import reverse
-from django.utils import dateformat
+from django.utils import dateformat, translation
 from django.utils.translation import gettext as _
 
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket, Entrant
-from league import names, standings
+from league import languages, names, standings
 from league.actions.nights import Night
 from league.models.moments import night_of
 from league.scoring import MOST_SEATS
@@ -59,9 +59,10 @@ class BracketNight:
         return not (self.night.running or since.exists())
 
     def name(self) -> str:
-        # Translators: Django's date format, in the name of a night's bracket.
-        day = dateformat.format(self.night.date, _("j F"))
-        name = _("%(season)s, %(day)s") % {"season": self.season.name[:70], "day": day}
+        """It is stored, so it does not depend on who starts the bracket."""
+        with translation.override(languages.of_the_league()):
+            day = dateformat.format(self.night.date, _("j F"))
+            name = _("%(season)s, %(day)s") % {"season": self.season.name[:70], "day": day}
         return f"{name} ({len(self.brackets) + 1})" if self.brackets else name
 
     def seeds(self) -> list[str]:

@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 from django.utils import translation as catalogue
+from django.utils.formats import get_format
 
 from league import translation
 
@@ -12,5 +13,5 @@ class LeagueConfig(AppConfig):
         from league import events, signals  # noqa: F401
         from league.management.upgrade import complete_ledgers
 
-        translation.use(catalogue)
+        translation.use(catalogue, get_format)
         post_migrate.connect(complete_ledgers, sender=self)

@@ -76,5 +76,5 @@ def line_chart(
         return "".join(f"M{' '.join(run)}h0" for run in runs if run)
 
     series = [Series(name, path(thinned(line))) for name, line in lines.items()]
-    gridlines = [(height(tick), f"{tick:,}".replace("-", "−")) for tick in ticks]
+    gridlines = [(height(tick), thousands(tick).replace("-", "−")) for tick in ticks]
     return Chart(series, gridlines, nights[0], nights[-1])

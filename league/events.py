@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
 
+from league.translation import thousands
 from league import names
 from league.phrases import Fact, Phrase, phrase, read
 
@@ -77,7 +78,7 @@ none_of_them = Phrase("none_of_them", gettext_noop("None of them"))
 @phrase("tables_of_file")
 def tables_of_file(count: int) -> str:
     said = ngettext("%(count)s table from that file", "%(count)s tables from that file", count)
-    return said % {"count": f"{count:,}"}
+    return said % {"count": thousands(count)}
 
 
 @phrase("import_counts")
@@ -89,7 +90,7 @@ def import_counts(tables: int, players: int, adjustments: int) -> str:
     if adjustments:
         said = ngettext("%(count)s adjustment", "%(count)s adjustments", adjustments)
         counts.append((said, adjustments))
-    return names.listed(said % {"count": f"{count:,}"} for said, count in counts)
+    return names.listed(said % {"count": thousands(count)} for said, count in counts)
 
 
 @phrase("import_filled")
@@ -106,7 +107,7 @@ def import_filled(tables: int, fields: list[str]) -> str:
         "%(what)s at %(count)s earlier table", "%(what)s at %(count)s earlier tables", tables
     )
     what = names.listed(label for name, label in labels.items() if name in fields)
-    return said % {"what": what, "count": f"{tables:,}"}
+    return said % {"what": what, "count": thousands(tables)}
 
 
 @phrase("import_taken")
@@ -114,7 +115,7 @@ def import_taken(tables: int) -> str:
     said = ngettext(
         "the file's version of %(count)s table", "the file's version of %(count)s tables", tables
     )
-    return said % {"count": f"{tables:,}"}
+    return said % {"count": thousands(tables)}
 
 
 import_took = Phrase("import_took", gettext_noop("Took %(taken)s"))

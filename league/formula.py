@@ -16,6 +16,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from league.translation import decimals
 from league.errors import Refused
 from league.translation import gettext as _
 
@@ -265,4 +266,6 @@ def written(text: str, values: Values | None = None) -> str:
 
     spaced = ast.unparse(_parsed(_plainly_spelled(text) or "0"))
     with_values = re.sub(r"\w+", filled, spaced)
+    if "," in decimals(0.5):  # As a spreadsheet has it: max(0,5; score).
+        with_values = decimals(with_values.replace(",", ";"))
     return re.sub(r"\*\*|[<>=!]=|[-*/]", lambda sign: ON_PAPER[sign[0]], with_values)

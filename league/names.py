@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from league.translation import thousands
 from league.errors import Refused
 from league.translation import gettext as _
 from league.translation import ngettext, pgettext
@@ -76,7 +77,7 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     words = [str(item) for item in items]
     if len(words) > most:
         count = len(words) - most + 1
-        more = ngettext("%(count)s more", "%(count)s more", count) % {"count": f"{count:,}"}
+        more = ngettext("%(count)s more", "%(count)s more", count) % {"count": thousands(count)}
         words = [*words[: most - 1], more]
     if len(words) < 2:
         return "".join(words)

@@ -1,5 +1,6 @@
 """Marks text for translation in the rules, which are free of Django. The app plugs Django's in."""
 
+from collections.abc import Callable
 from gettext import NullTranslations
 from typing import Protocol
 
@@ -11,11 +12,13 @@ class Catalogue(Protocol):
 
 
 _catalogue: Catalogue = NullTranslations()
+_ENGLISH_MARKS = {"DECIMAL_SEPARATOR": ".", "THOUSAND_SEPARATOR": ","}
+_mark: Callable[[str], str] = _ENGLISH_MARKS.__getitem__
 
 
-def use(catalogue: Catalogue) -> None:
-    global _catalogue
-    _catalogue = catalogue
+def use(catalogue: Catalogue, mark: Callable[[str], str] = _mark) -> None:
+    global _catalogue, _mark
+    _catalogue, _mark = catalogue, mark
 
 
 def gettext(message: str) -> str:
@@ -33,3 +36,15 @@ def pgettext(context: str, message: str) -> str:
 def gettext_noop(message: str) -> str:
     """Marks a constant. Pass it through `gettext` where it is shown."""
     return message
+
+
+def thousands(number: float) -> str:
+    """1,500 as the reader writes it."""
+    groups = f"{number:,}".split(",")
+    return _mark("THOUSAND_SEPARATOR").join(map(decimals, groups))
+
+
+def decimals(number: object) -> str:
+    """3.75 as the reader writes it. Only for showing: what is stored or read back has a point."""
+    text = str(number)
+    return text.replace(".", _mark("DECIMAL_SEPARATOR")) if "." in text else text

@@ -12,10 +12,13 @@ from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple
 
+from django.conf import settings
+from django.utils import translation
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 
+from league.views.language import asked_for
 from leaguenight import chores, lanes, wsgi
 from leaguenight.api.errors import in_json, is_for_api
 from leaguenight.middleware import LARGEST_BODY, too_large
@@ -135,7 +138,8 @@ async def application(scope: Scope, protocol: HTTPProtocol) -> None:
     environ = _environ(scope)
     try:
         if scope.method not in lanes.READS:
-            with SpooledTemporaryFile(IN_MEMORY) as body:
+            language = asked_for(environ) or settings.LANGUAGE_CODE
+            with translation.override(language), SpooledTemporaryFile(IN_MEMORY) as body:
                 await _receive(environ, protocol, body)
                 answer = await _answer(environ)
         else:

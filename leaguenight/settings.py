@@ -21,6 +21,7 @@ LANGUAGES = [
     ("pt-br", "Português (Brasil)"),
     ("ja", "日本語"),
 ]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 
 INSTALLED_APPS = [
     "leaguenight",
@@ -45,6 +46,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "leaguenight.api.errors.errors_in_json",
+    "league.views.language.ChoosesLanguage",
     "leaguenight.middleware.refuse_strange_requests",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from league.translation import thousands
 from brackets.engine.order import drop, seed_order
 from league.errors import Refused
 from league.translation import gettext as _
@@ -174,7 +175,7 @@ def build(entrants: int, format: Format = Format(), after: int = 0) -> tuple[Mat
     """
     if not 2 <= entrants <= MOST_ENTRANTS:
         message = _("A bracket takes 2 to %(most)s entrants, and this has %(count)s.")
-        raise Refused(message % {"most": f"{MOST_ENTRANTS:,}", "count": f"{entrants:,}"})
+        raise Refused(message % {"most": thousands(MOST_ENTRANTS), "count": thousands(entrants)})
     if format.third_place and not (format.single and entrants >= 4):
         raise Refused(
             _("A match for third place needs single elimination, and at least 4 entrants.")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.utils.translation import gettext as _
 
+from league.translation import decimals
 from league import ledger, scoring
 from league.actions.import_filling import occasion_of
 from league.actions.import_keys import name_key, table_key
@@ -128,14 +129,14 @@ class Sides(NamedTuple):
 def _texts(
     moment: datetime, occasion: Occasion, seats: Iterable[tuple[int, str, Details]]
 ) -> list[str]:
-    times = f"×{scoring.plainly(occasion.multiplier)}" if occasion.multiplier != 1 else ""
+    times = f"×{decimals(scoring.plainly(occasion.multiplier))}" if occasion.multiplier != 1 else ""
     texts = [" · ".join(filter(None, [when(moment), occasion.game, occasion.venue, times]))]
     labels = "%(value)s", _("knockouts %(value)s"), _("rebuys %(value)s")
     ordered = sorted(seats, key=lambda seat: seat[:2])
     places = scoring.finishes([order for order, _name, _details in ordered])
     for place, (order, name, details) in zip(places, ordered, strict=True):
         told = [
-            label % {"value": scoring.plainly(Decimal(value))}
+            label % {"value": decimals(scoring.plainly(Decimal(value)))}
             for label, value in zip(labels, details, strict=True)
             if value is not None
         ]

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from league.translation import thousands
 from league import formula, ledger, names, scoring, standings, systems
 from league.actions import (
     import_changes,
@@ -192,7 +193,7 @@ class Plan:
                 "A player is at a table twice, %(count)s time",
                 "A player is at a table twice, %(count)s times",
                 repeats,
-            ) % {"count": f"{repeats:,}"}
+            ) % {"count": thousands(repeats)}
             found.append(Remedy(trouble, _("keep each one's best finish"), "reentries", 1))
         if any(problem.kind == "as_new" for problem in self.problems):
             if self.changes and not self.taken:
@@ -209,11 +210,11 @@ class Plan:
                     "%(count)s table has %(seats)s seats",
                     "%(count)s tables have %(seats)s seats",
                     count,
-                ) % {"count": f"{count:,}", "seats": seats}
+                ) % {"count": thousands(count), "seats": seats}
                 cure = _("allow %(seats)s") % {"seats": seats}
                 found.append(Remedy(self._with_doubt(trouble, seats), cure, rule, seats))
         if fields := [seats for seats in sizes.elements() if most < seats <= MOST_SEATS]:
-            values = {"count": f"{len(fields):,}", "seats": max(fields)}
+            values = {"count": thousands(len(fields)), "seats": max(fields)}
             trouble = ngettext(
                 "%(count)s table has %(seats)s seats. If it is one field, and not several tables",
                 "%(count)s tables have up to %(seats)s seats. "

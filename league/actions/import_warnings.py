@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from league.translation import decimals
+from league.translation import thousands
 from league import scoring, systems
 from league.models import Result, Table, when
 from league.models.table import is_ahead
@@ -29,7 +31,7 @@ def _future_dates(plan: "Plan") -> Iterator[str]:
             "%(count)s dates are in the future. The first is %(when)s, in row %(row)s. "
             "Check their years and months.",
             len(ahead),
-        ) % {"count": f"{len(ahead):,}", "when": when(moment), "row": row}
+        ) % {"count": thousands(len(ahead)), "when": when(moment), "row": row}
 
 
 def _missed_totals(plan: "Plan") -> Iterator[str]:
@@ -50,10 +52,10 @@ def _missed_totals(plan: "Plan") -> Iterator[str]:
             "The first starts in row %(row)s, and has %(sum)s.",
             len(missed),
         ) % {
-            "count": f"{len(missed):,}",
-            "total": scoring.plainly(total),
+            "count": thousands(len(missed)),
+            "total": decimals(scoring.plainly(total)),
             "row": row,
-            "sum": scoring.plainly(found),
+            "sum": decimals(scoring.plainly(found)),
         }
 
 
@@ -65,7 +67,7 @@ def _unread_cells(plan: "Plan") -> Iterator[str]:
             "%(count)s cell is left out, in row %(row)s: %(cause)s",
             "%(count)s cells are left out. The first is in row %(row)s: %(cause)s",
             len(unread),
-        ) % {"count": f"{len(unread):,}", "row": first.row, "cause": first.text}
+        ) % {"count": thousands(len(unread)), "row": first.row, "cause": first.text}
     if plan.sheet.doubtful_score:
         message = _(
             "Scores such as %(score)s were read with a decimal point. "
@@ -83,7 +85,7 @@ def _differences(plan: "Plan") -> Iterator[str]:
             "row %(row)s. Those here are kept: correct them on their own pages, "
             "or take the file's version.",
             len(rows),
-        ) % {"count": f"{len(rows):,}", "row": min(rows)}
+        ) % {"count": thousands(len(rows)), "row": min(rows)}
 
 
 def _earlier_without_scores(plan: "Plan") -> Iterator[str]:
@@ -98,7 +100,7 @@ def _earlier_without_scores(plan: "Plan") -> Iterator[str]:
             "%(count)s earlier table lacks the scores that the formula needs, and does not count.",
             "%(count)s earlier tables lack the scores that the formula needs, and do not count.",
             len(lacking),
-        ) % {"count": f"{len(lacking):,}"}
+        ) % {"count": thousands(len(lacking))}
 
 
 def _idle_rules(plan: "Plan") -> Iterator[str]:

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from league.translation import decimals
 from league import formula as formulas
 from league import names, own_points, phrases, scoring, stamps, systems
 from league.errors import Refused
@@ -288,11 +289,12 @@ def _plain(season: Season, rule: str) -> Any:
 
 
 def _stakes_words(rules: dict[str, Any]) -> list[str]:
+    shown = {name: decimals(value) for name, value in rules.items()}
     return [
-        gettext("%(points_per_seat)s points a seat") % rules,
+        gettext("%(points_per_seat)s points a seat") % shown,
         gettext("%(min_seats)s to %(max_seats)s seats") % rules,
-        gettext("opening share %(opening_share)s%%") % rules,
-        gettext("minimum share %(minimum_share)s%%") % rules,
+        gettext("opening share %(opening_share)s%%") % shown,
+        gettext("minimum share %(minimum_share)s%%") % shown,
         gettext("a floor at zero") if rules["floor_at_zero"] else gettext("no floor at zero"),
     ]
 

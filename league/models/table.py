@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from league.translation import decimals
 from league import phrases, scoring, stamps
 from league.models.base import Stored, StoredQuerySet
 from league.models.moments import MORNING as MORNING
@@ -205,7 +206,7 @@ def _table_title(label: phrases.Fact, is_final: bool) -> str:
     typed = phrases.read(label)
     if is_final:
         return gettext("Final table")
-    if "table" in typed.lower():
+    if any(word in typed.lower() for word in ("table", gettext("Table").lower())):
         return typed
     return gettext("Table %(number)s") % {"number": typed} if typed else gettext("Table")
 
@@ -230,7 +231,7 @@ def _seat_in_full(seat: dict[str, Any]) -> str:
         "rebuys": gettext("rebuys %(rebuys)s"),
     }
     words = _seat_words(phrases.read(seat["player"]), seat["place"])
-    details = ", ".join(labels[name] % seat for name in labels if name in seat)
+    details = ", ".join(labels[name] % {name: decimals(seat[name])} for name in labels if name in seat)
     return f"{words} ({details})" if details else words
 
 
@@ -250,10 +251,10 @@ def _table_state(
 ) -> str:
     table = ", ".join(map(phrases.read, [_table_of(title=title, when=when), *(where or [])]))
     if multiplier != "1":
-        table += f" ×{multiplier}"
+        table += f" ×{decimals(multiplier)}"
     states = {"open": gettext("open"), "finished": gettext("finished"), "void": gettext("void")}
-    players = ", ".join(map(_seat_in_full, seats))
-    return f"{table}, {phrases.read(season)}, {states[status]}: {players or gettext('nobody')}"
+    players = ", ".join(map(_seat_in_full, seats)) or gettext("nobody")
+    return f"{table}, {phrases.read(season)}, {states[status]}: {players}"
 
 
 class Result(Stored):

@@ -2,6 +2,7 @@
 
 import re
 
+from league.translation import thousands
 from league import names
 from league.errors import Refused
 from league.sheets import cells, grid, headers, kinds
@@ -71,7 +72,7 @@ def _without_header(rows: grid.Rows) -> list[str]:
 def _names(rows: grid.Rows) -> list[str]:
     if grid.height(rows) > MAX_LINES:
         message = _("The list has more than the limit of %(most)s lines.")
-        raise Refused(message % {"most": f"{MAX_LINES:,}"})
+        raise Refused(message % {"most": thousands(MAX_LINES)})
     found = _under_header(rows)
     if found is None:
         found = _without_header(rows)

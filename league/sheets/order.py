@@ -10,6 +10,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from league.translation import thousands
 from league import scoring
 from league.sheets import cells, extras
 from league.sheets.cells import quoted
@@ -122,8 +123,8 @@ class _Clashes(NamedTuple):
             "row": ahead.row,
             "ahead": quoted(ahead.name),
             "behind": quoted(behind.name),
-            "count": f"{len(self.found):,}",
-            "tables": f"{self.compared:,}",
+            "count": thousands(len(self.found)),
+            "tables": thousands(self.compared),
         }
 
 
@@ -240,7 +241,7 @@ def _check_ties(tables: list[_Evidence], options: Options, can_show_ties: bool) 
         "in row %(row)s.",
         len(ties),
     )
-    return [message % {**seen, "count": f"{len(ties):,}"}]
+    return [message % {**seen, "count": thousands(len(ties))}]
 
 
 def _with_ties_settled(seats: Seats, table: _Evidence, options: Options) -> Seats:

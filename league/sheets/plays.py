@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from league.translation import thousands
 from league import formula, names, scoring
 from league.errors import Refused
 from league.sheets import bgstats, cells, questions
@@ -101,7 +102,7 @@ def games(plays: Sequence[Play]) -> dict[str, int]:
 
 
 def _counted(counts: dict[str, int]) -> str:
-    return names.listed(f"{name} ({count:,})" for name, count in counts.items())
+    return names.listed(f"{name} ({thousands(count)})" for name, count in counts.items())
 
 
 def _of_games(plays: Sequence[Play], wanted: Sequence[str]) -> list[Play]:
@@ -193,7 +194,7 @@ def _notes(plays: list[Play], odd: list[Play], by_scores: bool) -> Iterator[str]
     ):
         if found:
             first = _("The first is %(game)s on %(date)s, in row %(row)s.") % _where(found[0])
-            yield f"{message % {'count': f'{len(found):,}'}} {first}"
+            yield f"{message % {'count': thousands(len(found))}} {first}"
     ids = defaultdict(set)
     for player in {player.id: player for play in plays for player in play.players}.values():
         ids[names.key(player.called)].add(player.id)

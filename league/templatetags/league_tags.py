@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from league.translation import decimals
 from league import names, standings
 from league.models import Result, Table, when
 from league.scoring import as_points, plainly
@@ -24,7 +25,7 @@ register.filter("is_draw", standings.is_draw)
 
 @register.filter
 def points(hundredths: int | None) -> str:
-    return "" if hundredths is None else f"{as_points(hundredths)}".replace("-", "−")
+    return "" if hundredths is None else decimals(as_points(hundredths)).replace("-", "−")
 
 
 @register.filter
@@ -34,7 +35,7 @@ def signed(hundredths: int | None) -> str:
 
 @register.filter
 def number(value: Decimal) -> str:
-    return plainly(value).replace("-", "−")
+    return decimals(plainly(value)).replace("-", "−")
 
 
 @register.filter
@@ -82,7 +83,7 @@ def tone(change: int | None) -> str:
 
 @register.filter
 def percent(share: Decimal) -> str:
-    return f"{Decimal(share).normalize():f}%"
+    return decimals(f"{Decimal(share).normalize():f}%")
 
 
 @register.filter

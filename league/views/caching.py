@@ -22,6 +22,7 @@ from django.views.decorators.http import require_safe
 from league import stamps
 from league.models import Stamp, reading
 from league.models.table import this_night
+from league.views import language
 from league.views.responses import is_htmx
 
 MOST_BYTES = 8_000_000
@@ -93,7 +94,9 @@ def _keep_only(request: HttpRequest, parameters: Collection[str]) -> None:
 
 
 def _version(request: HttpRequest, shown: list[str]) -> str:
-    found = shown, Stamp.read(shown), this_night(), get_language(), request.user.pk
+    values = Stamp.read(shown)
+    language.settle(request, dict(values).get(stamps.EVERYTHING, ""))
+    found = shown, values, this_night(), get_language(), request.user.pk
     return hashlib.sha256(repr(found).encode()).hexdigest()[:20]
 
 
@@ -113,6 +116,7 @@ def public(*shows: Shows, reads: Collection[str] = ()) -> Callable[[View], View]
     """A page that anyone may open. It sees no query parameter but those that it `reads`."""
 
     def decorate(view: View) -> View:
+        @language.settles_itself
         @wraps(view)
         @require_safe
         def cached(request: HttpRequest, **route: Any) -> HttpResponse:

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from league.views import language
 from leaguenight.club.models import Club
 
 
@@ -24,6 +25,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    language.settle(request)  # There may have been no view.
     message = _("The address may be mistyped, or the page may not be public.")
     return explain(_("There is no such page"), message, 404)
 

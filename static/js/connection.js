@@ -62,7 +62,7 @@
         lastHeard = new Date();
         aboutPolling = heldPolls.has(xhr) ? texts.paused : "";
       } else {
-        const time = lastHeard.toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+        const time = lastHeard.toLocaleTimeString(document.documentElement.lang, { hour: "2-digit", minute: "2-digit" });
         aboutPolling = texts.outOfDate.replace("{time}", time);
       }
       show();

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from league.translation import thousands
 from league import events, names, phrases
 from league.actions import (
     import_memory,
@@ -208,7 +209,7 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     if not (source := Import.objects.filter(pk=pk).first()):
         raise Gone(_("That import has already been undone."), back)
     count = source.table_set.count()
-    values = {"file": source, "season": source.season, "count": f"{count:,}"}
+    values = {"file": source, "season": source.season, "count": thousands(count)}
     lead = ngettext(
         "Its %(count)s table leaves %(season)s, with any corrections made to it since. "
         "Players and rules that came only with the file go too.",

@@ -73,6 +73,10 @@ class Club(Stored):
     def current(cls) -> "Club":
         return cls.objects.filter(pk=1).first() or cls(pk=1)
 
+    @classmethod
+    def stored_language(cls) -> str | None:
+        return cls.objects.filter(pk=1).values_list("language", flat=True).first()
+
     def state(self) -> phrases.Fact:
         return phrases.text(text=str(self))
 

@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseClientRefresh, retarget
 
 from league import stamps
 from league.models import Stamp, reading
+from league.views import language
 from league.views.responses import is_htmx
 from leaguenight.play.actions.phones import Visit, visit_of
 from leaguenight.play.views import joining, whereabouts
@@ -44,7 +45,7 @@ def _digest(*values: object) -> str:
     return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
 
 
-def _look(visit: Visit) -> tuple[MyNight, Version]:
+def _look(request: HttpRequest, visit: Visit) -> tuple[MyNight, Version]:
     player, season = visit.player.pk, visit.night.season
     own = [
         stamps.EVERYTHING,
@@ -55,6 +56,7 @@ def _look(visit: Visit) -> tuple[MyNight, Version]:
     of_rank = [stamps.rank(player), stamps.past(season.slug)] if season and season.is_public else []
     of_points = [stamps.season(season.slug)] if season else []
     found = dict(Stamp.read([*OF_THE_ROOM, *own, *of_rank, *of_points]))
+    language.settle(request, found.get(stamps.EVERYTHING, ""))
     room, points = (_digest(*map(found.get, names)) for names in (OF_THE_ROOM, of_points))
     where = whereabouts.of(player, visit.night, room, points)
     rest = _digest(player, visit.night.pk, get_language(), where, *map(found.get, own))
@@ -62,7 +64,7 @@ def _look(visit: Visit) -> tuple[MyNight, Version]:
 
 
 def _answer(request: HttpRequest, visit: Visit) -> HttpResponse:
-    mine, version = _look(visit)
+    mine, version = _look(request, visit)
     request.META["PART_ETAG"] = version.etag
     context = {"visit": visit, "mine": mine, "season": mine.season, "trigger": TRIGGER}
     if not is_htmx(request):
@@ -79,6 +81,7 @@ def _answer(request: HttpRequest, visit: Visit) -> HttpResponse:
     return response
 
 
+@language.settles_itself
 @never_cache
 @require_safe
 def play(request: HttpRequest) -> HttpResponseBase:
@@ -90,4 +93,5 @@ def play(request: HttpRequest) -> HttpResponseBase:
             return HttpResponseClientRefresh()  # It has come in or gone out since it was drawn.
         if visit:
             return _answer(request, visit)
+    language.settle(request)
     return joining.outside(request, phone)
