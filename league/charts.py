@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TypeVar
 
+from league.translation import thousands
+
 MOST_POINTS = 120
 TOP, BOTTOM = 6, 88
 

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
 
-from league.translation import thousands
 from league import names
 from league.phrases import Fact, Phrase, phrase, read
+from league.translation import thousands
 
 SEASON_STARTED = Phrase("season.started", gettext_noop("Started a season"))
 SEASON_ADDED = Phrase("season.added", gettext_noop("Added a season"))

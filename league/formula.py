@@ -16,8 +16,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from league.translation import decimals
 from league.errors import Refused
+from league.translation import decimals
 from league.translation import gettext as _
 
 LONGEST = 300

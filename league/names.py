@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from league.translation import thousands
 from league.errors import Refused
 from league.translation import gettext as _
-from league.translation import ngettext, pgettext
+from league.translation import ngettext, pgettext, thousands
 
 MAX_LENGTH = 200
 

@@ -13,8 +13,8 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple
 
 from django.conf import settings
-from django.utils import translation
 from django.http import HttpResponse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 

@@ -5,11 +5,10 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from league.translation import thousands
 from brackets.engine.order import drop, seed_order
 from league.errors import Refused
 from league.translation import gettext as _
-from league.translation import gettext_noop
+from league.translation import gettext_noop, thousands
 
 MOST_ENTRANTS = 4096
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from league.translation import decimals
 from league import ledger, scoring
 from league.actions.import_filling import occasion_of
 from league.actions.import_keys import name_key, table_key
@@ -21,6 +20,7 @@ from league.models.moments import has_a_time
 from league.models.table import Occasion
 from league.scoring import DNF, Details
 from league.sheets.tables import SheetTable
+from league.translation import decimals
 
 MOST_SHOWN = 20
 SEAT_FIELDS = ("place", "did_not_finish", *Details._fields)
@@ -140,7 +140,7 @@ def _texts(
             for label, value in zip(labels, details, strict=True)
             if value is not None
         ]
-        text = f"{_('DNF')} {name}" if order == DNF else f"{place}. {name}"
+        text = _("DNF") + f" {name}" if order == DNF else f"{place}. {name}"
         texts.append(f"{text} ({', '.join(told)})" if told else text)
     return texts
 

@@ -13,7 +13,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league.translation import thousands
 from league import formula, ledger, names, scoring, standings, systems
 from league.actions import (
     import_changes,
@@ -34,6 +33,7 @@ from league.scoring import FEWEST_SEATS, MOST_SEATS
 from league.sheets import numbers
 from league.sheets.layout import Shape
 from league.sheets.tables import Problem, Sheet, SheetAdjustment, SheetTable
+from league.translation import thousands
 
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_NO |= {"false": False, "no": False, "off": False, "0": False}

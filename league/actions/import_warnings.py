@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league.translation import decimals
-from league.translation import thousands
 from league import scoring, systems
 from league.models import Result, Table, when
 from league.models.table import is_ahead
 from league.sheets.tables import SheetAdjustment, SheetTable
+from league.translation import decimals, thousands
 
 if TYPE_CHECKING:
     from league.actions.import_plan import Plan

@@ -6,16 +6,16 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league.translation import decimals
 from league import formula as formulas
 from league import names, own_points, phrases, scoring, stamps, systems
 from league.errors import Refused
 from league.models.base import Stored
 from league.models.player import Player
-from league.models.reporting import OF_PHONES, phone_words, reporting_field
+from league.models.reporting import OF_PHONES, reporting_field
+from league.models.season_words import season_state
 from league.scoring import FEWEST_SEATS, MOST_SEATS, Rules
 
 if TYPE_CHECKING:
@@ -270,7 +270,7 @@ class Season(Stored):
         return problem % {"season": self, "seats": seats, **limits}
 
     def state(self) -> phrases.Fact:
-        return _season_state(
+        return season_state(
             season=self.mention(),
             slug=phrases.text(text=self.slug),
             is_public=self.is_public,
@@ -286,63 +286,6 @@ def _plain(season: Season, rule: str) -> Any:
     if rule == "table_total":
         return scoring.plainly(value)
     return f"{Decimal(value):.2f}" if isinstance(getattr(Rules, rule), Decimal) else value
-
-
-def _stakes_words(rules: dict[str, Any]) -> list[str]:
-    shown = {name: decimals(value) for name, value in rules.items()}
-    return [
-        gettext("%(points_per_seat)s points a seat") % shown,
-        gettext("%(min_seats)s to %(max_seats)s seats") % rules,
-        gettext("opening share %(opening_share)s%%") % shown,
-        gettext("minimum share %(minimum_share)s%%") % shown,
-        gettext("a floor at zero") if rules["floor_at_zero"] else gettext("no floor at zero"),
-    ]
-
-
-def _own_words(rules: dict[str, Any]) -> list[str]:
-    words = [gettext("its own points"), gettext("%(min_seats)s to %(max_seats)s seats") % rules]
-    if rules["place_points"]:
-        words.append(gettext("points by place %(place_points)s") % rules)
-    if rules["formula"]:
-        words.append(gettext("formula %(formula)s") % rules)
-    if rules["best_results"]:
-        words.append(gettext("best results: %(best_results)s") % rules)
-    is_shared = rules["ties"] == "share"
-    return [*words, gettext("ties share") if is_shared else gettext("ties get the best place")]
-
-
-def _habit_words(habits: dict[str, Any]) -> list[str]:
-    words = {
-        "keeps_scores": gettext("scores kept"),
-        "lowest_score_wins": gettext("the lowest score wins"),
-        "keeps_knockouts": gettext("knockouts and rebuys kept"),
-        "is_one_field": gettext("one field at tables of %s") % habits.get("table_size"),
-    }
-    return [words[habit] for habit in words if habits.get(habit)] + phone_words(habits)
-
-
-@phrases.phrase("season")
-def _season_state(
-    season: phrases.Fact,
-    slug: phrases.Fact,
-    is_public: bool,
-    is_closed: bool,
-    playoff_size: int,
-    rules: dict[str, Any],
-    habits: dict[str, Any] | None = None,
-) -> str:
-    settings = [
-        gettext("public") if is_public else gettext("private"),
-        gettext("closed") if is_closed else gettext("open"),
-        *(_own_words(rules) if rules.get("system") == systems.Own.name else _stakes_words(rules)),
-        ngettext("%d table to qualify", "%d tables to qualify", rules["qualifying_tables"])
-        % rules["qualifying_tables"],
-        ngettext("%d playoff place", "%d playoff places", playoff_size) % playoff_size,
-        *_habit_words(habits or {}),
-    ]
-    if rules.get("table_total"):
-        settings.append(gettext("scores add up to %(table_total)s") % rules)
-    return f"{phrases.read(season)} ({phrases.read(slug)}): {', '.join(settings)}"
 
 
 class Standing(models.Model):

@@ -9,7 +9,6 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from league.translation import decimals
 from league import phrases, scoring, stamps
 from league.models.base import Stored, StoredQuerySet
 from league.models.moments import MORNING as MORNING
@@ -23,6 +22,7 @@ from league.models.moments import timed as timed
 from league.models.moments import when as when
 from league.models.player import Player
 from league.models.season import Season
+from league.translation import decimals
 
 
 class Dated(Stored):
@@ -317,7 +317,12 @@ class Result(Stored):
         return [stamps.player(self.player_id), *shared]
 
 
-_points_for = phrases.Phrase("points_for", gettext_noop("%(points)s for %(player)s"))
+@phrases.phrase("points_for")
+def _points_for(points: str, player: phrases.Fact, id: int | None) -> str:
+    values = {"points": decimals(points), "player": phrases.read(player)}
+    return gettext("%(points)s for %(player)s") % values
+
+
 _adjustment_state = phrases.Phrase(
     "adjustment", gettext_noop("%(points)s, %(season)s, %(when)s: %(reason)s")
 )

@@ -2,11 +2,11 @@
 
 import re
 
-from league.translation import thousands
 from league import names
 from league.errors import Refused
 from league.sheets import cells, grid, headers, kinds
 from league.translation import gettext as _
+from league.translation import thousands
 
 MAX_LINES = 50_000
 _HEADERS = {*headers.ROLES["player"], "players", "names", "entrants", "participants", "team"}

@@ -10,7 +10,6 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from league.translation import thousands
 from league import scoring
 from league.sheets import cells, extras
 from league.sheets.cells import quoted
@@ -18,7 +17,7 @@ from league.sheets.options import Options
 from league.sheets.questions import Choice, Question, answer, setting
 from league.sheets.shapes import Seat
 from league.translation import gettext as _
-from league.translation import ngettext
+from league.translation import ngettext, thousands
 
 Seats = list[Seat]
 # One table in so many may be a slip, or a penalty. More, and a column means something else.
@@ -175,7 +174,7 @@ def _check_places(tables: list[_Evidence], options: Options) -> list[str]:
         )
         seen.append(by_winner.seen(message))
     if not (by_scores.are_many or by_winner.are_many):
-        return [f"{text} {_('The places decide.')}" for text in seen]
+        return [f"{text} " + _("The places decide.") for text in seen]
     # Where the third column sides with one of the two, the other would be a misreading.
     if by_winner.agree or not by_scores.compared:
         choices = [by("places"), by("scores" if by_scores.compared else "winner")]
@@ -201,10 +200,10 @@ def _check_winners(tables: list[_Evidence], options: Options) -> list[str]:
         )
     )
     if not clashes.are_many:
-        return [f"{seen} {_('The scores decide.')}"]
+        return [f"{seen} " + _("The scores decide.")]
     lowest_wins = _clashes([table.reversed() for table in tables], "won", "scores").agree
     choices = (lowest_wins and _other_way_round(options)) or [by("winner"), by("scores")]
-    raise Question(f"{seen} {_('Which decides?')}", choices, clashes.found[0][0].row)
+    raise Question(f"{seen} " + _("Which decides?"), choices, clashes.found[0][0].row)
 
 
 def _broken_tie(seats: Seats, order: list[Decimal], scores: list[Decimal]) -> Seats:

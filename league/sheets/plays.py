@@ -7,7 +7,6 @@ from decimal import Decimal
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from league.translation import thousands
 from league import formula, names, scoring
 from league.errors import Refused
 from league.sheets import bgstats, cells, questions
@@ -17,7 +16,7 @@ from league.sheets.layout import Layout
 from league.sheets.options import Options
 from league.sheets.shapes import Seat
 from league.translation import gettext as _
-from league.translation import pgettext
+from league.translation import pgettext, thousands
 
 QUESTION = "plays"
 LAST = Decimal("Infinity")

@@ -125,7 +125,9 @@ def choose_sheet(sheets: Mapping[str, grid.Rows], options: Options) -> str:
 def _from_plays(book: grid.Book, options: Options, zone: tzinfo) -> Sheet:
     """BG Stats says what each of its fields is, so nothing is guessed or set by hand."""
     chosen = plays.chosen(book.plays, options)
-    digest = hashlib.sha256(repr(chosen.tables).encode()).hexdigest()
+    # A fault is in the reader's language, and the file is the same in any.
+    facts = [[seat._replace(fault="") for seat in seats] for seats in chosen.tables]
+    digest = hashlib.sha256(repr(facts).encode()).hexdigest()
     decided_by = _("each play's winner, ranks and scores")
     sheet = Sheet(plays.layout(), digest, "", decided_by=decided_by, notes=chosen.notes)
     sheet.date_order = options.dates or dates.order_of([seats[0].date for seats in chosen.tables])

@@ -10,10 +10,10 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league.translation import decimals
 from league import names, standings
 from league.models import Result, Table, when
 from league.scoring import as_points, plainly
+from league.translation import decimals
 
 SEATS_ON_A_CARD = 24
 

@@ -92,3 +92,15 @@ def test_the_big_screen_pages_says_when_it_is_out_of_date_and_recovers(spectator
     spectator.sees("2 of 2")
     spectator.sees("Straggler", ".slides")
     expect(spectator.page.locator("#trouble")).to_be_empty()
+
+
+@pytest.mark.parametrize("code", ["de", "pt-br", "ja"])
+def test_pages_are_accessible_and_fit_a_phone_in_each_language(live_server, phone, code):
+    urls, page, faults = addresses(), phone.page, {}
+    page.goto("/")
+    page.locator(f"footer a[hreflang={code}]").click()
+    for name in ["home", "leaderboard", "player", "bracket", "organize", "tonight", "new_table"]:
+        page.goto(urls[name])
+        expect(page.locator("html")).to_have_attribute("lang", code)
+        faults |= {name: found} if (found := faults_of(page)) else {}
+    assert faults == {}

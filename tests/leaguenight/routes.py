@@ -2,6 +2,8 @@
 
 from uuid import uuid4
 
+from django.contrib import admin
+from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from brackets.engine.outcomes import Outcome
@@ -19,6 +21,7 @@ from tests.factories import (
     drawn_field,
     named_league,
     open_table,
+    phone_of,
     player,
     visit_as,
 )
@@ -152,3 +155,26 @@ def with_reports():
         "play_report_table": reverse("play_report_table", args=[table.pk]),
         "play_report_match": reverse("play_report_match", args=[duel.pk, 1]),
     }
+
+
+def admin_pages():
+    for model in admin.site._registry:
+        route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        yield from (reverse(f"{route}_{page}") for page in ("add", "changelist"))
+        if row := model.objects.first():
+            yield from (reverse(f"{route}_{page}", args=[row.pk]) for page in ("change", "delete"))
+
+
+def every_page(organizer):
+    """Makes the league, and pairs each address with each client that is shown a page there."""
+    found = addresses() | with_reports()
+    phone = phone_of("Dario", Season.objects.get(slug="spring"))
+    visitors = [(Client(), PUBLIC), (phone, ["play", *PLAYER])]
+    visitors += [(organizer, ["home", "bracket", "table", *SCOREKEEPER, *ORGANIZER])]
+    pages = [
+        (client, found[name])
+        for client, names in visitors
+        for name in names
+        if name not in FILES + ONLY_POST
+    ]
+    return pages + [(organizer, address) for address in ["/admin/", "/nowhere/", *admin_pages()]]

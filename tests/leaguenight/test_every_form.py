@@ -74,16 +74,8 @@ def test_it_saves_once_and_undoes_nobodys_work(organizer, walk, address):
     assert is_replayed()
 
 
-def admin_pages():
-    for model in admin.site._registry:
-        route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
-        yield from (reverse(f"{route}_{page}") for page in ("add", "changelist"))
-        if row := model.objects.first():
-            yield from (reverse(f"{route}_{page}", args=[row.pk]) for page in ("change", "delete"))
-
-
 def test_every_form_is_walked_and_has_a_token(organizer):
-    pages = [*routes.addresses().values(), *admin_pages()]
+    pages = [*routes.addresses().values(), *routes.admin_pages()]
     answers = [organizer.get(page) for page in pages]
     drawn = [answer for answer in answers if answer["Content-Type"].startswith("text/html")]
     forms = [form for answer in drawn for form in forms_on(answer)]

@@ -1,4 +1,8 @@
-"""Finds text that a user would read, and that is not marked for translation."""
+"""Finds text that a user would read, and that is not marked for translation.
+
+The source is searched, for what a page shows only now and then. The pages are drawn in a
+pseudo-language, for text that reaches them in any other way.
+"""
 
 import ast
 import re
@@ -8,8 +12,10 @@ from pathlib import Path
 import pytest
 from django.template.base import Lexer, TokenType
 
-ROOT = Path(__file__).parents[2]
-PACKAGES = ["league", "brackets", "leaguenight"]
+from tests.catalogs import MARKS, PACKAGES, ROOT
+from tests.leaguenight import pseudo
+from tests.leaguenight.routes import every_page
+
 # Commands, the server's settings and the API stay English.
 ENGLISH_FOLDERS = {"management", "migrations", "api"}
 ENGLISH_FILES = {"leaguenight/environment.py"}
@@ -153,6 +159,31 @@ def stays_english(path):
 def test_messages_and_labels_are_marked():
     paths = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
     report([path for path in paths if not stays_english(path)], unmarked_in_python)
+
+
+def marked_in_f_strings(source):
+    strings = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.JoinedStr)]
+    calls = [node for text in strings for node in ast.walk(text) if isinstance(node, ast.Call)]
+    return [(call.lineno, ast.unparse(call)) for call in calls if ast.unparse(call.func) in MARKS]
+
+
+def test_no_text_is_marked_inside_an_f_string_where_python_3_11_cannot_extract_it():
+    report([path for name in PACKAGES for path in (ROOT / name).rglob("*.py")], marked_in_f_strings)
+
+
+def test_every_page_is_wholly_in_the_pseudo_language(organizer):
+    clients_and_addresses, found = every_page(organizer), {}
+    with pseudo.language() as code:
+        typed = pseudo.words_in_the_database()
+        for client, address in clients_and_addresses:
+            answer = client.get(address, headers={"Accept-Language": code})
+            if answer.get("Content-Type", "").startswith("text/html"):
+                reader = Reader()
+                reader.feed(answer.text)
+                for _line, text in reader.found:
+                    if pseudo.english_words(SAME_IN_ANY_LANGUAGE.sub("", text)) - typed:
+                        found.setdefault(pseudo.readable(text), address)
+    assert found == {}
 
 
 def test_templates_are_marked():

@@ -135,7 +135,7 @@ class ImportForm(SavingForm):
     date = forms.DateField(
         label=_("The date of a file without dates"),
         required=False,
-        widget=forms.DateInput({**TYPED, "type": "date"}),
+        widget=forms.DateInput({**TYPED, "type": "date"}, format="%Y-%m-%d"),
     )
     forget = forms.BooleanField(required=False, widget=forms.HiddenInput)
     header_row = forms.IntegerField(required=False, min_value=1)

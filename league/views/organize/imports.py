@@ -14,7 +14,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from league.translation import thousands
 from league import events, names, phrases
 from league.actions import (
     import_memory,
@@ -33,6 +32,7 @@ from league.saving import Gone, SavingForm, refusals_on, saving
 from league.saving.sending import Done
 from league.sheets import limits, tables
 from league.sheets.questions import Question
+from league.translation import thousands
 from league.views.access import organizer_page, who
 from league.views.organize import import_grid
 from league.views.organize.forms import free_slug, posted
