@@ -64,5 +64,3 @@ def season_state(
     if total := decimals(rules.get("table_total") or ""):
         settings.append(gettext("scores add up to %(table_total)s") % {"table_total": total})
     return f"{phrases.read(season)} ({phrases.read(slug)}): {', '.join(settings)}"
-
-

@@ -231,7 +231,9 @@ def _seat_in_full(seat: dict[str, Any]) -> str:
         "rebuys": gettext("rebuys %(rebuys)s"),
     }
     words = _seat_words(phrases.read(seat["player"]), seat["place"])
-    details = ", ".join(labels[name] % {name: decimals(seat[name])} for name in labels if name in seat)
+    details = ", ".join(
+        labels[name] % {name: decimals(seat[name])} for name in labels if name in seat
+    )
     return f"{words} ({details})" if details else words
 
 

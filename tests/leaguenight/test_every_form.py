@@ -3,7 +3,6 @@
 from urllib.parse import urlsplit
 
 import pytest
-from django.contrib import admin
 from django.urls import resolve, reverse
 
 from league.models import Receipt

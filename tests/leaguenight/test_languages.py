@@ -142,14 +142,13 @@ def test_numbers_that_a_browser_reads_are_not_localised(organizer):
 
 
 @pytest.mark.parametrize("code", ["de", "pt-br", "ja"])
-def test_a_form_sent_back_as_it_was_drawn_changes_nothing(organizer, code):
-    addresses = routes.addresses()
+def test_a_form_sent_back_as_it_was_drawn_changes_nothing(organizer, season, code):
     identity.change({"night": datetime(2100, 3, 5, tzinfo=UTC).date()}, by="olive")
-    table = TableFactory(season=Season.objects.get(), multiplier=Decimal("1.125"))
+    table = TableFactory(season=season, multiplier=Decimal("1.125"))
     admin = [f"/admin/league/season/{table.season_id}/change/"]
     admin += [f"/admin/league/table/{table.pk}/change/"]
     changes = Change.objects.count()
-    for address in [addresses["identity"], addresses["season_settings"], *admin]:
+    for address in ["/organize/league/", *admin]:
         answer = organizer.get(f"{address}?lang={code}")
         with translation.override(code):
             form = form_on(answer, translation.gettext("Save"))

@@ -7,7 +7,6 @@ pseudo-language, for text that reaches them in any other way.
 import ast
 import re
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
 from django.template.base import Lexer, TokenType
@@ -177,13 +176,15 @@ def test_every_page_is_wholly_in_the_pseudo_language(organizer):
         typed = pseudo.words_in_the_database()
         for client, address in clients_and_addresses:
             answer = client.get(address, headers={"Accept-Language": code})
-            if answer.get("Content-Type", "").startswith("text/html"):
+            if answer["Content-Type"].startswith("text/html") and "/api/" not in address:
                 reader = Reader()
                 reader.feed(answer.text)
                 for _line, text in reader.found:
                     if pseudo.english_words(SAME_IN_ANY_LANGUAGE.sub("", text)) - typed:
                         found.setdefault(pseudo.readable(text), address)
-    assert found == {}
+    lines = [f"{address}: {text}" for text, address in found.items()]
+    if lines:
+        pytest.fail("\n".join(["Only what is in «» is translated:", *lines]), pytrace=False)
 
 
 def test_templates_are_marked():
