@@ -112,6 +112,15 @@ def the_season(slug: str, **route: Any) -> list[str]:
     return [stamps.season(slug)]
 
 
+def is_published(request: HttpRequest) -> bool:
+    """Whether this page is being drawn for the copy that needs no server."""
+    return hasattr(request, "published_at")
+
+
+def is_public_page(view: View) -> bool:
+    return hasattr(view, "shows")
+
+
 def public(*shows: Shows, reads: Collection[str] = ()) -> Callable[[View], View]:
     """A page that anyone may open. It sees no query parameter but those that it `reads`."""
 
@@ -124,6 +133,8 @@ def public(*shows: Shows, reads: Collection[str] = ()) -> Callable[[View], View]
                 with reading():
                     return view(request, **route)
 
+            if is_published(request):  # It differs from the page that is kept for visitors.
+                return draw(request)
             if request.META.get("QUERY_STRING"):
                 _keep_only(request, reads)
             user, htmx = request.user.pk, is_htmx(request)
@@ -142,6 +153,7 @@ def public(*shows: Shows, reads: Collection[str] = ()) -> Callable[[View], View]
             patch_vary_headers(response, ["HX-Request", "Accept-Encoding"])
             return response
 
+        vars(cached)["shows"] = shows
         return cached
 
     return decorate

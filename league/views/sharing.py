@@ -16,7 +16,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from league import network
 from league.models import Venue
-from league.views.caching import View
+from league.views.caching import View, is_published
 
 # `serve` sets this for its workers when it listens on every network.
 EVERY_NETWORK = "LEAGUENIGHT_ON_EVERY_NETWORK"
@@ -57,6 +57,8 @@ def _is_local(domain: str) -> bool:
 
 def reachable_url(request: HttpRequest, path: str) -> str | None:
     """An address that another device can open, if there is one."""
+    if is_published(request):
+        return None
     if settings.PUBLIC_URL:
         return f"{settings.PUBLIC_URL}{path}"
     domain, port = split_domain_port(request.get_host())

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from leaguenight.club.views import identity, look
+from leaguenight.club.views import identity, look, publishing
 
 urlpatterns = [
     path("house-rules/", look.rules, name="house_rules"),
@@ -8,4 +8,5 @@ urlpatterns = [
     re_path(r"^look/(?P<colour>[0-9a-fA-F]{6})\.css$", look.colours, name="colours"),
     re_path(r"^look/(?P<shape>banner|icon)\.png$", look.logo, name="logo"),
     path("organize/league/", identity.edit, name="identity"),
+    path("organize/site.zip", publishing.download, name="published_copy"),
 ]

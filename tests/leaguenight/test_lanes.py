@@ -12,6 +12,7 @@ from leaguenight import lanes
         ("bracket_svg", ["cup"], lanes.DOWNLOADS),
         ("bracket_json", ["cup"], lanes.DOWNLOADS),
         ("backup", [], lanes.DOWNLOADS),
+        ("published_copy", [], lanes.DOWNLOADS),
         ("healthz", [], lanes.PAGES),
     ],
 )

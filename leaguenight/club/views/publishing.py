@@ -1,0 +1,20 @@
+"""The published copy, as a download."""
+
+import tempfile
+
+from django.http import FileResponse, HttpRequest
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from league.views.access import organizer_page
+from leaguenight.club.publishing.folder import as_zip
+
+
+@organizer_page
+@require_safe  # `lanes` would give a POST one of the threads that save results.
+def download(request: HttpRequest) -> FileResponse:
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (The response closes it.)
+    as_zip(file)
+    file.seek(0)
+    name = f"league-site-{timezone.localtime():%Y-%m-%d-%H%M}.zip"
+    return FileResponse(file, as_attachment=True, filename=name)
