@@ -12,6 +12,7 @@ from django.db.models.functions import RowNumber
 
 from league import facts, ladder, ledger, names, qualifying, scoring, systems
 from league.models import Player, Result, Season, Table
+from league.models.writes import kept_while_reading
 from league.qualifying import Cut, Line
 from league.scoring import Board, Rules
 
@@ -28,20 +29,39 @@ def ranked_lines(
     for player, tally in tallies.items():
         if tally.has_entries:
             totals = tally.hundredths, tally.tables, tally.wins
-            places = tally.places if system.counts_back else None
+            places = dict(tally.places) if system.counts_back else None
             lines.append(Line(player, name_of[player], *totals, ranks.rank(player), places))
     lines.sort(key=lambda line: names.bare(line.name))
     lines.sort(key=lambda line: line.merit, reverse=True)
     return lines
 
 
+class _Rewinder:
+    """A season's totals, taken back through its nights. Each step goes on from the last."""
+
+    def __init__(self, season: Season) -> None:
+        self.season_id = season.pk
+        self.name_of = dict(season.standings.values_list("player", "player__name"))
+        self.tallies, self.night = ledger.stored_tallies(season.pk), date.max
+
+    def after(self, night: date) -> ledger.Tallies:
+        if night > self.night:
+            self.tallies, self.night = ledger.stored_tallies(self.season_id), date.max
+        if night < self.night:
+            ledger.unwind(self.tallies, self.season_id, night__gt=night, night__lte=self.night)
+            self.night = night
+        return self.tallies
+
+
+@kept_while_reading(most=1)
+def _rewinder(season: Season) -> _Rewinder:
+    return _Rewinder(season)
+
+
 def leaderboard(season: Season, after: date | None = None) -> list[Line]:
     """The standings now, or as they were after a night."""
-    tallies = ledger.stored_tallies(season.pk)
-    if after:
-        ledger.unwind(tallies, season.pk, night__gt=after)
-    name_of = dict(season.standings.values_list("player", "player__name"))
-    return ranked_lines(tallies, name_of, season.rules)
+    rewinder = _rewinder(season)
+    return ranked_lines(rewinder.after(after or date.max), rewinder.name_of, season.rules)
 
 
 def leaderboard_of(

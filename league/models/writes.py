@@ -4,7 +4,8 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar
 
 from django.db import connection, models, transaction
 from django.utils.translation import gettext as _
@@ -14,9 +15,13 @@ from league.errors import Refused
 from league.faults import is_storage_fault as is_storage_fault
 from league.models.stamp import Stamp
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
 _moved: ContextVar[set[str]] = ContextVar("moved")
 _reading = ContextVar("reading", default=False)
+_kept: ContextVar[dict[object, Any]] = ContextVar("kept")
 _era: ContextVar[str | None] = ContextVar("era", default=None)
 
 
@@ -160,8 +165,32 @@ def _snapshot() -> Iterator[None]:
 def reading() -> Iterator[None]:
     """A transaction whose queries all see one revision, and that holds up no writer."""
     with _snapshot(), connection.execute_wrapper(_only_read):
+        kept = _kept.set(_kept.get() if _reading.get() else {})
         token = _reading.set(True)
         try:
             yield
         finally:
             _reading.reset(token)
+            _kept.reset(kept)
+
+
+def kept_while_reading(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Keeps a function's `most` latest answers until `reading()` ends: till then nothing changes.
+
+    Publishing draws every page in one `reading()`, so what pages share is worked out once.
+    """
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        @wraps(function)
+        def keeping(*args: P.args, **kwargs: P.kwargs) -> T:
+            if not _reading.get():
+                return function(*args, **kwargs)
+            kept = _kept.get()
+            if function not in kept:
+                kept[function] = lru_cache(most)(function)
+            answer: T = kept[function](*args, **kwargs)
+            return answer
+
+        return keeping
+
+    return decorate

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from league import charts, names, rounds, scoring, stamps, standings
 from league.models import Player, Result, Season, Standing
+from league.models.writes import kept_while_reading
 from league.qualifying import Line
 from league.views import explaining
 from league.views.access import season_or_404, visible
@@ -154,6 +155,22 @@ def _line(season: Season, player: Player) -> Line:
     return Line(player.pk, player.name)
 
 
+@kept_while_reading(most=1)
+def _whole_season(season: Season, player: Player) -> tuple[list[Entry], dict[str, Any]]:
+    """Their account, newest first, and what stands beside each page of it."""
+    results_at = _results_beside(season, player)
+    entries = _account(season, player, results_at)
+    played = [entry for entry in entries if entry.table_id]
+    opponents = _opponents(player, played, results_at)
+    return entries[::-1], {
+        "opponents": opponents[:MOST_OPPONENTS],
+        "more_opponents": len(opponents[MOST_OPPONENTS:]),
+        "form": standings.recent_form(season, [player.pk])[player.pk],
+        "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
+        **_charts(season, player, entries),
+    }
+
+
 def _the_player(slug: str, pk: int) -> list[str]:
     return [stamps.player(pk), stamps.rank(pk), stamps.past(slug), stamps.ANY_BRACKET]
 
@@ -164,23 +181,16 @@ def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if player.merged_into_id:
         return redirect("player", slug, player.merged_into_id)
     line = _line(season, player)
-    results_at = _results_beside(season, player)
-    entries = _account(season, player, results_at)
-    page = paged(request, entries[::-1], 25)
-    played = [entry for entry in entries if entry.table_id]
-    opponents = _opponents(player, played, results_at)
+    entries, beside = _whole_season(season, player)
+    page = paged(request, entries, 25)
     context = {
         "season": season,
         "player": player,
         "line": line,
-        "opponents": opponents[:MOST_OPPONENTS],
-        "more_opponents": len(opponents[MOST_OPPONENTS:]),
         "page": page,
         "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
-        "form": standings.recent_form(season, [pk])[pk],
-        "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
         "other_seasons": _other_seasons(request, season, player),
         **_explained(season, player, list(page)),
-        **_charts(season, player, entries),
+        **beside,
     }
     return render(request, "league/player.html", context)

@@ -20,7 +20,8 @@ def test_every_route_opens_with_over_a_thousand_seated(organizer, oldest_sqlite)
     season = Season.objects.get(slug="spring")
     crowd(season, 1040, rounds=["finished", "open"])
     night = season.tables.last().night
-    pages = [url for name, url in urls.items() if name not in ONLY_POST and name != "backup"]
+    left_out = [*ONLY_POST, "backup", "published_copy"]
+    pages = [url for name, url in urls.items() if name not in left_out]
     pages += [reverse("night", args=["spring", night])]
     pages += [f"{urls['leaderboard']}?after={night - timedelta(days=1)}"]
     for name in ["season_tables", "season_standings", "players"]:

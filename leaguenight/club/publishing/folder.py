@@ -4,11 +4,12 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
 from league.errors import Refused
@@ -44,21 +45,29 @@ def _ours(folder: Path) -> set[str]:
     return {name for name in printable if _is_within(folder, name) and (folder / name).is_file()}
 
 
-def _check_room(folder: Path, names: Iterable[str], ours: set[str]) -> None:
-    for name in sorted(set(names) - ours):
-        if os.path.lexists(folder / name) or not _is_within(folder, name):
-            raise Refused(
-                f"{folder / name} is in the way, and League Night did not write it. "
-                "Move it, or choose another folder."
-            )
+def _folders_of(folder: Path, names: Iterable[str]) -> list[Path]:
+    """Outermost first."""
+    return sorted({folder / parent for name in names for parent in Path(name).parents[:-1]})
+
+
+def _check_room(folder: Path, names: set[str], ours: set[str]) -> None:
+    in_the_way = [
+        path for path in _folders_of(folder, names) if path.is_symlink() or path.is_file()
+    ]
+    in_the_way += [folder / name for name in sorted(names - ours) if os.path.lexists(folder / name)]
+    if in_the_way:
+        message = _(
+            "%(path)s is in the way, and League Night did not write it. "
+            "Move it, or choose another folder."
+        )
+        raise Refused(message % {"path": in_the_way[0]})
 
 
 def _prune(folder: Path, names: Iterable[str]) -> None:
     """Removes these files' folders if they are empty: a folder's name may be a season's."""
-    parents = {parent for name in names for parent in PurePosixPath(name).parents[:-1]}
-    for parent in sorted(parents, reverse=True):
+    for path in reversed(_folders_of(folder, names)):
         with suppress(OSError):
-            (folder / parent).rmdir()
+            path.rmdir()
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -101,7 +110,7 @@ def _only_one() -> Iterator[None]:
         with FileLock(settings.DATA_DIR / "publish.lock", blocking=False):
             yield
     except Timeout as error:
-        raise Refused("This league is being published already. Wait for that to end.") from error
+        raise Refused(_("This league is being published already. Wait for that to end.")) from error
 
 
 @contextmanager
@@ -122,7 +131,7 @@ def into_folder(folder: Path, on_file: Callable[[int], object] = lambda count: N
     """Gives the files' names. If it fails, the folder is as it was."""
     folder, names = folder.resolve(), set()
     if folder.exists() and not folder.is_dir():
-        raise Refused(f"{folder} is a file. Name a folder.")
+        raise Refused(_("%(path)s is a file. Name a folder.") % {"path": folder})
 
     def keep(name: str, content: bytes) -> None:
         _write(draft / "new" / name, content)
@@ -130,7 +139,7 @@ def into_folder(folder: Path, on_file: Callable[[int], object] = lambda count: N
         on_file(len(names))
 
     with _only_one():
-        _check_room(folder, [INDEX], _ours(folder))  # The usual clash, before the long work.
+        _check_room(folder, {INDEX}, _ours(folder))  # The usual clash, before the long work.
         with _draft_in(folder) as draft:
             pages.draw(keep)
             ours = _ours(folder)

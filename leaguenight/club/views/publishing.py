@@ -2,12 +2,18 @@
 
 import tempfile
 
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from league.views.access import organizer_page
 from leaguenight.club.publishing.folder import as_zip
+
+
+@organizer_page
+def explain(request: HttpRequest) -> HttpResponse:
+    return render(request, "club/publish.html")
 
 
 @organizer_page
