@@ -18,7 +18,7 @@ ENTRANT_NAME = Coalesce("player__name", "guest_name")
 
 
 class Bracket(Stored):
-    name = models.CharField(max_length=100)
+    name = models.CharField(_("name"), max_length=100)
     slug = models.SlugField(
         _("short name"),
         unique=True,
@@ -69,7 +69,12 @@ class Bracket(Stored):
     )
     tiebreaks = models.CharField(_("tiebreaks"), max_length=100, blank=True)
     season = models.ForeignKey(
-        Season, models.SET_NULL, null=True, editable=False, related_name="brackets"
+        Season,
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="brackets",
+        verbose_name=_("season"),
     )
     # The ids of the players who qualified from that season, whatever happened to the seeding since.
     qualifiers = models.JSONField(default=list, editable=False)
@@ -234,20 +239,29 @@ class Entrant(Stored):
 
     bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="entrants")
     player = models.ForeignKey(
-        Player, models.PROTECT, null=True, blank=True, related_name="entries"
+        Player,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="entries",
+        verbose_name=_("player"),
     )
-    guest_name = models.CharField(max_length=names.MAX_LENGTH, blank=True)
-    seed = models.PositiveSmallIntegerField()
+    guest_name = models.CharField(_("guest name"), max_length=names.MAX_LENGTH, blank=True)
+    seed = models.PositiveSmallIntegerField(_("seed"))
     # The seed whose first-round slot this entrant has. Only an import makes it differ.
     position = models.PositiveSmallIntegerField()
-    withdrawn = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(_("withdrawn"), default=False)
     # Their seed in the elimination, if they have gone on to it from an opening stage.
     elimination_seed = models.PositiveSmallIntegerField(null=True, editable=False)
 
     free_text = ("guest_name",)
 
     class Meta:
+        verbose_name = _("bracket")
+        verbose_name_plural = _("brackets")
         ordering = ["seed"]
+        verbose_name = _("entrant")
+        verbose_name_plural = _("entrants")
         constraints = [models.UniqueConstraint("bracket", "player", name="one_entry_a_player")]
 
     def __str__(self) -> str:

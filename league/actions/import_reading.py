@@ -149,6 +149,7 @@ class File:
         if not (row := attempt.first_difference(as_before)):
             as_before.notes = attempt.notes
             return as_before
+        # Translators: “what” is a list, of such as “the year” and “that the lowest score wins”.
         message = _(
             "Last time you told us %(what)s. By itself, this file reads otherwise, "
             "from row %(row)s on. Does that still hold?"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, ngettext, pgettext
 
 from league import phrases, systems
 from league.models.reporting import phone_words
@@ -54,7 +54,7 @@ def season_state(
 ) -> str:
     settings = [
         gettext("public") if is_public else gettext("private"),
-        gettext("closed") if is_closed else gettext("open"),
+        gettext("closed") if is_closed else pgettext("a season", "open"),
         *(_own_words(rules) if rules.get("system") == systems.Own.name else _stakes_words(rules)),
         ngettext("%d table to qualify", "%d tables to qualify", rules["qualifying_tables"])
         % rules["qualifying_tables"],

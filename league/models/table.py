@@ -67,8 +67,10 @@ class TableQuerySet(StoredQuerySet):
 
 class Table(Dated):
     class Status(models.TextChoices):
+        # Translators: a table that is being played.
         OPEN = "open", _("Open")
         FINISHED = "finished", _("Finished")
+        # Translators: a table whose result was cancelled.
         VOID = "void", _("Void")
 
     season = models.ForeignKey(

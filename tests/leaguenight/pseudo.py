@@ -47,8 +47,12 @@ def language():
 
 
 def english_words(text):
-    """But for those in an address."""
-    return set(re.findall(r"[A-Za-z]{2,}", re.sub(r"https?://\S+", "", text)))
+    """But for those in an address, and a name that was cut short."""
+    return set(
+        re.findall(
+            r"[A-Za-z]{2,}", re.sub(r"\S*testserver\S*|https?://\S+|[A-Za-z]{12,}…", "", text)
+        )
+    )
 
 
 def stored(but=()):

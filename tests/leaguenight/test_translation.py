@@ -11,6 +11,7 @@ from html.parser import HTMLParser
 import pytest
 from django.template.base import Lexer, TokenType
 
+from leaguenight.club.actions import identity
 from tests.catalogs import MARKS, PACKAGES, ROOT
 from tests.leaguenight import pseudo
 from tests.leaguenight.routes import every_page
@@ -44,6 +45,8 @@ MARKUP_FILES = {
     "templates/organize/parts/field_tap.html",
 }
 SAME_IN_ANY_LANGUAGE = re.compile(r"League Night|\b(?:CSV|XLSX|JSON|SVG|API)\b")
+# Names of languages and encodings, who the tests' writes are by, and an icon's label in the admin.
+NOT_OURS = {"English", "Deutsch", "Portugu", "Brasil", "UTF", "test", "Search"}
 
 
 def has_words(text):
@@ -173,9 +176,10 @@ def test_no_text_is_marked_inside_an_f_string_where_python_3_11_cannot_extract_i
 def test_every_page_is_wholly_in_the_pseudo_language(organizer):
     clients_and_addresses, found = every_page(organizer), {}
     with pseudo.language() as code:
-        typed = pseudo.words_in_the_database()
+        identity.change({"language": code}, by="olive")
+        typed = pseudo.words_in_the_database() | NOT_OURS
         for client, address in clients_and_addresses:
-            answer = client.get(address, headers={"Accept-Language": code})
+            answer = client.get(address)
             if answer["Content-Type"].startswith("text/html") and "/api/" not in address:
                 reader = Reader()
                 reader.feed(answer.text)
