@@ -19,6 +19,7 @@ PARTS = [
     "night",
     "players",
     "growth",
+    "publish",
     "seating",
     "crashes",
 ]

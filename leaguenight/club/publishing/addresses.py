@@ -1,6 +1,7 @@
 """Which addresses a published copy holds, and the file that each becomes."""
 
 import posixpath
+import re
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -25,13 +26,15 @@ NEED_THE_SERVER = {
 SCRIPTS_THAT_ASK = ("django_htmx/", "js/connection.js", "js/ago.js")
 # These are open to anyone, and are not pages.
 THE_LOOK = {"colours", "logo"}
+# Links with any other are left out: a page for each search or date would outnumber the results.
+PARAMETERS = {"page": "[1-9][0-9]{0,8}", "by": "[a-z_]{1,20}", "print": ""}
 INDEX = "index.html"
 
 
 class Address(NamedTuple):
     path: str
+    variant: tuple[tuple[str, str], ...] = ()
     page: int = 1
-    for_printing: bool = False
 
     @property
     def is_static(self) -> bool:
@@ -43,11 +46,12 @@ class Address(NamedTuple):
         return finders.find(self.path.removeprefix(settings.STATIC_URL))
 
     @property
+    def parameters(self) -> list[tuple[str, str]]:
+        return [*self.variant, ("page", str(self.page))] if self.page > 1 else [*self.variant]
+
+    @property
     def query(self) -> str:
-        asked = {"page": str(self.page)} if self.page > 1 else {}
-        if self.for_printing:
-            asked["print"] = ""
-        return urlencode(asked)
+        return urlencode(self.parameters)
 
     @property
     def file(self) -> str:
@@ -55,9 +59,8 @@ class Address(NamedTuple):
         name = self.path.removeprefix("/")
         if not self.path.endswith("/"):
             return name
-        if self.for_printing:
-            return f"{name}print.html"
-        return f"{name}page-{self.page}.html" if self.page > 1 else name + INDEX
+        words = [word for parameter in self.parameters for word in parameter if word]
+        return f"{name}{'-'.join(words)}.html" if words else name + INDEX
 
 
 HOME = Address("/")
@@ -79,18 +82,15 @@ def _is_published(address: Address) -> bool:
 
 
 def address_of(url: str) -> Address | None:
-    """None for what a copy leaves out.
-
-    That takes in searches, filters and dates: their pages would far outnumber the results.
-    """
+    """None for what a copy leaves out."""
     parts = urlsplit(url)
-    asked = dict(parse_qsl(parts.query, keep_blank_values=True))
+    path, asked = unquote(parts.path), dict(parse_qsl(parts.query, keep_blank_values=True))
     asked.pop("v", None)  # It only tells a browser's cache that a file has changed.
-    page, for_printing = asked.pop("page", "1"), asked.pop("print", None) is not None
-    if asked or not page.isdecimal() or len(page) > 9:
+    if asked and not path.endswith("/"):
         return None
-    path = unquote(parts.path)
-    address = Address(path, max(int(page), 1), for_printing)
-    if address.query and not path.endswith("/"):
-        return None
+    for name, value in asked.items():
+        if name not in PARAMETERS or not re.fullmatch(PARAMETERS[name], value):
+            return None
+    page = int(asked.pop("page", 1))
+    address = Address(path, tuple(sorted(asked.items())), page)
     return address if _is_published(address) else None
