@@ -1,5 +1,6 @@
 """The one picture that is downloaded: the elimination, and under it each pool's standings."""
 
+from base64 import b64encode
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +24,18 @@ class Table(NamedTuple):
     rows: list[tuple[int, pools.Row, Label, Label]]
 
 
+def _static(name: str) -> bytes:
+    return Path(str(finders.find(name))).read_bytes()
+
+
+def _style() -> str:
+    """The file is opened far from this server, so it carries the font's smallest alphabet."""
+    font = b64encode(_static("vendor/inter/inter-latin.woff2")).decode()
+    source = f"url(data:font/woff2;base64,{font})"
+    face = f"@font-face {{ font-family: Inter; font-weight: 100 900; src: {source}; }}\n"
+    return face + _static("css/drawing.css").decode()
+
+
 def poster(name: str, draw: Draw) -> dict[str, Any]:
     """The context of bracket.svg."""
     panels = picture.panels(draw)
@@ -43,5 +56,5 @@ def poster(name: str, draw: Draw) -> dict[str, Any]:
         "tables": tables,
         "width": width,
         "height": bottom,
-        "style": Path(str(finders.find("css/drawing.css"))).read_text(encoding="utf-8"),
+        "style": _style(),
     }

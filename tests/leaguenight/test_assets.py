@@ -2,6 +2,7 @@ import gzip
 import hashlib
 import os
 import re
+from urllib.parse import urljoin
 
 import pytest
 from django.templatetags.static import static
@@ -54,3 +55,13 @@ def test_a_change_of_the_same_size_and_date_is_noticed(db, settings, tmp_path):
 @pytest.mark.parametrize("name", ["nowhere.css", "admin/img/"])
 def test_what_is_no_file_has_a_plain_address(name):
     assert static(name) == f"/static/{name}"
+
+
+def test_each_alphabet_of_the_font_is_kept_for_a_year(db, client):
+    sheet = static("css/font.css")
+    addresses = re.findall(r'url\("(.*?)"\)', client.get(sheet).getvalue().decode())
+    assert len(addresses) == 3
+    for address in addresses:
+        answer = client.get(urljoin(sheet, address))
+        assert answer.getvalue().startswith(b"wOF2")
+        assert answer["Cache-Control"] == "max-age=31536000, public, immutable"

@@ -1,0 +1,66 @@
+"""The font, and what must fit in little room."""
+
+from playwright.sync_api import expect
+
+from league.models import writing
+from tests.factories import AdjustmentFactory, BracketFactory, TableFactory, named_league, player
+from tests.helpers import win
+
+LONG = "Maximiliana Featherstonehaugh-Cholmondeley"
+# What reaches past the page's edge or a panel's, unless it can be scrolled to.
+CUT_OFF = """() => [...document.querySelectorAll("main *")].filter((element) => {
+    const box = element.getBoundingClientRect();
+    const frame = (element.parentElement.closest(".panel") ?? document.body).getBoundingClientRect();
+    const scrolls = element.parentElement.closest(".canvas, .cross, .visually-hidden");
+    return box.width && !scrolls && (box.right > frame.right + 1 || box.left < frame.left - 1);
+}).map((element) => element.outerHTML.slice(0, 80))"""
+
+
+def test_embeds_fit_in_250_pixels(spectator, season):
+    TableFactory(season=season, places={LONG: 1, "Ada": 2, "Bram": 3, "Cleo": 4}, is_final=True)
+    with writing():
+        for number in range(110):
+            AdjustmentFactory(season=season, player=player(f"Bartholomew {number}"), points=1234)
+    names = [LONG, "Ada", "Bram", "Cleo", "Dario"]
+    win(BracketFactory(slug="cup", name=LONG, entrants=names), 1, "Cleo")
+    BracketFactory(slug="pool", entrants=names, opens_with="round_robin")
+    BracketFactory(slug="swiss", entrants=names, opens_with="swiss", swiss_rounds=3)
+    page = spectator.page
+    page.set_viewport_size({"width": 250, "height": 600})
+    brackets = [f"/brackets/{slug}/embed/" for slug in ("cup", "pool", "swiss")]
+    for path in [*brackets, "/seasons/spring/embed/?page=2"]:
+        page.goto(path)
+        assert page.evaluate(CUT_OFF) == [], path
+        assert page.evaluate("document.documentElement.scrollWidth") == 250, path
+    # A name has room for a word, and is not broken into letters.
+    assert page.locator(".who").first.bounding_box()["width"] > 100
+
+
+def test_a_long_name_has_two_lines_of_a_phones_masthead(phone, season):
+    named_league(name="The Greater Harbourside Tabletop and Card Players' Society")
+    phone.page.goto("/seasons/spring/")
+    assert phone.page.locator(".topbar").bounding_box()["height"] <= 56
+
+
+def test_only_the_alphabets_on_a_page_are_fetched(spectator, season):
+    def fetched(path):
+        spectator.page.goto(path)
+        loaded = "fonts => [...fonts].filter((face) => face.status === 'loaded').length"
+        return spectator.page.evaluate(f"document.fonts.ready.then({loaded})")
+
+    TableFactory(season=season)
+    assert (fetched("/seasons/spring/screen/"), fetched("/admin/login/")) == (1, 1)
+    TableFactory(season=season, places="Łucja Женя Ada Bram")
+    assert fetched("/seasons/spring/") == 3
+
+
+def test_a_date_takes_room_beside_the_search_only_when_asked_for(spectator, season):
+    TableFactory(season=season)
+    page = spectator.page
+    page.goto("/seasons/spring/")
+    assert page.get_by_label("Find a player").bounding_box()["width"] > 220
+    page.get_by_text("Past date").tap()
+    page.get_by_label("as of this date").fill("2026-01-05")
+    spectator.sees("as they were after 5 January 2026")
+    page.reload()
+    expect(page.get_by_label("as of this date")).to_be_visible()
