@@ -1,5 +1,7 @@
 """A bracket's settings, deleting it, and mending an entrant's name."""
 
+from copy import copy
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -31,7 +33,7 @@ class SettingsForm(SavingForm, HasAddedFields):
 @organizer_page
 def settings(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = bracket_or_gone(slug)
-    title = gettext("Settings of %(bracket)s") % {"bracket": bracket}
+    as_saved = copy(bracket)  # Checking the form puts what was typed on the bracket.
     form = SettingsForm(posted(request), instance=bracket, shows=bracket)
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
@@ -40,10 +42,11 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
             return done(gettext("The settings are saved."), "run_bracket", slug)
     context = {
         "form": form,
-        "title": title,
+        "frame": "brackets/bracket_tabs.html",
+        "title": gettext("Settings of %(bracket)s") % {"bracket": as_saved},
         "button": _("Save"),
         "back": reverse("run_bracket", args=[slug]),
-        "bracket": bracket,
+        "bracket": as_saved,
         "below": "brackets/parts/delete_link.html",
     }
     return form_page(request, "organize/form.html", context)

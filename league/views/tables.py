@@ -50,17 +50,21 @@ def for_cards(season: Season) -> QuerySet[Table]:
     return season.tables.prefetch_related(seats)
 
 
-@public(the_season, reads=["page"])
-def table_list(request: HttpRequest, slug: str) -> HttpResponse:
-    season = season_or_404(request, slug)
+def page_of_cards(request: HttpRequest, season: Season) -> dict[str, Any]:
+    """The context for a page of the season's tables, newest first."""
     page = paged(request, for_cards(season).order_by("-played_at", "id"), 24)
-    context = {
+    return {
         "season": season,
         "page": page,
         "round_numbers": numbers(season, [table.night for table in page]),
         "dropped": explaining.of(season).dropped(season, list(page)),
     }
-    return render(request, "league/tables.html", context)
+
+
+@public(the_season, reads=["page"])
+def table_list(request: HttpRequest, slug: str) -> HttpResponse:
+    season = season_or_404(request, slug)
+    return render(request, "league/tables.html", page_of_cards(request, season))
 
 
 @public(the_season, reads=["page"])

@@ -2,6 +2,7 @@
 
 import tempfile
 
+from django.db.models import Count, F, Max, Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -10,22 +11,37 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from brackets.models import Bracket
-from league.models import Season
+from league.models import Season, role_of
 from league.saving import Gone, saving
 from league.views.access import organizer_page, scorekeeper_page, who
-from leaguenight import backup, demo
+from leaguenight import backup, demo, progress
+from leaguenight.progress import State
+
+RECENT_BRACKETS = 6
 
 
 @scorekeeper_page
 def home(request: HttpRequest) -> HttpResponse:
-    seasons = Season.objects.order_by("is_closed", "is_demo", "-id")
-    brackets = Bracket.objects.order_by("-id")
-    has_demo = demo.is_there()
-    return render(
-        request,
-        "organize/home.html",
-        {"seasons": seasons, "brackets": brackets, "has_demo": has_demo},
-    )
+    counted = Q(tables__counts=True)
+    seasons = Season.objects.annotate(
+        nights=Count("tables__night", filter=counted, distinct=True),
+        last_night=Max("tables__night", filter=counted),
+    ).order_by("is_demo", "-id")
+    states = progress.states_of(list(seasons))
+    by_state = sorted(states.items(), key=lambda pair: list(State).index(pair[1]))
+    last_played = F("under_way__night").desc(nulls_last=True)
+    brackets = list(Bracket.objects.select_related("under_way").order_by(last_played, "-id"))
+    steps = progress.first_steps() if role_of(request.user).organizes else []
+    context = {
+        "seasons": [(season, state) for season, state in by_state if state != State.ENDED],
+        "ended": [(season, state) for season, state in by_state if state == State.ENDED],
+        "brackets": brackets[:RECENT_BRACKETS],
+        "earlier_brackets": brackets[RECENT_BRACKETS:],
+        "steps": steps,
+        "next_step": next((step for step in steps if not step.is_done), None),
+        "has_demo": demo.is_there(),
+    }
+    return render(request, "organize/home.html", context)
 
 
 @organizer_page

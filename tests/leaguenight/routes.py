@@ -42,13 +42,13 @@ PUBLIC = ["home", "healthz", "login", "logout", "join", *OF_A_SEASON, *OF_A_BRAC
 SCOREKEEPER = """organize history tonight check_in seating change_seats new_table edit_table
     run_bracket match receipt new_field field field_tap field_late field_knockout""".split()
 SCOREKEEPER += ["bracket_calls"]
-SCOREKEEPER += ["round_length", "run_clock"]
+SCOREKEEPER += ["round_length", "run_clock", "season_results"]
 ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment season_settings
     season_end close_season reopen_season players edit_player merge anonymize undo_merge import
     import_preview undo_import helpers entrants reseed new_bracket import_challonge backup
     remove_demo choose_address""".split()
 ORGANIZER += ["bracket_entrant", "bracket_stage", "bracket_settings", "delete_bracket"]
-ORGANIZER += ["bracket_stations"]
+ORGANIZER += ["bracket_stations", "add_players"]
 ONLY_POST = ["logout", "change_seats", "close_season", "reopen_season", "remove_demo"]
 ONLY_POST += ["bracket_calls", "run_clock"]
 SCOREKEEPER += ["open_night", "open_bracket_night", "night_code", "night_names", "answer_claim"]

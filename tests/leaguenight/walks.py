@@ -177,6 +177,7 @@ SEASON = [
 ]
 
 PLAYERS = [
+    Walk("add_players", ["Add the players"], {"names": "Quill"}, {"names": "Xanthe"}, adds=True),
     Walk("edit_player", ["Rename"], {"name": "Alfred"}, {"name": "Alma"}),
     Walk(
         "merge",

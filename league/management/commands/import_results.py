@@ -105,7 +105,7 @@ class Command(LeagueCommand):
             if options["private"] and season.is_public:
                 raise Refused(
                     f"{season.slug} is public, and --private is only for a new season. "
-                    "Make it private under “Name and rules” first."
+                    "Make it private in its “Settings” first."
                 )
             self.warn_of_idle(rules, season)
             plan = import_plan.plan(

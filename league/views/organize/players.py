@@ -18,7 +18,7 @@ from league.models import Merge, Player, Season
 from league.saving import Gone, SavingForm, refusals_on, saving
 from league.saving.searching import SearchesPlayers, search_in
 from league.views.access import organizer_page, who
-from league.views.organize.forms import posted
+from league.views.organize.forms import NamesField, posted
 from league.views.organize.previews import with_preview
 from league.views.responses import form_page, page_or_part, paged
 
@@ -48,6 +48,33 @@ def player_list(request: HttpRequest) -> HttpResponse:
     merges = Merge.objects.select_related("kept", "merged").order_by("-id")[:RECENT_MERGES]
     context = {"page": paged(request, found), "merges": merges}
     return page_or_part(request, "organize/players.html", "found", context)
+
+
+class NewPlayersForm(SavingForm):
+    names = NamesField(
+        label=_("Names"),
+        help_text=_("A name a line. Those who are already listed stay as they are."),
+    )
+
+
+@organizer_page
+def add(request: HttpRequest) -> HttpResponse:
+    form = NewPlayersForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form), saving(request, form) as done:
+            before = Player.objects.count()
+            players.find_or_add(form.cleaned_data["names"], by=who(request))
+            if not (count := Player.objects.count() - before):
+                raise Refused(gettext("There is no new name here, so nobody was added."))
+            said = ngettext("%(count)s player is added.", "%(count)s players are added.", count)
+            return done(said % {"count": count}, "players")
+    context = {
+        "form": form,
+        "title": _("Add players"),
+        "button": _("Add the players"),
+        "back": reverse("players"),
+    }
+    return form_page(request, "organize/form.html", context)
 
 
 class PlayerForm(SavingForm, forms.ModelForm):

@@ -20,6 +20,7 @@ from league.views.organize.forms import posted
 from league.views.organize.previews import with_preview
 from league.views.organize.result_form import ResultForm
 from league.views.responses import form_page, is_htmx
+from league.views.tables import page_of_cards
 
 MOST_NAMED = 12
 
@@ -146,3 +147,9 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
         button=button,
         back=reverse("tonight", args=[slug]),
     )
+
+
+@scorekeeper_page
+def result_list(request: HttpRequest, slug: str) -> HttpResponse:
+    season = season_or_404(request, slug)
+    return render(request, "organize/results.html", page_of_cards(request, season))

@@ -1,5 +1,6 @@
 """Starting a season, and changing its name and rules."""
 
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -121,6 +122,7 @@ class SettingsForm(HidesPlayoffs, SeasonForm):
 @organizer_page
 def settings(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
+    as_saved = copy(season)  # Checking the form puts what was typed on the season.
     form = SettingsForm(posted(request), season)
     if part := redrawn(request, form):
         return part
@@ -143,7 +145,9 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         success=gettext("The settings are saved."),
         notes=notes,
         fields_template="organize/parts/season_fields.html",
-        title=_("Name and rules"),
+        frame="organize/season_tabs.html",
+        season=as_saved,
+        title=gettext("Settings of %(season)s") % {"season": as_saved},
         lead=_("Changing a rule works the whole season out again, as if it had always held."),
         button=_("Save"),
         back=reverse("tonight", args=[slug]),
