@@ -73,7 +73,10 @@ class Step(NamedTuple):
 
 
 def first_steps() -> list[Step]:
-    """Empty once all are done. The demo does none, and a bracket can take a season's place."""
+    """After the first night, only a missing name is left of them.
+
+    The demo does none of them, and a bracket can take a season's place.
+    """
     seasons = Season.objects.filter(is_demo=False)
     season = seasons.filter(is_closed=False).order_by("id").last()
     bracket = Bracket.objects.filter(is_demo=False).order_by("id").last()
@@ -81,18 +84,21 @@ def first_steps() -> list[Step]:
         Table.objects.filter(season__is_demo=False, status=Table.Status.FINISHED).exists()
         or Report.objects.filter(bracket__is_demo=False).exists()
     )
+    naming = Step(
+        _("Name your league"),
+        _("Its name, logo and colour show on every page and on the TV."),
+        [Link(_("Choose a name"), reverse("identity"))],
+        is_done=bool(Club.current().name),
+    )
+    if has_played:
+        return [] if naming.is_done else [naming]
     to_play = []
     if season:
         to_play.append(Link(_("Open the night"), reverse("tonight", args=[season.slug])))
     elif bracket:
         to_play.append(Link(_("Open the bracket"), reverse("run_bracket", args=[bracket.slug])))
-    steps = [
-        Step(
-            _("Name your league"),
-            _("Its name, logo and colour show on every page and on the TV."),
-            [Link(_("Choose a name"), reverse("identity"))],
-            is_done=bool(Club.current().name),
-        ),
+    return [
+        naming,
         Step(
             _("Set up a season"),
             _("Choose how points are won, or bring the spreadsheet that you keep today."),
@@ -112,7 +118,6 @@ def first_steps() -> list[Step]:
             _("Play the first night"),
             _("Check in who has come, and enter the results. The standings follow."),
             to_play,
-            is_done=has_played,
+            is_done=False,
         ),
     ]
-    return [] if all(step.is_done for step in steps) else steps

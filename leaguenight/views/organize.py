@@ -20,15 +20,19 @@ from leaguenight.progress import State
 RECENT_BRACKETS = 6
 
 
+def _most_pressing(row: tuple[Season, State]) -> tuple[bool, int]:
+    season, state = row
+    return season.is_demo, list(State).index(state)
+
+
 @scorekeeper_page
 def home(request: HttpRequest) -> HttpResponse:
     counted = Q(tables__counts=True)
     seasons = Season.objects.annotate(
         nights=Count("tables__night", filter=counted, distinct=True),
         last_night=Max("tables__night", filter=counted),
-    ).order_by("is_demo", "-id")
-    states = progress.states_of(list(seasons))
-    by_state = sorted(states.items(), key=lambda pair: list(State).index(pair[1]))
+    ).order_by("-id")
+    by_state = sorted(progress.states_of(list(seasons)).items(), key=_most_pressing)
     last_played = F("under_way__night").desc(nulls_last=True)
     brackets = list(Bracket.objects.select_related("under_way").order_by(last_played, "-id"))
     steps = progress.first_steps() if role_of(request.user).organizes else []
