@@ -5,7 +5,7 @@ import json
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -19,7 +19,7 @@ from django.db.models import Field, Model
 from django.utils.translation import gettext as _
 
 from brackets.models import Bracket
-from league import events, ledger, upgrades
+from league import events, ledger, stamps, upgrades
 from league.errors import Refused
 from league.models import (
     Evening,
@@ -35,6 +35,10 @@ from league.models import (
     writing,
 )
 from league.models.bulk import analyze, insert_rows
+from league.models.writes import settle
+from league.sheets.limits import MAX_BYTES
+from leaguenight.backups import wrong_files
+from leaguenight.backups.holdings import Holdings
 
 FORMAT, VERSION = "League Night backup", 2
 LONGEST_LINE = 10_000_000
@@ -45,7 +49,7 @@ KEPT_APPS = ("league", "brackets", "club")
 PASSING = (Upload, Invitation, Receipt)
 DAMAGE = (
     OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, OverflowError,
-    RecursionError, StopIteration, ValidationError, IntegrityError, DataError,
+    RecursionError, ValidationError, IntegrityError, DataError,
 )  # fmt: skip
 
 
@@ -63,13 +67,19 @@ def _as_text(value: Any) -> str:
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
+def stamp() -> str:
+    """Differs from a backup's once anything has been saved since."""
+    return dict(Stamp.read([stamps.ANY_WRITE])).get(stamps.ANY_WRITE, "")
+
+
 def write(file: IO[bytes]) -> None:
     with reading(), gzip.open(file, "wt", compresslevel=6, encoding="utf-8") as out:
 
         def line(value: Any) -> None:
             out.write(json.dumps(value, default=_as_text, ensure_ascii=False) + "\n")
 
-        line({"format": FORMAT, "version": VERSION})
+        holds = Holdings.now()._asdict()
+        line({"format": FORMAT, "version": VERSION, "holds": holds, "stamp": stamp()})
         for model in kept_models():
             rows, columns = model._default_manager.order_by("pk"), list(_fields(model))
             line({"model": model._meta.label, "columns": columns, "rows": rows.count()})
@@ -94,6 +104,44 @@ def _lines(file: IO[bytes]) -> Iterator[Any]:
                     % (MOST_UNPACKED // 10**9)
                 )
             yield json.loads(text)
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        raise Refused(
+            _("The file is damaged, or is not a League Night backup. Nothing was changed.")
+        ) from error
+
+
+def opened(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
+    """Its first line and the rest, or a refusal that says where such a file belongs."""
+    lines, head = _lines(file), None
+    with suppress(gzip.BadGzipFile, ValueError, RecursionError):
+        head = next(lines, None)
+    if not isinstance(head, dict) or head.get("format") != FORMAT:
+        file.seek(0)
+        raise wrong_files.refusal(file.read(MAX_BYTES))
+    if head["version"] > VERSION:
+        raise Refused(
+            _("This backup has format %s, from a later release. Upgrade first.") % head["version"]
+        )
+    return head, lines
+
+
+def sections(lines: Iterator[Any]) -> Iterator[tuple[type[Model], list[str], list[Any]]]:
+    """Each model with its columns, and its rows a chunk at a time."""
+    models = {model._meta.label: model for model in kept_models()}
+    while "end" not in (section := next(lines, {})):
+        for start in range(0, section["rows"], CHUNK):
+            count = min(CHUNK, section["rows"] - start)
+            if len(rows := list(islice(lines, count))) < count:
+                raise EOFError
+            yield models[section["model"]], section["columns"], rows
+    if list(islice(lines, 1)):  # Reading to the end is also what checks gzip's checksum.
+        raise ValueError("There is more after its end.")
 
 
 def _load(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None:
@@ -125,28 +173,15 @@ def _empty() -> None:
 
 def _replace_with(lines: Iterator[Any]) -> None:
     _empty()
-    models = {model._meta.label: model for model in kept_models()}
-    while "end" not in (section := next(lines)):
-        for start in range(0, section["rows"], CHUNK):
-            rows = [next(lines) for _row in range(min(CHUNK, section["rows"] - start))]
-            _load(models[section["model"]], section["columns"], rows)
-    if list(islice(lines, 1)):  # Reading to the end is also what checks gzip's checksum.
-        raise ValueError("There is more after its end.")
-    analyze(*models.values())
+    for model, columns, rows in sections(lines):
+        _load(model, columns, rows)
+    analyze(*kept_models())
     connection.check_constraints()
 
 
 def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
-    lines = _lines(file)
-    try:
-        head = next(lines)
-        if head["format"] != FORMAT:
-            raise ValueError("It has another format.")
-        if head["version"] > VERSION:
-            raise Refused(
-                _("This backup has format %s, from a later release. Upgrade first.")
-                % head["version"]
-            )
+    with refusing_damage():
+        head, lines = opened(file)
         with writing():
             if not replace and any(m.objects.exists() for m in (Season, Player, Bracket, User)):
                 raise Refused(
@@ -163,7 +198,4 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
                 ledger.touch(season.pk)
             Revision.begin_era()
             log(by, events.BACKUP_RESTORED())
-    except DAMAGE as error:
-        raise Refused(
-            _("The file is damaged, or is not a League Night backup. Nothing was changed.")
-        ) from error
+            settle()  # A caller's own write would replay only later, past this refusal.

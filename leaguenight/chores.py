@@ -24,7 +24,9 @@ class Chore(NamedTuple):
         import_string(self.function)()
 
 
-CHORES: list[Chore] = []
+CHORES: list[Chore] = [
+    Chore("leaguenight.backups.daily.keep", seconds=10),
+]
 
 
 def repeat(chore: Chore, stop: threading.Event) -> None:

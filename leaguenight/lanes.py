@@ -11,7 +11,9 @@ from django.conf import settings
 T = TypeVar("T")
 THREADS = 4
 READS = ("GET", "HEAD", "OPTIONS")
-COSTLY = re.compile(r"(\.csv|\.xlsx|\.zip|/bracket\.svg|/bracket\.json|^/organize/backup/)$")
+COSTLY = re.compile(
+    r"(\.csv|\.xlsx|\.zip|/bracket\.svg|/bracket\.json|^/organize/backup/|\.backup/\w+/)$"
+)
 
 
 class Crowded(Exception):

@@ -8,6 +8,7 @@ from leaguenight.views import home, organize
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
     path("", home.home, name="home"),
+    path("", include("leaguenight.backups.urls")),
     path("", include("leaguenight.club.urls")),
     path("", include("leaguenight.keys.urls")),
     path("", include("leaguenight.play.urls")),

@@ -16,8 +16,8 @@ class Kind(Enum):
     """Each has what to tell somebody who brings it where it cannot be read."""
 
     BACKUP = gettext_noop(
-        "This is a backup, or another packed file. A backup goes to the command "
-        "“leaguenight restore”. Unpack anything else first."
+        "This is a backup, or another packed file. A backup goes under “Backups”, or to the "
+        "command “leaguenight restore”. Unpack anything else first."
     )
     DATABASE = gettext_noop(
         "This is a database. If it is League Night's, make a backup from it and restore that. "

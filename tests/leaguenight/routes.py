@@ -1,5 +1,7 @@
 """Every route, who may use it, and an address for it in a small league."""
 
+import shutil
+from pathlib import Path
 from uuid import uuid4
 
 from django.contrib import admin
@@ -11,6 +13,7 @@ from brackets.models import Bracket
 from league.actions import field, helpers, players
 from league.models import Import, Season, Upload
 from leaguenight.keys import actions as keys
+from leaguenight.backups import shelf
 from leaguenight.play.actions import codes, reports
 from tests.factories import (
     AdjustmentFactory,
@@ -65,6 +68,9 @@ ORGANIZER += ["night_reporting"]
 ONLY_POST += ["play_out", "play_respond", "decide_report"]
 # For a phone that has scanned and has no name yet, and for the TV.
 ON_THE_WAY_IN = ["play_name", "play_answer", "play_not_me", "play_screen"]
+ORGANIZER += ["backups", "kept_backup", "restore"]
+# Only for the link of a league that has no organizer. Anyone else is sent to /organize/.
+FIRST_RUN = ["first_backups", "first_restore"]
 FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt", "play_receipt"]
 PUBLIC += ["house_rules", "manifest", "colours", "logo"]
 ORGANIZER += ["identity"]
@@ -81,6 +87,7 @@ KEY = {
     "api:correct_table": ("PUT", "/api/v1/seasons/spring/tables/{table}", _TABLE),
     "api:report_match": ("PUT", "/api/v1/brackets/cup/matches/2", {"winner": AWKWARD_NAMES[1]}),
 }
+FILES += ["kept_backup"]
 FILES += [name for name in API if name != "api:openapi-view"]
 
 
@@ -93,6 +100,13 @@ def routes(resolver=None, namespace="", outer=()):
             yield from routes(entry, inner, arguments)
         else:
             yield f"{namespace}{entry.name}", arguments
+
+
+def kept_backup():
+    """Puts release 1's backup among the kept ones, and gives its name there."""
+    shelf.folder().mkdir(exist_ok=True)
+    released = Path(__file__).parent / "released" / "version_1" / "league.backup"
+    return shutil.copy(released, shelf.folder() / "daily-20260105-213000.backup").name
 
 
 def addresses():
@@ -126,6 +140,7 @@ def addresses():
     ids["night_reporting"] = opened.pk
     token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
     ids["revoke_key"] = keys.with_secret(keys.make("<b>Al</b>'s bot", by="olive")).pk
+    kept = kept_backup()
     found = {}
     for name, arguments in routes():
         of_bracket = "bracket" in name or name in ("match", "entrants", "reseed", "api:matches")
@@ -133,6 +148,7 @@ def addresses():
         values = {"slug": "cup" if of_bracket else "spring", "pk": pk, "id": pk, "token": token}
         values |= {"night": table.night, "number": 2, "what": "results", "kind": "csv"}
         values |= {"colour": "7a1f3d", "shape": "icon"}
+        values["name"] = kept
         if name.endswith("receipt"):
             values["token"] = uuid4()
         if not name.startswith("admin:") and name not in KEY:

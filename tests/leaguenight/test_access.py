@@ -13,6 +13,7 @@ from tests.leaguenight.routes import (
     AWKWARD_NAMES,
     FILES,
     KEY,
+    FIRST_RUN,
     OF_A_BRACKET,
     OF_A_SEASON,
     ON_THE_WAY_IN,
@@ -33,7 +34,7 @@ def urls(db):
 
 def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
     of_phones = PLAYER + ON_THE_WAY_IN
-    listed = PUBLIC + SCOREKEEPER + ORGANIZER + of_phones
+    listed = PUBLIC + SCOREKEEPER + ORGANIZER + of_phones + FIRST_RUN
     assert sorted(urls) == sorted(listed), "Say who may use each route"
     urls |= with_reports()
     player = phone_of("Dario", Season.objects.get())
@@ -43,6 +44,10 @@ def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
         for name, url in urls.items():
             allowed = 405 if name in ONLY_POST else 200
             assert key.get(url).status_code == client.get(url).status_code, name
+            if name in FIRST_RUN:
+                for visitor in (client, scorekeeper, organizer, player):
+                    assert visitor.get(url).url == visitor.post(url).url == "/organize/", name
+                continue
             if name in of_phones:
                 for visitor in (client, scorekeeper, organizer):
                     answer = (visitor.post if name in ONLY_POST else visitor.get)(url)
@@ -94,7 +99,7 @@ def test_every_admin_page_is_the_organizers_alone(urls, client, scorekeeper, org
 def test_no_form_fails_on_nonsense(urls, organizer):
     fields = """confirm winner version name player kept size layout token split one other here
         withdraw entrants season top remove reset pick up remedy points played_at""".split()
-    for name in sorted({*SCOREKEEPER, *ORGANIZER} - {"anonymize", "close_season"}):
+    for name in sorted({*SCOREKEEPER, *ORGANIZER} - {"anonymize", "close_season", "restore"}):
         for nonsense in ["", "\0²", "9" * 30]:
             form = dict.fromkeys(fields, nonsense)
             assert organizer.post(urls[name], form, headers=HTMX).status_code < 500, name

@@ -12,7 +12,7 @@ from league.models import Adjustment, Player, Season, Table
 from tests.factories import crowd, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing
-from tests.leaguenight.routes import ONLY_POST, addresses
+from tests.leaguenight.routes import FIRST_RUN, ONLY_POST, addresses
 
 
 def test_every_route_opens_with_over_a_thousand_seated(organizer, oldest_sqlite):
@@ -20,7 +20,7 @@ def test_every_route_opens_with_over_a_thousand_seated(organizer, oldest_sqlite)
     season = Season.objects.get(slug="spring")
     crowd(season, 1040, rounds=["finished", "open"])
     night = season.tables.last().night
-    left_out = [*ONLY_POST, "backup", "published_copy"]
+    left_out = [*ONLY_POST, *FIRST_RUN, "backup", "published_copy"]
     pages = [url for name, url in urls.items() if name not in left_out]
     pages += [reverse("night", args=["spring", night])]
     pages += [f"{urls['leaderboard']}?after={night - timedelta(days=1)}"]

@@ -13,6 +13,7 @@ from leaguenight import lanes
         ("bracket_json", ["cup"], lanes.DOWNLOADS),
         ("backup", [], lanes.DOWNLOADS),
         ("published_copy", [], lanes.DOWNLOADS),
+        ("kept_backup", ["daily-20260105-213000.backup"], lanes.DOWNLOADS),
         ("healthz", [], lanes.PAGES),
     ],
 )

@@ -28,6 +28,7 @@ SWISS = "/organize/brackets/swiss/stage/"
 # Signing in and out, and one's own password, change nothing in the league.
 NOT_WRITING = {"login", "logout", "admin:logout", "admin:password_change"}
 NOT_WRITING.add("play_tv")  # It only gives the TV its cookie.
+NOT_WRITING.add("backups")  # An upload only leads to its preview.
 
 
 def spring():
@@ -192,6 +193,7 @@ PLAYERS = [
 
 DESK = [
     Walk("import", ["Preview the import"], sheet("A"), sheet("Z"), adds=True),
+    Walk("restore", ["Restore this backup"]),
     Walk(
         "import_preview",
         ["Update the preview", "Import"],

@@ -45,7 +45,7 @@ def test_sqlite_is_copied_before_it_is_migrated(on_sqlite, saved):
     on_sqlite.run("import_results", saved(made_up_results(20)), "--season", "club")
     on_sqlite.run("migrate", "brackets", "zero")
     assert on_sqlite.serve().visitor().ask("/").status == 200
-    [copy] = (on_sqlite.folder / "backups").iterdir()
+    [copy] = (on_sqlite.folder / "backups").glob("*.sqlite3")
     with closing(sqlite3.connect(copy)) as database:
         assert database.execute("SELECT count(*) FROM league_result").fetchone() == (80,)
 

@@ -201,8 +201,9 @@ def _anonymizing_lead(count: int) -> str:
     lead = [
         gettext(
             "Their name is replaced on every page, in the history and in what people have typed. "
-            "No total moves, and it cannot be undone. Earlier backups still hold the name, and so "
-            "does any spreadsheet that you go on importing."
+            "No total moves, and it cannot be undone. The kept backups still hold the name, for a "
+            "year or more unless you delete them. So do downloaded ones, and any spreadsheet that "
+            "you go on importing."
         )
     ]
     if count:

@@ -1,39 +1,11 @@
-import os
-import shutil
-import tempfile
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock
 
 from league.errors import Refused
 from league.management.base import LeagueCommand
 from leaguenight import backup
-
-UNFINISHED = ".leaguenight-unfinished-"
-
-
-def _clear_interrupted(beside: Path) -> None:
-    """A draft is made under its lock, which the system frees however its process ends."""
-    for draft in list(beside.glob(f"{UNFINISHED}*/backup")):
-        with suppress(OSError):  # It is still running, or is another user's.
-            with FileLock(draft.with_name("lock"), blocking=False):
-                draft.unlink()
-            shutil.rmtree(draft.parent)
-
-
-@contextmanager
-def _draft(beside: Path) -> Iterator[Path]:
-    with (
-        tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=beside) as folder,
-        FileLock(Path(folder) / "lock"),
-    ):
-        draft = Path(folder) / "backup"
-        draft.touch(mode=0o600)
-        yield draft
+from leaguenight.backups.drafts import drafting
 
 
 class Command(LeagueCommand):
@@ -48,12 +20,6 @@ class Command(LeagueCommand):
             raise Refused(f"There is no folder {path.parent}.")
         if path.exists() and not (path.is_file() and backup.may_replace(path)):
             raise Refused(f"{path} exists, and is not a backup. Choose another name.")
-        _clear_interrupted(path.parent)
-        # Moved into place once whole, so that a failure leaves the last backup as it was.
-        with _draft(path.parent) as draft:
-            with draft.open("wb") as file:
-                backup.write(file)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        with drafting(path) as file:
+            backup.write(file)
         self.say(f"Wrote {path}.")

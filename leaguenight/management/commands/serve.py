@@ -17,6 +17,7 @@ from league.management.base import BY, LeagueCommand
 from league.models import Revision
 from league.views.sharing import EVERY_NETWORK, network_address
 from leaguenight import demo, process
+from leaguenight.backups import daily
 from leaguenight.lanes import THREADS as THREADS
 from leaguenight.process import CONNECTIONS, free_address
 
@@ -42,6 +43,7 @@ class Command(LeagueCommand):
         with process.claim(address, port):
             self.announce(address, port, options["demo"])
             self.serve(address, port, options["workers"], connections)
+            daily.keep_at_closing()
 
     def announce(self, address: str, port: int, with_demo: bool) -> None:
         everywhere = address in ("0.0.0.0", "::")

@@ -1,0 +1,78 @@
+"""A restore from the browser: after a backup of what it replaces, and with someone to run it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from league.actions.conflicts import Stale
+from league.errors import Refused
+from league.models import Change, Revision, writing
+from leaguenight import backup
+from leaguenight.backups import shelf
+from leaguenight.backups.holdings import Holdings
+
+
+def version() -> str:
+    """Of the league as a preview shows it. A phone that only looks in does not move it."""
+    last = Change.objects.values_list("pk", flat=True).first()
+    return f"{Revision.current_era()} {last} {Holdings.now()[1:]}"
+
+
+def require_version(shown: str) -> None:
+    if shown and shown != version():
+        raise Stale(
+            _(
+                "The league has changed since the preview, so nothing was restored. "
+                "This is the new preview."
+            )
+        )
+
+
+def _keep_what_is_replaced() -> Path | None:
+    if Holdings.now().is_empty:
+        return None
+    try:
+        return shelf.take(shelf.BEFORE_RESTORE)
+    except OSError as error:
+        message = _(
+            "Nothing was restored, because the league as it is now could not be backed up first. "
+            "Check that the server's disk is writable and not full."
+        )
+        raise Refused(message) from error
+
+
+def _as_organizer(account: User) -> User:
+    """The backup's account of that name, or a new one, with the password that they know."""
+    namesakes = User.objects.filter(username__iexact=account.username)
+    user = namesakes.filter(username=account.username).first() or namesakes.first() or User()
+    user.username, user.password = account.username, account.password
+    user.is_active = user.is_staff = user.is_superuser = True
+    user.save()
+    return user
+
+
+def restore(path: Path, account: User) -> User:
+    """Gives `account` as the restored league has it."""
+    with writing():
+        before = _keep_what_is_replaced()
+        try:
+            with path.open("rb") as file:
+                backup.restore(file, replace=True, by=account.username)
+        except Exception:
+            if before:
+                before.unlink()
+            raise
+        user = _as_organizer(account)
+
+        def tidy() -> None:
+            with suppress(OSError):  # It is restored, whatever else happens.
+                if shelf.UPLOADED.fullmatch(path.name):
+                    path.unlink()
+                if before:
+                    shelf.thin_restores(sparing=before)
+
+        transaction.on_commit(tidy)
+        return user

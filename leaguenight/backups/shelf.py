@@ -1,0 +1,139 @@
+"""The `backups` folder. A file is ours only if its name and its first line both say so."""
+
+import gzip
+import hashlib
+import re
+import shutil
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from league.errors import Refused
+from leaguenight import backup
+from leaguenight.backups import contents, thinning
+from leaguenight.backups.drafts import drafting
+
+DAILY, BEFORE_RESTORE = "daily", "before-restore"
+MOMENT = "%Y%m%d-%H%M%S"
+KEPT = re.compile(rf"({DAILY}|{BEFORE_RESTORE})-([0-9]{{8}}-[0-9]{{6}})\.backup")
+UPLOADED = re.compile(r"uploaded-[0-9a-f]{32}\.backup")
+RESTORES = 5
+UPLOAD_SECONDS = 24 * 3600
+# Ten times the largest upload. A real backup unpacks to about six times its size.
+MOST_UNPACKED_UPLOAD = 500_000_000
+
+
+class Kept(NamedTuple):
+    made_at: datetime  # By the league's clock, as its name has it.
+    kind: str
+    path: Path
+
+    @property
+    def moment(self) -> datetime:
+        return timezone.make_aware(self.made_at)
+
+
+def folder() -> Path:
+    return Path(settings.DATA_DIR) / "backups"
+
+
+def clock() -> datetime:
+    return timezone.localtime().replace(tzinfo=None, microsecond=0)
+
+
+def _is_ours(path: Path) -> bool:
+    with suppress(OSError):  # Another worker may have just removed it.
+        is_plain = path.is_file() and not path.is_symlink() and path.stat().st_size > 0
+        return is_plain and backup.may_replace(path)
+    return False
+
+
+def named(path: Path) -> Kept | None:
+    with suppress(ValueError):  # No such date.
+        if parts := KEPT.fullmatch(path.name):
+            return Kept(datetime.strptime(parts[2], MOMENT), parts[1], path)
+    return None
+
+
+def kept(kind: str = "") -> list[Kept]:
+    """The newest first."""
+    found = filter(None, map(named, folder().glob(f"{kind}*.backup")))
+    return sorted((one for one in found if _is_ours(one.path)), reverse=True)
+
+
+def find(name: str) -> Path | None:
+    """A kept backup, or an upload that waits."""
+    path = folder() / name
+    is_our_name = KEPT.fullmatch(name) or UPLOADED.fullmatch(name)
+    return path if is_our_name and _is_ours(path) else None
+
+
+def take(kind: str) -> Path:
+    folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    moment = clock()
+    while (path := folder() / f"{kind}-{moment:{MOMENT}}.backup").exists():
+        moment += timedelta(seconds=1)
+    with drafting(path) as file:
+        backup.write(file)
+    return path
+
+
+def thin_daily() -> None:
+    daily = kept(DAILY)
+    staying = thinning.staying([one.made_at for one in daily], clock())
+    for one in daily:
+        if one.made_at not in staying:
+            one.path.unlink(missing_ok=True)
+
+
+def thin_restores(sparing: Path) -> None:
+    """`sparing` was just taken, though a wrong clock may call it old."""
+    others = [one for one in kept(BEFORE_RESTORE) if one.path != sparing]
+    for one in others[RESTORES - 1 :]:
+        one.path.unlink(missing_ok=True)
+
+
+def _require_small(file: IO[bytes]) -> None:
+    """Skipping through it is far quicker than reading its rows."""
+    with backup.refusing_damage():
+        backup.opened(file)
+        file.seek(0)
+        with gzip.open(file) as packed:
+            is_large = packed.seek(MOST_UNPACKED_UPLOAD + 1) > MOST_UNPACKED_UPLOAD
+    if is_large:
+        message = _(
+            "The backup unpacks to more than the limit of %(size)s MB. "
+            "Restore it with the command “leaguenight restore”."
+        )
+        raise Refused(message % {"size": MOST_UNPACKED_UPLOAD // 10**6})
+
+
+def receive(file: IO[bytes]) -> Path:
+    """Keeps a whole upload for its preview. Its name is its digest, so twice is once."""
+    _require_small(file)
+    file.seek(0)
+    contents.of(file)
+    file.seek(0)
+    path = folder() / f"uploaded-{hashlib.sha256(file.read()).hexdigest()[:32]}.backup"
+    file.seek(0)
+    try:
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with drafting(path) as draft:
+            shutil.copyfileobj(file, draft)
+    except OSError as error:
+        message = _("The server cannot store the file. Check that its disk is not full.")
+        raise Refused(message) from error
+    return path
+
+
+def clear_old_uploads() -> None:
+    for path in folder().glob("uploaded-*.backup"):
+        with suppress(OSError):  # Another worker was first.
+            if find(path.name) and time.time() - path.stat().st_mtime > UPLOAD_SECONDS:
+                path.unlink()

@@ -1,0 +1,162 @@
+"""The Backups page and a restore's preview, for an organizer and from the first-run link."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.contrib.auth import SESSION_KEY, login
+from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.middleware.csrf import rotate_token
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from league.actions import helpers
+from league.errors import Refused
+from league.models import Change, reading
+from league.saving import Gone, refusals_on, saves_once, saving
+from league.saving.sending import Done
+from league.views.access import organizer_page, who
+from league.views.organize.forms import posted
+from leaguenight.backups import contents, daily, restoring, shelf, thinning
+from leaguenight.backups.forms import FirstRestoreForm, RestoreForm, UploadForm
+from leaguenight.backups.holdings import Holdings
+
+CHANGES_SHOWN = 5
+
+
+class Line(NamedTuple):
+    kept: shelf.Kept
+    holdings: Holdings
+    size: int
+    preview: str
+
+
+def _choosing(request: HttpRequest, template: str, preview: Callable[[str], str]) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        return redirect(preview(form.cleaned_data["file"]))
+    lines = []
+    for kept in shelf.kept():
+        with suppress(OSError, Refused):  # It was thinned just now, or cannot be restored here.
+            holdings, size = contents.holdings_of(kept.path), kept.path.stat().st_size
+            lines.append(Line(kept, holdings, size, preview(kept.path.name)))
+    context = {
+        "form": form,
+        "lines": lines,
+        "folder": shelf.folder(),
+        "rule": {"days": thinning.DAYS, "weeks": thinning.WEEKS, "months": thinning.MONTHS},
+        "minutes": daily.REST.seconds // 60,
+    }
+    return render(request, template, context, status=422 if form.errors else 200)
+
+
+def _found(name: str, back: str) -> Path:
+    if not (path := shelf.find(name)):
+        raise Gone(_("That backup is no longer here. Choose another, or upload it again."), back)
+    return path
+
+
+def _preview(request: HttpRequest, form: RestoreForm, path: Path, **context: Any) -> HttpResponse:
+    with path.open("rb") as file:
+        theirs = contents.of(file)
+    with reading():
+        version, now = restoring.version(), Holdings.now()
+        accounts = set(User.objects.values_list("username", flat=True))
+        newer = Change.objects.all()
+        if theirs.last_change:
+            newer = newer.filter(made_at__gt=theirs.last_change)
+        context |= {"newer": list(newer[:CHANGES_SHOWN]), "newer_count": newer.count()}
+    context |= {
+        "form": form,
+        "version": version,
+        "kept": shelf.named(path),
+        "now": now,
+        "theirs": theirs,
+        "leaving": sorted(accounts - theirs.accounts - {who(request)}),
+        "returning": sorted(theirs.accounts - accounts),
+    }
+    return render(request, "backups/restore.html", context, status=422 if form.errors else 200)
+
+
+def _restored(done: Done) -> HttpResponse:
+    done.earlier = 0  # The history's ids are the backup's now.
+    return done(_("The backup is restored."), "organize")
+
+
+def _keep_session(request: HttpRequest, user: User) -> None:
+    """In the restore's own transaction, so that a lost answer finds them still signed in."""
+    session = request.session
+    data = dict(session.items()) | {SESSION_KEY: str(user.pk)}
+    Session.objects.save(str(session.session_key), data, session.get_expiry_date())
+
+
+@organizer_page
+def backup_list(request: HttpRequest) -> HttpResponse:
+    return _choosing(request, "backups/list.html", lambda name: reverse("restore", args=[name]))
+
+
+@organizer_page
+def download_kept(request: HttpRequest, name: str) -> FileResponse:
+    path = _found(name, reverse("backups"))
+    return FileResponse(path.open("rb"), as_attachment=True, filename=name)
+
+
+@organizer_page
+def restore(request: HttpRequest, name: str) -> HttpResponse:
+    back = reverse("backups")
+    path, form = _found(name, back), RestoreForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form), saving(request, form) as done:
+            user = restoring.restore(path, User.objects.get(pk=request.user.pk))
+            _keep_session(request, user)
+            answer = _restored(done)
+        if not form.errors:
+            request.session[SESSION_KEY] = str(user.pk)
+            rotate_token(request)  # Forms in their other tabs hold ids from before.
+            return answer
+    return _preview(request, form, _found(name, back), back=back)
+
+
+def _require_first_run(token: str) -> None:
+    """Only the link of a league that has no organizer will do."""
+    invitation = helpers.invitation_for(token)
+    if not invitation or invitation.kind != helpers.Kind.FIRST:
+        message = _("Only the link of a league that has no organizer yet can restore a backup.")
+        raise Gone(message, reverse("organize"))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@saves_once
+def first_backups(request: HttpRequest, token: str) -> HttpResponse:
+    _require_first_run(token)
+    return _choosing(
+        request, "backups/first.html", lambda name: reverse("first_restore", args=[token, name])
+    )
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@saves_once
+def first_restore(request: HttpRequest, token: str, name: str) -> HttpResponse:
+    _require_first_run(token)
+    back = reverse("first_backups", args=[token])
+    path, form = _found(name, back), FirstRestoreForm(posted(request))
+    if form.is_valid():
+        account = form.account()  # Hashing is slow, so it is done before the lock is taken.
+        with refusals_on(form), saving(request, form) as done:
+            _require_first_run(token)
+            user = restoring.restore(path, account)
+            answer = _restored(done)
+        if not form.errors:
+            request.session.flush()  # Any that it had went with the restore.
+            login(request, user, "django.contrib.auth.backends.ModelBackend")
+            return answer
+        _require_first_run(token)
+    return _preview(request, form, _found(name, back), back=back, is_first=True)

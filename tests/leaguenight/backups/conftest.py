@@ -1,0 +1,19 @@
+from datetime import datetime
+from types import SimpleNamespace
+
+import pytest
+
+from leaguenight.backups import shelf
+
+
+@pytest.fixture(autouse=True)
+def folder(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    return tmp_path / "backups"
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = SimpleNamespace(now=datetime(2026, 3, 3, 19, 0))
+    monkeypatch.setattr(shelf, "clock", lambda: clock.now)
+    return clock
