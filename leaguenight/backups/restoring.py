@@ -1,5 +1,6 @@
 """A restore from the browser: after a backup of what it replaces, and with someone to run it."""
 
+import hashlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from leaguenight.backups.holdings import Holdings
 def version() -> str:
     """Of the league as a preview shows it. A phone that only looks in does not move it."""
     last = Change.objects.values_list("pk", flat=True).first()
-    return f"{Revision.current_era()} {last} {Holdings.now()[1:]}"
+    shown = (Revision.current_era(), last, Holdings.now())
+    return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
 
 
 def require_version(shown: str) -> None:

@@ -34,17 +34,13 @@ class Kept(NamedTuple):
     kind: str
     path: Path
 
-    @property
-    def moment(self) -> datetime:
-        return timezone.make_aware(self.made_at)
-
 
 def folder() -> Path:
     return Path(settings.DATA_DIR) / "backups"
 
 
 def clock() -> datetime:
-    return timezone.localtime().replace(tzinfo=None, microsecond=0)
+    return timezone.localtime().replace(microsecond=0)
 
 
 def _is_ours(path: Path) -> bool:
@@ -57,7 +53,9 @@ def _is_ours(path: Path) -> bool:
 def named(path: Path) -> Kept | None:
     with suppress(ValueError):  # No such date.
         if parts := KEPT.fullmatch(path.name):
-            return Kept(datetime.strptime(parts[2], MOMENT), parts[1], path)
+            zone = timezone.get_current_timezone()
+            made_at = datetime.strptime(parts[2], MOMENT).replace(tzinfo=zone)
+            return Kept(made_at, parts[1], path)
     return None
 
 

@@ -12,8 +12,8 @@ from brackets.engine.outcomes import Outcome
 from brackets.models import Bracket
 from league.actions import field, helpers, players
 from league.models import Import, Season, Upload
-from leaguenight.keys import actions as keys
 from leaguenight.backups import shelf
+from leaguenight.keys import actions as keys
 from leaguenight.play.actions import codes, reports
 from tests.factories import (
     AdjustmentFactory,

@@ -12,8 +12,8 @@ from tests.helpers import HTMX, changes_nothing, words
 from tests.leaguenight.routes import (
     AWKWARD_NAMES,
     FILES,
-    KEY,
     FIRST_RUN,
+    KEY,
     OF_A_BRACKET,
     OF_A_SEASON,
     ON_THE_WAY_IN,

@@ -2,6 +2,7 @@ from datetime import datetime
 from types import SimpleNamespace
 
 import pytest
+from django.utils.timezone import get_current_timezone
 
 from leaguenight.backups import shelf
 
@@ -14,6 +15,6 @@ def folder(settings, tmp_path):
 
 @pytest.fixture
 def clock(monkeypatch):
-    clock = SimpleNamespace(now=datetime(2026, 3, 3, 19, 0))
+    clock = SimpleNamespace(now=datetime(2026, 3, 3, 19, 0, tzinfo=get_current_timezone()))
     monkeypatch.setattr(shelf, "clock", lambda: clock.now)
     return clock

@@ -93,7 +93,8 @@ def test_whoever_restores_stays_an_organizer_even_if_the_answer_is_lost(
         assert "Already saved. Restored a backup" in words(send(organizer, form))
     user = get_user(organizer)
     assert (user.username, user.is_superuser, User.objects.count()) == ("newcomer", True, 4)
-    assert user.check_password(PASSWORD) and is_replayed()
+    assert user.check_password(PASSWORD)
+    assert is_replayed()
     assert not list(folder.glob("uploaded-*"))
 
 
@@ -169,6 +170,7 @@ def test_a_new_installation_restores_and_ends_signed_in(client, account):
     backup.restore(io.BytesIO(empty), replace=True, by="A test")
     Change.objects.all().delete()
     link = f"/join/{helpers.invite(helpers.Kind.FIRST, by='A test')}/"
+    print(list(User.objects.values()), list(helpers.Invitation.objects.values()))
     assert f"{link}backups/" in client.get(link).text
 
     form = form_on(upload(client, content, f"{link}backups/"), RESTORE)

@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 
 from hypothesis import given, settings
@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from leaguenight.backups.thinning import staying
 
-START = datetime(2026, 1, 6, 19, 0)
+START = datetime(2026, 1, 6, 19, 0, tzinfo=UTC)
 GAPS = st.sampled_from([15, 50, 24 * 60, 7 * 24 * 60, 45 * 24 * 60, 400 * 24 * 60])
 HISTORIES = st.lists(GAPS, min_size=1, max_size=120).map(
     lambda gaps: [START + timedelta(minutes=minutes) for minutes in accumulate(gaps)]
@@ -41,7 +41,7 @@ def test_thinning_as_they_come_loses_none_that_the_rule_keeps(moments):
 @settings(max_examples=60)
 @given(HISTORIES, st.integers(0, 119))
 def test_neither_a_long_break_nor_a_wrong_clock_thins_more(moments, index):
-    assert staying(moments, datetime.max) == staying(moments, moments[-1])
+    assert staying(moments, moments[-1] + timedelta(days=9999)) == staying(moments, moments[-1])
     now = moments[index % len(moments)]
     past = [moment for moment in moments if moment <= now]
     assert staying(moments, now) == staying(past, now) | set(moments[len(past) :])
