@@ -169,8 +169,7 @@ def test_a_new_installation_restores_and_ends_signed_in(client, account):
     content = taken()
     backup.restore(io.BytesIO(empty), replace=True, by="A test")
     Change.objects.all().delete()
-    link = f"/join/{helpers.invite(helpers.Kind.FIRST, by='A test')}/"
-    print(list(User.objects.values()), list(helpers.Invitation.objects.values()))
+    link = f"/organize/join/{helpers.invite(helpers.Kind.FIRST, by='A test')}/"
     assert f"{link}backups/" in client.get(link).text
 
     form = form_on(upload(client, content, f"{link}backups/"), RESTORE)
@@ -187,7 +186,7 @@ def test_a_new_installation_restores_and_ends_signed_in(client, account):
 
 
 def test_the_first_run_link_restores_nothing_once_there_is_an_organizer(client):
-    link = f"/join/{helpers.invite(helpers.Kind.FIRST, by='A test')}/"
+    link = f"/organize/join/{helpers.invite(helpers.Kind.FIRST, by='A test')}/"
     form = form_on(client.get(f"{link}backups/{kept_backup()}/"), RESTORE)
     OrganizerFactory()
     with changes_nothing():
