@@ -268,7 +268,7 @@ class Entrant(Stored):
         return self.player.name if self.player else self.guest_name
 
     def stamps(self) -> list[str]:
-        return self.bracket.play_stamps()
+        return [*self.bracket.play_stamps(), stamps.CAREERS]
 
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.player_id, name=str(self))
@@ -295,7 +295,7 @@ class Fixture(Stored):
     pool = models.PositiveSmallIntegerField(default=0)
 
     def stamps(self) -> list[str]:
-        return self.bracket.play_stamps()
+        return [*self.bracket.play_stamps(), stamps.CAREERS]
 
 
 class Report(Stored):
@@ -313,7 +313,7 @@ class Report(Stored):
         constraints = [models.UniqueConstraint("bracket", "number", name="one_report_a_match")]
 
     def stamps(self) -> list[str]:
-        return self.bracket.play_stamps()
+        return [*self.bracket.play_stamps(), stamps.CAREERS]
 
 
 class Station(Stored):
@@ -354,12 +354,9 @@ class Call(Stored):
 class UnderWay(Stored):
     """The last night on which a bracket was begun or played, until it is over.
 
-    Pages say from this alone that it is live, so a report in between redraws none of them.
+    Pages say from this alone that it is live, or that it may have a champion. So its coming and
+    going redraws them all, and a report in between redraws none.
     """
 
     bracket = models.OneToOneField(Bracket, models.CASCADE, related_name="under_way")
     night = models.DateField(db_index=True)
-
-    def stamps(self) -> list[str]:
-        seasons = [self.bracket.season, self.bracket.counts_in]
-        return [stamps.ANY_BRACKET, *(stamps.season(each.slug) for each in seasons if each)]

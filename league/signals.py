@@ -24,7 +24,9 @@ def _touch(entry: Table | Adjustment | None) -> None:
     if entry is None:
         return
     # The final table is played after the season closes.
-    if not getattr(entry, "is_final", False):
+    if getattr(entry, "is_final", False):
+        move([stamps.EVERYTHING])  # Every page links to the champions, once there is one.
+    else:
         for closed in Season.objects.filter(pk=entry.season_id, is_closed=True):
             closed.require_open()
     ledger.touch(entry.season_id, entry.played_at)

@@ -6,6 +6,8 @@ EVERYTHING = "everything"
 ANY_WRITE = "any write"
 ANY_BRACKET = "any bracket"
 ANY_FIELD = "any field"
+# Brackets' final ranks and corrected sets. A new set moves only its two players' stamps.
+CAREERS = "careers"
 
 
 def season(slug: str) -> str:

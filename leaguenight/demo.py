@@ -36,6 +36,7 @@ PLAYOFF_RESULTS = 13
 SMALL_SEASON_NIGHTS = 6
 WEEKLY_SIZE = 12
 WEEKLY_RESULTS = 10
+GAMES = ["Hearts", "Dominoes", "Rummy"]
 PUBS = ["The Copper Kettle", "The Three Herons"]
 
 
@@ -135,6 +136,26 @@ def _play_riichi(season: Season, regulars: list[Player], dice: random.Random) ->
                 table.results.create(player=four[seat], place=seat + 1, score=score)
 
 
+def _play_last_year(season: Season, regulars: list[Player], dice: random.Random) -> None:
+    """Three games a night. Its top four then play the final table."""
+    for week in range(-10, -10 + SMALL_SEASON_NIGHTS):
+        came = _shuffled(regulars, dice)
+        moment = _evening(week, calendar.THURSDAY, 19)
+        for number, game in enumerate(GAMES):
+            table = season.tables.create(played_at=moment, label=str(number + 1), game=game)
+            for place, player in enumerate(came[4 * number :][:4], 1):
+                table.results.create(player=player, place=place)
+
+
+def _crown(season: Season, dice: random.Random) -> None:
+    finalists = [line.player for line in season.standings.order_by("-hundredths", "player")[:4]]
+    final = season.tables.create(played_at=_evening(-4, calendar.THURSDAY, 19), is_final=True)
+    for place, player in enumerate(_shuffled(finalists, dice), 1):
+        final.results.create(player=player, place=place)
+    season.is_closed = True
+    season.save()
+
+
 def _start_week(season: Season, week: int, seeds: list[str]) -> Bracket:
     bracket = Bracket(
         name=f"Demo Weekly {week}",
@@ -206,6 +227,7 @@ def _play_season(dice: random.Random) -> Season:
 def add() -> None:
     dice = random.Random(2026)  # Only random() is used: it alone is stable across Pythons.
     # Made first, because the newest season heads every list.
+    last_year = Season.objects.create(name="Demo Autumn 2025", slug="demo-2025", is_demo=True)
     weekly = _start("Demo Weeklies", "weekly")
     riichi = _start("Demo Riichi Club", "riichi")
     poker = _start("Demo Pub Poker", "poker", best_results=4)
@@ -216,6 +238,9 @@ def add() -> None:
         _play_poker(poker, everyone[:24], dice)
         _play_riichi(riichi, everyone[-10:], dice)
         _play_weeklies(weekly, everyone[-WEEKLY_SIZE:], dice)
+        _play_last_year(last_year, everyone[::2], dice)
+    with writing():
+        _crown(last_year, dice)
 
 
 def remove(*, by: str) -> None:

@@ -11,7 +11,7 @@ from brackets.engine import play
 from brackets.engine.play import Draw, Pairing
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket, Entrant, Fixture, Report
-from league import phrases
+from league import phrases, stamps
 from league.errors import Refused
 from league.models.bulk import insert_rows, update_rows
 from league.phrases import Fact
@@ -37,9 +37,18 @@ class WouldClear(Refused):
         super().__init__(message, "--yes to go ahead")
 
 
+def _careers_in(reports: dict[int, play.Report]) -> list[str]:
+    """One set moves only its own players' stamps, so that a busy bracket redraws few careers."""
+    if len(reports) != 1:
+        return [stamps.CAREERS] if reports else []
+    [report] = reports.values()
+    players = Entrant.objects.filter(pk__in=report.players).values_list("player", flat=True)
+    return [stamps.player(player) for player in players if player]
+
+
 def insert_reports(bracket: Bracket, reports: dict[int, play.Report]) -> None:
     rows = [(bracket.pk, number, *report) for number, report in reports.items()]
-    insert_rows(Report, REPORT_COLUMNS, rows, moves=bracket.play_stamps())
+    insert_rows(Report, REPORT_COLUMNS, rows, moves=bracket.play_stamps() + _careers_in(reports))
 
 
 def save_fixtures(

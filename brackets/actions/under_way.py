@@ -2,7 +2,9 @@
 
 from brackets.actions.counting import may_be_over
 from brackets.models import Bracket, UnderWay
+from league import stamps
 from league.models.table import this_night
+from league.models.writes import move
 
 
 def mark(bracket: Bracket) -> None:
@@ -14,5 +16,6 @@ def review(bracket: Bracket) -> None:
     """After a change. Only putting its seeds in order does not make a bracket live."""
     if may_be_over(bracket) and bracket.draw().is_over:
         UnderWay.objects.filter(bracket=bracket).delete()
+        move([stamps.CAREERS])
     elif bracket.reports.exists():
         mark(bracket)

@@ -18,6 +18,9 @@ from league.errors import Refused
 from league.translation import gettext as _
 from league.translation import ngettext
 
+# Challonge's users give the loser a score of -1.
+DISQUALIFICATIONS = ("0--1", "-1-0")
+
 
 class Entrant(NamedTuple):
     id: int
@@ -100,10 +103,10 @@ class Pairing:
 
     @property
     def is_disqualification(self) -> bool:
-        """Challonge's users give the loser a score of -1."""
         if not (self.report and self.winner):
             return False
-        return self.report.score == ("0--1" if self.winner == self.players[0] else "-1-0")
+        of_second, of_first = DISQUALIFICATIONS
+        return self.report.score == (of_second if self.winner == self.players[0] else of_first)
 
     @property
     def forfeit(self) -> bool:

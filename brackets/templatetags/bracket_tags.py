@@ -6,6 +6,7 @@ from django.http import HttpRequest
 
 from brackets import actions, pools, weekly
 from brackets.actions.counting import counting_notice
+from brackets.engine import play
 from brackets.models import Bracket
 from brackets.views import screen
 from league.actions.nights import Night
@@ -36,6 +37,18 @@ def bracket_finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket
         ranks = {entrant.id: rank for entrant, rank in entry.bracket.draw().ranks.items()}
         finishes.append((entry.bracket, ranks.get(entry.pk)))
     return finishes
+
+
+@register.simple_tag
+def careers_in(bracket: Bracket) -> dict[int, int]:
+    """Player ids by entrant id. Someone in a private bracket may have no public career."""
+    players = bracket.entrants.exclude(player=None).values_list("id", "player")
+    return dict(players) if bracket.is_public else {}
+
+
+@register.filter
+def career_of(careers: dict[int, int], entrant: play.Entrant) -> int | None:
+    return careers.get(entrant.id)
 
 
 @register.simple_tag

@@ -9,7 +9,7 @@ import hashlib
 import threading
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -26,6 +26,7 @@ from league.views import language
 from league.views.responses import is_htmx
 
 MOST_BYTES = 8_000_000
+T = TypeVar("T")
 View = Callable[..., HttpResponse]
 # Given a route's arguments, it names the stamps that the page depends on.
 Shows = Callable[..., Iterable[str]]
@@ -57,11 +58,38 @@ _pages: LRUCache[Key, Kept] = LRUCache(MOST_BYTES, getsizeof=Kept.size)
 # After a result, a room full of phones asks at once. One draws the page and the rest wait for it.
 _turns: WeakValueDictionary[Key, threading.Lock] = WeakValueDictionary()
 _lock = threading.Lock()
+# What `kept_until` holds: each function's answer, with the stamps that it was worked out at.
+_answers: dict[object, tuple[object, Any]] = {}
 
 
 def forget() -> None:
     with _lock:
         _pages.clear()
+        _answers.clear()
+
+
+def kept_until(*shown: str) -> Callable[[Callable[[], T]], Callable[[], T]]:
+    """For what many pages share. It is worked out once for each version of these stamps.
+
+    Every reader gets the same answer, so it holds nothing private and no translated text.
+    """
+
+    def decorate(work: Callable[[], T]) -> Callable[[], T]:
+        turn = threading.Lock()
+
+        @wraps(work)
+        def kept() -> T:
+            version = Stamp.read([stamps.EVERYTHING, *shown])
+            with turn:
+                known = _answers.get(work)
+                if not known or known[0] != version:
+                    known = _answers[work] = version, work()
+            answer: T = known[1]
+            return answer
+
+        return kept
+
+    return decorate
 
 
 def _shared(request: HttpRequest, etag: str, draw: View) -> HttpResponse:

@@ -1,8 +1,13 @@
 from django.urls import path, re_path
 
-from leaguenight.club.views import identity, look, publishing
+from leaguenight.club.views import careers, identity, look, publishing
 
 urlpatterns = [
+    path("champions/", careers.champions, name="champions"),
+    path("players/", careers.all_time_table, name="all_time"),
+    path("players/<int:pk>/", careers.overview, name="career"),
+    path("players/<int:pk>/brackets/", careers.brackets, name="career_finishes"),
+    path("players/<int:pk>/opponents/", careers.opponents, name="career_opponents"),
     path("house-rules/", look.rules, name="house_rules"),
     path("manifest.webmanifest", look.manifest, name="manifest"),
     re_path(r"^look/(?P<colour>[0-9a-fA-F]{6})\.css$", look.colours, name="colours"),

@@ -18,6 +18,7 @@ PARTS = [
     "serving",
     "night",
     "players",
+    "careers",
     "growth",
     "publish",
     "seating",

@@ -46,7 +46,8 @@ def test_it_has_small_poker_riichi_and_weekly_seasons_below_the_showpiece(client
     for table in riichi.seated_tables():
         scores = [seat.score for seat in table.seats]
         assert (sum(scores), scores) == (riichi.table_total, sorted(set(scores), reverse=True))
-    assert not Table.objects.filter(counts=False).exists()
+    assert not Table.objects.filter(counts=False, is_final=False).exists()
+    assert "Demo Autumn 2025 Made-up demo Won the final table" in words(client.get("/champions/"))
     for season in (poker, riichi):
         assert "Made-up demo" in words(client.get(season.get_absolute_url()))
 

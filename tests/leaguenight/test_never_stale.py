@@ -17,6 +17,7 @@ from django.db import connection
 from league.errors import Refused
 from tests.helpers import is_replayed
 from tests.leaguenight import call_writes as call_writes
+from tests.leaguenight import career_writes as career_writes
 from tests.leaguenight import field_writes as field_writes
 from tests.leaguenight import live_writes as live_writes
 from tests.leaguenight import own_writes as own_writes

@@ -1,0 +1,98 @@
+"""The all-time table. It counts titles and wins, since points of two seasons may not compare."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db.models import Count, F, Q, Sum
+
+from league import stamps
+from league.models import Player
+from league.views.caching import kept_until
+from leaguenight.club.careers import play
+from leaguenight.club.careers.titles import honours
+
+
+@dataclass(slots=True)
+class Line:
+    player_id: int = 0
+    name: str = ""
+    bare_name: str = ""
+    is_demo: bool = False
+    titles: int = 0
+    weeklies: int = 0
+    seasons: int = 0
+    tables: int = 0
+    wins: int = 0
+    sets_won: int = 0
+    sets_lost: int = 0
+
+
+# By the column that is chosen. More is better.
+ORDERS: dict[str, Callable[[Line], tuple[int, ...]]] = {
+    "titles": lambda line: (line.titles, line.weeklies, line.wins, line.sets_won),
+    "weeklies": lambda line: (line.weeklies,),
+    "seasons": lambda line: (line.seasons,),
+    "tables": lambda line: (line.tables,),
+    "wins": lambda line: (line.wins,),
+    "sets_won": lambda line: (line.sets_won,),
+}
+
+
+def _count_tables(lines: dict[int, Line]) -> None:
+    sums = play.standings().values_list("player").annotate(Count("id"), Sum("tables"), Sum("wins"))
+    for player, seasons, tables, wins in sums:
+        line = lines[player]
+        line.seasons, line.tables, line.wins = seasons, tables, wins
+    # A season's totals take each bracket that counts for a table. Here it is its sets.
+    of_brackets = play.results().filter(table__from_bracket=True).values_list("player")
+    for player, tables, wins in of_brackets.annotate(
+        tables=Count("id"), wins=Count("id", filter=play.IS_WIN)
+    ):
+        lines[player].tables -= tables
+        lines[player].wins -= wins
+
+
+def _count_sets(lines: dict[int, Line]) -> None:
+    for own, other in [("first", "second"), ("second", "first")]:
+        sets = play.sets().filter(**{f"{own}__player__isnull": False}).values_list(f"{own}__player")
+        for player, won, lost in sets.annotate(
+            won=Count("id", filter=Q(winner=F(own))), lost=Count("id", filter=Q(winner=F(other)))
+        ):
+            lines[player].sets_won += won
+            lines[player].sets_lost += lost
+
+
+def _count_titles(lines: dict[int, Line]) -> None:
+    won = honours()
+    for title in won.titles:
+        for player in filter(None, (winner.player_id for winner in title.winners)):
+            lines[player].titles += 1
+    for title in won.weeklies:
+        for player in filter(None, (winner.player_id for winner in title.winners)):
+            lines[player].weeklies += 1
+
+
+@kept_until(stamps.ANY_WRITE)
+def lines() -> list[Line]:
+    """Everyone who has played in public, by name."""
+    found: dict[int, Line] = defaultdict(Line)
+    _count_tables(found)
+    _count_sets(found)
+    _count_titles(found)
+    named = []
+    for pk, name, bare_name, is_demo in Player.objects.values_list(
+        "pk", "name", "bare_name", "is_demo"
+    ):
+        if line := found.get(pk):
+            line.player_id, line.name, line.bare_name, line.is_demo = pk, name, bare_name, is_demo
+            named.append(line)
+    return named
+
+
+def ranked(everyone: list[Line], order: str) -> list[tuple[int, Line]]:
+    """Best first. Those who are level share a rank."""
+    merit = ORDERS[order]
+    ranks: dict[tuple[int, ...], int] = {}
+    best_first = sorted(everyone, key=merit, reverse=True)
+    return [(ranks.setdefault(merit(line), row), line) for row, line in enumerate(best_first, 1)]

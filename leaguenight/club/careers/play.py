@@ -1,0 +1,38 @@
+"""The rows that a career may be made of. Nothing private gets past these."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from brackets.engine.play import DISQUALIFICATIONS
+from brackets.models import Bracket, Entrant, Report
+from league.models import Result, Standing, Table
+
+# As on a leaderboard, a table at which all tie is nobody's win.
+IS_WIN = Q(finish=1) & Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
+
+
+def standings() -> QuerySet[Standing]:
+    return Standing.objects.filter(season__is_public=True)
+
+
+def results() -> QuerySet[Result]:
+    """Those that counted. A bracket's final ranks are among them, and are no table."""
+    return Result.objects.filter(table__season__is_public=True, table__counts=True)
+
+
+def final_tables() -> QuerySet[Table]:
+    finals = Table.objects.filter(season__is_public=True, is_final=True)
+    return finals.exclude(status=Table.Status.VOID)
+
+
+def brackets() -> QuerySet[Bracket]:
+    return Bracket.objects.filter(is_public=True)
+
+
+def entries() -> QuerySet[Entrant]:
+    return Entrant.objects.filter(bracket__is_public=True)
+
+
+def sets() -> QuerySet[Report]:
+    """Those that were played."""
+    played = Report.objects.filter(bracket__is_public=True, forfeit=False)
+    return played.exclude(score__in=DISQUALIFICATIONS)

@@ -1,0 +1,152 @@
+"""Who has won what, and where each entrant of a finished bracket came."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+from django.db.models import Exists, Max, OuterRef
+from django.urls import reverse
+
+from brackets.archive import draws_of
+from brackets.models import Bracket
+from league import names, scoring, stamps
+from league.facts import ORDER
+from league.models import Result, Season, Table
+from league.models.moments import night_of
+from league.views.caching import kept_until
+from leaguenight.club.careers import play
+
+
+class Way(StrEnum):
+    """How a title was won."""
+
+    STANDINGS = "standings"
+    FINAL_TABLE = "final table"
+    PLAYOFF = "playoff"
+    BRACKET = "bracket"
+    WEEKLY = "weekly"  # A bracket that counts in a season. It is one night's win, and no title.
+
+
+class Winner(NamedTuple):
+    player_id: int | None  # None for a guest.
+    name: str
+
+
+class Title(NamedTuple):
+    name: str
+    slug: str
+    way: Way
+    night: date | None
+    winners: list[Winner]
+    is_demo: bool
+    season_name: str = ""  # Of a playoff.
+
+    @property
+    def url(self) -> str:
+        is_season = self.way in (Way.STANDINGS, Way.FINAL_TABLE)
+        return reverse("leaderboard" if is_season else "bracket", args=[self.slug])
+
+    def is_won_by(self, player_id: int) -> bool:
+        return any(winner.player_id == player_id for winner in self.winners)
+
+
+class Place(NamedTuple):
+    rank: int
+    of: int
+
+
+@dataclass
+class Honours:
+    """Each list has the newest first."""
+
+    titles: list[Title] = field(default_factory=list)
+    weeklies: list[Title] = field(default_factory=list)
+    places: dict[int, Place] = field(default_factory=dict)  # By entrant id.
+
+
+def _of_season(season: Season, way: Way, night: date | None, winners: list[Winner]) -> Title:
+    winners.sort(key=lambda winner: names.bare(winner.name))
+    return Title(season.name, season.slug, way, night, winners, season.is_demo)
+
+
+def _at_final_tables(seasons: dict[int, Season]) -> Iterator[Title]:
+    finished = play.final_tables().filter(status=Table.Status.FINISHED)
+    last_finals = {final.season_id: final for final in finished.only("season", "night")}
+    results = Result.objects.filter(table__in=finished)
+    places: dict[int, dict[Winner, int]] = defaultdict(dict)
+    for table_id, place, *player in results.values_list("table", ORDER, "player", "player__name"):
+        if place:
+            places[table_id][Winner(*player)] = place
+    for season_id, final in last_finals.items():
+        seats = places[final.pk]
+        if seats and not scoring.is_draw(list(seats.values())):
+            winners = [player for player, place in seats.items() if place == min(seats.values())]
+            yield _of_season(seasons[season_id], Way.FINAL_TABLE, final.night, winners)
+
+
+def _by_the_standings(seasons: dict[int, Season]) -> Iterator[Title]:
+    """A private playoff changes nothing here, or the missing title would give it away."""
+    undisputed = (
+        Season.objects.filter(is_public=True, is_closed=True)
+        .exclude(pk__in=play.final_tables().values("season"))
+        .exclude(Exists(play.brackets().filter(season=OuterRef("pk"))))
+    )
+    last_nights = dict(undisputed.values_list("pk").annotate(Max("evenings__night")))
+    leaders = play.standings().filter(season__in=undisputed, rank=1)
+    winners = defaultdict(list)
+    for season_id, *player in leaders.values_list("season", "player", "player__name"):
+        winners[season_id].append(Winner(*player))
+    for pk in winners:
+        yield _of_season(seasons[pk], Way.STANDINGS, last_nights[pk], winners[pk])
+
+
+def _of_bracket(bracket: Bracket, winner: Winner, seasons: dict[int, Season]) -> Title:
+    """One that belongs to a private season is told as if it belonged to none."""
+    night = night_of(bracket.began_at) if bracket.began_at else None
+    title = Title(bracket.name, bracket.slug, Way.BRACKET, night, [winner], bracket.is_demo)
+    if bracket.season_id in seasons:
+        return title._replace(way=Way.PLAYOFF, season_name=seasons[bracket.season_id].name)
+    if bracket.counts_in_id in seasons:
+        return title._replace(way=Way.WEEKLY)
+    return title
+
+
+@kept_until(stamps.CAREERS)
+def honours() -> Honours:
+    """The whole league's. It plays each finished bracket again, so pages share it."""
+    seasons = {season.pk: season for season in Season.objects.filter(is_public=True)}
+    found, won = Honours(), [*_at_final_tables(seasons), *_by_the_standings(seasons)]
+    for bracket, draw, players in draws_of(play.brackets().filter(under_way=None)):
+        if not draw.is_over:
+            continue
+        for entrant, rank in draw.ranks.items():
+            found.places[entrant.id] = Place(rank, len(draw.lineup))
+        if champion := draw.champion:
+            won.append(_of_bracket(bracket, Winner(players[champion.id], champion.name), seasons))
+    for title in sorted(won, key=lambda title: (title.night or date.min, title.slug), reverse=True):
+        (found.weeklies if title.way is Way.WEEKLY else found.titles).append(title)
+    return found
+
+
+class Pages(NamedTuple):
+    """Which of the league's history pages have something to show."""
+
+    champions: bool
+    all_time: bool
+
+
+def pages() -> Pages:
+    """Every page asks, so this reads only what moves the stamp `EVERYTHING`, and plays nothing."""
+    final = play.final_tables().filter(season=OuterRef("pk"), status=Table.Status.FINISHED)
+    playoff = play.brackets().filter(season=OuterRef("pk"))
+    seasons = Season.objects.filter(is_public=True)
+    endings = list(seasons.values_list("is_closed", Exists(final), Exists(playoff)))
+    is_won = any(
+        has_final or (is_closed and not has_playoff)
+        for is_closed, has_final, has_playoff in endings
+    )
+    has_champions = is_won or play.brackets().filter(under_way=None).exists()
+    return Pages(has_champions, all_time=has_champions or len(endings) > 1)

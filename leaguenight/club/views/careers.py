@@ -1,0 +1,102 @@
+"""The league's history: a player's career, past champions and the all-time table."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from league import names, stamps
+from league.models import Player
+from league.views.caching import View, any_write, public
+from league.views.responses import page_or_part, paged
+from leaguenight.club.careers import all_time, titles
+from leaguenight.club.careers.career import Career, was_public
+
+# Of a career's brackets and opponents, and of the weekly winners. The rest are a tap away.
+FIRST_FEW = 10
+
+
+def _their_play(pk: int) -> list[str]:
+    return [stamps.player(pk), stamps.CAREERS]
+
+
+def _their_rank(pk: int) -> list[str]:
+    return [stamps.rank(pk)]
+
+
+def _the_titles() -> list[str]:
+    return [stamps.CAREERS]
+
+
+def _of_a_career(view: Callable[[HttpRequest, Career], HttpResponse]) -> View:
+    """Someone who has played only in private is as unknown as someone who does not exist."""
+
+    @wraps(view)
+    def found(request: HttpRequest, pk: int) -> HttpResponse:
+        player = Player.objects.filter(pk=pk).first()
+        if player and player.merged_into_id and was_public(player):
+            return redirect("career", player.merged_into_id)
+        if not player or player.merged_into_id or not (career := Career(player)).is_public:
+            raise Http404
+        return view(request, career)
+
+    return found
+
+
+def _searched_for(request: HttpRequest) -> str:
+    return names.bare(request.GET.get("q", "")[: names.MAX_LENGTH])
+
+
+@public(_their_play, _their_rank)
+@_of_a_career
+def overview(request: HttpRequest, career: Career) -> HttpResponse:
+    context = {
+        "career": career,
+        "finishes": career.brackets[:FIRST_FEW],
+        "opponents": career.opponents[:FIRST_FEW],
+    }
+    return render(request, "club/career.html", context)
+
+
+@public(_their_play, reads=["page"])
+@_of_a_career
+def brackets(request: HttpRequest, career: Career) -> HttpResponse:
+    context = {"career": career, "page": paged(request, career.brackets)}
+    return render(request, "club/career_brackets.html", context)
+
+
+@public(_their_play, reads=["page", "q"])
+@_of_a_career
+def opponents(request: HttpRequest, career: Career) -> HttpResponse:
+    found = career.opponents
+    if search := _searched_for(request):
+        found = [opponent for opponent in found if search in names.bare(opponent.name)]
+    context = {"career": career, "page": paged(request, found)}
+    return page_or_part(request, "club/career_opponents.html", "found", context)
+
+
+@public(_the_titles, reads=["page"])
+def champions(request: HttpRequest) -> HttpResponse:
+    won = titles.honours()
+    context = {"page": paged(request, won.titles), "weeklies": won.weeklies[:FIRST_FEW]}
+    return render(request, "club/champions.html", context)
+
+
+@public(any_write, reads=["page", "q", "by"])
+def all_time_table(request: HttpRequest) -> HttpResponse:
+    everyone = all_time.lines()
+    order = request.GET.get("by", "")
+    order = order if order in all_time.ORDERS else "titles"
+    search = _searched_for(request)
+    rows = [
+        (rank, line) for rank, line in all_time.ranked(everyone, order) if search in line.bare_name
+    ]
+    context = {
+        "page": paged(request, rows, 100),
+        "order": order,
+        "used": {name for name in all_time.ORDERS if any(getattr(line, name) for line in everyone)},
+        "has_players": bool(everyone),
+        "has_demo": any(line.is_demo for line in everyone),
+    }
+    return page_or_part(request, "club/all_time.html", "found", context)
