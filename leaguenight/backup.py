@@ -39,6 +39,7 @@ from league.models.writes import settle
 from league.sheets.limits import MAX_BYTES
 from leaguenight.backups import wrong_files
 from leaguenight.backups.holdings import Holdings
+from leaguenight.chat.models import Message, Permit
 
 FORMAT, VERSION = "League Night backup", 2
 LONGEST_LINE = 10_000_000
@@ -46,7 +47,7 @@ MOST_UNPACKED = 4_000_000_000
 CHUNK = 2000
 KEPT_APPS = ("league", "brackets", "club")
 # Left out, and emptied by a restore, which must not bring a used link back to life.
-PASSING = (Upload, Invitation, Receipt)
+PASSING = (Upload, Invitation, Receipt, Message, Permit)
 DAMAGE = (
     OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, OverflowError,
     RecursionError, ValidationError, IntegrityError, DataError,

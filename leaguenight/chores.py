@@ -24,8 +24,9 @@ class Chore(NamedTuple):
         import_string(self.function)()
 
 
-CHORES: list[Chore] = [
+CHORES = [
     Chore("leaguenight.backups.daily.keep", seconds=10),
+    Chore("leaguenight.chat.sending.send_what_is_due", seconds=1),
 ]
 
 

@@ -25,6 +25,7 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 
 INSTALLED_APPS = [
     "leaguenight",
+    "leaguenight.chat",
     "leaguenight.club",
     "leaguenight.keys",
     "leaguenight.play",

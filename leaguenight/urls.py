@@ -9,6 +9,7 @@ urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
     path("", home.home, name="home"),
     path("", include("leaguenight.backups.urls")),
+    path("", include("leaguenight.chat.urls")),
     path("", include("leaguenight.club.urls")),
     path("", include("leaguenight.keys.urls")),
     path("", include("leaguenight.play.urls")),

@@ -14,6 +14,7 @@ from league import ledger, names
 from league.actions import field, nights
 from league.models import Adjustment, CheckIn, Member, Player, Result, Season, Table, writing
 from league.models.table import night_of, this_night
+from leaguenight.chat import actions as chat
 from leaguenight.club import logos
 from leaguenight.club.actions import identity
 from leaguenight.keys import actions as keys
@@ -191,6 +192,11 @@ def picture(size=(60, 30), colour="navy", kind="PNG", mode="RGB"):
     file = io.BytesIO()
     Image.new(mode, size, colour).save(file, kind)
     return file.getvalue()
+
+
+def connected_chat(address="json://127.0.0.1/never-posted-to", topics=None, private=()):
+    everything = ["seatings", "calls", "results", "recap"]
+    chat.change(chat.Address(address, "JSON"), topics or everything, private, by="olive")
 
 
 def named_league(**values):

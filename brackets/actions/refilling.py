@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import connection
+from django.dispatch import Signal
 from django.utils import timezone
 
 from brackets.actions import under_way
@@ -14,6 +15,9 @@ from league.actions.conflicts import as_stored
 from league.models.bulk import insert_rows, update_rows
 
 CALL_COLUMNS = ("station_id", "number", "side", "first_id", "second_id", "at")
+
+# Sent inside the write, with the `bracket` and its new `calls`.
+matches_called = Signal()
 
 
 def _row(call: calls.Call) -> tuple[object, ...]:
@@ -41,6 +45,10 @@ def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[call
         insert_rows(Call, ("bracket_id", *CALL_COLUMNS), added, moves=bracket.play_stamps())
     if any(call.station and call not in before for call in after):
         under_way.mark(bracket)
+    # A call whose match only has a new number is no new call.
+    earlier = {(call.station, call.at, call.players) for call in before}
+    if new := [c for c in after if c.station and (c.station, c.at, c.players) not in earlier]:
+        matches_called.send(Bracket, bracket=bracket, calls=new)
 
 
 def _waiting(bracket: Bracket, made: Sequence[calls.Call]) -> Iterator[Pairing]:

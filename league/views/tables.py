@@ -106,7 +106,7 @@ def night_list(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "league/nights.html", {"season": season, "page": page})
 
 
-def _recap(
+def recap(
     season: Season, night: date, tables: list[Table], after: list[Line], moves: list[standings.Move]
 ) -> str:
     counted = [table for table in tables if table.counts]
@@ -160,7 +160,7 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
         "round_numbers": numbers(season, [night]),
         "dropped": explaining.of(season).dropped(season, tables),
         "movers": _biggest(moves),
-        "recap": _recap(season, night, tables, after, moves),
+        "recap": recap(season, night, tables, after, moves),
         "link": reachable_url(request, request.path),
         "earlier": nights.filter(night__lt=night).order_by("-night").first(),
         "later": nights.filter(night__gt=night).order_by("night").first(),

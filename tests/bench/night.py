@@ -1,6 +1,10 @@
-"""A real night: hundreds of phones poll while a check-in or a result comes in each second."""
+"""A real night: hundreds of phones poll while a check-in or a result comes in each second.
+
+The league has its own name and look, and posts everything to a chat that never answers.
+"""
 
 import os
+import re
 import sqlite3
 import statistics
 import time
@@ -17,7 +21,8 @@ from tests.bench.crowd import Crowd, failures, p95
 from tests.bench.measure import BY, HISTORY, compare, imported, show
 from tests.bench.room import SEATS, Room
 from tests.bench.serving import peak_megabytes
-from tests.processes.harness import League
+from tests.processes.harness import League, Visitor
+from tests.stand_in import StandIn
 
 SECONDS = int(os.environ.get("PHASE_SECONDS", 20))
 PLAYOFF, HUGE = "/brackets/cup/", "/brackets/huge/"
@@ -45,6 +50,21 @@ def preview_beside_a_writer(league, room):
         is_answered = asked in wait([asked], timeout=3).done and asked.result().text == usual.text
     detail = "while another process holds it for 3 s"
     show("Previews that wait for the write lock", int(not is_answered), detail, at_most=0)
+
+
+def set_up_the_club(league, chat):
+    """Each time with a new address, so that a killed server's claim does not keep the chat idle."""
+    address = f"{chat.address}/{uuid4()}"
+    script = f"from tests.factories import *; named_league(); connected_chat({address!r})"
+    league.run("shell", "--command", script)
+
+
+def chat_hangs(server, cookies, chat):
+    """Without this, a chat that was never tried would pass."""
+    page = Visitor(server.port, cookies).ask("/organize/chat/?progress").text
+    [waiting] = re.findall(r"(\d+) messages are waiting", page)
+    detail = f"{waiting} messages still wait"
+    show("Tries at the chat that hangs", len(chat.heard), detail, at_least=1)
 
 
 def usual_night(league, server, room):
@@ -121,17 +141,21 @@ def drawing():
 def run(folder):
     drawing()
     (guests := folder / "guests.txt").write_text("\n".join(f"G{n}" for n in range(4096)))
-    with League(folder / "night") as league:
+    with StandIn(hangs=True) as chat, League(folder / "night") as league:
         league.run("import_results", HISTORY, "--season", "club")
         league.run("create_bracket", "cup", "--season", "club", "--top", 64)
         league.run("create_bracket", "huge", "--entrants", guests)
+        set_up_the_club(league, chat)
 
         server = league.serve()
         cookies = server.organizer().cookies
         usual_night(league, server, Room(server, cookies))
+        chat_hangs(server, cookies, chat)
         server.kill()
+        set_up_the_club(league, chat)
         server = league.serve("--workers", 2)
         big_night(server, Room(server, cookies))
         server.kill()
+        set_up_the_club(league, chat)
         server = league.serve()
         huge_bracket(server, Room(server, cookies))

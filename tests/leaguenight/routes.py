@@ -20,6 +20,7 @@ from tests.factories import (
     BracketFactory,
     SeasonFactory,
     TableFactory,
+    connected_chat,
     day,
     drawn_field,
     named_league,
@@ -77,6 +78,8 @@ ORGANIZER += ["identity"]
 ORGANIZER += ["publish", "published_copy"]
 FILES += ["published_copy"]
 PUBLIC += ["champions", "all_time", "career", "career_finishes", "career_opponents"]
+ORGANIZER += ["chat", "chat_trial", "chat_disconnect"]
+ONLY_POST += ["chat_trial", "chat_disconnect"]
 FILES += ["manifest", "colours", "logo"]
 ORGANIZER += ["api_keys", "revoke_key"]
 ONLY_POST += ["revoke_key"]
@@ -138,6 +141,7 @@ def addresses():
     opened = codes.open_night(season, by="olive")
     ids |= dict.fromkeys(["night_code", "night_names", "answer_claim"], opened.pk)
     named_league()
+    connected_chat()
     ids["night_reporting"] = opened.pk
     token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
     ids["revoke_key"] = keys.with_secret(keys.make("<b>Al</b>'s bot", by="olive")).pk

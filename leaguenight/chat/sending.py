@@ -1,0 +1,102 @@
+"""The chore that empties the outbox. It holds no transaction while it waits for a service."""
+
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import OperationalError, transaction
+from django.db.models import F
+from django.utils import timezone, translation
+
+from league.models import reading
+from leaguenight.chat.courier import Answer, Courier, Fault
+from leaguenight.chat.models import Chat, Kind, Line, Message
+from leaguenight.chat.posts import Post, next_post
+from leaguenight.club.models import Club
+
+# Longer than a post can take. After it, the sender is taken to have died.
+CLAIM = timedelta(minutes=2)
+# Twenty posts a minute are what Telegram allows a group. Discord and Slack allow more.
+PACE_SECONDS = 3
+RETRY_SECONDS = (5, 15, 30, 60, 120)
+MOST_REFUSALS = 3
+SETTLING_TRIES = 5
+
+courier = Courier()
+
+
+def _claim() -> Line | None:
+    """One UPDATE that only one process can win, on either database."""
+    now = timezone.now()
+    if not Message.due().exists():
+        return None
+    free = Line.objects.filter(free_at__lte=now)
+    if not Message.due().filter(kind=Kind.TRIAL).exists():
+        free = free.filter(retry_at__lte=now)
+    line = free.first()
+    if line and free.filter(pk=line.pk, free_at=line.free_at).update(free_at=now + CLAIM):
+        return line
+    return None
+
+
+def _after(seconds: float) -> datetime:
+    return timezone.now() + timedelta(seconds=seconds)
+
+
+def _outcome(line: Line, answer: Answer) -> dict[str, Any]:
+    """The line's new values."""
+    now, free_at = timezone.now(), _after(max(PACE_SECONDS, answer.wait))
+    if not answer.fault:
+        return {"free_at": free_at, "retry_at": now, "failures": 0, "posted_at": now}
+    return {
+        "free_at": free_at,
+        "retry_at": _after(RETRY_SECONDS[min(line.failures, len(RETRY_SECONDS) - 1)]),
+        "failures": line.failures + 1,
+        "failed_at": now,
+        "fault": answer.fault,
+        "status": answer.status,
+    }
+
+
+@transaction.atomic
+def _settle(line: Line, post: Post, answer: Answer | None) -> None:
+    """With no answer, there was nothing to post."""
+    values = _outcome(line, answer) if answer else {"free_at": timezone.now()}
+    post.rows(post.moot).delete()
+    given_up, _kinds = Message.objects.filter(pk__in=[m.pk for m in post.stale]).delete()
+    told = post.rows(post.told)
+    if answer and (not answer.fault or post.is_trial):
+        told.delete()
+    elif answer and answer.fault == Fault.REFUSED:
+        # It may be this post that the service will never take, and the rest must not wait for it.
+        told.update(refusals=F("refusals") + 1)
+        given_up, _kinds = told.filter(refusals__gte=MOST_REFUSALS).delete()
+    Line.objects.filter(pk=line.pk).update(given_up=F("given_up") + given_up, **values)
+
+
+def post_next() -> bool:
+    """Takes one step, if one is due. Gives whether the outbox may have moved on."""
+    if not (line := _claim()):
+        return False
+    with reading(), translation.override(Club.current().language):
+        chat = Chat.current()
+        if not chat or not Line.objects.filter(pk=line.pk).exists():
+            return False
+        post = next_post(chat)
+    answer = courier.post(chat.address, post.text) if post.told else None
+    # An import may hold the database. Giving up now would have this posted twice.
+    for _try in range(SETTLING_TRIES - 1):
+        with suppress(OperationalError):
+            _settle(line, post, answer)
+            break
+    else:
+        _settle(line, post, answer)
+    return not (answer and answer.fault)
+
+
+def send_what_is_due() -> None:
+    while post_next():
+        if Message.due().exists() and Line.objects.filter(free_at__gt=timezone.now()).exists():
+            time.sleep(PACE_SECONDS)
+    courier.close_if_idle()

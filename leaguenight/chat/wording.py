@@ -1,0 +1,182 @@
+"""What a message says, from the league as it is when it is posted. No words means no message."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import cached_property
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from brackets.engine.calls import Station
+from brackets.engine.play import Draw, Pairing, State
+from brackets.models import Bracket
+from league import names, phrases, rounds, standings
+from league.models import Player, Season, Table
+from league.templatetags.league_tags import signed
+from league.views.tables import recap
+from leaguenight.chat.inert import inert
+from leaguenight.chat.models import Host, Kind, Message
+from leaguenight.club.models import Club
+
+MOST_SEATED = 30
+MOST_PLACED = 10
+MOST_RANKED = 8
+
+
+def trial() -> str:
+    return inert(_("This is a trial message from %(league)s.") % {"league": Club.current()})
+
+
+def _corrected(message: Message, words: str) -> str:
+    return _("Correction: %(news)s") % {"news": words} if message.is_correction else words
+
+
+class Wording:
+    """Words one season's or bracket's messages."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.wordings: dict[str, Callable[[Message], str]] = {}
+
+    def says(self, message: Message) -> str:
+        words = inert(self.wordings[message.kind](message))
+        if words and message.topic == "recap" and settings.PUBLIC_URL and self.host.is_public:
+            return f"{words}\n{settings.PUBLIC_URL}{self.page(message)}"
+        return words
+
+    def heading(self, message: Message) -> str:
+        """Goes once above the messages that share it."""
+        headings = {
+            "seatings": _("%(host)s: who plays where"),
+            "calls": _("%(host)s: now called"),
+            "results": _("%(host)s: results"),
+            "recap": "",  # It has its own.
+        }
+        return inert(headings[message.topic] % {"host": self.host})
+
+    def page(self, message: Message) -> str:
+        return self.host.get_absolute_url()
+
+
+class SeasonWording(Wording):
+    def __init__(self, season: Season) -> None:
+        super().__init__(season)
+        self.season = season
+        self.wordings = {
+            Kind.TABLE_SEATS: self._seats,
+            Kind.FIELD_SEATS: self._field_seats,
+            Kind.TABLE_RESULT: self._result,
+            Kind.RECAP: self._recap,
+        }
+
+    def page(self, message: Message) -> str:
+        return reverse("night", args=[self.season.slug, message.key])
+
+    def _title(self, table: Table) -> str:
+        number = rounds.numbers(self.season, [table.night]).get(table.played_at)
+        if table.is_final or not number:
+            return table.title
+        if not table.label:
+            return _("Round %(number)s") % {"number": number}
+        return _("Round %(number)s, %(table)s") % {"number": number, "table": table.title}
+
+    def _seats(self, message: Message) -> str:
+        table = self.season.tables.filter(pk=message.key, status=Table.Status.OPEN).first()
+        if not table:
+            return ""
+        seated = names.listed((seat.player for seat in table.seats), MOST_SEATED)
+        return _corrected(message, f"{self._title(table)}: {seated}")
+
+    def _field_seats(self, message: Message) -> str:
+        pk, number = map(int, message.key.split())
+        field = self.season.fields.filter(pk=pk).first()
+        if not field or not field.is_running:
+            return ""
+        chairs = field.play().chairs
+        here = sorted((chair.seat, who) for who, chair in chairs.items() if chair.table == number)
+        if not here:
+            return ""
+        players = Player.objects.in_bulk(who for _seat, who in here)
+        seated = names.listed((f"{players[who]} ({seat})" for seat, who in here), MOST_SEATED)
+        return f"{_('Table %(number)s') % {'number': number}}: {seated}"
+
+    def _result(self, message: Message) -> str:
+        table = self.season.tables.filter(pk=message.key).first()
+        if table and table.status == Table.Status.FINISHED:
+            placed = [
+                f"{seat} ({signed(seat.payout)})" if seat.payout else str(seat)
+                for seat in table.seats
+            ]
+            title = ", ".join(filter(None, [self._title(table), table.game]))
+            return _corrected(message, f"{title}: {names.listed(placed, MOST_PLACED)}")
+        if not message.is_correction:
+            return ""
+        if not table:
+            return _corrected(message, _("A table's result has been deleted."))
+        return _corrected(message, _("%(table)s no longer counts.") % {"table": self._title(table)})
+
+    def _recap(self, message: Message) -> str:
+        night = date.fromisoformat(message.key)
+        tables = list(self.season.seated_tables().filter(night=night))
+        after = standings.leaderboard(self.season, night)
+        before = standings.leaderboard(self.season, night - timedelta(days=1))
+        return recap(self.season, night, tables, after, standings.moves(before, after))
+
+
+class BracketWording(Wording):
+    def __init__(self, bracket: Bracket) -> None:
+        super().__init__(bracket)
+        self.bracket = bracket
+        self.wordings = {
+            Kind.PAIRING: self._pairing,
+            Kind.CALL: self._call,
+            Kind.MATCH_RESULT: self._result,
+            Kind.FINAL_RANKS: self._final_ranks,
+        }
+
+    @cached_property
+    def draw(self) -> Draw:
+        return self.bracket.draw()
+
+    @cached_property
+    def matches(self) -> dict[str, Pairing]:
+        return {str(pairing.number): pairing for pairing in self.draw.matches}
+
+    def _state(self, pairing: Pairing) -> str:
+        """As the history has it."""
+        [state] = self.bracket.match_states([pairing])
+        return phrases.read(state)
+
+    def _pairing(self, message: Message) -> str:
+        pairing = self.matches.get(message.key)
+        return self._state(pairing) if pairing and pairing.state is State.OPEN else ""
+
+    def _call(self, message: Message) -> str:
+        station, first, second = map(int, message.key.split())
+        call = self.bracket.calls.filter(station=station, first=first, second=second).first()
+        if not call or not call.station:
+            return ""
+        versus = _("%(first)s v %(second)s") % {"first": call.first, "second": call.second}
+        return f"{Station(station, call.station.name).title}: {versus}"
+
+    def _result(self, message: Message) -> str:
+        pairing = self.matches.get(message.key)
+        if pairing and pairing.report:
+            return _corrected(message, self._state(pairing))
+        if not message.is_correction:
+            return ""
+        return _corrected(
+            message, _("Match %(number)s has no result now.") % {"number": message.key}
+        )
+
+    def _final_ranks(self, message: Message) -> str:
+        if not self.draw.is_over:
+            return ""
+        ranked = sorted(self.draw.ranks.items(), key=lambda item: item[1])[:MOST_RANKED]
+        heading = _("%(host)s: the final ranks") % {"host": self.bracket}
+        return "\n".join([heading, *(f"{rank}. {entrant.name}" for entrant, rank in ranked)])
+
+
+def wording_of(host: Host) -> Wording:
+    return SeasonWording(host) if isinstance(host, Season) else BracketWording(host)
