@@ -65,7 +65,8 @@ def _of_table(before: Fact | None, after: Fact | None, is_restored: bool) -> Ite
         yield Message(kind=Kind.TABLE_RESULT, key=key, is_correction=is_restored)
         yield _morning_recap(night)
     elif after and after["status"] == Table.Status.OPEN:
-        if not before or _seated(before) != _seated(after):
+        has_other_players = not before or _seated(before) != _seated(after)
+        if has_other_players:
             yield Message(kind=Kind.TABLE_SEATS, key=key, is_correction=bool(before))
 
 

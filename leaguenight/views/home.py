@@ -58,7 +58,13 @@ def _summaries(request: HttpRequest) -> list[Summary]:
     )
     leaders, champions = _leaders(seasons), standings.champions_of(seasons)
     return [
-        Summary(season, season.played, season.last_night, leaders[season.pk][:LEADERS], champions[season.pk])
+        Summary(
+            season,
+            season.played,
+            season.last_night,
+            leaders[season.pk][:LEADERS],
+            champions[season.pk],
+        )
         for season in seasons
     ]
 
@@ -66,7 +72,12 @@ def _summaries(request: HttpRequest) -> list[Summary]:
 def _prominence(summary: Summary) -> tuple[bool, bool, bool, date]:
     """So last season's standings stay up until the new one has a result."""
     season = summary.season
-    return not season.is_demo, summary.tables > 0, not season.is_closed, summary.last_night or date.min
+    return (
+        not season.is_demo,
+        summary.tables > 0,
+        not season.is_closed,
+        summary.last_night or date.min,
+    )
 
 
 def _latest_results(season: Season) -> list[Outcome]:

@@ -10,7 +10,8 @@ LONG = "Maximiliana Featherstonehaugh-Cholmondeley"
 # What reaches past the page's edge or a panel's, unless it can be scrolled to.
 CUT_OFF = """() => [...document.querySelectorAll("main *")].filter((element) => {
     const box = element.getBoundingClientRect();
-    const frame = (element.parentElement.closest(".panel") ?? document.body).getBoundingClientRect();
+    const panel = element.parentElement.closest(".panel") ?? document.body;
+    const frame = panel.getBoundingClientRect();
     const scrolls = element.parentElement.closest(".canvas, .cross, .visually-hidden");
     return box.width && !scrolls && (box.right > frame.right + 1 || box.left < frame.left - 1);
 }).map((element) => element.outerHTML.slice(0, 80))"""
