@@ -44,6 +44,8 @@ class Paid(NamedTuple):
 
 class System(Protocol):
     name: str
+    has_stakes: bool  # Whether a table is priced from the standings before its round.
+    multiplies: bool  # Whether a table's multiplier changes what it pays.
     counts_back: bool  # Whether places taken separate those who are level on points.
     needs_details: bool  # Whether scores, knockouts or rebuys change what is paid.
     best_results: int  # How many of a player's results count. 0 is all.
@@ -65,7 +67,8 @@ def board_of(tallies: Tallies) -> scoring.Board:
 
 class Stakes:
     name = "stakes"
-    counts_back = needs_details = False
+    has_stakes = True
+    multiplies = counts_back = needs_details = False
     best_results = 0
 
     def __init__(self, rules: Rules) -> None:
@@ -99,7 +102,8 @@ def deciding_place(one: Mapping[int, int], other: Mapping[int, int]) -> int | No
 
 class Own:
     name = "own"
-    counts_back = True
+    has_stakes = False
+    multiplies = counts_back = True
 
     def __init__(self, rules: Rules) -> None:
         self.payer = own_points.Payer(rules)

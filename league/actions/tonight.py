@@ -12,7 +12,7 @@ from random import Random
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from league import ledger, scoring, seating, systems
+from league import ledger, scoring, seating
 from league.models import CheckIn, Field, Player, Result, Season, Table
 from league.models.table import this_night, timed
 from league.picking import Picker
@@ -168,7 +168,7 @@ class Night:
 
     @cached_property
     def has_stakes(self) -> bool:
-        return self.season.system == systems.Stakes.name
+        return self.season.point_system.has_stakes
 
     @cached_property
     def ranks(self) -> dict[int, int]:

@@ -22,7 +22,7 @@ DETAILS = ["did_not_finish", "score", "knockouts", "rebuys"]
 
 
 def _has_stakes(table: Table | None) -> bool:
-    return bool(table and table.season.system == "stakes")
+    return bool(table and table.season.point_system.has_stakes)
 
 
 class TableForm(ChoosesRound, DatedForm, HasAddedFields):

@@ -39,7 +39,7 @@ class ChoosesRound(SavingForm):
                 label = _("Round %(number)s · %(when)s (its own)")
             choices.append((moment.isoformat(), label % {"number": number, "when": when(moment)}))
         self.fields["round"].widget.choices = choices
-        if season.system != "stakes":
+        if not season.point_system.has_stakes:
             self.fields["round"].help_text = ""
 
     def settle_round(self, season: Season, table: Table | None) -> None:

@@ -117,7 +117,7 @@ def _saved_table(season: Season, pk: int, results: Results) -> Json:
         tables.doubled_in_round(table),
         "" if table.is_final else table.why_it_does_not_count,
     ]
-    if table.multiplier != 1 and season.system != "own":
+    if table.multiplier != 1 and not season.point_system.multiplies:
         warnings.append("A multiplier applies only to a league's own points.")
     more = {"new_players": results.new_players, "warnings": list(filter(None, warnings))}
     return TableOut.from_orm(table).model_dump() | more

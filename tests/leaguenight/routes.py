@@ -42,47 +42,38 @@ API = [
     for name in """index openapi-json openapi-view api-root seasons season season_standings
     season_tables table players player brackets bracket matches""".split()
 ]
-PUBLIC = ["home", "healthz", "login", "logout", "join", *OF_A_SEASON, *OF_A_BRACKET, *API]
+OF_THE_CLUB = """home house_rules manifest colours logo champions all_time career career_finishes
+    career_opponents""".split()
+DOORS = "login logout join play play_scan play_link play_tv play_try".split()
+PUBLIC = ["healthz", *OF_THE_CLUB, *DOORS, *OF_A_SEASON, *OF_A_BRACKET, *API]
 SCOREKEEPER = """organize history tonight check_in seating change_seats new_table edit_table
-    run_bracket match receipt new_field field field_tap field_late field_knockout""".split()
-SCOREKEEPER += ["bracket_calls"]
-SCOREKEEPER += ["round_length", "run_clock", "season_results"]
+    season_results receipt round_length run_clock
+    new_field field field_tap field_late field_knockout
+    run_bracket match bracket_calls
+    open_night open_bracket_night night_code night_names answer_claim decide_report""".split()
 ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment season_settings
-    season_end close_season reopen_season players edit_player merge anonymize undo_merge import
-    import_preview undo_import helpers entrants reseed new_bracket import_challonge backup
-    remove_demo choose_address""".split()
-ORGANIZER += ["bracket_entrant", "bracket_stage", "bracket_settings", "delete_bracket"]
-ORGANIZER += ["bracket_stations", "add_players"]
-ONLY_POST = ["logout", "change_seats", "close_season", "reopen_season", "remove_demo"]
-ONLY_POST += ["bracket_calls", "run_clock"]
-SCOREKEEPER += ["open_night", "open_bracket_night", "night_code", "night_names", "answer_claim"]
-ONLY_POST += ["open_night", "open_bracket_night", "answer_claim", "play_not_me"]
-PUBLIC += ["play", "play_scan", "play_link", "play_tv"]
+    season_end close_season reopen_season night_reporting
+    players add_players edit_player merge anonymize undo_merge
+    import import_preview undo_import
+    new_bracket import_challonge entrants reseed bracket_entrant bracket_stage bracket_stations
+    bracket_settings delete_bracket
+    identity helpers choose_address remove_demo publish published_copy api_keys revoke_key
+    chat chat_trial chat_disconnect backup backups kept_backup restore""".split()
 # A phone that is in tonight's game, as Dario. Anyone else is sent to /play/.
-PLAYER = ["play_welcome"]
-PLAYER += ["play_presence", "play_withdraw", "play_own_table"]
-ONLY_POST += ["play_presence", "play_withdraw"]
-PUBLIC += ["play_try"]
-PLAYER += ["play_report_table", "play_report_match", "play_out", "play_respond", "play_receipt"]
-SCOREKEEPER += ["decide_report"]
-ORGANIZER += ["night_reporting"]
-ONLY_POST += ["play_out", "play_respond", "decide_report"]
+PLAYER = """play_welcome play_presence play_withdraw play_own_table play_report_table
+    play_report_match play_out play_respond play_receipt""".split()
 # For a phone that has scanned and has no name yet, and for the TV.
 ON_THE_WAY_IN = ["play_name", "play_answer", "play_not_me", "play_screen"]
-ORGANIZER += ["backups", "kept_backup", "restore"]
 # Only for the link of a league that has no organizer. Anyone else is sent to /organize/.
 FIRST_RUN = ["first_backups", "first_restore"]
-FILES = ["healthz", "export", "bracket_svg", "bracket_json", "backup", "receipt", "play_receipt"]
-PUBLIC += ["house_rules", "manifest", "colours", "logo"]
-ORGANIZER += ["identity"]
-ORGANIZER += ["publish", "published_copy"]
-FILES += ["published_copy"]
-PUBLIC += ["champions", "all_time", "career", "career_finishes", "career_opponents"]
-ORGANIZER += ["chat", "chat_trial", "chat_disconnect"]
-ONLY_POST += ["chat_trial", "chat_disconnect"]
-FILES += ["manifest", "colours", "logo"]
-ORGANIZER += ["api_keys", "revoke_key"]
-ONLY_POST += ["revoke_key"]
+
+ONLY_POST = """logout change_seats close_season reopen_season remove_demo bracket_calls run_clock
+    open_night open_bracket_night answer_claim decide_report chat_trial chat_disconnect revoke_key
+    play_not_me play_presence play_withdraw play_out play_respond""".split()
+FILES = """healthz export bracket_svg bracket_json receipt play_receipt manifest colours logo
+    backup kept_backup published_copy""".split()
+FILES += [name for name in API if name != "api:openapi-view"]
+
 _TABLE = {"results": [{"player": name, "place": n} for n, name in enumerate(AWKWARD_NAMES, 1)]}
 # For an API key alone, each with a method, an address and a body. `addresses` leaves them out.
 KEY = {
@@ -91,8 +82,6 @@ KEY = {
     "api:correct_table": ("PUT", "/api/v1/seasons/spring/tables/{table}", _TABLE),
     "api:report_match": ("PUT", "/api/v1/brackets/cup/matches/2", {"winner": AWKWARD_NAMES[1]}),
 }
-FILES += ["kept_backup"]
-FILES += [name for name in API if name != "api:openapi-view"]
 
 
 def routes(resolver=None, namespace="", outer=()):

@@ -159,7 +159,7 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         return self.occasion != Occasion() or any(name in self.errors for name in Occasion._fields)
 
     def asks_multiplier(self) -> bool:
-        return self.season.system == "own" and not (self.table and self.table.is_final)
+        return self.season.point_system.multiplies and not (self.table and self.table.is_final)
 
     def suggestions(self) -> dict[str, Any]:
         """The season's earlier games and venues, the latest first."""

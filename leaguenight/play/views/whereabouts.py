@@ -266,6 +266,6 @@ def of(player: int, night: OpenNight, version: str, of_points: str = "") -> Wher
     """
     room = _room(night, version)
     field = room.fields.get(player)
-    if field and field.chair and night.season and night.season.system == "stakes":
+    if field and field.chair and night.season and night.season.point_system.has_stakes:
         field = field._replace(stake=_stake(field.field, version + of_points))
     return Whereabouts(field, room.brackets.get(player, []))
