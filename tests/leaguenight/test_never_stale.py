@@ -16,14 +16,6 @@ from django.db import connection
 
 from league.errors import Refused
 from tests.helpers import is_replayed
-from tests.leaguenight import call_writes as call_writes
-from tests.leaguenight import career_writes as career_writes
-from tests.leaguenight import field_writes as field_writes
-from tests.leaguenight import live_writes as live_writes
-from tests.leaguenight import own_writes as own_writes
-from tests.leaguenight import phone_writes as phone_writes
-from tests.leaguenight import stage_writes as stage_writes
-from tests.leaguenight import weekly_writes as weekly_writes
 from tests.leaguenight.test_every_form import address as address
 from tests.leaguenight.test_every_form import filled_in, given, save
 from tests.leaguenight.walks import WALKS

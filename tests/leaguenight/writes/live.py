@@ -1,4 +1,4 @@
-"""The writes that only a live night's pages show, for test_never_stale.py."""
+"""The writes that only a live night's pages show."""
 
 from datetime import timedelta
 
@@ -7,7 +7,7 @@ from brackets.models import Bracket
 from league.actions import clock
 from league.models import Season
 from tests.factories import BracketFactory, SeasonFactory, TableFactory
-from tests.leaguenight.writes import BY, write
+from tests.leaguenight.writes.club import BY, write
 
 
 @write

@@ -1,8 +1,8 @@
-"""The writes of joining a night by phone, for test_never_stale.py."""
+"""The writes of joining a night by phone."""
 
 from leaguenight.play.actions import codes, phones
 from leaguenight.play.models import new_secret
-from tests.leaguenight.writes import BY, write
+from tests.leaguenight.writes.club import BY, write
 
 
 @write

@@ -1,10 +1,10 @@
-"""More writes for test_never_stale.py: those that matter under a league's own points."""
+"""The writes that matter under a league's own points."""
 
 from django.utils import timezone
 
 from league.models import Season, Table
 from tests.factories import TableFactory
-from tests.leaguenight.writes import saved, write
+from tests.leaguenight.writes.club import saved, write
 
 
 def own_table(club):

@@ -1,10 +1,10 @@
-"""Writes that make, change and take away titles, for test_never_stale.py."""
+"""Writes that make, change and take away titles."""
 
 from brackets import actions
 from league.actions import seasons
 from league.models import Player
 from tests.factories import BracketFactory, SeasonFactory, TableFactory
-from tests.leaguenight.writes import BY, write
+from tests.leaguenight.writes.club import BY, write
 
 
 def _four(club):

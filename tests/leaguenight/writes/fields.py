@@ -1,9 +1,9 @@
-"""The writes of a night as one field, for test_never_stale.py."""
+"""The writes of a night as one field."""
 
 from league.actions import field
 from league.models import Player
 from tests.factories import drawn_field
-from tests.leaguenight.writes import BY, write
+from tests.leaguenight.writes.club import BY, write
 
 
 @write

@@ -1,8 +1,8 @@
-"""The writes of a bracket's stations, for test_never_stale.py."""
+"""The writes of a bracket's stations."""
 
 from brackets.actions import calls
 from brackets.engine.calls import players_of
-from tests.leaguenight.writes import BY, write
+from tests.leaguenight.writes.club import BY, write
 
 
 @write

@@ -1,10 +1,10 @@
-"""The writes of a bracket that counts in a season, for test_never_stale.py."""
+"""The writes of a bracket that counts in a season."""
 
 from brackets import actions
 from brackets.actions import details
 from league.models import Player
 from tests.factories import BracketFactory
-from tests.leaguenight.writes import BY, write
+from tests.leaguenight.writes.club import BY, write
 
 
 @write

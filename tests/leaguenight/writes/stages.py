@@ -3,7 +3,7 @@
 from brackets import actions
 from brackets.engine.opening import Kind
 from tests.factories import BracketFactory
-from tests.leaguenight.writes import BY, write
+from tests.leaguenight.writes.club import BY, write
 
 
 def staged(club, kind, **options):
