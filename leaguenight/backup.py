@@ -135,6 +135,7 @@ def opened(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
 def sections(lines: Iterator[Any]) -> Iterator[tuple[type[Model], list[str], list[Any]]]:
     """Each model with its columns, and its rows a chunk at a time."""
     models = {model._meta.label: model for model in kept_models()}
+    section: dict[str, Any]
     while "end" not in (section := next(lines, {})):
         for start in range(0, section["rows"], CHUNK):
             count = min(CHUNK, section["rows"] - start)

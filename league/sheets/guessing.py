@@ -26,6 +26,10 @@ def _has_a_column_per_date(rows: Rows) -> bool:
     )
 
 
+def _as_if_merged(left: str, cell: str) -> str:
+    return cell or left
+
+
 def _with_one_header(rows: Rows) -> Rows:
     """`Ada` above `Score` and `Place` becomes `Ada Score` and `Ada Place`, in the lower row."""
     for index, (upper, lower) in enumerate(pairwise(islice(rows, HEADER_WITHIN))):
@@ -34,7 +38,7 @@ def _with_one_header(rows: Rows) -> Rows:
         if not result or not set(words).isdisjoint(headers.ROLES["player"]):
             continue
         above = [*upper, *[""] * len(lower)][: len(lower)]
-        spread: list[str] = list(accumulate(above, lambda left, cell: cell or left))  # Merged.
+        spread = list(accumulate(above, _as_if_merged))
         owners = [spread[column] for column, word in enumerate(words) if word == result]
         # In "1st, Score, 2nd, Score" the players' columns are in the lower row already.
         has_seats = any(headers.place(cell) or headers.is_a_seat(cell) for cell in lower if cell)

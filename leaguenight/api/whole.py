@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -60,8 +60,7 @@ class Api(NinjaAPI):
     @property
     def urls(self) -> Any:
         """Django Ninja would give an address that both routers have to the first alone."""
-        patterns: list[Any]
-        patterns, app, namespace = super().urls
+        patterns, app, namespace = cast(tuple[list[Any], str, str], super().urls)
         views = defaultdict(list)
         for pattern in patterns:
             if pattern.name != "api-root":  # It only says that there is no index, and there is.

@@ -113,7 +113,7 @@ def restore(request: HttpRequest, name: str) -> HttpResponse:
     path, form = _found(name, back), RestoreForm(posted(request))
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
-            user = restoring.restore(path, User.objects.get(pk=request.user.pk))
+            user = restoring.restore(path, User.objects.get(username=request.user.get_username()))
             _keep_session(request, user)
             answer = _restored(done)
         if not form.errors:

@@ -100,7 +100,7 @@ def waiting(which: Q) -> list[Case]:
     if not gathered:
         return []
     reported = Table.objects.filter(pk__in=found.values("table")).select_related("season")
-    tables = {table.pk: table for table in reported.with_seats()}  # type: ignore[attr-defined]
+    tables = {table.pk: table for table in reported.with_seats()}
     draw_of, play_of = cache(lambda bracket: bracket.draw()), cache(lambda field: field.play())
 
     def matter_of(report: PlayerReport) -> Matter:
@@ -108,6 +108,7 @@ def waiting(which: Q) -> list[Case]:
             return InMatch(report.bracket, draw_of(report.bracket).match(report.number))
         if report.entry:
             return GoingOut(report.entry, play_of(report.entry.field))
+        assert report.table_id
         return AtTable(tables[report.table_id])
 
     cases = []

@@ -212,6 +212,13 @@ def test_what_is_a_fault_in_a_translation(original, translated, faults):
 
 
 @pytest.mark.parametrize("locale", catalogs.LOCALES)
+def test_all_that_is_marked_is_translated(locale):
+    entries = catalogs.entries(catalogs.updated(locale))
+    missing = [each.id for each in entries if not catalogs.is_translated(each)]
+    assert missing == [], "Run `make messages`, and fill these in."
+
+
+@pytest.mark.parametrize("locale", catalogs.LOCALES)
 def test_translations_have_no_faults_and_are_compiled(locale):
     catalog = catalogs.read(locale)
     translated = filter(catalogs.is_translated, catalogs.entries(catalog))

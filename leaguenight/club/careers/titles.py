@@ -97,8 +97,8 @@ def _by_the_standings(seasons: dict[int, Season]) -> Iterator[Title]:
     last_nights = dict(undisputed.values_list("pk").annotate(Max("evenings__night")))
     leaders = play.standings().filter(season__in=undisputed, rank=1)
     winners = defaultdict(list)
-    for season_id, *player in leaders.values_list("season", "player", "player__name"):
-        winners[season_id].append(Winner(*player))
+    for season_id, player_id, name in leaders.values_list("season", "player", "player__name"):
+        winners[season_id].append(Winner(player_id, name))
     for pk in winners:
         yield _of_season(seasons[pk], Way.STANDINGS, last_nights[pk], winners[pk])
 

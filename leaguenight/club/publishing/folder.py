@@ -129,7 +129,8 @@ def _draft_in(folder: Path) -> Iterator[Path]:
 
 def into_folder(folder: Path, on_file: Callable[[int], object] = lambda count: None) -> set[str]:
     """Gives the files' names. If it fails, the folder is as it was."""
-    folder, names = folder.resolve(), set()
+    folder = folder.resolve()
+    names: set[str] = set()
     if folder.exists() and not folder.is_dir():
         raise Refused(_("%(path)s is a file. Name a folder.") % {"path": folder})
 

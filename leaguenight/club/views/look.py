@@ -33,7 +33,7 @@ def colours(request: HttpRequest, colour: str) -> HttpResponse:
 
 @require_safe
 def logo(request: HttpRequest, shape: str) -> HttpResponse:
-    picture = get_object_or_404(StoredLogo.objects.values_list(shape, flat=True))
+    picture = getattr(get_object_or_404(StoredLogo.objects.only(shape)), shape)
     is_current = request.GET.get("v") == Club.current().logo_version
     headers = {"Cache-Control": KEEP if is_current else "no-cache"}
     return HttpResponse(bytes(picture), content_type="image/png", headers=headers)

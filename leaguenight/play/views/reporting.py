@@ -78,7 +78,8 @@ def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
         if is_htmx(request):
             return render(request, "organize/parts/result_preview.html", context)
     elif form.is_bound and form.may_be_saved():
-        places, details, version = map(form.cleaned_data.get, ("places", "details", "version"))
+        entered = form.cleaned_data
+        places, details, version = entered["places"], entered["details"], entered.get("version", "")
         with refusals_on(form), saving(request, form) as done:
             return done(_told(reports.report_table(visit, pk, places, details, version)), "play")
     return form_page(request, "play/report_table.html", context)
