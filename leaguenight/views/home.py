@@ -18,10 +18,12 @@ from league.views.access import visible
 from league.views.caching import any_write, public
 from league.views.responses import page_or_part
 from league.views.tables import for_cards
+from leaguenight.club.careers import titles
 from leaguenight.play.actions.trying import season_to_try
 
 LEADERS = 8
 LATEST_RESULTS = 6
+LATEST_TITLES = 3
 
 
 class Summary(NamedTuple):
@@ -94,11 +96,13 @@ def home(request: HttpRequest) -> HttpResponse:
     summaries, brackets = _summaries(request), visible(request, Bracket).order_by("-id")
     main = max(summaries, key=_prominence, default=None)
     others = [summary for summary in summaries if summary is not main]
+    won = titles.honours()
     context = {
         "live_nights": live.nights_of(summary.season for summary in summaries),
         "live_brackets": brackets.filter(under_way__night=this_night()),
         "main": main,
         "latest_results": _latest_results(main.season) if main else [],
+        "titles": (won.titles or won.weeklies)[:LATEST_TITLES],
         "running": [summary for summary in others if not summary.season.is_closed],
         "closed": [summary for summary in others if summary.season.is_closed],
         "brackets": list(brackets.annotate(size=Count("entrants"))),

@@ -36,6 +36,20 @@ def test_last_season_stays_up_until_the_new_one_has_a_result(client, db):
     assert "Past seasons Autumn" in words(client.get("/"))
 
 
+def test_the_latest_public_champions_follow_the_results(client, season):
+    assert shown(client, ".champions") == []
+    for night, winner in enumerate(["Ann", "Bea", "Cy", "Di", "Hidden"]):
+        table = TableFactory(
+            season__slug=f"s{night}",
+            season__is_public=winner != "Hidden",
+            played_at=day(night),
+            places=f"{winner} X Y Z",
+        )
+        table.season.is_closed = True
+        table.season.save()
+    assert shown(client, ".halves + .champions li b") == ["Di", "Cy", "Bea"]
+
+
 def test_of_two_running_seasons_the_one_played_last_leads(client, db):
     TableFactory(season__slug="poker", played_at=day(2))
     TableFactory(season__slug="riichi", played_at=day(1))
