@@ -93,6 +93,10 @@ class Bracket(Stored):
 
     free_text = ("name",)
 
+    class Meta:
+        verbose_name = _("bracket")
+        verbose_name_plural = _("brackets")
+
     def __str__(self) -> str:
         return self.name
 
@@ -257,8 +261,6 @@ class Entrant(Stored):
     free_text = ("guest_name",)
 
     class Meta:
-        verbose_name = _("bracket")
-        verbose_name_plural = _("brackets")
         ordering = ["seed"]
         verbose_name = _("entrant")
         verbose_name_plural = _("entrants")

@@ -12,6 +12,10 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AlterModelOptions(
+            name="bracket",
+            options={"verbose_name": "bracket", "verbose_name_plural": "brackets"},
+        ),
+        migrations.AlterModelOptions(
             name="entrant",
             options={
                 "ordering": ["seed"],

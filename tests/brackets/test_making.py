@@ -108,7 +108,7 @@ def test_tonights_bracket_is_seeded_by_the_standings(organizer, season):
     check_in(season, "Zoe Cleo Yan Ada")
     check_in(season, "Bram", "sitting out")
     assert TONIGHT in organizer.get(NIGHT).text
-    assert TONIGHT in organizer.get(f"{NIGHT}check-in/").text
+    assert TONIGHT not in organizer.get(f"{NIGHT}check-in/").text  # It has only played tables.
     cup = made(organizer, organizer.get(TONIGHT))
     assert seeds(cup) == ["Ada", "Cleo", "Zoe", "Yan"]
     assert (cup.counts_in, cup.season, cup.is_public) == (season, None, False)

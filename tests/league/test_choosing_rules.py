@@ -162,7 +162,7 @@ def test_the_next_season_copies_this_ones_rules_habits_and_players(organizer):
     TableFactory(season=SeasonFactory(slug="spring", is_public=False, **poker))
     TableFactory(places="W X Y Z")
     url = f"{NEW}?after=spring"
-    assert url in organizer.get(AT).text
+    assert url in organizer.get(f"{AT}end/").text
     assert "Tick this" in words(start(organizer, url, is_public="on"))
     start(organizer, url)
     autumn = Season.objects.get(slug="autumn")

@@ -247,6 +247,7 @@ def test_no_page_takes_more_queries_in_a_long_season(client):
         caching.forget()
         return {url: queries(lambda url=url: client.get(url)) for url in urls}
 
+    client.get(AT)  # The first visit also reads the league's language.
     short = costs()
     with writing():
         for number in range(12):

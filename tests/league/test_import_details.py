@@ -1,6 +1,7 @@
 """Scores, knockouts, multipliers and fields, through an import and an export."""
 
 import shlex
+from itertools import islice, product
 
 import pytest
 from django.core.management import CommandError
@@ -239,7 +240,8 @@ def test_a_bad_rule_is_named(bring, rule, cause, dry):
     [("rows", 100), ("rows", 1024), ("places", 1024), ("players", 1024), ("pairs", 100)],
 )
 def test_a_large_field_ranks_rightly(bring, shape, size):
-    field = [(place, f"Runner no. {place}a") for place in range(1, size + 1)]
+    spellings = product("BDFGKLMN", "aeio", "lmnrstvz", "aeio")
+    field = list(enumerate(map("".join, islice(spellings, size)), 1))
     if shape == "rows":
         lines = ["table,player,place", *(f"1,{name},{place}" for place, name in field)]
     else:
@@ -255,7 +257,7 @@ def test_a_large_field_ranks_rightly(bring, shape, size):
 
 
 def test_a_column_that_numbers_the_rows_is_no_player():
-    rows = "".join(f"{number},{number + 30},20\n" for number in range(1, 15))
+    rows = "".join(f"{number},{number % 3 * 5 + 30},20\n" for number in range(1, 15))
     assert read(f"Lfd,Ada,Bram\n{rows}").tables[0].names == ["Ada", "Bram"]
 
 

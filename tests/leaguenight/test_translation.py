@@ -44,9 +44,11 @@ MARKUP_FILES = {
     "templates/organize/parts/taps.html",
     "templates/organize/parts/field_tap.html",
 }
-SAME_IN_ANY_LANGUAGE = re.compile(r"League Night|\b(?:CSV|XLSX|JSON|SVG|API)\b")
+NIGHT_CODE = r"\w{4}-\w{4}-\w{4}-\w{4}"
+SAME_IN_ANY_LANGUAGE = re.compile(rf"League Night|\b(?:CSV|XLSX|JSON|SVG|API|KB|{NIGHT_CODE})\b")
 # Names of languages and encodings, who the tests' writes are by, and an icon's label in the admin.
 NOT_OURS = {"English", "Deutsch", "Portugu", "Brasil", "UTF", "test", "Search"}
+NOT_OURS |= {"orla", "sam"}  # The accounts in a kept backup.
 
 
 def has_words(text):

@@ -7,7 +7,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Q
 from django.urls import reverse
 
 from brackets.archive import draws_of
@@ -141,6 +141,7 @@ class Pages(NamedTuple):
 def pages() -> Pages:
     """Every page asks, so this reads only what moves the stamp `EVERYTHING`, and plays nothing."""
     final = play.final_tables().filter(season=OuterRef("pk"), status=Table.Status.FINISHED)
+    final = final.filter(Q(results__place__gt=1) | Q(results__did_not_finish=True))  # No draw.
     playoff = play.brackets().filter(season=OuterRef("pk"))
     seasons = Season.objects.filter(is_public=True)
     endings = list(seasons.values_list("is_closed", Exists(final), Exists(playoff)))
