@@ -1,6 +1,6 @@
 """A table in a file and a stored one, in one form, and what says that two are the same game."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -136,15 +136,21 @@ def says_the_same(new: Game, old: Game) -> bool:
     )
 
 
+def _scores_are_unrelated(new: Game, old: Game) -> bool:
+    """Nobody keeps their score. One that turns up under another name may be chance."""
+    if new.scores.items() & old.scores.items():
+        return False
+    shared = Counter(new.scores.values()) & Counter(old.scores.values())
+    return 2 * shared.total() < len(new.scores)
+
+
 def is_told_apart(new: Game, old: Game) -> bool:
-    """By its round or game, by the numbers that two files gave them, or by every score."""
+    """By its round or game, by the numbers that two files gave them, or by its scores."""
     if is_other_round(new, old) or _differ(new.title, old.title):
         return True
     if old.key and _differ(new.label, old.label):
         return True
-    return bool(new.scores and old.scores) and set(new.scores.values()).isdisjoint(
-        old.scores.values()
-    )
+    return bool(new.scores and old.scores) and _scores_are_unrelated(new, old)
 
 
 def has_most_players(new: Incoming, old: Game) -> bool:

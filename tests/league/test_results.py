@@ -1,5 +1,6 @@
 """Entering and mending tables and adjustments, through the organizer's pages."""
 
+import re
 from datetime import timedelta
 from uuid import uuid4
 
@@ -237,7 +238,7 @@ def test_a_correction_is_in_the_history_with_before_and_after(scorekeeper, seaso
     table = TableFactory(season=season)
     scorekeeper.post(f"{AT}tables/{table.pk}/", taps("Bram Ada Cleo Dario", table))
     history = words(scorekeeper.get("/organize/history/", {"q": "bram"}))
-    assert "Corrected a table sam" in history
+    assert re.search("sam · [^·]* Corrected a table", history)
     assert history.index("1. Ada, 2. Bram") < history.index("After") < history.rindex("1. Bram")
 
 

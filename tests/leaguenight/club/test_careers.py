@@ -168,7 +168,9 @@ def test_many_brackets_are_drawn_as_each_alone_is(db):
     drawn = list(draws_of(Bracket.objects.all()))
     assert len(drawn) == 2
     for bracket, draw, _ in drawn:
-        assert (draw.matches, draw.ranks) == (bracket.draw().matches, bracket.draw().ranks)
+        alone = bracket.draw()
+        assert draw.ranks == alone.ranks
+        assert list(map(repr, draw.matches)) == list(map(repr, alone.matches))
 
 
 def test_private_play_changes_no_byte(client, season):
@@ -178,7 +180,7 @@ def test_private_play_changes_no_byte(client, season):
     before = every_page(client)
 
     hush = SeasonFactory(is_public=False)
-    TableFactory(season=hush, game="Hearts", places="Dario Cleo Ada Hidden", played_at=day(50))
+    TableFactory(season=hush, game="Hearts", places="Dario Cleo Bram Ada Hidden", played_at=day(50))
     AdjustmentFactory(season=hush, player=player("Ada"))
     played(FOUR[::-1], is_public=False, counts_in=hush)
     played(FOUR[::-1], is_public=False, season=finished)
@@ -194,9 +196,8 @@ def test_private_play_changes_no_byte(client, season):
 
     hush.is_public = True
     hush.save()
-    assert all(
-        page != before[url] for url, page in every_page(client).items() if "brackets" not in url
-    )
+    unchanged = [url for url, page in every_page(client).items() if page == before[url]]
+    assert [url for url in unchanged if "brackets" not in url] == []
 
 
 def test_a_private_bracket_in_a_public_season_shows_only_as_the_seasons_points(client, season):
