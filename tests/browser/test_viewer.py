@@ -1,39 +1,40 @@
+import io
 import re
-import subprocess
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from brackets.actions import calls
-from tests import needs
 from tests.browser.test_pages import faults_of
 from tests.factories import BracketFactory
 from tests.helpers import win
 
 
+def pieces(sheet):
+    """Its pieces of text, with their sizes in points."""
+    found = []
+
+    def note(text, page_matrix, text_matrix, font, size):
+        if text.strip():
+            found.append((text, size * abs(page_matrix[0] * text_matrix[0])))
+
+    sheet.extract_text(visitor_text=note)
+    return found
+
+
 def printed(page, paper):
-    """Each sheet's pieces of text, as a PDF of the page has them, with their sizes in points."""
-    command = [needs.program("pdftohtml"), "-xml", "-stdout", "-i", "-q", "-zoom", "10"]
-    page.pdf(path=paper, format=paper.stem)
-    xml = subprocess.check_output([*command, "-noroundcoord", paper], text=True)
-    document = BeautifulSoup(xml.partition("?>")[2], "html.parser")
-    zoom = float(document.page["width"]) / {"A4": 595, "Letter": 612}[paper.stem]
-    sizes = {font["id"]: float(font["size"]) / zoom for font in document("fontspec")}
-    return [
-        [(text.get_text(), sizes[text["font"]]) for text in sheet("text")]
-        for sheet in document("page")
-    ]
+    return list(map(pieces, PdfReader(io.BytesIO(page.pdf(format=paper))).pages))
 
 
 @pytest.mark.parametrize(
     ("entrants", "paper", "stage"),
     [(63, "A4", {}), (114, "Letter", {}), (32, "A4", {"opens_with": "round_robin"})],
 )
-def test_names_are_printed_at_seven_points_or_more(spectator, tmp_path, entrants, paper, stage):
+def test_names_are_printed_at_seven_points_or_more(spectator, entrants, paper, stage):
     BracketFactory(slug="cup", entrants=entrants, **stage)
     spectator.page.goto("/brackets/cup/")
-    sheets = printed(spectator.page, tmp_path / f"{paper}.pdf")
+    sheets = printed(spectator.page, paper)
     names = [piece for sheet in sheets for piece in sheet if re.search(r"P\d", piece[0])]
     assert len({re.search(r"P\d+", text)[0] for text, size in names}) == entrants
     assert min(size for text, size in names) >= 7

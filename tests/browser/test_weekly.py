@@ -57,6 +57,8 @@ def make_tonights(phone, season, who, **entered):
     for name in who:
         nights.check_in(season, player(name), "here", by="A test")
     phone.page.goto("/organize/seasons/fights/")
+    if not season.weeklies.exists():  # From then on it is the season's habit.
+        phone.page.get_by_text("Other ways to play").tap()
     phone.follow("Tonight's bracket")
     expect(phone.page.locator("#seeds li")).to_have_count(12)
     for name, value in entered.items():

@@ -28,6 +28,7 @@ def _arguments(name, season):
     ids = (season.tables if "table" in name else Player.objects).values_list("pk", flat=True)
     nights = sorted({this_night(), *season.tables.values_list("night", flat=True)})
     values = {"slug": [season.slug], "pk": ids, "id": ids, "night": nights}
+    values |= {"colour": ["7a1f3d"], "shape": ["banner", "icon"]}
     return values | {"what": ["standings", "results"], "kind": ["csv", "xlsx"]}
 
 

@@ -254,6 +254,11 @@ def test_a_player_goes_out_of_a_field_and_it_ends_no_re_entry(season):
         assert "entered again" in words(send(ada, second_tab))
 
 
+def bracket_of_four(**settings):
+    """Of the league's players. Other names would be guests, who have no phone."""
+    return BracketFactory(entrants=[player(name).name for name in FOUR.split()], **settings)
+
+
 def match_form(phone, bracket, button):
     return form_on(phone.get(reverse("play_report_match", args=[bracket.pk, 1])), button)
 
@@ -261,17 +266,18 @@ def match_form(phone, bracket, button):
 @pytest.mark.parametrize("stage", [{"opens_with": "round_robin"}, {"opens_with": "swiss"}])
 def test_an_opening_match_is_drawn_by_its_players(db, stage):
     rounds = {"swiss_rounds": int(stage["opens_with"] == "swiss")}
-    cup = BracketFactory(entrants=["Ada", "Bram"], reporting="confirmed", **stage, **rounds)
-    ada, bram = phone_of("Ada", cup), phone_of("Bram", cup)
-    assert "Report your match with Bram" in words(ada.get("/play/"))
-    send(ada, match_form(ada, cup, "A draw"), score="1-1")
+    cup = bracket_of_four(reporting="confirmed", **stage, **rounds)
+    first, second = (entrant.name for entrant in cup.draw().match(1).players)
+    one, other = phone_of(first, cup), phone_of(second, cup)
+    assert f"Report your match with {second}" in words(one.get("/play/"))
+    send(one, match_form(one, cup, "A draw"), score="1-1")
     assert not cup.draw().match(1).is_done
-    tap(bram, "Confirm")
-    assert cup.draw().match(1).summary == "Ada drew with Bram 1-1"
+    tap(other, "Confirm")
+    assert cup.draw().match(1).summary == f"{first} drew with {second} 1-1"
 
 
 def test_a_phone_never_corrects_a_match_and_an_old_report_stays_gone(db, organizer):
-    cup = BracketFactory(entrants=FOUR.split(), reporting="approved")
+    cup = bracket_of_four(reporting="approved")
     ada, desk = phone_of("Ada", cup), reverse("run_bracket", args=[cup.slug])
     second_tab = match_form(ada, cup, "2–0")
     with changes_nothing():
