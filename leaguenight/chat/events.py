@@ -19,7 +19,8 @@ topics = {
 
 @phrase("chat")
 def chat_state(service: str, topics: list[Fact], private: list[Fact]) -> str:
-    said = f"{service}: {read(topics) or _('Nothing is posted')}"
+    posted = read(topics) or _("Nothing is posted")
+    said = f"{service}: {posted}"
     if not private:
         return said
     message = _("%(settings)s. Posted though private: %(names)s")

@@ -99,7 +99,8 @@ class SeasonWording(Wording):
             return ""
         players = Player.objects.in_bulk(who for _seat, who in here)
         seated = names.listed((f"{players[who]} ({seat})" for seat, who in here), MOST_SEATED)
-        return f"{_('Table %(number)s') % {'number': number}}: {seated}"
+        table = _("Table %(number)s") % {"number": number}
+        return f"{table}: {seated}"
 
     def _result(self, message: Message) -> str:
         table = self.season.tables.filter(pk=message.key).first()

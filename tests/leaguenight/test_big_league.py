@@ -9,10 +9,10 @@ from django.urls import reverse
 
 from league import picking
 from league.models import Adjustment, Player, Season, Table
-from tests.factories import crowd, player
+from tests.factories import crowd, phone_of, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing
-from tests.leaguenight.routes import FIRST_RUN, ONLY_POST, addresses
+from tests.leaguenight.routes import FIRST_RUN, ON_THE_WAY_IN, ONLY_POST, PLAYER, addresses
 
 
 def test_every_route_opens_with_over_a_thousand_seated(organizer, oldest_sqlite):
@@ -20,7 +20,7 @@ def test_every_route_opens_with_over_a_thousand_seated(organizer, oldest_sqlite)
     season = Season.objects.get(slug="spring")
     crowd(season, 1040, rounds=["finished", "open"])
     night = season.tables.last().night
-    left_out = [*ONLY_POST, *FIRST_RUN, "backup", "published_copy"]
+    left_out = [*ONLY_POST, *FIRST_RUN, *PLAYER, *ON_THE_WAY_IN, "backup", "published_copy"]
     pages = [url for name, url in urls.items() if name not in left_out]
     pages += [reverse("night", args=["spring", night])]
     pages += [f"{urls['leaderboard']}?after={night - timedelta(days=1)}"]
@@ -30,6 +30,7 @@ def test_every_route_opens_with_over_a_thousand_seated(organizer, oldest_sqlite)
         at = f"/admin/{model._meta.label_lower.replace('.', '/')}/"
         pages += [at, f"{at}{model.objects.last().pk}/delete/"]
     assert [url for url in pages if organizer.get(url).status_code != 200] == []
+    assert "Guest 1" in phone_of("Guest 0", season).get(urls["play"]).text
     organizer.post(f"/admin/league/season/{season.pk}/delete/", {"post": "yes"})
     assert not Table.objects.exists()
 

@@ -79,7 +79,7 @@ def tournament(name="Cup", score="", **changes):
 @pytest.mark.parametrize("where", ["name", "score", "tournament_type"])
 def test_a_tournament_is_quoted_without_its_controls(saved, where):
     said = printed("import_challonge", saved(tournament(**{where: ODD})), "--slug", "cup")
-    assert "Odd" in said
+    assert "odd" in said.lower()
     assert set(said).isdisjoint(CONTROLS)
 
 

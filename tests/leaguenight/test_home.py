@@ -4,8 +4,9 @@ import pytest
 import time_machine
 from bs4 import BeautifulSoup
 
+from leaguenight.views import errors
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, day, named_league
-from tests.helpers import words
+from tests.helpers import queries, words
 
 
 def shown(client, selector):
@@ -78,3 +79,7 @@ def test_a_named_league_does_not_ask_its_visitors_to_set_it_up(client, organizer
     named_league()
     assert "Set up the league" not in words(client.get("/"))
     assert "Set up the league" in words(organizer.get("/"))
+
+
+def test_the_page_for_a_fault_needs_no_database(db, rf):
+    assert queries(lambda: errors.broken(rf.get("/"))) == 0

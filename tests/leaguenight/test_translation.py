@@ -34,7 +34,7 @@ NOT_PROSE = {"script", "style", "code"}
 # Django does not read these tags' bodies as text, or translates them whole.
 CLOSED_TAGS = {"blocktranslate", "blocktrans", "comment"}
 # A parent template puts these blocks inside an HTML tag.
-MARKUP_BLOCKS = {"block root", "block width", "block header_width"}
+MARKUP_BLOCKS = {"block root", "block width", "block header_width", "block settings_tab"}
 # These are included inside an HTML tag, and hold only attributes.
 MARKUP_FILES = {
     "templates/brackets/parts/redraws.html",

@@ -17,8 +17,8 @@ from tests.helpers import HTMX
 from tests.leaguenight import routes
 
 # These show nothing of the league. Any other public route is watched, a new one too.
-UNWATCHED = """healthz login logout join api:index api:openapi-json api:openapi-view
-    api:api-root""".split()
+UNWATCHED = "healthz api:index api:openapi-json api:openapi-view api:api-root".split()
+UNWATCHED += routes.DOORS
 
 
 def _arguments(name, season):
