@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from django import template
+from django.conf import settings
 from django.template.base import Parser, Token
 from django.utils.formats import number_format
 from django.utils.html import format_html
@@ -21,6 +22,12 @@ register = template.Library()
 register.filter("when", when)
 register.filter("listed", names.listed)
 register.filter("is_draw", standings.is_draw)
+
+
+@register.simple_tag
+def languages_offered() -> list[tuple[str, str]]:
+    """Each by its own name. Django's tag would translate "English" too."""
+    return list(settings.LANGUAGES)
 
 
 @register.filter

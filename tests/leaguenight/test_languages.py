@@ -63,6 +63,7 @@ def test_a_visitor_switches_by_a_link_and_it_is_remembered(client, season):
     page = BeautifulSoup(client.get(f"{BOARD}?q=al", headers=GERMAN).text, "html.parser")
     link = page.select_one("footer a[hreflang=ja]")["href"]
     assert link == "?q=al&lang=ja"
+    assert page.select_one("footer a[hreflang=en-gb]").text == "English"
     assert language_of(client.get(BOARD + link, headers=GERMAN)) == "ja"
     assert language_of(client.get("/", headers=GERMAN)) == "ja"
     assert language_of(client.get("/?lang=xx%00", headers=GERMAN)) == "ja"
