@@ -41,7 +41,8 @@ SIGNED_IN = Lane(threads=2)
 # With wsgi.LOCK_WAIT_SECONDS, this is less than the 20 seconds after which a form gives up.
 FORMS = Lane(threads=THREADS, patience=6)
 # A room that reports at once holds up no organizer, and waits for none but at the write lock.
-PHONES_FORMS = Lane(threads=2, patience=6)
+# Its queue is long, and each turn in it short.
+PHONES_FORMS = Lane(threads=2, patience=16)
 DOWNLOADS = Lane(threads=1, patience=120)
 
 

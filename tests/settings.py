@@ -17,6 +17,7 @@ from leaguenight.settings import *  # noqa: E402, F403
 from leaguenight.settings import DATABASES, HOST_NAMES  # noqa: E402
 
 HOST_NAMES.append("testserver")
+WHITENOISE_AUTOREFRESH = True  # Or each new test client would read every static file.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # The live server makes a thread for each visitor.
 if "sqlite" in DATABASES["default"]["ENGINE"]:

@@ -15,6 +15,10 @@ def _has_groups(opening: Opening) -> bool:
     return opening.pools > 1 or bool(opening.advance)
 
 
+def _in_group(number: int | None) -> dict[str, int]:
+    return {"group_id": number} if number else {}
+
+
 def _match(pairing: Pairing, group_ids: dict[str, int]) -> dict[str, Any]:
     """A tie is complete, and has no winner."""
     match: dict[str, Any] = {
@@ -22,7 +26,7 @@ def _match(pairing: Pairing, group_ids: dict[str, int]) -> dict[str, Any]:
         "identifier": pairing.match.letter,
         "suggested_play_order": pairing.number,
         "round": pairing.match.round,
-        "group_id": group_ids.get(pairing.match.pool),
+        **_in_group(group_ids.get(pairing.match.pool)),
         "state": "complete" if pairing.is_done else pairing.state.value,
         "winner_id": pairing.winner and pairing.winner.id,
         "loser_id": pairing.loser and pairing.loser.id,
@@ -64,7 +68,7 @@ def write(name: str, draw: Draw, began_at: datetime | None = None) -> str:
             "seed": entrant.seed,
             "final_rank": draw.ranks.get(entrant),
             "active": not entrant.withdrawn,
-            "group_id": group_of.get(entrant),
+            **_in_group(group_of.get(entrant)),
         }
         for entrant in draw.entrants
     ]
@@ -73,7 +77,7 @@ def write(name: str, draw: Draw, began_at: datetime | None = None) -> str:
     tournament = {
         "name": name,
         "state": "complete" if draw.is_over else "underway",
-        "started_at": began_at and began_at.isoformat(),
+        **({"started_at": began_at.isoformat()} if began_at else {}),
         "tournament_type": "single elimination" if single else "double elimination",
         "grand_finals_modifier": None if single or reset else "single match",
         "hold_third_place_match": third_place,

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-import clevercsv
 import ftfy
 
 from league import names
@@ -68,9 +67,14 @@ def _named_separator(name: str) -> str:
 
 
 def _detected_separator(text: str) -> str:
+    import clevercsv  # It is slow to load, and every command and worker would wait for it.
+
     # Apostrophes and backslashes are letters in a name, never quotes or escapes.
     sample = re.sub(r"['\\~\0]", "", io.StringIO(text[:SAMPLE], newline=None).read())
-    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
+    try:
+        dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
+    except clevercsv.Error as error:
+        raise csv.Error from error
     return (dialect and dialect.delimiter) or ","
 
 
@@ -89,7 +93,7 @@ def split(text: str, separator: str = "") -> Rows:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         # A sheet repeats a few names and dates a great many times.
         rows = [[sys.intern(cell.strip()) for cell in row] for row in reader]
-    except (csv.Error, clevercsv.Error) as error:
+    except csv.Error as error:
         message = _("A cell is far too long. A quotation mark may be missing its partner.")
         raise Refused(message) from error
     if rows[-1] != ["."]:  # The line that we added has become part of a cell.

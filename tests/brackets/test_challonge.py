@@ -223,4 +223,4 @@ def test_an_export_names_its_stages(options, kind, groups):
     tournament, people, matches = parts(command("export_bracket", BracketFactory(**options).slug))
     assert tournament["tournament_type"] == kind
     assert tournament["group_stages_enabled"] == (groups != {None})
-    assert {m["group_id"] for m in matches} == {p["group_id"] for p in people} == groups
+    assert {m.get("group_id") for m in matches} == {p.get("group_id") for p in people} == groups

@@ -69,7 +69,8 @@ class League:
     """A data folder, and perhaps a PostgreSQL database, with the servers started on them."""
 
     def __init__(self, folder, **environment):
-        ours = ("LEAGUENIGHT_", "DJANGO_", "DATABASE_URL")
+        # Without its bytecode, each process would compile the whole project again.
+        ours = ("LEAGUENIGHT_", "DJANGO_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
         self.folder, self.servers = folder, []
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         self.environment |= {"LEAGUENIGHT_DATA_DIR": str(folder), "LEAGUENIGHT_TIME_ZONE": "UTC"}

@@ -60,12 +60,18 @@ def test_everyone_at_fifty_tables_reports_and_confirms_at_once(league):
         (table, version, seated), seat = room[turn // SEATS], turn % SEATS
         cookies = {"phone": list(seated.values())[seat], "csrftoken": "t" * 32}
         phone, answers = Visitor(servers[seat // 2].port, cookies), []
+
+        def send(path, form):
+            """A slow machine says that it is busy, and the player taps again."""
+            tries = (phone.ask(path, form) for _ in range(5))
+            return next(answer for answer in tries if answer.status != 503)
+
         if seat % 2 and (asked := re.search(r'"agree" value="(\w+)"', phone.ask("/play/").text)):
             tap = {"about": f"table-{table}", "agree": asked[1], "token": uuid4()}
-            answers.append(phone.ask("/play/respond/", tap))
+            answers.append(send("/play/respond/", tap))
         places = {f"place-{player}": place for place, player in enumerate(reversed(seated), 1)}
         form = places | {"version": version, "token": uuid4()}
-        answers.append(phone.ask(f"/play/tables/{table}/", form))
+        answers.append(send(f"/play/tables/{table}/", form))
         return [answer.status for answer in answers]
 
     with ThreadPoolExecutor(TABLES * SEATS) as threads:

@@ -28,7 +28,8 @@ def test_the_first_run(on_sqlite):
     organizer.ask("/organize/remove-demo/", {})
     server.kill()
     server.start()
-    assert "There is no season yet" in organizer.ask("/organize/").text
+    assert "Set up a season" in (page := organizer.ask("/organize/").text)
+    assert "Demo League" not in page
     assert server.log.read_text().count("/join/") == 1
 
 

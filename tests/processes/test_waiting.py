@@ -120,7 +120,7 @@ def test_downloads_that_cannot_finish_hold_up_no_page(on_postgres, saved):
     organizer = opened(on_postgres, saved)
     with ExitStack() as stack:
         with psycopg.connect(on_postgres.environment["DATABASE_URL"]) as database:
-            database.execute("LOCK league_event")  # A backup reads it, and these pages do not.
+            database.execute("LOCK league_change")  # A backup reads it, and these pages do not.
             downloads = [stack.enter_context(closing(organizer.connect())) for _ in range(6)]
             for download in downloads:
                 cookie = f"sessionid={organizer.cookies['sessionid']}"
