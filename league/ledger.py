@@ -174,7 +174,7 @@ class Differences:
                 is_past_changed |= night != last
         self.missing_evenings = [(season.pk, str(night), due[night]) for night in due]
         if is_past_changed or self.stray_evenings or self.missing_evenings:
-            self.stamps.add(stamps.past(season.slug))
+            self.stamps.add(stamps.nights(season.slug))
 
     def store(self) -> None:
         move([*self.stamps, *map(stamps.player, self.players)])

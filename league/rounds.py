@@ -17,7 +17,8 @@ class Round(NamedTuple):
 def numbers(season: Season, nights: Iterable[date]) -> dict[datetime, int]:
     """Each round's number, by its moment. Void tables count, so that voiding renumbers nothing."""
     tables = season.tables.filter(night__in=set(nights), is_final=False)
-    moments = tables.order_by("played_at").values_list("night", "played_at").distinct()
+    # Asked to sort them, or for distinct ones, SQLite walks the whole season.
+    moments = sorted(set(tables.order_by().values_list("night", "played_at")))
     so_far = Counter[date]()
     numbered = {}
     for night, moment in moments:

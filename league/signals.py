@@ -70,7 +70,7 @@ for model in apps.get_models():
 def _renumber_rounds(table: Table) -> None:
     later = {"season": table.season_id, "night": table.night, "played_at__gt": table.played_at}
     if Table.objects.filter(**later).exists():
-        move([stamps.past(table.season.slug)])
+        move([stamps.accounts(table.season.slug)])
 
 
 def _round_of(table: Table) -> object:

@@ -15,9 +15,14 @@ def season(slug: str) -> str:
     return f"season {slug}"
 
 
-def past(slug: str) -> str:
-    """A season's nights, its ranks before the last of them, and the numbers of its rounds."""
-    return f"past {slug}"
+def nights(slug: str) -> str:
+    """A season's nights, and its ranks before the last of them."""
+    return f"nights {slug}"
+
+
+def accounts(slug: str) -> str:
+    """What any player's results may show though they are unchanged, such as a round's number."""
+    return f"accounts {slug}"
 
 
 def player(pk: int) -> str:

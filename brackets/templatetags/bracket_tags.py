@@ -1,5 +1,7 @@
 """How the league's pages show brackets, without the league importing them."""
 
+from functools import partial
+
 from django import template
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -9,10 +11,12 @@ from brackets.actions.counting import counting_notice
 from brackets.engine import play
 from brackets.models import Bracket
 from brackets.views import screen
+from league import stamps
 from league.actions.nights import Night
 from league.models import Player, Season, Table
 from league.models.table import this_night
 from league.views.access import visible
+from league.views.caching import piece
 
 register = template.Library()
 register.filter("qualifying_notice", actions.qualifying_notice)
@@ -29,14 +33,19 @@ def playoffs_of(request: HttpRequest, season: Season) -> QuerySet:
     return visible(request, Bracket).filter(season=season)
 
 
-@register.simple_tag
-def bracket_finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket, int | None]]:
+def _finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket, int | None]]:
     entries = player.entries.filter(bracket__in=visible(request, Bracket)).select_related("bracket")
     finishes = []
     for entry in entries.order_by("-bracket_id")[:RECENT_BRACKETS]:
         ranks = {entrant.id: rank for entrant, rank in entry.bracket.draw().ranks.items()}
         finishes.append((entry.bracket, ranks.get(entry.pk)))
     return finishes
+
+
+@register.simple_tag
+def bracket_finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket, int | None]]:
+    work = partial(_finishes, request, player)
+    return piece(request, ("finishes", player.pk), [stamps.ANY_BRACKET], work)
 
 
 @register.simple_tag

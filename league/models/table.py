@@ -317,7 +317,7 @@ class Result(Stored):
 
     def stamps(self) -> list[str]:
         # Everyone's rebuys are in each tablemate's sum, even where they change no payout.
-        shared = [stamps.past(self.table.season.slug)] if self.rebuys else []
+        shared = [stamps.accounts(self.table.season.slug)] if self.rebuys else []
         return [stamps.player(self.player_id), *shared]
 
 

@@ -6,8 +6,9 @@ them. So no process serves a stale page. Pages for signed-in people are never ke
 
 import gzip
 import hashlib
+import pickle
 import threading
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
@@ -26,6 +27,7 @@ from league.views import language
 from league.views.responses import is_htmx
 
 MOST_BYTES = 8_000_000
+MOST_BYTES_OF_PIECES = 4_000_000
 T = TypeVar("T")
 View = Callable[..., HttpResponse]
 # Given a route's arguments, it names the stamps that the page depends on.
@@ -53,8 +55,17 @@ class Kept(NamedTuple):
         return HttpResponse(gzip.decompress(self.compressed), headers=self.headers)
 
 
+class Piece(NamedTuple):
+    version: object
+    packed: bytes
+
+    def size(self) -> int:
+        return len(self.packed) + 1_000
+
+
 # Django's own in-memory cache is bounded by entries, and a bracket can be megabytes.
 _pages: LRUCache[Key, Kept] = LRUCache(MOST_BYTES, getsizeof=Kept.size)
+_pieces: LRUCache[Hashable, Piece] = LRUCache(MOST_BYTES_OF_PIECES, getsizeof=Piece.size)
 # After a result, a room full of phones asks at once. One draws the page and the rest wait for it.
 _turns: WeakValueDictionary[Key, threading.Lock] = WeakValueDictionary()
 _lock = threading.Lock()
@@ -65,6 +76,7 @@ _answers: dict[object, tuple[object, Any]] = {}
 def forget() -> None:
     with _lock:
         _pages.clear()
+        _pieces.clear()
         _answers.clear()
 
 
@@ -90,6 +102,25 @@ def kept_until(*shown: str) -> Callable[[Callable[[], T]], Callable[[], T]]:
         return kept
 
     return decorate
+
+
+def piece(request: HttpRequest, name: Hashable, shown: Iterable[str], work: Callable[[], T]) -> T:
+    """A costly part of a public page, which shows fewer stamps than the rest and so outlasts it."""
+    if request.user.pk or is_published(request):
+        return work()
+    key = name, get_language()
+    version = Stamp.read([stamps.EVERYTHING, *shown]), this_night()
+    with _lock:
+        known = _pieces.get(key)
+    if known and known.version == version:
+        kept: T = pickle.loads(gzip.decompress(known.packed))
+        return kept
+    answer = work()
+    known = Piece(version, gzip.compress(pickle.dumps(answer), 1))
+    if known.size() <= MOST_BYTES_OF_PIECES:
+        with _lock:
+            _pieces[key] = known
+    return answer
 
 
 def _shared(request: HttpRequest, etag: str, draw: View) -> HttpResponse:

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from league import charts, names, standings
+from league import charts, names, stamps, standings
 from league.actions import exporting
 from league.ladder import Ladder
 from league.models import Season
@@ -21,7 +21,7 @@ from league.sheets import writers
 from league.systems import deciding_place
 from league.views import live
 from league.views.access import season_or_404
-from league.views.caching import public, the_season
+from league.views.caching import piece, public, the_season
 from league.views.responses import download, page_or_part, paged
 from league.views.sharing import embeddable, invitation_to, the_network
 
@@ -105,10 +105,18 @@ def board_of(season: Season, after: date | None = None) -> dict[str, Any]:
     }
 
 
-def _race(season: Season, leaders: list[Line], after: date | None) -> charts.Chart | None:
-    nights, totals = standings.points_by_night(season, [line.player_id for line in leaders], after)
-    points = {line.name: [total / 100 for total in totals[line.player_id]] for line in leaders}
-    return charts.line_chart(nights, points)
+def _race(
+    request: HttpRequest, season: Season, leaders: list[Line], after: date | None
+) -> charts.Chart | None:
+    ids = [line.player_id for line in leaders]
+
+    def chart() -> charts.Chart | None:
+        nights, totals = standings.points_by_night(season, ids, after)
+        points = {line.name: [total / 100 for total in totals[line.player_id]] for line in leaders}
+        return charts.line_chart(nights, points)
+
+    shown = [stamps.nights(season.slug), *map(stamps.player, ids)]
+    return piece(request, ("race", season.pk, after, *ids), shown, chart)
 
 
 def _filtered_board(season: Season, where: dict[str, str], after: date | None) -> dict[str, Any]:
@@ -160,7 +168,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
         "search": search,
         "live_nights": live.nights_of([season]),
         "filters": partial(_filters, season, where),  # Only the whole page asks for them.
-        "race": None if search or where else _race(season, context["leaders"], after),
+        "race": None if search or where else _race(request, season, context["leaders"], after),
     }
     return page_or_part(request, "league/leaderboard.html", "board", context)
 

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 
 from league import charts, names, rounds, scoring, stamps, standings
 from league.models import Player, Result, Season, Standing
@@ -16,7 +18,7 @@ from league.models.writes import kept_while_reading
 from league.qualifying import Line
 from league.views import explaining
 from league.views.access import season_or_404, visible
-from league.views.caching import public
+from league.views.caching import piece, public
 from league.views.responses import paged
 
 MOST_OPPONENTS = 400
@@ -124,18 +126,33 @@ def _opponents(
     return sorted(records.values(), key=lambda record: (-record.tables, names.bare(record.name)))
 
 
-def _charts(season: Season, player: Player, entries: list[Entry]) -> dict[str, Any]:
+def _changes_by_night(entries: list[Entry]) -> Counter[date]:
     changes = Counter[date]()
     for entry in entries:
         changes[entry.night] += entry.change
+    return changes
+
+
+@kept_while_reading(most=1)
+def _course(season: Season, player: Player, *paid: tuple[date, int]) -> dict[str, Any]:
+    """Their points after each of the season's nights, and their ranks before the last."""
+    changes = dict(paid)
     rank_after = standings.ranks_by_night(season, player.pk, min(changes, default=date.max))
-    nights, ranks = list(rank_after), list(rank_after.values())
+    nights = list(rank_after)
     totals = list(accumulate(changes.get(night, 0) for night in nights))
     return {
+        "nights": nights,
+        "earlier_ranks": list(rank_after.values())[:-1],
         "points_chart": charts.line_chart(nights, {player.name: [total / 100 for total in totals]}),
-        "rank_chart": charts.line_chart(nights, {player.name: ranks}, ranks=True),
         "most_points": max(totals, default=0),
         "fewest_points": min(totals, default=0),
+    }
+
+
+def _ranks(line: Line, nights: list[date], earlier: list[int | None]) -> dict[str, Any]:
+    ranks = [*earlier, line.rank]
+    return {
+        "rank_chart": charts.line_chart(nights, {line.name: ranks}, ranks=True),
         "was_unranked": None in ranks,
         "best_rank": min(filter(None, ranks), default=None),
     }
@@ -162,35 +179,66 @@ def _whole_season(season: Season, player: Player) -> tuple[list[Entry], dict[str
     entries = _account(season, player, results_at)
     played = [entry for entry in entries if entry.table_id]
     opponents = _opponents(player, played, results_at)
-    return entries[::-1], {
+    listed = {
+        "season": season,
         "opponents": opponents[:MOST_OPPONENTS],
         "more_opponents": len(opponents[MOST_OPPONENTS:]),
+    }
+    return entries[::-1], {
+        "opponents": render_to_string("league/parts/opponents.html", listed),
         "form": standings.recent_form(season, [player.pk])[player.pk],
         "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
-        **_charts(season, player, entries),
+        "changes": _changes_by_night(entries),
     }
 
 
-def _the_player(slug: str, pk: int) -> list[str]:
-    return [stamps.player(pk), stamps.rank(pk), stamps.past(slug), stamps.ANY_BRACKET]
-
-
-@public(_the_player, reads=["page"])
-def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    season, player = season_or_404(request, slug), get_object_or_404(Player, pk=pk)
-    if player.merged_into_id:
-        return redirect("player", slug, player.merged_into_id)
-    line = _line(season, player)
+def _own(request: HttpRequest, season: Season, player: Player) -> dict[str, Any]:
+    """All that stays as it is while other players' results move this one's rank."""
     entries, beside = _whole_season(season, player)
     page = paged(request, entries, 25)
     context = {
         "season": season,
         "player": player,
-        "line": line,
         "page": page,
         "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
-        "other_seasons": _other_seasons(request, season, player),
         **_explained(season, player, list(page)),
+    }
+    return {
+        "account": render_to_string("league/parts/account.html", context, request),
+        "note": render_to_string(explaining.template(season, "player"), context),
         **beside,
+    }
+
+
+def _their_own(slug: str, pk: int) -> list[str]:
+    return [stamps.player(pk), stamps.accounts(slug)]
+
+
+def _their_course(slug: str, pk: int) -> list[str]:
+    return [stamps.player(pk), stamps.nights(slug)]
+
+
+def _their_ranks(slug: str, pk: int) -> list[str]:
+    return [stamps.rank(pk), stamps.ANY_BRACKET]
+
+
+@public(_their_own, _their_course, _their_ranks, reads=["page"])
+def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    season, player = season_or_404(request, slug), get_object_or_404(Player, pk=pk)
+    if player.merged_into_id:
+        return redirect("player", slug, player.merged_into_id)
+    line = _line(season, player)
+    work = partial(_own, request, season, player)
+    own = piece(request, request.get_full_path(), _their_own(slug, pk), work)
+    work = partial(_course, season, player, *own["changes"].items())
+    course = piece(request, ("course", slug, pk), _their_course(slug, pk), work)
+    context = {
+        "season": season,
+        "player": player,
+        "line": line,
+        "own": own,
+        "course": course,
+        "other_seasons": _other_seasons(request, season, player),
+        **_ranks(line, course["nights"], course["earlier_ranks"]),
     }
     return render(request, "league/player.html", context)

@@ -138,6 +138,7 @@ class Pages(NamedTuple):
     all_time: bool
 
 
+@kept_until()
 def pages() -> Pages:
     """Every page asks, so this reads only what moves the stamp `EVERYTHING`, and plays nothing."""
     final = play.final_tables().filter(season=OuterRef("pk"), status=Table.Status.FINISHED)

@@ -53,7 +53,9 @@ def _look(request: HttpRequest, visit: Visit) -> tuple[MyNight, Version]:
         stamps.presence(player),
         stamps.reports(player),
     ]
-    of_rank = [stamps.rank(player), stamps.past(season.slug)] if season and season.is_public else []
+    of_rank = []
+    if season and season.is_public:
+        of_rank = [stamps.rank(player), stamps.nights(season.slug), stamps.accounts(season.slug)]
     of_points = [stamps.season(season.slug)] if season else []
     found = dict(Stamp.read([*OF_THE_ROOM, *own, *of_rank, *of_points]))
     language.settle(request, found.get(stamps.EVERYTHING, ""))
