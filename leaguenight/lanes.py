@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
+from league.views.responses import is_download
+
 T = TypeVar("T")
 THREADS = 4
 READS = ("GET", "HEAD", "OPTIONS")
-COSTLY = re.compile(
-    r"(\.csv|\.xlsx|\.zip|/bracket\.svg|/bracket\.json|^/organize/backup/|\.backup/\w+/)$"
-)
+BACKUP = re.compile(r"(^/organize/backup/|\.backup/\w+/)$")
 
 
 class Crowded(Exception):
@@ -51,7 +51,7 @@ def lane_for(environ: Mapping[str, Any]) -> Lane:
         return PAGES if environ["REQUEST_METHOD"] in READS else PHONES_FORMS
     if environ["REQUEST_METHOD"] not in READS:
         return FORMS
-    if COSTLY.search(environ["PATH_INFO"]):
+    if is_download(environ["PATH_INFO"]) or BACKUP.search(environ["PATH_INFO"]):
         return DOWNLOADS
     if f"{settings.SESSION_COOKIE_NAME}=" in environ.get("HTTP_COOKIE", ""):
         return SIGNED_IN

@@ -1,6 +1,5 @@
 import multiprocessing
 import os
-import sys
 import threading
 from typing import Any
 
@@ -14,9 +13,6 @@ LOCK_WAIT_SECONDS = 12
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "leaguenight.settings")
 application = get_wsgi_application()
-# A poll gives Python's lock up at each row and socket, and by default waits 5 ms to get it back
-# from a thread that is drawing a page.
-sys.setswitchinterval(0.0005)
 
 
 @receiver(connection_created)

@@ -8,10 +8,11 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+IN_CI = bool(os.environ.get("CI"))
 
 
 def missing(what):
-    if os.environ.get("CI"):
+    if IN_CI:
         pytest.fail(f"CI must have {what}.")
     pytest.skip(f"Needs {what}.")
 

@@ -11,7 +11,6 @@ import threading
 from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
-from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -24,7 +23,7 @@ from league import stamps
 from league.models import Stamp, reading
 from league.models.table import this_night
 from league.views import language
-from league.views.responses import is_htmx
+from league.views.responses import is_download, is_htmx
 
 MOST_BYTES = 8_000_000
 MOST_BYTES_OF_PIECES = 4_000_000
@@ -66,8 +65,9 @@ class Piece(NamedTuple):
 # Django's own in-memory cache is bounded by entries, and a bracket can be megabytes.
 _pages: LRUCache[Key, Kept] = LRUCache(MOST_BYTES, getsizeof=Kept.size)
 _pieces: LRUCache[Hashable, Piece] = LRUCache(MOST_BYTES_OF_PIECES, getsizeof=Piece.size)
-# After a result, a room full of phones asks at once. One draws the page and the rest wait for it.
-_turns: WeakValueDictionary[Key, threading.Lock] = WeakValueDictionary()
+# After a result, a room full of phones asks at once. One draws a page and the rest wait for it.
+# Different pages take turns too, since threads that draw together only slow each other down.
+_drawing_a_page, _drawing_a_download = threading.Lock(), threading.Lock()
 _lock = threading.Lock()
 # What `kept_until` holds: each function's answer, with the stamps that it was worked out at.
 _answers: dict[object, tuple[object, Any]] = {}
@@ -123,14 +123,18 @@ def piece(request: HttpRequest, name: Hashable, shown: Iterable[str], work: Call
     return answer
 
 
+def _kept(key: Key, etag: str) -> Kept | None:
+    with _lock:
+        page = _pages.get(key)
+    return page if page and page.etag == etag else None
+
+
 def _shared(request: HttpRequest, etag: str, draw: View) -> HttpResponse:
     key = Key(request.build_absolute_uri(), is_htmx(request), get_language())
-    with _lock:
-        turn = _turns.setdefault(key, threading.Lock())
-    with turn:
-        with _lock:
-            page = _pages.get(key)
-        if not page or page.etag != etag:
+    if page := _kept(key, etag):
+        return page.response(request)
+    with _drawing_a_download if is_download(request.path) else _drawing_a_page:
+        if not (page := _kept(key, etag)):
             # A page with a CSRF token is one visitor's own. This sets its cookie now, to show that.
             response = csrf_protect(draw)(request)
             if response.status_code != 200 or response.cookies:

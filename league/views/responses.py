@@ -9,6 +9,11 @@ from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 
 
+def is_download(path: str) -> bool:
+    """Whether this is a costly file, which no page should wait for."""
+    return path.endswith((".csv", ".xlsx", ".zip", "/bracket.svg", "/bracket.json"))
+
+
 def is_htmx(request: HttpRequest) -> bool:
     return bool(request.htmx)  # type: ignore[attr-defined]
 

@@ -1,4 +1,3 @@
-import os
 import re
 from random import Random
 from uuid import uuid4
@@ -11,6 +10,7 @@ from league.errors import Refused
 from league.models import Revision, Table, writing
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
 from tests.helpers import HTMX
+from tests.needs import IN_CI
 
 NAMES = "Ada Bram Cleo Dario Elif Femi Gus".split()
 
@@ -47,7 +47,7 @@ def compare(season, table, moment, places):
     return True
 
 
-@pytest.mark.parametrize("seed", range(8 if os.environ.get("CI") else 2))
+@pytest.mark.parametrize("seed", range(8 if IN_CI else 2))
 def test_a_preview_equals_what_saving_gives(db, seed):
     dice, people = Random(seed), [player(name) for name in NAMES]
     season = SeasonFactory(playoff_size=2, floor_at_zero=bool(seed % 2))

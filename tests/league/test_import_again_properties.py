@@ -1,6 +1,5 @@
 """Random seasons in each shape are imported, and then grown or corrected and imported again."""
 
-import os
 from collections import Counter
 from random import Random
 
@@ -13,9 +12,10 @@ from league.models import Season, night_of, writing
 from league.sheets import tables
 from tests.helpers import is_replayed
 from tests.league.sheets import seasons
+from tests.needs import IN_CI
 
 pytestmark = pytest.mark.django_db
-SEEDS = 12 if os.environ.get("CI") else 1
+SEEDS = 12 if IN_CI else 1
 RULES = {"min_seats": 3, "max_seats": 8, "system": "own", "formula": "10 - place"}
 
 

@@ -1,5 +1,9 @@
 import gzip
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from random import Random
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
@@ -108,3 +112,35 @@ def test_a_page_with_a_csrf_token_is_never_shared(season, rf):
         return view(request).content
 
     assert visit() != visit()
+
+
+def test_no_page_waits_while_a_download_is_drawn(rf, monkeypatch):
+    monkeypatch.setattr(caching, "reading", nullcontext)
+    monkeypatch.setattr(caching, "_version", lambda request, shown: str(uuid4()))
+    both_are_being_drawn = threading.Barrier(2, timeout=10)
+
+    @caching.public()
+    def view(request):
+        both_are_being_drawn.wait()
+        return HttpResponse(request.path)
+
+    def visit(path):
+        request = rf.get(path)
+        request.user, request.htmx = AnonymousUser(), False
+        return view(request).text
+
+    paths = [URL, f"{URL}results.xlsx"]
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(visit, paths)) == paths
+
+
+def test_a_players_results_are_not_read_again_when_only_their_rank_moves(client, season):
+    TableFactory(season=season, places="Ada Ben Cleo Dev")
+    dev = f"{URL}players/{player('Dev').pk}/"
+    before = client.get(dev).text
+    TableFactory(season=season, places="Eve Finn Gus Hana")
+    cost = queries(lambda: client.get(dev))
+    after = client.get(dev).text
+    caching.forget()
+    assert cost < queries(lambda: client.get(dev))
+    assert before != after == client.get(dev).text

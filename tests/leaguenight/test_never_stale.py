@@ -21,8 +21,8 @@ from tests.leaguenight.test_every_form import filled_in, given, save
 from tests.leaguenight.walks import WALKS
 from tests.leaguenight.watching import Spectators
 from tests.leaguenight.writes import WRITES, Club
+from tests.needs import IN_CI
 
-IS_LONG = bool(os.environ.get("CI"))
 SEED = int(os.environ.get("SEED", 1))
 IN_A_ROW, TRIES = 5, 10
 SHUFFLED = Random(SEED).sample(WRITES, len(WRITES))
@@ -44,7 +44,7 @@ def carry_out(write, club, spectators):
 
 
 @pytest.mark.parametrize(
-    "run", RUNS if IS_LONG else [SHORT_RUN], ids=lambda run: ",".join(w.__name__ for w in run)
+    "run", RUNS if IN_CI else [SHORT_RUN], ids=lambda run: ",".join(w.__name__ for w in run)
 )
 def test_no_sequence_of_writes_leaves_a_page_stale(club, run):
     spectators = Spectators()
@@ -59,7 +59,7 @@ def test_no_sequence_of_writes_leaves_a_page_stale(club, run):
     assert is_replayed()
 
 
-@pytest.mark.skipif(not IS_LONG, reason="Takes minutes. Set CI to run it.")
+@pytest.mark.skipif(not IN_CI, reason="Takes minutes. Set CI to run it.")
 @pytest.mark.parametrize("walk", WALKS, ids=lambda walk: f"{walk.route}, {walk.buttons[-1]}")
 def test_no_form_leaves_a_page_stale(organizer, walk, address):
     sender = walk.phone() if walk.phone else organizer

@@ -1,11 +1,9 @@
-import os
-
 import pytest
 
+from tests.needs import IN_CI
 from tests.processes.finals_night import FinalsNight, killed_imports
 
 # In full these take two minutes, so outside CI the night is shorter and only SQLite is crashed.
-IN_CI = bool(os.environ.get("CI"))
 TABLES = 400 if IN_CI else 40
 crashed = pytest.mark.parametrize("league", ["sqlite", *["postgres"] * IN_CI], indirect=True)
 

@@ -1,7 +1,6 @@
 """Whoever has to wait, for a phone, the write lock or a download, waits alone."""
 
 import http.client
-import os
 import socket
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -11,12 +10,13 @@ from urllib.parse import urlencode
 import psycopg
 import pytest
 
+from tests.needs import IN_CI
 from tests.processes.finals_night import made_up_results
 from tests.processes.harness import Visitor
 
 CHECK_IN = "/organize/seasons/club/check-in/"
 FORM_GIVES_UP_AFTER = 20
-long_run = pytest.mark.skipif(not os.environ.get("CI"), reason="Waits out a timeout, so CI only.")
+long_run = pytest.mark.skipif(not IN_CI, reason="Waits out a timeout, so CI only.")
 
 
 class Phone(Visitor):
