@@ -135,7 +135,7 @@ def test_no_page_waits_while_a_download_is_drawn(rf, monkeypatch):
 
 
 def test_a_players_results_are_not_read_again_when_only_their_rank_moves(client, season):
-    TableFactory(season=season, places="Ada Ben Cleo Dev")
+    TableFactory(season=season, places="Ada Dev Ben Cleo")
     dev = f"{URL}players/{player('Dev').pk}/"
     before = client.get(dev).text
     TableFactory(season=season, places="Eve Finn Gus Hana")
