@@ -93,7 +93,7 @@ class Bracket(Stored):
 
     free_text = ("name",)
 
-    class Meta:
+    class Meta(Stored.Meta):
         verbose_name = _("bracket")
         verbose_name_plural = _("brackets")
 
