@@ -93,7 +93,7 @@ def a_room_of_readers(folder):
         server = league.serve()
         room = Room(server, server.organizer().cookies)
         jobs = room.seat(SECONDS)
-        phones = [Phone(f"/players/{player}/") for player in room.players[:PHONES]]
+        phones = [Phone(f"/players/{player}/") for player in room.latest_players(PHONES)]
         with Crowd(server.port, phones) as crowd:
             none_fails(f"{len(phones)} phones on careers", *crowd.watch(SECONDS, jobs))
 
