@@ -60,7 +60,6 @@ def with_preflight(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
         if request.method != "OPTIONS":
             return view(request, **kwargs)
         allowed = {
-            "Allow": "GET, HEAD, OPTIONS",
             "Access-Control-Allow-Origin": "*",
             "Access-Control-Allow-Methods": "GET, HEAD",
             "Access-Control-Allow-Headers": "If-None-Match",
