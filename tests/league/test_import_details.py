@@ -240,7 +240,7 @@ def test_a_bad_rule_is_named(bring, rule, cause, dry):
     [("rows", 100), ("rows", 1024), ("places", 1024), ("players", 1024), ("pairs", 100)],
 )
 def test_a_large_field_ranks_rightly(bring, shape, size):
-    spellings = product("BDFGKLMN", "aeio", "lmnrstvz", "aeio")
+    spellings = product("BDFGKLMN", "aeio", "lmnrstvz", "aeio", "x")  # So none is Name or Date.
     field = list(enumerate(map("".join, islice(spellings, size)), 1))
     if shape == "rows":
         lines = ["table,player,place", *(f"1,{name},{place}" for place, name in field)]
