@@ -1,3 +1,4 @@
+import time
 from contextlib import contextmanager
 from threading import Event
 
@@ -5,6 +6,7 @@ from django.core.signals import request_started
 from playwright.sync_api import expect
 
 expect.set_options(timeout=20_000)
+DOUBLE_TAP_SECONDS = 0.5
 
 
 class Phone:
@@ -16,6 +18,7 @@ class Phone:
         context = browser.new_context(base_url=url, viewport=size, has_touch=True, **options)
         context.set_default_timeout(20_000)
         self.page, self.faults, self.taps = context.new_page(), [], 0
+        self.pause, self.tapped_at = 0, 0
         self.page.on("console", lambda said: said.type == "error" and self.faults.append(said.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on(
@@ -23,9 +26,18 @@ class Phone:
             lambda asked: asked.url.startswith((url, "data:")) or self.faults.append(asked.url),
         )
 
-    def tap(self, name, role="button", exact=False):
-        self.page.get_by_role(role, name=name, exact=exact).first.tap()
+    def take_a_persons_time(self):
+        """A page ignores a tap that is soon after another and near it, as half of a double tap."""
+        self.pause = DOUBLE_TAP_SECONDS
+
+    def _touch(self, target):
+        time.sleep(max(0, self.tapped_at + self.pause - time.monotonic()))
+        target.tap()
+        self.tapped_at = time.monotonic()
         self.taps += 1
+
+    def tap(self, name, role="button", exact=False):
+        self._touch(self.page.get_by_role(role, name=name, exact=exact).first)
 
     def follow(self, name):
         with self.page.expect_navigation():
@@ -37,8 +49,7 @@ class Phone:
 
     def finish(self, *order):
         for name in order:
-            self.page.locator(".tap", has_text=name).tap()
-            self.taps += 1
+            self._touch(self.page.locator(".tap", has_text=name))
 
     def sees(self, text, within="body"):
         expect(self.page.locator(within)).to_contain_text(text, use_inner_text=True)

@@ -25,6 +25,7 @@ def test_a_field_of_twenty_two_from_check_in_to_leaderboard(phone):
     phone.send("Draw the seats")
     phone.sees("Still in: 22 of 22")
 
+    phone.take_a_persons_time()
     phone.finish("Ada")
     phone.tap("Undo : Ada is out")
     phone.sees("Still in: 22 of 22")
