@@ -21,7 +21,7 @@ from tests.leaguenight.test_every_form import filled_in, given, save
 from tests.leaguenight.walks import WALKS
 from tests.leaguenight.watching import Spectators
 from tests.leaguenight.writes import WRITES, Club
-from tests.needs import IN_CI
+from tests.needs import IN_CI, long_run
 
 SEED = int(os.environ.get("SEED", 1))
 IN_A_ROW, TRIES = 5, 10
@@ -59,7 +59,7 @@ def test_no_sequence_of_writes_leaves_a_page_stale(club, run):
     assert is_replayed()
 
 
-@pytest.mark.skipif(not IN_CI, reason="Takes minutes. Set CI to run it.")
+@long_run
 @pytest.mark.parametrize("walk", WALKS, ids=lambda walk: f"{walk.route}, {walk.buttons[-1]}")
 def test_no_form_leaves_a_page_stale(organizer, walk, address):
     sender = walk.phone() if walk.phone else organizer

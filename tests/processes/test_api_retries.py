@@ -2,7 +2,10 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from tests.needs import long_run
 from tests.processes.finals_night import made_up_results
+
+pytestmark = long_run
 
 TABLES = "/api/v1/seasons/club/tables"
 BODY = json.dumps({"results": [{"player": name, "place": n} for n, name in enumerate("WXYZ", 1)]})

@@ -1,7 +1,10 @@
 import time
 
 from leaguenight.chat.sending import PACE_SECONDS
+from tests.needs import long_run
 from tests.stand_in import SECRET, StandIn
+
+pytestmark = long_run
 
 PAGE = "/organize/chat/"
 

@@ -1,7 +1,10 @@
 import signal
 import time
 
+from tests.needs import long_run
 from tests.processes.harness import League
+
+pytestmark = long_run
 
 
 def test_two_workers_keep_one_backup_and_the_evening_is_kept_as_they_stop(

@@ -4,8 +4,11 @@ import sys
 import pytest
 
 from tests import needs
+from tests.needs import long_run
 from tests.processes.finals_night import FinalsNight
 from tests.processes.harness import League
+
+pytestmark = long_run
 
 CHECK_IN = "/organize/seasons/club/check-in/"
 

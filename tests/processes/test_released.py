@@ -9,7 +9,7 @@ from contextlib import closing
 
 import psycopg
 
-from tests.needs import ROOT
+from tests.needs import ROOT, long_run
 from tests.processes.harness import PASSWORD
 
 RELEASED = ROOT / "tests/leaguenight/released/version_1"
@@ -164,6 +164,7 @@ def test_a_released_database_opens_whole(league):
     assert_the_league_goes_on(league)
 
 
+@long_run
 def test_a_released_backup_restores_whole(league):
     put_released_database(league)
     released = without_drawn_wins(stored(league))

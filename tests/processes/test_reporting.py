@@ -36,6 +36,8 @@ import json
 from league.models import Change, Standing, Table
 from leaguenight.play.models import PlayerReport
 
+pytestmark = long_run
+
 counted = Table.objects.filter(counts=True)
 paid = Change.objects.filter(kind__in=["table.reported", "table.corrected"])
 print("count", json.dumps({

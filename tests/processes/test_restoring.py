@@ -16,6 +16,8 @@ SHELL = """
 from django.db import connection
 from league.models import Player
 
+pytestmark = long_run
+
 def announce(execute, sql, *rest):
     if sql.startswith(("BEGIN", "UPDATE")):
         print("waiting", flush=True)

@@ -6,7 +6,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.needs import long_run
 from tests.processes.harness import League, Server
+
+pytestmark = long_run
 
 PHONES = 300
 

@@ -8,15 +8,13 @@ from contextlib import ExitStack, closing, contextmanager
 from urllib.parse import urlencode
 
 import psycopg
-import pytest
 
-from tests.needs import IN_CI
+from tests.needs import long_run
 from tests.processes.finals_night import made_up_results
 from tests.processes.harness import Visitor
 
 CHECK_IN = "/organize/seasons/club/check-in/"
 FORM_GIVES_UP_AFTER = 20
-long_run = pytest.mark.skipif(not IN_CI, reason="Waits out a timeout, so CI only.")
 
 
 class Phone(Visitor):
