@@ -36,6 +36,8 @@ class Lane:
 
 
 PAGES = Lane(threads=THREADS)
+# Each is one player's own, and threads that draw together only slow each other down.
+PHONES_PAGES = Lane(threads=1)
 # These are drawn anew each time, and may write to their session.
 SIGNED_IN = Lane(threads=2)
 # With wsgi.LOCK_WAIT_SECONDS, this is less than the 20 seconds after which a form gives up.
@@ -48,7 +50,7 @@ DOWNLOADS = Lane(threads=1, patience=120)
 
 def lane_for(environ: Mapping[str, Any]) -> Lane:
     if environ["PATH_INFO"].startswith(settings.PHONES_PATH):
-        return PAGES if environ["REQUEST_METHOD"] in READS else PHONES_FORMS
+        return PHONES_PAGES if environ["REQUEST_METHOD"] in READS else PHONES_FORMS
     if environ["REQUEST_METHOD"] not in READS:
         return FORMS
     if is_download(environ["PATH_INFO"]) or BACKUP.search(environ["PATH_INFO"]):

@@ -209,7 +209,7 @@ class Season(Stored):
         key = names.key(self.name)
         taken = Season.objects.values_list("id", "name")
         twins = [pk for pk, name in taken if names.key(name) == key]
-        if twins and self.pk not in twins:
+        if key and twins and self.pk not in twins:
             return gettext("There is already a season with this name.")
         return ""
 

@@ -121,7 +121,7 @@ class Phone(Stored):
 
     @classmethod
     def with_secret(cls, secret: str) -> "Phone | None":
-        related = cls.objects.select_related("player", "let_into__season", "let_into__bracket")
+        related = cls.objects.select_related("player", "let_into__season")
         phone: Phone | None = related.filter(digest=digest_of(secret)).first() if secret else None
         return phone
 

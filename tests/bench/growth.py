@@ -4,10 +4,10 @@ from datetime import date, timedelta
 
 from django.test import Client
 
+from league.views import caching
 from tests.bench import measure
 from tests.bench.brackets import created, reporter
 from tests.bench.measure import imported, peak_memory, seconds, show
-from tests.helpers import forget_pages
 
 
 def ten_histories():
@@ -21,7 +21,7 @@ def ten_histories():
 
 
 def uncached(url):
-    forget_pages()
+    caching.forget()
     answer = Client().get(url, headers={"Host": "localhost"})
     assert answer.status_code == 200
 

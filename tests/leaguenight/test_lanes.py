@@ -14,8 +14,9 @@ from leaguenight import lanes
         ("backup", [], lanes.DOWNLOADS),
         ("published_copy", [], lanes.DOWNLOADS),
         ("kept_backup", ["daily-20260105-213000.backup"], lanes.DOWNLOADS),
+        ("play", [], lanes.PHONES_PAGES),
         ("healthz", [], lanes.PAGES),
     ],
 )
-def test_costly_downloads_have_a_lane_of_their_own(route, args, lane):
+def test_downloads_and_phones_have_lanes_of_their_own(route, args, lane):
     assert lanes.lane_for({"REQUEST_METHOD": "GET", "PATH_INFO": reverse(route, args=args)}) is lane

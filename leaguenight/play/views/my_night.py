@@ -55,7 +55,9 @@ class MyNight:
     def _seats(self) -> list[Result]:
         if not self.season:
             return []
-        seats = self.player.results.filter(table__season=self.season, table__night=self.night.night)
+        # With a join instead, SQLite walks all of their results.
+        tonight = self.season.tables.filter(night=self.night.night).order_by()
+        seats = self.player.results.filter(table__in=tonight)
         return list(seats.select_related("table").order_by("table__played_at", "table"))
 
     @cached_property
