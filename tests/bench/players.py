@@ -57,6 +57,9 @@ def arrive(server, code, people):
     detail = f"from the scan to their page, p95 {p95(done) * 1000:,.0f} ms"
     show(f"{len(people)} check in: seconds", time.perf_counter() - start, detail, at_most=60)
     show(f"{len(people)} check in: failures", failures(done), "", at_most=0)
+    for visitor, player, timed in zip(visitors, people, done, strict=True):
+        if failures([timed]):  # So that the rest of the night has the whole room.
+            assert not failures([check_in(visitor, code, player, due=0)])
     return [Watching(visitor.cookies) for visitor in visitors]
 
 

@@ -94,6 +94,12 @@ def test_a_second_season_of_one_name_is_refused(organizer, upload, saved):
     assert Season.objects.get(slug="winter").name == "Winter II"
 
 
+def test_a_season_without_a_name_stops_no_import(db, saved):
+    Season.objects.create(slug="from-the-shell")
+    command("import_results", saved(SHEET), "--season", "winter")
+    assert Season.objects.get(slug="winter").tables.count() == 1
+
+
 def test_a_date_in_the_future_is_warned_of(organizer, upload, saved, capsys):
     sheet, warning = SHEET.replace("2026", "2062"), "1 date is in the future: 5 Jan 2062, in row 2."
     assert "future" not in words(organizer.get(upload().url))
