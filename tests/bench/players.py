@@ -63,11 +63,12 @@ def arrive(server, code, people):
     return [Watching(visitor.cookies) for visitor in visitors]
 
 
-def run(folder):
-    with League(folder / "players") as league:
+def play(folder, workers):
+    print(f"  With --workers {workers}")
+    with League(folder / f"players-{workers}") as league:
         league.run("import_results", HISTORY, "--season", "club")
         code = re.search(r"code (\w+)", league.run("shell", "-c", OPEN_THE_NIGHT))[1]
-        server = league.serve()
+        server = league.serve("--workers", workers)
         room = Room(server, server.organizer().cookies)
         people = room.latest_players(PLAYERS)
         assert len(people) == PLAYERS
@@ -93,3 +94,8 @@ def run(folder):
         compare("/play/: polls' p95, times that with no writes", p95(polls), p95(idle), at_most=10)
         none_fails("/play/", [*calls, *polls], writes)
         memory("/play/", server)
+
+
+def run(folder):
+    for workers in (1, 2):
+        play(folder, workers)
