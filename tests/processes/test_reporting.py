@@ -7,7 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from uuid import uuid4
 
+from tests.needs import long_run
 from tests.processes.harness import Visitor
+
+pytestmark = long_run
 
 TABLES, SEATS = 50, 4
 SEAT_THE_ROOM = f"""
@@ -35,8 +38,6 @@ COUNT = """
 import json
 from league.models import Change, Standing, Table
 from leaguenight.play.models import PlayerReport
-
-pytestmark = long_run
 
 counted = Table.objects.filter(counts=True)
 paid = Change.objects.filter(kind__in=["table.reported", "table.corrected"])

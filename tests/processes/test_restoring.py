@@ -7,7 +7,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
+from tests.needs import long_run
 from tests.processes.harness import PASSWORD
+
+pytestmark = long_run
 
 REFUSAL = "restored from a backup"
 NEW_SEASON = "/organize/new-season/"
@@ -15,8 +18,6 @@ NEW_SEASON = "/organize/new-season/"
 SHELL = """
 from django.db import connection
 from league.models import Player
-
-pytestmark = long_run
 
 def announce(execute, sql, *rest):
     if sql.startswith(("BEGIN", "UPDATE")):
