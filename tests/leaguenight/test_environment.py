@@ -1,10 +1,11 @@
 import errno
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connection
+from django.db.utils import ConnectionHandler
 
 from leaguenight import environment
 
@@ -47,7 +48,8 @@ def test_a_zone_that_cannot_be_used_gets_a_plain_message(zone, name):
         zone(name)
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="A setting of SQLite's")
-def test_sqlite_is_asked_to_empty_the_drives_cache(db):
-    with connection.cursor() as cursor:
+def test_sqlite_is_asked_to_empty_the_drives_cache(tmp_path, monkeypatch, django_db_blocker):
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    sqlite = ConnectionHandler({"default": environment.database(tmp_path)})["default"]
+    with django_db_blocker.unblock(), closing(sqlite), sqlite.cursor() as cursor:
         assert cursor.execute("PRAGMA fullfsync").fetchone() == (1,)
