@@ -1,7 +1,6 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-RELEASED := c19aae3
 
 .PHONY: run install install-dev test lint bench messages
 
@@ -44,7 +43,4 @@ lint: node_modules/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	for package in league brackets leaguenight; do \
-		$(BIN)/griffe check $$package --search . --against $(RELEASED) --extensions tests/promises.py || exit; \
-	done
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings

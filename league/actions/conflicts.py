@@ -19,7 +19,7 @@ class Stale(Refused):
         self.version, self.who = version, who
 
 
-class ChangedMeanwhile(Stale, Refused):  # griffe sees only the bases that are named here.
+class ChangedMeanwhile(Stale):
     def __init__(self, stored: Stored) -> None:
         message = _("Someone else has changed this %(thing)s. It now reads: %(now)s.")
         values = {"thing": stored._meta.verbose_name, "now": stored.describe()}

@@ -1,4 +1,4 @@
-"""What release 1 stored opens whole. Columns that came later are not compared."""
+"""What each release stored opens whole. Columns that came later are not compared."""
 
 import csv
 import gzip
@@ -12,11 +12,19 @@ import psycopg
 from tests.needs import ROOT, long_run
 from tests.processes.harness import PASSWORD
 
-RELEASED = ROOT / "tests/leaguenight/released/version_1"
+FIRST = ROOT / "tests/leaguenight/released/version_1"
+SECOND = FIRST.with_name("version_2")
 TABLES = """
     auth_user league_adjustment league_change league_checkin league_import league_invitation
     league_member league_merge league_player league_result league_season league_standing
     league_table league_upload brackets_bracket brackets_entrant brackets_report
+""".split()
+ADDED_BY_THE_SECOND = """
+    brackets_call brackets_fixture brackets_station brackets_underway chat_chat chat_line
+    chat_message chat_permit club_club club_storedlogo keys_answer keys_apikey league_earlierseat
+    league_earliertable league_entry league_evening league_field league_receipt league_roundclock
+    league_scorekeeper league_tap league_venue play_opennight play_personallink play_phone
+    play_playerreport play_tally
 """.split()
 NOT_IN_A_BACKUP = {"league_invitation", "league_upload"}
 
@@ -35,13 +43,15 @@ def connect(league):
     return closing(sqlite3.connect(league.folder / "league.sqlite3"))
 
 
-def put_released_database(league):
+def put_released_database(league, release=FIRST):
     if "DATABASE_URL" in league.environment:
+        [dump] = release.glob("postgresql.sql*")
+        content = gzip.decompress(dump.read_bytes()) if dump.suffix == ".gz" else dump.read_bytes()
         with connect(league) as database:
-            database.execute((RELEASED / "postgresql.sql").read_text(encoding="utf-8"))
+            database.execute(content.decode())
     else:
         league.folder.mkdir()
-        content = gzip.decompress((RELEASED / "league.sqlite3.gz").read_bytes())
+        content = gzip.decompress((release / "league.sqlite3.gz").read_bytes())
         (league.folder / "league.sqlite3").write_bytes(content)
 
 
@@ -57,15 +67,15 @@ def cleaned(value):
     return value.translate(CONTROL_CHARACTERS) if isinstance(value, str) else value
 
 
-def stored(league):
+def stored(league, names=TABLES):
     """Each table's rows by id, as the driver reads them but for control characters."""
     tables = {}
     with connect(league) as database:
-        for table in TABLES:
+        for table in names:
             cursor = database.execute(f"SELECT * FROM {table}")
             columns = [name for name, *_ in cursor.description]
             rows = [dict(zip(columns, map(cleaned, row), strict=True)) for row in cursor]
-            tables[table] = {row["id"]: row for row in rows}
+            tables[table] = {row.get("id") or row["user_id"]: row for row in rows}
     return tables
 
 
@@ -84,12 +94,13 @@ def assert_rows_are_kept(released, now, but=()):
         for pk, row in released[table].items():
             kept = {column: now[table][pk][column] for column in row}
             assert kept == row, table
-        if table != "league_change":  # An upgrade or a restore may add a line to the history.
+        # An upgrade or a restore may add a line to the history.
+        if table not in ("league_change", "league.Change"):
             assert now[table].keys() == released[table].keys(), table
 
 
-def printed(name):
-    return (RELEASED / "printed" / name).read_text(encoding="utf-8")
+def printed(name, release=FIRST):
+    return (release / "printed" / name).read_text(encoding="utf-8")
 
 
 def by_player(text):
@@ -150,13 +161,13 @@ def assert_names_are_brought_up_to_date(league):
 def assert_the_league_goes_on(league):
     assert_names_are_brought_up_to_date(league)
     organizer = assert_rights_are_kept(league.serve())
-    assert "Anonymized a player" in organizer.ask("/organize/history/").text
+    assert "Anonymized a player" in organizer.ask("/organize/history/?q=anonymized").text
     check_in = "/organize/seasons/spring/check-in/"
     assert organizer.ask(check_in, {"name": "Nils Fennick"}).status < 400
     assert "Nils Fennick" in [row["name"] for row in stored(league)["league_player"].values()]
 
 
-def test_a_released_database_opens_whole(league):
+def test_the_first_releases_database_opens_whole(league):
     put_released_database(league)
     released = without_drawn_wins(stored(league))
     assert_commands_print_the_same(league)
@@ -165,11 +176,62 @@ def test_a_released_database_opens_whole(league):
 
 
 @long_run
-def test_a_released_backup_restores_whole(league):
+def test_the_first_releases_backup_restores_whole(league):
     put_released_database(league)
     released = without_drawn_wins(stored(league))
     remove_database(league)
-    league.run("restore", RELEASED / "league.backup")
+    league.run("restore", FIRST / "league.backup")
     assert_commands_print_the_same(league)
     assert_rows_are_kept(released, stored(league), but=NOT_IN_A_BACKUP)
+    assert_the_league_goes_on(league)
+
+
+def is_within(released, now):
+    """A later export may say more."""
+    if isinstance(released, dict):
+        return all(is_within(value, now[key]) for key, value in released.items())
+    if isinstance(released, list):
+        return len(released) == len(now) and all(map(is_within, released, now))
+    return released == now
+
+
+def assert_commands_print_what_the_second_did(league):
+    for path in (SECOND / "printed").iterdir():
+        slug, expected = path.name.split(".")[0], printed(path.name, SECOND)
+        if path.suffix == ".json":
+            assert is_within(json.loads(expected), json.loads(league.run("export_bracket", slug)))
+        elif "standings" in path.name:
+            assert league.run("standings", slug, "--format", "csv") == expected
+        else:
+            assert league.run("export_results", slug) == expected
+    assert league.run("verify").count(": correct") == 8
+
+
+def rows_in(backup):
+    """Each model's rows by id."""
+    lines = map(json.loads, gzip.decompress(backup.read_bytes()).splitlines()[1:-1])
+    models = {}
+    for section in lines:
+        rows = [next(lines) for _ in range(section["rows"])]
+        models[section["model"]] = {
+            row[0]: dict(zip(section["columns"], row, strict=True)) for row in rows
+        }
+    return models
+
+
+@long_run
+def test_the_second_releases_database_opens_whole(league):
+    put_released_database(league, SECOND)
+    released = stored(league, TABLES + ADDED_BY_THE_SECOND)
+    assert_commands_print_what_the_second_did(league)
+    assert_rows_are_kept(released, stored(league, released))
+    assert_the_league_goes_on(league)
+
+
+@long_run
+def test_the_second_releases_backup_restores_whole(league, tmp_path):
+    league.run("restore", SECOND / "league.backup")
+    league.run("backup", tmp_path / "again.backup")
+    assert_rows_are_kept(rows_in(SECOND / "league.backup"), rows_in(tmp_path / "again.backup"))
+    assert_commands_print_what_the_second_did(league)
     assert_the_league_goes_on(league)
