@@ -8,7 +8,3 @@ class BracketsConfig(AppConfig):
 
     def ready(self) -> None:
         from brackets import signals  # noqa: F401
-        from league.models import playoffs
-
-        playoffs.finders.append(lambda season: season.brackets.all())
-        playoffs.unfinished_finders.append(lambda season: season.weeklies.filter(table=None))

@@ -11,7 +11,7 @@ from brackets.engine import play, scores
 from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format, Side, build
 from league import names, phrases, stamps
-from league.models import Player, Season, Stored, Table, log, references, writing
+from league.models import Player, Season, Stored, Table, references
 from league.models.reporting import reporting_field
 
 ENTRANT_NAME = Coalesce("player__name", "guest_name")
@@ -223,16 +223,6 @@ class Bracket(Stored):
 
     def facts(self) -> object:
         return self.state(), list(self.entrants.values_list("id", "withdrawn"))
-
-    def hide(self, *, by: str) -> None:
-        with writing():
-            # As stored, so that another change of the same moment stays.
-            for stored in Bracket.objects.filter(pk=self.pk, is_public=True):
-                before = stored.state()
-                stored.is_public = False
-                stored.save()
-                log(by, events.BRACKET_CHANGED(), stored, before=before, after=stored.state())
-        self.is_public = False
 
 
 class Entrant(Stored):

@@ -13,6 +13,7 @@ SEASON_CHANGED = Phrase("season.changed", gettext_noop("Changed a season"))
 SEASON_CLOSED = Phrase("season.closed", gettext_noop("Closed a season"))
 SEASON_REOPENED = Phrase("season.reopened", gettext_noop("Reopened a season"))
 SEASON_DELETED = Phrase("season.deleted", gettext_noop("Deleted a season"))
+BRACKET_HIDDEN = Phrase("bracket.hidden", gettext_noop("Hid a bracket with its season"))
 POINTS_REPAIRED = Phrase("season.repaired", gettext_noop("Repaired the points of %(season)s"))
 wrong_rows = Phrase(
     "wrong_rows",
@@ -36,6 +37,9 @@ ADJUSTMENT_CANCELLED = Phrase("adjustment.cancelled", gettext_noop("Cancelled an
 ADJUSTMENT_DELETED = Phrase("adjustment.deleted", gettext_noop("Deleted an adjustment"))
 
 CHECKED_IN = Phrase("night.checked_in", gettext_noop("Check-in for %(season)s"))
+NIGHT_MULTIPLIED = Phrase(
+    "night.multiplied", gettext_noop("Set a night's points in %(season)s to ×%(times)s")
+)
 ROUND_SEATED = Phrase("night.seated", gettext_noop("Seated a round in %(season)s"))
 SEATS_CHANGED = Phrase("night.reseated", gettext_noop("Changed the seats in %(season)s"))
 PLAYERS_SWAPPED = Phrase("night.swapped", gettext_noop("Swapped two players in %(season)s"))

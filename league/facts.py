@@ -129,7 +129,7 @@ class Facts:
         self.games: list[scoring.Game] = []
         self.priced: list[StoredTable] = []  # One for each game.
         self.unpriced: list[StoredTable] = []
-        self.without_scores: list[int] = []  # Tables that would count if they had them.
+        self.without_scores: set[int] = set()  # Tables that would count if they had them.
         self.nights: defaultdict[date, NightsFacts] = defaultdict(NightsFacts)
 
         system = systems.system_of(rules)
@@ -149,7 +149,7 @@ class Facts:
             details = list(map(_details_of, seats)) if system.needs_details else None
             counts = status == "finished" and None not in places
             if counts and system.lacks_scores(places, details):
-                self.without_scores.append(table_id)
+                self.without_scores.add(table_id)
                 counts = False
             if counts:
                 self.nights[night].games.append(len(self.games))
@@ -163,3 +163,7 @@ class Facts:
         for night, *row in adjustments.values_list("night", "played_at", "player", "hundredths"):
             self.adjustments.append(scoring.Adjusted(*row))
             self.nights[night].adjustments.append(self.adjustments[-1])
+
+    def counting_ids(self) -> set[int]:
+        """Of the tables that count, or will once they have their result."""
+        return {table_id for table_id, _working, _seats in self.priced} - self.without_scores

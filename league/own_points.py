@@ -4,6 +4,7 @@ import decimal
 import re
 from bisect import bisect_right
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from heapq import heappush, heappushpop
@@ -18,15 +19,21 @@ from league.translation import gettext as _
 OF_A_PLAYER = frozenset({"score", "knockouts", "rebuys", "all_rebuys"})
 
 
-@lru_cache(maxsize=64)
-def read_place_points(text: str) -> tuple[Decimal, ...]:
+def _split_at_every_comma(text: str) -> list[str]:
     """`25,18,15` or `25 18 15`. Between semicolons, a comma is a decimal comma."""
-    text = text.replace("−", "-").replace("–", "-")
-    if ";" in text:
-        text = text.replace(",", ".")
-    words = re.split(r"\s*[,;/]\s*|\s+", text.strip(" ,;\t\r\n"))
-    if words == [""]:
-        return ()
+    text = text.replace(",", ".") if ";" in text else text
+    return re.split(r"\s*[,;/]\s*|\s+", text)
+
+
+def _with_marks(words: list[str], thousands: str, decimal: str) -> list[str] | None:
+    """The same words as plain numbers, if they are all written with these two marks."""
+    number = rf"[-+]?(0|[1-9]\d*|[1-9]\d{{0,2}}([{thousands}]\d{{3}})+)([{decimal}]\d+)?"
+    if not all(re.fullmatch(number, word) for word in words):
+        return None
+    return [word.replace(thousands, "").replace(decimal, ".") for word in words]
+
+
+def _numbers(words: list[str]) -> tuple[Decimal, ...]:
     if len(words) > MOST_SEATS:
         raise Refused(_("There are at most %(most)s places.") % {"most": MOST_SEATS})
     for place, word in enumerate(words, 1):
@@ -36,6 +43,41 @@ def read_place_points(text: str) -> tuple[Decimal, ...]:
         if Decimal(word).copy_abs() > formula.LARGEST:
             raise Refused(_("Place %(place)s has more than a million points.") % {"place": place})
     return tuple(map(Decimal, words))
+
+
+def _readings(text: str) -> tuple[tuple[Decimal, ...], set[tuple[Decimal, ...]]]:
+    """The reading in which every comma separates, and those that the text may have meant."""
+    if not (text := text.replace("−", "-").replace("–", "-").strip(" ,;\t\r\n")):
+        return (), {()}
+    plain, words = _split_at_every_comma(text), re.split(r"\s*[;/]\s*|\s*,\s+|\s+,?", text)
+    has_split_thousands = any(re.fullmatch(r"0\d\d", word) for word in plain)
+    spellings = [] if has_split_thousands else [plain]
+    if len(words) > 1 or has_split_thousands or len(plain) == 1:  # "10,6" is two places.
+        spellings += filter(None, [_with_marks(words, ",", "."), _with_marks(words, ".", ",")])
+    meant = set()
+    for spelling in spellings:
+        with suppress(Refused):
+            meant.add(_numbers(spelling))
+    falling = {points for points in meant if list(points) == sorted(points, reverse=True)}
+    meant = falling or meant
+    return next(iter(meant)) if len(meant) == 1 else _numbers(plain), meant
+
+
+@lru_cache(maxsize=64)
+def read_place_points(text: str) -> tuple[Decimal, ...]:
+    """`25, 18, 15`, `1,000, 750` or `12,5 7,5`. Of two readings, the one whose points fall."""
+    return _readings(text)[0]
+
+
+def require_one_reading(text: str) -> None:
+    """For what is typed. What an earlier release stored keeps the reading that it had."""
+    if len(_readings(text)[1]) != 1:
+        raise Refused(
+            _(
+                "It is not clear where each number ends. Put a comma and a space between places, "
+                "and write numbers such as 1000 and 12.5."
+            )
+        )
 
 
 class Unpayable(Refused):

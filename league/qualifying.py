@@ -1,6 +1,6 @@
 """Who goes on to the playoffs: by points, then by countback or by tables won and played."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from league.systems import countback, deciding_place
@@ -40,6 +40,12 @@ class Cut:
     @property
     def places_left(self) -> int:
         return self.size - len(self.through) if self.level else 0
+
+    def settled_by(self, sent: Collection[int]) -> "Cut":
+        """With the tie as the organizer has settled it, if these players show how."""
+        picked = [line for line in self.level if line.player_id in sent]
+        is_settled = self.level and len(picked) == self.places_left
+        return Cut(self.size, self.through + picked, []) if is_settled else self
 
     def admits(self, players: set[int]) -> bool:
         """Whether exactly these players could be the qualifiers."""

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
+from itertools import pairwise
 
 from league import scoring
 
@@ -55,21 +56,13 @@ def written(number: Decimal | None) -> str:
     return f"{text}0" if _EITHER.fullmatch(text.lstrip("-")) else text
 
 
-def odd_total(
-    wanted: Decimal | None,
-    places: Mapping[int, int],
-    details: Mapping[int, scoring.Details],
-    stored: Mapping[int, scoring.Details],
-) -> Decimal | None:
-    """The sum of a table's scores, if all are given and it is not the one that is `wanted`."""
-    given = {player: own.score for player, own in details.items()}
-    if any(given[player] is None and places[player] != scoring.DNF for player in places):
-        return None
-    # A stored sum was overruled before, or imported.
-    if given == {player: own.score for player, own in stored.items()}:
-        return None
-    total = sum((score for score in given.values() if score), Decimal(0))
-    return None if wanted in (None, total) else total
+def out_of_order(
+    places: Mapping[int, int], scores: Mapping[int, Decimal], lowest_wins: bool
+) -> tuple[int, int] | None:
+    """A player who is placed ahead of one with a better score, and that other player."""
+    merit = {player: -score if lowest_wins else score for player, score in scores.items()}
+    in_order = sorted(places.keys() & merit.keys(), key=lambda p: (places[p], -merit[p], p))
+    return next((pair for pair in pairwise(in_order) if merit[pair[0]] < merit[pair[1]]), None)
 
 
 def places(

@@ -12,6 +12,7 @@ from django.db.models.functions import RowNumber
 
 from league import facts, ladder, ledger, names, qualifying, scoring, systems
 from league.models import Player, Result, Season, Table
+from league.models.playoffs import playoffs_of
 from league.models.writes import kept_while_reading
 from league.qualifying import Cut, Line
 from league.scoring import Board, Rules
@@ -115,6 +116,19 @@ def ranks_going_into(season: Season, night: date) -> ladder.Ladder:
 def playoff_cut(season: Season, size: int, lines: list[Line] | None = None) -> Cut:
     lines = leaderboard(season) if lines is None else lines
     return qualifying.cut(lines, size, season.qualifying_tables)
+
+
+def settled_cut(season: Season, size: int, lines: list[Line] | None = None) -> Cut:
+    """For showing. A tie at the cut is no longer open once a playoff or a final is seated."""
+    cut = playoff_cut(season, size, lines)
+    if cut.level:
+        finals = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID)
+        finalists = Result.objects.filter(table__in=finals).values_list("player", flat=True)
+        cut = cut.settled_by(set(finalists))
+        for playoff in playoffs_of(season):
+            if playoff.is_public or not season.is_public:
+                cut = cut.settled_by(playoff.qualifiers)
+    return cut
 
 
 def champions_of(seasons: Collection[Season]) -> dict[int, list[str]]:

@@ -5,14 +5,21 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from league import events, names, phrases, scrubbing
 from league.actions.conflicts import as_stored
-from league.models import Change, Player, Stored, log, references, writing
+from league.errors import Refused
+from league.models import Change, CheckIn, Player, Receipt, Stored, log, references, writing
 from league.models.history import Words
+from league.models.moments import this_night
 
 RENAMED = "Changed a player"  # As release 1 logged a new name.
+IDENTIFIERS = ("slug", "username")
+LONGEST_SLUG = 50
 SHORTEST = "…"  # Stands for the name in a text that has no room for more.
 
 
@@ -29,6 +36,24 @@ class Text(NamedTuple):
         length: int | None = self.model._meta.get_field(self.column).max_length
         return length
 
+    @property
+    def is_identifier(self) -> bool:
+        """A short name in an address, or an account's name. Neither may have a space or a twin."""
+        return self.column in IDENTIFIERS
+
+    def cleaned(self, text: str) -> str:
+        if not self.is_identifier:
+            return text
+        field = self.model._meta.get_field(self.column)
+        try:
+            field.clean(text, None)
+        except ValidationError as error:
+            raise Refused(f"{text}: {' '.join(error.messages)}") from None
+        others = self.model.objects.exclude(pk=self.pk)
+        if others.filter(**{f"{self.column}__iexact": text}).exists():
+            raise Refused(_("“%(name)s” is already taken. Choose another.") % {"name": text})
+        return text
+
 
 class Leftover(NamedTuple):
     """A text that would still hold a part of the name."""
@@ -41,8 +66,11 @@ class Leftover(NamedTuple):
 
 def _typed_texts() -> Iterator[Text]:
     for model in apps.get_models():
-        if issubclass(model, Stored):
-            for column in (*model.free_text, *model.long_text):
+        if issubclass(model, Stored | User):
+            columns = [field.name for field in model._meta.fields if field.name in IDENTIFIERS]
+            if issubclass(model, Stored):
+                columns += [*model.free_text, *model.long_text]
+            for column in columns:
                 for pk, text in model.objects.exclude(**{column: ""}).values_list("pk", column):
                     yield Text(model, pk, column, text)
 
@@ -52,6 +80,14 @@ def _guests() -> Iterator[Text]:
         if column := reference.guest_column:
             for pk, name in reference.rows(None).values_list("pk", column):
                 yield Text(reference.model, pk, column, name)
+
+
+def _follow_account(old: str, new: str) -> None:
+    """The history, links, keys and the log of sign-ins each hold an account's name as text."""
+    for model in apps.get_models():
+        for field in model._meta.fields:
+            if field.name in ("who", "made_by", "username"):
+                model._default_manager.filter(**{field.name: old}).update(**{field.name: new})
 
 
 def _anonymous_name(player: Player) -> str:
@@ -70,12 +106,13 @@ class Anonymizing:
         self.texts = list(dict.fromkeys([*_typed_texts(), *_guests()]))
         self.history = list(Change.objects.all())
 
+        self.identifiers = {typed.text for typed in self.texts if typed.is_identifier}
         spellings = self._spellings()
         # "May League" is hardly named after May, so the organizer decides.
         self.titles: set[str] = set()
         if any(map(scrubbing.is_month, spellings)):
             months = scrubbing.Scrubber(filter(scrubbing.is_month, spellings), [])
-            titles = (text.text for text in self.texts if text.column == "name")
+            titles = (t.text for t in self.texts if t.column == "name" or t.is_identifier)
             self.titles = set(filter(months.holds_a_part, titles))
         # A guest called Ada Lovelace is someone other than Ada.
         is_one_word = all(" " not in name for name in spellings)
@@ -99,6 +136,8 @@ class Anonymizing:
     def _scrubbed(self, text: str, most: int | None = None) -> str:
         if text in self.titles:
             return text
+        if text in self.identifiers:
+            return self.scrubber.scrub(text, slugify(self.new_name))[:LONGEST_SLUG]
         scrubbed = self.scrubber.scrub(text, self.new_name)
         return self.scrubber.scrub(text, SHORTEST) if most and len(scrubbed) > most else scrubbed
 
@@ -129,7 +168,13 @@ class Anonymizing:
         for text in self._history_texts():
             if text not in found:
                 found[text] = Leftover(text, self._scrubbed(text), _("History"), None)
-        return [left for left in found.values() if self.finder.holds_a_part(left.would_be)]
+        # A changed address or account is listed too, since links and sign-ins depend on it.
+        return [
+            left
+            for left in found.values()
+            if self.finder.holds_a_part(left.would_be)
+            or (left.text in self.identifiers and left.would_be != left.text)
+        ]
 
     def save(self, edits: Mapping[str, str]) -> None:
         def rewritten(text: str, most: int | None = None) -> str:
@@ -138,9 +183,14 @@ class Anonymizing:
         for person in self.persons:
             person.name, person.is_anonymous = self.new_names[person.pk], True
             person.save()
+        CheckIn.objects.filter(player__in=self.persons, night__gte=this_night()).delete()
+        Receipt.objects.update(next_page="/organize/", link="/organize/")  # They hold addresses.
         for typed in self.texts:
             if (text := rewritten(typed.text, typed.most)) != typed.text:
-                typed.model._default_manager.filter(pk=typed.pk).update(**{typed.column: text})
+                rows = typed.model._default_manager.filter(pk=typed.pk)
+                rows.update(**{typed.column: typed.cleaned(text)})
+                if typed.model is User:
+                    _follow_account(typed.text, text)
         for change in self.history:
             facts, words = deepcopy(change.facts), Words(change.what, change.before, change.after)
             for fact, key in self._prose_of(change.facts):
@@ -149,16 +199,19 @@ class Anonymizing:
                 fact["name"] = self.new_names.get(fact["id"], fact["name"])
             if change.facts != facts:
                 change.reword()
-                change.save()
+                change.save(update_fields=["facts", *Words._fields])
             elif not change.kind and (new := Words(*map(rewritten, words))) != words:
                 change.what, change.before, change.after = new
-                change.save()
+                change.save(update_fields=Words._fields)
 
 
 def anonymize(player: Player, *, by: str, edits: Mapping[str, str] | None = None) -> None:
     """No result changes, so no total does. `edits` has new words for some of the leftovers."""
     with writing():
         stored = as_stored(player)
+        account = User.objects.filter(username=by).first()
         Anonymizing(stored).save(edits or {})
+        if account:  # They may have anonymized themselves.
+            by = User.objects.get(pk=account.pk).username
         log(by, events.PLAYER_ANONYMIZED(), stored, after=stored.state())
     player.refresh_from_db()

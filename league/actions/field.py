@@ -67,7 +67,8 @@ def is_corrected(field: Field, play: Play) -> bool:
         player: (place, None, play.knockouts[player], play.rebuys[player])
         for player, place in play.places.items()
     }
-    as_made = Table.Status.FINISHED, field.played_at, Occasion()
+    occasion = Occasion(field.season.multiplier_on(field.night))
+    as_made = Table.Status.FINISHED, field.played_at, occasion
     return stored != tapped or (table.status, table.played_at, table.occasion) != as_made
 
 
@@ -79,7 +80,13 @@ def _settle(field: Field, by: str) -> None:
         tables.report(table, table.played_at, play.places, table.version, by=by, details=details)
     elif play.is_over:
         field.result = tables.enter(
-            field.season, field.played_at, play.places, uuid4(), by=by, details=details
+            field.season,
+            field.played_at,
+            play.places,
+            uuid4(),
+            by=by,
+            details=details,
+            confirm=True,
         )
     else:
         field.result = None

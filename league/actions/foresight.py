@@ -1,5 +1,6 @@
 """What saving a result would do, worked out from the rules, so that it holds up no writer."""
 
+import hashlib
 from collections.abc import Callable
 from datetime import datetime
 from itertools import groupby
@@ -18,7 +19,15 @@ from league.scoring import Details
 class Foreseen(NamedTuple):
     seats: list[Result]  # Winner first. They are not for saving.
     effects: rehearsal.Effects
-    warning: str
+    warnings: list[str]
+
+    @property
+    def amounts(self) -> str:
+        """Equal for two previews that pay the same. Ranks are left out: any result moves them."""
+        moves = [move for moved in self.effects.moves.values() for move in moved if move.change]
+        paid = sorted((seat.player_id, seat.payout) for seat in self.seats)
+        changes = sorted((move.after.player_id, move.change) for move in moves)
+        return hashlib.sha256(repr((paid, changes)).encode()).hexdigest()[:16]
 
 
 def _seats(report: Report) -> list[Result]:
@@ -106,4 +115,5 @@ def foresee(check: Callable[[], Report]) -> Foreseen:
             after = rehearsal.outlook_with(season, lines, before.finalists, before.champions)
     effects = rehearsal.Effects()
     effects.add(season, before, after)
-    return Foreseen(seats, effects, tables.doubled_in_round(table, list(report.places)))
+    warnings = [*map(str, report.questions), tables.doubled_in_round(table, list(report.places))]
+    return Foreseen(seats, effects, list(filter(None, warnings)))

@@ -20,12 +20,14 @@ from league.actions import (
     import_matching,
     import_names,
     import_warnings,
+    seasons,
 )
 from league.actions.import_changes import Change
 from league.actions.import_filling import Filling
 from league.actions.import_matching import name_key
 from league.errors import Refused
-from league.models import RULE_NAMES, Player, Season, Standing
+from league.models import RULE_NAMES, Player, Result, Season, Standing
+from league.models.moments import is_ahead, when
 from league.models.season import HABITS
 from league.models.table import night_of, timed
 from league.qualifying import Line
@@ -167,9 +169,22 @@ class Plan:
             start = moments[-1] + second
         return moments
 
+    def stops_counting(self) -> list[str]:
+        """What counts now, and would not under the import's rules."""
+        if not (stored := Season.objects.filter(pk=self.season.pk).first()):
+            return []
+        filled = self.filling.values.get("score", {})
+        unscored = Result.objects.filter(table__season=stored, score=None, did_not_finish=False)
+        seats = list(unscored.values_list("id", "table")) if filled else []
+        rescored = {table for _seat, table in seats} - {
+            t for seat, t in seats if seat not in filled
+        }
+        rescored |= {change.stored.pk for change in self.taken}
+        return seasons.stops_counting(stored, self.season, rescored)
+
     def warnings(self) -> list[str]:
         """What is probably a slip, but stops nothing."""
-        return import_warnings.of(self)
+        return [*self.stops_counting(), *import_warnings.of(self)]
 
     def _largest_plain_table(self) -> int:
         """Rows that only share a date may be two tables."""
@@ -297,6 +312,13 @@ def _check_payable(table: SheetTable, system: systems.System, paying: set[str]) 
         )
 
 
+def _in_the_future(entry: SheetTable | SheetAdjustment) -> list[Problem]:
+    if not (entry.played_at and is_ahead(entry.played_at)):
+        return []
+    message = _("%(when)s is in the future. Check the year and the month.")
+    return [Problem(entry.row, message % {"when": when(entry.played_at)})]
+
+
 def _sort_tables(made: Plan, as_new: bool, take_changed: bool) -> None:
     season, sheet = made.season, made.sheet
     found = import_matching.sort_out(season, sheet, sheet.tables, made.identity, as_new)
@@ -311,6 +333,8 @@ def _sort_tables(made: Plan, as_new: bool, take_changed: bool) -> None:
             text = import_matching.CHANGED if was_imported else import_matching.ENTERED
             table.problems.append(Problem(table.row, _(text), "as_new"))
     system, paying = season.point_system, _what_pays(season)
+    for table in [*(table for table, _is_changed in found.new), *changed.values()]:
+        table.problems += _in_the_future(table)
     for table, is_changed in found.new:
         _check_payable(table, system, paying)
         if not table.problems and (as_new or not is_changed):
@@ -359,6 +383,8 @@ def plan(
     ):
         if is_changed and not as_new:
             made.problems.append(Problem(entry.row, _(import_matching.ADJUSTED), "as_new"))
+        elif problems := _in_the_future(entry):
+            made.problems += problems
         else:
             made.adjustments.append(entry)
     made.invalid = sum(bool(table.problems) for table in sheet.tables)

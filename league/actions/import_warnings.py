@@ -7,30 +7,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import scoring, systems
-from league.models import Result, Table, when
-from league.models.table import is_ahead
-from league.sheets.tables import SheetAdjustment, SheetTable
 from league.translation import decimals, thousands
 
 if TYPE_CHECKING:
     from league.actions.import_plan import Plan
-
-
-def _future_dates(plan: "Plan") -> Iterator[str]:
-    entries: list[SheetTable | SheetAdjustment] = [*plan.written, *plan.adjustments]
-    ahead = [
-        (entry.row, entry.played_at)
-        for entry in entries
-        if entry.played_at and is_ahead(entry.played_at)
-    ]
-    if ahead:
-        row, moment = min(ahead)
-        yield ngettext(
-            "%(count)s date is in the future: %(when)s, in row %(row)s. Check its year and month.",
-            "%(count)s dates are in the future. The first is %(when)s, in row %(row)s. "
-            "Check their years and months.",
-            len(ahead),
-        ) % {"count": thousands(len(ahead)), "when": when(moment), "row": row}
 
 
 def _missed_totals(plan: "Plan") -> Iterator[str]:
@@ -87,21 +67,6 @@ def _differences(plan: "Plan") -> Iterator[str]:
         ) % {"count": thousands(len(rows)), "row": min(rows)}
 
 
-def _earlier_without_scores(plan: "Plan") -> Iterator[str]:
-    if not (plan.season.pk and plan.season.needs_scores):
-        return
-    tables = plan.season.tables.filter(status=Table.Status.FINISHED, is_final=False)
-    blank = Result.objects.filter(table__in=tables, score=None, did_not_finish=False)
-    filled = plan.filling.values.get("score", {})
-    lacking = {table for seat, table in blank.values_list("id", "table") if seat not in filled}
-    if lacking:
-        yield ngettext(
-            "%(count)s earlier table lacks the scores that the formula needs, and does not count.",
-            "%(count)s earlier tables lack the scores that the formula needs, and do not count.",
-            len(lacking),
-        ) % {"count": thousands(len(lacking))}
-
-
 def _idle_rules(plan: "Plan") -> Iterator[str]:
     season = plan.season
     if season.system == systems.Own.name and not (season.place_points or season.formula):
@@ -110,11 +75,9 @@ def _idle_rules(plan: "Plan") -> Iterator[str]:
 
 def of(plan: "Plan") -> list[str]:
     checks = (
-        _future_dates,
         _missed_totals,
         _unread_cells,
         _differences,
-        _earlier_without_scores,
         _idle_rules,
     )
     return [warning for check in checks for warning in check(plan)]

@@ -25,7 +25,6 @@ from league.models import (
     writing,
 )
 from league.models.bulk import analyze, insert_rows
-from league.models.playoffs import unfinished_brackets
 from league.models.table import Occasion
 from league.scoring import DNF, Details
 from league.sheets.tables import SheetTable
@@ -214,13 +213,12 @@ def undo(import_id: int, *, by: str) -> None:
             ledger.touch(season.pk, earliest)
         needs = import_undoing.needs(source)
         import_changes.give_back(source)
-        import_undoing.restore_rules(season, source.rules_before, needs)
+        import_undoing.restore_rules(season, import_undoing.rules_to_restore(source), needs)
         import_filling.take_back(season, import_undoing.to_empty(season, source.filled, needs))
         tables.delete()
         source.adjustment_set.all().delete()
         source.delete()
         season.save()
-        is_used = season.tables.exists() or season.adjustments.exists()
-        if source.made_season and not (is_used or unfinished_brackets(season)):
+        if source.made_season and not import_undoing.is_in_use(season):
             season.delete()
         players.delete_unused(Player.objects.filter(pk__in=source.made_players))

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import ProtectedError, Q, QuerySet
+from django.db.models.deletion import Collector
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
@@ -12,6 +14,7 @@ from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import (
     Adjustment,
+    Change,
     Field,
     Merge,
     Player,
@@ -62,6 +65,26 @@ def delete_unused(players: QuerySet[Player]) -> None:
     players.filter(aliases=None, merged_into=None).delete()
 
 
+def has_nothing(player: Player) -> bool:
+    """No seat, adjustment or entry anywhere. Being checked in, or expected in a season, is none."""
+    collector = Collector(DEFAULT_DB_ALIAS)
+    try:
+        collector.collect([player])
+    except ProtectedError:
+        return False
+    return True
+
+
+def delete(player: Player, *, by: str) -> None:
+    with writing():
+        player = as_stored(player)
+        if not has_nothing(player):
+            message = _("%(player)s has results, a seat or an entry. Merge or anonymize them.")
+            raise Refused(message % {"player": player})
+        log(by, events.PLAYER_DELETED(), player, before=player.state())
+        player.delete()
+
+
 def _touch_seasons(results: QuerySet[Result], adjustments: QuerySet[Adjustment]) -> None:
     played = results.exclude(table__status=Table.Status.VOID).values("table__season")
     for season in Season.objects.filter(Q(pk__in=played) | Q(pk__in=adjustments.values("season"))):
@@ -108,6 +131,33 @@ def merge(merged: Player, kept: Player, *, by: str) -> Merge:
         return done
 
 
+def _results_of_fields(done: Merge) -> list[int]:
+    """A field that ended during the merge gave its place to the player who was kept."""
+    entries = done.kept.field_entries.filter(pk__in=done.moved.get("league.Entry", []))
+    results = done.kept.results.filter(table__field__in=entries.values("field"))
+    return list(results.values_list("pk", flat=True))
+
+
+def _take_name_back(done: Merge) -> None:
+    """A rename since the merge may have given the merged player's name to the one who was kept."""
+    merged = as_stored(done.merged)
+    logged = Change.objects.filter(
+        kind=events.PLAYERS_MERGED.kind, facts__before__one__id=merged.pk
+    ).first()
+    if not logged:
+        return
+    present, merged.name = merged.name, logged.facts["before"]["one"]["name"]
+    holder = merged.namesake()
+    if not holder:
+        merged.save()
+    elif done.kept in (holder, holder.merged_into):
+        holder.name = Player.free_name(holder.name)
+        holder.save()
+        merged.save()
+        holder.name = present
+        holder.save()
+
+
 def undo_merge(done: Merge, *, by: str) -> None:
     with writing():
         if not Merge.objects.filter(pk=done.pk).exists():
@@ -117,6 +167,7 @@ def undo_merge(done: Merge, *, by: str) -> None:
         if kept.merged_into:
             message = _("%(player)s was later merged into %(kept)s. Undo that first.")
             raise Refused(message % {"player": kept, "kept": kept.merged_into})
+        moved["league.Result"] += _results_of_fields(done)
         _touch_seasons(
             kept.results.filter(pk__in=moved["league.Result"]),
             kept.adjustments.filter(pk__in=moved["league.Adjustment"]),
@@ -126,8 +177,9 @@ def undo_merge(done: Merge, *, by: str) -> None:
         for reference in references.moving():
             rows = reference.rows(kept).filter(pk__in=moved.get(reference.key, []))
             rows.update(**{reference.field: merged})
+        _take_name_back(done)
         merge_undone.send(Merge, player=merged)
-        log(by, events.MERGE_UNDONE(), kept, before=kept.state(), after=done.state())
+        log(by, events.MERGE_UNDONE(), kept, before=kept.state(), after=as_stored(done).state())
         done.delete()
 
 

@@ -1,20 +1,20 @@
 """Starting and ending a season."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import events, names, standings
+from league import events, names, privacy, standings
 from league.actions import finals
 from league.actions.conflicts import as_stored
 from league.actions.rehearsal import qualifying_changes
 from league.errors import Refused
 from league.facts import Facts
 from league.models import Field, Member, Player, Result, Season, Table, log, when, writing
-from league.models.playoffs import Playoff, playoffs_of, unfinished_brackets
+from league.models.playoffs import unfinished_brackets
 from league.models.table import timed
 from league.qualifying import Cut, Line
 
@@ -76,33 +76,50 @@ def only_table_size(season: Season) -> int | None:
     return sizes[0] if len(sizes) > 1 and len(set(sizes)) == 1 else None
 
 
-def without_scores_notice(season: Season) -> str:
-    """Names the tables that these rules leave out, for lack of scores."""
-    left_out = Facts(season.pk, season.rules).without_scores if season.needs_scores else []
-    if not left_out:
-        return ""
-    named = [str(table) for table in season.tables.filter(pk__in=left_out[:MOST_NAMED])]
-    if more := len(left_out) - len(named):
+def _named(things: Sequence[object], count: int) -> str:
+    named = [str(thing) for thing in things]
+    if more := count - len(named):
         named.append(ngettext("%d more", "%d more", more) % more)
-    message = ngettext(
-        "The formula needs scores, so %(count)s table would not count until it has them: "
-        "%(tables)s.",
-        "The formula needs scores, so %(count)s tables would not count until they have them: "
-        "%(tables)s.",
-        len(left_out),
-    )
-    return message % {"count": len(left_out), "tables": "; ".join(named)}
+    return "; ".join(named)
 
 
-def public_playoffs(season: Season) -> list[Playoff]:
-    return [playoff for playoff in playoffs_of(season) if playoff.is_public]
+def stops_counting(stored: Season, changed: Season, rescored: Collection[int] = ()) -> list[str]:
+    """Names what counts under the stored rules, and would not under the changed ones.
+
+    `rescored` are the tables that get their scores along with the change.
+    """
+    if stored.rules == changed.rules:
+        return []
+    before, after = Facts(stored.pk, stored.rules), Facts(stored.pk, changed.rules)
+    after.without_scores -= set(rescored)
+    lost = sorted(before.counting_ids() - after.counting_ids())
+    notices = []
+    for ids, cause in [
+        ([pk for pk in lost if pk in after.without_scores], _("The formula needs scores.")),
+        ([pk for pk in lost if pk not in after.without_scores], _seats_rule(changed)),
+    ]:
+        if ids:
+            message = ngettext(
+                "%(count)s table would stop counting: %(tables)s.",
+                "%(count)s tables would stop counting: %(tables)s.",
+                len(ids),
+            )
+            tables = _named(list(stored.tables.filter(pk__in=ids[:MOST_NAMED])), len(ids))
+            notices.append(f"{cause} {message % {'count': len(ids), 'tables': tables}}")
+    for field in Field.running().filter(season=stored):
+        if changed.needs_scores or not changed.rules.allows(field.entries.count()):
+            message = _("The field of %(when)s is still being played, and would give no points.")
+            notices.append(message % {"when": when(field.played_at)})
+    for bracket in unfinished_brackets(stored):
+        if changed.needs_scores or not changed.rules.allows(bracket.entrants.count()):
+            message = _("%(bracket)s is still being played, and would give no points.")
+            notices.append(message % {"bracket": bracket})
+    return notices
 
 
-def hide_playoffs(season: Season, *, by: str) -> None:
-    """They show the season's top players, and mostly its name."""
-    with writing():
-        for playoff in public_playoffs(season):
-            playoff.hide(by=by)
+def _seats_rule(season: Season) -> str:
+    message = _("A table would need %(fewest)s to %(most)s players.")
+    return message % {"fewest": season.min_seats, "most": season.max_seats}
 
 
 def unfinished(season: Season) -> list[Table]:
@@ -182,3 +199,12 @@ def seat_final_table(season: Season, size: int, chosen: Collection[int], *, by: 
             table.results.create(player_id=line.player_id)
         log(by, events.FINAL_SEATED(), table, after=table.state())
         return table
+
+
+def hide_brackets(season: Season, *, by: str) -> None:
+    with writing():
+        for bracket in privacy.public_brackets_of(season):
+            before = bracket.state()
+            bracket.is_public = False
+            bracket.save()
+            log(by, events.BRACKET_HIDDEN(), bracket, before=before, after=bracket.state())

@@ -1,7 +1,7 @@
 """Entering and mending tables and adjustments."""
 
-from collections.abc import Collection, Mapping
-from datetime import datetime
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import events, names, scoring
-from league.actions import finals
+from league.actions import finals, slips
 from league.actions.conflicts import ChangedMeanwhile as ChangedMeanwhile
 from league.actions.conflicts import Stale, as_stored
 from league.actions.rehearsal import rehearse as rehearse
-from league.errors import Refused
+from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
 from league.models import Adjustment, Player, Result, Season, Table, log, writing
 from league.models.history import last_to_change
 from league.models.table import Occasion
@@ -34,6 +34,7 @@ class Report(NamedTuple):
     places: Places
     is_stored: bool = False
     details: AllDetails = {}  # Everyone's.
+    questions: Sequence[Unconfirmed] = ()  # It is saved only once these are confirmed.
 
 
 class VoidedMeanwhile(Stale):
@@ -109,7 +110,8 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
         table.season.require_open()
         if table.season.point_system.lacks_scores(list(places.values()), list(details.values())):
             raise Refused(_("This season's points come from the scores. Give each player's."))
-    return Report(table, places, details=details)
+    questions = slips.in_scores(table.season, places, details, table.seats if table.pk else [])
+    return Report(table, places, details=details, questions=questions)
 
 
 def check_entry(
@@ -119,15 +121,18 @@ def check_entry(
     token: UUID,
     details: AllDetails | None = None,
     occasion: Occasion | None = None,
+    earlier_tokens: Collection[UUID] = (),
 ) -> Report:
     """All that `enter` checks. It writes nothing."""
-    details, occasion = _completed(None, places, details), _tidied(occasion or Occasion())
+    details = _completed(None, places, details)
     if table := season.tables.filter(token=token).first():
-        if not _says(table, table.played_at, places, details, occasion):
+        if not _says(table, table.played_at, places, details, _tidied(occasion or table.occasion)):
             raise _already_saved(table)
         return Report(table, places, is_stored=True, details=details)
-    table = Table(season=as_stored(season), played_at=played_at, token=token)
-    return _checked(table, places, details, occasion)
+    table = Table.starting(as_stored(season), played_at, token=token)
+    checked = _checked(table, places, details, _tidied(occasion or table.occasion))
+    same_game = slips.same_game(table, places, earlier_tokens)
+    return checked._replace(questions=[*same_game, *checked.questions])
 
 
 def enter(
@@ -139,10 +144,13 @@ def enter(
     by: str,
     details: AllDetails | None = None,
     occasion: Occasion | None = None,
+    earlier_tokens: Collection[UUID] = (),
+    confirm: Confirmation = False,
 ) -> Table:
     """A finished table. The same token again gives the same table."""
     with writing():
-        checked = check_entry(season, played_at, places, token, details, occasion)
+        checked = check_entry(season, played_at, places, token, details, occasion, earlier_tokens)
+        require_confirmed(checked.questions, confirm)
         table = checked.table
         if checked.is_stored:
             return table
@@ -234,12 +242,14 @@ def report(
     may_change_finalists: bool = True,
     details: AllDetails | None = None,
     occasion: Occasion | None = None,
+    confirm: Confirmation = False,
 ) -> Table:
     """Finishes or corrects a table. `version` is the one that the form was drawn from."""
     with writing():
         checked = check_report(
             table, played_at, places, version, may_change_finalists, details, occasion
         )
+        require_confirmed(checked.questions, confirm)
         if checked.is_stored:
             return checked.table
         stored, table = as_stored(table), checked.table
@@ -328,3 +338,17 @@ def cancel_adjustment(adjustment_id: int, *, by: str) -> None:
         if adjustment := Adjustment.objects.filter(pk=adjustment_id).first():
             log(by, events.ADJUSTMENT_CANCELLED(), adjustment, before=adjustment.state())
             adjustment.delete()
+
+
+def set_night_multiplier(season: Season, night: date, multiplier: Decimal, *, by: str) -> None:
+    """For its tables so far and those to come. One with a multiplier of its own keeps that."""
+    with writing():
+        as_stored(season).require_open()
+        if multiplier == (usual := season.multiplier_on(night)):
+            return
+        for table in season.tables.filter(night=night, multiplier=usual, is_final=False):
+            table.multiplier = multiplier
+            table.save()
+        season.night_multipliers.update_or_create(night=night, defaults={"multiplier": multiplier})
+        event = events.NIGHT_MULTIPLIED(season=season.mention(), times=scoring.plainly(multiplier))
+        log(by, event, season)

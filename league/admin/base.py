@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from league.actions.conflicts import require_version
+from league.actions.conflicts import Stale, require_version
 from league.errors import Refused
 from league.models import Stored, log
+from league.models.writes import settle
 from league.phrases import Phrase
 from league.saving import SavingForm, saves_once, saving
 
@@ -22,8 +23,16 @@ class Events(NamedTuple):
 
 
 class AdminForm(SavingForm, forms.ModelForm):
+    # Why saving it was refused. `LoggedAdmin` then draws it again, with what was typed.
+    refusal: Refused | None = None
+
     def __init__(self, *args: Any, instance: Stored | None = None, **kwargs: Any) -> None:
         super().__init__(*args, instance=instance, shows=instance, **kwargs)
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.refusal:
+            self.refuse(self.refusal)
 
 
 class LoggedAdmin(admin.ModelAdmin):
@@ -35,7 +44,14 @@ class LoggedAdmin(admin.ModelAdmin):
     events: Events
     form = AdminForm
 
-    def _as_one_write(self, view: Any, request: HttpRequest, object_id: str | None = None) -> Any:
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form: Any = super().get_form(request, *args, **kwargs)  # A new class each time.
+        form.refusal = getattr(request, "refusal", None)
+        return form
+
+    def _as_one_write(
+        self, view: Any, request: HttpRequest, object_id: str | None = None, is_form: bool = False
+    ) -> Any:
         if request.method != "POST":
             return view()
 
@@ -55,6 +71,9 @@ class LoggedAdmin(admin.ModelAdmin):
         try:
             return save(request)
         except Refused as refusal:
+            if is_form and not isinstance(refusal, Stale):
+                request.refusal = refusal  # type: ignore[attr-defined]
+                return view()
             messages.error(request, _("Nothing was changed. %(cause)s") % {"cause": refusal})
             return redirect(request.get_full_path())
 
@@ -75,7 +94,7 @@ class LoggedAdmin(admin.ModelAdmin):
         extra_context: Any = None,
     ) -> Any:
         view = partial(super().changeform_view, request, object_id, form_url, extra_context)
-        return self._as_one_write(view, request, object_id)
+        return self._as_one_write(view, request, object_id, is_form=True)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return self._as_one_write(partial(super().changelist_view, request, extra_context), request)
@@ -95,6 +114,7 @@ class LoggedAdmin(admin.ModelAdmin):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
+        settle()  # So that the ledger's refusal comes before the admin tells of success.
         saved = self.model.objects.get(pk=form.instance.pk)
         event = self.events.changed if change else self.events.added
         log(request.user.get_username(), event(), saved, before=form.before, after=saved.state())

@@ -33,8 +33,17 @@ class DatedAdmin(LoggedAdmin):
     date_hierarchy = "night"
     ordering = ["-played_at", "-id"]
 
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        """Checking a form puts what was typed on the row, so whether it is locked is noted now."""
+        if obj := super().get_object(request, *args, **kwargs):
+            obj.is_locked = self._locks(obj)
+        return obj
+
+    def _locks(self, obj: Any) -> bool:
+        return bool(obj.season.is_closed and not getattr(obj, "is_final", False))
+
     def _is_locked(self, obj: Any) -> bool:
-        return bool(obj and obj.season.is_closed and not getattr(obj, "is_final", False))
+        return bool(obj and (obj.is_locked if hasattr(obj, "is_locked") else self._locks(obj)))
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return super().has_change_permission(request, obj) and not self._is_locked(obj)

@@ -1,13 +1,17 @@
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
-from league import events, names
-from league.actions import seasons
+from league import events, names, privacy
+from league.actions import rehearsal, seasons
+from league.actions.conflicts import as_stored
 from league.admin.base import AdminForm, Events, LoggedAdmin
+from league.errors import Unconfirmed, require_confirmed
 from league.models import RULE_NAMES, Adjustment, Season, Table
 from league.models.reporting import OF_PHONES
 from league.models.season import HABITS, OWN_RULES, STAKES_RULES
@@ -38,7 +42,7 @@ class SeasonAdmin(LoggedAdmin):
     prepopulated_fields = {"slug": ["name"]}
 
     def get_fieldsets(self, request: HttpRequest, obj: Season | None = None) -> Any:
-        hiding = ["hide_playoffs"] if obj and seasons.public_playoffs(obj) else []
+        hiding = ["hide_playoffs"] if obj and privacy.public_brackets_of(obj) else []
         about_rules = _("Changing a rule works the whole season out again.")
         about_stakes = _(
             "The top half of a table gains points and the bottom half loses them. The better "
@@ -58,7 +62,22 @@ class SeasonAdmin(LoggedAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         form.hide_playoffs_if_asked(by=request.user.get_username())
-        super().save_model(request, obj, form, change)
+        save = partial(super().save_model, request, obj, form, change)
+        if not change or (stored := as_stored(obj)).rules == obj.rules:
+            save()
+            return
+        # The admin has no preview, so it asks.
+        notices = seasons.stops_counting(stored, obj)
+        _saved, effects = rehearsal.observe([stored], save)
+        if moved := sum(bool(move.change) for move in effects.moves[stored]):
+            said = ngettext(
+                "These rules change the points of %(count)s player.",
+                "These rules change the points of %(count)s players.",
+                moved,
+            )
+            notices.append(said % {"count": moved})
+        if notices := notices + effects.notes:
+            require_confirmed([Unconfirmed(" ".join(notices), "rules")], form.confirmed)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Season | None = None) -> list[str]:
         return RULE_NAMES if obj and obj.is_closed else []

@@ -7,12 +7,13 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from league import events
-from league.actions import tables
+from league.actions import slips, tables
 from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
-from league.errors import Refused
-from league.models import Result, Season, Table
+from league.errors import Refused, require_confirmed
+from league.models import Result, Season, Table, night_of
 from league.saving.added_fields import HasAddedFields
+from league.saving.numbers import TypedNumberField
 from league.saving.rounds import ChoosesRound
 from league.scoring import MOST_SEATS
 from league.templatetags.league_tags import points, signed
@@ -27,11 +28,19 @@ def _has_stakes(table: Table | None) -> bool:
 
 class TableForm(ChoosesRound, DatedForm, HasAddedFields):
     added = OCCASION
+    multiplier = TypedNumberField(
+        label=_("Multiplier"),
+        required=False,
+        help_text=_("2 for double points. Empty is that of the table's night."),
+    )
 
     def clean(self) -> None:
         super().clean()
         if season := self.cleaned_data.get("season"):
             self.settle_round(season, self.instance if self.instance.pk else None)
+            moment = self.cleaned_data.get("played_at")
+            if moment and self.cleaned_data.get("multiplier") is None:
+                self.cleaned_data["multiplier"] = season.multiplier_on(night_of(moment))
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -39,12 +48,15 @@ class TableForm(ChoosesRound, DatedForm, HasAddedFields):
             self.offer_rounds(self.instance.season, self.instance)
             if "round" in self.fields and not _has_stakes(self.instance):
                 self.fields["round"].help_text = ""  # It tells how stakes are priced.
-        elif newest := Season.objects.filter(is_closed=False).first():
-            self.offer_rounds(newest, None)
+        else:
+            self.initial["multiplier"] = None
+            if newest := Season.objects.filter(is_closed=False).first():
+                self.offer_rounds(newest, None)
 
 
 class ResultForm(HasAddedFields):
     added = DETAILS
+    score = TypedNumberField(label=_("Score"), required=False)
 
 
 class ResultFormSet(forms.BaseInlineFormSet):
@@ -143,8 +155,8 @@ class TableAdmin(DatedAdmin):
     readonly_fields = ["working"]
     actions = ["void", "restore"]
 
-    def _is_locked(self, obj: Any) -> bool:
-        return super()._is_locked(obj) or bool(obj and obj.from_bracket)
+    def _locks(self, obj: Any) -> bool:
+        return super()._locks(obj) or obj.from_bracket
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         choice = [] if self._is_locked(obj) else ["round"]
@@ -161,7 +173,16 @@ class TableAdmin(DatedAdmin):
         return Table.objects.with_seats().select_related("season").order_by(*self.ordering)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        table = Table.objects.get(pk=form.instance.pk)
+        stored = table.seats
         super().save_related(request, form, formsets, change)
+        if table.status == Table.Status.FINISHED:
+            seats = table.seats
+            places = {seat.player_id: seat.order or 0 for seat in seats}
+            details = {seat.player_id: seat.details for seat in seats}
+            questions = [] if change else slips.same_game(table, places)
+            questions += slips.in_scores(table.season, places, details, stored)
+            require_confirmed(questions, form.confirmed)
         messages.warning(request, tables.doubled_in_round(form.instance))
 
     @admin.display(description=_("Players"))

@@ -1,29 +1,14 @@
-"""What a season knows of its playoffs and weekly brackets. Their app adds the finders."""
+"""What a season knows of its playoffs and weekly brackets, which are another app's models."""
 
-from collections.abc import Callable, Iterable
-from typing import Protocol
+from typing import Any
 
 from league.models.season import Season
 
 
-class Playoff(Protocol):
-    @property
-    def is_public(self) -> bool: ...
-
-    @property
-    def qualifiers(self) -> list[int]: ...
-
-    def hide(self, *, by: str) -> None: ...
+def playoffs_of(season: Season) -> list[Any]:
+    return list(season.brackets.all())
 
 
-finders: list[Callable[[Season], Iterable[Playoff]]] = []
-unfinished_finders: list[Callable[[Season], Iterable[object]]] = []
-
-
-def playoffs_of(season: Season) -> list[Playoff]:
-    return [playoff for find in finders for playoff in find(season)]
-
-
-def unfinished_brackets(season: Season) -> list[object]:
+def unfinished_brackets(season: Season) -> list[Any]:
     """Those that will count in it once they are over."""
-    return [bracket for find in unfinished_finders for bracket in find(season)]
+    return list(season.weeklies.filter(table=None))

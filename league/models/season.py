@@ -1,4 +1,5 @@
 from dataclasses import fields
+from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +33,7 @@ HABITS = ["keeps_scores", "lowest_score_wins", "keeps_knockouts", "is_one_field"
 
 def readable_place_points(text: str) -> None:
     try:
-        own_points.read_place_points(text)
+        own_points.require_one_reading(text)
     except Refused as refusal:
         raise ValidationError(str(refusal)) from None
 
@@ -249,6 +250,10 @@ class Season(Stored):
     def seated_tables(self) -> "models.QuerySet[Table]":
         return self.tables.with_seats()
 
+    def multiplier_on(self, night: date) -> Decimal:
+        found = self.night_multipliers.filter(night=night).first()
+        return Decimal(scoring.plainly(found.multiplier)) if found else Decimal(1)
+
     def require_open(self) -> None:
         if self.is_closed:
             message = gettext("%(season)s is closed. An organizer can reopen it.")
@@ -341,3 +346,14 @@ class CheckIn(Stored):
 
     def stamps(self) -> list[str]:
         return [stamps.presence(self.player_id)]
+
+
+class NightMultiplier(Stored):
+    """What each table of one night starts with, such as 2 for double points."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="night_multipliers")
+    night = models.DateField()
+    multiplier = models.DecimalField(max_digits=8, decimal_places=4)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("season", "night", name="one_multiplier")]

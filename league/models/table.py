@@ -1,4 +1,4 @@
-from datetime import UTC
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -126,6 +126,12 @@ class Table(Dated):
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.season.slug, self.pk])
+
+    @classmethod
+    def starting(cls, season: Season, played_at: datetime, **fields: Any) -> "Table":
+        """A new table, with its night's multiplier. It is not saved yet."""
+        multiplier = season.multiplier_on(night_of(played_at))
+        return cls(season=season, played_at=played_at, multiplier=multiplier, **fields)
 
     def stamps(self) -> list[str]:
         """The ledger moves the season's."""

@@ -6,7 +6,7 @@ from uuid import uuid4
 from django import forms
 
 from league.actions.conflicts import Stale, require_version
-from league.errors import Refused
+from league.errors import Refused, Unconfirmed
 from league.models import Stored
 
 
@@ -27,6 +27,7 @@ class SavingForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.shows = shows
         self.stale: Stale | None = None
+        self.question: Unconfirmed | None = None
         if shows:
             self.initial["version"] = shows.version
 
@@ -47,6 +48,13 @@ class SavingForm(forms.Form):
         self.add_error(None, str(refusal))
         if isinstance(refusal, Stale):
             self.stale = refusal
+        if isinstance(refusal, Unconfirmed):
+            self.question = refusal
+
+    @property
+    def confirmed(self) -> str:
+        """The tokens of the questions that have been answered."""
+        return str(self.data.get("confirm", ""))
 
 
 @contextmanager

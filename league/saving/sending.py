@@ -24,7 +24,8 @@ from league.saving.form import SavingForm
 
 KEEP_RECEIPTS = timedelta(days=30)
 # These say how a form was sent, and not what it holds.
-NOT_ENTERED = {"csrfmiddlewaretoken", "confirm", "replace", "_save", "_continue", "_addanother"}
+NOT_ENTERED = {"csrfmiddlewaretoken", "confirm", "replace", "previewed"}
+NOT_ENTERED |= {"_save", "_continue", "_addanother"}
 
 View = Callable[..., HttpResponseBase]
 

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from league import privacy
 from league.models import Role, Season, role_of
 from league.saving import go_to, saves_once
 
@@ -51,8 +52,7 @@ def who(request: HttpRequest) -> str:
 
 def visible(request: HttpRequest, model: Any) -> QuerySet:
     """The seasons or brackets that this visitor may read."""
-    found: QuerySet = model.objects.all()
-    return found if role_of(request.user).keeps_score else found.filter(is_public=True)
+    return privacy.visible_to(request.user, model)
 
 
 def season_or_404(request: HttpRequest, slug: str) -> Season:

@@ -93,7 +93,7 @@ def board_of(season: Season, after: date | None = None) -> dict[str, Any]:
         _mark_moves(rows, standings.ranks_going_into(season, night))
     cut = None
     if season.playoff_size:
-        cut = standings.playoff_cut(season, season.playoff_size, lines)
+        cut = standings.settled_cut(season, season.playoff_size, lines)
         _mark_cut(rows, cut, season.qualifying_tables)
     return {
         "season": season,

@@ -10,7 +10,7 @@ from ninja.responses import NinjaJSONEncoder
 
 from brackets.actions import WouldClear
 from league.actions.conflicts import Stale
-from league.errors import Refused
+from league.errors import Refused, Unconfirmed
 from league.faults import is_storage_fault
 from leaguenight.api.bodies import LARGEST_BODY
 from leaguenight.api.shapes import match_out
@@ -23,8 +23,8 @@ CODES = {
     400: "`malformed_json`, `idempotency_key_missing`, `idempotency_key_invalid` or `bad_request`",
     401: "`unauthorized`",
     404: "`not_found`",
-    409: "`stale`, `would_clear`, `wrong_total`, `season_closed`, `table_locked`, "
-    "`match_not_playable`, `already_saved` or `restored`",
+    409: "`stale`, `would_clear`, `wrong_total`, `score_disagrees`, `same_game`, "
+    "`season_closed`, `table_locked`, `match_not_playable`, `already_saved` or `restored`",
     413: "`too_large`",
     422: "`invalid`, or from a write `refused` or `idempotency_key_reused`",
     503: "`unavailable`",
@@ -85,6 +85,9 @@ def refusals_as(status: int, code: str) -> Iterator[None]:
         message += 'Send "confirm": true to go ahead.'
         cleared = [match_out(pairing) for pairing in warning.pairings]
         raise Problem(409, "would_clear", message, cleared=cleared) from warning
+    except Unconfirmed as question:
+        message = f'{question} Send "confirm": true to save it anyway.'
+        raise Problem(409, question.code, message) from question
     except Stale as stale:
         raise Problem(409, "stale", str(stale), version=stale.version or None) from stale
     except Refused as refusal:

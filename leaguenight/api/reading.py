@@ -13,8 +13,9 @@ from ninja.pagination import LimitOffsetPagination, paginate
 
 from brackets.engine.play import State
 from brackets.models import Bracket, Entrant
-from league import names, standings
+from league import names, privacy, standings
 from league.models import Member, Player, Result, Season, Standing, Table
+from league.privacy import in_public
 from league.scoring import as_points
 from league.views.caching import any_write, public
 from leaguenight.api.errors import described
@@ -87,7 +88,8 @@ def readable(path: str, **options: Any) -> Callable[[Callable[..., Any]], Callab
 
 
 def _season(slug: str) -> Season:
-    return get_object_or_404(Season, slug=slug, is_public=True)
+    found: Season = get_object_or_404(privacy.public(Season), slug=slug)
+    return found
 
 
 def _standings(season: Season) -> list[dict[str, Any]]:
@@ -108,10 +110,10 @@ def _with_champions(seasons: list[Season]) -> list[dict[str, Any]]:
 
 
 def _players() -> Any:
-    ranked = Standing.objects.filter(season__is_public=True)
-    expected = Member.objects.filter(season__is_public=True)
-    seated = Result.objects.filter(table__season__is_public=True, table__counts=False)
-    entered = Entrant.objects.filter(bracket__is_public=True)
+    ranked = Standing.objects.filter(in_public("season"))
+    expected = Member.objects.filter(in_public("season"))
+    seated = Result.objects.filter(in_public("table__season"), table__counts=False)
+    entered = Entrant.objects.filter(in_public("bracket"))
     return Player.listed().filter(
         Q(pk__in=ranked.values("player"))
         | Q(pk__in=expected.values("player"))
@@ -129,7 +131,7 @@ def index(request: HttpRequest) -> dict[str, str]:
 @readable("/seasons", response=list[SeasonOut], summary="The public seasons")
 @paginate(Paging)
 def seasons(request: HttpRequest) -> Any:
-    return _with_champions(list(Season.objects.filter(is_public=True)))
+    return _with_champions(list(privacy.public(Season)))
 
 
 @readable("/seasons/{slug:slug}", response=SeasonOut, summary="A season and its rules")
@@ -172,7 +174,7 @@ def players(request: HttpRequest, name: str = "") -> Any:
 )
 def player(request: HttpRequest, id: int) -> dict[str, Any]:
     found = get_object_or_404(_players(), pk=id)
-    played = Season.objects.filter(is_public=True, standings__player=found)
+    played = privacy.public(Season).filter(standings__player=found)
     lines = [
         line | {"season": s.slug}
         for s in played
@@ -185,12 +187,12 @@ def player(request: HttpRequest, id: int) -> dict[str, Any]:
 @readable("/brackets", response=list[BracketOut], summary="The public brackets")
 @paginate(Paging)
 def brackets(request: HttpRequest) -> Any:
-    return Bracket.objects.filter(is_public=True).order_by("-id")
+    return privacy.public(Bracket).order_by("-id")
 
 
 @readable("/brackets/{slug:slug}", response=BracketDetailOut, summary="A bracket and its entrants")
 def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
-    found = get_object_or_404(Bracket, slug=slug, is_public=True)
+    found: Bracket = get_object_or_404(privacy.public(Bracket), slug=slug)
     draw = found.draw()
     entrants = [e._asdict() | {"final_rank": draw.ranks.get(e)} for e in draw.entrants]
     return vars(found) | {"champion": draw.champion and draw.champion.name, "entrants": entrants}
@@ -203,5 +205,5 @@ def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
 )
 @paginate(Paging)
 def matches(request: HttpRequest, slug: str, state: State | None = None) -> Any:
-    draw = get_object_or_404(Bracket, slug=slug, is_public=True).draw()
+    draw = get_object_or_404(privacy.public(Bracket), slug=slug).draw()
     return [match_out(pairing) for pairing in draw.matches if state in (None, pairing.state)]

@@ -6,10 +6,10 @@ from league import names, scores
 from league.actions import players
 from league.errors import Refused
 from league.models import Player, Season, Table
+from league.models.moments import night_of, this_night
 from league.models.table import Occasion
-from league.scoring import DNF, NO_DETAILS, Details, plainly
+from league.scoring import DNF, NO_DETAILS, Details
 from leaguenight.api.bodies import SeatIn, TableIn
-from leaguenight.api.errors import Problem
 
 
 class Named(NamedTuple):
@@ -71,13 +71,8 @@ def results_of(sent: TableIn, season: Season, table: Table | None, *, by: str) -
         details[player.pk] = stored.get(player.pk, NO_DETAILS)._replace(**changed)
     places = _places(season, seats, details)
 
-    total = scores.odd_total(season.table_total, places, details, stored)
-    if total is not None and not sent.confirm:
-        message = (
-            f"The scores add up to {plainly(total)}, and not to {plainly(season.table_total)}."
-        )
-        raise Problem(409, "wrong_total", f'{message} Send "confirm": true to save them anyway.')
-
+    night = night_of(sent.played_at) if sent.played_at else this_night()
+    usual = table.occasion if table else Occasion(season.multiplier_on(night))
     told = {name: value for name in Occasion._fields if (value := getattr(sent, name)) is not None}
-    occasion = (table.occasion if table else Occasion())._replace(**told)
+    occasion = usual._replace(**told)
     return Results(places, details, occasion, found.new)

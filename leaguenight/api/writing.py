@@ -136,6 +136,7 @@ def enter_table(request: HttpRequest, slug: str, sent: TableIn) -> Json:
         by=call.key.actor,
         details=results.details,
         occasion=results.occasion,
+        confirm=sent.confirm,
     )
     return _saved_table(season, table.pk, results)
 
@@ -169,6 +170,7 @@ def correct_table(request: HttpRequest, slug: str, id: int, sent: CorrectionIn) 
         may_change_finalists=False,
         details=results.details,
         occasion=results.occasion,
+        confirm=sent.confirm,
     )
     return _saved_table(season, id, results)
 

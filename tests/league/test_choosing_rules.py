@@ -141,7 +141,7 @@ def test_the_preview_lists_tables_that_lack_scores(organizer, season):
     scored.results.update(score=30_000)
     form = form_on(organizer.get(f"{AT}settings/"), "Preview the change")
     said = words(send(organizer, form, kind="riichi"))
-    assert f"1 table would not count until it has them: {without}." in said
+    assert f"needs scores. 1 table would stop counting: {without}." in said
 
 
 def test_a_formula_that_fails_for_a_played_table_is_refused(organizer, season):

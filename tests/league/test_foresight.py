@@ -31,7 +31,7 @@ def compare(season, table, moment, places):
     def save():
         if table:
             return tables.report(table, moment, places, version, by="olive")
-        return tables.enter(season, moment, places, token, by="olive")
+        return tables.enter(season, moment, places, token, by="olive", confirm=True)
 
     try:
         foreseen = foresight.foresee(check)
@@ -43,7 +43,8 @@ def compare(season, table, moment, places):
         saved, effects = rehearsal.observe([season], save)
     assert paid(foreseen.seats) == paid(Table.objects.get(pk=saved.pk).seats)
     assert foreseen.effects == effects
-    assert foreseen.warning == tables.doubled_in_round(saved)
+    doubled = [warning for warning in foreseen.warnings if "of this round" in warning]
+    assert "".join(doubled) == tables.doubled_in_round(saved)
     return True
 
 

@@ -182,9 +182,9 @@ def test_tables_without_the_scores_that_the_formula_needs_are_told(bring, capsys
         bring(unscored, *BY_SCORE)
     assert "Row 2: The season's formula needs scores" in capsys.readouterr().err
     bring(unscored)
-    bring(SCORES, *BY_SCORE, "--rule", "table_total=100")
+    bring(SCORES, *BY_SCORE, "--rule", "table_total=100", "--yes")
     said = capsys.readouterr().err
-    assert "1 earlier table lacks the scores" in said
+    assert "The formula needs scores. 1 table would stop counting" in said
     assert "do not add up to 100. It starts in row 2, and has 80.5." in said
 
 

@@ -100,12 +100,10 @@ def test_a_season_without_a_name_stops_no_import(db, saved):
     assert Season.objects.get(slug="winter").tables.count() == 1
 
 
-def test_a_date_in_the_future_is_warned_of(organizer, upload, saved, capsys):
-    sheet, warning = SHEET.replace("2026", "2062"), "1 date is in the future: 5 Jan 2062, in row 2."
+def test_a_date_in_the_future_is_a_problem(organizer, upload):
     assert "future" not in words(organizer.get(upload().url))
-    assert warning in words(organizer.get(upload(sheet).url))
-    command("import_results", saved(sheet), "--season", "winter")
-    assert warning in capsys.readouterr().err
+    said = words(organizer.get(upload(SHEET.replace("2026", "2062")).url))
+    assert "Row 2: 5 Jan 2062 is in the future." in said
 
 
 def test_made_up_times_around_midnight_stay_in_one_night(saved, monkeypatch):

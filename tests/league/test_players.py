@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 
 from league import events, names
-from league.actions import players, tables
+from league.actions import nights, players, tables
 from league.errors import Refused
 from league.models import Change, Merge, Player, log, references
 from league.scrubbing import Scrubber
@@ -13,11 +13,13 @@ from leaguenight import backup
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
+    ScorekeeperFactory,
     SeasonFactory,
     TableFactory,
     day,
     player,
 )
+from tests.forms import form_on, send
 from tests.helpers import changes_nothing, confirmed, is_replayed, totals, words
 
 
@@ -233,3 +235,22 @@ def test_an_anonymized_player_is_not_offered_again(organizer, season):
         page = organizer.get(url).text
         assert "Cleo" in page, url
         assert "Anonymous" not in page, url
+
+
+def test_anonymizing_lists_addresses_and_accounts_and_checks_the_player_out(organizer, season):
+    ada = player("Ada Lovelace")
+    BracketFactory(slug="ada-lovelace-birthday-cup", name="Birthday")
+    SeasonFactory(slug="lovelace-open", name="Open")
+    ScorekeeperFactory(username="ada.lovelace")
+    nights.check_in(season, ada, "here", by="ada.lovelace")
+    form = form_on(organizer.get(f"/organize/players/{ada.pk}/anonymize/"), "Anonymize")
+    listed = {values[0]: name for name, values in form.values.items() if name.startswith("text-")}
+    assert {f"anonymous-{ada.pk}-birthday-cup", f"anonymous-{ada.pk}", "lovelace-open"} <= {*listed}
+    with changes_nothing():
+        assert "already taken" in words(
+            send(organizer, form, **{listed["lovelace-open"]: "spring"})
+        )
+    send(organizer, form, **{listed["lovelace-open"]: "the-open"})
+    stored = [list(model.objects.values()) for model in backup.kept_models()]
+    assert "lovelace" not in repr(stored).lower()
+    assert not season.check_ins.exists()

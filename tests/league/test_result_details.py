@@ -86,9 +86,9 @@ def test_an_overruled_sum_can_replace_another_phones_result(organizer):
     mine = form_on(organizer.get(address(table)), "Save")
     save(organizer, table, **each("score", *["30000"] * 4))
     page = send(organizer, mine, **each("score", "4", "3", "2", "1"))
-    page = send(organizer, form_on(page, "Save anyway"))
+    page = send(organizer, form_on(page, "Replace theirs"))
     assert stored(table, "score") == [30000] * 4
-    send(organizer, form_on(page, "Replace theirs"))
+    send(organizer, form_on(page, "Save anyway"))
     assert stored(table, "score") == [4, 3, 2, 1]
 
 
@@ -120,7 +120,7 @@ def test_a_bad_occasion_is_refused(organizer, entered):
 def test_an_order_that_the_scores_do_not_give_is_kept(organizer):
     table = seated(keeps_scores=True)
     entered = each("score", "1", "58.1230", "3", "4") | each("place", "1", "2", "3", "4")
-    save(organizer, table, **entered, way="winner-first")
+    send(organizer, form_on(save(organizer, table, **entered, way="winner-first"), "Save anyway"))
     save(organizer, table, game="Go")
     assert (stored(table, "place"), Table.objects.get().game) == ([1, 2, 3, 4], "Go")
 

@@ -6,7 +6,8 @@ import pytest
 from django.forms import model_to_dict
 
 from league import standings
-from league.models import Adjustment, Season
+from league.actions import seasons
+from league.models import RULE_NAMES, Adjustment, Season
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
@@ -134,3 +135,29 @@ def test_back_after_cancelling_an_adjustment_is_no_404(organizer, season):
     url = f"{AT}adjustments/{AdjustmentFactory(season=season).pk}/cancel/"
     send(organizer, previewed(organizer, url))
     assert "already been cancelled" in words(organizer.get(url, follow=True))
+
+
+def test_a_tie_at_the_cut_is_no_longer_open_once_it_is_settled(organizer, client):
+    season = SeasonFactory(slug="tied", playoff_size=2)
+    TableFactory(season=season, places="Ada Bram=Cleo Dario")
+    pages = [(client, "/seasons/tied/"), (organizer, "/organize/seasons/tied/end/")]
+
+    def asks():
+        said = [words(reader.get(page)) for reader, page in pages]
+        return ["is left for them" in said[0], "you will be asked to choose" in said[1]]
+
+    assert asks() == [True, True]
+    seasons.seat_final_table(season, 2, [player("Cleo").pk], by="olive")
+    assert asks() == [False, False]
+
+
+def test_a_closed_seasons_forms_do_not_look_editable(organizer, season):
+    AdjustmentFactory(season=season)
+    seasons.set_closed(season, True, by="olive")
+    page = organizer.get("/organize/seasons/spring/adjustments/")
+    assert ('name="points"' in page.text, "/cancel/" in page.text) == (False, False)
+    page = organizer.get("/organize/seasons/spring/settings/")
+    assert all(page.context["form"].fields[rule].disabled for rule in RULE_NAMES)
+    form = form_on(send(organizer, form_on(page, "Preview"), name="Old Spring"), "Save")
+    send(organizer, form)
+    assert Season.objects.get().name == "Old Spring"

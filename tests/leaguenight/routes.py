@@ -47,13 +47,13 @@ OF_THE_CLUB = """home house_rules manifest colours logo champions all_time caree
 DOORS = "login logout join play play_scan play_link play_tv play_try".split()
 PUBLIC = ["healthz", *OF_THE_CLUB, *DOORS, *OF_A_SEASON, *OF_A_BRACKET, *API]
 SCOREKEEPER = """organize history tonight check_in seating change_seats new_table edit_table
-    season_results receipt round_length run_clock
+    season_results receipt round_length run_clock night_multiplier
     new_field field field_tap field_late field_knockout
     run_bracket match bracket_calls
     open_night open_bracket_night night_code night_names answer_claim decide_report""".split()
 ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment season_settings
     season_end close_season reopen_season night_reporting
-    players add_players edit_player merge anonymize undo_merge
+    players add_players edit_player merge anonymize undo_merge delete_player
     import import_preview undo_import
     new_bracket import_challonge entrants reseed bracket_entrant bracket_stage bracket_stations
     bracket_settings delete_bracket

@@ -100,7 +100,9 @@ def test_scores_give_the_places_and_a_correction_keeps_what_it_leaves_out(key):
 def test_scores_that_do_not_add_up_need_confirming(key):
     SeasonFactory(slug="spring", table_total=Decimal(100))
     body = {"results": [{"player": name, "score": 20} for name in FOUR.split()]}
-    assert "80, and not to 100" in refused(409, "wrong_total", key, TABLES, body)["message"]
+    assert (
+        "80, which is 20 less than 100" in refused(409, "wrong_total", key, TABLES, body)["message"]
+    )
     assert set(by_name(saved(key, TABLES, body | {"confirm": True}), "place").values()) == {1}
 
 

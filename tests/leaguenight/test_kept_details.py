@@ -81,5 +81,5 @@ def test_the_admin_asks_for_the_scores_of_those_who_finished(organizer, table):
         page = organizer.post(ADD, post)
     errors = page.context["inline_admin_formsets"][0].formset.errors
     assert [list(row) for row in errors[:4]] == [["score"], ["score"], ["score"], []]
-    organizer.post(ADD, post | {f"results-{row}-score": 1 for row in range(3)})
+    organizer.post(ADD, post | {f"results-{row}-score": n for row, n in enumerate([30, 20, 5])})
     assert Table.objects.filter(counts=True).count() == 2

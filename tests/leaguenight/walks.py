@@ -189,6 +189,12 @@ PLAYERS = [
     ),
     Walk("undo_merge", [PREVIEW, "Undo the merge"]),
     Walk("anonymize", ["Anonymize"]),
+    Walk(
+        "delete_player",
+        ["Delete the player"],
+        page=lambda: reverse("delete_player", args=[player("Adda").pk]),
+    ),
+    Walk("night_multiplier", [PREVIEW, "Save"], {"multiplier": "2"}, {"multiplier": "3"}),
 ]
 
 DESK = [

@@ -10,7 +10,7 @@ from league.actions import import_memory, import_plan, importing
 from league.actions.import_memory import Said
 from league.actions.import_plan import Plan
 from league.actions.import_reading import Attempt, File
-from league.errors import Refused
+from league.errors import Refused, Unconfirmed
 from league.management import import_preview
 from league.management.base import BY, LeagueCommand, read_file
 from league.models import RULE_NAMES, Season, reading, writing
@@ -53,6 +53,7 @@ class Command(LeagueCommand):
         add("--ignore", action="append", default=[], metavar="HEADER", help="leave a column out")
         add("--dry-run", action="store_true", help="say what would be imported")
         add("--skip-invalid", action="store_true", help="leave out and list bad tables")
+        add("--yes", action="store_true", help="change a rule even if tables stop counting")
         add("--reentries", action="store_true", help="keep a repeated player's best finish")
         add("--as-new", action="store_true", help="add tables that look like changed ones")
         add("--take-changed", action="store_true", help="take the file's version of changed tables")
@@ -124,6 +125,9 @@ class Command(LeagueCommand):
             if options["dry_run"]:
                 self.list_leaders(plan)
             else:
+                if plan.stops_counting() and not options["yes"]:
+                    message = "These rules would stop results counting, so nothing was imported."
+                    raise Unconfirmed(message, "rules")
                 self.carry_out(plan, path.name, memory)
                 if plan.forgets and not plan.has_news:
                     import_memory.forget(season, by=BY)

@@ -57,6 +57,7 @@ def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
         success=gettext("The adjustment is added."),
         title=_("Adjustments"),
         lead=_("Points added or removed by hand, such as a penalty or a balance carried over."),
+        locked=season.is_closed and not form.is_bound,
         button=_("Add the adjustment"),
         back=reverse("tonight", args=[slug]),
         below="organize/parts/adjustments.html",
@@ -68,6 +69,7 @@ def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
 @organizer_page
 def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season, back = season_or_404(request, slug), reverse("adjustments", args=[slug])
+    season.require_open()
     if not (adjustment := season.adjustments.filter(pk=pk).first()):
         raise Gone(gettext("That adjustment has already been cancelled."), back)
     return with_preview(

@@ -60,7 +60,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "season": season,
         "form": form,
-        "cut": standings.playoff_cut(season, size),
+        "cut": standings.settled_cut(season, size),
         "unfinished": seasons.unfinished(season),
         "being_played": seasons.still_being_played(season),
         "final": final,

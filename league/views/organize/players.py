@@ -106,6 +106,25 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         "player": player,
         "below": "organize/parts/player.html",
         "merges": Merge.objects.filter(kept=player),
+        "has_nothing": players.has_nothing(player),
+    }
+    return form_page(request, "organize/form.html", context)
+
+
+@organizer_page
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    player = _listed(pk)
+    form = SavingForm(posted(request), shows=player)
+    if form.is_valid():
+        with refusals_on(form), saving(request, form) as done:
+            players.delete(player, by=who(request))
+            return done(gettext("%(player)s is deleted.") % {"player": player}, "players")
+    context = {
+        "form": form,
+        "title": gettext("Delete %(player)s") % {"player": player},
+        "lead": _("The name leaves every season and every list. No total moves."),
+        "button": _("Delete the player"),
+        "back": reverse("edit_player", args=[pk]),
     }
     return form_page(request, "organize/form.html", context)
 

@@ -1,29 +1,32 @@
 """The form for one table's result. `organize/parts/result_form.html` draws it on any page."""
 
-from decimal import Decimal
+import re
 from functools import cached_property
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django import forms
 from django.db.models import Max
-from django.utils.formats import number_format
+from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
 from league import names, picking, scores, scoring
 from league.actions import tonight
-from league.models import Player, Result, Season, Table
-from league.models.table import Occasion
+from league.models import Player, Result, Season, Table, night_of
+from league.models.table import Occasion, this_night
+from league.saving.numbers import TypedNumberField
 from league.saving.rounds import ChoosesRound
 from league.saving.searching import SearchesPlayers
 from league.scoring import DNF, NO_DETAILS, Details
 from league.views.organize.forms import MomentField
-from league.views.organize.result_fields import DETAILS, DID_NOT_FINISH, UNPLACED, TypedNumberField
+from league.views.organize.result_fields import DETAILS, DID_NOT_FINISH, UNPLACED
 from league.views.organize.result_fields import PLACE as PLACE
 
 BY_SCORE = "by-score"
 # Up to this many, tapping everyone again is as quick as moving one name.
 FEW_SEATS = 8
 MOST_SUGGESTED = 50
+MOST_RESTARTS = 20
 
 
 class Row(NamedTuple):
@@ -36,10 +39,6 @@ class Row(NamedTuple):
 
 def _as_typed(seat: Result) -> str:
     return DID_NOT_FINISH if seat.did_not_finish else str(seat.place or "")
-
-
-def _in_full(number: Decimal) -> str:
-    return number_format(Decimal(scoring.plainly(number)), force_grouping=True)
 
 
 def _require(what: Any, lacking: list[Row]) -> None:
@@ -64,6 +63,9 @@ class ResultForm(ChoosesRound, SearchesPlayers):
     game = forms.CharField(label=_("Game"), required=False, max_length=80)
     venue = forms.CharField(label=_("Venue"), required=False, max_length=80)
 
+    # The tokens that the form had before each "Start again".
+    earlier_tokens = forms.CharField(widget=forms.HiddenInput, required=False)
+
     replaceable = True
     # On a player's phone, it has only the places and details of those who are seated.
     is_a_players = False
@@ -75,23 +77,28 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         self.stored = {seat.player_id: seat.details for seat in self.seats}
         self.picker = tonight.picker(season)
         self.offer_rounds(season, table)
-        # The scores' sum, if it is not the season's `table_total`.
-        self.odd_total = ""
-        self.asks_about_total = False
         self.occasion = table.occasion if table else Occasion()
         self.initial.update(self.occasion._asdict())
+        if not table:  # Left empty, it is that of whichever night the table is dated on.
+            self.initial["multiplier"] = None
+            tonights = season.multiplier_on(this_night())
+            self.fields["multiplier"].widget.attrs["placeholder"] = scores.written(tonights)
         for name in ("game", "venue"):
             self.fields[name].widget.attrs["list"] = f"earlier-{name}"
         if self.is_bound:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            for name, stored in self.occasion._asdict().items():
-                self.data.setdefault(name, self.fields[name].prepare_value(stored))
+            for name in Occasion._fields:
+                self.data.setdefault(name, self.fields[name].prepare_value(self.initial[name]))
         if table:
             self.fields["played_at"].initial = table.played_at
             self.fields["played_at"].help_text = ""
 
     def require_current(self) -> None:
         """`tables.report` does it, and lets two people with the same news through."""
+
+    def clean_earlier_tokens(self) -> list[UUID]:
+        found = re.findall("[0-9a-f]{32}", self.cleaned_data["earlier_tokens"].replace("-", ""))
+        return [UUID(token) for token in found[-MOST_RESTARTS:]]
 
     def _sent(self, prefix: str) -> dict[str, str]:
         sent = [name for name in self.data if name.startswith(prefix) and self.data[name]]
@@ -211,25 +218,6 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         _require(_("Give a score to %(names)s."), unscored)
         return typed | scores.places(scored, self.season.lowest_score_wins, typed)
 
-    @property
-    def total_warning(self) -> str:
-        if not self.odd_total or (wanted := self.season.table_total) is None:
-            return ""
-        total = Decimal(self.odd_total)
-        if total > wanted:
-            message = _("The scores add up to %(total)s, which is %(gap)s more than %(wanted)s.")
-        else:
-            message = _("The scores add up to %(total)s, which is %(gap)s less than %(wanted)s.")
-        numbers = {"total": total, "gap": abs(total - wanted), "wanted": wanted}
-        return message % {name: _in_full(number) for name, number in numbers.items()}
-
-    def may_be_saved(self) -> bool:
-        """Valid, and the scores add up or `confirm` has overruled this very sum."""
-        if self.is_valid() and self.odd_total not in ("", self.data.get("confirm")):
-            self.asks_about_total = True
-            self.add_error(None, self.total_warning)
-        return self.is_valid()
-
     def clean(self) -> dict[str, Any]:
         self.settle_round(self.season, self.table)
         sent = self.typed_places()
@@ -243,9 +231,8 @@ class ResultForm(ChoosesRound, SearchesPlayers):
             raise forms.ValidationError(_("Tap the players, in the order that they finished."))
         details = {row.player.pk: self._details(row) for row in rows}
         places = self._places(rows, details)
-        total = scores.odd_total(self.season.table_total, places, details, self.stored)
-        self.odd_total = scoring.plainly(total)
         entered = self.cleaned_data
-        multiplier = Decimal(1) if entered.get("multiplier") is None else entered["multiplier"]
+        if (multiplier := entered.get("multiplier")) is None:
+            multiplier = self.season.multiplier_on(night_of(entered.get("played_at") or now()))
         occasion = Occasion(multiplier, entered.get("game", ""), entered.get("venue", ""))
         return entered | {"places": places, "details": details, "occasion": occasion}

@@ -7,12 +7,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from league.actions import foresight, tables, tonight
 from league.actions.conflicts import DeletedMeanwhile
 from league.errors import Refused
 from league.models import Receipt, Season, Table, role_of
+from league.models.moments import this_night
 from league.saving import Gone, SavingForm, refusals_on, saving
+from league.saving.numbers import TypedNumberField
 from league.saving.searching import search_in
 from league.saving.sending import what_was_saved
 from league.views.access import organizer_page, scorekeeper_page, season_or_404, who
@@ -33,7 +36,9 @@ def _write(request: HttpRequest, form: ResultForm) -> Table:
     entered = form.cleaned_data
     played_at, places = entered["played_at"], entered["places"]
     more = {"details": entered["details"], "occasion": entered["occasion"], "by": who(request)}
+    more["confirm"] = form.confirmed
     if not form.table:
+        more["earlier_tokens"] = entered["earlier_tokens"]
         return tables.enter(form.season, played_at, places, entered["token"], **more)
     organizes = role_of(request.user).organizes
     return tables.report(
@@ -63,12 +68,32 @@ def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
         foreseen = foresight.foresee(lambda: _check(request, form))
     except Refused as refusal:
         return {"hint": str(refusal)}
-    return {"paid": foreseen.seats, "effects": foreseen.effects, "warning": foreseen.warning}
+    return {
+        "paid": foreseen.seats,
+        "effects": foreseen.effects,
+        "warnings": foreseen.warnings,
+        "amounts": foreseen.amounts,
+    }
+
+
+def _require_as_previewed(request: HttpRequest, form: ResultForm) -> None:
+    """Call under the write lock."""
+    if not (previewed := request.POST.get("previewed")):
+        return
+    checked = _check(request, form)
+    if not checked.is_stored and foresight.foresee(lambda: checked).amounts != previewed:
+        raise Refused(
+            _(
+                "Another result has changed what this one pays, so nothing was saved. "
+                "Look at the points again, and then save."
+            )
+        )
 
 
 def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
-    if form.may_be_saved():
+    if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
+            _require_as_previewed(request, form)
             table = _write(request, form)
             done.warn(tables.doubled_in_round(table))
             if table.status == Table.Status.VOID:
@@ -76,7 +101,7 @@ def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
             seats = _in_short(table)
             message = _("Saved %(table)s: %(seats)s.") % {"table": table, "seats": seats}
             return done(message, "tonight", form.season.slug, link=table.get_absolute_url())
-    elif form.table and not form.asks_about_total:
+    elif form.table:
         # Other seats than those that it showed may be why the form is incomplete.
         with refusals_on(form):
             tables.require_unchanged(form.table, form.cleaned_data.get("version", ""))
@@ -128,6 +153,8 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
     if not (table := season.seated_tables().filter(pk=pk).first()):
         raise _gone(season)
     tables.require_editable(table)
+    if not table.is_final:
+        season.require_open()
     if restore:
         title, button = _("Restore %(table)s"), _("Restore it")
         success = _("%(table)s is restored.")
@@ -153,3 +180,46 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
 def result_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     return render(request, "organize/results.html", page_of_cards(request, season))
+
+
+class MultiplierForm(SavingForm):
+    multiplier = TypedNumberField(
+        label=gettext_lazy("Multiplier"),
+        help_text=gettext_lazy("2 for double points."),
+        validators=Table._meta.get_field("multiplier").validators,
+    )
+
+    def __init__(self, data: Any, season: Season) -> None:
+        self.season = season
+        initial = {"multiplier": season.multiplier_on(this_night()), "version": self.shown()}
+        super().__init__(data, initial=initial)
+
+    def shown(self) -> str:
+        return f"{this_night()} {self.season.multiplier_on(this_night())}"
+
+    def require_current(self) -> None:
+        if self.cleaned_data["version"] != self.shown():
+            raise Refused(_("The night, or its multiplier, has changed since. Reload the page."))
+
+
+@scorekeeper_page
+def night_multiplier(request: HttpRequest, slug: str) -> HttpResponse:
+    season = season_or_404(request, slug)
+    season.require_open()
+    form = MultiplierForm(posted(request), season)
+
+    def multiply() -> None:
+        times = form.cleaned_data["multiplier"]
+        tables.set_night_multiplier(season, this_night(), times, by=who(request))
+
+    return with_preview(
+        request,
+        form,
+        multiply,
+        lambda: [season],
+        success=_("Tonight's multiplier is saved."),
+        title=_("Tonight's multiplier"),
+        lead=_("It holds for all of tonight's tables, fields and brackets, played or to come."),
+        button=_("Save"),
+        back=reverse("tonight", args=[slug]),
+    )

@@ -117,6 +117,9 @@ class SettingsForm(HidesPlayoffs, SeasonForm):
         super().__init__(data, instance=season, shows=season)
         name, about = gettext("As it is now"), gettext("The rules that are saved.")
         self.offer_kinds(Kind(SAME, name, about, settings_of(season)))
+        if season.is_closed:
+            for rule in [*RULE_NAMES, "kind"]:
+                self.fields[rule].disabled = True
 
 
 @organizer_page
@@ -133,9 +136,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         seasons.change(season, changed, by=who(request))
 
     def notes() -> list[str]:
-        changes_rules = not set(RULE_NAMES).isdisjoint(form.changed_data)
-        notice = seasons.without_scores_notice(season) if changes_rules else ""
-        return [notice] if notice else []
+        return seasons.stops_counting(as_saved, season)
 
     return with_preview(
         request,
@@ -148,7 +149,9 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         frame="organize/season_tabs.html",
         season=as_saved,
         title=gettext("Settings of %(season)s") % {"season": as_saved},
-        lead=_("Changing a rule works the whole season out again, as if it had always held."),
+        lead=_("This season is closed, so its rules cannot change.")
+        if as_saved.is_closed
+        else _("Changing a rule works the whole season out again, as if it had always held."),
         button=_("Save"),
         back=reverse("tonight", args=[slug]),
     )

@@ -15,6 +15,7 @@ from django.db.models.functions import Coalesce
 from league import names
 from league.models import Merge, Player
 from league.models.moments import night_of
+from league.privacy import in_public
 from leaguenight.club.careers import play
 from leaguenight.club.careers.titles import Honours, Place, Title, honours
 
@@ -96,9 +97,9 @@ class BracketFinish(NamedTuple):
 def _public_rows(player: Player) -> dict[str, Any]:
     """What puts them on a public page, under the names that a merge keeps them by."""
     return {
-        "league.Result": player.results.filter(table__season__is_public=True),
-        "league.Adjustment": player.adjustments.filter(season__is_public=True),
-        "league.Member": player.memberships.filter(season__is_public=True),
+        "league.Result": player.results.filter(in_public("table__season")),
+        "league.Adjustment": player.adjustments.filter(in_public("season")),
+        "league.Member": player.memberships.filter(in_public("season")),
         "brackets.Entrant": play.entries().filter(player=player),
     }
 

@@ -5,34 +5,35 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from brackets.engine.play import DISQUALIFICATIONS
 from brackets.models import Bracket, Entrant, Report
 from league.models import Result, Standing, Table
+from league.privacy import in_public, public
 
 # As on a leaderboard, a table at which all tie is nobody's win.
 IS_WIN = Q(finish=1) & Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
 
 
 def standings() -> QuerySet[Standing]:
-    return Standing.objects.filter(season__is_public=True)
+    return Standing.objects.filter(in_public("season"))
 
 
 def results() -> QuerySet[Result]:
     """Those that counted. A bracket's final ranks are among them, and are no table."""
-    return Result.objects.filter(table__season__is_public=True, table__counts=True)
+    return Result.objects.filter(in_public("table__season"), table__counts=True)
 
 
 def final_tables() -> QuerySet[Table]:
-    finals = Table.objects.filter(season__is_public=True, is_final=True)
+    finals = Table.objects.filter(in_public("season"), is_final=True)
     return finals.exclude(status=Table.Status.VOID)
 
 
 def brackets() -> QuerySet[Bracket]:
-    return Bracket.objects.filter(is_public=True)
+    return public(Bracket)
 
 
 def entries() -> QuerySet[Entrant]:
-    return Entrant.objects.filter(bracket__is_public=True)
+    return Entrant.objects.filter(in_public("bracket"))
 
 
 def sets() -> QuerySet[Report]:
     """Those that were played."""
-    played = Report.objects.filter(bracket__is_public=True, forfeit=False)
+    played = Report.objects.filter(in_public("bracket"), forfeit=False)
     return played.exclude(score__in=DISQUALIFICATIONS)

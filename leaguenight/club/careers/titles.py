@@ -16,6 +16,7 @@ from league import names, scoring, stamps
 from league.facts import ORDER
 from league.models import Result, Season, Table
 from league.models.moments import night_of
+from league.privacy import public
 from league.views.caching import kept_until
 from leaguenight.club.careers import play
 
@@ -90,7 +91,8 @@ def _at_final_tables(seasons: dict[int, Season]) -> Iterator[Title]:
 def _by_the_standings(seasons: dict[int, Season]) -> Iterator[Title]:
     """A private playoff changes nothing here, or the missing title would give it away."""
     undisputed = (
-        Season.objects.filter(is_public=True, is_closed=True)
+        public(Season)
+        .filter(is_closed=True)
         .exclude(pk__in=play.final_tables().values("season"))
         .exclude(Exists(play.brackets().filter(season=OuterRef("pk"))))
     )
@@ -104,12 +106,12 @@ def _by_the_standings(seasons: dict[int, Season]) -> Iterator[Title]:
 
 
 def _of_bracket(bracket: Bracket, winner: Winner, seasons: dict[int, Season]) -> Title:
-    """One that belongs to a private season is told as if it belonged to none."""
+    """The playoff of a private season is told as if it belonged to none."""
     night = night_of(bracket.began_at) if bracket.began_at else None
     title = Title(bracket.name, bracket.slug, Way.BRACKET, night, [winner], bracket.is_demo)
     if bracket.season_id in seasons:
         return title._replace(way=Way.PLAYOFF, season_name=seasons[bracket.season_id].name)
-    if bracket.counts_in_id in seasons:
+    if bracket.counts_in_id:
         return title._replace(way=Way.WEEKLY)
     return title
 
@@ -117,7 +119,7 @@ def _of_bracket(bracket: Bracket, winner: Winner, seasons: dict[int, Season]) ->
 @kept_until(stamps.CAREERS)
 def honours() -> Honours:
     """The whole league's. It plays each finished bracket again, so pages share it."""
-    seasons = {season.pk: season for season in Season.objects.filter(is_public=True)}
+    seasons = {season.pk: season for season in public(Season)}
     found, won = Honours(), [*_at_final_tables(seasons), *_by_the_standings(seasons)]
     for bracket, draw, players in draws_of(play.brackets().filter(under_way=None)):
         if not draw.is_over:
@@ -144,7 +146,7 @@ def pages() -> Pages:
     final = play.final_tables().filter(season=OuterRef("pk"), status=Table.Status.FINISHED)
     final = final.filter(Q(results__place__gt=1) | Q(results__did_not_finish=True))  # No draw.
     playoff = play.brackets().filter(season=OuterRef("pk"))
-    seasons = Season.objects.filter(is_public=True)
+    seasons = public(Season)
     endings = list(seasons.values_list("is_closed", Exists(final), Exists(playoff)))
     is_won = any(
         has_final or (is_closed and not has_playoff)

@@ -190,9 +190,8 @@ def test_private_play_changes_no_byte(client, season):
     closed("Cleo Dario Ada Bram", is_public=False)
     players.merge(player("Alias"), player("Ada"), by=BY)
     assert every_page(client) == before
-    for tie in ("season", "counts_in"):  # A public bracket of a private season.
-        Bracket.objects.filter(pk=cup.pk).update(**{tie: hush})
-        assert every_page(client) == before
+    Bracket.objects.filter(pk=cup.pk).update(season=hush)  # A public playoff of a private season.
+    assert every_page(client) == before
 
     hush.is_public = True
     hush.save()
@@ -257,7 +256,7 @@ def test_what_links_to_the_history_and_when(client, organizer, season):
     win(cup, 1, "Ada")
     assert history <= links(client.get("/seasons/spring/rules/"))
     assert address("Ada") in links(client.get(cup.get_absolute_url()))
-    cup.hide(by=BY)
+    Bracket.objects.update(is_public=False)
     assert not {*history, address("Ada")} & links(organizer.get(cup.get_absolute_url()))
 
 
