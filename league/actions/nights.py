@@ -71,36 +71,36 @@ def open_round(season: Season, tables: Seating, token: UUID, *, by: str) -> None
             raise Refused(
                 _("Someone else has changed the check-in, or seated these players. Shuffle again.")
             )
-        moment, made = night.next_round(), []
-        for number, seated in enumerate(tables, 1):
+        moment = night.next_round()
+        made: list[Table] = []
+        for seated, label in zip(tables, night.free_labels(), strict=False):
             if problem := season.seats_problem(len(seated)):
                 raise Refused(problem)
             table = season.tables.create(
                 played_at=moment,
-                label=str(number),
+                label=label,
                 status=Table.Status.OPEN,
-                token=token if number == 1 else None,
+                token=None if made else token,
             )
             _seat(table, seated)
             made.append(table)
         log(by, events.ROUND_SEATED(season=season.mention()), after=_seating(made))
 
 
-def _reseat(night: Night, after: Seating, event: Phrase, by: str) -> None:
-    before, moment = _seating(night.round), night.round[0].played_at
-    labels = [t.label for t in night.tables if t.played_at == moment and t.label.isdecimal()]
-    number = max(map(int, labels), default=0)
-    for table, players in zip_longest(night.round, after):
+def _reseat(night: Night, tables: list[Table], after: Seating, event: Phrase, by: str) -> None:
+    before, moment = _seating(tables), tables[0].played_at
+    labels, changed = night.free_labels(moment), []
+    for table, players in zip_longest(tables, after):
         if not table:
-            number += 1
             table = night.season.tables.create(
-                played_at=moment, label=str(number), status=Table.Status.OPEN
+                played_at=moment, label=next(labels), status=Table.Status.OPEN
             )
         if players:
             _seat(table, players)
+            changed.append(table.pk)
         else:
             table.delete()
-    now = night.season.tables.filter(played_at=moment, status=Table.Status.OPEN, is_final=False)
+    now = night.season.tables.filter(pk__in=changed)
     log(by, event(season=night.season.mention()), before=before, after=_seating(list(now)))
 
 
@@ -108,11 +108,11 @@ def rearrange(season: Season, version: str, *, by: str) -> bool:
     """Carries out the rearrangement that was shown. False if none is needed any more."""
     with writing():
         night = Night(season)
-        if not (proposal := night.rearrangement()):
+        if not (proposals := night.rearrangements()):
             return False
-        if proposal.version != version:
+        if not (shown := next((one for one in proposals if one.version == version), None)):
             raise Refused(_("The tables or the check-in have changed. Look at the seats again."))
-        _reseat(night, proposal.after, events.SEATS_CHANGED, by)
+        _reseat(night, shown.tables, shown.after, events.SEATS_CHANGED, by)
         return True
 
 
@@ -130,14 +130,15 @@ def swap(season: Season, one: int, other: int, version: str, *, by: str) -> None
         after = seating.swapped(night.seated, one, other)
         if list(map(set, after)) == list(map(set, night.seated)):
             raise Refused(_("That swap moves nobody. Choose two who are not at the same table."))
-        _reseat(night, after, events.PLAYERS_SWAPPED, by)
+        _reseat(night, night.round, after, events.PLAYERS_SWAPPED, by)
 
 
 def seat_stand_in(season: Season, leaver: int, stand_in: int, version: str, *, by: str) -> None:
     """Gives a leaver's seat to anyone who is free, even one who has played in this round."""
     with writing():
         night = Night(season)
-        is_possible = leaver in night.leavers and stand_in in night.free
-        if version != repr(night.seated) or not is_possible:
+        theirs = next((one for one in night.rearrangements() if leaver in one.leavers), None)
+        if not theirs or version != repr(theirs.before) or stand_in not in night.free:
             raise _seats_changed()
-        _reseat(night, seating.swapped(night.seated, leaver, stand_in), events.STOOD_IN, by)
+        after = seating.swapped(theirs.before, leaver, stand_in)
+        _reseat(night, theirs.tables, after, events.STOOD_IN, by)

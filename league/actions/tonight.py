@@ -1,11 +1,11 @@
 """Tonight as it stands: who has come, who is free, and who sits where."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property, partial
-from itertools import combinations
+from itertools import combinations, count, groupby
 from math import inf
 from random import Random
 
@@ -13,6 +13,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from league import ledger, scoring, seating
+from league.field import Chair
 from league.models import CheckIn, Field, Player, Result, Season, Table
 from league.models.table import this_night, timed
 from league.picking import Picker
@@ -24,11 +25,11 @@ REGULARS_OVER = 10
 FIELD_LISTED_FOR = timedelta(hours=24)
 
 
-def _last_nights(season: Season, count: int, before: date = date.max) -> list[date]:
+def _last_nights(season: Season, most: int, before: date = date.max) -> list[date]:
     nights = (
         season.tables.filter(night__lt=before).order_by("-night").values_list("night", flat=True)
     )
-    return list(nights.distinct()[:count])
+    return list(nights.distinct()[:most])
 
 
 def choosable(season: Season) -> QuerySet[Player]:
@@ -80,13 +81,18 @@ def _meetings(results: QuerySet[Result]) -> Counter[frozenset[int]]:
     )
 
 
+def _seated_at(tables: list[Table]) -> Seating:
+    return [[seat.player_id for seat in table.seats] for table in tables]
+
+
 @dataclass(frozen=True)
 class Rearrangement:
-    """The round that is being played, as it is and as it could be."""
+    """A round that is being played, as it is and as it could be."""
 
     tables: list[Table]
     before: Seating
     after: Seating
+    leavers: list[int]  # They have a seat in it, and have gone or now sit out.
 
     @property
     def version(self) -> str:
@@ -148,12 +154,23 @@ class Night:
         return [field for field in reversed(self.fields) if field.is_running]
 
     @cached_property
+    def _chairs(self) -> dict[int, Chair]:
+        """Of those who are still in tonight's fields."""
+        plays = [field.play() for field in self.running if field.night == self.date]
+        return {player: chair for play in plays for player, chair in play.chairs.items()}
+
+    def free_labels(self, in_round: datetime | None = None) -> Iterator[str]:
+        """Numbers for new tables: those of no table in use, and of none in the round they join."""
+        taken = {table.label for table in self.in_play}
+        taken |= {table.label for table in self.tables if table.played_at == in_round}
+        taken |= {str(chair.table) for chair in self._chairs.values()}
+        return (label for label in map(str, count(1)) if label not in taken)
+
+    @cached_property
     def free(self) -> list[int]:
         """Who could sit down now. Those who have played least, then came first, are first."""
         busy = {seat.player_id for table in self.in_play for seat in table.seats}
-        for field in self.running:
-            if field.night == self.date:
-                busy.update(field.play().chairs)
+        busy.update(self._chairs)
         played = Counter(
             seat.player_id for table in self.tables if table.counts for seat in table.seats
         )
@@ -215,36 +232,36 @@ class Night:
         )
 
     @cached_property
+    def movable(self) -> list[Table]:
+        """The tables in play whose seats may change. One that a player has reported is over."""
+        open_tables = self.season.tables.filter(night=self.date, status=Table.Status.OPEN)
+        reported = set(open_tables.filter(reports__isnull=False).values_list("pk", flat=True))
+        return [table for table in self.in_play if table.pk not in reported]
+
+    @cached_property
     def round(self) -> list[Table]:
-        """The unfinished tables of the latest round."""
-        return [table for table in self.in_play if table.played_at == self.in_play[-1].played_at]
+        """The movable tables of the latest round."""
+        return [table for table in self.movable if table.played_at == self.in_play[-1].played_at]
 
     @property
     def seated(self) -> Seating:
-        return [[seat.player_id for seat in table.seats] for table in self.round]
+        return _seated_at(self.round)
 
     @cached_property
     def unseated(self) -> list[int]:
-        """Free players who have no table in the round that is being played."""
-        if not self.round:
+        """Free players who have no table in the latest round."""
+        if not self.in_play:
             return []
-        since = [t for t in self.tables if t.played_at >= self.round[0].played_at]
+        since = [t for t in self.tables if t.played_at >= self.in_play[-1].played_at]
         had_one = {seat.player_id for table in since for seat in table.seats if seat.place}
         return [player for player in self.free if player not in had_one]
-
-    @cached_property
-    def leavers(self) -> list[int]:
-        """Those who have a seat in that round, and have gone or now sit out."""
-        if not self.sits_out:
-            return []
-        return [p for table in self.seated for p in table if self.sits_out.get(p, True)]
 
     @cached_property
     def doubled(self) -> list[Player]:
         """Those who are at two tables of one round."""
         live = [t for t in self.tables if t.status != Table.Status.VOID and not t.is_final]
         seats = Counter((table.played_at, seat.player) for table in live for seat in table.seats)
-        twice = [player for (_round, player), count in seats.items() if count > 1]
+        twice = [player for (_round, player), times in seats.items() if times > 1]
         return list(dict.fromkeys(twice))
 
     def next_round(self) -> datetime:
@@ -255,11 +272,18 @@ class Night:
         played += adjustments.values_list("played_at", flat=True)
         return timed(max([now.replace(second=0), *(at + timedelta(seconds=1) for at in played)]))
 
-    def rearrangement(self) -> Rearrangement | None:
-        """What to do about those who have come or gone since the round was seated."""
-        if not (self.round and self.sits_out):
-            return None
-        gone = set(self.leavers)
-        staying = [[p for p in table if p not in gone] for table in self.seated]
-        after = seating.reseat(staying, self.unseated, self.season.rules)
-        return Rearrangement(self.round, self.seated, after) if after != self.seated else None
+    def _rearranged(self, tables: list[Table]) -> Rearrangement:
+        before = _seated_at(tables)
+        leavers = [p for table in before for p in table if self.sits_out.get(p, True)]
+        staying = [[p for p in table if p not in leavers] for table in before]
+        arrivals = self.unseated if tables == self.round else []
+        after = seating.reseat(staying, arrivals, self.season.rules)
+        return Rearrangement(tables, before, after, leavers)
+
+    def rearrangements(self) -> list[Rearrangement]:
+        """What to do about those who have come or gone, for each round that needs it."""
+        if not self.sits_out:
+            return []
+        rounds = groupby(self.movable, lambda table: table.played_at)
+        proposals = [self._rearranged(list(tables)) for _moment, tables in rounds]
+        return [proposal for proposal in proposals if proposal.after != proposal.before]

@@ -7,17 +7,25 @@ from functools import cache
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
+from brackets.models import Bracket
 from league import phrases
 from league.errors import Refused
-from league.models import Player, Table
+from league.models import Player, Season, Table
 from league.models.reporting import Reporting
+from leaguenight.play import matters
 from leaguenight.play.matters import AtTable, GoingOut, InMatch, Matter, Says
-from leaguenight.play.models import PlayerReport
+from leaguenight.play.models import Notice, PlayerReport
 
 
 def _digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def is_result(matter: Matter, code: str) -> bool:
+    """Whether the side that had this code said what is now the result."""
+    return bool(matter.result) and code == _digest((matter.key, matter.lineup, matter.result))
 
 
 class Side(NamedTuple):
@@ -70,7 +78,8 @@ class Case:
 
     @property
     def needs_organizer(self) -> bool:
-        return self.is_disputed or self.matter.reporting != Reporting.CONFIRMED
+        """One that is settled and still waits is one that the season's rules have refused."""
+        return self.is_disputed or self.is_settled or self.matter.reporting != Reporting.CONFIRMED
 
     @property
     def is_settled(self) -> bool:
@@ -116,3 +125,23 @@ def waiting(which: Q) -> list[Case]:
         with suppress(Refused):  # The bracket has fewer matches by now.
             cases.append(Case(matter_of(reports[0]), reports))
     return [case for case in cases if case.sides and not case.matter.why_closed()]
+
+
+def waiting_in(host: Season | Bracket) -> list[Case]:
+    if isinstance(host, Bracket):
+        return waiting(Q(bracket=host.pk))
+    in_brackets = Q(bracket__season=host) | Q(bracket__counts_in=host)
+    return waiting(Q(table__season=host) | Q(entry__field__season=host) | in_brackets)
+
+
+def why_outdated(report: PlayerReport) -> str:
+    """A match or a field goes on without deleting its reports. Empty if this one is not lost."""
+    try:
+        matter = matters.named(report.about)
+    except Refused:  # The bracket has fewer matches by now.
+        return str(Notice.RESEATED.label)
+    if not matter.has(report.lineup):
+        return str(Notice.RESEATED.label)
+    if not (cause := matter.why_closed()) or (matter.result and report.says == matter.result):
+        return ""
+    return _("Your report was dropped. %(cause)s") % {"cause": cause}

@@ -20,7 +20,7 @@ from league import picking, scoring
 from league.actions import field as field_actions
 from league.actions import tables
 from league.errors import Refused
-from league.field import Play
+from league.field import Kind, Play
 from league.models import Entry, Player, Result, Table
 from league.phrases import Fact
 from leaguenight.play import events
@@ -38,6 +38,11 @@ class Matter(ABC):
     lineup: list[int]  # A report holds only while this is as it was.
     desk: str  # Where an organizer enters it.
     owner: int | None = None  # The player whom it is about, if it is only one.
+
+    @property
+    @abstractmethod
+    def result(self) -> Says:
+        """What a report would say of the result that is in. None until there is one."""
 
     @abstractmethod
     def why_closed(self) -> str:
@@ -69,6 +74,13 @@ class AtTable(Matter):
         self.players = self.lineup = [seat.player_id for seat in self.seats]
         self.desk = reverse("edit_table", args=[table.season.slug, table.pk])
 
+    @property
+    def result(self) -> Says:
+        places = {seat.player_id: seat.order for seat in self.seats if seat.order}
+        if self.table.status != Table.Status.FINISHED or len(places) < len(self.seats):
+            return None
+        return self._said(places, {seat.player_id: seat.details for seat in self.seats})
+
     def why_closed(self) -> str:
         if self.table.status == Table.Status.VOID:
             return _("That table has been voided.")
@@ -91,6 +103,9 @@ class AtTable(Matter):
             raise Refused(_("The seats at that table have changed."))
         table = self.table
         tables.check_report(table, table.played_at, places, table.version, False, details)
+        return self._said(places, details)
+
+    def _said(self, places: tables.Places, details: tables.AllDetails) -> Says:
         finishes = scoring.finishes([places[player] for player in self.players])
         said = []
         for player, finish in zip(self.players, finishes, strict=True):
@@ -137,6 +152,15 @@ class InMatch(Matter):
     def players(self) -> list[int]:  # type: ignore[override]
         entrants = self.bracket.entrants.filter(pk__in=self.lineup).exclude(player=None)
         return list(entrants.values_list("player", flat=True))
+
+    @property
+    def result(self) -> Says:
+        pairing = self.pairing
+        if not pairing.report or pairing.forfeit:
+            return None
+        return Outcome(
+            pairing.winner.id if pairing.winner else None, pairing.score, pairing.is_drawn
+        ).code
 
     def why_closed(self) -> str:
         if self.pairing.is_done:
@@ -191,7 +215,14 @@ class GoingOut(Matter):
         number = self.chair.table if self.chair else 0
         self.title = _("Table %(number)s") % {"number": number}
         self.players = list(play.tables.get(number, {}).values())
-        self.lineup = [play.since.get(entry.player_id, 0)]  # So that it ends no re-entry.
+        # The tap that last let them in, so that a report ends no later re-entry.
+        theirs = [step for step in play.steps if step.player == entry.player_id]
+        entered = [step.number for step in theirs if step.kind not in (Kind.OUT, Kind.MOVE)]
+        self.lineup = entered[-1:] or [0]
+
+    @property
+    def result(self) -> Says:
+        return None if self.chair else self.SAYS
 
     def why_closed(self) -> str:
         if not self.field.is_running:

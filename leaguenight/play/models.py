@@ -7,11 +7,12 @@ import secrets
 from django.db import models
 from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext_lazy as _
 
 from brackets.models import Bracket
 from league import stamps
-from league.models import Entry, Player, Season, Stored, Table, references
-from league.models.table import this_night
+from league.models import Entry, Member, Player, Season, Stored, Table, references
+from league.models.table import night_of, this_night
 
 CODE_LENGTH = 16  # Of base 32, which is 80 bits.
 
@@ -103,6 +104,33 @@ class OpenNight(Stored):
         ours = Q(season=self.season_id) | Q(counts_in=self.season_id)
         return Bracket.objects.filter(ours).order_by("-id")
 
+    def running_brackets(self) -> list[Bracket]:
+        """A season's, which each have their own choice of reporting."""
+        unpaid = self.brackets().filter(table=None) if self.season_id else []
+        return [bracket for bracket in unpaid if not bracket.draw().is_over]
+
+
+class Notice(models.TextChoices):
+    """Why a phone's table, report or name went. None holds a name, so none needs anonymizing."""
+
+    UNSEATED = "unseated", _("The organizer has changed the seats, so your earlier seat is gone.")
+    CANCELLED = "cancelled", _("The organizer has cancelled the table that you were at.")
+    VOIDED = "voided", _("The organizer has voided your table, so it gives no points.")
+    ABANDONED = "abandoned", _("The organizer has abandoned your game, so it gives no points.")
+    ENTERED = "entered", _("The organizer has entered the result, in place of your report.")
+    OVERRULED = "overruled", _("The organizer has decided for another player's report.")
+    DISCARDED = "discarded", _("The organizer has discarded your report. You can report again.")
+    RESEATED = "reseated", _("Your report was dropped, because who is playing has changed.")
+    GAME_DELETED = "game deleted", _("Your report was dropped, because its game was deleted.")
+    NAME_MOVED = (
+        "name moved",
+        _("Another phone has your name now. If that is wrong, tell the organizer."),
+    )
+    NAME_RELEASED = "name released", _("The organizer has released your name from this phone.")
+    NAME_DELETED = "name deleted", _("The name that this phone had is no longer in the league.")
+    CODE_REPLACED = "code replaced", _("The organizer has replaced the code. Scan the new one.")
+    NIGHT_ENDED = "night ended", _("The organizer has ended the night.")
+
 
 class Phone(Stored):
     """A browser that has been let in. Its cookie holds a secret, and this only the digest."""
@@ -115,6 +143,16 @@ class Phone(Stored):
     claims = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="claims")
     # Whether it was this phone that checked its player in tonight, which "not me" takes back.
     has_checked_in = models.BooleanField(default=False)
+    # The player and the place in a season that it added, which "not me" takes back too.
+    added_player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    # It may be gone: SET_NULL would name more members in one query than an old SQLite takes.
+    added_member = models.ForeignKey(
+        Member, models.DO_NOTHING, null=True, related_name="+", db_constraint=False
+    )
+    # The server's host name or IP address, to which alone the browser sends its cookie.
+    address = models.TextField(default="")
+    notice = models.CharField(max_length=20, default="")
+    told_at = models.DateTimeField(null=True)
 
     def stamps(self) -> list[str]:
         return [stamps.ANY_WRITE]
@@ -128,6 +166,11 @@ class Phone(Stored):
     @property
     def tonight(self) -> OpenNight | None:
         return self.let_into if self.let_into and self.let_into.is_live else None
+
+    @property
+    def tonights_notice(self) -> str:
+        is_tonights = self.told_at and night_of(self.told_at) == this_night()
+        return str(Notice(self.notice).label) if self.notice and is_tonights else ""
 
 
 class PersonalLink(Stored):
@@ -158,7 +201,8 @@ class PlayerReport(Stored):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     phone = models.ForeignKey(Phone, models.SET_NULL, null=True, related_name="+")
-    table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="+")
+    # The league reads `table.reports`, so as not to reseat a table that has been reported.
+    table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="reports")
     bracket = models.ForeignKey(Bracket, models.CASCADE, null=True, related_name="+")
     number = models.PositiveIntegerField(default=0)  # Of the bracket's match.
     entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
@@ -171,10 +215,18 @@ class PlayerReport(Stored):
     def stamps(self) -> list[str]:
         return [stamps.ANY_WRITE]  # Its actions move those of the players whom it concerns.
 
+    @property
+    def about(self) -> str:
+        """Its matter's key."""
+        if self.bracket_id:
+            return f"match-{self.bracket_id}-{self.number}"
+        return f"table-{self.table_id}" if self.table_id else f"out-{self.entry_id}"
+
 
 references.registered += [
     references.Reference(PlayerReport, is_use=False),
     references.Reference(Phone, is_use=False),
     references.Reference(Phone, "claims", is_use=False),
+    references.Reference(Phone, "added_player", moves=False),
     references.Reference(PersonalLink, is_use=False),
 ]

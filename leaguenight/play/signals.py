@@ -1,12 +1,25 @@
+"""Phones and their reports follow the league, by whichever way it is changed."""
+
 from typing import Any
 
-from django.db.models.signals import post_delete, post_save
+from django.db.models import Model, QuerySet
+from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
-from brackets.models import Report
-from league.models import Player, Table
-from leaguenight.play.actions import phones
-from leaguenight.play.models import PlayerReport
+from brackets.models import Bracket, Report
+from league.models import Entry, Field, Player, Result, Season, Table
+from leaguenight.play.actions import notices, phones, reports
+from leaguenight.play.models import Notice, Phone, PlayerReport
+
+
+def _changes(row: Any, field: str) -> bool:
+    """Whether saving gives a stored row another value."""
+    others = type(row).objects.filter(pk=row.pk).exclude(**{field: getattr(row, field)})
+    return bool(row.pk and others.exists())
+
+
+def _began_with(origin: Model | QuerySet, model: type[Model]) -> bool:
+    return getattr(origin, "model", type(origin)) is model
 
 
 @receiver(post_save, sender=Player)
@@ -16,14 +29,75 @@ def player_leaves(instance: Player, raw: bool, **kwargs: Any) -> None:
         phones.forget(instance)
 
 
-@receiver(post_save, sender=Table)
-def table_closes(instance: Table, created: bool, raw: bool, **kwargs: Any) -> None:
-    """Its players' reports must not come back if it is opened again."""
-    if instance.status != Table.Status.OPEN and not (created or raw):
-        PlayerReport.objects.filter(table=instance).delete()
+@receiver(pre_delete, sender=Player)
+def player_goes(instance: Player, **kwargs: Any) -> None:
+    notices.tell(instance.phones.all(), Notice.NAME_DELETED)
+
+
+@receiver(pre_save, sender=Table)
+def table_closes_or_opens(instance: Table, raw: bool, **kwargs: Any) -> None:
+    """A result ends any earlier notice. Reports must not come back if the table opens again."""
+    if not raw and _changes(instance, "status"):
+        is_void = instance.status == Table.Status.VOID
+        notices.tell_at(
+            instance, instance.results.values("player"), Notice.VOIDED if is_void else ""
+        )
+        notices.drop(instance.reports.all(), Notice.VOIDED if is_void else Notice.ENTERED)
+
+
+@receiver(pre_delete, sender=Table)
+def table_goes(instance: Table, **kwargs: Any) -> None:
+    if not instance.from_bracket:
+        notices.tell_at(instance, instance.results.values("player"), Notice.CANCELLED)
+
+
+@receiver(pre_save, sender=Result)
+def seat_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
+    if raw or instance.table.status != Table.Status.OPEN:
+        return
+    stored = instance.pk and Result.objects.filter(pk=instance.pk).first()
+    if not stored or stored.player_id != instance.player_id:
+        if stored:
+            notices.tell_at(instance.table, [stored.player_id], Notice.UNSEATED)
+        notices.drop(instance.table.reports.all(), Notice.RESEATED)
+
+
+@receiver(pre_delete, sender=Result)
+def seat_goes(instance: Result, origin: Any, **kwargs: Any) -> None:
+    if _began_with(origin, Result) and not instance.table.from_bracket:
+        notices.tell_at(instance.table, [instance.player_id], Notice.UNSEATED)
+        notices.drop(instance.table.reports.all(), Notice.RESEATED)
+
+
+@receiver(pre_save, sender=Field)
+def field_is_abandoned_or_resumed(instance: Field, raw: bool, **kwargs: Any) -> None:
+    if not raw and _changes(instance, "is_abandoned"):
+        notice = Notice.ABANDONED if instance.is_abandoned else ""
+        notices.tell_at(instance, instance.entries.values("player"), notice)
+
+
+@receiver(pre_delete, sender=Entry)
+def entry_goes(instance: Entry, origin: Any, **kwargs: Any) -> None:
+    if _began_with(origin, Entry):
+        notices.tell_at(instance.field, [instance.player_id], Notice.UNSEATED)
+
+
+@receiver(pre_delete, sender=PlayerReport)
+def report_goes_with_its_game(instance: PlayerReport, origin: Any, **kwargs: Any) -> None:
+    if not _began_with(origin, PlayerReport):
+        notices.tell(Phone.objects.filter(player=instance.player_id), Notice.GAME_DELETED)
 
 
 @receiver(post_delete, sender=Report)
 def match_opens_again(instance: Report, **kwargs: Any) -> None:
     """What its players said before the organizer entered a result is no longer waiting."""
-    PlayerReport.objects.filter(bracket=instance.bracket_id, number=instance.number).delete()
+    said = PlayerReport.objects.filter(bracket=instance.bracket_id, number=instance.number)
+    notices.drop(said, Notice.ENTERED)
+
+
+@receiver(post_save, sender=Season)
+@receiver(post_save, sender=Bracket)
+def reporting_may_change(instance: Any, created: bool, raw: bool, **kwargs: Any) -> None:
+    """A report that waited under one choice may be enough under the next."""
+    if not (created or raw):
+        reports.accept_settled(instance)

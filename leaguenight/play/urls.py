@@ -22,6 +22,7 @@ urlpatterns = [
     path("play/matches/<int:pk>/<int:number>/", reporting.match, name="play_report_match"),
     path("play/out/", reporting.out, name="play_out"),
     path("play/respond/", reporting.respond, name="play_respond"),
+    path("play/dismiss/", reporting.dismiss, name="play_dismiss"),
     path("play/receipts/<uuid:token>/", reporting.receipt, name="play_receipt"),
     path("play/try/", trying.try_playing, name="play_try"),
     path("play/in/", doors.scan, name="play_scan"),

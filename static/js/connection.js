@@ -2,6 +2,8 @@
 "use strict";
 {
   const SLOW_SECONDS = 4;
+  const SAID_SECONDS = { success: 10, other: 30 };
+  const IDLE_SECONDS = 5;
   const trouble = document.getElementById("trouble");
   const texts = trouble.dataset;
   const isLive = (element) => "live" in element.dataset;
@@ -16,8 +18,11 @@
     if (trouble.textContent !== text) trouble.textContent = text;
   }
 
+  // A refresh replaces a button with another of the same id, which is still the same sender.
+  const current = (sender) => (sender.id && document.getElementById(sender.id)) || sender;
+
   function say(sender, text) {
-    messages.delete(sender);
+    for (const other of messages.keys()) if (current(other) === current(sender)) messages.delete(other);
     if (text) messages.set(sender, text);
     show();
   }
@@ -35,8 +40,12 @@
     return page.querySelector("[data-message]")?.textContent ?? texts.unanswered;
   }
 
+  const underWay = new Set();
+
   function watchRequest(sender, request) {
     const { xhr } = request;
+    underWay.add(request);
+    xhr.addEventListener("loadend", () => underWay.delete(request));
     const slow = setTimeout(() => say(sender, texts.waiting), SLOW_SECONDS * 1000);
     xhr.addEventListener("loadend", () => clearTimeout(slow));
     xhr.addEventListener("abort", () => say(sender, ""));
@@ -45,20 +54,68 @@
     xhr.addEventListener("load", () => {
       if (request.failed) return say(sender, explanation(xhr));
       // What has left the page cannot be tried again.
-      for (const other of messages.keys()) if (!other.isConnected) messages.delete(other);
+      for (const other of messages.keys()) if (!current(other).isConnected) messages.delete(other);
       say(sender, "");
     });
+  }
+
+  // Without a signal, a link would trade the page for the browser's error. On a page that names
+  // an address to try, it is followed only once that has answered.
+  document.addEventListener("click", (event) => {
+    const { reachable } = document.documentElement.dataset;
+    const link = event.target.closest("a[href]");
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!reachable || link?.origin !== location.origin || link.hash || opensElsewhere) return;
+    event.preventDefault();
+    const xhr = new XMLHttpRequest();
+    watchRequest(link, { xhr, target: link });
+    xhr.addEventListener("load", () => location.assign(link.href));
+    xhr.open("HEAD", `${reachable}?${Date.now()}`);
+    xhr.timeout = htmx.config.timeout;
+    xhr.send();
+  });
+
+  // "Already saved" goes where a form shows its outcome. A form of buttons has no such place.
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    if (detail.xhr.getResponseHeader("HX-Retarget") !== "#outcome" || document.getElementById("outcome")) return;
+    const outcome = Object.assign(document.createElement("div"), { id: "outcome" });
+    outcome.dataset.said = "";
+    document.querySelector("main").prepend(outcome);
+  });
+
+  // What the server said of an earlier tap. A live page stays open all night, and that would too.
+
+  let touchedAt = 0;
+  let isPressed = false;
+  document.addEventListener("pointerdown", ({ button }) => ([touchedAt, isPressed] = [Date.now(), !button]));
+  for (const type of ["pointerup", "pointercancel", "change"]) document.addEventListener(type, () => (isPressed = false));
+
+  const firstSeen = new WeakMap([...document.querySelectorAll("[data-said]")].map((said) => [said, Date.now()]));
+
+  function clearOldMessages() {
+    // The page moves up, so not while it is being tapped.
+    if (document.hidden || Date.now() - touchedAt < IDLE_SECONDS * 1000) return;
+    for (const said of document.querySelectorAll("[data-said]")) {
+      if (!firstSeen.has(said)) firstSeen.set(said, Date.now());
+      const seconds = said.matches(".alert-success") ? SAID_SECONDS.success : SAID_SECONDS.other;
+      if (Date.now() - firstSeen.get(said) >= seconds * 1000) said.remove();
+    }
   }
 
   // Polls.
 
   const heldPolls = new WeakSet();
+  const overtakenPolls = new WeakSet();
 
   function watchPoll(part, { xhr }) {
+    const overtake = () => overtakenPolls.add(xhr);
+    part.addEventListener("htmx:afterSwap", overtake);
     xhr.addEventListener("loadend", () => {
+      part.removeEventListener("htmx:afterSwap", overtake);
       const { status } = xhr;
       if (status === 404) clearPage(part);
       if ([200, 304, 404].includes(status)) {
+        clearOldMessages();
         lastHeard = new Date();
         aboutPolling = heldPolls.has(xhr) ? texts.paused : "";
       } else {
@@ -98,15 +155,21 @@
 
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const part = detail.requestConfig.elt;
+    // A form's answer must not stand under an earlier "Saved".
+    if (detail.xhr.status === 422) document.querySelectorAll("[data-said].alert-success").forEach((said) => said.remove());
     if (!detail.shouldSwap || !isLive(part)) return;
     if (part.id === "gone") {
       detail.shouldSwap = false;
       location.reload();
-    } else if (part.querySelector(".htmx-request")) {
+    } else if ([...underWay].some(({ elt, target }) => part.contains(elt) || part.contains(target))) {
       detail.shouldSwap = false; // That request's answer needs its place.
+    } else if (overtakenPolls.has(detail.xhr)) {
+      detail.shouldSwap = false; // It may be from before the tap that has been answered since.
     } else if (hasOpenList(part) || hasSelectedText(part)) {
       detail.shouldSwap = false;
       heldPolls.add(detail.xhr);
+    } else if (isPressed && Date.now() - touchedAt < 1000) {
+      detail.shouldSwap = false; // A tap on a button that is replaced meanwhile is lost.
     } else {
       carryChoices(part);
     }
@@ -138,7 +201,7 @@
 
   function identity(control) {
     const value = isTick(control) ? control.value : "";
-    return control.id || [control.form?.getAttribute("action"), control.name, value].join(" ");
+    return [control.id || control.form?.getAttribute("action"), control.name, value].join(" ");
   }
 
   function isChanged(control) {

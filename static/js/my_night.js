@@ -34,6 +34,8 @@
   const isAudible = () => audio?.state === "running" && recall("sound") !== "off";
 
   function showSound() {
+    // An iPhone's silent switch mutes every kind of sound but "playback".
+    if (navigator.audioSession) navigator.audioSession.type = recall("sound") === "off" ? "ambient" : "playback";
     switcher.textContent = isAudible() ? switcher.dataset.on : switcher.dataset.off;
   }
 
@@ -100,6 +102,7 @@
   follow();
 
   document.addEventListener("htmx:afterSwap", ({ detail }) => {
+    if (detail.requestConfig.verb !== "get") return;
     // The rank may come alone, and leave the rest of the page as it is.
     part().dataset.live = detail.xhr.getResponseHeader("ETag");
     // What was said of an earlier tap may be untrue by now, and would stand above a call.

@@ -53,11 +53,12 @@
   });
 
   const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ø", "o").trim();
-  on("input", "[data-filter]", (input) => {
+  function filterBy(input) {
     for (const item of document.getElementById(input.dataset.filter).querySelectorAll("[data-name]")) {
       item.hidden = !bare(item.dataset.name).includes(bare(input.value));
     }
-  });
+  }
+  on("input", "[data-filter]", filterBy);
   on("keydown", "[data-filter]", (input, event) => event.key === "Enter" && event.preventDefault());
 
   // A search on the server adds to its list. Whoever is chosen stays, and the others make room.
@@ -96,6 +97,17 @@
     }
     for (const fold of detail.target.querySelectorAll("details[id]")) {
       restore.push(() => (again(fold).open = fold.open || (detail.requestConfig.verb === "post" && again(fold).open)));
+    }
+    // A list that is being tapped keeps its order and its filter. New names go last.
+    for (const list of detail.target.querySelectorAll("[data-keep-order]")) {
+      const turns = new Map([...list.children].map((item, turn) => [item.dataset.name, turn]));
+      const turnOf = (item) => turns.get(item.dataset.name) ?? turns.size;
+      restore.push(() => {
+        const focused = document.activeElement;
+        again(list).append(...[...again(list).children].sort((one, other) => turnOf(one) - turnOf(other)));
+        document.querySelectorAll(`[data-filter="${list.id}"]`).forEach(filterBy);
+        focused.focus({ preventScroll: true });
+      });
     }
     const link = detail.target.querySelector("a:focus")?.getAttribute("href");
     if (link) restore.push(() => document.querySelector(`main a[href="${CSS.escape(link)}"]`)?.focus({ preventScroll: true }));

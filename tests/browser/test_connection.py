@@ -6,8 +6,10 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from league.actions import nights
 from league.models import Member
-from tests.factories import BracketFactory, TableFactory, player
+from tests.factories import BracketFactory, TableFactory, crowd, player
+from tests.league.test_nights import come
 
 TONIGHT = "/organize/seasons/spring/"
 
@@ -195,3 +197,80 @@ def test_a_poll_does_not_hide_a_failed_request(spectator, season):
     spectator.poll()
     spectator.sees("Adeline")
     spectator.sees("The connection is lost", "#trouble")
+
+
+def scans(season, name):
+    nights.check_in(season, player(name), "here", by="A test")
+
+
+def test_check_in_follows_the_phones_and_keeps_its_order_and_typing(phone, season, checking_in):
+    checking_in.fill("[name=name]", "Half a na")
+    checking_in.fill("[data-filter]", "ra")
+    scans(season, "Abra")
+    phone.poll()
+    phone.sees("1 here")
+    expect(checking_in.locator(".person:visible .tap")).to_have_text(["Bram", "✓Abra"])
+    expect(checking_in.locator("[name=name]")).to_have_value("Half a na")
+    expect(checking_in.locator("[data-filter]")).to_be_focused()
+
+
+def test_a_refresh_keeps_whom_a_search_of_a_long_list_found(phone, season):
+    crowd(season, 450)
+    page = opened(phone, f"{TONIGHT}check-in/")
+    page.fill("[data-filter]", "449")
+    phone.sees("Guest 449")
+    scans(season, "Ada")
+    phone.poll()
+    phone.sees("1 here")
+    expect(page.locator(".person:visible .tap")).to_have_text(["Guest 449"])
+
+
+def test_an_older_refresh_does_not_undo_a_tap(phone, season, checking_in):
+    held = []
+
+    def hold_polls(route):
+        if route.request.method == "GET" and not held:
+            return held.append((route, route.fetch()))
+        return route.fallback()
+
+    scans(season, "Bram")
+    checking_in.route("**/check-in/", hold_polls)
+    phone.poll()
+    while not held:
+        checking_in.wait_for_timeout(20)
+    phone.finish("Ada")
+    phone.sees("2 here")
+    checking_in.evaluate(
+        "addEventListener('htmx:configRequest', (event) => event.preventDefault())"
+    )
+    with answered(phone):
+        held[0][0].fulfill(response=held[0][1])
+    phone.sees("2 here")
+
+
+def test_a_deal_takes_in_a_late_scan_and_keeps_a_swap_and_half_of_another(phone, season):
+    come(season, 11)
+    page = opened(phone, f"{TONIGHT}seating/")
+    first = page.locator(".table-card .chip:first-child")
+    swapped = first.all_inner_texts()[::-1]
+    first.nth(0).tap(), first.nth(1).tap()
+    expect(first).to_have_text(swapped)
+    first.nth(0).tap()
+    scans(season, "Zoë")
+    phone.poll()
+    phone.sees("Zoë", ".cards")
+    expect(first).to_have_text(swapped)
+    expect(first.nth(0).locator("input")).to_be_checked()
+    phone.send("Seat them")
+    phone.sees("Zoë", ".cards")
+
+
+def test_a_live_page_clears_an_old_message(phone, season):
+    come(season, 4)
+    page = opened(phone, f"{TONIGHT}seating/")
+    phone.send("Seat them")
+    with answered(phone):
+        phone.poll()
+    phone.sees("The round is seated")
+    page.clock.run_for(10_000)
+    expect(page.locator(".alert")).to_have_count(0)

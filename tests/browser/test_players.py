@@ -5,10 +5,17 @@ from playwright.sync_api import expect
 from brackets.actions.calls import name_stations
 from league.actions import nights
 from league.models import Member
-from leaguenight.play.actions import codes
+from leaguenight.play.actions import codes, reports
 from leaguenight.play.models import OpenNight
 from tests.browser.test_pages import faults_of
-from tests.factories import AdjustmentFactory, BracketFactory, TableFactory, player
+from tests.factories import (
+    AdjustmentFactory,
+    BracketFactory,
+    TableFactory,
+    open_table,
+    player,
+    visit_as,
+)
 from tests.helpers import is_replayed, win
 from tests.needs import long_run
 
@@ -136,3 +143,69 @@ def test_a_rank_that_moves_is_sent_alone_and_once(new_phone, live_server, season
     woken(ada).sees("You are sitting out")
     codes.end_night(OpenNight.objects.get(), by="A test")
     woken(ada).sees("Scan tonight's QR code")
+
+
+def survives_no_signal(own, name, role="button"):
+    """The tap says so and leaves the page as it was. With a signal, the same tap works."""
+    address = own.page.url
+    with own.offline():
+        own.tap(name, role)
+        own.sees("The connection is lost", "#trouble")
+        assert own.page.url == address
+    with own.page.expect_navigation():
+        own.tap(name, role)
+
+
+def test_every_tap_survives_no_signal(new_phone, live_server, season):
+    season.reporting = "confirmed"
+    season.save()
+    table, bram = open_table(season, EIGHT[:4]), visit_as("Bram", season)
+    places = {seat.player_id: place for place, seat in enumerate(table.seats, 1)}
+    reports.report_table(bram, table.pk, places, {})
+    ada = new_phone(live_server.url)
+    ada.take_a_persons_time()
+    ada.page.goto("/play/")
+    ada.page.fill("[name=code]", bram.night.code)
+    survives_no_signal(ada, "Go in")
+    ada.page.fill("[name=name]", "ada")
+    ada.tap("Join")
+    ada.sees("That name is on the list")
+    survives_no_signal(ada, "I am Ada")
+    survives_no_signal(ada, "Report another result", "link")
+    survives_no_signal(ada, "‹ Tonight", "link")
+    survives_no_signal(ada, "Confirm")
+    ada.sees("The result is in")
+    survives_no_signal(ada, "Sit out")
+    survives_no_signal(ada, "I am not Ada")
+    ada.sees("Who are you?")
+
+
+def test_another_tap_after_a_lost_answer_is_told_what_was_saved(new_phone, live_server, season):
+    TableFactory(season=season)
+    codes.open_night(season, by="A test")
+    ada = checked_in(new_phone, live_server, "Ada")
+    ada.take_a_persons_time()
+    ada.page.evaluate(
+        """addEventListener("htmx:beforeOnLoad", (event) => {
+          if (event.detail.xhr.status !== 422) event.preventDefault();
+        })"""
+    )
+    with ada.page.expect_response("**/presence/"):
+        ada.tap("Sit out")
+    ada.tap("Leave for tonight")
+    ada.sees("What you have changed since then was not saved", "#outcome")
+    ada.faults[:] = [fault for fault in ada.faults if "422" not in fault]
+
+
+def test_sound_that_is_on_asks_to_be_heard_through_a_silent_switch(new_phone, live_server, season):
+    TableFactory(season=season)
+    codes.open_night(season, by="A test")
+    ada = checked_in(new_phone, live_server, "Ada")
+    ada.page.add_init_script("navigator.audioSession = {type: 'auto'}")
+    ada.page.reload()
+    ada.tap("Ada", "heading")
+    ada.sees("Sound is on")
+    assert ada.page.evaluate("navigator.audioSession.type") == "playback"
+    ada.tap("Sound is on")
+    ada.sees("Sound is off")
+    assert ada.page.evaluate("navigator.audioSession.type") == "ambient"

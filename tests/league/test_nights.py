@@ -4,12 +4,14 @@ from datetime import UTC, date, datetime
 
 import pytest
 import time_machine
+from bs4 import BeautifulSoup
+from django.urls import reverse
 
-from league.actions import nights
+from league.actions import clock, nights, seasons
 from league.actions.nights import Night
 from league.models import Player, Table, night_of, writing
-from tests.factories import AdjustmentFactory, PlayerFactory, TableFactory, day, player
-from tests.forms import form_on, send
+from tests.factories import AdjustmentFactory, PlayerFactory, TableFactory, day, drawn_field, player
+from tests.forms import form_on, forms_on, send
 from tests.helpers import HTMX, changes_nothing, words
 
 AT = "/organize/seasons/spring/"
@@ -33,7 +35,7 @@ def seat(client, **choices):
 
 
 def rearrange(client):
-    client.post(f"{AT}seats/", {"version": client.get(AT).context["proposal"].version})
+    send(client, form_on(client.get(AT), "Change the seats"))
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,7 @@ def test_a_round_shares_one_moment_and_has_the_stakes_that_were_shown(scorekeepe
     tables = list(season.tables.all())
     assert [len(table.seats) for table in tables] == [5, 4, 4, 4]
     assert len({table.played_at for table in tables}) == 1
-    assert [table.stake for table in tables] == [stake for _, stake in page.context["tables"]]
+    assert [table.stake for table in tables] == [one.stake for one in page.context["tables"]]
     if method == "rank":
         assert [result.rank_before for result in tables[0].seats] == [1, 2, 3, 4, 5]
 
@@ -102,7 +104,9 @@ def test_a_seating_that_someone_else_has_overtaken_is_refused(scorekeeper, organ
     stale = dealt(scorekeeper)
     seat(organizer)
     with changes_nothing():
-        assert "Shuffle again" in words(scorekeeper.post(f"{AT}seating/", stale | {"confirm": ""}))
+        assert "Look again" in words(scorekeeper.post(f"{AT}seating/", stale | {"confirm": ""}))
+        unchecked = stale | {"confirm": "", "version": ""}
+        assert "Shuffle again" in words(scorekeeper.post(f"{AT}seating/", unchecked))
 
 
 def test_a_ninth_makes_five_and_four(scorekeeper, season):
@@ -130,7 +134,7 @@ def test_the_players_of_a_voided_game_are_not_late_arrivals(scorekeeper, season)
     played.results.update(place=1)
     played.status = "void"
     played.save()
-    assert scorekeeper.get(AT).context["proposal"] is None
+    assert scorekeeper.get(AT).context["proposals"] == []
 
 
 def test_a_swap_is_made_once(scorekeeper, season):
@@ -201,3 +205,113 @@ def test_a_split_that_was_never_dealt_is_not_seated_as_the_old_one(scorekeeper, 
     form = dealt(scorekeeper, split=2) | {"confirm": "", "split": 1}
     with changes_nothing():
         assert "had not been dealt" in words(scorekeeper.post(f"{AT}seating/", form))
+
+
+def labels(season):
+    return [table.label for table in Night(season).in_play]
+
+
+def test_a_new_table_takes_no_number_that_is_in_use(scorekeeper, season):
+    season.max_seats = 5
+    season.save()
+    come(season, 8)
+    seat(scorekeeper, split=2)
+    finish(season.tables.first())
+    come(season, 4)
+    shown = words(scorekeeper.post(f"{AT}seating/", {"split": 2}))
+    assert [f"Table {number}" in shown for number in (1, 2, 3)] == [True, False, True]
+    seat(scorekeeper, split=2)
+    assert labels(season) == ["2", "1", "3"]
+    come(season, 5)
+    assert "joins new table 4." in words(scorekeeper.get(AT))
+    rearrange(scorekeeper)
+    assert labels(season) == ["2", "1", "3", "4"]
+
+
+def test_a_table_beside_a_field_takes_none_of_its_numbers(scorekeeper, season):
+    drawn_field(season, "ABCD")
+    come(season, 4)
+    seat(scorekeeper)
+    assert labels(season) == ["2"]
+
+
+@pytest.mark.parametrize("has_stand_in", [False, True])
+def test_a_leaver_of_an_earlier_round_is_noticed(scorekeeper, season, has_stand_in):
+    gone, *rest = come(season, 5)
+    seat(scorekeeper)
+    later = come(season, 4)
+    seat(scorekeeper)
+    nights.check_in(season, gone, "away", by="A test")
+    stand_ins = come(season, int(has_stand_in))
+    page = scorekeeper.get(AT)
+    assert f"{gone} leaves Table 1." in words(page)
+    if has_stand_in:
+        assert f"{stand_ins[0]} joins Table 2." in words(page)
+        send(scorekeeper, form_on(page, "Seat the stand-in"), stand_in=stand_ins[0].pk)
+    else:
+        rearrange(scorekeeper)
+    seated = [{seat.player for seat in table.seats} for table in Night(season).in_play]
+    assert seated == [{*rest, *stand_ins}, set(later)]
+
+
+def poll(client, page):
+    """What the page's live part is answered."""
+    part = BeautifulSoup(page.text, "html.parser").select_one("[data-live]")
+    return client.get(part["hx-get"], headers=HTMX | {"If-None-Match": part["data-live"]})
+
+
+def deal_on(page):
+    return [[person.id for person in table.people] for table in page.context["tables"]]
+
+
+def test_check_in_follows_the_phones(scorekeeper, season):
+    page = scorekeeper.get(f"{AT}check-in/")
+    assert poll(scorekeeper, page).status_code == 304
+    [late] = come(season, 1)
+    assert f"✓ {late}" in words(poll(scorekeeper, page))
+
+
+def test_a_deal_follows_the_check_in_by_the_chosen_method(scorekeeper, season):
+    come(season, 4)
+    page = scorekeeper.post(f"{AT}seating/", {"method": "rank"})
+    assert poll(scorekeeper, page).status_code == 304
+    come(season, 16)
+    page = poll(scorekeeper, page)
+    assert [len(table) for table in deal_on(page)] == [7, 7, 6]
+    assert page.context["form"]["method"].value() == "rank"
+    page = scorekeeper.post(f"{AT}seating/", {"split": 5})
+    come(season, 1)
+    assert [len(table) for table in deal_on(poll(scorekeeper, page))] == [5, 4, 4, 4, 4]
+
+
+def test_swaps_outlast_arrivals_and_leavers(scorekeeper, season):
+    come(season, 9)
+    form = form_on(page := scorekeeper.get(f"{AT}seating/"), "Shuffle")
+    page = send(scorekeeper, form, pick=[table[0] for table in deal_on(page)])
+    five, four = deal_on(page)
+    [late] = come(season, 1)
+    page = poll(scorekeeper, page)
+    assert deal_on(page) == [five, [*four, late.pk]]
+    nights.check_in(season, Player.objects.get(pk=five[0]), "away", by="A test")
+    assert deal_on(poll(scorekeeper, page)) == [five[1:], [*four, late.pk]]
+
+
+def test_a_stale_deal_does_not_leave_a_late_scan_out(scorekeeper, season):
+    come(season, 8)
+    stale = form_on(scorekeeper.get(f"{AT}seating/"), "Seat them")
+    come(season, 1)
+    with changes_nothing():
+        page = send(scorekeeper, stale)
+    assert "Someone has come" in words(page)
+    send(scorekeeper, form_on(page, "Seat them"))
+    assert sorted(map(len, Night(season).seated)) == [4, 5]
+
+
+@pytest.mark.parametrize("route", ["tonight", "check_in", "seating", "round_length"])
+def test_a_closed_season_has_no_form_for_its_night(scorekeeper, season, route):
+    come(season, 4)
+    clock.set_length(season, 50, by="A test")
+    seasons.set_closed(season, True, by="A test")
+    page = scorekeeper.get(reverse(route, args=[season.slug]), follow=True)
+    assert "is closed" in words(page)
+    assert not list(forms_on(page))

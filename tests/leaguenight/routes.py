@@ -61,7 +61,7 @@ ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment
     chat chat_trial chat_disconnect backup backups kept_backup restore""".split()
 # A phone that is in tonight's game, as Dario. Anyone else is sent to /play/.
 PLAYER = """play_welcome play_presence play_withdraw play_own_table play_report_table
-    play_report_match play_out play_respond play_receipt""".split()
+    play_report_match play_out play_respond play_dismiss play_receipt""".split()
 # For a phone that has scanned and has no name yet, and for the TV.
 ON_THE_WAY_IN = ["play_name", "play_answer", "play_not_me", "play_screen"]
 # Only for the link of a league that has no organizer. Anyone else is sent to /organize/.
@@ -69,7 +69,7 @@ FIRST_RUN = ["first_backups", "first_restore"]
 
 ONLY_POST = """logout change_seats close_season reopen_season remove_demo bracket_calls run_clock
     open_night open_bracket_night answer_claim decide_report chat_trial chat_disconnect revoke_key
-    play_not_me play_presence play_withdraw play_out play_respond""".split()
+    play_not_me play_presence play_withdraw play_out play_respond play_dismiss""".split()
 FILES = """healthz export bracket_svg bracket_json receipt play_receipt manifest colours logo
     backup kept_backup published_copy""".split()
 FILES += [name for name in API if name != "api:openapi-view"]

@@ -1,5 +1,7 @@
 """Ticking off who has come."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,9 +16,10 @@ from league.models import Player, Season
 from league.picking import LISTED_WHOLE
 from league.saving import SavingForm, refusals_on, saving
 from league.saving.searching import search_in
-from league.views.access import scorekeeper_page, season_or_404, who
-from league.views.organize.forms import posted
-from league.views.responses import form_page, is_htmx
+from league.views.access import scorekeeper_page, who
+from league.views.caching import any_write, public
+from league.views.organize.nights import open_season
+from league.views.responses import form_page, is_htmx, page_or_part
 
 STATES = {"here": "here", "out": "sitting out", "away": "away"}
 
@@ -71,30 +74,40 @@ def _add(request: HttpRequest, season: Season, name: str) -> str:
     ) % {"name": player}
 
 
+def _context(request: HttpRequest, season: Season, form: NewcomerForm) -> dict[str, Any]:
+    # On a first night, one newcomer follows another.
+    form.fields["name"].widget.attrs["autofocus"] = "added" in request.GET
+    picker = tonight.picker(season, search_in(request))
+    return {
+        "season": season,
+        "form": form,
+        "night": Night(season),
+        "picker": picker,
+        "players": picker.players,
+    }
+
+
+@public(any_write, reads=["q", "added"])  # For its 304s. A signed-in page is never kept.
+def _list(request: HttpRequest, season: Season) -> HttpResponse:
+    """The page or, for a poll or a search, its list."""
+    context = _context(request, season, NewcomerForm())
+    return page_or_part(request, "organize/check_in.html", "list", context)
+
+
 @scorekeeper_page
 def check_in(request: HttpRequest, slug: str) -> HttpResponse:
-    season = season_or_404(request, slug)
+    season = open_season(request, slug)
+    if request.method != "POST":
+        return _list(request, season=season)
     for button in STATES:
         if request.POST.get(button, "").isdecimal():
             return _tap(request, season, button)
 
-    form, alike = NewcomerForm(posted(request)), []
-    # On a first night, one newcomer follows another.
-    form.fields["name"].widget.attrs["autofocus"] = "added" in request.GET
+    form, alike = NewcomerForm(request.POST), []
     if form.is_valid():
         name = form.cleaned_data["name"]
         if not (alike := lookalikes(request, season, name)):
             with refusals_on(form), saving(request, form) as done:
                 return done(_add(request, season, name), f"{request.path}?added")
-    picker = tonight.picker(season, search_in(request))
-    context = {
-        "season": season,
-        "form": form,
-        "alike": alike,
-        "night": Night(season),
-        "picker": picker,
-        "players": picker.players,
-    }
-    if request.method == "GET":  # A search takes its list from the whole page.
-        return render(request, "organize/check_in.html", context)
+    context = _context(request, season, form) | {"alike": alike}
     return form_page(request, "organize/check_in.html", context)

@@ -15,8 +15,9 @@ from league.errors import Refused
 from league.models import RoundClock, Season
 from league.models.clock import MOST_MINUTES
 from league.saving import SavingForm, refusals_on, saving
-from league.views.access import scorekeeper_page, season_or_404, who
+from league.views.access import scorekeeper_page, who
 from league.views.organize.forms import posted
+from league.views.organize.nights import open_season
 from league.views.responses import form_page
 
 NO_CLOCK = "none"
@@ -51,7 +52,7 @@ class LengthForm(SavingForm):
 
 @scorekeeper_page
 def length(request: HttpRequest, slug: str) -> HttpResponse:
-    season = season_or_404(request, slug)
+    season = open_season(request, slug)
     form = LengthForm(posted(request), season)
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
@@ -73,7 +74,7 @@ def length(request: HttpRequest, slug: str) -> HttpResponse:
 @scorekeeper_page
 @require_POST
 def run(request: HttpRequest, slug: str) -> HttpResponse:
-    season, pressed = season_or_404(request, slug), request.POST.get("do", "")
+    season, pressed = open_season(request, slug), request.POST.get("do", "")
     if pressed not in BUTTONS:
         raise Refused(gettext("Choose Start, Pause or Reset."))
     action, said = BUTTONS[pressed]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -13,9 +14,9 @@ from league import names, rounds
 from league.actions import nights
 from league.actions.nights import Night
 from league.errors import Refused
-from league.models import RoundClock, Table
+from league.models import RoundClock, Season, Table
 from league.models.table import this_night
-from league.saving import SavingForm, saving
+from league.saving import Gone, SavingForm, saving
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.caching import any_write, public
 from league.views.responses import page_or_part
@@ -26,17 +27,28 @@ class Named(NamedTuple):
     name: str
 
 
+def open_season(request: HttpRequest, slug: str) -> Season:
+    """For the pages that run a night. A closed season has none, and its own page says why."""
+    season = season_or_404(request, slug)
+    try:
+        season.require_open()
+    except Refused as refusal:
+        raise Gone(str(refusal), reverse("tonight", args=[slug])) from refusal
+    return season
+
+
 def _changes(night: Night, proposal: nights.Rearrangement) -> list[str]:
     titles = [table.title for table in proposal.tables]
-    for number in range(len(titles) + 1, len(proposal.after) + 1):
-        titles.append(_("new table %(number)s") % {"number": number})
+    labels = night.free_labels(proposal.tables[0].played_at)
+    while len(titles) < len(proposal.after):
+        titles.append(_("new table %(number)s") % {"number": next(labels)})
     was, now = (
         {player: title for title, table in zip(titles, tables, strict=False) for player in table}
         for tables in (proposal.before, proposal.after)
     )
     said = []
     for player in was | now:
-        if player in night.leavers:
+        if player in proposal.leavers:
             change = _("%(name)s leaves %(old)s.")
         elif player not in now:
             change = _("%(name)s loses a seat at %(old)s, and waits for the next round.")
@@ -72,7 +84,7 @@ def _lateness(slug: str) -> list[str]:
 def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     night = Night(season)
-    proposal = night.rearrangement()
+    proposals = [] if season.is_closed else night.rearrangements()
 
     def by_name(players: list[int]) -> list[Named]:
         named = [Named(player, night.name_of[player]) for player in players]
@@ -87,13 +99,11 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
         "late": _late(slug),
         "rounds": list(reversed(rounds.grouped(season, night.tables))),
         "public_night": max(played, default=None),
-        "proposal": proposal,
-        "changes": _changes(night, proposal) if proposal else [],
-        "leavers": by_name(night.leavers),
+        "proposals": [(one, _changes(night, one), by_name(one.leavers)) for one in proposals],
         "stand_ins": by_name(night.free),
         "waiting": [night.name_of[player] for player in night.unseated],
         "resting": sorted((night.name_of[player] for player in night.sitting_out), key=names.bare),
-        "swappable": by_name(seated + night.unseated),
+        "swappable": by_name(seated + night.unseated) if seated and not season.is_closed else [],
     }
     return page_or_part(request, "organize/tonight.html", "tonight", context)
 
@@ -116,7 +126,7 @@ class SeatsForm(SavingForm):
 @scorekeeper_page
 @require_POST
 def change_seats(request: HttpRequest, slug: str) -> HttpResponse:
-    season, form = season_or_404(request, slug), SeatsForm(request.POST)
+    season, form = open_season(request, slug), SeatsForm(request.POST)
     form.is_valid()
     version, by = form.cleaned_data.get("version", ""), who(request)
     with saving(request) as done:

@@ -1,11 +1,13 @@
 """Dealing the free players to tables, and seating them."""
 
+import hashlib
 from random import Random
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 from uuid import uuid4
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,9 +17,10 @@ from league.actions.nights import Night
 from league.errors import Refused
 from league.saving import SavingForm, refusals_on, saving
 from league.seating import Seating
-from league.views.access import scorekeeper_page, season_or_404, who
+from league.views.access import scorekeeper_page, who
 from league.views.organize.forms import posted
-from league.views.responses import page_or_part
+from league.views.organize.nights import open_season
+from league.views.responses import is_htmx, page_or_part
 
 MOST_SPELLED_OUT = 6
 
@@ -29,6 +32,7 @@ class Person(NamedTuple):
 
 
 class DealtTable(NamedTuple):
+    label: str
     people: list[Person]
     stake: int | None
 
@@ -42,7 +46,14 @@ def _split_label(sizes: list[int]) -> str:
     )
 
 
+def _version(night: Night) -> str:
+    """A deal holds for as long as the same players are free."""
+    return hashlib.sha256(repr(sorted(night.free)).encode()).hexdigest()[:16]
+
+
 class SeatingForm(SavingForm):
+    """A poll sends it too, with the choices that a new deal must keep."""
+
     split = forms.TypedChoiceField(
         label=_("Tables"), coerce=int, widget=forms.RadioSelect, required=False
     )
@@ -52,10 +63,13 @@ class SeatingForm(SavingForm):
     )
     # The split and the method that the layout came from.
     dealt = forms.CharField(widget=forms.HiddenInput, required=False)
+    # Whether the layout has been changed by hand.
+    swapped = forms.BooleanField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, data: Any, night: Night, **kwargs: Any) -> None:
         super().__init__(data, **kwargs)
-        self.night, season = night, night.season
+        self.night = night
+        self.season = season = night.season
         usual = seasons.only_table_size(season) or seating.usual_size(
             season.rules, season.table_size
         )
@@ -90,14 +104,22 @@ class SeatingForm(SavingForm):
         picked = self.picked()
         return seating.swapped(tables, *picked) if len(picked) == 2 else tables
 
-    def next_tables(self) -> Seating:
-        """The swap that was tapped or, failing that, a new deal."""
-        if self.is_bound and len(self.picked()) >= 2 and self.is_as_dealt():
-            tables = self.tables()
-            if tables and {player for table in tables for player in table} <= set(self.night.free):
-                return tables
-        count, method = self.choices()
-        return self.night.propose(self.splits[count], method, Random()) if count else []
+    def is_outdated(self, night: Night) -> bool:
+        return self._entered("version") not in (None, "", _version(night))
+
+    def kept_tables(self) -> Seating:
+        """A layout with swaps in it, mended for whoever has come or gone. Empty to deal anew."""
+        has_swaps = self.is_bound and (
+            len(self.picked()) >= 2 or (self._entered("swapped") and self.is_outdated(self.night))
+        )
+        if not (has_swaps and self.is_as_dealt() and self.tables()):
+            return []
+        free = set(self.night.free)
+        staying = [[player for player in table if player in free] for table in self.tables()]
+        seated = {player for table in staying for player in table}
+        waiting = [player for player in self.night.free if player not in seated]
+        tables = list(filter(None, seating.reseat(staying, waiting, self.season.rules)))
+        return tables if len(tables) in self.splits else []
 
     def require_current(self) -> None:
         if not self.is_as_dealt():
@@ -106,6 +128,10 @@ class SeatingForm(SavingForm):
             )
         if self.has_lost_swaps():
             raise Refused(gettext("Your swaps were lost with the connection. Tap them again."))
+        if self.is_outdated(Night(self.season)):
+            raise Refused(
+                gettext("Someone has come, gone or been seated. Look again, then seat them.")
+            )
 
     def has_lost_swaps(self) -> bool:
         """Two taps are sent as they are made, so more than two means that a swap never arrived."""
@@ -114,38 +140,51 @@ class SeatingForm(SavingForm):
 
 def _drawn(form: SeatingForm) -> dict[str, Any]:
     night, (count, method) = form.night, form.choices()
-    tables = form.next_tables()
+    kept = form.kept_tables()
+    tables = kept or (night.propose(form.splits[count], method, Random()) if count else [])
 
     def people(ids: list[int]) -> list[Person]:
         return [Person(player, night.name_of[player], night.ranks.get(player)) for player in ids]
 
     initial = {
-        "split": count,
+        "version": _version(night),
+        "split": len(tables),
         "method": method,
-        "dealt": f"{count} {method}",
+        "dealt": f"{len(tables)} {method}",
         "layout": ";".join(",".join(map(str, table)) for table in tables),
+        "swapped": bool(kept),
     }
+    # What the organizer has not chosen goes on following the number of players.
+    chosen = initial if kept else {"version": initial["version"], "method": method}
+    if len(tables) != form.usual:
+        chosen["split"] = len(tables)
     seated = {player for table in tables for player in table}
     return {
         "season": night.season,
         "night": night,
         "form": SeatingForm(None, night, initial=initial),
+        "chosen": urlencode(chosen),
         "refusals": form.non_field_errors(),
-        "tables": [DealtTable(people(table), night.stake(table)) for table in tables],
+        "tables": [
+            DealtTable(label, people(table), night.stake(table))
+            for table, label in zip(tables, night.free_labels(), strict=False)
+        ],
         "bench": people([player for player in night.free if player not in seated]),
     }
 
 
 @scorekeeper_page
 def seat(request: HttpRequest, slug: str) -> HttpResponse:
-    season = season_or_404(request, slug)
-    season.require_open()
-    form = SeatingForm(posted(request), Night(season))
-    if "confirm" in request.POST or form.has_lost_swaps():
+    season = open_season(request, slug)
+    is_poll = is_htmx(request) and request.method == "GET"
+    form = SeatingForm(request.GET if is_poll else posted(request), Night(season))
+    if is_poll and not form.is_outdated(form.night):
+        return HttpResponseNotModified()
+    if "confirm" in request.POST or (form.has_lost_swaps() and not is_poll):
         tables = form.tables()
         with refusals_on(form), saving(request, form) as done:
             token = form.cleaned_data.get("token") or uuid4()
             nights.open_round(season, tables, token, by=who(request))
             return done(gettext("The round is seated."), "tonight", slug)
     status = 422 if form.non_field_errors() else 200
-    return page_or_part(request, "organize/seating.html", "form", _drawn(form), status)
+    return page_or_part(request, "organize/seating.html", "deal", _drawn(form), status)

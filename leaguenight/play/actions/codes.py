@@ -1,5 +1,6 @@
 """Opening a night to phones, and ending their access."""
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets.models import Bracket
@@ -9,7 +10,7 @@ from league.models import Season, log, writing
 from league.models.table import this_night
 from leaguenight.play import events
 from leaguenight.play.actions import reports
-from leaguenight.play.models import OpenNight, PersonalLink, Phone, Tally, new_secret
+from leaguenight.play.models import Notice, OpenNight, PersonalLink, Phone, Tally, new_secret
 
 
 def _clear_earlier_nights() -> None:
@@ -35,11 +36,11 @@ def open_night(host: Season | Bracket, *, by: str) -> OpenNight:
         return night
 
 
-def _shut_out(night: OpenNight) -> None:
+def _shut_out(night: OpenNight, notice: Notice) -> None:
     """Its phones keep their names, and need a code again."""
     night.salt = new_secret()
     night.save()
-    night.phones.update(let_into=None, claims=None)
+    night.phones.update(let_into=None, claims=None, notice=notice, told_at=timezone.now())
     night.links.all().delete()
     night.tallies.all().delete()
 
@@ -51,7 +52,7 @@ def replace_code(night: OpenNight, *, by: str, screen_too: bool = False) -> None
             raise Refused(_("This night has ended. Open it again for a new code."))
         if screen_too:
             night.screen_salt = new_secret()
-        _shut_out(night)
+        _shut_out(night, Notice.CODE_REPLACED)
         event = events.SCREEN_REPLACED if screen_too else events.CODE_REPLACED
         log(by, event(host=night.host.mention()), night)
 
@@ -61,5 +62,5 @@ def end_night(night: OpenNight, *, by: str) -> None:
         night = as_stored(night)
         if not night.is_ended:
             night.is_ended = True
-            _shut_out(night)
+            _shut_out(night, Notice.NIGHT_ENDED)
             log(by, events.NIGHT_ENDED(host=night.host.mention()), night)

@@ -7,7 +7,7 @@ from league.errors import Refused
 from league.models import Player, log, writing
 from leaguenight.play import events
 from leaguenight.play.actions import phones
-from leaguenight.play.models import OpenNight, PersonalLink, Phone, digest_of, new_secret
+from leaguenight.play.models import Notice, OpenNight, PersonalLink, Phone, digest_of, new_secret
 
 
 def make(night: OpenNight, player: Player, *, by: str) -> str:
@@ -31,14 +31,15 @@ def working(link_secret: str) -> PersonalLink:
     return link
 
 
-def use(link_secret: str, phone_secret: str) -> Phone:
+def use(link_secret: str, phone_secret: str, address: str = "") -> Phone:
     """The organizer has said whose name it is, so any other phone loses it."""
     with writing():
         link = working(link_secret)
-        phones.take_from_holders(link.player)
+        phones.take_from_holders(link.player, Notice.NAME_MOVED)
         phone: Phone = Phone.objects.get_or_create(digest=digest_of(phone_secret))[0]
         phone.let_into, phone.player = link.night, link.player
         phone.claims, phone.has_checked_in = None, False
+        phone.address, phone.notice = address, ""
         phone.save()
         phones.become_guests(link.night, link.player)
         log(events.A_PHONE, events.LINK_USED(player=link.player.mention()), link.player)

@@ -54,11 +54,6 @@ def withdraw(visit: Visit, bracket_id: int) -> None:
         set_withdrawn(bracket, entrant.pk, True, by=events.A_PHONE)
 
 
-def _free_number(night: Night) -> str:
-    taken = {table.label for table in night.in_play}
-    return next(str(number) for number in range(1, len(taken) + 2) if str(number) not in taken)
-
-
 def seat_together(season: Season, players: list[int]) -> Table:
     """One more open table, whatever round the others are in. Call under the write lock."""
     night = Night(season)
@@ -67,7 +62,7 @@ def seat_together(season: Season, players: list[int]) -> Table:
     if not set(players) <= set(night.free):
         raise Refused(_("One of these players is no longer free. Look at the names again."))
     table: Table = season.tables.create(
-        played_at=night.next_round(), label=_free_number(night), status=Table.Status.OPEN
+        played_at=night.next_round(), label=next(night.free_labels()), status=Table.Status.OPEN
     )
     for player in players:
         table.results.create(player_id=player)

@@ -9,7 +9,7 @@ from league.errors import Refused
 from league.models import Player, Season, log, writing
 from leaguenight.play import events
 from leaguenight.play.actions import codes, phones, playing
-from leaguenight.play.models import Phone
+from leaguenight.play.models import Notice, Phone
 
 
 def season_to_try() -> Season | None:
@@ -29,7 +29,7 @@ def _someone_to_be(made_up: list[Player]) -> Player:
     if free := [player for player in made_up if player.pk not in taken]:
         return free[0]
     player: Player = held[0].player
-    phones.forget(player)
+    phones.take_from_holders(player, Notice.NAME_MOVED)
     return player
 
 

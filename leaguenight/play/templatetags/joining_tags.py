@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import template
-from django.db.models import Q
 from django.http import HttpRequest
 
 from brackets.models import Bracket
@@ -40,11 +39,7 @@ def claims_in(night: OpenNight | None) -> list[Phone]:
 @register.simple_tag
 def cases_in(host: Season | Bracket) -> dict[str, list[cases.Case]]:
     """They outlast the night's code, so that no report is lost by ending it."""
-    which = Q(bracket=host.pk)
-    if isinstance(host, Season):
-        in_brackets = Q(bracket__season=host) | Q(bracket__counts_in=host)
-        which = Q(table__season=host) | Q(entry__field__season=host) | in_brackets
-    waiting = cases.waiting(which)
+    waiting = cases.waiting_in(host)
     return {
         "urgent": [case for case in waiting if case.needs_organizer],
         "unconfirmed": [case for case in waiting if not case.needs_organizer],

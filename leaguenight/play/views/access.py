@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
+from django.http.request import split_domain_port
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -25,6 +26,11 @@ View = Callable[..., HttpResponseBase]
 
 def phone_of(request: HttpRequest) -> Phone | None:
     return Phone.with_secret(request.COOKIES.get(COOKIE, ""))
+
+
+def address_of(request: HttpRequest) -> str:
+    """What its cookies belong to. The port is no part of that."""
+    return split_domain_port(request.get_host())[0]
 
 
 def remember(response: HttpResponseBase, secret: str, cookie: str = COOKIE) -> None:

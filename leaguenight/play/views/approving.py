@@ -1,8 +1,11 @@
 """The organizer's side of players' reports: whether there are any, and deciding one."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.html import escape
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -14,6 +17,7 @@ from league.views.access import organizer_page, scorekeeper_page, who
 from league.views.organize.forms import posted
 from league.views.responses import form_page
 from leaguenight.play.actions import reports
+from leaguenight.play.models import OpenNight
 from leaguenight.play.views.hosting import live_night
 from leaguenight.play.views.reporting import refusals_to
 
@@ -31,35 +35,68 @@ def decide(request: HttpRequest) -> HttpResponse:
             reports.discard(key, version, by=who(request))
             return done(gettext("Discarded. Its players can report it again."), back)
         side = reports.approve(key, request.POST.get("approve", ""), version, by=who(request))
+        if not side:
+            return done(gettext("The result is in."), back)
         return done(gettext("Approved: %(what)s.") % {"what": side.matter.title}, back)
 
 
-class ReportingForm(SavingForm):
-    reporting = forms.ChoiceField(
-        label=_("Players report results"), choices=Reporting.choices, widget=forms.RadioSelect
+def _reporting_field(label: Any, initial: str, required: bool = True) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=label,
+        choices=Reporting.choices,
+        widget=forms.RadioSelect,
+        initial=initial,
+        required=required,
     )
-    players_start_tables = forms.BooleanField(label=_("Players may start a table"), required=False)
+
+
+class ReportingForm(SavingForm):
+    """One choice for the night, and one more for each bracket that has been given another."""
 
     replaceable = True
+
+    def __init__(self, data: Any, night: OpenNight) -> None:
+        host = night.host
+        super().__init__(data, shows=host)
+        self.fields["reporting"] = _reporting_field(_("Players report results"), host.reporting)
+        self.own = {}
+        for bracket in night.running_brackets():
+            name = f"bracket-{bracket.pk}"
+            if bracket.reporting != host.reporting or name in self.data:
+                label = escape(_("In %(bracket)s") % {"bracket": bracket})
+                self.fields[name] = _reporting_field(label, bracket.reporting, required=False)
+                self.own[name] = bracket
+        if night.season:
+            self.fields["players_start_tables"] = forms.BooleanField(
+                label=_("Players may start a table"),
+                required=False,
+                initial=night.season.players_start_tables,
+            )
+
+    def brackets_choices(self) -> dict[int, str]:
+        """One that was given its choice after the form was drawn keeps it."""
+        entered = self.cleaned_data
+        return {one.pk: entered[name] or one.reporting for name, one in self.own.items()}
 
 
 @organizer_page
 def choose(request: HttpRequest, pk: int) -> HttpResponse:
     night = live_night(pk)
-    form = ReportingForm(posted(request), shows=night.host)
-    form.initial["reporting"] = night.host.reporting
-    if night.season:
-        form.initial["players_start_tables"] = night.season.players_start_tables
+    form = ReportingForm(posted(request), night)
+    if night.season and not form.own:
         lead = _("This holds from now on, for %(host)s and any bracket being played in it.")
     else:
-        del form.fields["players_start_tables"]
         lead = _("This holds from now on, for %(host)s.")
     back = reverse("night_code", args=[pk])
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
-            may_start = form.cleaned_data.get("players_start_tables", False)
-            reporting = form.cleaned_data["reporting"]
-            reports.choose(night, reporting, start_tables=may_start, by=who(request))
+            reports.choose(
+                night,
+                form.cleaned_data["reporting"],
+                start_tables=form.cleaned_data.get("players_start_tables", False),
+                but=form.brackets_choices(),
+                by=who(request),
+            )
             return done(gettext("The settings are saved."), back)
     context = {
         "form": form,

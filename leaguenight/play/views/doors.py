@@ -12,9 +12,17 @@ from django.utils.translation import gettext_lazy
 from league.errors import Refused
 from league.saving import SavingForm, refusals_on, saving
 from league.views.organize.forms import posted
+from league.views.responses import page_or_part
 from leaguenight.play.actions import links, phones
 from leaguenight.play.models import OpenNight, new_secret
-from leaguenight.play.views.access import COOKIE, SCREEN_COOKIE, open_page, phone_of, remember
+from leaguenight.play.views.access import (
+    COOKIE,
+    SCREEN_COOKIE,
+    address_of,
+    open_page,
+    phone_of,
+    remember,
+)
 
 TYPED_EXACTLY = {"autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}
 
@@ -31,8 +39,10 @@ def secret_of(request: HttpRequest) -> str:
 
 def door(request: HttpRequest, template: str, form: CodeForm, secret: str) -> HttpResponse:
     """The cookie is set before anything is sent, so that a lost answer loses no name."""
-    visit = phones.visit_of(phone_of(request)) if form.errors else None
-    response = render(request, template, {"form": form, "visit": visit})
+    phone = phone_of(request)
+    visit = phones.visit_of(phone) if form.errors else None
+    context = {"form": form, "visit": visit, "phone": phone}
+    response = page_or_part(request, template, "form", context)
     remember(response, secret)
     return response
 
@@ -44,7 +54,7 @@ def scan(request: HttpRequest) -> HttpResponseBase:
         with refusals_on(form):
             phones.night_with(form.cleaned_data["code"])  # A wrong code never takes the lock.
             with saving(request, form) as done:
-                phones.let_in(form.cleaned_data["code"], secret)
+                phones.let_in(form.cleaned_data["code"], secret, address_of(request))
                 remember(response := done("", "play_welcome"), secret)
                 return response
     return door(request, "play/scan.html", form, secret)
@@ -57,7 +67,7 @@ def personal_link(request: HttpRequest) -> HttpResponseBase:
         with refusals_on(form):
             links.working(form.cleaned_data["code"])
             with saving(request, form) as done:
-                links.use(form.cleaned_data["code"], secret)
+                links.use(form.cleaned_data["code"], secret, address_of(request))
                 remember(response := done("", "play_welcome"), secret)
                 return response
     return door(request, "play/personal_link.html", form, secret)

@@ -19,7 +19,7 @@ from league.picking import ids
 from league.saving import SavingForm, go_to, refusals_on, saving
 from league.saving.searching import search_in
 from league.views.organize.forms import posted
-from league.views.responses import is_htmx
+from league.views.responses import is_htmx, page_or_part
 from leaguenight.play.actions import phones, roster
 from leaguenight.play.actions.phones import Visit
 from leaguenight.play.models import OpenNight, Phone
@@ -95,13 +95,14 @@ def choose_name(request: HttpRequest) -> HttpResponseBase:
     picker.is_partial = picker.is_partial or has_more_guests
     context = {
         "night": night,
+        "phone": phone,
         "form": form,
         "picker": picker,
         "guests": guests,
         "alike": alike,
         "is_same": bool(alike) and alike[0].key == names.key(form.cleaned_data["name"]),
     }
-    return render(request, "play/choose_name.html", context)
+    return page_or_part(request, "play/choose_name.html", "form", context)
 
 
 @open_page

@@ -13,7 +13,8 @@ from league.models.reporting import Reporting
 from league.views import explaining
 from leaguenight.play.actions import playing
 from leaguenight.play.actions.phones import Visit
-from leaguenight.play.cases import Case, waiting
+from leaguenight.play.cases import Case, waiting, why_outdated
+from leaguenight.play.models import PlayerReport
 from leaguenight.play.views.whereabouts import Mate, Whereabouts
 
 
@@ -136,9 +137,24 @@ class MyNight:
         return bool(self.season and self.season.reporting != Reporting.OFF)
 
     @cached_property
+    def _own_reports(self) -> list[PlayerReport]:
+        return list(PlayerReport.objects.filter(player=self.player))
+
+    @cached_property
+    def dropped(self) -> list[str]:
+        """Why, for each of their reports that its game has gone on without."""
+        shown = {case.matter.key for case in self.cases if self.player in case.players}
+        causes = {why_outdated(own) for own in self._own_reports if own.about not in shown}
+        return sorted(causes - {""})
+
+    @cached_property
     def cases(self) -> list[Case]:
-        """The reports that are waiting at their table or match."""
+        """The reports that are waiting at their table or match, and wherever they have made one."""
         which = Q()
+        for own in self._own_reports:
+            which |= Q(
+                table=own.table_id, bracket=own.bracket_id, number=own.number, entry=own.entry_id
+            )
         if self._season_takes_reports and self.table:
             which |= Q(table=self.table)
         if self._season_takes_reports and self.field and self.field.chair:
@@ -147,7 +163,7 @@ class MyNight:
         for entry in self.brackets:
             if entry.may_report:
                 which |= Q(bracket=entry.bracket, number__in=entry.may_report)
-        return waiting(which) if which else []
+        return [case for case in waiting(which) if case.matter.is_of(self.night)] if which else []
 
     @cached_property
     def offers(self) -> list[Offer]:

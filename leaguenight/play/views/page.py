@@ -61,7 +61,8 @@ def _look(request: HttpRequest, visit: Visit) -> tuple[MyNight, Version]:
     language.settle(request, found.get(stamps.EVERYTHING, ""))
     room, points = (_digest(*map(found.get, names)) for names in (OF_THE_ROOM, of_points))
     where = whereabouts.of(player, visit.night, room, points)
-    rest = _digest(player, visit.night.pk, get_language(), where, *map(found.get, own))
+    told = visit.phone.notice, visit.phone.told_at
+    rest = _digest(player, visit.night.pk, get_language(), where, told, *map(found.get, own))
     return MyNight(visit, where), Version(rest, _digest(*map(found.get, of_rank)))
 
 

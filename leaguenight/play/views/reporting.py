@@ -1,7 +1,7 @@
 """A player reports, through the organizer's own forms, and answers another's report."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 from uuid import UUID
 
@@ -15,7 +15,7 @@ from brackets.views.match_form import MatchForm
 from league import picking
 from league.errors import Refused
 from league.models import Player, Receipt, Table
-from league.saving import Gone, refusals_on, saving
+from league.saving import Gone, SavingForm, refusals_on, saving
 from league.views.organize.forms import posted
 from league.views.organize.result_fields import DETAILS
 from league.views.organize.result_form import ResultForm
@@ -64,11 +64,27 @@ def _told(sent: reports.Sent) -> str:
     return _("Sent. It counts when another player confirms it.")
 
 
+def _require_form(
+    request: HttpRequest, visit: Visit, matter: matters.AtTable | matters.InMatch, version: str
+) -> None:
+    """A form that is sent after the result is still read, since it may say the same."""
+    if not (request.method == "POST" and reports.is_late(visit, matter)):
+        reports.require_may_report(visit, matter)
+        reports.require_as_shown(matter, version)
+
+
+def _refusals(
+    request: HttpRequest, form: SavingForm, matter: matters.Matter
+) -> AbstractContextManager[None]:
+    """With the result in, there is nothing to mend on the form."""
+    return refusals_to(request, reverse("play")) if matter.result else refusals_on(form)
+
+
 @player_page
 def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
     with refusals_to(request, reverse("play")):
-        reports.require_may_report(visit, matter := matters.at_table(pk))
-        reports.require_as_shown(matter, request.POST.get("version", ""))
+        matter = matters.at_table(pk)
+        _require_form(request, visit, matter, request.POST.get("version", ""))
     form = SeatedResultForm(posted(request), matter.table)
     context = {"season": form.season, "table": matter.table, "form": form}
     if "preview" in request.POST:
@@ -80,7 +96,7 @@ def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
     elif form.is_bound and form.may_be_saved():
         entered = form.cleaned_data
         places, details, version = entered["places"], entered["details"], entered.get("version", "")
-        with refusals_on(form), saving(request, form) as done:
+        with _refusals(request, form, matter), saving(request, form) as done:
             return done(_told(reports.report_table(visit, pk, places, details, version)), "play")
     return form_page(request, "play/report_table.html", context)
 
@@ -97,11 +113,11 @@ def receipt(request: HttpRequest, visit: Visit, token: UUID) -> HttpResponse:
 @player_page
 def match(request: HttpRequest, visit: Visit, pk: int, number: int) -> HttpResponse:
     with refusals_to(request, reverse("play")):
-        reports.require_may_report(visit, matter := matters.in_match(pk, number))
-        reports.require_as_shown(matter, request.POST.get("version", matter.pairing.version))
+        matter = matters.in_match(pk, number)
+        _require_form(request, visit, matter, request.POST.get("version", matter.pairing.version))
     form = MatchForm(posted(request))
     if form.is_ready(matter.bracket, number) and form.outcome:
-        with refusals_on(form), saving(request, form) as done:
+        with _refusals(request, form, matter), saving(request, form) as done:
             version = form.cleaned_data["version"]
             sent = reports.report_match(visit, pk, number, form.outcome, version)
             return done(_told(sent), "play")
@@ -131,3 +147,11 @@ def respond(request: HttpRequest, visit: Visit) -> HttpResponse:
         if "dispute" in sent:
             return done(_told(reports.dispute(visit, key, sent["dispute"])), "play")
         return done(_told(reports.confirm(visit, key, sent.get("agree", ""))), "play")
+
+
+@player_page
+@require_POST
+def dismiss(request: HttpRequest, visit: Visit) -> HttpResponse:
+    with saving(request) as done:
+        reports.dismiss(visit, request.POST.get("version", ""))
+        return done("", "play")

@@ -1,11 +1,11 @@
 """The demo's way onto /play/."""
 
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from league.saving import SavingForm, refusals_on, saving
 from league.views.organize.forms import posted
+from league.views.responses import page_or_part
 from leaguenight.play.actions import trying
 from leaguenight.play.views.access import open_page, remember
 from leaguenight.play.views.doors import secret_of
@@ -19,6 +19,7 @@ def try_playing(request: HttpRequest) -> HttpResponseBase:
             said = _("In this demo you are %(player)s.") % {"player": trying.try_it(secret)}
             remember(response := done(said, "play"), secret)
             return response
-    page = render(request, "play/try.html", {"form": form, "season": trying.season_to_try()})
+    context = {"form": form, "season": trying.season_to_try()}
+    page = page_or_part(request, "play/try.html", "form", context)
     remember(page, secret)
     return page

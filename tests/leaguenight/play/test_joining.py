@@ -7,6 +7,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
+from league import standings
 from league.actions import nights, players
 from league.models import Change, Player, Receipt
 from league.models.table import this_night
@@ -14,7 +15,15 @@ from leaguenight import backup, lanes
 from leaguenight.play.actions import codes, limits, links, phones
 from leaguenight.play.models import OpenNight, PersonalLink, Phone
 from leaguenight.play.views.access import COOKIE
-from tests.factories import BracketFactory, SeasonFactory, TableFactory, crowd, phone_of, player
+from tests.factories import (
+    BracketFactory,
+    SeasonFactory,
+    TableFactory,
+    crowd,
+    open_table,
+    phone_of,
+    player,
+)
 from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, words
 
@@ -197,6 +206,7 @@ def test_a_phone_may_add_and_ask_for_only_so_many_names(night):
         choose(adder, name=name, new=name)
         adder.post("/play/not-me/")
         phone_of(name, night.season)
+        nights.check_in(night.season, player(name), "here", by=BY)
         choose(asker, who=player(name).pk)
     with changes_nothing():
         assert "has added 5 names" in words(choose(adder, name="Quill"))
@@ -251,3 +261,102 @@ def test_phones_do_not_share_the_organizers_threads(method):
         lanes.lane_for(asked | {"PATH_INFO": at}) for at in ("/play/", "/organize/")
     )
     assert phone is not organizer
+
+
+OLD, NEW = "192.168.1.20", "10.0.0.7"  # The made-up laptop has only the second.
+
+
+def at(address, night, name):
+    """A browser that scans a code with this address in it, and taps a name."""
+    phone = scan(night, Client(headers={"Host": f"{address}:8000"}))
+    phone.page = choose(phone, who=player(name).pk)
+    return phone
+
+
+def next_week(night):
+    OpenNight.objects.update(night=this_night() - timedelta(days=7))
+    return codes.open_night(night.season, by=BY)
+
+
+def test_a_name_that_was_held_under_a_lost_address_is_a_tap_away(night):
+    old = at(OLD, night, "Ada")
+    new = at(NEW, tonight := next_week(night), "Ada")
+    assert (playing_as(new), here(tonight)) == ("Ada", ["Ada"])
+    assert "Who are you?" in words(scan(tonight, old).page)
+    assert "must say yes" in words(at(OLD, tonight, "Ada").page)
+
+
+@pytest.mark.parametrize(
+    ("held_at", "asked_at"),
+    [(OLD, OLD), (NEW, OLD), ("172.17.0.1", NEW), ("localhost", NEW), ("league.example", NEW)],
+)
+def test_a_name_whose_phone_can_still_come_needs_a_yes(night, settings, held_at, asked_at):
+    settings.HOST_NAMES = [*settings.HOST_NAMES, "league.example"]
+    at(held_at, night, "Ada")
+    assert "must say yes" in words(at(asked_at, next_week(night), "Ada").page)
+
+
+def test_a_name_in_use_tonight_needs_a_yes_until_the_code_is_replaced(night):
+    ada = at(OLD, night, "Ada")
+    assert (playing_as(at(NEW, night, "Ada")), playing_as(ada)) == (None, "Ada")
+    codes.replace_code(night, by=BY)
+    assert playing_as(at(NEW, OpenNight.objects.get(), "Ada")) == "Ada"
+
+
+def yet_to_play(night):
+    return [line.name for line in standings.yet_to_play(night.season)]
+
+
+@pytest.mark.parametrize("scans_again", [False, True])
+def test_a_name_that_a_phone_made_and_gave_up_is_deleted(night, scans_again):
+    choose(phone := scan(night), name="Qiull")
+    assert yet_to_play(night) == ["Qiull"]
+    if scans_again:
+        codes.replace_code(night, by=BY)
+        scan(OpenNight.objects.get(), phone)
+    phone.post("/play/not-me/")
+    assert not Player.objects.filter(name="Qiull").exists()
+    assert Change.objects.first().what == "Deleted a player"
+
+
+def test_not_me_takes_a_wrong_tap_off_the_leaderboard_and_deletes_nobody_known(night):
+    TableFactory(season=SeasonFactory(), places="Ada Bram Cleo Famous")
+    night.season.members.create(player=player("Expected"))
+    known, phone = [player(name) for name in ("Famous", "Expected", "Listed")], scan(night)
+    for entered in ({"who": known[0].pk}, {"who": known[1].pk}, {"name": "Listed"}):
+        choose(phone, **entered)
+        assert len(here(night)) == 1
+        phone.post("/play/not-me/")
+    assert yet_to_play(night) == ["Expected"]
+    assert len(Player.objects.in_bulk([one.pk for one in known])) == 3
+
+
+@pytest.mark.parametrize("since", ["seated", "merged"])
+def test_not_me_keeps_a_name_that_has_been_built_on(night, since):
+    choose(phone := scan(night), name="Quill")
+    if since == "seated":
+        open_table(night.season, ["Quill", "Ada", "Bram", "Cleo"])
+    else:
+        players.merge(player("Quill"), player("Kept"), by=BY)
+    before = Player.objects.count()
+    phone.post("/play/not-me/")
+    assert Player.objects.count() == before
+
+
+@pytest.mark.parametrize(
+    ("happening", "told"),
+    [
+        (ENDINGS["released"], "has released your name"),
+        (ENDINGS["anonymized"], "no longer in the league"),
+        (ENDINGS["replaced"], "has replaced the code"),
+        (ENDINGS["ended"], "has ended the night"),
+        (lambda night: player("Ada").delete(), "no longer in the league"),
+        (lambda night: links.use(links.make(night, player("Ada"), by=BY), "x"), "Another phone"),
+    ],
+)
+def test_a_phone_is_told_why_its_name_or_its_night_went(season, happening, told):
+    ada = phone_of("Ada", season)
+    happening(OpenNight.objects.get())
+    assert told in words(ada.get("/play/", follow=True))
+    choose(scan(codes.open_night(season, by=BY), ada), name="Quill")
+    assert told not in words(ada.get("/play/", follow=True))

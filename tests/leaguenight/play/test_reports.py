@@ -9,10 +9,13 @@ from django.urls import reverse
 
 from brackets import actions as bracket_actions
 from brackets.models import Bracket
-from league.actions import clock, field, nights, players, tables
+from league.actions import clock, field, nights, players, seasons, tables
+from league.actions.tonight import Night
+from league.errors import Refused
 from league.models import Change, Season, Table
 from leaguenight import backup
-from leaguenight.play.actions import codes, limits
+from leaguenight.play import cases
+from leaguenight.play.actions import codes, limits, reports
 from leaguenight.play.models import OpenNight, PlayerReport
 from tests.factories import BracketFactory, counting, drawn_field, open_table, phone_of, player
 from tests.forms import form_on, send
@@ -307,3 +310,182 @@ def test_the_choice_is_made_from_the_code_and_carried_on(season, organizer):
     send(organizer, form_on(asked, "Start"), name="Summer")
     summer = Season.objects.get(name="Summer")
     assert (summer.reporting, summer.players_start_tables) == ("trusted", True)
+
+
+def test_the_code_shows_a_brackets_own_choice_and_saving_keeps_it(season, organizer):
+    night, cup = codes.open_night(season, by=BY), BracketFactory(season=season, name="<b>Cup")
+    address = reverse("night_reporting", args=[night.pk])
+    earlier = form_on(organizer.get(address), "Save")
+    Bracket.objects.update(reporting="confirmed")
+    assert "Another player confirms" in words(organizer.get(reverse("night_code", args=[night.pk])))
+    page = organizer.get(address)
+    assert "In <b>Cup" in words(page)
+    for form in (earlier, form_on(page, "Save")):
+        send(organizer, form)
+        assert (Season.objects.get().reporting, Bracket.objects.get().reporting) == (
+            "off",
+            "confirmed",
+        )
+    send(organizer, form_on(organizer.get(address), "Save"), **{f"bracket-{cup.pk}": "trusted"})
+    assert Bracket.objects.get().reporting == "trusted"
+
+
+def is_glad(answer):
+    return "The result is in" in words(answer) and "alert-warning" not in answer.text
+
+
+def test_to_agree_with_a_table_that_is_in_already_is_no_fault(table, phones, organizer):
+    report(phones[0], table)
+    late = [
+        (phones[2], form_on(phones[2].get("/play/"), "Confirm")),
+        (phones[3], filled(phones[3], table)),
+        (organizer, form_on(organizer.get(DESK), "Approve")),
+    ]
+    tap(phones[1], "Confirm")
+    with changes_nothing():
+        assert [is_glad(send(sender, form)) for sender, form in late] == [True] * 3
+
+
+def test_to_agree_with_a_match_that_is_in_already_is_no_fault(db):
+    cup = bracket_of_four(reporting="confirmed")
+    ada, dario = phone_of("Ada", cup), phone_of("Dario", cup)
+    send(ada, match_form(ada, cup, "2–0"))
+    late = [form_on(dario.get("/play/"), "Confirm"), match_form(dario, cup, "2–0")]
+    win(cup, 1, "Ada", "2-0")
+    assert [is_glad(send(dario, form)) for form in late] == [True] * 2
+    assert "dropped" not in words(ada.get("/play/"))
+
+
+def test_the_second_to_confirm_a_going_out_is_no_fault(season):
+    choose(season, "confirmed")
+    drawn_field(season, FOUR.split())
+    ada, bram, cleo = (phone_of(name, season) for name in FOUR.split()[:3])
+    tap(ada, "I am out")
+    late = form_on(cleo.get("/play/"), "Confirm")
+    tap(bram, "Confirm")
+    assert is_glad(send(cleo, late))
+
+
+@pytest.mark.parametrize("choice", ["confirmed", "trusted"])
+def test_a_report_counts_once_the_setting_says_that_it_is_enough(season, table, phones, choice):
+    choose(season, "approved")
+    report(phones[0], table)
+    tap(phones[1], "Confirm")
+    season.reporting = choice
+    seasons.change(season, ["reporting"], by=BY)
+    assert order_at(table) == FOUR
+    assert is_replayed()
+
+
+def test_a_matchs_report_follows_its_brackets_setting(db, organizer):
+    cup = bracket_of_four(reporting="approved")
+    ada = phone_of("Ada", cup)
+    send(ada, match_form(ada, cup, "2–0"))
+    tap(phone_of("Dario", cup), "Confirm")
+    page = organizer.get(reverse("admin:brackets_bracket_change", args=[cup.pk]))
+    send(organizer, form_on(page, "Save"), reporting="confirmed")
+    assert cup.draw().match(1).summary == "Ada beat Dario 2-0"
+
+
+def test_a_report_that_the_new_rules_refuse_goes_to_the_organizer(season, table, phones, organizer):
+    choose(season, "approved")
+    report(phones[0], table)
+    tap(phones[1], "Confirm")
+    season.reporting, season.min_seats = "confirmed", 5
+    season.save()
+    assert "Needs you Table 1" in words(organizer.get(DESK))
+
+
+def test_a_report_still_shows_when_reporting_is_turned_off(season, table, phones):
+    report(phones[0], table)
+    choose(season, "off")
+    assert "The organizer will decide Table 1 Reported by Ada" in words(phones[0].get("/play/"))
+
+
+def test_a_table_with_a_report_is_not_reseated(season, organizer):
+    choose(season, "approved")
+    for name in "Ada Bram Cleo Dario W X Y Z".split():
+        nights.check_in(season, player(name), "here", by=BY)
+    free = Night(season).free
+    nights.open_round(season, [free[:4], free[4:]], "0" * 32, by=BY)
+    table, ada = season.tables.first(), phone_of("Ada", season)
+    tap(ada, "Leave")
+    nights.check_in(season, player("Late"), "here", by=BY)
+    page = organizer.get(DESK)
+    offered = [
+        (form_on(page, "Change the seats"), {}),
+        (form_on(page, "Seat the stand-in"), {"stand_in": player("Late").pk}),
+        (form_on(page, "Swap"), {"one": player("Bram").pk, "other": player("W").pk}),
+    ]
+    report(ada, table)
+    with changes_nothing():
+        for form, entered in offered:
+            assert "have changed" in words(send(organizer, form, **entered))
+        with pytest.raises(Refused):
+            nights.swap(season, free[1], free[4], repr(Night(season).seated), by=BY)
+    assert "Ada leaves" not in words(organizer.get(DESK))
+    tap(organizer, "Change the seats", DESK)
+    tap(organizer, "Approve", DESK)
+    assert order_at(table) == FOUR
+
+
+def overrule(table):
+    report(phone_of("Bram", table.season), table, "Bram Ada Cleo Dario")
+    [case] = cases.waiting_in(table.season)
+    reports.approve(case.matter.key, case.sides[1].code, by=BY)
+
+
+@pytest.mark.parametrize(
+    ("happening", "told"),
+    [
+        (settle, "has entered the result"),
+        (reseat, "who is playing has changed"),
+        (lambda table: table.results.last().delete(), "who is playing has changed"),
+        (lambda table: table.results.create(player=player("Elif")), "who is playing has changed"),
+        (lambda table: tables.set_void(table, True, by=BY), "has voided your table"),
+        (Table.delete, "has cancelled the table"),
+        (lambda table: reports.discard(f"table-{table.pk}", by=BY), "has discarded your report"),
+        (overrule, "another player's report"),
+    ],
+)
+def test_whoever_loses_a_report_of_a_table_is_told_why(table, happening, told):
+    report(ada := phone_of("Ada", table.season), table)
+    assert has_news(ada, "/play/", lambda: happening(table))
+    assert told in words(ada.get("/play/"))
+    assert told not in tap(ada, "OK")
+    assert not PlayerReport.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("happening", "told"),
+    [
+        (lambda cup: win(cup, 3, "Bram"), "dropped. That match already has its result"),
+        (lambda cup: bracket_actions.report(cup, 2, None, by=BY), "who is playing has changed"),
+        (Bracket.delete, "its game was deleted"),
+    ],
+)
+def test_whoever_loses_a_report_of_a_match_is_told_why(season, happening, told):
+    cup = bracket_of_four(reporting="approved", single=True, season=season)
+    win(cup, 1, "Ada"), win(cup, 2, "Bram")
+    ada = phone_of("Ada", season)
+    send(ada, form_on(ada.get(reverse("play_report_match", args=[cup.pk, 3])), "2–0"))
+    assert has_news(ada, "/play/", lambda: happening(cup))
+    assert told in words(ada.get("/play/"))
+    assert told not in tap(ada, "OK")
+
+
+def test_a_phone_is_told_why_its_seat_went_until_its_next_result(season, table, phones):
+    nights.check_in(season, player("Elif"), "here", by=BY)
+    for _ in range(2):
+        nights.swap(season, player("Ada").pk, player("Elif").pk, repr(Night(season).seated), by=BY)
+        told = ["has changed the seats" in words(phone.get("/play/")) for phone in phones[:2]]
+        assert told == [True, False]
+    settle(Table.objects.get())
+    assert "has changed the seats" not in words(phones[0].get("/play/"))
+
+
+def test_a_phone_is_told_that_its_field_was_abandoned(season):
+    running, ada = drawn_field(season, FOUR.split()), phone_of("Ada", season)
+    for is_abandoned in (True, False):
+        field.set_abandoned(running, is_abandoned, by=BY)
+        assert ("has abandoned your game" in words(ada.get("/play/"))) == is_abandoned
