@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import count, groupby
+from itertools import count, groupby, islice
 from math import ceil
 from random import Random
 from typing import NamedTuple
@@ -63,13 +63,15 @@ class Impossible(ValueError):
         self.step = step
 
 
-def draw(players: Sequence[int], table_size: int, dice: Random) -> dict[int, Chair]:
-    """As few tables as will do, as even as they can be."""
-    tables = ceil(len(players) / table_size)
+def draw(
+    players: Sequence[int], table_size: int, dice: Random, numbers: Iterable[int] | None = None
+) -> dict[int, Chair]:
+    """As few tables as will do, as even as they can be. `numbers` are those that are free."""
+    tables = list(islice(numbers or count(1), ceil(len(players) / table_size)))
     chairs = {}
     for turn, player in enumerate(dice.sample(players, len(players))):
-        seat, table = divmod(turn, tables)
-        chairs[player] = Chair(table + 1, seat + 1)
+        seat, table = divmod(turn, len(tables))
+        chairs[player] = Chair(tables[table], seat + 1)
     return chairs
 
 

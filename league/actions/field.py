@@ -160,7 +160,8 @@ def draw(season: Season, players: Collection[int], version: str = "", *, by: str
         field: Field = season.fields.create(
             played_at=max([night.next_round(), *later]), table_size=season.table_size, last_tap=1
         )
-        _seat(field, Kind.DRAW, rules.draw(players, field.table_size, Random()))
+        numbers = map(int, night.free_labels())
+        _seat(field, Kind.DRAW, rules.draw(players, field.table_size, Random(), numbers))
         _log_tap(field, by, field_events.DRAWN)
         return field
 

@@ -1,5 +1,6 @@
 """Checking in, and seating a night's rounds."""
 
+from datetime import datetime
 from itertools import zip_longest
 from uuid import UUID
 
@@ -14,7 +15,7 @@ from league.actions.tonight import Night as Night
 from league.actions.tonight import Rearrangement as Rearrangement
 from league.actions.tonight import at_hand as at_hand
 from league.errors import Refused
-from league.models import Member, Player, Season, Table, log, writing
+from league.models import Member, Player, Result, Season, Table, log, writing
 from league.phrases import Fact, Phrase
 from league.seating import Seating
 
@@ -31,8 +32,11 @@ def check_in(season: Season, player: Player, state: str, *, by: str) -> None:
     """`state` is `here`, `sitting out` or `away`."""
     with writing():
         as_stored(season).require_open()
-        if as_stored(player).merged_into_id:
+        player = as_stored(player)
+        if player.merged_into_id:
             raise Refused(_("This player has just been merged. Choose them again."))
+        if player.is_anonymous and state != "away":
+            raise Refused(_("That name is no longer on the list. Choose again."))
         night = Night(season)
         sits_out = night.check_ins.filter(player=player).values_list("sits_out", flat=True).first()
         before = {None: "away", False: "here", True: "sitting out"}[sits_out]
@@ -55,10 +59,10 @@ def _seating(tables: list[Table]) -> Fact:
     return events.seating(tables=[table.state() for table in tables])
 
 
-def _seat(table: Table, players: list[int]) -> None:
-    table.results.exclude(player__in=players).delete()
-    for player in players:
-        table.results.get_or_create(player_id=player)
+def open_table(season: Season, moment: datetime, label: str, token: UUID | None = None) -> Table:
+    table = Table.starting(season, moment, label=label, status=Table.Status.OPEN, token=token)
+    table.save()
+    return table
 
 
 def open_round(season: Season, tables: Seating, token: UUID, *, by: str) -> None:
@@ -76,29 +80,31 @@ def open_round(season: Season, tables: Seating, token: UUID, *, by: str) -> None
         for seated, label in zip(tables, night.free_labels(), strict=False):
             if problem := season.seats_problem(len(seated)):
                 raise Refused(problem)
-            table = season.tables.create(
-                played_at=moment,
-                label=label,
-                status=Table.Status.OPEN,
-                token=None if made else token,
-            )
-            _seat(table, seated)
+            table = open_table(season, moment, label, None if made else token)
+            for player in seated:
+                table.results.create(player_id=player)
             made.append(table)
         log(by, events.ROUND_SEATED(season=season.mention()), after=_seating(made))
 
 
 def _reseat(night: Night, tables: list[Table], after: Seating, event: Phrase, by: str) -> None:
     before, moment = _seating(tables), tables[0].played_at
-    labels, changed = night.free_labels(moment), []
+    labels = night.free_labels(moment)
+    changed: list[int] = []
+    # A seat moves with its player, so that undoing a merge still finds it.
+    seats = {seat.player_id: seat for table in tables for seat in table.seats}
     for table, players in zip_longest(tables, after):
-        if not table:
-            table = night.season.tables.create(
-                played_at=moment, label=next(labels), status=Table.Status.OPEN
-            )
-        if players:
-            _seat(table, players)
-            changed.append(table.pk)
-        else:
+        table = table or open_table(night.season, moment, next(labels))
+        for player in players or ():
+            seat = seats.pop(player, None) or Result(player_id=player)
+            if seat.table_id != table.pk:
+                seat.table = table
+                seat.save()
+        changed += [table.pk] if players else []
+    for seat in seats.values():
+        seat.delete()
+    for table in tables:
+        if table.pk not in changed:
             table.delete()
     now = night.season.tables.filter(pk__in=changed)
     log(by, event(season=night.season.mention()), before=before, after=_seating(list(now)))

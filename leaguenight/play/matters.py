@@ -19,7 +19,7 @@ from brackets.models import Bracket
 from league import picking, scoring
 from league.actions import field as field_actions
 from league.actions import tables
-from league.errors import Refused
+from league.errors import Confirmation, Refused, require_confirmed
 from league.field import Kind, Play
 from league.models import Entry, Player, Result, Table
 from league.phrases import Fact
@@ -98,11 +98,14 @@ class AtTable(Matter):
         merged = dict(aliases.values_list("id", "merged_into"))
         return [merged.get(player) or player for player in lineup] == self.lineup
 
-    def says(self, places: tables.Places, details: tables.AllDetails) -> Says:
+    def says(
+        self, places: tables.Places, details: tables.AllDetails, confirm: Confirmation
+    ) -> Says:
         if set(places) != set(self.players):
             raise Refused(_("The seats at that table have changed."))
         table = self.table
-        tables.check_report(table, table.played_at, places, table.version, False, details)
+        checked = tables.check_report(table, table.played_at, places, table.version, False, details)
+        require_confirmed(checked.questions, confirm)
         return self._said(places, details)
 
     def _said(self, places: tables.Places, details: tables.AllDetails) -> Says:
@@ -132,7 +135,9 @@ class AtTable(Matter):
 
     def accept(self, says: Says, *, by: str) -> None:
         table, (places, details) = self.table, self._read(says)
-        tables.report(table, table.played_at, places, table.version, by=by, details=details)
+        tables.report(
+            table, table.played_at, places, table.version, by=by, details=details, confirm=True
+        )
 
 
 class InMatch(Matter):

@@ -11,7 +11,7 @@ from league.actions.nights import Night
 from league.errors import Refused
 from league.models import Change, Field, Season, Table
 from league.models.table import this_night
-from tests.factories import SeasonFactory, TableFactory, drawn_field, player
+from tests.factories import SeasonFactory, TableFactory, drawn_field, open_table, player
 from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, is_replayed, totals, words
 from tests.league.test_nights import come
@@ -215,3 +215,15 @@ def test_a_season_does_not_end_while_its_field_runs(organizer, season, running):
     field.set_abandoned(running, True, by=BY)
     seasons.set_closed(season, True, by=BY)
     assert Season.objects.get().is_closed
+
+
+def test_a_late_scan_is_not_left_out_of_a_draw_which_takes_no_table_in_use(scorekeeper):
+    season = SeasonFactory(slug="pub", min_seats=2, table_size=2)
+    open_table(season, ["Elif", "Finn"])
+    for name in ("Ada", "Bram"):
+        nights.check_in(season, player(name), "here", by="sam")
+    form = form_on(scorekeeper.get("/organize/seasons/pub/fields/new/"), "Draw")
+    nights.check_in(season, player("Cleo"), "here", by="sam")
+    send(scorekeeper, form_on(send(scorekeeper, form), "Draw"))
+    play = season.fields.get().play()
+    assert (len(play.chairs), sorted(play.tables)) == (3, [2, 3])

@@ -1,8 +1,10 @@
 """An undo takes back what was done, and nothing else."""
 
+from uuid import uuid4
+
 import pytest
 
-from league.actions import field, importing, players, seasons
+from league.actions import field, importing, nights, players, seasons
 from league.errors import Refused
 from league.models import Field, Player, Season
 from tests.factories import SeasonFactory, TableFactory, day, drawn_field, player
@@ -72,3 +74,14 @@ def test_only_a_player_who_has_nothing_can_be_deleted(season):
     with pytest.raises(Refused, match="Ada has results"):
         players.delete(player("Ada"), by="olive")
     assert (Player.objects.count(), season.members.count()) == (4, 0)
+
+
+def test_undoing_a_merge_gives_back_a_seat_that_was_swapped_meanwhile(season):
+    ids = [player(name).pk for name in ["Al", *"BCDEFGH"]]
+    for pk in ids:
+        nights.check_in(season, Player.objects.get(pk=pk), "here", by="sam")
+    nights.open_round(season, [ids[:4], ids[4:]], uuid4(), by="sam")
+    merged = players.merge(player("Al"), player("Alan"), by="olive")
+    nights.swap(season, player("Alan").pk, ids[7], repr(nights.Night(season).seated), by="sam")
+    players.undo_merge(merged, by="olive")
+    assert (player("Al").results.get().table.label, player("Alan").results.count()) == ("2", 0)

@@ -37,6 +37,7 @@ CLOSED_TAGS = {"blocktranslate", "blocktrans", "comment"}
 MARKUP_BLOCKS = {"block root", "block width", "block header_width", "block settings_tab"}
 # These are included inside an HTML tag, and hold only attributes.
 MARKUP_FILES = {
+    "templates/parts/posts_to.html",
     "templates/brackets/parts/redraws.html",
     "templates/parts/live.html",
     "templates/parts/queued.html",

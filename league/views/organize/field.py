@@ -56,8 +56,11 @@ def draw(request: HttpRequest, slug: str) -> HttpResponse:
     season.require_open()
     form = SavingForm(posted(request), initial={"version": actions.draw_version(season)})
     chosen = picking.ids(request.POST.getlist("player"))
+    listed = set(picking.ids(request.POST.get("listed", "").split()))
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
+            if listed and set(Night(season).free) - listed:
+                raise Refused(_("Someone else has changed the check-in. Look at the names again."))
             field = actions.draw(season, chosen, form.cleaned_data["version"], by=who(request))
             return done(_("The seats are drawn."), field)
     night = Night(season)
@@ -65,7 +68,7 @@ def draw(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "season": season,
         "form": form,
-        "people": [(pk, night.name_of[pk], not form.is_bound or pk in chosen) for pk in free],
+        "people": [(pk, night.name_of[pk], pk in chosen or pk not in listed) for pk in free],
     }
     return form_page(request, "organize/field_draw.html", context)
 

@@ -95,6 +95,7 @@ def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "season": season,
         "night": night,
+        "multiplier": season.multiplier_on(night.date),
         "clock": RoundClock.of(season),
         "late": _late(slug),
         "rounds": list(reversed(rounds.grouped(season, night.tables))),

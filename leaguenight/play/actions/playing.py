@@ -61,9 +61,7 @@ def seat_together(season: Season, players: list[int]) -> Table:
         raise Refused(problem)
     if not set(players) <= set(night.free):
         raise Refused(_("One of these players is no longer free. Look at the names again."))
-    table: Table = season.tables.create(
-        played_at=night.next_round(), label=next(night.free_labels()), status=Table.Status.OPEN
-    )
+    table = nights.open_table(season, night.next_round(), next(night.free_labels()))
     for player in players:
         table.results.create(player_id=player)
     return table

@@ -13,7 +13,7 @@ from brackets.models import Bracket
 from league import stamps
 from league.actions import seasons, tables
 from league.actions.conflicts import as_stored
-from league.errors import Refused
+from league.errors import Confirmation, Refused
 from league.models import Entry, Season, log, writing
 from league.models.reporting import Reporting
 from league.models.writes import move
@@ -119,15 +119,20 @@ def _say(visit: Visit, matter: Matter, says: Says) -> Sent:
 
 
 def report_table(
-    visit: Visit, table: int, places: tables.Places, details: tables.AllDetails, version: str = ""
+    visit: Visit,
+    table: int,
+    places: tables.Places,
+    details: tables.AllDetails,
+    version: str = "",
+    confirm: Confirmation = False,
 ) -> Sent:
     with _acting(visit):
         matter = matters.at_table(table)
-        if is_late(visit, matter) and matter.says(places, details) == matter.result:
+        if is_late(visit, matter) and matter.says(places, details, confirm) == matter.result:
             return _in_already(matter)
         require_may_report(visit, matter)
         require_as_shown(matter, version)
-        return _say(visit, matter, matter.says(places, details))
+        return _say(visit, matter, matter.says(places, details, confirm))
 
 
 def report_match(visit: Visit, bracket: int, number: int, outcome: Outcome, version: str) -> Sent:

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from brackets.views.match_form import MatchForm
 from league import picking
+from league.actions import slips
 from league.errors import Refused
 from league.models import Player, Receipt, Table
 from league.saving import Gone, SavingForm, refusals_on, saving
@@ -89,15 +90,19 @@ def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
     context = {"season": form.season, "table": matter.table, "form": form}
     if "preview" in request.POST:
         # It shows no points: they would tell of the season's standings, and cost a replay a phone.
-        mistakes = " ".join(str(text) for texts in form.errors.values() for text in texts)
-        context["hint"] = mistakes or form.total_warning
+        said: list[object] = [text for texts in form.errors.values() for text in texts]
+        if not said:
+            entered = form.cleaned_data
+            said += slips.in_scores(form.season, entered["places"], entered["details"], [])
+        context["hint"] = " ".join(map(str, said))
         if is_htmx(request):
             return render(request, "organize/parts/result_preview.html", context)
-    elif form.is_bound and form.may_be_saved():
+    elif form.is_valid():
         entered = form.cleaned_data
         places, details, version = entered["places"], entered["details"], entered.get("version", "")
         with _refusals(request, form, matter), saving(request, form) as done:
-            return done(_told(reports.report_table(visit, pk, places, details, version)), "play")
+            sent = reports.report_table(visit, pk, places, details, version, form.confirmed)
+            return done(_told(sent), "play")
     return form_page(request, "play/report_table.html", context)
 
 
