@@ -18,7 +18,6 @@ from filelock import FileLock
 
 PACKAGE = Path(__file__).resolve().parent
 IN_CLONE = (PACKAGE.parent / "league").is_dir() and (PACKAGE.parent / "templates").is_dir()
-SQLITE = "django.db.backends.sqlite3"
 # The second frees the write lock of a machine that has gone away. It limits the pause between two
 # statements, and not the length of a job.
 POSTGRESQL_TIMEOUTS = "-c lock_timeout=60s -c idle_in_transaction_session_timeout=5min"
@@ -68,7 +67,7 @@ def secret_key(folder: Path) -> str:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    config: dict[str, Any] = {"ENGINE": SQLITE, "NAME": folder / "league.sqlite3"}
+    config: dict[str, Any] = {"NAME": folder / "league.sqlite3"}
     if url := os.environ.get("DATABASE_URL"):
         if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
             raise ImproperlyConfigured("DATABASE_URL must start with postgresql:// or sqlite://.")
@@ -76,7 +75,8 @@ def database(folder: Path) -> dict[str, Any]:
             config = dict(dj_database_url.parse(url))
         except ValueError as error:
             raise ImproperlyConfigured(f"DATABASE_URL cannot be read. {error}") from error
-    if config["ENGINE"] == SQLITE:
+    if not url or url.startswith("sqlite://"):
+        config["ENGINE"] = "leaguenight.sqlite"
         path = Path(config["NAME"])
         if path.name != ":memory:" and not path.exists():
             with _writing_in(path.parent):

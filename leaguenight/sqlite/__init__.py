@@ -1,0 +1,1 @@
+"""Our database backend for SQLite. Django looks for it in `base.py`."""
