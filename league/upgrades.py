@@ -21,7 +21,12 @@ def _tidied(text: str, column: str, pk: int) -> str:
 
 def _tidy(model: Any, *columns: str) -> None:
     for row in model.objects.values("pk", *columns):
-        texts = {column: _tidied(row[column], column, row["pk"]) for column in columns}
+        texts = {}
+        for column in columns:
+            text = _tidied(row[column], column, row["pk"])
+            most = model._meta.get_field(column).max_length
+            if not most or len(text) <= most:  # Tidying can lengthen it past what PostgreSQL takes.
+                texts[column] = text
         if row | texts != row:
             model.objects.filter(pk=row["pk"]).update(**texts)
 

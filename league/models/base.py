@@ -1,10 +1,31 @@
 import hashlib
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from django.db import models
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from league import names, phrases, stamps
+from league.errors import Refused
 from league.models.writes import move, writing
+
+
+def _too_long(model: Any, values: Mapping[str, Any]) -> Iterator[tuple[models.Field, str]]:
+    for field in model._meta.concrete_fields:
+        if isinstance(field, models.CharField | models.TextField) and field.max_length:
+            text = values.get(field.name)
+            if isinstance(text, str) and len(text) > field.max_length:
+                yield field, text
+
+
+def _refuse_growth(field: models.Field, text: str, over: models.QuerySet) -> None:
+    """Tidying can lengthen a text after a form has measured it. What is stored may stay."""
+    stored = [len(names.tidy_lines(old)) for old in over.values_list(field.name, flat=True)]
+    if len(text) > min(stored, default=0):
+        message = _("%(field)s: “%(start)s…” counts as %(count)s characters. The most is %(most)s.")
+        facts = {"start": text[:30], "count": len(text), "most": field.max_length}
+        raise Refused(message % {"field": capfirst(field.verbose_name), **facts})
 
 
 class StoredQuerySet(models.QuerySet):
@@ -16,13 +37,19 @@ class StoredQuerySet(models.QuerySet):
 
     def update(self, **values: Any) -> int:
         with writing():
+            for field, text in _too_long(self.model, values):
+                _refuse_growth(field, text, over=self)
             move([stamps.EVERYTHING])
             return super().update(**values)
 
-    def bulk_create(self, *args: Any, **kwargs: Any) -> list[Any]:
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
         with writing():
+            objs = list(objs)
+            for row in objs:
+                for field, text in _too_long(row, vars(row)):
+                    _refuse_growth(field, text, over=self.none())
             move([stamps.EVERYTHING])
-            return super().bulk_create(*args, **kwargs)
+            return super().bulk_create(objs, *args, **kwargs)
 
 
 class Stored(models.Model):
@@ -41,6 +68,8 @@ class Stored(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.tidy()
         with writing():
+            for field, text in _too_long(self, vars(self)):
+                _refuse_growth(field, text, over=type(self).objects.filter(pk=self.pk))
             super().save(*args, **kwargs)
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
