@@ -13,10 +13,10 @@ from typing import IO, Any
 from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, connections
-from django.db.models import Field, Model
+from django.db.models import Field, Model, Q
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from brackets.models import Bracket
 from league import events, ledger, stamps, upgrades
@@ -32,6 +32,7 @@ from league.models import (
     Upload,
     log,
     reading,
+    sequences,
     writing,
 )
 from league.models.bulk import analyze, insert_rows
@@ -40,6 +41,7 @@ from league.sheets.limits import MAX_BYTES
 from leaguenight.backups import wrong_files
 from leaguenight.backups.holdings import Holdings
 from leaguenight.chat.models import Message, Permit
+from leaguenight.play import cases
 
 FORMAT, VERSION = "League Night backup", 2
 LONGEST_LINE = 10_000_000
@@ -181,21 +183,33 @@ def _replace_with(lines: Iterator[Any]) -> None:
     connection.check_constraints()
 
 
+def waiting_reports() -> int:
+    return len(cases.waiting(Q()))
+
+
+def reports_lost() -> str:
+    """What a restore would lose for good, in a sentence. Empty if there is nothing."""
+    count = waiting_reports()
+    message = ngettext(
+        "%(count)s waiting report from a player's phone goes, since no backup holds it.",
+        "%(count)s waiting reports from players' phones go, since no backup holds them.",
+        count,
+    )
+    return message % {"count": count} if count else ""
+
+
 def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
     with refusing_damage():
         head, lines = opened(file)
         with writing():
             if not replace and any(m.objects.exists() for m in (Season, Player, Bracket, User)):
-                raise Refused(
-                    _("This league already has data, which a restore would replace."), "--replace"
-                )
+                message = _("This league already has data, which a restore would replace.")
+                raise Refused(f"{message} {reports_lost()}".strip(), "--replace")
             _replace_with(lines)
+            sequences.catch_up()
             if head["version"] == 1:
                 upgrades.league_of_release_1(apps)
                 upgrades.brackets_of_release_1(apps)
-            with connection.cursor() as cursor:
-                for sql in connection.ops.sequence_reset_sql(no_style(), kept_models()):
-                    cursor.execute(sql)
             for season in Season.objects.all():
                 ledger.touch(season.pk)
             Revision.begin_era()

@@ -1,7 +1,8 @@
-"""A restore from the browser: after a backup of what it replaces, and with someone to run it."""
+"""A restore, after a backup of what it replaces. In the browser it keeps someone to run it."""
 
 import hashlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -19,7 +20,7 @@ from leaguenight.backups.holdings import Holdings
 def version() -> str:
     """Of the league as a preview shows it. A phone that only looks in does not move it."""
     last = Change.objects.values_list("pk", flat=True).first()
-    shown = (Revision.current_era(), last, Holdings.now())
+    shown = (Revision.current_era(), last, Holdings.now(), backup.waiting_reports())
     return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
 
 
@@ -46,6 +47,21 @@ def _keep_what_is_replaced() -> Path | None:
         raise Refused(message) from error
 
 
+@contextmanager
+def replacing() -> Iterator[Path | None]:
+    """The write for a restore. It first backs up the league, unless that is empty."""
+    with writing():
+        before = _keep_what_is_replaced()
+        try:
+            yield before
+        except Exception:
+            if before:
+                before.unlink()
+            raise
+        if before:  # It is restored, even if this fails.
+            transaction.on_commit(lambda: shelf.thin_restores(sparing=before), robust=True)
+
+
 def _as_organizer(account: User) -> User:
     """The backup's account of that name, or a new one, with the password that they know."""
     namesakes = User.objects.filter(username__iexact=account.username)
@@ -57,24 +73,9 @@ def _as_organizer(account: User) -> User:
 
 
 def restore(path: Path, account: User) -> User:
-    """Gives `account` as the restored league has it."""
-    with writing():
-        before = _keep_what_is_replaced()
-        try:
-            with path.open("rb") as file:
-                backup.restore(file, replace=True, by=account.username)
-        except Exception:
-            if before:
-                before.unlink()
-            raise
-        user = _as_organizer(account)
-
-        def tidy() -> None:
-            with suppress(OSError):  # It is restored, whatever else happens.
-                if shelf.UPLOADED.fullmatch(path.name):
-                    path.unlink()
-                if before:
-                    shelf.thin_restores(sparing=before)
-
-        transaction.on_commit(tidy)
-        return user
+    """From the browser. Gives `account` as the restored league has it."""
+    with replacing(), path.open("rb") as file:
+        backup.restore(file, replace=True, by=account.username)
+        if shelf.UPLOADED.fullmatch(path.name):
+            transaction.on_commit(lambda: path.unlink(), robust=True)
+        return _as_organizer(account)

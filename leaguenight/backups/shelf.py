@@ -13,8 +13,11 @@ from typing import IO, NamedTuple
 from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from filelock import FileLock
 
+from league import names
 from league.errors import Refused
+from league.management import upgrade
 from leaguenight import backup
 from leaguenight.backups import contents, thinning
 from leaguenight.backups.drafts import drafting
@@ -37,6 +40,11 @@ class Kept(NamedTuple):
 
 def folder() -> Path:
     return Path(settings.DATA_DIR) / "backups"
+
+
+def lock() -> FileLock:
+    """Held from before a daily backup reads the league until its file is in place."""
+    return FileLock(Path(settings.DATA_DIR) / "backups.lock")
 
 
 def clock() -> datetime:
@@ -130,8 +138,48 @@ def receive(file: IO[bytes]) -> Path:
     return path
 
 
+def _uploads() -> list[Path]:
+    return [path for path in folder().glob("uploaded-*.backup") if find(path.name)]
+
+
 def clear_old_uploads() -> None:
-    for path in folder().glob("uploaded-*.backup"):
+    for path in _uploads():
         with suppress(OSError):  # Another worker was first.
-            if find(path.name) and time.time() - path.stat().st_mtime > UPLOAD_SECONDS:
+            if time.time() - path.stat().st_mtime > UPLOAD_SECONDS:
                 path.unlink()
+
+
+def _everything() -> list[Path]:
+    return [*(one.path for one in kept()), *_uploads(), *upgrade.copies()]
+
+
+def count_all() -> int:
+    """How many files `replace_all` would delete."""
+    return len(_everything())
+
+
+def replace_all() -> Path:
+    """Leaves one new backup in place of all that are kept, as after anonymizing.
+
+    Call it once the write has committed. Nothing is deleted until the new one has been read back.
+    """
+    try:
+        with lock():  # A daily backup that is under way may hold the league as it was.
+            old, new = _everything(), take(DAILY)
+        with new.open("rb") as file:
+            contents.of(file)
+    except (OSError, Refused) as error:
+        message = _(
+            "The kept backups were not replaced, because a new one could not be made. "
+            "Check that the server's disk is writable and not full."
+        )
+        raise Refused(message) from error
+    for path in old:
+        with suppress(OSError):  # Windows deletes no file that is open.
+            upgrade.remove_with_logs(path)
+    if left := [path.name for path in old if path.exists()]:
+        message = _(
+            "A new backup was made, but these could not be deleted from %(folder)s: %(files)s."
+        )
+        raise Refused(message % {"folder": folder(), "files": names.listed(left)})
+    return new

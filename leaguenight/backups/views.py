@@ -23,6 +23,7 @@ from league.saving import Gone, refusals_on, saves_once, saving
 from league.saving.sending import Done
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
+from leaguenight import backup
 from leaguenight.backups import contents, daily, restoring, shelf, thinning
 from leaguenight.backups.forms import FirstRestoreForm, RestoreForm, UploadForm
 from leaguenight.backups.holdings import Holdings
@@ -72,6 +73,7 @@ def _preview(request: HttpRequest, form: RestoreForm, path: Path, **context: Any
         if theirs.last_change:
             newer = newer.filter(made_at__gt=theirs.last_change)
         context |= {"newer": list(newer[:CHANGES_SHOWN]), "newer_count": newer.count()}
+        context["reports_lost"] = backup.reports_lost()
     context |= {
         "form": form,
         "version": version,

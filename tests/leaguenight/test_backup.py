@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
 from brackets.models import Bracket
-from league.models import Change, Season
+from league.actions import tables
+from league.models import Change, Season, Table
 from leaguenight import backup
 from tests.factories import PASSWORD, BracketFactory, SeasonFactory, TableFactory, day
 from tests.helpers import changes_nothing, command, is_replayed, totals, win
@@ -19,6 +20,12 @@ from tests.league.test_signals import change_something
 from tests.leaguenight.routes import addresses
 
 pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def data_folder(settings, tmp_path_factory):
+    """A restore keeps a backup there."""
+    settings.DATA_DIR = tmp_path_factory.mktemp("data")
 
 
 def taken():
@@ -116,3 +123,31 @@ def test_a_backup_clears_an_interrupted_ones_folder_but_not_a_running_ones(tmp_p
     monkeypatch.setattr(backup, "write", with_another_meanwhile)
     command("backup", tmp_path / "first")
     assert {path.name for path in tmp_path.iterdir()} == {"mine", "first", "second"}
+
+
+def test_an_interrupted_restore_leaves_a_league_that_can_save(monkeypatch):
+    def interrupt(*args, **kwargs):
+        raise KeyboardInterrupt
+
+    TableFactory()
+    earlier = taken()
+    last = TableFactory()
+    monkeypatch.setattr(backup, "log", interrupt)
+    with changes_nothing(), pytest.raises(KeyboardInterrupt):
+        restore(earlier)
+    assert TableFactory().pk > last.pk
+
+
+def test_text_that_was_stored_too_long_restores_whole_and_stays_in_use():
+    long = "\u0915\u093c" * 100
+    TableFactory(game="Marker", label="Marker", season__name="Marker")
+    BracketFactory(name="Marker", entrants=["A", "B"])
+    restore(edited(b"Marker", long.encode())(taken()))
+    table = Table.objects.get()
+    tables.set_void(table, True, by="olive")
+    table.season.save()
+    Bracket.objects.get().save()
+    with changes_nothing():
+        restore(taken())
+    table = Table.objects.get()
+    assert {table.game, table.label, table.season.name, Bracket.objects.get().name} == {long}

@@ -4,7 +4,7 @@ from typing import Any
 from league import events, ledger
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand
-from league.models import Season, log, reading, writing
+from league.models import Season, log, reading, sequences, writing
 
 
 def _log_repair(season: Season, found: ledger.Differences) -> None:
@@ -20,11 +20,19 @@ class Command(LeagueCommand):
     help = "Replays every season from its results, and checks the stored points against that."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--repair", action="store_true", help="store the replayed points")
+        parser.add_argument("--repair", action="store_true", help="mend what is wrong")
 
     def run(self, **options: Any) -> None:
-        wrong = False
+        wrong = ""
         with writing() if options["repair"] else reading():
+            # A table of one row, such as the lock's, never uses its sequence.
+            is_behind = any(highest > 1 for highest in sequences.behind().values())
+            if options["repair"]:
+                sequences.catch_up()  # First, since a repair adds a line to the history.
+                if is_behind:
+                    self.say("PostgreSQL's counters of ids were too low, and are repaired.")
+            elif is_behind:
+                wrong = "PostgreSQL's counters of ids are too low, so saving fails."
             if not Season.objects.exists():
                 self.say("This league has no seasons yet.")
             for season in Season.objects.all():
@@ -36,7 +44,7 @@ class Command(LeagueCommand):
                     _log_repair(season, found)
                     self.stdout.write(f"{season.slug}: repaired ({found})")
                 else:
-                    wrong = True
+                    wrong = "The stored points differ from the results."
                     self.stdout.write(f"{season.slug}: differs from a replay ({found})")
         if wrong:
-            raise Refused("The stored points differ from the results.", "verify --repair")
+            raise Refused(wrong, "verify --repair")

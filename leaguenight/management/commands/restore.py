@@ -1,9 +1,11 @@
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from league.management.base import BY, LeagueCommand
 from leaguenight import backup
+from leaguenight.backups import restoring
 
 
 class Command(LeagueCommand):
@@ -14,6 +16,13 @@ class Command(LeagueCommand):
         parser.add_argument("--replace", action="store_true", help="replace the data that is there")
 
     def run(self, **options: Any) -> None:
-        with Path(options["file"]).open("rb") as file:
-            backup.restore(file, replace=options["replace"], by=BY)
+        replace = options["replace"]
+        with (
+            Path(options["file"]).open("rb") as file,
+            restoring.replacing() if replace else nullcontext() as before,
+        ):
+            lost = backup.reports_lost()
+            backup.restore(file, replace=replace, by=BY)
         self.say(f"Restored {options['file']}.")
+        if before:
+            self.say(f"The league that it replaced is in {before}. {lost}".strip())

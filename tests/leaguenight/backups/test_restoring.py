@@ -14,9 +14,18 @@ from league.models import Change, Season, Table
 from leaguenight import backup
 from leaguenight.backups import contents, shelf
 from leaguenight.backups.holdings import Holdings
-from tests.factories import PASSWORD, OrganizerFactory, ScorekeeperFactory, TableFactory, player
+from tests.factories import (
+    PASSWORD,
+    OrganizerFactory,
+    ScorekeeperFactory,
+    TableFactory,
+    open_table,
+    phone_of,
+    player,
+)
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, command, is_replayed, words
+from tests.leaguenight.play.test_reports import FOUR, choose, report
 from tests.leaguenight.routes import addresses, kept_backup
 from tests.leaguenight.test_backup import edited, taken
 
@@ -98,10 +107,11 @@ def test_whoever_restores_stays_an_organizer_even_if_the_answer_is_lost(
     assert not list(folder.glob("uploaded-*"))
 
 
-def test_nothing_is_restored_without_a_backup_of_what_it_replaces(organizer, monkeypatch):
-    def full(file):
-        raise OSError(errno.ENOSPC, "No space left on device")
+def full(file):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
+
+def test_nothing_is_restored_without_a_backup_of_what_it_replaces(organizer, monkeypatch):
     form = form_on(preview(organizer, kept_backup()), RESTORE)
     monkeypatch.setattr(backup, "write", full)
     with changes_nothing():
@@ -146,7 +156,7 @@ def test_a_wrong_file_is_told_where_it_belongs(organizer, saved, folder):
             assert advice in words(upload(organizer, content))
             with pytest.raises(CommandError, match=advice):
                 command("restore", saved(content), "--replace")
-    assert not folder.exists()
+    assert not list(folder.glob("*"))
 
 
 def test_an_upload_that_unpacks_past_the_limit_is_refused(organizer, monkeypatch):
@@ -192,3 +202,39 @@ def test_the_first_run_link_restores_nothing_once_there_is_an_organizer(client):
     with changes_nothing():
         answer = send(client, form, username="a", password1=PASSWORD, password2=PASSWORD)
     assert "no organizer yet" in words(answer)
+
+
+def test_the_command_backs_up_what_it_replaces(saved, capsys, monkeypatch):
+    TableFactory()
+    path = saved(taken())
+    TableFactory()
+    command("restore", path, "--replace")
+    [before] = shelf.kept(shelf.BEFORE_RESTORE)
+    assert f"it replaced is in {before.path}.\n" in capsys.readouterr().err
+    command("restore", before.path, "--replace")
+    assert Table.objects.count() == 2
+
+    monkeypatch.setattr(backup, "write", full)
+    with changes_nothing(), pytest.raises(CommandError, match="could not be backed up first"):
+        command("restore", path, "--replace")
+
+
+def test_the_preview_and_the_command_say_how_many_waiting_reports_go(
+    organizer, season, folder, capsys
+):
+    choose(season, "confirmed")
+    first, second = (open_table(season, names.split()) for names in (FOUR, "Elif Finn Gita Hugo"))
+    ada, elif_ = phone_of("Ada", season), phone_of("Elif", season)
+    page = preview(organizer, name := kept_backup())
+    assert "waiting report" not in words(page)
+    report(ada, first)
+    assert "1 waiting report from a player's phone goes" in words(preview(organizer, name))
+    form = form_on(preview(organizer, name), RESTORE)
+    report(elif_, second, "Elif Finn Gita Hugo")
+    said = "2 waiting reports from players' phones go"
+    with changes_nothing():
+        assert said in words(send(organizer, form))
+        with pytest.raises(CommandError, match=said):
+            command("restore", folder / name)
+    command("restore", folder / name, "--replace")
+    assert said in capsys.readouterr().err

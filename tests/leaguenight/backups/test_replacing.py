@@ -1,0 +1,72 @@
+"""After anonymizing, one clean backup takes the place of all that are kept."""
+
+import gzip
+import io
+from pathlib import Path
+
+import pytest
+
+from league.actions.anonymizing import anonymize
+from league.errors import Refused
+from league.management import upgrade
+from leaguenight import backup
+from leaguenight.backups import daily, shelf
+from tests.factories import TableFactory, player
+from tests.leaguenight.backups.test_restoring import full
+from tests.leaguenight.test_backup import taken
+
+COPY = "before-upgrade-20260105-213000.sqlite3"
+
+
+@pytest.fixture
+def old(db, folder, clock):
+    TableFactory()
+    shelf.take(shelf.DAILY), shelf.take(shelf.DAILY), shelf.take(shelf.BEFORE_RESTORE)
+    shelf.receive(io.BytesIO(taken()))
+    for name in (COPY, f"{COPY}-wal", upgrade.DRAFT):
+        (folder / name).write_text("Dario")
+    anonymize(player("Dario"), by="olive")
+    return set(folder.iterdir())
+
+
+def test_every_kind_goes_but_a_file_of_the_organizers_own(old, folder):
+    (mine := folder / "mine.backup").write_bytes(taken())
+    assert shelf.count_all() == 6
+    new = shelf.replace_all()
+    assert (set(folder.iterdir()), shelf.count_all()) == ({mine, new}, 1)
+    held = gzip.decompress(new.read_bytes())
+    assert (b"Cleo" in held, b"Dario" in held) == (True, False)
+
+
+@pytest.mark.parametrize("write", [full, lambda file: file.write(b"garbled")])
+def test_none_goes_unless_the_new_one_is_whole(old, folder, monkeypatch, write):
+    monkeypatch.setattr(backup, "write", write)
+    with pytest.raises(Refused, match="were not replaced"):
+        shelf.replace_all()
+    assert old <= set(folder.iterdir())
+
+
+def test_one_that_cannot_be_deleted_is_named_and_the_rest_go(old, monkeypatch):
+    def unlink(path, unlink=Path.unlink, **options):
+        if path.name == COPY:
+            raise PermissionError
+        unlink(path, **options)
+
+    monkeypatch.setattr(Path, "unlink", unlink)
+    with pytest.raises(Refused, match=f"could not be deleted from .*: {COPY}.$"):
+        shelf.replace_all()
+    assert shelf.count_all() == 2
+
+
+def test_no_daily_backup_is_taken_at_the_same_time(old, monkeypatch, clock):
+    write, writes = backup.write, []
+
+    def with_the_chore_meanwhile(file):
+        writes.append(file)
+        daily.keep_at_closing()
+        write(file)
+
+    clock.now = clock.now.replace(day=9)
+    monkeypatch.setattr(backup, "write", with_the_chore_meanwhile)
+    shelf.replace_all()
+    assert len(writes) == 1
