@@ -27,6 +27,17 @@ def _too_large() -> Refused:
     return Refused(message % {"size": MOST_BYTES // 10**6, "pixels": MOST_PIXELS // 10**6})
 
 
+def _in_full_colour(picture: "Image") -> "Image":
+    """Pillow alone would make white of every 16-bit grey above 255."""
+    if picture.mode != "I;16":
+        return picture.convert("RGBA")
+    clear = picture.info.pop("transparency", None)
+    greys, levels = picture.convert("I"), range(2**16)
+    coloured = greys.point([level >> 8 for level in levels], "L").convert("RGBA")
+    coloured.putalpha(greys.point([0 if level == clear else 255 for level in levels], "L"))
+    return coloured
+
+
 def _open(content: bytes) -> "Image":
     from PIL import Image, ImageOps  # Only now, since a worker rarely needs its memory.
 
@@ -34,8 +45,11 @@ def _open(content: bytes) -> "Image":
         picture = Image.open(io.BytesIO(content), formats=FORMATS)
         if picture.width * picture.height > MOST_PIXELS:
             raise _too_large()
-        picture.thumbnail((ICON, ICON))
-        return ImageOps.exif_transpose(picture).convert("RGBA")
+        picture.draft(None, (2 * ICON, 2 * ICON))  # A JPEG can be read at a smaller size.
+        # First, because shrinking would blur a colour that stands for see-through.
+        coloured = _in_full_colour(picture)
+        coloured.thumbnail((ICON, ICON))
+        return ImageOps.exif_transpose(coloured)
     except Image.DecompressionBombError as error:
         raise _too_large() from error
     except (OSError, ValueError, SyntaxError) as error:

@@ -1,5 +1,7 @@
 """The page where an organizer sets the league's name and look."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -13,10 +15,25 @@ from league.errors import Refused
 from league.saving import SavingForm, refusals_on, saving
 from league.views.access import organizer_page, who
 from league.views.organize.forms import posted
-from leaguenight.club import links, logos
+from leaguenight.club import house_rules, links, logos
 from leaguenight.club.actions import identity
 from leaguenight.club.models import Club
 from leaguenight.club.models.club import OUR_COLOUR
+
+
+@contextmanager
+def _as_error() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        raise forms.ValidationError(str(refusal)) from refusal
+
+
+class LinesField(forms.CharField):
+    """A browser counts a line break as one character, and then sends two."""
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 class IdentityForm(SavingForm, forms.ModelForm):
@@ -41,6 +58,7 @@ class IdentityForm(SavingForm, forms.ModelForm):
             "links",
             "language",
         ]
+        field_classes = {"house_rules": LinesField, "links": LinesField}
         widgets = {
             "colour": forms.ColorInput(attrs={"class": "form-control-color"}),
             "night": forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"}),
@@ -75,17 +93,19 @@ class IdentityForm(SavingForm, forms.ModelForm):
 
     def clean_logo(self) -> logos.Logo | None:
         file = self.cleaned_data["logo"]
-        try:
+        with _as_error():
             return logos.read(file) if file else None
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
+
+    def clean_house_rules(self) -> str:
+        text: str = self.cleaned_data["house_rules"]
+        with _as_error():
+            house_rules.formatted(text)
+        return text
 
     def clean_links(self) -> str:
         text: str = self.cleaned_data["links"]
-        try:
+        with _as_error():
             links.read(text)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
         return text
 
     def clean_night(self) -> Any:

@@ -1,4 +1,6 @@
 import io
+import struct
+import zlib
 from datetime import UTC, date, datetime
 
 import pytest
@@ -85,6 +87,47 @@ def test_a_white_logo_does_not_vanish():
     assert Image.open(io.BytesIO(logos.read(io.BytesIO(ghost)).icon)).getpixel((0, 0))[0] < 50
 
 
+def png(depth, kind, left, right, extra=()):
+    """Two halves, each given as a pixel's samples. Pillow cannot write most of these kinds."""
+    samples = [*left * 600, *right * 600]
+    bits = "".join(f"{sample:0{depth}b}" for sample in samples)
+    row = b"\0" + int(bits, 2).to_bytes(len(bits) // 8)
+    head = struct.pack(">IIBBxxx", 1200, 400, depth, kind)
+    file = b"\x89PNG\r\n\x1a\n"
+    chunks = [(b"IHDR", head), *extra, (b"IDAT", zlib.compress(row * 400)), (b"IEND", b"")]
+    for name, data in chunks:
+        file += len(data).to_bytes(4) + name + data + zlib.crc32(name + data).to_bytes(4)
+    return file
+
+
+def clear(*samples):
+    return [(b"tRNS", b"".join(sample.to_bytes(2) for sample in samples))]
+
+
+GREY, BLACK, WHITE = 0x5555, 0, 0xFFFF
+PNGS = {
+    "16-bit grey": (16, 0, [GREY], [WHITE]),
+    "16-bit grey, black see-through": (16, 0, [GREY], [BLACK], clear(BLACK)),
+    "16-bit grey, a grey see-through": (16, 0, [GREY], [0x1234], clear(0x1234)),
+    "16-bit grey and alpha": (16, 4, [GREY, WHITE], [BLACK, BLACK]),
+    "16-bit colour": (16, 2, [GREY] * 3, [WHITE] * 3),
+    "16-bit colour, green see-through": (16, 2, [GREY] * 3, [0, WHITE, 0], clear(0, WHITE, 0)),
+    "16-bit colour and alpha": (16, 6, [GREY] * 3 + [WHITE], [BLACK] * 4),
+    "8-bit colour, green see-through": (8, 2, [0x55] * 3, [0, 255, 0], clear(0, 255, 0)),
+    "4-bit grey": (4, 0, [5], [15]),
+    "2-bit grey, black see-through": (2, 0, [1], [0], clear(0)),
+    "palette": (1, 3, [0], [1], [(b"PLTE", b"\x55\x55\x55\0\xff\0"), (b"tRNS", b"\xff\0")]),
+}
+
+
+@pytest.mark.parametrize("kind", PNGS)
+def test_a_grey_mark_is_grey_on_white_in_any_kind_of_png(kind):
+    banner = Image.open(io.BytesIO(logos.read(io.BytesIO(png(*PNGS[kind]))).banner))
+    row = [banner.getpixel((x, 80)) for x in range(banner.width)]
+    assert (row[10], row[-10]) == ((0x55,) * 3, (255,) * 3)
+    assert all(red == green > 0x40 for red, green, _blue in row)  # No fringe.
+
+
 def test_contrast_is_wcags():
     assert palette.contrast("#000000", "#ffffff") == pytest.approx(21)
     assert palette.contrast("#767676", "#ffffff") == pytest.approx(4.54, abs=0.01)
@@ -123,6 +166,53 @@ def test_house_rules_are_formatted_and_never_the_writers_markup():
     assert (page.h2.text, page.strong.text, page.td.text) == ("Play", "No", "1")
     assert page.select("script, img, [style], [href^=javascript]") == []
     assert "<script>alert(1)</script>" in page.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("See https://club.example/a_b_c?x=1.", "https://club.example/a_b_c?x=1"),
+        ("(www.club.example)", "https://www.club.example"),
+        ("Join discord.gg/Ab.Cd, please", "https://discord.gg/Ab.Cd"),
+        ("Write to hello@club.games!", "mailto:hello@club.games"),
+        ("[Map](www.club.example/map)", "https://www.club.example/map"),
+        ("[Us](hello@club.example)", "mailto:hello@club.example"),
+        ("[Old](http://club.example)", "http://club.example"),
+        ("[Spring](/seasons/spring/)", "/seasons/spring/"),
+        ("1.Be on time, e.g. by 19.30.No `www.club.example`", None),
+    ],
+)
+def test_an_address_in_house_rules_is_a_link(typed, url):
+    page = BeautifulSoup(house_rules.as_html(typed), "html.parser")
+    assert [link["href"] for link in page.select("a")] == ([url] if url else [])
+
+
+def test_a_line_break_counts_as_one_character(organizer):
+    rules = "Be kind..\r\n" * 1999 + "Be quick.."
+    save(organizer, house_rules=rules)
+    assert len(Club.current().house_rules) == house_rules.MOST_CHARACTERS
+    assert "(it has 20001)" in words(save(organizer, house_rules=f"{rules}."))
+
+
+WIDE = "|a" * 250 + "\n" + "|-" * 250 + "\n" + "<b>\n" * 260 + "\n"
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [WIDE * 9, f"[a]: /{'a' * 9000}\n\n{'[a] ' * 2000}", f"{'>' * 18}a\n\n" * 900],
+    ids=["wide tables", "a repeated address", "nesting"],
+)
+def test_rules_that_blow_up_are_refused_or_if_stored_shown_as_typed(organizer, client, rules):
+    with changes_nothing():
+        assert "than one page can show" in words(save(organizer, house_rules=rules))
+    named_league(house_rules=rules)
+    page = BeautifulSoup(client.get("/house-rules/").text, "html.parser")
+    assert page.article.pre.text == rules.strip()
+
+
+def test_rules_that_are_all_one_real_table_are_drawn():
+    rules = "Level|Small|Big|Ante\n-|-|-|-\n" + "12 | 50 | 100 | 10\n" * 1050
+    assert house_rules.formatted(rules).count("<td>") == 4200
 
 
 @pytest.mark.parametrize(
