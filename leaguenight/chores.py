@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 class Chore(NamedTuple):
     function: str  # A dotted path. It takes no arguments.
-    seconds: float  # The rest before each run.
+    seconds: float = 0  # The rest before each run.
 
     def do(self) -> None:
         import_string(self.function)()
@@ -27,6 +27,11 @@ class Chore(NamedTuple):
 CHORES = [
     Chore("leaguenight.backups.daily.keep", seconds=10),
     Chore("leaguenight.chat.sending.send_what_is_due", seconds=1),
+]
+# Done once as the server stops, since it may not run again for a week.
+AT_CLOSING = [
+    Chore("leaguenight.backups.daily.keep_at_closing"),
+    Chore("leaguenight.chat.sending.send_at_closing"),
 ]
 
 
@@ -58,3 +63,11 @@ def start() -> threading.Event:
     for chore in CHORES:
         threading.Thread(target=repeat, args=[chore, stop], daemon=True).start()
     return stop
+
+
+def close() -> None:
+    for chore in AT_CLOSING:
+        try:
+            chore.do()
+        except Exception as error:
+            _report(chore, error)

@@ -21,6 +21,7 @@ from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 from league.views.language import asked_for
 from leaguenight import chores, lanes, wsgi
 from leaguenight.api.errors import in_json, is_for_api
+from leaguenight.chat import sending
 from leaguenight.middleware import LARGEST_BODY, too_large
 from leaguenight.views.errors import explain
 
@@ -151,5 +152,6 @@ async def application(scope: Scope, protocol: HTTPProtocol) -> None:
     await _send(answer, protocol)
 
 
-# granian calls this in each worker, as it starts.
+# granian calls these in each worker, as it starts and as it stops.
 application.__rsgi_init__ = lambda loop: chores.start()  # type: ignore[attr-defined]
+application.__rsgi_del__ = lambda loop: sending.finish()  # type: ignore[attr-defined]

@@ -9,12 +9,10 @@ from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
-from django.db import Error
 from django.utils.translation import gettext, gettext_noop
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from league.errors import Refused
-from league.faults import is_storage_fault
 from leaguenight import backup
 from leaguenight.backups import contents, shelf
 from leaguenight.backups.holdings import Holdings
@@ -90,7 +88,7 @@ def _take_if_due(rest: timedelta) -> None:
 
 def _try(rest: timedelta) -> None:
     try:
-        with FileLock(_marker("backups.lock"), blocking=False):
+        with shelf.lock().acquire(blocking=False):
             _take_if_due(rest)
             _mark(None)
     except Timeout:  # Another worker is at it.
@@ -110,10 +108,4 @@ def keep() -> None:
 
 
 def keep_at_closing() -> None:
-    """The server may not run again for a week."""
-    try:
-        _try(timedelta(0))
-    except Error as error:
-        if not is_storage_fault(error):
-            raise
-        logger.error("The daily backup was not made: %s", error)
+    _try(timedelta(0))

@@ -5,6 +5,7 @@ hangs, and what it logs, which may hold the address, goes nowhere.
 """
 
 import json
+import math
 import subprocess
 import sys
 import threading
@@ -17,11 +18,16 @@ from typing import NamedTuple
 # From the question to its answer, however slowly the service drips it.
 DEADLINE_SECONDS = 40.0
 IDLE_SECONDS = 15 * 60
-# It works from a clone too, whatever the current folder.
-PROGRAM = (
-    "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from leaguenight.chat import delivery; delivery.main()"
-)
+# It works from a clone too, whatever the current folder. A terminal or systemd signals it along
+# with the server, but a post that is cut short might be sent twice.
+PROGRAM = """
+import signal, sys
+for name in {"SIGINT", "SIGTERM", "SIGHUP"} & set(dir(signal)):
+    signal.signal(getattr(signal, name), signal.SIG_IGN)
+sys.path.insert(0, sys.argv[1])
+from leaguenight.chat import delivery
+delivery.main()
+"""
 
 
 class Fault(StrEnum):
@@ -53,10 +59,10 @@ class Courier:
 
     def check(self, address: str) -> Answer:
         """Reads an address, without any connection."""
-        return self._ask(address, None)
+        return self._ask(address, None, DEADLINE_SECONDS)
 
-    def post(self, address: str, text: str) -> Answer:
-        return self._ask(address, text)
+    def post(self, address: str, text: str, seconds: float = math.inf) -> Answer:
+        return self._ask(address, text, min(seconds, DEADLINE_SECONDS))
 
     def _running(self) -> "subprocess.Popen[str]":
         if not self._process or self._process.poll() is not None:
@@ -70,13 +76,13 @@ class Courier:
             )
         return self._process
 
-    def _ask(self, address: str, text: str | None) -> Answer:
+    def _ask(self, address: str, text: str | None, seconds: float) -> Answer:
         began = self._used_at = time.monotonic()
         with suppress(OSError, ValueError):
             process = self._running()
             assert process.stdin
             assert process.stdout
-            deadline = threading.Timer(DEADLINE_SECONDS, process.kill)
+            deadline = threading.Timer(seconds, process.kill)
             deadline.daemon = True
             deadline.start()
             try:
@@ -85,7 +91,7 @@ class Courier:
             finally:
                 deadline.cancel()
         self.close()
-        is_late = time.monotonic() - began >= DEADLINE_SECONDS
+        is_late = time.monotonic() - began >= seconds
         return Answer(Fault.SILENT if is_late else Fault.CRASHED)
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """The courier's process, and the only module that imports Apprise. It reads and writes JSON."""
 
 import json
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ LOCAL_SCHEMES = {
 # Each of these names a file, which Apprise would read and might send.
 FILE_OPTIONS = {"template", "keyfile", "subfile", "attach", "pgp", "pgpkey", "pgppub", "pgpprv"}
 TIMEOUT_SECONDS = 10.0
+# Discord's test builds copy a webhook's address with their own host.
+DISCORD = re.compile(r"^https://(?:ptb\.|canary\.)?discord(?:app)?\.com/api/(?:v\d+/)?", re.I)
 LONGEST_WAIT = 3600.0
 ASSET = AppriseAsset(app_id="League Night", app_desc="League Night", image_url_mask="")
 
@@ -33,10 +36,30 @@ class Stopped(BaseException):
         self.answer = answer
 
 
+def _as_apprise_spells_it(address: str) -> str:
+    if DISCORD.match(address):
+        address = DISCORD.sub("https://discord.com/api/", address)
+        return re.sub(r"(?<=[?&])thread_id=", "thread=", address)
+    return address
+
+
+def _give_text(slack: Any) -> None:
+    """Apprise puts the words in an attachment, but a phone's notification shows only `text`."""
+    send = slack._send
+
+    def with_text(url: str, payload: dict[str, Any], **options: Any) -> Any:
+        plain = dict(payload)
+        for attachment in plain.pop("attachments", []):
+            plain["text"] = attachment["text"]
+        return send(url, plain, **options)
+
+    slack.use_blocks, slack._send = False, with_text
+
+
 def _service(address: str) -> NotifyBase:
     if address.partition(":")[0].strip().lower() in LOCAL_SCHEMES:
         raise Stopped(Answer(Fault.LOCAL))
-    parts = url_to_dict(address)  # type: ignore[no-untyped-call]
+    parts = url_to_dict(_as_apprise_spells_it(address))  # type: ignore[no-untyped-call]
     if not parts:
         raise Stopped(Answer(Fault.UNKNOWN))
     if parts["schema"] in LOCAL_SCHEMES or FILE_OPTIONS & set(parts.get("qsd", ())):
@@ -45,6 +68,8 @@ def _service(address: str) -> NotifyBase:
     if service is None:
         raise Stopped(Answer(Fault.UNKNOWN))
     service.socket_connect_timeout = service.socket_read_timeout = TIMEOUT_SECONDS
+    if parts["schema"] == "slack":
+        _give_text(service)
     return service
 
 

@@ -37,16 +37,17 @@ class Post:
         return Message.objects.filter(same, pk__lte=self.newest)
 
 
-def _oldest() -> list[Message]:
-    """Calls first, since players are waiting for them."""
-    calls = Message.due().filter(kind=Kind.CALL)[:MOST_MESSAGES]
-    return list(calls) or list(Message.due()[:MOST_MESSAGES])
+def _oldest(urgent: Kind) -> list[Message]:
+    for kind in (Kind.TRIAL, urgent):
+        if found := list(Message.due().filter(kind=kind)[:MOST_MESSAGES]):
+            return found
+    return list(Message.due()[:MOST_MESSAGES])
 
 
-def next_post(chat: Chat) -> Post:
+def next_post(chat: Chat, urgent: Kind) -> Post:
     """Call inside `reading()`, in the league's language."""
     post = Post(newest=Message.objects.values_list("pk", flat=True).last() or 0)
-    waiting = list(Message.due().filter(kind=Kind.TRIAL)[:MOST_MESSAGES]) or _oldest()
+    waiting = _oldest(urgent)
     post.stale = [message for message in waiting if message.is_stale]
     if post.stale or not waiting:
         return post

@@ -1,7 +1,10 @@
 """The chore that empties the outbox. It holds no transaction while it waits for a service."""
 
+import logging
+import math
+import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -22,8 +25,14 @@ PACE_SECONDS = 3
 RETRY_SECONDS = (5, 15, 30, 60, 120)
 MOST_REFUSALS = 3
 SETTLING_TRIES = 5
+# A server that is stopping waits this long for a post that is under way, and then for the rest.
+FINISHING_SECONDS, CLOSING_SECONDS = 5, 10
+# Starting the courier takes some of a post's time.
+SHORTEST_POST_SECONDS = 3
 
+logger = logging.getLogger(__name__)
 courier = Courier()
+_posting = threading.Lock()
 
 
 def _claim() -> Line | None:
@@ -75,16 +84,19 @@ def _settle(line: Line, post: Post, answer: Answer | None) -> None:
     Line.objects.filter(pk=line.pk).update(given_up=F("given_up") + given_up, **values)
 
 
-def post_next() -> bool:
-    """Takes one step, if one is due. Gives whether the outbox may have moved on."""
+def post_next(urgent: Kind = Kind.CALL, seconds: float = math.inf) -> bool:
+    """Takes one step, if one is due. Gives whether the outbox may have moved on.
+
+    Calls go first, since players are waiting for them.
+    """
     if not (line := _claim()):
         return False
     with reading(), translation.override(Club.current().language):
         chat = Chat.current()
         if not chat or not Line.objects.filter(pk=line.pk).exists():
             return False
-        post = next_post(chat)
-    answer = courier.post(chat.address, post.text) if post.told else None
+        post = next_post(chat, urgent)
+    answer = courier.post(chat.address, post.text, seconds) if post.told else None
     # An import may hold the database. Giving up now would have this posted twice.
     for _try in range(SETTLING_TRIES - 1):
         with suppress(OperationalError):
@@ -96,7 +108,35 @@ def post_next() -> bool:
 
 
 def send_what_is_due() -> None:
-    while post_next():
+    while True:
+        with _posting:
+            if not post_next():
+                break
         if Message.due().exists() and Line.objects.filter(free_at__gt=timezone.now()).exists():
             time.sleep(PACE_SECONDS)
     courier.close_if_idle()
+
+
+def finish() -> None:
+    """For a process that is about to end. A post that it cut short would be sent again."""
+    _posting.acquire(timeout=FINISHING_SECONDS)  # For good, so that no other begins.
+
+
+def send_at_closing() -> None:
+    """Tomorrow's recap goes now, and then whatever else there is time for."""
+    now, deadline = timezone.now(), time.monotonic() + CLOSING_SECONDS
+    recaps = Message.objects.filter(kind=Kind.RECAP)
+    if recaps.exists():  # Otherwise, a stop need not wait for the database.
+        recaps.filter(due_at__gt=now).update(due_at=now)
+    with closing(courier):
+        while Message.due().exists() and (line := Line.objects.first()):
+            pause = max(0, (line.free_at - timezone.now()).total_seconds())
+            seconds = deadline - time.monotonic() - pause
+            if seconds < SHORTEST_POST_SECONDS:
+                break
+            time.sleep(pause)
+            Line.objects.update(retry_at=now)  # The network may be back.
+            if not post_next(Kind.RECAP, seconds):
+                break
+    if recaps.exists():
+        logger.error("The recap could not be posted to the chat. The next start tries again.")

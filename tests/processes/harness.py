@@ -48,7 +48,7 @@ class Visitor:
     def ask(self, path, form=None, **headers):
         headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         if form is not None:
-            form = urlencode(form | {"csrfmiddlewaretoken": self.cookies["csrftoken"]})
+            form = urlencode(form | {"csrfmiddlewaretoken": self.cookies["csrftoken"]}, doseq=True)
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         with closing(self.connect()) as connection:
             connection.request("GET" if form is None else "POST", path, form, headers)

@@ -1,9 +1,11 @@
+import signal
 from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
 
 from league.management.base import LeagueCommand
 from leaguenight import chores
+from leaguenight.chat import sending
 
 
 class Command(LeagueCommand):
@@ -18,5 +20,10 @@ class Command(LeagueCommand):
             for chore in chores.CHORES:
                 chore.do()
             return
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        stop = chores.start()
         with suppress(KeyboardInterrupt):
-            chores.start().wait()
+            stop.wait()
+        stop.set()
+        sending.finish()
+        chores.close()

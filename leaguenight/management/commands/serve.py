@@ -16,8 +16,8 @@ from league.faults import is_storage_fault, storage_fault
 from league.management.base import BY, LeagueCommand
 from league.models import Revision
 from league.views.sharing import EVERY_NETWORK, network_address
-from leaguenight import demo, process
-from leaguenight.backups import daily
+from leaguenight import chores, demo, process
+from leaguenight.chat.sending import FINISHING_SECONDS
 from leaguenight.lanes import THREADS as THREADS
 from leaguenight.process import CONNECTIONS, free_address
 
@@ -43,7 +43,7 @@ class Command(LeagueCommand):
         with process.claim(address, port):
             self.announce(address, port, options["demo"])
             self.serve(address, port, options["workers"], connections)
-            daily.keep_at_closing()
+            chores.close()
 
     def announce(self, address: str, port: int, with_demo: bool) -> None:
         everywhere = address in ("0.0.0.0", "::")
@@ -79,7 +79,7 @@ class Command(LeagueCommand):
             http1_settings=HTTP1Settings(keep_alive=connections == CONNECTIONS),
             websockets=False,
             respawn_failed_workers=True,
-            workers_kill_timeout=3,
+            workers_kill_timeout=FINISHING_SECONDS + 1,
             log_level=LogLevels.error,
         )
         server.on_startup(process.stopping_with_the_terminal())

@@ -42,11 +42,12 @@ def answer(monkeypatch, service, only_loopback):
     [
         (DISCORD, lambda sent: sent["content"]),
         (f"{DISCORD}?format=markdown", lambda sent: sent["embeds"][0]["description"]),
-        (SLACK, lambda sent: sent["attachments"][0]["text"]),
+        (SLACK, lambda sent: sent["text"]),
+        (f"{SLACK}?blocks=yes", lambda sent: sent["text"]),
         (TELEGRAM, lambda sent: sent["text"]),
         (None, lambda sent: sent["message"]),
     ],
-    ids=["Discord", "Discord's embeds", "Slack", "Telegram", "JSON"],
+    ids=["Discord", "Discord's embeds", "Slack", "Slack's blocks", "Telegram", "JSON"],
 )
 def test_a_name_is_no_mention_and_no_markup(answer, service, address, text_of):
     assert answer(address or service.address, inert(", ".join(NAMES) + "\nAda Bram")) == Answer()
@@ -56,6 +57,24 @@ def test_a_name_is_no_mention_and_no_markup(answer, service, address, text_of):
     assert f"＠{GAP}everyone" in text
     assert re.search(r"\n(Ada Bram|Ada&nbsp;Bram)$", text)
     assert "mentions" not in json.dumps(sent)
+
+
+def test_slack_gets_the_words_once_and_as_plain_text(answer, service):
+    answer(SLACK, "Ada & Bram")
+    assert service.accepted == [{"text": "Ada &amp; Bram", "mrkdwn": False}]
+
+
+@pytest.mark.parametrize(
+    "start", ["discord.com/api", "ptb.discord.com/api", "canary.discordapp.com/api/v10"]
+)
+@pytest.mark.parametrize("query", ["?thread_id=42", "?wait=true&thread_id=42", ""])
+def test_any_of_discords_hosts_posts_into_its_thread(answer, service, monkeypatch, start, query):
+    paths = []
+    monkeypatch.setattr(
+        service.RequestHandlerClass, "log_request", lambda asked, *_: paths.append(asked.path)
+    )
+    assert answer(DISCORD.replace("discord.com/api", start) + query, "Ada") == Answer()
+    assert paths == [DISCORD.partition("webhooks")[2] + (query and "?thread_id=42")]
 
 
 def test_left_alone_a_name_would_ping_all_of_discord(answer, service):
@@ -114,6 +133,7 @@ def test_a_silent_service_times_out(answer, service, monkeypatch):
         (f"{DISCORD}?template={quote(str(ROOT / 'package.json'))}", Answer(Fault.LOCAL)),
         (f"{TELEGRAM}?%54emplate={ROOT / 'package.json'}", Answer(Fault.LOCAL)),
         ("https://chat.example/channels/1", Answer(Fault.UNKNOWN)),
+        (DISCORD.replace("discord.com", "ptb.discord.com.example"), Answer(Fault.UNKNOWN)),
         ("discord://", Answer(Fault.UNKNOWN)),
         ("hello", Answer(Fault.UNKNOWN)),
     ],

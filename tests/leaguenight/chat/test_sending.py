@@ -4,10 +4,14 @@ import gzip
 import io
 from datetime import timedelta
 
+import pytest
+
+from league.actions import tables
 from leaguenight import backup
 from leaguenight.chat import sending
 from leaguenight.chat.courier import Answer, Fault
 from leaguenight.chat.models import Chat, Line, Message
+from leaguenight.play.actions import codes
 from tests.factories import SeasonFactory, connected_chat
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, words
@@ -78,11 +82,11 @@ def test_while_one_posts_another_does_not_and_a_correction_is_kept(
 ):
     table, post = enter(season), courier.post
 
-    def post_slowly(address, text):
+    def post_slowly(*asked):
         monkeypatch.setattr(courier, "post", post)
         assert not sending.post_next()
         correct(table, "Dario Cleo Bram Ada")
-        return post(address, text)
+        return post(*asked)
 
     monkeypatch.setattr(courier, "post", post_slowly)
     first, second = posted()
@@ -96,6 +100,61 @@ def test_what_a_dead_sender_claimed_is_posted_by_the_next(posted, season, clock)
     assert posted() == []
     clock.shift(sending.CLAIM)
     assert len(posted()) == 1
+
+
+@pytest.fixture
+def stop(posted, service, clock, monkeypatch):
+    """Stops the server, and gives what that posted."""
+    monkeypatch.setattr(sending.time, "sleep", clock.shift)
+
+    def stop():
+        earlier = len(service.posts)
+        sending.send_at_closing()
+        return service.posts[earlier:]
+
+    return stop
+
+
+def test_the_recap_goes_as_the_server_stops_and_never_again(posted, stop, season, clock):
+    enter(season)
+    posted()
+    enter(season)
+    recap, result = stop()
+    assert ("Table winners: Ada" in recap, "results" in result) == (True, True)
+    assert stop() == []
+    clock.shift(timedelta(hours=15))
+    assert posted() == []
+
+
+def test_a_stop_posts_no_recap_of_a_night_without_results(posted, stop, season):
+    assert stop() == []
+    tables.set_void(enter(season), True, by="olive")
+    posted()
+    assert stop() == []
+    assert not Message.objects.exists()
+
+
+def test_nor_of_one_that_was_ended(posted, stop, season):
+    enter(season)
+    codes.end_night(codes.open_night(season, by="olive"), by="olive")
+    assert "Table winners" in posted()[-1]
+    assert stop() == []
+
+
+def test_a_stop_tries_once_and_keeps_what_did_not_go(posted, stop, service, season, caplog):
+    service.status = 503
+    enter(season)
+    posted()
+    assert (stop(), len(service.heard)) == ([], 2)
+    assert "recap could not be posted" in caplog.text
+    service.status = 200
+    assert "Table winners" in stop()[0]
+
+
+def test_a_stop_takes_over_no_post_that_may_have_gone(posted, stop, service, season):
+    enter(season)
+    assert sending._claim()
+    assert (stop(), service.heard) == ([], [])
 
 
 def test_an_organizer_connects_tries_and_disconnects(organizer, service, courier, clock, caplog):
