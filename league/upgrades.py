@@ -1,4 +1,4 @@
-"""Brings what release 1 stored up to date, for the migrations and for its backups alike.
+"""Brings what earlier releases stored up to date, for the migrations and for backups alike.
 
 A migration passes the models of its own day, so only their columns may be used here.
 """
@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Max
 
 from league import names
 
@@ -71,3 +72,24 @@ def league_of_release_1(apps: Any, schema_editor: Any = None) -> None:
 def brackets_of_release_1(apps: Any, schema_editor: Any = None) -> None:
     _tidy(apps.get_model("brackets", "Bracket"), "name")
     _tidy(apps.get_model("brackets", "Entrant"), "guest_name")
+
+
+def weeklies_of_release_2(apps: Any, schema_editor: Any = None) -> None:
+    """It left a season's weekly brackets public when the season was made private.
+
+    A bracket that was made or changed after that may be public on purpose, and stays so.
+    """
+    changes = apps.get_model("league", "Change").objects
+    shown = apps.get_model("brackets", "Bracket").objects.filter(is_public=True)
+    for bracket in shown.filter(counts_in__is_public=False):
+        went_private = changes.filter(
+            subject=f"league.season {bracket.counts_in_id}",
+            facts__before__is_public=True,
+            facts__after__is_public=False,
+        )
+        last_set = changes.filter(
+            subject=f"brackets.bracket {bracket.pk}",
+            kind__in=["bracket.made", "bracket.imported", "bracket.changed"],
+        )
+        if went_private.filter(pk__gt=last_set.aggregate(last=Max("pk", default=0))["last"]):
+            shown.filter(pk=bracket.pk).update(is_public=False)

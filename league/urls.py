@@ -84,7 +84,6 @@ organize: list[URLPattern | URLResolver] = [
     path("players/add/", players.add, name="add_players"),
     path("players/<int:pk>/", players.edit, name="edit_player"),
     path("players/<int:pk>/merge/", players.merge, name="merge"),
-    path("players/<int:pk>/anonymize/", players.anonymize, name="anonymize"),
     path("players/<int:pk>/delete/", players.delete, name="delete_player"),
     path("merges/<int:pk>/undo/", players.undo_merge, name="undo_merge"),
     path("import/", imports.upload, name="import"),

@@ -43,7 +43,7 @@ from leaguenight.backups.holdings import Holdings
 from leaguenight.chat.models import Message, Permit
 from leaguenight.play import cases
 
-FORMAT, VERSION = "League Night backup", 2
+FORMAT, VERSION = "League Night backup", 3
 LONGEST_LINE = 10_000_000
 MOST_UNPACKED = 4_000_000_000
 CHUNK = 2000
@@ -210,6 +210,8 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
             if head["version"] == 1:
                 upgrades.league_of_release_1(apps)
                 upgrades.brackets_of_release_1(apps)
+            if head["version"] == 2:
+                upgrades.weeklies_of_release_2(apps)
             for season in Season.objects.all():
                 ledger.touch(season.pk)
             Revision.begin_era()

@@ -177,8 +177,11 @@ class Anonymizing:
         ]
 
     def save(self, edits: Mapping[str, str]) -> None:
+        def edited(text: str) -> str:
+            return (names.tidy_lines if "\n" in text else names.tidy)(edits[text])
+
         def rewritten(text: str, most: int | None = None) -> str:
-            return self._scrubbed(names.tidy(edits[text]) if text in edits else text, most)
+            return self._scrubbed(edited(text) if text in edits else text, most)
 
         for person in self.persons:
             person.name, person.is_anonymous = self.new_names[person.pk], True

@@ -28,7 +28,7 @@ class SameGame(Unconfirmed):
         else:
             message = _("Your earlier taps were saved, as %(table)s: %(players)s.")
         said = message % {"table": table, "players": names.listed(table.seats)}
-        super().__init__(f"{said} {_('Is this that game?')}", "same_game")
+        super().__init__(" ".join([said, _("Is this that game?")]), "same_game")
         self.table = table
 
 

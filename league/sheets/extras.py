@@ -154,10 +154,13 @@ def _multiplier(seats: list[Seat], decimal: str, unread: list[Unread]) -> Decima
     return Decimal(1) if found is None else found
 
 
+def written(seats: list[Seat], role: str) -> str:
+    found = (seat.extras[role] for seat in seats if role in seat.extras)
+    return cells.unguard(next((cell for cell in found if not cells.is_blank(cell)), ""))
+
+
 def _named(seats: list[Seat], role: str) -> str:
-    written = (seat.extras.get(role, "") for seat in seats)
-    cell = next((cell for cell in written if not cells.is_blank(cell)), "")
-    return names.tidy(names.tidy(cells.unguard(cell))[:LONGEST_NAME])
+    return names.tidy(names.tidy(written(seats, role))[:LONGEST_NAME])
 
 
 def of_table(entries: Iterable[list[Seat]], decimal: str) -> Extras:

@@ -14,6 +14,7 @@ from league.sheets.sheet import Problem, Sheet, SheetAdjustment, SheetTable
 from league.translation import gettext as _
 
 MAX_ADJUSTMENT = 10**7
+LONGEST_LABEL, LONGEST_REASON = 40, 200
 UNFINISHED = Decimal("Infinity")  # Sorts after any place or score.
 
 
@@ -95,7 +96,10 @@ def table_of(
     places = scoring.finishes(values)
     seated = list(spelled.values())
     detail = "" if by_place else repr(sorted(map(float, values)))
-    label = seats[0].label[:40]
+    label = seats[0].label[:LONGEST_LABEL]
+    problems += _outgrown(seats[0].row, label, LONGEST_LABEL)
+    for role in ("game", "venue"):
+        problems += _outgrown(seats[0].row, extras.written(seats, role), extras.LONGEST_NAME)
     if not played_at:
         detail += label  # As written, because the keys of earlier imports were made so.
     table = SheetTable(seats[0].row, names.tidy(label), played_at, seated, places, problems, detail)
@@ -103,6 +107,15 @@ def table_of(
     table.round = seats[0].round
     table.unfinished = values.count(UNFINISHED)
     return table
+
+
+def _outgrown(row: int, cell: str, most: int) -> list[Problem]:
+    """Tidying can lengthen a text that fits as it is written."""
+    count = len(names.tidy(cell[:most]))
+    if count <= most:
+        return []
+    text = _("%(cell)s counts as %(count)s characters. The most is %(most)s.")
+    return [Problem(row, text % {"cell": quoted(cell), "count": count, "most": most})]
 
 
 def add_adjustment(sheet: Sheet, seat: Seat, played_at: datetime | None) -> None:
@@ -114,7 +127,9 @@ def add_adjustment(sheet: Sheet, seat: Seat, played_at: datetime | None) -> None
         sheet.problems.append(Problem(seat.row, text))
     elif fault or not played_at:
         sheet.problems.append(Problem(seat.row, fault or _("An adjustment needs a date.")))
+    elif outgrown := _outgrown(seat.row, cells.unguard(seat.reason), LONGEST_REASON):
+        sheet.problems += outgrown
     else:
-        reason = names.tidy(cells.unguard(seat.reason))[:200]
+        reason = names.tidy(cells.unguard(seat.reason))[:LONGEST_REASON]
         hundredths = scoring.as_hundredths(points)
         sheet.adjustments.append(SheetAdjustment(seat.row, played_at, name, hundredths, reason))

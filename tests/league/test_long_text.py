@@ -2,12 +2,13 @@
 
 import pytest
 from django.apps import apps
+from django.core.management import CommandError
 
 from league.errors import Refused
 from league.models import Stored, Table
 from tests.factories import TableFactory, bot, counting, player
 from tests.forms import form_on, send
-from tests.helpers import changes_nothing, words
+from tests.helpers import changes_nothing, command, words
 from tests.leaguenight.routes import addresses
 from tests.leaguenight.test_api_writing import FOUR, TABLES, order, refused
 
@@ -56,3 +57,15 @@ def test_the_admin_says_why_and_keeps_what_was_typed(organizer):
         answer = send(organizer, form, game=GROWS * 80)
     assert "at most 80 characters (it has 160)" in words(answer)
     assert GROWS * 80 in answer.text
+
+
+@pytest.mark.parametrize(("column", "most"), [("table", 40), ("game", 80), ("venue", 80)])
+def test_an_import_names_the_row(db, saved, capsys, column, most):
+    cells = {"table": "1", "game": "Catan", "venue": "Pub"} | {column: GROWS * most}
+    rows = [f"{','.join(cells.values())},{name},{place}" for name, place in counting(FOUR).items()]
+    sheet = saved("\n".join(["table,game,venue,player,place", *rows]))
+    with changes_nothing(), pytest.raises(CommandError, match="has problems"):
+        command("import_results", sheet, "--season", "spring")
+    said = capsys.readouterr().err
+    assert "Row 2" in said
+    assert f"counts as {2 * most} characters. The most is {most}." in said

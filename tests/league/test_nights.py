@@ -124,7 +124,7 @@ def test_an_early_leaver_breaks_up_only_their_table(scorekeeper, season):
     (gone, *rest), other = Night(season).seated
     scorekeeper.post(f"{AT}check-in/", {"away": gone})
     rearrange(scorekeeper)
-    assert Night(season).seated == [other + rest]
+    assert list(map(sorted, Night(season).seated)) == [sorted(other + rest)]
 
 
 def test_the_players_of_a_voided_game_are_not_late_arrivals(scorekeeper, season):

@@ -1,18 +1,13 @@
-"""Renaming, merging and anonymizing players."""
-
-import hashlib
-from typing import Any
+"""Adding, renaming, merging and deleting players."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.text import capfirst
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from league import names
 from league.actions import players
-from league.actions.anonymizing import Anonymizing, Leftover
 from league.errors import Refused
 from league.models import Merge, Player, Season
 from league.saving import Gone, SavingForm, refusals_on, saving
@@ -23,15 +18,13 @@ from league.views.organize.previews import with_preview
 from league.views.responses import form_page, page_or_part, paged
 
 RECENT_MERGES = 3
-MOST_LEFTOVERS = 200
-PHONE_COLUMNS = 30
 
 
 def _seasons_of(*people: Player) -> list[Season]:
     return list(Season.objects.filter(standings__player__in=people).distinct())
 
 
-def _listed(pk: int) -> Player:
+def listed_player(pk: int) -> Player:
     player: Player | None = Player.objects.filter(pk=pk).first()
     if not player:
         raise Gone(gettext("That player is no longer there."), reverse("players"))
@@ -87,7 +80,7 @@ class PlayerForm(SavingForm, forms.ModelForm):
 
 @organizer_page
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
-    player = _listed(pk)
+    player = listed_player(pk)
     title = player.name  # Checking the form puts the typed name on the player.
     form = PlayerForm(posted(request), instance=player, shows=player)
     if form.is_valid():
@@ -113,7 +106,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 
 @organizer_page
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    player = _listed(pk)
+    player = listed_player(pk)
     form = SavingForm(posted(request), shows=player)
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
@@ -145,7 +138,7 @@ class MergeForm(SearchesPlayers):
 
 @organizer_page
 def merge(request: HttpRequest, pk: int) -> HttpResponse:
-    player = _listed(pk)
+    player = listed_player(pk)
     form = MergeForm(posted(request), shows=player)
     form.offer(Player.offered(), search_in(request))
     return with_preview(
@@ -180,80 +173,3 @@ def undo_merge(request: HttpRequest, pk: int) -> HttpResponse:
         button=_("Undo the merge"),
         back=reverse("players"),
     )
-
-
-class AnonymizeForm(SavingForm):
-    """A field for each text that would still hold a part of the name."""
-
-    def __init__(self, data: Any, leftovers: list[Leftover], **kwargs: Any) -> None:
-        super().__init__(None if data is None else data.copy(), **kwargs)
-        self.leftovers = {
-            f"text-{hashlib.sha256(left.text.encode()).hexdigest()[:16]}": left
-            for left in leftovers
-        }
-        self.has_unseen = False
-        for name, left in self.leftovers.items():
-            self.fields[name] = forms.CharField(
-                label=capfirst(left.where),
-                initial=left.would_be,
-                max_length=left.most,
-                widget=forms.Textarea(attrs={"rows": 2 + len(left.would_be) // PHONE_COLUMNS}),
-            )
-            if self.is_bound and name not in self.data:
-                self.data[name] = left.would_be  # type: ignore[index]
-                self.has_unseen = "token" in self.data
-
-    def clean(self) -> None:
-        for name in self.leftovers.keys() & self.cleaned_data.keys():
-            if names.is_blank(self.cleaned_data[name]):
-                self.add_error(name, self.fields[name].error_messages["required"])
-
-    def edits(self) -> dict[str, str]:
-        if self.has_unseen:
-            raise Refused(
-                gettext("Another text now holds a part of the name. Read them again, then go on.")
-            )
-        return {left.text: self.cleaned_data[name] for name, left in self.leftovers.items()}
-
-
-def _anonymizing_lead(count: int) -> str:
-    lead = [
-        gettext(
-            "Their name is replaced on every page, in the history and in what people have typed. "
-            "No total moves, and it cannot be undone. The kept backups still hold the name, for a "
-            "year or more unless you delete them. So do downloaded ones, and any spreadsheet that "
-            "you go on importing."
-        )
-    ]
-    if count:
-        said = ngettext(
-            "%(count)s text may still give them away. It stays as you leave it below.",
-            "%(count)s texts may still give them away. They stay as you leave them below.",
-            count,
-        )
-        lead.append(said % {"count": count})
-    if count > MOST_LEFTOVERS:
-        lead.append(gettext("Only the first %(most)s can be shown.") % {"most": MOST_LEFTOVERS})
-    return " ".join(lead)
-
-
-@organizer_page
-def anonymize(request: HttpRequest, pk: int) -> HttpResponse:
-    player = _listed(pk)
-    if player.is_anonymous and not player.aliases.filter(is_anonymous=False).exists():
-        message = gettext("That player is already anonymous, as %(player)s.")
-        raise Gone(message % {"player": player}, reverse("players"))
-    leftovers = Anonymizing(player).leftovers()
-    form = AnonymizeForm(posted(request), leftovers[:MOST_LEFTOVERS], shows=player)
-    if form.is_valid():
-        with refusals_on(form), saving(request, form) as done:
-            players.anonymize(player, by=who(request), edits=form.edits())
-            return done(gettext("That player is now %(player)s.") % {"player": player}, "players")
-    context = {
-        "form": form,
-        "title": gettext("Anonymize %(player)s") % {"player": player},
-        "lead": _anonymizing_lead(len(leftovers)),
-        "button": _("Anonymize for good"),
-        "back": reverse("edit_player", args=[pk]),
-    }
-    return form_page(request, "organize/form.html", context)

@@ -12,6 +12,7 @@ from league.management import upgrade
 from leaguenight import backup
 from leaguenight.backups import daily, shelf
 from tests.factories import TableFactory, player
+from tests.forms import form_on, send
 from tests.leaguenight.backups.test_restoring import full
 from tests.leaguenight.test_backup import taken
 
@@ -70,3 +71,13 @@ def test_no_daily_backup_is_taken_at_the_same_time(old, monkeypatch, clock):
     monkeypatch.setattr(backup, "write", with_the_chore_meanwhile)
     shelf.replace_all()
     assert len(writes) == 1
+
+
+@pytest.mark.parametrize(("is_ticked", "left"), [(True, 1), (False, 2)])
+def test_the_page_offers_it_ticked(organizer, folder, is_ticked, left):
+    TableFactory()
+    shelf.take(shelf.DAILY), shelf.take(shelf.BEFORE_RESTORE)
+    form = form_on(organizer.get(f"/organize/players/{player('Dario').pk}/anonymize/"), "Anonymize")
+    send(organizer, form, **{} if is_ticked else {"replace_backups": None})
+    holds_it = [b"Dario" in gzip.decompress(path.read_bytes()) for path in folder.glob("*.backup")]
+    assert holds_it == [not is_ticked] * left
