@@ -78,7 +78,7 @@ def edited(old, new):
         (edited(b'{"end": true}\n', b""), "damaged"),
         (edited(b"league.Result", b"league.Nothing"), "damaged"),
         (edited(b'"bram"', b'"ada"'), "damaged"),
-        (edited(b'"version": 2', b'"version": 3'), "from a later release"),
+        (edited(b'"version": 3', b'"version": 4'), "from a later release"),
     ],
 )
 def test_a_damaged_backup_changes_nothing(saved, damage, cause):
