@@ -1,8 +1,11 @@
 """Who goes on from an opening stage, and with which seeds."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from brackets.engine.order import seed_order
 from brackets.engine.play import Entrant
 from brackets.engine.standings import Line
 from brackets.engine.structure import Format, build
@@ -72,28 +75,71 @@ def _first_opponents(entrants: int) -> dict[int, int]:
     return opponents
 
 
-def _keep_apart(seeded: list[Qualifier], peers: range, opponents: dict[int, int]) -> None:
-    """Exchanges those of one finishing place, who are all from different pools."""
-    barred = {
-        seat: seeded[opponents[seat]].pool
-        for seat in peers
-        if seat in opponents and opponents[seat] not in peers
-    }
-    for seat, pool in barred.items():
-        free = [other for other in peers if barred.get(other) != pool]
-        if seeded[seat].pool == pool and free:
-            nearest = min(free, key=lambda other: abs(other - seat))
-            seeded[seat], seeded[nearest] = seeded[nearest], seeded[seat]
+def _nearest_first(seat: int, peers: range) -> Iterator[int]:
+    for distance in range(1, len(peers)):
+        yield from (other for other in (seat + distance, seat - distance) if other in peers)
+
+
+class _Seeding:
+    """Keeps a pool's entrants apart. A seat is an index among the seeds."""
+
+    def __init__(self, places: list[list[Qualifier]]) -> None:
+        self.seeded = [qualifier for peers in places for qualifier in peers]
+        ends = accumulate(map(len, places), initial=0)
+        self.peers = [range(start, end) for start, end in pairwise(ends)]
+        self.seats: dict[int, list[int]] = defaultdict(list)  # Each pool's, by finishing place.
+        for seat, qualifier in enumerate(self.seeded):
+            self.seats[qualifier.pool].append(seat)
+        self.opponents = _first_opponents(len(self.seeded))
+        self.rounds = (len(self.seeded) - 1).bit_length()
+        self.slots = {seed - 1: slot for slot, seed in enumerate(seed_order(self.rounds))}
+
+    def _costs(self, seats: list[int]) -> list[int]:
+        """By finishing place, what is wrong with one pool having these seats."""
+        worst = 4 * self.rounds  # A first match within the pool outweighs any early meetings.
+        costs = [worst if self.opponents.get(seat) in seats else 0 for seat in seats]
+        if len(seats) > 1:
+            best_two_meet_in = (self.slots[seats[0]] ^ self.slots[seats[1]]).bit_length()
+            for place in (0, 1):
+                costs[place] += self.rounds - best_two_meet_in
+        return costs
+
+    def _exchanges(self, own: list[int]) -> Iterator[tuple[list[int], slice]]:
+        """Another pool's seats and the places to exchange with it. Worse seeds are tried first."""
+        costs = self._costs(own)
+        for best in reversed(range(len(own))):
+            for end in range(best + 1, len(own) + 1):
+                if any(costs[best:end]):
+                    for seat in _nearest_first(own[best], self.peers[best]):
+                        other = self.seats[self.seeded[seat].pool]
+                        yield other, slice(best, min(end, len(other)))
+
+    def _exchange(self, own: list[int], other: list[int], places: slice) -> int:
+        """Gives what it gains. Making it again undoes it."""
+        before = sum(self._costs(own) + self._costs(other))
+        for one, two in zip(own[places], other[places], strict=True):
+            self.seeded[one], self.seeded[two] = self.seeded[two], self.seeded[one]
+        own[places], other[places] = other[places], own[places]
+        return before - sum(self._costs(own) + self._costs(other))
+
+    def improve(self, own: list[int], in_two_steps: bool = False) -> bool:
+        """Makes the first exchange that helps this pool, or that clears the way for one."""
+        for other, places in self._exchanges(own):
+            gain = self._exchange(own, other, places)
+            if gain > 0 or (in_two_steps and not gain and any(map(self.improve, (own, other)))):
+                return True
+            self._exchange(own, other, places)
+        return False
 
 
 def seeds(cuts: Sequence[Cut], chosen: Collection[int] = ()) -> list[Entrant]:
     """Best first. `chosen` are the ids that settle a tie at a cut."""
     places = _by_finishing_place(cuts, chosen)
-    seeded = [qualifier for peers in places for qualifier in peers]
-    if len(seeded) < 2:
+    if sum(map(len, places)) < 2:
         raise Refused(_("Fewer than 2 entrants are left to go on."))
-    opponents, end = _first_opponents(len(seeded)), len(seeded)
-    for peers in reversed(places):  # So the better seeds move only where the worse cannot.
-        _keep_apart(seeded, range(end - len(peers), end), opponents)
-        end -= len(peers)
-    return [qualifier.line.entrant for qualifier in seeded]
+    seeding = _Seeding(places)
+    pools = list(seeding.seats.values()) if len(cuts) > 1 else []
+    for in_two_steps in (False, True):
+        while sum(seeding.improve(pool, in_two_steps) for pool in pools):
+            pass
+    return [qualifier.line.entrant for qualifier in seeding.seeded]
