@@ -8,10 +8,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from brackets import actions, events
-from brackets.actions.counting import recount
 from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
-from league import names
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.errors import Refused
 from league.saving.added_fields import HasAddedFields
@@ -34,42 +32,10 @@ class NewBracketForm(BracketForm):
         try:
             spelled = lists.from_text(self.cleaned_data["names"])
             format = Format(**{name: self.cleaned_data[name] for name in Format._fields})
-            actions.preview(spelled, format)
+            actions.preview(actions.lineup_of(spelled), format)
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
         return spelled
-
-
-class EntrantFormSet(forms.BaseInlineFormSet):
-    def clean(self) -> None:
-        entered = {form.initial.get("player") for form in self.forms} - {None}
-        seen = set()
-        for form in self.forms:
-            key = names.key(str(form.instance))
-            if "player" in form.changed_data and form.instance.player_id in entered:
-                form.add_error(
-                    "player", _("They are already in this bracket. Reseed it to move them.")
-                )
-            elif not key:
-                form.add_error("guest_name", _("Choose a player, or give a guest's name."))
-            elif key in seen:
-                message = _("%(name)s is in this bracket twice.")
-                form.add_error("guest_name", message % {"name": form.instance})
-            seen.add(key)
-            if form.instance.player:
-                form.instance.guest_name = ""
-
-
-class EntrantInline(admin.TabularInline):
-    """Who each entrant is. Seeds and withdrawals can clear results, so they have other pages."""
-
-    model = Entrant
-    formset = EntrantFormSet
-    fields = ["seed", "player", "guest_name", "withdrawn"]
-    readonly_fields = ["seed", "withdrawn"]
-    autocomplete_fields = ["player"]
-    can_delete = False
-    max_num = 0
 
 
 @admin.register(Bracket)
@@ -90,14 +56,11 @@ class BracketAdmin(LoggedAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         stage = STAGE_FIELDS if obj and obj.opens_with else []
-        last = "run" if obj else "names"
-        return ["name", "slug", "is_public", "best_of", "reporting", *stage, *Format._fields, last]
+        last = ["run", "who"] if obj else ["names"]
+        return ["name", "slug", "is_public", "best_of", "reporting", *stage, *Format._fields, *last]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return [*STAGE_FIELDS, *Format._fields, "run"] if obj else []
-
-    def get_inlines(self, request: HttpRequest, obj: Any) -> list[Any]:
-        return [EntrantInline] if obj else []
+        return [*STAGE_FIELDS, *Format._fields, "run", "who"] if obj else []
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         counts = {
@@ -117,7 +80,6 @@ class BracketAdmin(LoggedAdmin):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         if change:
             super().save_related(request, form, formsets, change)
-            recount(form.instance)  # An entrant may be another player now.
 
     @admin.display(description=_("Format"))
     def kind(self, bracket: Bracket) -> str:
@@ -127,3 +89,8 @@ class BracketAdmin(LoggedAdmin):
     def run(self, bracket: Bracket) -> str:
         url = reverse("run_bracket", args=[bracket.slug])
         return format_html('<a href="{}">{}</a>', url, _("Report, correct or reseed"))
+
+    @admin.display(description=_("Entrants"))
+    def who(self, bracket: Bracket) -> str:
+        url = reverse("entrants", args=[bracket.slug])
+        return format_html('<a href="{}">{}</a>', url, _("Rename, replace or withdraw one"))

@@ -68,6 +68,8 @@ class Bracket(Stored):
         _("match points"), max_length=30, default="3,1,0", help_text=_("A win, a draw and a loss.")
     )
     tiebreaks = models.CharField(_("tiebreaks"), max_length=100, blank=True)
+    # A tiebreak that takes the place of match points, as in some of Challonge's round robins.
+    ranked_by = models.CharField(max_length=20, blank=True, editable=False)
     season = models.ForeignKey(
         Season,
         models.SET_NULL,
@@ -122,6 +124,7 @@ class Bracket(Stored):
             self.advance,
             openings.read_match_points(self.match_points),
             openings.read_tiebreaks(self.tiebreaks),
+            openings.Tiebreak(self.ranked_by) if self.ranked_by else None,
         )
 
     @property
@@ -134,6 +137,13 @@ class Bracket(Stored):
         if self.single:
             return gettext("%(stage)s, then single elimination") % stage
         return gettext("%(stage)s, then double elimination") % stage
+
+    @property
+    def is_yet_to_count(self) -> bool:
+        """One whose entrants all withdrew before playing is over, though it has no result."""
+        if self.table_id or not self.counts_in_id:
+            return False
+        return self.entrants.filter(withdrawn=False).exists()
 
     def _lineup(self, *filters: models.Q) -> dict[int, play.Entrant]:
         """By position."""
@@ -301,7 +311,10 @@ class Fixture(Stored):
 
 
 class Report(Stored):
-    """A reported result. Forfeits and who meets whom are worked out, and never stored."""
+    """A reported result. Ids give the order in which they came.
+
+    Forfeits and who meets whom are worked out, and never stored.
+    """
 
     bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="reports", db_index=False)
     number = models.PositiveIntegerField()

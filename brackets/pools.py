@@ -16,6 +16,8 @@ from brackets.engine.play import Draw, Entrant, Pairing, State
 from brackets.engine.stages import Pool, StagedDraw
 from brackets.engine.standings import Line, Step
 
+FIGURES_ACROSS = 78  # What a printed cross table has room for, beside long names.
+
 
 class Row(NamedTuple):
     line: Line
@@ -40,14 +42,13 @@ class SwissRound(NamedTuple):
     title: str
     matches: list[Pairing]
     byes: list[Entrant]
-    is_latest: bool
 
 
 def _figure(value: Decimal | int, signed: bool = False) -> str:
     text = floatformat(value, "-2").replace("-", "−")
     if value != int(value):
         text = text.rstrip("0")
-    return f"+{text}" if signed and value > 0 else text
+    return scores.shortened(f"+{text}" if signed and value > 0 else text, most=9)
 
 
 def _step_figure(step: Step) -> str:
@@ -68,7 +69,8 @@ def _reason(line: Line, below: Line | None) -> str:
     return _("Level with %(name)s on every tiebreak") % {"name": below.entrant.name}
 
 
-def _cell(pairing: Pairing, slot: int) -> Cell:
+def _cell(pairing: Pairing, slot: int, room: int) -> Cell:
+    """A long score takes two lines, and one that is still too wide gives way to a letter."""
     if not pairing.is_done:
         return Cell(pairing, str(pairing.number), "open", slot == 0, playable=True)
     if pairing.is_drawn:
@@ -80,8 +82,12 @@ def _cell(pairing: Pairing, slot: int) -> Cell:
     if pairing.forfeit and css == "lost":
         text = pgettext("a forfeit, in at most 4 letters", "FF")
     elif pairing.score and not pairing.forfeit:
-        figures = scores.per_slot(pairing.score)
-        text = f"{figures[slot]}–{figures[1 - slot]}"
+        figures = list(map(scores.shortened, scores.per_slot(pairing.score)))
+        own, other = figures[slot], figures[1 - slot]
+        if len(own + other) <= min(room, 6):
+            text = f"{own}–{other}"
+        elif max(map(len, figures)) <= room:
+            text = f"{own}\n{other}"
     return Cell(pairing, text, css, slot == 0, playable=pairing.state is State.REPORTED)
 
 
@@ -120,12 +126,21 @@ class PoolPicture:
     @cached_property
     def cross_table(self) -> list[tuple[Entrant, list[Cell]]]:
         """By seed, so that no cell moves when a result comes in."""
-        cells = {}
+        cells, members = {}, self.pool.members
+        room = FIGURES_ACROSS // len(members)
         for pairing in self.pool.matches:
             first, second = pairing.players
-            cells[first, second], cells[second, first] = _cell(pairing, 0), _cell(pairing, 1)
-        members = self.pool.members
+            cells[first, second] = _cell(pairing, 0, room)
+            cells[second, first] = _cell(pairing, 1, room)
         return [(one, [cells.get((one, other), Cell()) for other in members]) for one in members]
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it needs the page's whole width."""
+        if self.draw.opening.is_swiss or len(self.pool.members) > 8:
+            return True
+        texts = (line for _one, cells in self.cross_table for c in cells for line in c.text.split())
+        return max(map(len, texts)) * len(self.pool.members) > FIGURES_ACROSS // 3
 
 
 def pools(draw: Draw) -> list[PoolPicture]:
@@ -143,13 +158,10 @@ def swiss_rounds(draw: Draw) -> list[SwissRound]:
     for pairing in draw.opening_matches:
         matches[pairing.match.round].append(pairing)
     by_id = {entrant.id: entrant for entrant in draw.lineup}
-    byes, latest = draw.byes, draw.last_round
+    byes = defaultdict(list)
+    for bye in draw.byes:
+        byes[bye.round].append(by_id[bye.first])
     return [
-        SwissRound(
-            pairings[0].match.round_title,
-            pairings,
-            [by_id[bye.first] for bye in byes if bye.round == number],
-            is_latest=number == latest,
-        )
-        for number, pairings in matches.items()
+        SwissRound(_("Swiss round %(number)s") % {"number": number}, matches[number], byes[number])
+        for number in range(1, draw.last_round + 1)
     ]

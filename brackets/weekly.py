@@ -6,11 +6,11 @@ from django.urls import reverse
 from django.utils import dateformat, translation
 from django.utils.translation import gettext as _
 
-from brackets.engine.stages import StagedDraw
+from brackets.engine.play import Draw
 from brackets.models import Bracket, Entrant
 from league import languages, names, standings
 from league.actions.nights import Night
-from league.models.moments import night_of
+from league.models.moments import night_of, this_night
 from league.scoring import MOST_SEATS
 
 MOST_A_NIGHT = 10
@@ -41,12 +41,12 @@ class BracketNight:
 
     @property
     def in_play(self) -> Bracket | None:
-        return next((bracket for bracket in self.brackets if not bracket.table_id), None)
+        return next((bracket for bracket in self.brackets if bracket.is_yet_to_count), None)
 
     @property
     def left_unfinished(self) -> list[Bracket]:
         """From the last few nights. Nobody has been paid for them."""
-        unfinished = [bracket for bracket in self._latest if not bracket.table_id]
+        unfinished = [bracket for bracket in self._latest if bracket.is_yet_to_count]
         return [bracket for bracket in unfinished if bracket not in self.brackets]
 
     @cached_property
@@ -74,11 +74,6 @@ class BracketNight:
         return [self.night.name_of[player] for player in playing]
 
 
-def _takes_entries(bracket: Bracket) -> bool:
-    draw = bracket.draw()
-    return not (isinstance(draw, StagedDraw) and draw.went_on)
-
-
 def latecomers(bracket: Bracket) -> list[str]:
     """Those who have come to play, and are in none of tonight's brackets, while this one runs."""
     if bracket.table_id or not bracket.counts_in:
@@ -92,4 +87,16 @@ def latecomers(bracket: Bracket) -> list[str]:
     entered = {names.key(str(entrant)) for entrant in entrants}
     here = (night.name_of[player] for player in playing)
     late = [name for name in here if names.key(name) not in entered]
-    return late if late and _takes_entries(bracket) else []
+    return late if late and bracket.draw().takes_entries else []
+
+
+def leavers(bracket: Bracket, draw: Draw) -> list[str]:
+    """The players who have matches to come tonight, and are no longer checked in."""
+    season, under_way = bracket.counts_in or bracket.season, getattr(bracket, "under_way", None)
+    if not (season and under_way and under_way.night == this_night()):
+        return []
+    if not (here := Night(season).sits_out):  # This league does not check in.
+        return []
+    players = bracket.entrants.exclude(player=None).values_list("id", "player")
+    gone = {entrant for entrant, player in players if player not in here}
+    return [e.name for e in draw.entrants if e.id in gone and not (e.withdrawn or e in draw.ranks)]

@@ -80,6 +80,8 @@ def counting_notice(bracket: Bracket) -> str:
         return ""
     if table := bracket.table:
         problem = "" if table.counts else _problem(season, table.results.count())
+    elif not bracket.is_yet_to_count:
+        problem = _("Everyone withdrew before playing.")
     elif season.is_closed:
         problem = _("The season is closed. Reopen it before the last match is reported.")
     else:
@@ -96,6 +98,18 @@ def final_places(draw: Draw) -> dict[int, int]:
     came = {player for pairing in played for player in pairing.players}
     ranks = {e.id: rank for e, rank in draw.ranks.items() if e in came or not e.withdrawn}
     return dict(zip(ranks, scoring.finishes(list(ranks.values())), strict=True))
+
+
+def points_taken_back(bracket: Bracket, after: Draw) -> str:
+    """Says so if this change would take the bracket's result out of its season."""
+    if not bracket.counts_in_id or (after.is_over and final_places(after)):
+        return ""
+    table = as_stored(bracket).table
+    if not (table and table.counts):
+        return ""
+    table.season.require_open()  # So that nobody confirms what would then be refused.
+    message = _("%(bracket)s would leave the leaderboard of %(season)s, until it is over again.")
+    return message % {"bracket": bracket, "season": table.season}
 
 
 def may_be_over(bracket: Bracket) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 from brackets import events
 from brackets.actions import counting, under_way
 from brackets.actions.following import follow_up
-from brackets.actions.storing import insert_reports, save_fixtures
+from brackets.actions.storing import insert_reports, save_fixtures, save_seeds
 from brackets.engine import play
 from brackets.engine.opening import Opening
 from brackets.engine.play import Draw
@@ -19,10 +20,14 @@ from brackets.engine.structure import Format, build
 from brackets.models import Bracket, Entrant
 from league import names, standings
 from league.actions import seasons
+from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Player, Season, log, writing
 from league.models.bulk import insert_rows
 from league.models.table import night_of, this_night, timed
+
+if TYPE_CHECKING:  # It brings pydantic, which most commands can start without.
+    from brackets.challonge import Imported
 
 ENTRANT_COLUMNS = ("bracket_id", "player_id", "guest_name", "seed", "position", "withdrawn")
 
@@ -40,12 +45,16 @@ def identify(spelled: Sequence[str]) -> list[tuple[str, Player | None]]:
     return found
 
 
-def preview(spelled: Sequence[str], format: Format, opening: Opening | None = None) -> Draw:
+def lineup_of(spelled: Sequence[str]) -> list[play.Entrant]:
+    """For a bracket that is not stored yet, so an entrant's id is their seed."""
     if len(spelled) == 1 and "," in spelled[0]:
         raise Refused(_("A bracket needs at least 2 entrants. Put each name on a line of its own."))
-    build(len(spelled), format)  # Refuses too many before any is looked up.
+    build(len(spelled), Format())  # Refuses too many before any is looked up.
     people = enumerate(identify(spelled), 1)
-    lineup = [play.Entrant(seed, name, seed) for seed, (name, _player) in people]
+    return [play.Entrant(seed, name, seed) for seed, (name, _player) in people]
+
+
+def preview(lineup: list[play.Entrant], format: Format, opening: Opening | None = None) -> Draw:
     return opened(lineup, format, opening) if opening else Draw(lineup, format, {})
 
 
@@ -72,9 +81,18 @@ def _qualifiers(season: Season, players: list[Player | None]) -> list[int]:
     return [line.player_id for line in cut.through + level[: cut.places_left]]
 
 
-def _store(bracket: Bracket, draw: Draw) -> None:
-    """Saves a new bracket. The draw's entrants get their own ids here."""
+def _store(
+    bracket: Bracket, draw: Draw, public: bool | None, seeded_by: Season | None = None
+) -> None:
+    """Saves a new bracket. The draw's entrants get their own ids here.
+
+    Unless `public` says, what is made from or for a private season starts private.
+    """
     _require_valid(bracket)
+    if public is None:
+        its_seasons = filter(None, (seeded_by, bracket.season, bracket.counts_in))
+        public = bracket.is_public and all(as_stored(each).is_public for each in its_seasons)
+    bracket.is_public = public
     bracket.began_at = bracket.began_at or timed(timezone.now())
     counting.require_new_can_count(bracket, draw)
     people = identify([entrant.name for entrant in draw.lineup])
@@ -105,36 +123,53 @@ def _store(bracket: Bracket, draw: Draw) -> None:
     if isinstance(draw, StagedDraw):
         fixtures = [f._replace(first=ids[f.first], second=ids.get(f.second)) for f in draw.fixtures]
         save_fixtures(bracket, [], fixtures)
+        save_seeds(bracket, [], [ids[entrant] for entrant in draw.went_on])
 
 
-def create(bracket: Bracket, spelled: Sequence[str], *, by: str) -> None:
-    """`spelled` is the entrants' names, best seed first."""
+def create(
+    bracket: Bracket,
+    spelled: Sequence[str],
+    *,
+    by: str,
+    public: bool | None = None,
+    seeded_by: Season | None = None,
+) -> None:
+    """`spelled` is the entrants' names, best seed first. `seeded_by` is where they came from."""
     with writing():
-        _store(bracket, preview(spelled, bracket.format, bracket.opening))
+        draw = preview(lineup_of(spelled), bracket.format, bracket.opening)
+        _store(bracket, draw, public, seeded_by)
         log(by, events.BRACKET_MADE(), bracket, after=bracket.state())
         follow_up(bracket)
 
 
 def adopt(
-    name: str,
-    draw: Draw,
+    imported: "Imported",
     slug: str,
     *,
     by: str,
+    public: bool | None = None,
     counts_in: Season | None = None,
     began_at: datetime | None = None,
 ) -> Bracket:
     """Stores a bracket that was read from a Challonge file."""
-    name = slug if names.is_blank(name) else names.tidy(name)
-    bracket = Bracket(name=name[:100], slug=slug, **draw.format._asdict())
-    bracket.counts_in, bracket.began_at = counts_in, began_at
-    if draw.opening:
-        bracket.opens_with = draw.opening.kind
-        bracket.match_points = ",".join(map(str, draw.opening.match_points))
-        bracket.tiebreaks = ",".join(draw.opening.chosen_tiebreaks)
+    draw = imported.draw
+    bracket = Bracket(
+        name=imported.name[:100] or slug,
+        slug=slug,
+        is_public=not imported.is_private,
+        counts_in=counts_in,
+        began_at=began_at or imported.began_at,
+        **draw.format._asdict(),
+    )
+    if opening := draw.opening:
+        bracket.opens_with, bracket.pools = opening.kind, opening.pools
+        bracket.swiss_rounds, bracket.advance = opening.rounds, opening.advance
+        bracket.match_points = ",".join(map(str, opening.match_points))
+        bracket.tiebreaks = ",".join(opening.chosen_tiebreaks)
+        bracket.ranked_by = opening.ranked_by or ""
     with writing():
         counting.require_not_counted(bracket)
-        _store(bracket, draw)
+        _store(bracket, draw, public)
         log(by, events.BRACKET_IMPORTED(), bracket, after=bracket.state())
         follow_up(bracket)
     return bracket

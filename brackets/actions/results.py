@@ -4,14 +4,37 @@ from django.utils.translation import gettext as _
 
 from brackets import events
 from brackets.actions.following import follow_up
-from brackets.actions.storing import Confirmation, insert_reports, save_results, with_loss
+from brackets.actions.storing import (
+    Confirmation,
+    WouldClear,
+    insert_reports,
+    loss_in,
+    save_results,
+    with_loss,
+)
 from brackets.engine import scores
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
 from league.actions.conflicts import Stale, as_stored
+from league.errors import Refused
 from league.models import log, writing
 from league.models.history import last_to_change, subject_of
 from league.phrases import Fact
+
+
+class ScoreDisagrees(Refused):
+    """One yes answers this and any `loss`, so it tells of both."""
+
+    def __init__(self, played: Pairing, loss: WouldClear | None = None) -> None:
+        self.loss = loss
+        first, second = played.labels
+        message = _(
+            "The score is read as %(first)s, then %(second)s, so it favours %(ahead)s. "
+            "This would be saved as “%(summary)s”."
+        )
+        ahead = second if scores.ahead(played.score) else first
+        message %= {"first": first, "second": second, "ahead": ahead, "summary": played.summary}
+        super().__init__(f"{message}\n{loss}" if loss else message, "--yes to go ahead")
 
 
 def _match_subject(bracket: Bracket, number: int) -> str:
@@ -51,16 +74,21 @@ def report(
     guard_champion: bool = False,
     drawn: bool = False,
     forfeit: bool | None = None,
+    as_typed: bool = False,
 ) -> Pairing:
     """Reports, corrects or, with no winner and no draw, removes a result. `winner` is an id.
 
     With `guard_champion`, a change of champion needs confirming even if it clears nothing.
+    A score that favours the loser needs `as_typed`, or a `confirm` that agrees to anything.
     """
+    as_typed = as_typed or confirm is True
     with writing():
         # A first result clears nothing, so it need not hold the lock while all the rest is played.
         old = bracket.open_match(number)
         if winner and old and not drawn and version in (None, old.version):
             new = old.won_by(winner, score, forfeit)
+            if new.score_disagrees and not as_typed:
+                raise ScoreDisagrees(new)
             assert new.report
             insert_reports(bracket, {number: new.report})
             _log_match(bracket, old, new, [], by)
@@ -81,6 +109,8 @@ def report(
         after = before.with_report(number, result)
         new = after.match(number)
         guard_champion = guard_champion and old.report is not None  # A first result is no change.
+        if new.score_disagrees and result != old.report and not as_typed:
+            raise ScoreDisagrees(new, loss_in(bracket, before, after, guard_champion, number))
         lost = save_results(bracket, before, after, confirm, guard_champion, edited=number)
         _log_match(bracket, old, new, lost, by)
         follow_up(bracket)

@@ -23,12 +23,14 @@ def staged(bracket: Bracket) -> StagedDraw:
     return draw
 
 
-def pair_round(bracket: Bracket, *, by: str, again: bool = False) -> StagedDraw:
+def pair_round(
+    bracket: Bracket, *, by: str, again: bool = False, confirm: Confirmation = False
+) -> StagedDraw:
     """Pairs the next Swiss round or, with `again`, the last one afresh."""
     with writing():
         before = staged(bracket)
         after = before.with_round_paired_again() if again else before.with_next_round()
-        save_results(bracket, before, after, confirm=True, guard_champion=False)
+        save_results(bracket, before, after, confirm, guard_champion=False)
         log(by, events.ROUND_PAIRED(number=after.last_round, bracket=bracket.mention()), bracket)
         follow_up(bracket)
         return after

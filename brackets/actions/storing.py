@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from brackets import events
+from brackets.actions.counting import points_taken_back
 from brackets.engine import opening as openings
 from brackets.engine import play
 from brackets.engine.play import Draw, Pairing
@@ -23,16 +24,14 @@ Confirmation = bool | str
 
 
 class WouldClear(Refused):
-    """Asks before results are cleared, or the champion changes."""
+    """Asks before results are cleared, the champion changes or a season loses its points."""
 
-    def __init__(self, cleared: list[Pairing], champion: str = "") -> None:
+    def __init__(self, cleared: list[Pairing], champion: str = "", points: str = "") -> None:
         self.pairings = cleared
         self.cleared = [str(pairing) for pairing in cleared]
-        self.champion = champion
+        self.champion, self.points = champion, points
         lines = [_("This would clear these results:"), *self.cleared] if cleared else []
-        if champion:
-            lines.append(champion)
-        message = "".join(f"{line}\n" for line in lines)
+        message = "".join(f"{line}\n" for line in [*lines, champion, points] if line)
         self.token = hashlib.sha256(message.encode()).hexdigest()[:16]
         super().__init__(message, "--yes to go ahead")
 
@@ -61,11 +60,11 @@ def save_fixtures(
     insert_rows(Fixture, FIXTURE_COLUMNS, rows, moves=bracket.play_stamps())
 
 
-def _save_stage(bracket: Bracket, before: StagedDraw, after: StagedDraw) -> None:
-    save_fixtures(bracket, before.fixtures, after.fixtures)
-    if before.went_on != after.went_on:
-        seeds = {entrant: seed for seed, entrant in enumerate(after.went_on, 1)}
-        rows = [(seeds.get(entrant), entrant) for entrant in {*before.went_on, *seeds}]
+def save_seeds(bracket: Bracket, before: list[int], after: list[int]) -> None:
+    """Both have the ids of the elimination's entrants, best seed first."""
+    if before != after:
+        seeds = {entrant: seed for seed, entrant in enumerate(after, 1)}
+        rows = [(seeds.get(entrant), entrant) for entrant in {*before, *seeds}]
         update_rows(Entrant, ["elimination_seed"], rows, moves=bracket.play_stamps())
 
 
@@ -84,6 +83,36 @@ def champion_change(before: Draw, after: Draw) -> str:
     return ""
 
 
+def loss_in(
+    bracket: Bracket, before: Draw, after: Draw, guard_champion: bool, edited: int = 0
+) -> WouldClear | None:
+    """What has to be confirmed, if anything."""
+    cleared = [pairing for pairing in before.cleared_in(after) if pairing.number != edited]
+    champion = champion_change(before, after)
+    points = points_taken_back(bracket, after)
+    if cleared or points or (champion and guard_champion):
+        return WouldClear(cleared, champion, points)
+    return None
+
+
+def _save_reports(bracket: Bracket, before: Draw, after: Draw) -> None:
+    """Ids give the order in which results came, so renumbered ones are all written again."""
+    gone = dict(before.reports.items() - after.reports.items())
+    new = dict(after.reports.items() - before.reports.items())
+    if new and before.lineup != after.lineup:
+        numbers = bracket.reports.order_by("id").values_list("number", flat=True)
+        turn = {number: index for index, number in enumerate(numbers)}
+        came = {
+            (p.match.side, p.report.players): turn[p.number] for p in before.matches if p.report
+        }
+        kept = [(came[p.match.side, p.report.players], p.number) for p in after.matches if p.report]
+        new = {number: after.reports[number] for _turn, number in sorted(kept)}
+        bracket.reports.all().delete()
+    elif gone:
+        bracket.reports.filter(number__in=gone).delete()
+    insert_reports(bracket, new)
+
+
 def save_results(
     bracket: Bracket,
     before: Draw,
@@ -93,18 +122,14 @@ def save_results(
     edited: int = 0,
 ) -> list[Fact]:
     """Writes what differs, once any loss is confirmed. Gives that loss, for the history."""
-    cleared = [pairing for pairing in before.cleared_in(after) if pairing.number != edited]
-    champion = champion_change(before, after)
-    if cleared or (champion and guard_champion):
-        warning = WouldClear(cleared, champion)
-        if confirm not in (True, warning.token):
-            raise warning
+    loss = loss_in(bracket, before, after, guard_champion, edited)
+    if loss and confirm not in (True, loss.token):
+        raise loss
     if isinstance(before, StagedDraw) and isinstance(after, StagedDraw):
-        _save_stage(bracket, before, after)
-    gone = dict(before.reports.items() - after.reports.items())
-    if gone:
-        bracket.reports.filter(number__in=gone).delete()
-    insert_reports(bracket, dict(after.reports.items() - before.reports.items()))
+        save_fixtures(bracket, before.fixtures, after.fixtures)
+        save_seeds(bracket, before.went_on, after.went_on)
+    _save_reports(bracket, before, after)
+    cleared = loss.pairings if loss else []
     return [events.cleared(match=state) for state in bracket.match_states(cleared)]
 
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from brackets.challonge import elimination, parsing, round_robin
+from brackets.challonge import elimination, parsing, stages
 from brackets.challonge.shape import Participant, Settings, Tournament
 from brackets.challonge.writing import write as write
 from brackets.engine.play import Draw, Entrant
@@ -12,7 +12,7 @@ from league import names
 from league.errors import Refused
 from league.translation import gettext as _
 
-MAX_BYTES = 30_000_000
+MAX_BYTES = 40_000_000
 # How three refusals begin in English, for programs that tell them apart.
 NOT_OURS = "The file's bracket is not the one that we build"
 TYPES = {"single elimination": True, "double elimination": False}
@@ -23,7 +23,7 @@ class Imported(NamedTuple):
     name: str
     draw: Draw
     began_at: datetime | None
-    notice: str
+    is_private: bool
 
 
 def _has_groups() -> Refused:
@@ -31,13 +31,15 @@ def _has_groups() -> Refused:
 
 
 def _format(kind: Settings) -> Format:
+    if kind.opening_stage and kind.tournament_type not in TYPES:
+        return Format()
     if kind.tournament_type not in (*TYPES, ROUND_ROBIN):
         message = _(
             "This is a %(type)s tournament. "
             "We import single elimination, double elimination and round robin."
         )
         raise Refused(message % {"type": names.shown(kind.tournament_type[:40])})
-    if kind.group_stages_enabled:
+    if kind.group_stages_enabled and not kind.opening_stage:
         raise _has_groups()
     if kind.tournament_type == ROUND_ROBIN:
         return Format()
@@ -69,40 +71,47 @@ def _began_at(settings: Settings) -> datetime | None:
     return moment.replace(microsecond=0, tzinfo=moment.tzinfo or UTC)
 
 
-def _ranks_notice(people: list[Participant], draw: Draw) -> str:
-    """Challonge can rank a round robin in ways that we cannot."""
-    theirs = {person.id: person.final_rank for person in people}
-    moved = [e.name for e, rank in draw.ranks.items() if theirs[e.id] not in (None, rank)]
-    if not (draw.opening and moved):
-        return ""
-    message = _("By match points and our tiebreaks, the file's final rank differs for %(names)s.")
-    return message % {"names": names.listed(moved)}
+def _require_same_ranks(people: list[Participant], draw: Draw) -> None:
+    """Challonge can rank a round robin in ways that we cannot, and a season pays by rank."""
+    theirs = {person.id: str(person.final_rank) for person in people if person.final_rank}
+    if moved := [
+        e.name for e, rank in draw.ranks.items() if theirs.get(e.id, str(rank)) != str(rank)
+    ]:
+        message = _(
+            "The file's final rank for %(names)s does not follow from its results, by the "
+            "points and tiebreaks that we can work out."
+        )
+        raise Refused(message % {"names": names.listed(moved)})
 
 
 def load(content: bytes) -> Imported:
     """The tournament, with its results played on our own bracket."""
     tournament, format = _parse(content)
     matches = [wrapped.match for wrapped in tournament.matches]
-    if any(match.group_id for match in matches):
+    if any(match.group_id for match in matches) and not tournament.opening_stage:
         raise _has_groups()
     seated = {slot.player for match in matches for slot in match.slots}
     people = sorted(
         (wrapped.participant for wrapped in tournament.participants), key=lambda p: p.seed
     )
-    people = [p for p in people if p.id in seated or not (p.on_waiting_list or p.active is False)]
+    if not tournament.opening_stage:  # In a Swiss of ours, someone may leave before being paired.
+        people = [
+            p for p in people if p.id in seated or not (p.on_waiting_list or p.active is False)
+        ]
     entrants = {
         p.id: Entrant(p.id, names.checked(p.called), seed, p.active is False)
         for seed, p in enumerate(people, 1)
     }
     if len(entrants) < len(people):
         raise Refused(_("Two participants in the file have the same id."))
-    if tournament.tournament_type == ROUND_ROBIN:
-        draw: Draw = round_robin.play(tournament, entrants, matches)
+    if tournament.opening_stage or tournament.tournament_type == ROUND_ROBIN:
+        draw: Draw = stages.play(tournament, format, entrants)
+        _require_same_ranks(people, draw)
     else:
         draw = elimination.play(format, entrants, matches)
     name = names.tidy(tournament.name or "")
     name = "" if names.is_blank(name) else name
-    return Imported(name, draw, _began_at(tournament), _ranks_notice(people, draw))
+    return Imported(name, draw, _began_at(tournament), bool(tournament.private))
 
 
 def read(content: bytes) -> tuple[str, Draw]:

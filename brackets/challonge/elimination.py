@@ -83,14 +83,17 @@ def _reports(paired: dict[Match, TheirMatch], entrants: dict[int, Entrant]) -> d
     return reports
 
 
-def play(format: Format, entrants: dict[int, Entrant], matches: list[TheirMatch]) -> Draw:
+def play(
+    format: Format, entrants: dict[int, Entrant], matches: list[TheirMatch], after: int = 0
+) -> Draw:
+    """`after` is how many matches an opening stage had."""
     format = format._replace(third_place=format.third_place and len(entrants) >= 4)
-    ours = build(len(entrants), format)
+    ours = build(len(entrants), format, after)
     if not matches:  # It has not been started.
         return Draw(list(entrants.values()), format, {})
 
     paired = _paired(ours, matches)
-    draw = Draw(_lineup(paired, entrants), format, _reports(paired, entrants))
+    draw = Draw(_lineup(paired, entrants), format, _reports(paired, entrants), after=after)
     for match, theirs in paired.items():
         pairing = draw.match(match.number)
         players = {player and player.id for player in pairing.players}

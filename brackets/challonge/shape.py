@@ -2,12 +2,25 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import AfterValidator, BaseModel, FailFast, Field, field_validator
 
+from brackets.engine.opening import Kind, Tiebreak
 from league import names
 
+LONGEST_TEXT = 1000
 
-class Participant(BaseModel):
+
+class _Record(BaseModel):
+    @field_validator("*", mode="before")
+    @classmethod
+    def _is_short(cls, given: Any) -> Any:
+        """Pydantic's own limit also refuses half a character, which a name may lose instead."""
+        if isinstance(given, str) and len(given) > LONGEST_TEXT:
+            raise ValueError("Too long")
+        return given
+
+
+class Participant(_Record):
     id: int
     seed: int
     name: str | None = None
@@ -31,7 +44,7 @@ class _Slot(NamedTuple):
     player: int | None
 
 
-class TheirMatch(BaseModel):
+class TheirMatch(_Record):
     id: int
     identifier: str
     round: int
@@ -68,27 +81,50 @@ class TheirMatch(BaseModel):
         ]
 
 
-class Settings(BaseModel):
+class Bye(_Record):
+    round: int
+    participant_id: int
+
+
+class OurStage(_Record):
+    """What our own export adds, since Challonge's fields cannot say it."""
+
+    kind: Kind
+    pools: int
+    rounds: int
+    advance: int
+    match_points: str
+    tiebreaks: Annotated[list[Tiebreak], FailFast()]
+    ranked_by: Tiebreak | None
+    byes: Annotated[list[Bye], FailFast()]
+
+
+class Settings(_Record):
     name: str | None = None
+    private: bool | None = None
     tournament_type: Annotated[str, AfterValidator(names.key)]
     grand_finals_modifier: str | None = None
     hold_third_place_match: bool | None = None
     group_stages_enabled: bool | None = None
     started_at: Any = None
-    rr_pts_for_match_win: Any = None
-    rr_pts_for_match_tie: Any = None
-    rr_pts_for_match_loss: Any = None  # Ours alone: on Challonge a loss gives nothing.
-    tie_breaks: Any = None
+    opening_stage: OurStage | None = None
 
 
-class _WrappedParticipant(BaseModel):
+class _WrappedParticipant(_Record):
     participant: Participant
 
 
-class _WrappedMatch(BaseModel):
+class _WrappedMatch(_Record):
     match: TheirMatch
 
 
 class Tournament(Settings):
-    participants: list[_WrappedParticipant]
-    matches: list[_WrappedMatch]
+    participants: Annotated[list[_WrappedParticipant], FailFast()]
+    matches: Annotated[list[_WrappedMatch], FailFast()]
+    ranked_by: str | None = None
+    tie_breaks: list[str | None] | None = Field(None, max_length=20)
+    rr_pts_for_match_win: Any = None
+    rr_pts_for_match_tie: Any = None
+    rr_pts_for_match_loss: Any = None  # Ours alone: on Challonge a loss gives nothing.
+    rr_pts_for_game_win: float | None = None
+    rr_pts_for_game_tie: float | None = None

@@ -4,10 +4,16 @@ import json
 from datetime import datetime
 from typing import Any
 
-from brackets.challonge.round_robin import TIEBREAK_NAMES
-from brackets.engine.opening import Opening
+from brackets.challonge.shape import Bye, OurStage
+from brackets.challonge.stages import TIEBREAKS
+from brackets.engine.opening import Opening, Tiebreak
 from brackets.engine.play import Draw, Pairing, State
 from brackets.engine.stages import StagedDraw
+
+TIEBREAK_NAMES = {ours: name for name, ours in TIEBREAKS.items()} | {
+    Tiebreak.DIFFERENCE: "points difference",
+    Tiebreak.SCORED: "points scored",
+}
 
 
 def _has_groups(opening: Opening) -> bool:
@@ -40,15 +46,31 @@ def _match(pairing: Pairing, group_ids: dict[str, int]) -> dict[str, Any]:
     return match
 
 
-def _opening_settings(opening: Opening) -> dict[str, Any]:
+def _our_stage(draw: StagedDraw) -> OurStage:
+    opening = draw.opening
+    return OurStage(
+        kind=opening.kind,
+        pools=opening.pools,
+        rounds=opening.rounds,
+        advance=opening.advance,
+        match_points=",".join(map(str, opening.match_points)),
+        tiebreaks=list(opening.chosen_tiebreaks),
+        ranked_by=opening.ranked_by,
+        byes=[Bye(round=bye.round, participant_id=bye.first) for bye in draw.byes],
+    )
+
+
+def _opening_settings(draw: StagedDraw) -> dict[str, Any]:
+    opening = draw.opening
     prefix = "pts_for_match" if opening.is_swiss else "rr_pts_for_match"
     settings: dict[str, Any] = {
         "group_stages_enabled": _has_groups(opening),
-        "ranked_by": "custom",
+        "ranked_by": TIEBREAK_NAMES[opening.ranked_by] if opening.ranked_by else "custom",
         f"{prefix}_win": str(opening.match_points.win),
         f"{prefix}_tie": str(opening.match_points.draw),
         f"{prefix}_loss": str(opening.match_points.loss),
         "tie_breaks": [TIEBREAK_NAMES[tiebreak] for tiebreak in opening.tiebreaks],
+        "opening_stage": _our_stage(draw).model_dump(),
     }
     if opening.is_swiss:
         settings["swiss_rounds"] = opening.rounds
@@ -57,7 +79,7 @@ def _opening_settings(opening: Opening) -> dict[str, Any]:
     return settings
 
 
-def write(name: str, draw: Draw, began_at: datetime | None = None) -> str:
+def write(name: str, draw: Draw, began_at: datetime | None = None, private: bool = False) -> str:
     pools = draw.pools if isinstance(draw, StagedDraw) and _has_groups(draw.opening) else []
     group_ids = {pool.name: number for number, pool in enumerate(pools, 1)}
     group_of = {member: group_ids[pool.name] for pool in pools for member in pool.members}
@@ -76,12 +98,13 @@ def write(name: str, draw: Draw, began_at: datetime | None = None) -> str:
     single, third_place, reset = draw.format
     tournament = {
         "name": name,
+        "private": private,
         "state": "complete" if draw.is_over else "underway",
         **({"started_at": began_at.isoformat()} if began_at else {}),
         "tournament_type": "single elimination" if single else "double elimination",
         "grand_finals_modifier": None if single or reset else "single match",
         "hold_third_place_match": third_place,
-        **(_opening_settings(draw.opening) if draw.opening else {}),
+        **(_opening_settings(draw) if isinstance(draw, StagedDraw) else {}),
         "participants": [{"participant": participant} for participant in participants],
         "matches": [{"match": _match(pairing, group_ids)} for pairing in needed],
     }

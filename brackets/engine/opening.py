@@ -26,6 +26,10 @@ class Tiebreak(StrEnum):
     SCORED = "scored"
     WINS = "wins"
     BUCHHOLZ = "buchholz"
+    # Challonge's, which take each part of a score as a game, even if it has only one.
+    GAMES = "games"
+    GAME_POINTS = "game_points"
+    GAME_DIFFERENCE = "game_difference"
 
     @property
     def label(self) -> str:
@@ -35,6 +39,9 @@ class Tiebreak(StrEnum):
             Tiebreak.SCORED: _("total scored"),
             Tiebreak.WINS: _("matches won"),
             Tiebreak.BUCHHOLZ: _("opponents' points (Buchholz)"),
+            Tiebreak.GAMES: _("games won"),
+            Tiebreak.GAME_POINTS: _("points in all games"),
+            Tiebreak.GAME_DIFFERENCE: _("point difference in all games"),
         }[self]
 
 
@@ -78,6 +85,7 @@ class Opening(NamedTuple):
     advance: int = 0  # From each pool. With none there is no elimination.
     match_points: MatchPoints = MatchPoints()
     chosen_tiebreaks: tuple[Tiebreak, ...] = ()
+    ranked_by: Tiebreak | None = None  # In place of match points. Only an import sets it.
 
     @property
     def tiebreaks(self) -> tuple[Tiebreak, ...]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from brackets.engine import scores
 from brackets.engine.play import Entrant, Pairing
+from brackets.engine.structure import Side
 from league.errors import Refused
 from league.translation import gettext as _
 
@@ -30,12 +31,12 @@ class Outcome(NamedTuple):
     def code(self) -> str:
         return f"{DRAW if self.drawn else self.winner}:{self.score}"
 
-    def summary(self, pairing: Pairing, forfeit: bool | None = False) -> str:
+    def summary(self, pairing: Pairing) -> str:
         if self.drawn:
             return pairing.drawn(self.score).summary
         if self.winner is None:
             return _("Remove the result")
-        return pairing.won_by(self.winner, self.score, forfeit).summary
+        return pairing.won_by(self.winner, self.score).summary
 
 
 class Offer(NamedTuple):
@@ -66,6 +67,7 @@ class Corner(NamedTuple):
     """One player of a match, with the scores that they can win it by."""
 
     player: Entrant
+    seed: int  # In this match's stage.
     wins: list[Offer]
 
 
@@ -76,5 +78,6 @@ def corners(pairing: Pairing, best_of: int) -> list[Corner]:
         for score in scores.winning(best_of):
             as_stored = scores.turned(score) if slot else score
             wins.append(Offer(score.replace("-", "–"), Outcome(player.id, as_stored).code))
-        found.append(Corner(player, wins))
+        seed = player.seed if pairing.match.side is Side.OPENING else player.latest_seed
+        found.append(Corner(player, seed, wins))
     return found

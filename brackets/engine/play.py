@@ -27,6 +27,11 @@ class Entrant(NamedTuple):
     name: str
     seed: int
     withdrawn: bool = False
+    elimination_seed: int = 0  # If they have gone on from an opening stage.
+
+    @property
+    def latest_seed(self) -> int:
+        return self.elimination_seed or self.seed
 
 
 class Report(NamedTuple):
@@ -115,6 +120,12 @@ class Pairing:
         return self.state is State.FORFEITED
 
     @property
+    def score_disagrees(self) -> bool:
+        """Whether it favours the loser, or either side of a draw."""
+        ahead = scores.ahead(self.score)
+        return ahead is not None and self.players[ahead] != self.winner
+
+    @property
     def labels(self) -> list[str]:
         both = zip(self.players, self.match.slots, strict=True)
         return [player.name if player else str(slot) for player, slot in both]
@@ -167,16 +178,19 @@ class Pairing:
         raise Refused(message % words)
 
     def won_by(self, winner: int, score: str, forfeit: bool | None = None) -> "Pairing":
-        """Unless `forfeit` says, a forfeit stays one while its winner does."""
+        """Unless `forfeit` says, a forfeit stays one until it gets another winner or a score."""
         first, second = filter(None, self.players)
         if winner not in (first.id, second.id):
             raise Refused(
                 _("The winner of match %(match)s must be %(first)s or %(second)s.")
                 % {"match": self.number, "first": first.name, "second": second.name}
             )
+        old, score = self.report, scores.checked(score)
         if forfeit is None:
-            forfeit = bool(self.report and self.report.forfeit and self.report.winner == winner)
-        report = Report(first.id, second.id, winner, scores.checked(score), forfeit)
+            forfeit = bool(
+                old and old.forfeit and old.winner == winner and score in ("", old.score)
+            )
+        report = Report(first.id, second.id, winner, score, forfeit)
         return Pairing.reported(self.match, (first, second), report)
 
     def drawn(self, score: str) -> "Pairing":
@@ -220,6 +234,10 @@ class Draw:
     @property
     def elimination(self) -> "Draw | None":
         return self
+
+    @property
+    def takes_entries(self) -> bool:
+        return True
 
     def _again(self, lineup: Sequence[Entrant], reports: Mapping[int, Report]) -> "Draw":
         return Draw(lineup, self.format, reports, after=self.after)
@@ -283,7 +301,7 @@ class Draw:
                 ranks[pairing.loser] = rank
                 if rank == 2 or pairing.match.side is Side.THIRD:
                     ranks[pairing.winner] = rank - 1
-        best_first = sorted(ranks, key=lambda entrant: (ranks[entrant], entrant.seed))
+        best_first = sorted(ranks, key=lambda entrant: (ranks[entrant], entrant.latest_seed))
         return {entrant: ranks[entrant] for entrant in best_first}
 
     @property

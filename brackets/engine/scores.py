@@ -49,3 +49,8 @@ def winning(best_of: int) -> list[str]:
     """The scores that can end such a set, winner first."""
     needed = (best_of + 1) // 2
     return [f"{needed}-{lost}" for lost in range(needed)]
+
+
+def shortened(figure: str, most: int = 7) -> str:
+    """For where there is little room. A match's summary has it in full."""
+    return figure if len(figure) <= most else figure[: most - 2] + "…"

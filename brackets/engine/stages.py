@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from brackets.engine import going_on, standings, swiss
 from brackets.engine.opening import Fixture, Opening, round_robin
@@ -43,6 +43,8 @@ class StagedDraw(Draw):
         fixtures: Sequence[Fixture],
         went_on: Sequence[int] = (),
     ) -> None:
+        seeds = {entrant: seed for seed, entrant in enumerate(went_on, 1)}
+        lineup = [e._replace(elimination_seed=seeds.get(e.id, 0)) for e in lineup]
         self.lineup, self.format, self._reports, self.after = lineup, format, reports, 0
         self.opening, self.fixtures, self.went_on = opening, list(fixtures), list(went_on)
         self._by_id = {entrant.id: entrant for entrant in lineup}
@@ -119,11 +121,25 @@ class StagedDraw(Draw):
     def unplayed(self) -> list[Pairing]:
         return [pairing for pairing in self.opening_matches if not pairing.is_done]
 
+    @cached_property
+    def still_in(self) -> list[Entrant]:
+        return [entrant for entrant in self.lineup if not entrant.withdrawn]
+
+    @property
+    def _can_pair(self) -> bool:
+        return self.opening.is_swiss and len(self.still_in) >= 2 and not self.went_on
+
     @property
     def has_rounds_to_pair(self) -> bool:
-        still_in = sum(not entrant.withdrawn for entrant in self.lineup)
-        is_short = self.opening.is_swiss and self.last_round < self.opening.rounds
-        return is_short and still_in >= 2 and not self.went_on
+        return self._can_pair and self.last_round < self.opening.rounds
+
+    def _has_result_in(self, round: int) -> bool:
+        return any(p.report for p in self.opening_matches if p.match.round == round)
+
+    @property
+    def takes_entries(self) -> bool:
+        is_ending = self.opening.is_swiss and self._has_result_in(self.opening.rounds)
+        return not (self.went_on or is_ending)
 
     @property
     def opening_is_complete(self) -> bool:
@@ -187,6 +203,17 @@ class StagedDraw(Draw):
         draw = StagedDraw(self.lineup, self.format, self.reports, self.opening, fixtures, went_on)
         return draw._again(draw.lineup, draw.reports)
 
+    def _settled(self) -> "StagedDraw":
+        """Whoever is left alone in a Swiss has a bye in each round to come, until someone joins."""
+        if self.went_on or not (self.opening.is_swiss and self.still_in):
+            return cast(StagedDraw, super()._settled())
+        paired = max((pairing.match.round for pairing in self.opening_matches), default=0)
+        fixtures = [fixture for fixture in self.fixtures if fixture.round <= paired]
+        if len(self.still_in) == 1:
+            to_come = range(paired + 1, self.opening.rounds + 1)
+            fixtures += [Fixture(number, self.still_in[0].id, None) for number in to_come]
+        return self if fixtures == self.fixtures else self._with(fixtures)
+
     def _require_swiss(self) -> None:
         if not self.opening.is_swiss:
             raise Refused(_("Only a Swiss is paired round by round."))
@@ -209,15 +236,12 @@ class StagedDraw(Draw):
 
     @property
     def can_pair_again(self) -> bool:
-        last_round = self.last_round
-        latest = [pairing for pairing in self.opening_matches if pairing.match.round == last_round]
-        has_result = any(pairing.report for pairing in latest)
-        return self.opening.is_swiss and not has_result and not self.went_on
+        return self._can_pair and not self._has_result_in(self.last_round)
 
     def with_round_paired_again(self) -> "StagedDraw":
         self._require_swiss()
         last_round = self.last_round
-        if not self.can_pair_again:
+        if self._has_result_in(last_round):
             message = _("Round %(number)s has a result, so it cannot be paired again.")
             raise Refused(message % {"number": last_round})
         earlier = [fixture for fixture in self.fixtures if fixture.round < last_round]
@@ -237,26 +261,36 @@ class StagedDraw(Draw):
     def without_elimination(self) -> "StagedDraw":
         return self._with(self.fixtures)
 
-    def _swiss_fixtures_for(self, seeded: list[Entrant]) -> list[Fixture]:
-        """A late entrant waits a round. Other changes pair an unplayed round 1 again."""
+    def _swiss_with(self, lineup: Sequence[Entrant]) -> "StagedDraw":
+        """A late entrant waits for the next round. With none to come, the last is paired again.
+
+        Other changes pair an unplayed round 1 again.
+        """
+        seeded = sorted(lineup, key=lambda entrant: entrant.seed)
         ids, old_ids = [e.id for e in seeded], [e.id for e in self.entrants]
+        has_newcomers = not set(ids) <= set(old_ids)
+        if has_newcomers and not self.takes_entries:
+            raise Refused(_("The last round has a result, so it is too late to enter."))
+        fixtures = self.fixtures
         if ids[: len(old_ids)] != old_ids and self.last_round == 1 and self.can_pair_again:
-            return swiss.first_round([entrant.id for entrant in seeded if not entrant.withdrawn])
-        paired = {pk for fixture in self.fixtures for pk in (fixture.first, fixture.second) if pk}
+            fixtures = swiss.first_round([e.id for e in seeded if not e.withdrawn])
+        paired = {pk for fixture in fixtures for pk in (fixture.first, fixture.second) if pk}
         if removed := [self._by_id[pk].name for pk in sorted(paired - set(ids))]:
             message = _("Whoever has been paired can withdraw, but not be removed: %(names)s.")
             raise Refused(message % {"names": names.listed(removed)})
-        return self.fixtures
+        draw = StagedDraw(lineup, self.format, self.reports, self.opening, fixtures)._settled()
+        if has_newcomers and draw.can_pair_again and not draw.has_rounds_to_pair:
+            return draw.with_round_paired_again()
+        return draw
 
     def with_lineup(self, lineup: Sequence[Entrant]) -> "StagedDraw":
         """Pools are dealt again, and a result follows its two players."""
         if self.went_on:
             raise Refused(_("The elimination has started. Undo its start to change the entrants."))
         self.opening.require_fits(len(lineup))
-        seeded = sorted(lineup, key=lambda entrant: entrant.seed)
         if self.opening.is_swiss:
-            fixtures = self._swiss_fixtures_for(seeded)
-            return StagedDraw(lineup, self.format, self.reports, self.opening, fixtures)
+            return self._swiss_with(lineup)
+        seeded = sorted(lineup, key=lambda entrant: entrant.seed)
         fixtures = round_robin([entrant.id for entrant in seeded], self.opening.pools)
         by_pair: dict[frozenset, Report] = {
             report.players: report for report in self.reports.values()

@@ -14,6 +14,7 @@ from brackets.engine.play import Entrant, Pairing
 class Meeting(NamedTuple):
     opponent: int  # An entrant's id.
     points: Decimal
+    games: list[tuple[int, int]]  # Own figure first.
 
 
 class Step(NamedTuple):
@@ -46,6 +47,10 @@ class Line:
         return self.scored - self.conceded
 
     @property
+    def games(self) -> list[tuple[int, int]]:
+        return [game for met in self.meetings for game in met.games]
+
+    @property
     def points_a_match(self) -> Decimal:
         return self.points / max(self.played, 1)
 
@@ -58,8 +63,12 @@ def _count(pairing: Pairing, lines: dict[int, Line], opening: Opening) -> None:
     first, second = (lines[player.id] for player in pairing.players if player)
     score = "" if pairing.forfeit else pairing.score
     for_first, for_second = (int(figure or 0) for figure in scores.per_slot(score))
-    sides = [(first, second, for_first, for_second), (second, first, for_second, for_first)]
-    for line, other, scored, conceded in sides:
+    games = [(int(one), int(two)) for one, two in scores.games(score)]
+    sides = [
+        (first, second, for_first, for_second, games),
+        (second, first, for_second, for_first, [(two, one) for one, two in games]),
+    ]
+    for line, other, scored, conceded, own_games in sides:
         if pairing.is_drawn:
             line.drawn += 1
             points = opening.match_points.draw
@@ -72,7 +81,7 @@ def _count(pairing: Pairing, lines: dict[int, Line], opening: Opening) -> None:
         line.points += points
         line.scored += scored
         line.conceded += conceded
-        line.meetings.append(Meeting(other.entrant.id, points))
+        line.meetings.append(Meeting(other.entrant.id, points, own_games))
 
 
 def _value(tiebreak: Tiebreak, line: Line, level: set[int], lines: dict[int, Line]) -> Decimal:
@@ -87,6 +96,12 @@ def _value(tiebreak: Tiebreak, line: Line, level: set[int], lines: dict[int, Lin
             return Decimal(line.won)
         case Tiebreak.BUCHHOLZ:
             return Decimal(sum(lines[met.opponent].points for met in line.meetings))
+        case Tiebreak.GAMES:
+            return Decimal(sum(own > other for own, other in line.games))
+        case Tiebreak.GAME_POINTS:
+            return Decimal(sum(own for own, _other in line.games))
+        case Tiebreak.GAME_DIFFERENCE:
+            return Decimal(sum(own - other for own, other in line.games))
 
 
 def _split(level: list[Line], values: dict[int, Decimal]) -> list[list[Line]]:
@@ -121,6 +136,9 @@ def standings(
         lines[entrant].byes += 1
         lines[entrant].won += 1
         lines[entrant].points += opening.match_points.win
+    if opening.ranked_by:
+        for line in lines.values():
+            line.points = _value(opening.ranked_by, line, set(), lines)
 
     groups = _split(list(lines.values()), {pk: line.points for pk, line in lines.items()})
     for tiebreak in opening.tiebreaks:

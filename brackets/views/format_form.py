@@ -25,7 +25,7 @@ BEGINNINGS = [
     (Kind.ROUND_ROBIN.value, _("Pools"), _("Everyone in a pool plays everyone else.")),
     (Kind.SWISS.value, _("Swiss"), _("All play every round, against those level with them.")),
 ]
-TIEBREAKS = [f"tiebreak_{number}" for number in range(1, len(Tiebreak) + 1)]
+TIEBREAKS = [f"tiebreak_{number}" for number in range(1, 6)]
 SETTINGS_OF = {
     "": set(),
     Kind.ROUND_ROBIN: {"pools", "advance", "match_points", *TIEBREAKS},

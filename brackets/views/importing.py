@@ -11,6 +11,8 @@ from league.saving import SavingForm, refusals_on, saving
 from league.views.access import organizer_page, who
 from league.views.organize.forms import free_slug, posted
 
+PRIVATE = _("It is private, like its season or its file. Its Settings can make it public.")
+
 
 class ChallongeForm(SavingForm):
     file = forms.FileField(
@@ -59,13 +61,13 @@ def upload(request: HttpRequest) -> HttpResponse:
             imported = challonge.load(entered["file"].read())
             with refusals_on(form), saving(request, form) as done:
                 bracket = actions.adopt(
-                    imported.name,
-                    imported.draw,
+                    imported,
                     free_slug(Bracket, imported.name),
                     by=who(request),
                     counts_in=entered["counts_in"],
-                    began_at=entered["played_at"] or imported.began_at,
+                    began_at=entered["played_at"],
                 )
-                done.warn(imported.notice)
+                if not bracket.is_public:
+                    done.warn(str(PRIVATE))
                 return done(_success(bracket), "run_bracket", bracket.slug)
     return render(request, "brackets/upload.html", {"form": form})

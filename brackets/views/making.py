@@ -79,9 +79,9 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
     # What was last asked of a season, and then a line for each name that this added to the list.
     taken = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def ask_about(self, season: Season | None, counts_in: Season | None = None) -> None:
+    def ask_about(self, season: Season | None, *others: Season | None) -> None:
         self.offer_choice(season, self["top"].value())
-        if all(each.is_public for each in (season, counts_in) if each):
+        if all(each.is_public for each in (season, *others) if each):
             del self.fields["publish"]
 
     def clean_name(self) -> str:
@@ -133,9 +133,9 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
         return spelled
 
     def bracket(self) -> Bracket:
-        """Call under the write lock: its address must be free, and its season may go private."""
+        """Call under the write lock: its address must be free."""
         entered = self.cleaned_data
-        bracket = Bracket(
+        return Bracket(
             name=entered["name"],
             slug=free_slug(Bracket, entered["name"]),
             best_of=entered["best_of"],
@@ -144,10 +144,6 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
             counts_in=entered["counts_in"] and as_stored(entered["counts_in"]),
             **self.format_settings(),
         )
-        seasons = [season for season in (bracket.season, bracket.counts_in) if season]
-        if not all(season.is_public for season in seasons):
-            bracket.is_public = entered.get("publish", False)
-        return bracket
 
 
 def _season(slug: str | None) -> Season | None:
@@ -180,10 +176,12 @@ def _from_the_check_in(tonight: BracketNight) -> QueryDict:
     return as_if_sent(seeds, entered)
 
 
-def _make(request: HttpRequest, form: NewBracketForm, spelled: list[str]) -> HttpResponse:
+def _make(
+    request: HttpRequest, form: NewBracketForm, spelled: list[str], tonight: Season | None
+) -> HttpResponse:
     with saving(request, form) as done:
-        bracket = form.bracket()
-        actions.create(bracket, spelled, by=who(request))
+        bracket, public = form.bracket(), form.cleaned_data.get("publish") or None
+        actions.create(bracket, spelled, by=who(request), public=public, seeded_by=tonight)
         message = _("%(bracket)s is ready to play.")
         if not bracket.is_public:
             message = _("%(bracket)s is ready to play. It is private, like its season.")
@@ -204,7 +202,7 @@ def create(request: HttpRequest) -> HttpResponse:
         initial["reporting"] = playoff_of.reporting
     context["form"] = form = NewBracketForm(data, initial=USUAL | initial)
     season = _season(form["season"].value())
-    form.ask_about(season, _season(form["counts_in"].value()))
+    form.ask_about(season, _season(form["counts_in"].value()), context["tonight"])
     if form.is_valid():
         with refusals_on(form):
             spelled, unsaved = form.seeds(), Bracket(**form.format_settings())
@@ -215,7 +213,7 @@ def create(request: HttpRequest) -> HttpResponse:
                 cut = standings.playoff_cut(season, form.cleaned_data["top"])
                 context["tiebreak"] = cut.tiebreak
             if form.is_confirmed:
-                return _make(request, form, spelled)
+                return _make(request, form, spelled, context["tonight"])
     response = form_page(request, "brackets/new.html", context)
     if request.method != "POST":  # Last week's pools may not fit tonight, and the page says so.
         response.status_code = 200

@@ -26,6 +26,7 @@ class MatchForm(ConfirmingForm):
     winner = forms.IntegerField(required=False)  # Each player's button. None removes the result.
     drawn = forms.BooleanField(required=False)
     result = forms.CharField(required=False)  # A winner and a score in one tap: an outcome's code.
+    as_typed = forms.CharField(required=False)  # The same, in answer to the `question`.
 
     replaceable = True
     question: list[Offer] | None = None
@@ -37,8 +38,8 @@ class MatchForm(ConfirmingForm):
         if self.errors:
             return
         try:
-            if sent["result"]:
-                sent["outcome"] = Outcome.read(sent["result"])
+            if code := sent["as_typed"] or sent["result"]:
+                sent["outcome"] = Outcome.read(code)
             elif sent["drawn"]:
                 sent["outcome"] = Outcome(None, sent["score"], drawn=True)
             elif "winner" in self.data:
@@ -51,17 +52,11 @@ class MatchForm(ConfirmingForm):
         outcome: Outcome | None = self.cleaned_data.get("outcome") if self.is_bound else None
         return outcome
 
-    @property
-    def forfeit(self) -> bool | None:
-        """A tapped score says that the set was played. Otherwise a forfeit stays one."""
-        return False if self.cleaned_data["result"] else None
-
     def is_ready(self, bracket: Bracket, number: int) -> bool:
         """Whether there is a result to save, and no `question` about it."""
         if not self.is_valid() or not (said := self.outcome):
             return False
-        # A program that posts no token does not expect to be asked.
-        if said.score and self.data.get("token") and not self.cleaned_data["result"]:
+        if said.score and not self.cleaned_data["as_typed"]:
             with suppress(Refused):  # Saving refuses it too, and says why.
                 pairing = bracket.open_match(number) or bracket.draw().playable(number)
                 meant = readings(said, pairing)
@@ -77,7 +72,7 @@ class MatchForm(ConfirmingForm):
             said.winner,
             said.score,
             drawn=said.drawn,
-            forfeit=self.forfeit,
+            as_typed=bool(self.cleaned_data["as_typed"]),
             version=self.cleaned_data["version"],
             by=by,
             **self.consent(),
@@ -95,11 +90,11 @@ class MatchForm(ConfirmingForm):
                 self.picked = Offer(outcome.summary(pairing), outcome.code)
         if self.outcome and (self.warning or (self.stale and self.stale.version)):
             try:
-                self.yours = self.outcome.summary(pairing, self.forfeit)
+                self.yours = self.outcome.summary(pairing)
             except Refused as refusal:
                 self.yours = str(refusal)
 
     def sent_again(self) -> list[tuple[str, Any]]:
         """What the next step must carry."""
-        names = ("score", "winner", "drawn", "result")
+        names = ("score", "winner", "drawn", "result", "as_typed")
         return [(name, self.data[name]) for name in names if name in self.data]

@@ -13,7 +13,7 @@ from brackets.views import following
 from brackets.views.lettering import fit
 
 NAME_ROOM = 166  # Less the score's plate.
-SMALLEST_PLATE, FIGURE_WIDTH, MOST_FIGURES = 25, 9, 7
+SMALLEST_PLATE, FIGURE_WIDTH = 25, 9
 TITLE_HEIGHT = 36
 
 
@@ -60,10 +60,8 @@ def fitted(name: str) -> str:
 
 
 def _slots(pairing: Pairing) -> list[SlotPicture]:
-    figures = [
-        score if len(score) <= MOST_FIGURES else score[: MOST_FIGURES - 2] + "…"
-        for score in scores.per_slot("" if pairing.is_disqualification else pairing.score)
-    ]
+    score = "" if pairing.is_disqualification else pairing.score
+    figures = list(map(scores.shortened, scores.per_slot(score)))
     plate = max(SMALLEST_PLATE, FIGURE_WIDTH * max(map(len, figures)) + 8)
     pictures = []
     sides = zip(pairing.players, pairing.match.slots, figures, strict=True)

@@ -3,11 +3,12 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from brackets import challonge, pools
+from brackets.engine.play import Draw
 from brackets.floor import floor_of
 from brackets.models import Bracket
 from brackets.views import following, picture, printing
@@ -34,14 +35,20 @@ def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
     return {"bracket": bracket, "draw": bracket.draw()}
 
 
+def on_paper(draw: Draw, is_asked: bool = False) -> dict[str, Any]:
+    """The context of parts/sheets.html."""
+    if not is_asked and len(picture.drawn_matches(draw)) > MOST_PRINTED_UNASKED:
+        return {"is_too_large": True}
+    return {"sheets": printing.sheets_of(draw)}
+
+
 def _drawn(request: HttpRequest, slug: str, template: str) -> HttpResponse:
     context = _context(request, slug)
     draw = context["draw"]
     floor = floor_of(context["bracket"], draw)
-    has_sheets = "print" in request.GET or len(picture.drawn_matches(draw)) <= MOST_PRINTED_UNASKED
+    context |= on_paper(draw, "print" in request.GET)
     context |= {
         "panels": picture.panels(draw),
-        "sheets": printing.sheets_of(draw) if has_sheets else [],
         "whereabouts": following.everyone(draw, floor),
         "floor": floor,
         "playing": following.playing(draw, floor),
@@ -67,10 +74,11 @@ def as_list(request: HttpRequest, slug: str) -> HttpResponse:
     playing = following.playing(draw, floor_of(context["bracket"], draw))
     tags = {s.pairing.number: s.station.title if s.station else _("Ready") for s in playing}
     byes = {each.title: each.byes for each in pools.swiss_rounds(draw)}
+    rounds = dict(picture.rounds(draw))
     context["rounds"] = [
         (title, [(pairing, tags.get(pairing.number)) for pairing in pairings], byes.get(title, []))
-        for title, pairings in picture.rounds(draw)
-    ]
+        for title, pairings in rounds.items()
+    ] + [(title, [], alone) for title, alone in byes.items() if title not in rounds]
     return page_or_part(request, "brackets/list.html", "live", context)
 
 
@@ -87,7 +95,7 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     context |= invitation_to(request, context["bracket"].get_absolute_url())
-    return render(request, "brackets/share.html", context)
+    return page_or_part(request, "brackets/share.html", "live", context | on_paper(context["draw"]))
 
 
 @public(the_bracket)
@@ -102,5 +110,6 @@ def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
 @public(the_bracket)
 def as_json(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
-    text = challonge.write(context["bracket"].name, context["draw"], context["bracket"].began_at)
+    bracket = context["bracket"]
+    text = challonge.write(bracket.name, context["draw"], bracket.began_at, not bracket.is_public)
     return download(text, "application/json", f"{slug}.json")

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions
+from brackets import actions, weekly
 from brackets.actions.stages import going_on_notice
 from brackets.engine.play import Pairing
 from brackets.floor import floor_of
@@ -15,6 +15,7 @@ from brackets.models import Bracket
 from brackets.views import following, picture, staging
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
 from brackets.views.match_form import MatchForm
+from brackets.views.public import on_paper
 from league.errors import Refused
 from league.saving import Gone, refusals_on, saving
 from league.views.access import organizer_page, scorekeeper_page, who
@@ -32,14 +33,17 @@ def run(request: HttpRequest, slug: str) -> HttpResponse:
     draw = bracket.draw()
     context = {"bracket": bracket, "draw": draw, "panels": picture.panels(draw), "running": True}
     floor = floor_of(bracket, draw)
+    latest_first = bracket.reports.order_by("-id").values_list("number", flat=True)
     context |= {
         "floor": floor,
         "whereabouts": following.everyone(draw, floor),
-        "played": [pairing for pairing in reversed(draw.matches) if pairing.report],
+        "played": [draw.match(number) for number in latest_first if number in draw.reports],
+        "leavers": weekly.leavers(bracket, draw),
+        "withdrawn": [entrant.name for entrant in draw.entrants if entrant.withdrawn],
         "resting": staging.resting(draw),
         "going_on_notice": going_on_notice(draw),
     }
-    return page_or_part(request, "brackets/run.html", "live", context)
+    return page_or_part(request, "brackets/run.html", "live", context | on_paper(draw))
 
 
 def _playable(request: HttpRequest, bracket: Bracket, number: int) -> Pairing:

@@ -1,6 +1,7 @@
 """A list of entrants, as it is typed, arranged and previewed."""
 
 import random
+from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -11,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from brackets import actions
 from brackets.engine import reordering
 from brackets.engine.opening import Opening
-from brackets.engine.play import Draw
+from brackets.engine.play import Draw, Entrant
 from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format
 from brackets.views import picture
@@ -56,6 +57,9 @@ class SeedsForm(ConfirmingForm):
 
     # Set when this post has come to something that its sender has not seen.
     must_be_shown = False
+    # The names can be shown and arranged even if the format does not fit them.
+    is_listed = False
+    seeded: Sequence[Entrant] = ()
 
     @property
     def is_confirmed(self) -> bool:
@@ -96,10 +100,10 @@ class SeedsForm(ConfirmingForm):
         for at in range(1, len(spelled)):
             if self.data.get("up") == str(at):
                 spelled[at - 1], spelled[at] = spelled[at], spelled[at - 1]
-        if self.must_be_shown:  # So that it is kept, even if the format is refused.
+        if self.must_be_shown:  # So that it is kept, even if a name is refused.
             self.write_list(spelled)
-        draw = actions.preview(spelled, format, opening)
-        self.write_list([entrant.name for entrant in draw.entrants])
-        if len(spelled) > MOST_PREVIEWED:
-            return {"draw": draw}
-        return {"draw": draw, "seeds": draw.entrants} | _pictured(draw)
+        lineup = actions.lineup_of(spelled)
+        self.write_list([entrant.name for entrant in lineup])
+        self.is_listed, self.seeded = True, lineup if len(lineup) <= MOST_PREVIEWED else []
+        draw = actions.preview(lineup, format, opening)
+        return {"draw": draw} | (_pictured(draw) if self.seeded else {})

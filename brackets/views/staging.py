@@ -43,7 +43,12 @@ def _next_step(draw: StagedDraw) -> str:
 
 def resting(draw: Draw) -> list[Entrant]:
     """Whoever has a bye in the Swiss round that is being played."""
-    if not isinstance(draw, StagedDraw) or not draw.opening.is_swiss or draw.went_on:
+    if (
+        not isinstance(draw, StagedDraw)
+        or not draw.opening.is_swiss
+        or draw.went_on
+        or draw.is_over
+    ):
         return []
     last_round = draw.last_round
     ids = {bye.first for bye in draw.byes if bye.round == last_round}
@@ -64,8 +69,9 @@ class StageForm(ConfirmingForm):
         before, step = staged(bracket), self.cleaned_data["step"]
         if self.cleaned_data["version"] not in ("", _version(before)):
             raise Refused(_moved_on(before))
+        confirm = self.consent()["confirm"]
         if step == "undo":
-            actions.undo_elimination(bracket, by=by, confirm=self.consent()["confirm"])
+            actions.undo_elimination(bracket, by=by, confirm=confirm)
             return _("The start of the elimination is undone.")
         if step == "start":
             before.with_elimination(self.chosen)
@@ -73,7 +79,7 @@ class StageForm(ConfirmingForm):
                 raise Refused(_("These are not the seeds that were shown. Check them again."))
             actions.start_elimination(bracket, self.chosen, by=by)
             return _("The elimination has started.")
-        after = actions.pair_round(bracket, by=by, again=step == "again")
+        after = actions.pair_round(bracket, by=by, again=step == "again", confirm=confirm)
         if after.fixtures == before.fixtures:
             return _("Round %(number)s came out the same.") % {"number": after.last_round}
         return _("Round %(number)s is paired.") % {"number": after.last_round}

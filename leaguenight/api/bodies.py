@@ -160,7 +160,7 @@ class MatchIn(Body):
     score: Annotated[str, Field(max_length=LONGEST_SCORE), _PLAIN] | None = Field(
         None, description="First slot first, such as 2-1 or 11-7,9-11,11-5"
     )
-    confirm: bool = Field(False, description="Clear later results, if need be")
+    confirm: bool = Field(False, description="Go ahead after `would_clear` or `score_disagrees`")
     version: Seen = None
 
     @model_validator(mode="after")

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.responses import NinjaJSONEncoder
 
-from brackets.actions import WouldClear
+from brackets.actions import ScoreDisagrees, WouldClear
 from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.faults import is_storage_fault
@@ -23,8 +23,8 @@ CODES = {
     400: "`malformed_json`, `idempotency_key_missing`, `idempotency_key_invalid` or `bad_request`",
     401: "`unauthorized`",
     404: "`not_found`",
-    409: "`stale`, `would_clear`, `wrong_total`, `season_closed`, `table_locked`, "
-    "`match_not_playable`, `already_saved` or `restored`",
+    409: "`stale`, `would_clear`, `score_disagrees`, `wrong_total`, `season_closed`, "
+    "`table_locked`, `match_not_playable`, `already_saved` or `restored`",
     413: "`too_large`",
     422: "`invalid`, or from a write `refused` or `idempotency_key_reused`",
     503: "`unavailable`",
@@ -75,16 +75,21 @@ def wrong_method(allowed: list[str]) -> HttpResponse:
     return response
 
 
+def _needs_confirming(code: str, refusal: Refused, loss: WouldClear | None) -> Problem:
+    message = f'{str(refusal).strip()}\nSend "confirm": true to go ahead.'
+    cleared = [match_out(pairing) for pairing in loss.pairings] if loss else []
+    return Problem(409, code, message, cleared=cleared)
+
+
 @contextmanager
 def refusals_as(status: int, code: str) -> Iterator[None]:
     """Gives an action's refusal its code."""
     try:
         yield
-    except WouldClear as warning:
-        message = f"This would clear later results: {'; '.join(warning.cleared)}. "
-        message += 'Send "confirm": true to go ahead.'
-        cleared = [match_out(pairing) for pairing in warning.pairings]
-        raise Problem(409, "would_clear", message, cleared=cleared) from warning
+    except ScoreDisagrees as doubt:
+        raise _needs_confirming("score_disagrees", doubt, doubt.loss) from doubt
+    except WouldClear as loss:
+        raise _needs_confirming("would_clear", loss, loss) from loss
     except Stale as stale:
         raise Problem(409, "stale", str(stale), version=stale.version or None) from stale
     except Refused as refusal:

@@ -11,7 +11,6 @@ from ninja.security import HttpBearer
 
 from brackets import actions as bracket_actions
 from brackets.actions.stages import going_on_notice
-from brackets.engine import scores
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
 from league import names
@@ -183,14 +182,6 @@ def _playable(bracket: Bracket, number: int) -> Pairing:
         return draw.playable(number)
 
 
-def _against_the_score(played: Pairing) -> str:
-    ahead = scores.ahead(played.score)
-    if ahead is None or played.players[ahead] == played.winner:
-        return ""
-    first, second = played.labels
-    return f"The score favours {played.labels[ahead]}. It is read as {first}, then {second}."
-
-
 @writable(
     "PUT",
     "/brackets/{slug:slug}/matches/{int:number}",
@@ -217,7 +208,6 @@ def report_match(request: HttpRequest, slug: str, number: int, sent: MatchIn) ->
         confirm=sent.confirm,
         drawn=sent.draw,
     )
-    warnings = [_against_the_score(played)]
-    if pairing.report and pairing.can_be_drawn:  # A correction in a pool or a Swiss round.
-        warnings.append(going_on_notice(bracket.draw()))
-    return match_out(played) | {"warnings": list(filter(None, warnings))}
+    is_stage_correction = pairing.report and pairing.can_be_drawn
+    notice = going_on_notice(bracket.draw()) if is_stage_correction else ""
+    return match_out(played) | {"warnings": [notice] if notice else []}

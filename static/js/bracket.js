@@ -115,8 +115,6 @@
     putBack();
   });
 
-  document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
-
   addEventListener("hashchange", () => {
     light();
     const match = document.querySelector(".is-target");

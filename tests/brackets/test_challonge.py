@@ -1,6 +1,9 @@
 import json
+import random
+from contextlib import suppress
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,9 +13,12 @@ from brackets.engine.structure import Format, Side, build
 from brackets.models import Bracket
 from league.errors import Refused
 from tests import needs
+from tests.brackets.test_counting import step_on
 from tests.brackets.test_play import new, with_results
-from tests.factories import BracketFactory
-from tests.helpers import changes_nothing, command, win
+from tests.brackets.test_stages import POOLS, SWISS, by_seed
+from tests.brackets.test_stages import new as new_staged
+from tests.factories import BracketFactory, SeasonFactory
+from tests.helpers import changes_nothing, command, totals, win, words
 
 SIZES = [14, 18, 25, 33, 51, 63, 65, 69, 71, 73, 77, 86, 95, 99, 106, 109, 114]
 SEEDED = ["api_020_forfeits", "api_024_reset", "single_009", *(f"double_{n:03}" for n in SIZES)]
@@ -171,10 +177,55 @@ def test_a_round_robin_keeps_its_ties_points_and_order(saved):
     assert lines == [("Bram", 2.5), ("Cleo", 1), ("Ada", 0.5)]
 
 
-def test_ranks_that_differ_from_the_files_are_told():
-    assert not challonge.load(json.dumps(round_robin_file()).encode()).notice
-    file = round_robin_file(rr_pts_for_match_tie=0, tie_breaks=["points scored", "match wins"])
-    assert "differs for Ada" in challonge.load(json.dumps(file).encode()).notice
+@pytest.mark.django_db
+def test_a_round_robin_ranked_by_points_scored_pays_its_own_winner(organizer):
+    season = SeasonFactory(system="own", place_points="10,6,4,2")
+    path = needs.shared("sheets/second/challonge_ranked_by_points.json")
+    command("import_challonge", path, "--slug", "pool", "--counts-in", season.slug)
+    assert totals(season) == {"Bob": "10.00", "Ann": "6.00", "Cy": "4.00", "Di": "2.00"}
+    assert not Bracket.objects.get().is_public
+    assert "ranked by points in all games" in words(organizer.get("/brackets/pool/"))
+    again = challonge.load(command("export_bracket", "pool").encode())
+    assert again.draw.champion.name == "Bob"
+
+
+@pytest.mark.parametrize(
+    ("settings", "table"),
+    [
+        ({"ranked_by": "match wins", "rr_pts_for_match_tie": "1"}, "Bram 1.5 Cleo 1 Ada 0.5"),
+        ({"ranked_by": "game wins"}, "Bram 3 Cleo 2 Ada 2"),
+        ({"ranked_by": "Points Scored"}, "Ada 36 Cleo 33 Bram 26"),
+        ({"ranked_by": "points difference"}, "Cleo 9 Bram -2 Ada -7"),
+        ({"rr_pts_for_match_tie": 0, "tie_breaks": ["points scored"]}, "Bram 1 Ada 0 Cleo 0"),
+    ],
+)
+def test_a_round_robin_is_ranked_as_its_file_says(settings, table):
+    tournament, people, matches = parts(json.dumps(round_robin_file(**settings)))
+    for person in people:
+        del person["final_rank"]
+    for match, score in zip(matches, ["6-4,0-6", "20-5,3-13", "7-6,0-6,13-6"], strict=True):
+        match["scores_csv"] = score
+    lines = challonge.load(json.dumps(tournament).encode()).draw.pools[0].lines
+    assert " ".join(f"{line.entrant.name} {float(line.points):g}" for line in lines) == table
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"ranked_by": "game win percentage"}, "ranked by “game win percentage”"),
+        ({"ranked_by": "custom", "rr_pts_for_game_win": "0.5"}, "points for each game"),
+        ({"rr_pts_for_match_tie": 0, "tie_breaks": ["points scored"]}, "final rank for Ada"),
+        ({"tie_breaks": ["median buchholz"], "participants": []}, "“median buchholz”"),
+    ],
+)
+def test_a_round_robin_that_we_cannot_rank_so_is_refused(settings, cause):
+    with pytest.raises(Refused, match=cause):
+        challonge.load(json.dumps(round_robin_file(**settings)).encode())
+
+
+def test_a_tiebreak_that_we_lack_is_no_obstacle_if_the_final_ranks_agree():
+    file = round_robin_file(tie_breaks=["median buchholz"])
+    assert challonge.load(json.dumps(file).encode()).draw.champion.name == "Bram"
 
 
 @pytest.mark.parametrize(
@@ -224,3 +275,47 @@ def test_an_export_names_its_stages(options, kind, groups):
     assert tournament["tournament_type"] == kind
     assert tournament["group_stages_enabled"] == (groups != {None})
     assert {m.get("group_id") for m in matches} == {p.get("group_id") for p in people} == groups
+
+
+STAGES = [
+    {"opens_with": "round_robin", "pools": 2},
+    {"opens_with": "round_robin", "advance": 4, "single": True, "third_place": True},
+    {"opens_with": "round_robin", "pools": 3, "advance": 2, "tiebreaks": "scored,games"},
+    {"opens_with": "swiss", "swiss_rounds": 3, "match_points": "1,0.5,0"},
+    {"opens_with": "swiss", "swiss_rounds": 2, "advance": 3, "reset": False},
+]
+
+
+def as_shown(draw):
+    ranks = {
+        (e.name, e.seed, e.elimination_seed, e.withdrawn): draw.ranks.get(e) for e in draw.lineup
+    }
+    points = [(line.entrant.name, line.points) for pool in draw.pools for line in pool.lines]
+    return draw.opening, ranks, points, [(str(p), p.match.round_title) for p in draw.matches]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("stage", STAGES)
+def test_our_own_export_of_a_staged_bracket_is_read_at_every_step(organizer, stage):
+    bracket, dice = BracketFactory(slug="cup", entrants=7, **stage), random.Random(1)
+    while not (draw := bracket.draw()).is_over:
+        assert as_shown(challonge.read(challonge.write("Cup", draw).encode())[1]) == as_shown(draw)
+        step_on(bracket, dice)
+        if len(draw.reports) == 4:
+            actions.set_withdrawn(bracket, draw.lineup[1].id, True, by="A test")
+    file = SimpleUploadedFile("cup.json", organizer.get("/brackets/cup/bracket.json").content)
+    organizer.post("/organize/challonge/", {"file": file})
+    assert as_shown(Bracket.objects.exclude(slug="cup").get().draw()) == as_shown(draw)
+
+
+@given(st.data(), st.none() | st.booleans() | st.integers(-1, 9) | st.text(max_size=3))
+def test_any_wrong_value_in_a_staged_file_gives_a_bracket_or_a_refusal(data, value):
+    kind, rules = data.draw(st.sampled_from([(POOLS, {"pools": 2}), (SWISS, {"rounds": 1})]))
+    draw = by_seed(by_seed(new_staged(5, kind, advance=2, **rules)).with_elimination([1, 2]))
+    tournament, people, matches = parts(challonge.write("Cup", draw))
+    stage = tournament["opening_stage"]
+    record = data.draw(st.sampled_from([stage, stage, *stage["byes"], *people, *matches]))
+    record[data.draw(st.sampled_from(sorted(record)))] = value
+    with suppress(Refused):
+        _, read = challonge.read(json.dumps(tournament).encode())
+        assert len(parts(challonge.write("Cup", read))[1]) == 5

@@ -8,7 +8,11 @@ import pytest
 
 from brackets import challonge
 from league.errors import Refused
-from tests.brackets.test_challonge import finished_file
+from tests import needs
+from tests.brackets.test_challonge import finished_file, parts
+from tests.brackets.test_play import new
+from tests.brackets.test_stages import POOLS
+from tests.brackets.test_stages import new as new_staged
 
 FILES = Path(__file__).parent / "files"
 TYPES = {bool: "boolean", int: "integer", list: "array"}
@@ -73,7 +77,14 @@ REFUSED = [
     (b'[{"tournament": {}}, {"tournament": {}}]', "list of tournaments"),
     (UNWRAPPED.replace(b'"seed": 2', b'"seed": "x"'), "Participant 2 .* no usable “seed”"),
     (UNWRAPPED.replace(b"Ada", b"Zo\xeb"), "not in UTF-8"),
-    (UNWRAPPED.ljust(challonge.MAX_BYTES + 1), "30 MB"),
+    (UNWRAPPED.ljust(challonge.MAX_BYTES + 1), "40 MB"),
+    (b"<tournament>" + b"<a/>" * 700_000 + b"</tournament>", "700,000 XML elements"),
+    (("<tournament>" + "<a/>" * 700_000).encode("utf-16"), "700,000 XML elements"),
+    (b"<tournament " + b'a="" ' * 1_000_001 + b"/>", "1,000,000 XML attributes"),
+    (b'{"tournament_type": "' + b"a " * 1000 + b'"}', "no usable “tournament_type”"),
+    (b'<tournament xmlns="' + b"a" * 1000 + b'"/>', "not XML as Challonge writes it"),
+    (b'{"tournament": [' + b"{}," * 1_000_000 + b"]}", "2,000,000 values"),
+    (b'{"tournament": {"matches": [' + b"0," * 100_000 + b"0]}}", "100,000 participants or"),
 ]
 
 
@@ -90,3 +101,23 @@ def test_a_file_may_be_as_large_as_the_limit():
 def test_half_of_a_character_never_reaches_the_database():
     name, draw = challonge.read(UNWRAPPED.replace(b"Ada", rb"A\ud800").replace(b"up", rb"\udc00"))
     assert f"{name}{draw.lineup[0].name}".encode()
+
+
+@needs.long_run
+@pytest.mark.parametrize("form", ["XML", "unwrapped"])
+def test_a_file_of_4096_with_all_of_the_apis_fields_is_within_the_limits(form):
+    real, [person, *_], [match, *_] = parts(
+        needs.shared("challonge/api_024_reset.json").read_text()
+    )
+    ours, people, matches = parts(challonge.write("Cup", new(4096)))
+    person |= {f"account_field_{n}": None for n in range(30)}  # The sample has them removed.
+    ours["participants"] = [{"participant": person | own} for own in people]
+    ours["matches"] = [{"match": match | own} for own in matches]
+    settings = {name: value for name, value in real.items() if not isinstance(value, list)}
+    assert len(challonge.read(FORMS[form](settings | ours))[1].lineup) == 4096
+
+
+@needs.long_run
+def test_so_is_our_own_export_of_the_largest_pools():
+    draw = new_staged(4096, POOLS, pools=128)
+    assert len(challonge.read(challonge.write("Cup", draw).encode())[1].matches) == 63_488

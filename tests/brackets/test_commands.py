@@ -68,3 +68,29 @@ def test_a_correction_that_clears_results_lists_them_and_needs_yes():
         command("report_match", "cup", 1, "--winner", "P4")
     command("report_match", "cup", 1, "--winner", "P4", "--yes")
     assert [report.number for report in bracket.reports.order_by("number")] == [1, 2]
+
+
+@pytest.mark.parametrize("stage", [{}, {"opens_with": "round_robin"}])
+def test_a_score_that_favours_the_loser_needs_yes(stage):
+    bracket = BracketFactory(slug="cup", entrants=["Ada", "Bo", "Cy", "Di"], **stage)
+    report = "report_match", "cup", 1, "--winner", "Di"
+    with changes_nothing(), pytest.raises(CommandError, match=r"Ada, then Di.*favours Ada.*--yes"):
+        command(*report, "--score", "3-0")
+    assert command(*report, "--score", "3-0", "--yes") == "Match 1: Di beat Ada 0-3.\n"
+    with changes_nothing():
+        command(*report)
+    command(*report, "--score", "0-0")
+    assert bracket.draw().match(1).summary == "Di beat Ada 0-0"
+
+
+def test_one_yes_is_asked_for_with_all_that_it_agrees_to():
+    bracket = BracketFactory(slug="cup", entrants=4)
+    for number, name in [(1, "P1"), (2, "P2"), (4, "P1")]:
+        win(bracket, number, name)
+    with pytest.raises(CommandError, match=r"(?s)favours P1.*Match 4: P1 beat P2"):
+        command("report_match", "cup", 1, "--winner", "P4", "--score", "2-0")
+
+
+def test_a_typed_score_corrects_a_no_show():
+    win(BracketFactory(slug="cup", entrants=2), 1, "P1", forfeit=True)
+    assert "2-1" in command("report_match", "cup", 1, "--winner", "P1", "--score", "2-1")

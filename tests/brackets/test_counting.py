@@ -16,6 +16,7 @@ from league.errors import Refused
 from league.models import Player, Season, Table
 from leaguenight import backup
 from tests import needs
+from tests.brackets.test_desk import press
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, day, player
 from tests.helpers import changes_nothing, command, is_replayed, queries, totals, win, words
 
@@ -70,6 +71,45 @@ def test_the_final_ranks_are_one_result_and_follow_corrections(weeklies):
     assert (weeklies.tables.count(), totals(weeklies)) == (0, {})
     win(bracket, 3, "Dario")
     assert places() == {"Dario": 1, "Bram": 2, "Ada": 3, "Cleo": 3}
+
+
+LEAVES = "Week One would leave the leaderboard of Weeklies"
+
+
+def test_a_correction_that_reopens_the_week_says_so_first(weeklies, organizer):
+    bracket = finished(week(weeklies, slug="cup", single=False))
+    with changes_nothing():  # The grand final's other winner clears nothing, and forces a reset.
+        with pytest.raises(CommandError, match=f"(?s){LEAVES}.*--yes"):
+            command("report_match", "cup", 6, "--winner", "Bram")
+        page = press(organizer, "/organize/brackets/cup/matches/6/", "Seed 2")
+    assert LEAVES in words(page)
+    press(organizer, page, "Correct it")
+    assert (bracket.draw().is_over, totals(weeklies)) == (False, {})
+
+
+def test_so_does_every_other_change_that_reopens_it(weeklies):
+    bracket = week(weeklies, opens_with="swiss", swiss_rounds=2)
+    actions.pair_round(finished(bracket), by=BY)
+    for pairing in bracket.draw().open:
+        withdraw(bracket, pairing.labels[1])
+    for reopen in (
+        lambda: actions.set_withdrawn(bracket, pairing.players[1].id, False, by=BY),
+        lambda: actions.reseed(bracket, [*FOUR, "Elif"], by=BY),
+        lambda: actions.pair_round(bracket, by=BY, again=True),
+        lambda: actions.report(bracket, 1, None, by=BY, confirm="another warning's token"),
+    ):
+        with changes_nothing(), pytest.raises(Refused, match=LEAVES):
+            reopen()
+
+
+@pytest.mark.parametrize("options", [{}, {"opens_with": "swiss", "swiss_rounds": 2}])
+def test_a_week_whose_entrants_all_withdrew_is_over(weeklies, organizer, options):
+    bracket = week(weeklies, slug="cup", **options)
+    for name in FOUR:
+        withdraw(bracket, name)
+    assert "Everyone withdrew before playing" in words(organizer.get("/organize/brackets/cup/"))
+    assert "is not over" not in words(organizer.get("/organize/seasons/weeklies/"))
+    assert "Being played" not in words(organizer.get("/seasons/weeklies/"))
 
 
 def test_only_someone_who_withdrew_before_playing_is_left_out(weeklies):

@@ -1,9 +1,11 @@
 """The desk's forms: reporting, moving a stage on, and a bracket's details."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from brackets import actions
 from brackets.models import Bracket
+from league.actions import nights
 from league.models import Change, Player
 from tests.factories import BracketFactory, player
 from tests.forms import form_on, send
@@ -97,15 +99,60 @@ def test_correcting_only_the_winner_asks_and_then_shows_the_new_result(scorekeep
     assert cup.draw().match(1).summary == "Crow beat Blitz 2-1"
 
 
-def test_a_post_without_a_token_is_asked_nothing(scorekeeper, cup):
-    press(scorekeeper, FIRST, "Seed 4", score="2-1", token=None)
+def test_no_post_saves_such_a_score_unasked(scorekeeper, cup):
+    code = f"{cup.entrants.get(seed=4).pk}:2-1"
+    with changes_nothing():
+        assert "disagree" in words(press(scorekeeper, FIRST, "Seed 4", score="2-1", token=None))
+        assert "disagree" in words(press(scorekeeper, f"{FIRST}?result={code}", "Save"))
+
+
+def test_a_score_kept_as_typed_is_not_asked_about_twice(scorekeeper, cup):
+    for number, name in [(1, "Blitz"), (2, "B"), (3, "Blitz")]:
+        win(cup, number, name, "2-1")
+    page = press(scorekeeper, press(scorekeeper, FIRST, "Seed 4"), "As I typed it")
+    press(scorekeeper, page, "Correct it")
     assert cup.draw().match(1).summary == "Crow beat Blitz 1-2"
 
 
-def test_a_tapped_score_ends_a_forfeit(scorekeeper, cup):
+@pytest.mark.parametrize(
+    ("button", "score", "saved"),
+    [("2–1", "", "2-1"), ("Seed 1", "3-1", "3-1"), ("Seed 1", "", "by forfeit")],
+)
+def test_a_tapped_or_typed_score_corrects_a_no_show(scorekeeper, cup, button, score, saved):
     win(cup, 1, "Blitz", forfeit=True)
-    press(scorekeeper, FIRST, "2–1")
-    assert cup.draw().match(1).summary == "Blitz beat Crow 2-1"
+    press(scorekeeper, FIRST, button, score=score)
+    assert cup.draw().match(1).summary == f"Blitz beat Crow {saved}"
+
+
+def test_played_has_the_latest_first_even_after_a_late_entry(scorekeeper):
+    def played():
+        links = BeautifulSoup(scorekeeper.get(AT).text, "html.parser").select(".played a")
+        return [link.text.split()[0] for link in links]
+
+    bracket = BracketFactory(slug="cup", entrants=8, single=True)
+    for number, name in [(4, "P3"), (2, "P4"), (3, "P2")]:
+        win(bracket, number, name)
+    assert played() == ["P2", "P4", "P3"]
+    win(bracket, 4, "P3", "2-0")
+    assert played() == ["P3", "P2", "P4"]
+    actions.reseed(bracket, [f"P{seed}" for seed in range(1, 10)], by="A test")
+    assert played() == ["P3", "P2", "P4"]
+
+
+def test_the_desk_is_told_who_has_left(organizer, season):
+    four = ["Ada", "Bram", "Cleo", "Dario"]
+    for name in four:
+        nights.check_in(season, player(name), "here", by="A test")
+    bracket = BracketFactory(slug="cup", entrants=[*four, "Guest"], counts_in=season, single=True)
+    win(bracket, 1, "Guest")
+    assert "left" not in words(organizer.get(AT))
+    for name in ("Bram", "Dario"):  # Dario is out, and free to go.
+        nights.check_in(season, player(name), "away", by="A test")
+    assert "Bram has left or is not checked in, and is still in" in words(organizer.get(AT))
+    press(organizer, f"{AT}entrants/", "Withdraw Bram")
+    desk = BeautifulSoup(organizer.get(AT).text, "html.parser").select_one("#desk-matches")
+    assert "has left" not in desk.text
+    assert "Bram has withdrawn." in desk.text
 
 
 def test_a_draw_is_offered_in_a_pool_only(scorekeeper, pool):
@@ -230,3 +277,15 @@ def test_the_admin_cannot_change_a_stage(organizer, pool):
     press(organizer, address, "Save", name="Plate", best_of=None, **broken)
     pool.refresh_from_db()
     assert (pool.name, pool.best_of, pool.opening) == ("Plate", 3, before)
+
+
+def test_the_admins_page_is_the_same_for_any_size(organizer):
+    def saved(size):
+        bracket = BracketFactory(entrants=size)
+        page = organizer.get(f"/admin/brackets/bracket/{bracket.pk}/change/")
+        assert f"/organize/brackets/{bracket.slug}/entrants/" in page.text
+        press(organizer, page, "Save", name=f"Of {size}")
+        return page.text.count("<")
+
+    assert saved(2) == saved(1024)
+    assert Bracket.objects.filter(name="Of 1024").exists()

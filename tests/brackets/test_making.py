@@ -166,6 +166,14 @@ def test_no_late_entry_is_offered_once_the_pools_have_gone_on(season):
     assert latecomers(cup) == []
 
 
+def test_no_late_entry_is_offered_once_the_last_swiss_round_has_a_result(season):
+    bracket = BracketFactory(entrants=4, counts_in=season, opens_with="swiss", swiss_rounds=1)
+    nights.check_in(season, player("Late"), "here", by="A test")
+    assert latecomers(bracket) == ["Late"]
+    win(bracket, 1, "P1")
+    assert latecomers(bracket) == []
+
+
 def test_a_bracket_that_outlasts_its_night_stays_on_the_nights_page(organizer, season):
     yesterday = timezone.now() - timedelta(days=1)
     cup = BracketFactory(name="Cup", entrants=4, single=True, counts_in=season, began_at=yesterday)

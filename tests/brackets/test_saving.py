@@ -155,7 +155,7 @@ def test_a_private_seasons_playoff_is_public_only_if_asked(organizer, season, as
     form = {"name": "Cup", "format": "double", "season": "spring", "top": 2}
     assert "Make the bracket public" in words(organizer.post(NEW, form))
     organizer.post(NEW, form | {"confirm": "", "publish": asked})
-    flags = [] if asked else ["--private"]
+    flags = ["--public"] if asked else []
     command("create_bracket", "plate", "--season", "spring", "--top", 2, *flags)
     assert [bracket.is_public for bracket in Bracket.objects.all()] == [asked, asked]
 

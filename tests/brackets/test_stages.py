@@ -183,26 +183,76 @@ def test_no_two_from_one_pool_meet_first(pools, advance, dice):
         assert len({pool_of[entrant] for entrant in peers}) == pools
 
 
-@settings(max_examples=150)
-@given(st.integers(2, 3), st.integers(2, 3), dice)
-def test_after_withdrawals_as_few_from_one_pool_meet_first_as_can(pools, advance, dice):
-    draw = played(new(3 * pools, POOLS, pools=pools, advance=advance), dice)
-    for entrant in dice.sample(draw.lineup, dice.randint(1, pools + 1)):
+def meeting_rounds(entrants):
+    """For each two seeds, the round in which they would meet if both kept winning."""
+    below, rounds = {}, {}
+    for match in build(entrants, Format(single=True)):
+        one, other = ({s.seed} if s.seed else below[s.source] for s in match.slots)
+        below[match] = one | other
+        rounds |= {frozenset(pair): match.round for pair in product(one, other)}
+    return rounds
+
+
+@settings(max_examples=200)
+@given(st.sampled_from([(2, 2), (2, 3), (2, 4), (3, 2), (3, 3), (4, 2)]), dice)
+def test_after_withdrawals_the_seeds_equal_a_brute_force_optimum(shape, dice):
+    """Fewest first matches within a pool, and then the latest meetings of a pool's best two."""
+    pools, advance = shape
+    draw = played(new(max(3, advance) * pools, POOLS, pools=pools, advance=advance), dice)
+    for entrant in dice.sample(draw.lineup, dice.randint(0, pools + 1)):
         draw = draw.with_withdrawal(entrant.id, True)
     draw = draw.with_elimination(anyone_level(draw))
     pool_of = {entrant: pool.name for pool in draw.pools for entrant in pool.members}
     seeded = [pool_of[entrant] for entrant in draw.elimination.lineup]
+    rounds = meeting_rounds(len(seeded))
     firsts = [[s.seed for s in m.slots] for m in build(len(seeded)) if all(s.seed for s in m.slots)]
 
-    def clashes(order):
-        return sum(order[one - 1] == order[other - 1] for one, other in firsts)
+    def cost(order):
+        seeds = [[seed for seed, own in enumerate(order, 1) if own == p] for p in set(order)]
+        clashes = sum(order[one - 1] == order[other - 1] for one, other in firsts)
+        best_two = [rounds[frozenset(own[:2])] for own in seeds if len(own) > 1]
+        return clashes, -sum(best_two)
 
     placed = [(seeded[:index].count(pool), pool) for index, pool in enumerate(seeded)]
     places = [[pool for _, pool in peers] for _, peers in groupby(placed, lambda p: p[0])]
     orders = product(*map(permutations, places))
-    assert clashes(seeded) == min(
-        clashes([p for peers in order for p in peers]) for order in orders
-    )
+    assert cost(seeded) == min(cost([p for peers in order for p in peers]) for order in orders)
+
+
+@settings(max_examples=40)
+@given(st.integers(2, 11), st.integers(2, 4), dice)
+def test_a_pools_best_two_can_meet_only_in_the_final(pools, advance, dice):
+    draw = played(new(4 * pools, POOLS, pools=pools, advance=advance), dice)
+    draw = draw.with_elimination(anyone_level(draw))
+    rounds = meeting_rounds(pools * advance)
+    for pool in draw.pools:
+        best_two = sorted(filter(None, (entrant.elimination_seed for entrant in pool.members)))[:2]
+        assert rounds[frozenset(best_two)] == max(rounds.values())
+    winners = sorted((pool.lines[0] for pool in draw.pools), key=lambda line: line.entrant.seed)
+    winners.sort(key=lambda line: -line.points)
+    assert [line.entrant for line in winners] == draw.elimination.lineup[:pools]
+
+
+def test_the_last_one_left_in_a_swiss_has_byes_until_someone_joins():
+    draw = new(5, SWISS, rounds=4).with_result(1, 1).with_result(2, 2)
+    for entrant in (1, 2, 4, 5):
+        draw = draw.with_withdrawal(entrant, True)
+    assert (table(draw)[0], draw.champion.name) == ((1, "P3", 9), "P3")
+    assert not draw.can_pair_again
+    assert draw.with_withdrawal(3, True).champion.name == "P3"
+    late = Entrant(6, "P6", 6)
+    for joined in (draw.with_withdrawal(2, False), draw.with_lineup([*draw.lineup, late])):
+        assert (joined.last_round, joined.is_over) == (1, False)
+        assert len(joined.with_next_round().open) == 1
+
+
+def test_a_swiss_takes_entries_until_its_last_round_has_a_result():
+    draw = new(4, SWISS, rounds=2).with_result(1, 1).with_result(2, 2).with_next_round()
+    lineup = [*draw.lineup, Entrant(5, "P5", 5), Entrant(6, "P6", 6)]
+    playing = {name for pairing in draw.with_lineup(lineup).open for name in pairing.labels}
+    assert playing == {entrant.name for entrant in lineup}
+    with pytest.raises(Refused, match="too late to enter"):
+        draw.with_result(3, 1).with_lineup(lineup)
 
 
 @settings(max_examples=60)

@@ -107,6 +107,53 @@ def test_each_match_has_a_place_of_its_own_on_one_sheet(format):
 def test_a_large_bracket_is_laid_out_for_printing_when_asked(client):
     BracketFactory(slug="cup", entrants=130)
     page = client.get("/brackets/cup/").text
-    assert 'href="?print"' in page
+    assert 'href="/brackets/cup/?print"' in page
     assert "Sheet 1 of" not in page
     assert "Sheet 1 of" in client.get("/brackets/cup/?print").text
+
+
+@pytest.mark.parametrize(
+    ("entrants", "score", "cell"),
+    [
+        (4, "101-99", "101–99"),
+        (4, "120000-95000", "120000\n95000"),
+        (4, "123456789-1", "12345…\n1"),
+        (32, "21-19", "21\n19"),
+        (32, "1200-950", "W"),
+    ],
+)
+def test_a_cross_table_shows_as_much_of_a_score_as_it_has_room_for(client, entrants, score, cell):
+    win(BracketFactory(slug="cup", entrants=entrants, opens_with="round_robin"), 1, "P1", score)
+    shown = BeautifulSoup(client.get("/brackets/cup/").text, "html.parser").select_one("#match-1")
+    assert (shown.text, shown["title"].split()[-1]) == (cell, score)
+
+
+def test_an_elimination_shows_its_own_seeds(organizer):
+    bracket = BracketFactory(slug="cup", entrants=4, opens_with="round_robin", advance=2)
+    for pairing in bracket.draw().open:
+        win(bracket, pairing.number, max(pairing.labels))
+    actions.start_elimination(bracket, by="A test")
+    for page in ("/brackets/cup/", "/brackets/cup/bracket.svg", "/organize/brackets/cup/"):
+        match = BeautifulSoup(organizer.get(page).text, "html.parser").select_one("#match-7")
+        assert list(match.stripped_strings) == ["7", "1", "P4", "2", "P3"]
+    assert "Seed 1 P4" in words(organizer.get("/organize/brackets/cup/matches/7/"))
+    assert "Seed 4 P4" in words(organizer.get("/organize/brackets/cup/matches/1/"))
+
+
+def test_the_byes_of_the_last_one_left_are_shown_and_taken_back(client):
+    bracket = BracketFactory(slug="cup", entrants=4, opens_with="swiss", swiss_rounds=3)
+    for entrant in bracket.entrants.filter(seed__lt=4):
+        actions.set_withdrawn(bracket, entrant.pk, True, by="A test")
+    for page in ("/brackets/cup/", "/brackets/cup/list/"):
+        assert "Swiss round 3 P4 has a bye" in words(client.get(page))
+    assert bracket.draw().champion.name == "P4"
+    actions.set_withdrawn(bracket, entrant.pk, False, by="A test")
+    assert actions.pair_round(bracket, by="A test").match(3).labels == ["P3", "P4"]
+
+
+def test_a_stored_swiss_that_ended_without_such_byes_stays_as_it_ended():
+    bracket = BracketFactory(entrants=4, opens_with="swiss", swiss_rounds=3)
+    win(bracket, 1, "P1", "2-0")
+    win(bracket, 2, "P2", "2-1")
+    bracket.entrants.filter(seed__lt=4).update(withdrawn=True)
+    assert (bracket.draw().is_over, bracket.draw().champion.name) == (True, "P1")

@@ -47,6 +47,45 @@ def test_names_are_printed_at_seven_points_or_more(spectator, entrants, paper, s
         assert all(match in texts[int(sheet) - 1].split() for match, sheet in pointers)
 
 
+@pytest.mark.parametrize("address", ["/brackets/cup/share/", "/organize/brackets/cup/"])
+@pytest.mark.parametrize("stage", [{}, {"opens_with": "round_robin", "pools": 4}])
+def test_the_share_page_and_the_desk_print_what_the_brackets_page_does(phone, address, stage):
+    def names(sheets):
+        found = [piece for sheet in sheets for piece in sheet if re.search(r"P\d", piece[0])]
+        return sorted((re.search(r"P\d+", text)[0], size >= 7) for text, size in found)
+
+    win(BracketFactory(slug="cup", entrants=32, **stage), 1, "P1", "2-1")
+    page = phone.page
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto("/brackets/cup/")
+    expected = names(printed(page, "A4"))
+    page.goto(address)
+    assert names(printed(page, "A4")) == expected
+    assert set(expected) == {(f"P{seed}", True) for seed in range(1, 33)}
+    page.evaluate("() => { window.printed = 0; window.print = () => window.printed++; }")
+    phone.tap("Print")
+    assert page.evaluate("window.printed") == 1
+
+
+@pytest.mark.parametrize(("entrants", "pools"), [(8, 2), (16, 2), (13, 1), (32, 1)])
+def test_long_scores_stay_inside_a_pool_on_a_phone_and_on_paper(spectator, entrants, pools):
+    names = [f"Bartholomew Cubbins {seed}" for seed in range(entrants)]
+    bracket = BracketFactory(slug="cup", entrants=names, opens_with="round_robin", pools=pools)
+    for pairing in bracket.draw().open[:entrants]:
+        score = "9" * 45 + "-1" if pairing.number == 1 else "120000-95000"
+        win(bracket, pairing.number, pairing.labels[0], score)
+    page = spectator.page
+    page.goto("/brackets/cup/")
+    overruns = "pools => pools.filter((pool) => pool.scrollWidth > pool.clientWidth).length"
+    assert page.locator(".pool").evaluate_all(overruns) == 0
+    assert max(cell.bounding_box()["width"] for cell in page.locator("td.won").all()) < 80
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 718, "height": 1000})  # 190 mm.
+    assert page.locator(".pool").evaluate_all(overruns) == 0
+    broken = "cells => cells.filter((cell) => cell.offsetHeight > 32).length"  # Past two lines.
+    assert page.locator("td.won").evaluate_all(broken) == 0
+
+
 def middle(match):
     box = match.bounding_box()
     return pytest.approx((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), abs=2)

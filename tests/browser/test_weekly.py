@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from brackets.models import Bracket
 from league import standings
 from league.actions import nights
+from tests.browser.test_saving import refused
 from tests.factories import SeasonFactory, player
 from tests.helpers import win
 
@@ -53,6 +54,23 @@ def test_seeds_are_dragged_typed_and_moved_by_keyboard(phone):
     assert seeds(Bracket.objects.get()) == ["Dario", "Ada", "Bram", "Cleo", "Late"]
 
 
+def test_typing_the_pools_redraws_them_even_after_a_number_that_did_not_fit(phone):
+    page = phone.page
+    page.goto("/organize/new-bracket/")
+    page.fill("[name=name]", "Cup")
+    page.fill("[name=entrants]", "\n".join(TWELVE))
+    page.get_by_role("radio", name="Pools").check()
+    page.fill("[name=pools]", "9")
+    with refused(phone):
+        phone.tap("Preview")
+    for pools in (4, 3):
+        page.fill("[name=pools]", str(pools))
+        expect(page.locator(".dealt .panel")).to_have_count(pools)
+    expect(page.locator("#outcome")).to_be_empty()
+    phone.send("Make the bracket")
+    assert Bracket.objects.get().pools == 3
+
+
 def make_tonights(phone, season, who, **entered):
     for name in who:
         nights.check_in(season, player(name), "here", by="A test")
@@ -70,6 +88,7 @@ def make_tonights(phone, season, who, **entered):
 def play(phone, bracket):
     """The later name in the alphabet wins. Two sets go through the desk."""
     stations = phone.page.locator("#stations .is-called")
+    phone.take_a_persons_time()  # The next set's score comes up where the last one was.
     for _set in range(2):
         expect(stations).to_have_count(3)
         loser, winner = sorted(stations.first.locator(".who").all_inner_texts())

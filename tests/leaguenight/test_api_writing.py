@@ -221,10 +221,10 @@ def test_a_match_is_reported_and_corrected(key):
     warning = refused(409, "would_clear", key, FIRST_MATCH, {"winner": "P4"})
     assert [match["number"] for match in warning["cleared"]] == [3]
     assert "Match 3: P1 beat P2" in warning["message"]
-    body = {"winner": "P4", "score": "2-0", "confirm": True, "version": first["version"]}
-    assert saved(key, FIRST_MATCH, body)["warnings"] == [
-        "The score favours P1. It is read as P1, then P4."
-    ]
+    body = {"winner": "P4", "score": "2-0", "version": first["version"]}
+    doubt = refused(409, "score_disagrees", key, FIRST_MATCH, body)
+    assert ("favours P1" in doubt["message"], doubt["cleared"]) == (True, warning["cleared"])
+    assert saved(key, FIRST_MATCH, body | {"confirm": True})["score"] == "2-0"
     assert bracket.draw().match(3).labels == ["P4", "P2"]
     refused(409, "stale", key, FIRST_MATCH, {"winner": "P1", "version": first["version"]})
     refused(409, "stale", key, "PUT brackets/cup/matches/3", {"winner": "P1", "version": "1:2:0:"})
@@ -236,6 +236,8 @@ def test_a_bracket_that_counts_gets_its_result_which_no_key_edits(key, season, t
     for number, winner in enumerate(["Ada", "Bram", "Bram"], 1):
         saved(key, f"PUT brackets/cup/matches/{number}", {"winner": winner})
     assert next(iter(totals(season))) == "Bram"
+    warning = refused(409, "would_clear", key, FIRST_MATCH, {"winner": "Dario"})
+    assert "would leave the leaderboard" in warning["message"]
     refused(
         409, "table_locked", key, f"PUT seasons/spring/tables/{season.tables.get().pk}", order()
     )
@@ -244,6 +246,7 @@ def test_a_bracket_that_counts_gets_its_result_which_no_key_edits(key, season, t
 def test_a_draw(key, tmp_path):
     (entrants := tmp_path / "names.txt").write_text("Ada\nBram\nCleo\n")
     command("create_bracket", "cup", "--entrants", entrants, "--round-robin")
+    refused(409, "score_disagrees", key, FIRST_MATCH, {"draw": True, "score": "2-1"})
     match = saved(key, FIRST_MATCH, {"draw": True, "score": "1-1"})
     assert (match["state"], match["winner_id"], match["score"]) == ("reported", None, "1-1")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from brackets import actions
 from brackets.engine.opening import Kind, Tiebreak
-from brackets.management import counting
+from brackets.management import making
 from brackets.models import Bracket
 from league import names
 from league.errors import Refused
@@ -14,7 +14,7 @@ from league.sheets import lists
 
 
 class Command(LeagueCommand):
-    help = "Makes a public bracket, ready to play."
+    help = "Makes a bracket, ready to play."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
@@ -34,8 +34,7 @@ class Command(LeagueCommand):
         )
         parser.add_argument("--match-points", metavar="3,1,0", help="a win, a draw and a loss")
         parser.add_argument("--tiebreaks", metavar="A,B", help=f"of {', '.join(Tiebreak)}")
-        counting.add_options(parser, usual_date="now")
-        parser.add_argument("--private", action="store_true", help="for those signed in only")
+        making.add_options(parser, usual_date="now")
         parser.add_argument("--name", help="by default, made from the slug")
         parser.add_argument(
             "--encoding", default="", metavar="NAME", help="the file's text encoding"
@@ -50,29 +49,25 @@ class Command(LeagueCommand):
         bracket = Bracket(
             slug=options["slug"],
             name=options["name"] or options["slug"].replace("-", " ").title(),
-            is_public=not options["private"],
             single=options["single"],
             third_place=options["third_place"],
             reset=not options["no_reset"],
-            counts_in=counting.season_in(options),
-            began_at=counting.date_in(options),
+            counts_in=making.season_in(options),
+            began_at=making.date_in(options),
             **_opening(options),
         )
-        if options["season"] is not None:
-            season = called(Season, options["season"])
+        season = None if options["season"] is None else called(Season, options["season"])
+        if season:
             spelled = actions.top_of(season, options["top"])
             bracket.season = None if bracket.counts_in else season  # One that counts is no playoff.
         else:
             content = read_file(Path(options["entrants"]))
             spelled = lists.from_file(content, options["encoding"], options["separator"])
-        actions.create(bracket, spelled, by=BY)
+        actions.create(bracket, spelled, by=BY, public=making.public_in(options), seeded_by=season)
         self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")
         self.say(f"Its seeds are {names.listed(spelled, most=6)}.")
-        if outcome := counting.outcome(bracket):
-            self.say(outcome)
-        its_season = bracket.season or bracket.counts_in
-        if bracket.is_public and its_season and not its_season.is_public:
-            self.say("It is public, though its season is private. --private would hide it.")
+        for note in making.notes(bracket, options):
+            self.say(note)
 
 
 def _opening(options: dict[str, Any]) -> dict[str, Any]:

@@ -16,4 +16,5 @@ class Command(LeagueCommand):
     def run(self, **options: Any) -> None:
         with reading():
             bracket = called(Bracket, options["slug"])
-            self.stdout.write(challonge.write(bracket.name, bracket.draw(), bracket.began_at))
+            draw, private = bracket.draw(), not bracket.is_public
+            self.stdout.write(challonge.write(bracket.name, draw, bracket.began_at, private))

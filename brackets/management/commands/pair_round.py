@@ -14,9 +14,11 @@ class Command(LeagueCommand):
         parser.add_argument(
             "--again", action="store_true", help="the last one, if it has no result"
         )
+        parser.add_argument("--yes", action="store_true", help="even if that reopens the bracket")
 
     def run(self, **options: Any) -> None:
-        draw = actions.pair_round(called(Bracket, options["slug"]), by=BY, again=options["again"])
+        bracket = called(Bracket, options["slug"])
+        draw = actions.pair_round(bracket, by=BY, again=options["again"], confirm=options["yes"])
         number = draw.last_round
         for pairing in draw.matches:
             if pairing.match.round == number:

@@ -18,7 +18,11 @@ class Command(LeagueCommand):
         outcome.add_argument("--winner", metavar="NAME")
         outcome.add_argument("--draw", action="store_true", help="in a pool or a Swiss round")
         parser.add_argument("--score", help="first slot first, such as 2-1 or --score=-1-0")
-        parser.add_argument("--yes", action="store_true", help="clear later results if need be")
+        parser.add_argument(
+            "--yes",
+            action="store_true",
+            help="even if it clears results, reopens a counted bracket or has the loser ahead",
+        )
 
     def run(self, **options: Any) -> None:
         number = options["number"]

@@ -1,6 +1,7 @@
-"""The options of a bracket that counts in a season."""
+"""What the commands that make a bracket share: its season, its date and who may see it."""
 
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -21,6 +22,13 @@ def add_options(parser: ArgumentParser, usual_date: str) -> None:
     parser.add_argument(
         "--played-at", metavar="WHEN", help=f"when it began; by default, {usual_date}"
     )
+    shown = parser.add_mutually_exclusive_group()
+    shown.add_argument("--private", action="store_true", help="for those signed in only")
+    shown.add_argument("--public", action="store_true", help="even if its season or file is not")
+
+
+def public_in(options: dict[str, Any]) -> bool | None:
+    return bool(options["public"]) if options["public"] or options["private"] else None
 
 
 def season_in(options: dict[str, Any]) -> Season | None:
@@ -38,8 +46,9 @@ def date_in(options: dict[str, Any]) -> datetime | None:
     return readings.pop()
 
 
-def outcome(bracket: Bracket) -> str:
-    if not (bracket.counts_in and bracket.began_at):
-        return ""
-    tense = "are" if bracket.table else "will be"
-    return f"Its final ranks {tense} a result in {bracket.counts_in}, of {when(bracket.began_at)}."
+def notes(bracket: Bracket, options: dict[str, Any]) -> Iterator[str]:
+    if bracket.counts_in and bracket.began_at:
+        tense, began_at = "are" if bracket.table else "will be", when(bracket.began_at)
+        yield f"Its final ranks {tense} a result in {bracket.counts_in}, of {began_at}."
+    if not (bracket.is_public or options["private"]):
+        yield "It is private, like its season or its file. Its Settings can make it public."
