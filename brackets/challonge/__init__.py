@@ -73,10 +73,9 @@ def _began_at(settings: Settings) -> datetime | None:
 
 def _require_same_ranks(people: list[Participant], draw: Draw) -> None:
     """Challonge can rank a round robin in ways that we cannot, and a season pays by rank."""
-    theirs = {person.id: str(person.final_rank) for person in people if person.final_rank}
-    if moved := [
-        e.name for e, rank in draw.ranks.items() if theirs.get(e.id, str(rank)) != str(rank)
-    ]:
+    theirs = {person.id: person.final_rank for person in people}
+    ours = draw.ranks.items()
+    if moved := [e.name for e, rank in ours if theirs[e.id] not in (None, rank, str(rank))]:
         message = _(
             "The file's final rank for %(names)s does not follow from its results, by the "
             "points and tiebreaks that we can work out."

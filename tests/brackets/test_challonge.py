@@ -225,6 +225,8 @@ def test_a_round_robin_that_we_cannot_rank_so_is_refused(settings, cause):
 
 def test_a_tiebreak_that_we_lack_is_no_obstacle_if_the_final_ranks_agree():
     file = round_robin_file(tie_breaks=["median buchholz"])
+    for wrapped, rank in zip(file["tournament"]["participants"], [3.0, "1", None], strict=True):
+        wrapped["participant"]["final_rank"] = rank
     assert challonge.load(json.dumps(file).encode()).draw.champion.name == "Bram"
 
 
