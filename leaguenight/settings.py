@@ -155,7 +155,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 CSRF_FAILURE_VIEW = "leaguenight.views.errors.expired_form"
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 30_000  # The admin's form for a bracket of 4,096.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 30_000  # The admin's form for a table of 1,024.
 
 LOGGING = {
     "version": 1,

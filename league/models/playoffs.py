@@ -11,4 +11,4 @@ def playoffs_of(season: Season) -> list[Any]:
 
 def unfinished_brackets(season: Season) -> list[Any]:
     """Those that will count in it once they are over."""
-    return list(season.weeklies.filter(table=None))
+    return [bracket for bracket in season.weeklies.filter(table=None) if bracket.is_yet_to_count]

@@ -44,7 +44,10 @@ class Permit(models.Model):
 def may_post(host: Host) -> bool:
     if host.is_demo:
         return False
-    return host.is_public or Permit.objects.filter(host=subject_of(host)).exists()
+    # A season's permit covers its brackets, which start private and may be new each week.
+    seasons = [host.season, host.counts_in] if isinstance(host, Bracket) else []
+    permitted = [subject_of(each) for each in [host, *seasons] if each]
+    return host.is_public or Permit.objects.filter(host__in=permitted).exists()
 
 
 class Chat(Stored):

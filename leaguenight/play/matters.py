@@ -202,6 +202,7 @@ class InMatch(Matter):
             score,
             drawn=drawn,
             forfeit=False,
+            as_typed=True,  # The phone's form asked about a score that favours the loser.
             version=self.pairing.version,
             by=by,
         )

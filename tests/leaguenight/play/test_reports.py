@@ -279,6 +279,17 @@ def test_an_opening_match_is_drawn_by_its_players(db, stage):
     assert cup.draw().match(1).summary == f"{first} drew with {second} 1-1"
 
 
+def test_a_phone_is_asked_about_a_score_that_favours_the_loser(db):
+    cup = bracket_of_four(reporting="confirmed")
+    first, second = cup.draw().match(1).labels
+    one, other = phone_of(first, cup), phone_of(second, cup)
+    asked = send(one, match_form(one, cup, "Seed 4"), score="3-0")
+    assert not PlayerReport.objects.exists()
+    send(one, form_on(asked, "As I typed it"))
+    tap(other, "Confirm")
+    assert cup.draw().match(1).summary == f"{second} beat {first} 0-3"
+
+
 def test_a_phone_never_corrects_a_match_and_an_old_report_stays_gone(db, organizer):
     cup = bracket_of_four(reporting="approved")
     ada, desk = phone_of("Ada", cup), reverse("run_bracket", args=[cup.slug])

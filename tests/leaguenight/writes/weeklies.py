@@ -19,7 +19,7 @@ def count_a_bracket_in_a_season(club):
     yield
     actions.report(bracket, 3, bracket.draw().match(3).loser.id, by=BY)
     yield
-    actions.report(bracket, 3, None, by=BY)
+    actions.report(bracket, 3, None, by=BY, confirm=True)
     yield
     actions.report(bracket, 3, bracket.draw().match(3).players[0].id, by=BY)
     details.delete(bracket, by=BY)
