@@ -171,7 +171,8 @@ def recount(bracket: Bracket) -> None:
         return
     draw, table = stored.draw(), stored.table
     if places := final_places(draw) if draw.is_over else {}:
-        assert stored.counts_in and stored.began_at  # Set as it was made.
+        assert stored.counts_in
+        assert stored.began_at  # Set as it was made.
         table = table or Table.starting(stored.counts_in, stored.began_at, from_bracket=True)
         players = _players_of(stored, places)
         _store(table, {players[entrant]: place for entrant, place in places.items()})

@@ -27,7 +27,7 @@ class SavingForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.shows = shows
         self.stale: Stale | None = None
-        self.question: Unconfirmed | None = None
+        self.unconfirmed: Unconfirmed | None = None
         if shows:
             self.initial["version"] = shows.version
 
@@ -49,7 +49,7 @@ class SavingForm(forms.Form):
         if isinstance(refusal, Stale):
             self.stale = refusal
         if isinstance(refusal, Unconfirmed):
-            self.question = refusal
+            self.unconfirmed = refusal
 
     @property
     def confirmed(self) -> str:

@@ -53,7 +53,7 @@ def admins_form(organizer, scores=()):
 
 
 def saved_anyway(organizer, answer):
-    [box] = answer.context["adminform"].form.question.token.split()
+    [box] = answer.context["adminform"].form.unconfirmed.token.split()
     return send(organizer, form_on(answer, "Save"), confirm=box)
 
 
