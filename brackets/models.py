@@ -95,7 +95,7 @@ class Bracket(Stored):
 
     free_text = ("name",)
 
-    class Meta(Stored.Meta):
+    class Meta:
         verbose_name = _("bracket")
         verbose_name_plural = _("brackets")
 
@@ -238,9 +238,6 @@ class Bracket(Stored):
 class Entrant(Stored):
     """A league player, or a guest with only a name."""
 
-    once_per = "bracket"  # So two players who are both in one cannot be merged.
-    guest_column = "guest_name"  # So anonymizing a player finds them as a guest too.
-
     bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="entrants")
     player = models.ForeignKey(
         Player,
@@ -282,7 +279,7 @@ class Entrant(Stored):
 
 references.registered.append(
     references.Reference(
-        Entrant, once_per=(Entrant.once_per,), tells_apart=True, guest_column=Entrant.guest_column
+        Entrant, once_per=("bracket",), tells_apart=True, guest_column="guest_name"
     )
 )
 

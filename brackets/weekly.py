@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from brackets.engine.play import Draw
 from brackets.models import Bracket, Entrant
 from league import languages, names, standings
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.models.moments import night_of, this_night
 from league.scoring import MOST_SEATS
 

@@ -1,8 +1,6 @@
 import hashlib
 from collections.abc import Sequence
 
-from league.faults import storage_fault as storage_fault
-
 
 class Refused(Exception):
     """Something that the user can mend. The message names the cause, in their words."""

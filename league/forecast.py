@@ -30,16 +30,16 @@ def prospects(
     board: Board,
     players: Sequence[Hashable],
     player: Hashable,
-    places: Sequence[int] | None = None,
+    places: Sequence[int],
 ) -> list[Prospect]:
-    """One for each place, first to last, with no ties. Or for those `places`, counted from 0."""
+    """One for each of `places`, which are counted from 0, with no ties."""
     seats = len(players)
     stake = scoring.price(rules, board, players).stake
     others = [other for other in players if other != player]
     here = set(players)
     elsewhere = [points for other, points in board.points.items() if other not in here]
     found = []
-    for place in range(seats) if places is None else places:
+    for place in places:
         table = Board({seated: board.points.get(seated, 0) for seated in players})
         order = [*others[:place], player, *others[place:]]
         payment = scoring.pay(rules, table, order, range(seats), stake)

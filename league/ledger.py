@@ -18,35 +18,31 @@ from django.utils.translation import gettext as _
 
 from league import scoring, stamps, systems
 from league.errors import Refused
-from league.facts import BEGINNING as BEGINNING
-from league.facts import RESULT_COLUMNS as RESULT_COLUMNS
-from league.facts import STANDING_COLUMNS as STANDING_COLUMNS
-from league.facts import TABLE_COLUMNS as TABLE_COLUMNS
-from league.facts import Facts as Facts
 from league.facts import (
+    BEGINNING,
+    RESULT_COLUMNS,
+    STANDING_COLUMNS,
+    TABLE_COLUMNS,
+    Facts,
     NightsFacts,
+    Row,
     StoredTable,
     earlier_payouts,
     id_of,
     places_as_text,
     player_of,
+    stored_tallies,
+    unwind,
     working_of,
 )
-from league.facts import Row as Row
-from league.facts import stored_tallies as stored_tallies
-from league.facts import unwind as unwind
 from league.garbage import uncollected
 from league.ladder import Ladder
 from league.models import Evening, Player, Result, Season, Standing, Table, when
 from league.models.bulk import insert_rows, update_rows
-from league.models.table import MORNING, night_of, timed
+from league.models.moments import MORNING, night_of, timed
 from league.models.writes import move, pending_replays
 from league.own_points import Unpayable
-from league.systems import System
-from league.systems import Tallies as Tallies
-from league.systems import Tally as Tally
-from league.systems import board_of as board_of
-from league.systems import play as play
+from league.systems import System, Tallies, Tally
 
 END = datetime(9999, 12, 30, tzinfo=UTC)
 

@@ -1,7 +1,7 @@
 """Leaderboards, read from the stored ledger in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
 from heapq import nlargest
 from itertools import accumulate
@@ -10,21 +10,23 @@ from typing import Any, NamedTuple
 from django.db.models import F, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 
-from league import facts, ladder, ledger, names, qualifying, scoring, systems
+from league import facts, ladder, names, qualifying, scoring, systems
+from league.facts import stored_tallies, unwind
 from league.models import Player, Result, Season, Table
 from league.models.playoffs import playoffs_of
 from league.models.writes import kept_while_reading
 from league.qualifying import Cut, Line
-from league.scoring import Board, Rules
+from league.scoring import Rules
+from league.systems import Tallies, Tally
 
 RECENT_TABLES = 5
 
 
 def ranked_lines(
-    tallies: ledger.Tallies, name_of: Mapping[int, str], rules: Rules | None = None
+    tallies: Tallies, name_of: Mapping[int, str], rules: Rules
 ) -> list[Line]:
     """Best first, with the unranked after the ranked."""
-    system = systems.system_of(rules or Rules())
+    system = systems.system_of(rules)
     ranks = systems.ladder_of(system, tallies)
     lines = []
     for player, tally in tallies.items():
@@ -43,13 +45,13 @@ class _Rewinder:
     def __init__(self, season: Season) -> None:
         self.season_id = season.pk
         self.name_of = dict(season.standings.values_list("player", "player__name"))
-        self.tallies, self.night = ledger.stored_tallies(season.pk), date.max
+        self.tallies, self.night = stored_tallies(season.pk), date.max
 
-    def after(self, night: date) -> ledger.Tallies:
+    def after(self, night: date) -> Tallies:
         if night > self.night:
-            self.tallies, self.night = ledger.stored_tallies(self.season_id), date.max
+            self.tallies, self.night = stored_tallies(self.season_id), date.max
         if night < self.night:
-            ledger.unwind(self.tallies, self.season_id, night__gt=night, night__lte=self.night)
+            unwind(self.tallies, self.season_id, night__gt=night, night__lte=self.night)
             self.night = night
         return self.tallies
 
@@ -71,7 +73,7 @@ def leaderboard_of(
     """The standings from one game's or venue's tables alone, without adjustments."""
     tables = season.tables.filter(counts=True, night__lte=after or date.max, **where)
     results = Result.objects.filter(table__in=tables)
-    tallies: ledger.Tallies = defaultdict(ledger.Tally)
+    tallies: Tallies = defaultdict(Tally)
     for player, finish, change, played, placed in facts.sums_by_finish(results):
         tally = tallies[player]
         tally.hundredths += change
@@ -101,12 +103,8 @@ def last_night(season: Season, up_to: date | None = None) -> date | None:
     return played.order_by("-night").values_list("night", flat=True).first()
 
 
-def _going_into(season: Season, night: date) -> ledger.Tallies:
-    return ledger.unwind(ledger.stored_tallies(season.pk), season.pk, night__gte=night)
-
-
-def board_going_into(season: Season, night: date) -> Board:
-    return ledger.board_of(_going_into(season, night))
+def _going_into(season: Season, night: date) -> Tallies:
+    return unwind(stored_tallies(season.pk), season.pk, night__gte=night)
 
 
 def ranks_going_into(season: Season, night: date) -> ladder.Ladder:
@@ -161,28 +159,12 @@ def winners(table: Table) -> list[str]:
 class Finish(NamedTuple):
     finish: int
     change: int
-
-    @property
-    def is_draw(self) -> bool:
-        return False
-
-    @property
-    def did_not_finish(self) -> bool:
-        return False
+    is_draw: bool = False
+    did_not_finish: bool = False
 
 
-class NoFinish(Finish):
-    @property
-    def did_not_finish(self) -> bool:
-        return True
 
 
-class DrawnFinish(Finish):
-    """A first place that the whole table shared. It unpacks as any other finish does."""
-
-    @property
-    def is_draw(self) -> bool:
-        return True
 
 
 def _draws_among(tables: Collection[int]) -> set[int]:
@@ -218,9 +200,8 @@ def recent_form(
     draws = _draws_among({row.table_id for row in rows if row.finish == 1})
     form = defaultdict(list)
     for row in rows:
-        kind = DrawnFinish if row.table_id in draws else Finish
-        kind = NoFinish if row.did_not_finish else kind
-        form[row.player_id].append(kind(row.finish, getattr(row, paid)))
+        is_draw = row.table_id in draws and not row.did_not_finish
+        form[row.player_id].append(Finish(row.finish, getattr(row, paid), is_draw, row.did_not_finish))
     return form
 
 
@@ -252,30 +233,6 @@ def points_by_night(
         for player in players
     }
     return nights, totals
-
-
-def night_by_night(
-    season: Season, players: Collection[int] | None = None
-) -> Iterator[tuple[date, Board]]:
-    """One board, moved on through each night. With `players`, only their points are on it."""
-    night_of_table = dict(season.tables.filter(counts=True).values_list("id", "night"))
-    results = Result.objects.filter(table__season=season, finish__isnull=False)
-    adjustments = season.adjustments.all()
-    if players is not None:
-        results = results.filter(player__in=players)
-        adjustments = adjustments.filter(player__in=players)
-
-    changes: dict[date, list[tuple[int, int]]] = {night: [] for night in night_of_table.values()}
-    for table, player, change in results.values_list("table", "player", "change"):
-        changes[night_of_table[table]].append((player, change))
-    for night, player, change in adjustments.values_list("night", "player", "hundredths"):
-        changes.setdefault(night, []).append((player, change))
-
-    board = Board()
-    for night in sorted(changes):
-        for player, change in changes[night]:
-            board.add(player, change)
-        yield night, board
 
 
 class Move(NamedTuple):

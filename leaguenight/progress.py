@@ -11,8 +11,8 @@ from django.utils.translation import pgettext_lazy
 from brackets.actions.counting import may_be_over
 from brackets.models import Bracket, Report, UnderWay
 from league.models import Player, Season, Table
+from league.models.moments import this_night
 from league.models.season import CheckIn
-from league.models.table import this_night
 from league.views import live
 from leaguenight.club.models import Club
 

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth import views as auth
 from django.urls import include, path
 
-from leaguenight.api import api
+from leaguenight.api.whole import api
 from leaguenight.views import anonymizing, home, organize
 
 urlpatterns = [

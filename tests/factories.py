@@ -13,7 +13,7 @@ from brackets.models import Bracket
 from league import ledger, names
 from league.actions import field, nights
 from league.models import Adjustment, CheckIn, Member, Player, Result, Season, Table, writing
-from league.models.table import night_of, this_night
+from league.models.moments import night_of, this_night
 from leaguenight.chat import actions as chat
 from leaguenight.club import logos
 from leaguenight.club.actions import identity

@@ -1,10 +1,8 @@
 """Making and running brackets. Each action takes the write lock, checks, writes and logs."""
 
 from brackets.actions.making import (
-    ENTRANT_COLUMNS,
     adopt,
     create,
-    identify,
     lineup_of,
     preview,
     qualifying_notice,
@@ -13,18 +11,13 @@ from brackets.actions.making import (
 from brackets.actions.results import ScoreDisagrees, report, set_withdrawn
 from brackets.actions.seeding import reseed, respellings, seeding_version
 from brackets.actions.stages import pair_round, start_elimination, undo_elimination
-from brackets.actions.storing import REPORT_COLUMNS, Confirmation, WouldClear, champion_change
+from brackets.actions.storing import WouldClear
 
 __all__ = [
-    "ENTRANT_COLUMNS",
-    "REPORT_COLUMNS",
-    "Confirmation",
     "ScoreDisagrees",
     "WouldClear",
     "adopt",
-    "champion_change",
     "create",
-    "identify",
     "lineup_of",
     "pair_round",
     "preview",

@@ -16,7 +16,7 @@ from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Player, Result, Season, Table, when
 from league.models.bulk import insert_rows, update_rows
-from league.models.table import is_ahead
+from league.models.moments import is_ahead
 
 MOST_LOSSES = 2  # Of one entrant, in any elimination.
 

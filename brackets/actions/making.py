@@ -24,7 +24,7 @@ from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Player, Season, log, writing
 from league.models.bulk import insert_rows
-from league.models.table import night_of, this_night, timed
+from league.models.moments import night_of, this_night, timed
 
 if TYPE_CHECKING:  # It brings pydantic, which most commands can start without.
     from brackets.challonge import Imported

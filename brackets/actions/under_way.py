@@ -3,7 +3,7 @@
 from brackets.actions.counting import may_be_over
 from brackets.models import Bracket, UnderWay
 from league import stamps
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.models.writes import move
 
 

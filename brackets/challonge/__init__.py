@@ -13,8 +13,6 @@ from league.errors import Refused
 from league.translation import gettext as _
 
 MAX_BYTES = 40_000_000
-# How three refusals begin in English, for programs that tell them apart.
-NOT_OURS = "The file's bracket is not the one that we build"
 TYPES = {"single elimination": True, "double elimination": False}
 ROUND_ROBIN = "round robin"
 

@@ -12,9 +12,9 @@ from brackets.engine import play
 from brackets.models import Bracket
 from brackets.views import screen
 from league import stamps
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.models import Player, Season, Table
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.views.access import visible
 from league.views.caching import piece
 

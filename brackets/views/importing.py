@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from brackets import actions, challonge
 from brackets.models import Bracket
 from league.models import Season, when
-from league.models.table import plausible
+from league.models.moments import plausible
 from league.saving import SavingForm, refusals_on, saving
 from league.views.access import organizer_page, who
 from league.views.organize.forms import free_slug, posted

@@ -18,7 +18,7 @@ from brackets.views.seeds_form import SeedsForm, as_if_sent
 from brackets.weekly import BracketNight
 from league import names, standings
 from league.actions.conflicts import as_stored
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Player, Season
 from league.models.reporting import Reporting

@@ -55,8 +55,6 @@ class PanelPicture:
     matches: list[MatchPicture]
 
 
-def fitted(name: str) -> str:
-    return fit(name, NAME_ROOM - SMALLEST_PLATE).text
 
 
 def _slots(pairing: Pairing) -> list[SlotPicture]:
@@ -116,6 +114,3 @@ def rounds(draw: Draw) -> list[tuple[str, list[Pairing]]]:
     return list(by_title.items())
 
 
-def whereabouts(draw: Draw) -> list[tuple[Entrant, str]]:
-    """What each entrant does next, in words."""
-    return [(found.entrant, found.sentence) for found in following.everyone(draw)]

@@ -13,8 +13,6 @@ from brackets.floor import floor_of
 from brackets.models import Bracket
 from brackets.views import following, picture, printing
 from brackets.views.poster import poster
-from brackets.views.screen import MOST_DRAWN_ON_SCREEN as MOST_DRAWN_ON_SCREEN
-from brackets.views.screen import ROWS_ON_SCREEN as ROWS_ON_SCREEN
 from brackets.views.screen import on_screen
 from league import stamps
 from league.views.access import visible

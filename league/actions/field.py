@@ -17,7 +17,8 @@ from league.actions.tonight import Night
 from league.errors import Refused
 from league.field import Chair, Impossible, Kind, Play
 from league.models import Entry, Field, Player, Season, Table, log, writing
-from league.models.table import Occasion, this_night, timed
+from league.models.moments import this_night, timed
+from league.models.table import Occasion
 from league.scoring import Details
 
 

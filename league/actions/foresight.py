@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 from league import facts, ledger, names, picking, scoring, standings
 from league.actions import rehearsal, tables
 from league.actions.tables import Report
+from league.facts import stored_tallies, unwind
 from league.models import Player, Result, Table
-from league.models.table import night_of
+from league.models.moments import night_of
 from league.models.writes import reading
 from league.scoring import Details
+from league.systems import Tallies, play
 
 
 class Foreseen(NamedTuple):
@@ -66,12 +68,12 @@ def _games(table: Table, seats: list[Result], since: datetime) -> dict[int | Non
     return {pk: games[pk] for pk in sorted(games, key=lambda pk: (pk is None, pk))}
 
 
-def _play(table: Table, seats: list[Result]) -> ledger.Tallies:
+def _play(table: Table, seats: list[Result]) -> Tallies:
     """Gives the season's totals with this table in it, and puts what it pays on the seats."""
     season = table.season
     stored_at = season.tables.filter(pk=table.pk).values_list("played_at", flat=True)
     since = ledger.with_its_midnight(min([table.played_at, *stored_at]))
-    tallies = ledger.unwind(ledger.stored_tallies(season.pk), season.pk, played_at__gte=since)
+    tallies = unwind(stored_tallies(season.pk), season.pk, played_at__gte=since)
     later = season.adjustments.filter(played_at__gte=since)
     adjustments = [
         scoring.Adjusted(*row) for row in later.values_list("played_at", "player", "hundredths")
@@ -83,7 +85,7 @@ def _play(table: Table, seats: list[Result]) -> ledger.Tallies:
         players = season.standings.values("player")
     earlier = facts.earlier_payouts(season.point_system, season.pk, since, players)
     with ledger.naming_faults(in_order):
-        paid = ledger.play(season.rules, tallies, in_order, adjustments, earlier)
+        paid = play(season.rules, tallies, in_order, adjustments, earlier)
     if payment := dict(zip(games, paid.payments, strict=True)).get(table.pk):
         for index, seat in enumerate(seats):
             seat.finish = payment.finishes[index]

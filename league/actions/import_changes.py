@@ -19,7 +19,7 @@ from league.models.bulk import insert_rows, update_rows
 from league.models.moments import has_a_time
 from league.models.table import Occasion
 from league.scoring import DNF, Details
-from league.sheets.tables import SheetTable
+from league.sheets.sheet import SheetTable
 from league.translation import decimals
 
 MOST_SHOWN = 20

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from league import ledger, scoring, systems
-from league.actions.import_matching import name_key
+from league.actions.import_keys import name_key
 from league.facts import ORDER, Facts
 from league.models import Player, Result, Season, Table
 from league.models.bulk import update_rows
 from league.models.history import last_to_change
 from league.models.table import Occasion
 from league.scoring import Details
-from league.sheets.tables import SheetTable
+from league.sheets.sheet import SheetTable
 
 # Each field that can be filled in, with its model and what it holds until then.
 BLANKS: dict[str, tuple[type[Result | Table], Any]] = {

@@ -8,7 +8,7 @@ from typing import Any
 
 from league import names, scoring
 from league.sheets.cells import digest, remembered
-from league.sheets.tables import SheetAdjustment, SheetTable
+from league.sheets.sheet import SheetAdjustment, SheetTable
 
 KEY_LENGTH = 20
 name_key = remembered(names.key)

@@ -14,7 +14,7 @@ from league.actions.import_keys import KEY_LENGTH, round_key, table_key
 from league.facts import ORDER
 from league.models import Result, Season, Table, night_of
 from league.models.moments import has_a_time
-from league.sheets.tables import SheetTable
+from league.sheets.sheet import SheetTable
 
 MOST_IDS = 900  # In one query, for SQLite.
 LONG_ODDS = 500  # Two tables of four finish in 576 ways.

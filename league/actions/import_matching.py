@@ -13,16 +13,17 @@ from django.utils.translation import gettext_noop
 
 from league import names
 from league.actions import import_likeness as likeness
-from league.actions.import_keys import KEY_LENGTH as KEY_LENGTH
-from league.actions.import_keys import adjustment_key as adjustment_key
-from league.actions.import_keys import fingerprint as fingerprint
-from league.actions.import_keys import key_by_scores
-from league.actions.import_keys import name_key as name_key
-from league.actions.import_keys import table_key as table_key
+from league.actions.import_keys import (
+    KEY_LENGTH,
+    adjustment_key,
+    fingerprint,
+    key_by_scores,
+    name_key,
+)
 from league.actions.import_likeness import Game, Incoming, Stored
 from league.garbage import uncollected
 from league.models import Player, Season
-from league.sheets.tables import Sheet, SheetAdjustment, SheetTable
+from league.sheets.sheet import Sheet, SheetAdjustment, SheetTable
 
 CHANGED = gettext_noop("This table was imported before, with other results.")
 ENTERED = gettext_noop("A table like this one was entered here, with other results.")
@@ -31,7 +32,6 @@ ADJUSTED = gettext_noop(
     "Cancel that one first."
 )
 MOST_TRIED = 40  # Under one mark, so that a file of very like games is not compared all with all.
-Places = dict[str, int]  # By each player's key.
 Marks = Callable[[Game], Iterable[Hashable]]
 Test = Callable[[Incoming, Stored], bool]
 
@@ -317,10 +317,6 @@ def sort_out(
     return Sorted(lacking, matched, changed, untied)
 
 
-def new_tables(
-    season: Season, sheet: Sheet, tables: list[SheetTable], identity: Callable[[str], str]
-) -> list[tuple[SheetTable, bool]]:
-    return sort_out(season, sheet, tables, identity).new
 
 
 def sort_adjustments(
@@ -357,5 +353,3 @@ def sort_adjustments(
     ]
 
 
-def new_adjustments(season: Season, entries: list[SheetAdjustment]) -> list[SheetAdjustment]:
-    return [entry for entry, _is_changed in sort_adjustments(season, entries)]

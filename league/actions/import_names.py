@@ -12,7 +12,7 @@ from league.actions.anonymizing import RENAMED
 from league.actions.import_keys import name_key, table_key
 from league.models import Change, Import, Player, Result, Season
 from league.sheets.cells import digest
-from league.sheets.tables import Sheet
+from league.sheets.sheet import Sheet
 
 
 def spelled_in(sheet: Sheet) -> dict[str, str]:

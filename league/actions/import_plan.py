@@ -24,17 +24,18 @@ from league.actions import (
 )
 from league.actions.import_changes import Change
 from league.actions.import_filling import Filling
-from league.actions.import_matching import name_key
+from league.actions.import_keys import name_key
 from league.errors import Refused
+from league.facts import Facts
 from league.models import RULE_NAMES, Player, Result, Season, Standing
-from league.models.moments import is_ahead, when
+from league.models.moments import is_ahead, night_of, timed, when
 from league.models.season import HABITS
-from league.models.table import night_of, timed
 from league.qualifying import Line
 from league.scoring import FEWEST_SEATS, MOST_SEATS
 from league.sheets import numbers
 from league.sheets.layout import Shape
-from league.sheets.tables import Problem, Sheet, SheetAdjustment, SheetTable
+from league.sheets.sheet import Problem, Sheet, SheetAdjustment, SheetTable
+from league.systems import Tallies, Tally, play
 from league.translation import thousands
 
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
@@ -264,7 +265,7 @@ class Plan:
         name_of = {player.pk: player.name for player in self.known.values()}
         name_of |= {ids[key]: name for key, name in new.items()}
 
-        facts = ledger.Facts(self.season.pk or 0, rules)
+        facts = Facts(self.season.pk or 0, rules)
         self.filling.lay_over(facts, self.season.point_system)
         import_changes.lay_over(facts, self.taken, ids)
         for table, moment in zip(self.tables, self.moments(), strict=True):
@@ -274,9 +275,9 @@ class Plan:
         for entry in self.adjustments:
             player = ids[name_key(entry.name)]
             facts.adjustments.append(scoring.Adjusted(entry.played_at, player, entry.hundredths))
-        tallies: ledger.Tallies = defaultdict(ledger.Tally)
+        tallies: Tallies = defaultdict(Tally)
         with ledger.naming_faults(facts.games, name_of):
-            ledger.play(rules, tallies, facts.games, facts.adjustments)
+            play(rules, tallies, facts.games, facts.adjustments)
         return standings.ranked_lines(tallies, name_of, rules)
 
 

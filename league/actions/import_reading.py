@@ -23,6 +23,7 @@ from league.sheets import cells, following, grid, guessing, reading, tables
 from league.sheets.layout import Shape
 from league.sheets.options import Options
 from league.sheets.questions import Question, answer
+from league.sheets.sheet import Sheet
 
 QUESTION = "memory"
 _LASTING = ("low_wins", "reentries", "encoding", "separator", "transpose", "every_sheet", "games")
@@ -62,10 +63,10 @@ class Attempt:
     fits: bool = False  # Whether it has the columns that the season remembers.
     drops_new_columns: bool = False
     notes: list[str] = field(default_factory=list)
-    sheet: tables.Sheet | None = None
+    sheet: Sheet | None = None
     refusal: Refused | None = None
 
-    def require_sheet(self) -> tables.Sheet:
+    def require_sheet(self) -> Sheet:
         if not self.sheet:
             raise self.refusal or Refused(_("The file is empty."))
         return self.sheet

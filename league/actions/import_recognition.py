@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from league import names
 from league.actions import import_memory, import_names
-from league.actions.import_matching import table_key
+from league.actions.import_keys import table_key
 from league.actions.import_reading import File
 from league.models import Season, Table
 from league.sheets.cells import digest
-from league.sheets.tables import Sheet
+from league.sheets.sheet import Sheet
 
 SEASONS_TRIED = 10
 TABLES_TRIED = 400

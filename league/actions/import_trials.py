@@ -10,7 +10,7 @@ from league.errors import Refused
 from league.models import Player
 from league.presets import PRESETS, Preset
 from league.qualifying import Line
-from league.sheets.tables import Sheet
+from league.sheets.sheet import Sheet
 
 LEADERS = 3
 

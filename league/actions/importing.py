@@ -27,7 +27,7 @@ from league.models import (
 from league.models.bulk import analyze, insert_rows
 from league.models.table import Occasion
 from league.scoring import DNF, Details
-from league.sheets.tables import SheetTable
+from league.sheets.sheet import SheetTable
 
 CHUNK = 1000
 MANY_TABLES = 100

@@ -9,11 +9,7 @@ from django.utils.translation import gettext_noop
 
 from league import events, seating
 from league.actions.conflicts import as_stored
-from league.actions.tonight import RECENT_NIGHTS as RECENT_NIGHTS
-from league.actions.tonight import REGULARS_OVER as REGULARS_OVER
-from league.actions.tonight import Night as Night
-from league.actions.tonight import Rearrangement as Rearrangement
-from league.actions.tonight import at_hand as at_hand
+from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Member, Player, Result, Season, Table, log, writing
 from league.phrases import Fact, Phrase

@@ -9,7 +9,6 @@ from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from league import events, ledger, names
-from league.actions.anonymizing import RENAMED, anonymize
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import (
@@ -25,18 +24,6 @@ from league.models import (
     references,
     writing,
 )
-
-__all__ = [
-    "RENAMED",
-    "anonymize",
-    "delete_unused",
-    "find_or_add",
-    "give_name",
-    "merge",
-    "merge_undone",
-    "rename",
-    "undo_merge",
-]
 
 # Sent under the write lock, with the `player` who has their own rows back.
 merge_undone = Signal()

@@ -110,11 +110,3 @@ def preview(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effe
         observed = observe(seasons, action)
         transaction.set_rollback(True)
     return observed
-
-
-def rehearse(
-    seasons: list[Season], action: Callable[[], T]
-) -> tuple[T, dict[Season, list[standings.Move]]]:
-    """A preview's moves alone."""
-    result, effects = preview(seasons, action)
-    return result, effects.moves

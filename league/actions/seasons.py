@@ -14,8 +14,8 @@ from league.actions.rehearsal import qualifying_changes
 from league.errors import Refused
 from league.facts import Facts
 from league.models import Field, Member, Player, Result, Season, Table, log, when, writing
+from league.models.moments import timed
 from league.models.playoffs import unfinished_brackets
-from league.models.table import timed
 from league.qualifying import Cut, Line
 
 RECENT_TABLES = 100

@@ -11,9 +11,7 @@ from django.utils.translation import ngettext
 
 from league import events, names, scoring
 from league.actions import finals, slips
-from league.actions.conflicts import ChangedMeanwhile as ChangedMeanwhile
-from league.actions.conflicts import Stale, as_stored
-from league.actions.rehearsal import rehearse as rehearse
+from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
 from league.models import Adjustment, Player, Result, Season, Table, log, writing
 from league.models.history import last_to_change
@@ -22,7 +20,6 @@ from league.scoring import DNF, NO_DETAILS, Details
 
 MOST_SAVED_SINGLY = 50
 
-T = TypeVar("T")
 Places = Mapping[int, int]  # By player id. `scoring.DNF` did not finish.
 AllDetails = Mapping[int, Details]  # By player id. Whoever is left out keeps what is stored.
 
@@ -239,7 +236,7 @@ def report(
     version: str,
     *,
     by: str,
-    may_change_finalists: bool = True,
+    may_change_finalists: bool = False,
     details: AllDetails | None = None,
     occasion: Occasion | None = None,
     confirm: Confirmation = False,

@@ -12,12 +12,14 @@ from random import Random
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from league import ledger, scoring, seating
+from league import scoring, seating
+from league.facts import stored_tallies
 from league.field import Chair
 from league.models import CheckIn, Field, Player, Result, Season, Table
-from league.models.table import this_night, timed
+from league.models.moments import this_night, timed
 from league.picking import Picker
 from league.seating import Seating
+from league.systems import board_of
 
 RECENT_NIGHTS = 4
 REGULARS_OVER = 10
@@ -61,10 +63,6 @@ def picker(season: Season, search: str = "", chosen: Iterable[object] = ()) -> P
     return Picker(choosable(season), search, chosen, partial(likeliest, season))
 
 
-def at_hand(season: Season) -> list[Player]:
-    """Everyone who might play, likeliest first. A page uses `picker`, which is bounded."""
-    turn = {pk: turn for turn, pk in enumerate(likeliest(season))}
-    return sorted(choosable(season), key=lambda player: turn.get(player.pk, len(turn)))
 
 
 def _meetings(results: QuerySet[Result]) -> Counter[frozenset[int]]:
@@ -181,7 +179,7 @@ class Night:
 
     @cached_property
     def board(self) -> scoring.Board:
-        return ledger.board_of(ledger.stored_tallies(self.season.pk))
+        return board_of(stored_tallies(self.season.pk))
 
     @cached_property
     def has_stakes(self) -> bool:

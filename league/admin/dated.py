@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league.admin.base import AdminForm, LoggedAdmin
 from league.models import Season
-from league.models.table import not_ahead, timed
+from league.models.moments import not_ahead, timed
 
 
 class DatedForm(AdminForm):

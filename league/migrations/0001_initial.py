@@ -9,7 +9,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import league.models.table
+import league.models.moments
 
 
 class Migration(migrations.Migration):
@@ -320,7 +320,7 @@ class Migration(migrations.Migration):
                     "played_at",
                     models.DateTimeField(
                         default=django.utils.timezone.now,
-                        validators=[league.models.table.plausible],
+                        validators=[league.models.moments.plausible],
                     ),
                 ),
                 ("night", models.DateField(editable=False)),
@@ -376,7 +376,7 @@ class Migration(migrations.Migration):
                     "played_at",
                     models.DateTimeField(
                         default=django.utils.timezone.now,
-                        validators=[league.models.table.plausible],
+                        validators=[league.models.moments.plausible],
                     ),
                 ),
                 ("night", models.DateField(editable=False)),

@@ -8,7 +8,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import league.models.table
+import league.models.moments
 
 
 class Migration(migrations.Migration):
@@ -103,7 +103,7 @@ class Migration(migrations.Migration):
             name="played_at",
             field=models.DateTimeField(
                 default=django.utils.timezone.now,
-                validators=[league.models.table.plausible],
+                validators=[league.models.moments.plausible],
                 verbose_name="played at",
             ),
         ),
@@ -232,7 +232,7 @@ class Migration(migrations.Migration):
             name="played_at",
             field=models.DateTimeField(
                 default=django.utils.timezone.now,
-                validators=[league.models.table.plausible],
+                validators=[league.models.moments.plausible],
                 verbose_name="played at",
             ),
         ),

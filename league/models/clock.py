@@ -9,8 +9,9 @@ from django.utils.translation import gettext_noop
 
 from league import phrases, stamps
 from league.models.base import Stored
+from league.models.moments import this_night
 from league.models.season import Season
-from league.models.table import Table, this_night
+from league.models.table import Table
 
 MOST_MINUTES = 600
 _length = phrases.Phrase("round_length", gettext_noop("%(minutes)s min a round"))

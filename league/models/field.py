@@ -11,9 +11,10 @@ from django.utils.translation import gettext_noop
 from league import phrases, stamps
 from league.field import Advice, Chair, Kind, Play, Step
 from league.models.base import Stored
+from league.models.moments import moment_of, night_of
 from league.models.player import Player
 from league.models.season import Season
-from league.models.table import Table, moment_of, night_of
+from league.models.table import Table
 
 _field_of = phrases.Phrase("field_of", gettext_noop("the field of %(when)s"))
 

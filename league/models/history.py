@@ -16,7 +16,7 @@ class Words(NamedTuple):
 class Change(models.Model):
     """One event: who did what to which thing, with its facts before and after.
 
-    A line without a kind is only words: it is from the first release, or from `record`.
+    A line without a kind is only words: it is from the first release.
     """
 
     made_at = models.DateTimeField("when", default=timezone.now)
@@ -86,7 +86,3 @@ def last_to_change(about: models.Model | str) -> str:
     return change.actor if change else ""
 
 
-def record(who: str, what: str, before: str = "", after: str = "") -> None:
-    """Logs a line of a program's own words. Our own code uses `log`."""
-    if not before or before != after:
-        Change.objects.create(who=who, what=what, before=before, after=after)

@@ -58,24 +58,7 @@ registered = [
 ]
 
 
-def unregistered() -> list[Reference]:
-    """An app that was built on release 1 says all this with attributes of its model."""
-    known = {(reference.model, reference.field) for reference in registered}
-    found = []
-    for relation in Player._meta.get_fields(include_hidden=True):
-        key = relation.remote_field
-        if isinstance(key, ForeignKey) and (key.model, key.name) not in known:
-            within = getattr(key.model, "once_per", "")
-            reference = Reference(
-                key.model,
-                key.name,
-                once_per=(within,) if within else (),
-                tells_apart=bool(within),
-                guest_column=getattr(key.model, "guest_column", ""),
-            )
-            found.append(reference)
-    return found
 
 
 def moving() -> list[Reference]:
-    return [reference for reference in [*registered, *unregistered()] if reference.moves]
+    return [reference for reference in registered if reference.moves]

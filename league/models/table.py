@@ -11,15 +11,11 @@ from django.utils.translation import gettext_lazy as _
 
 from league import phrases, scoring, stamps
 from league.models.base import Stored, StoredQuerySet
-from league.models.moments import MORNING as MORNING
-from league.models.moments import is_ahead as is_ahead
-from league.models.moments import moment_of as moment_of
-from league.models.moments import night_of as night_of
-from league.models.moments import not_ahead as not_ahead
-from league.models.moments import plausible as plausible
-from league.models.moments import this_night as this_night
-from league.models.moments import timed as timed
-from league.models.moments import when as when
+from league.models.moments import (
+    moment_of,
+    night_of,
+    plausible,
+)
 from league.models.player import Player
 from league.models.season import Season
 from league.translation import decimals

@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 
 from league import stamps
 from league.errors import Refused
-from league.faults import is_storage_fault as is_storage_fault
 from league.models.stamp import Stamp
 
 P = ParamSpec("P")
@@ -40,9 +39,6 @@ class Revision(models.Model):
     def begin_era(cls) -> None:
         cls.objects.update(era=secrets.token_hex(8))
 
-    @classmethod
-    def current(cls) -> str:
-        return "".join(cls.objects.values_list("stamp", flat=True))
 
     @classmethod
     def take_lock(cls) -> None:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league import rounds
 from league.models import Season, Table, night_of, when
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.saving.form import SavingForm
 
 

@@ -26,16 +26,11 @@ from league.sheets import (
 )
 from league.sheets.cells import quoted
 from league.sheets.layout import Shape
-from league.sheets.options import Options as Options
+from league.sheets.options import Options
 from league.sheets.questions import Question, setting
 from league.sheets.sample import Sample
-from league.sheets.seating import MAX_ADJUSTMENT as MAX_ADJUSTMENT
-from league.sheets.seating import UNFINISHED as UNFINISHED
 from league.sheets.shapes import Seat
-from league.sheets.sheet import Problem as Problem
-from league.sheets.sheet import Sheet as Sheet
-from league.sheets.sheet import SheetAdjustment as SheetAdjustment
-from league.sheets.sheet import SheetTable as SheetTable
+from league.sheets.sheet import Problem, Sheet
 from league.translation import gettext as _
 
 Key = tuple[tuple[str, ...], datetime | None]

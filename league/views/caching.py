@@ -21,7 +21,7 @@ from django.views.decorators.http import require_safe
 
 from league import stamps
 from league.models import Stamp, reading
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.views import language
 from league.views.responses import is_download, is_htmx
 

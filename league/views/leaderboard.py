@@ -181,11 +181,6 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "league/embed.html", "board", context)
 
 
-def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    """It is now in `league.views.screen`, which imports this module."""
-    from league.views.screen import screen as moved
-
-    return moved(request, slug=slug)
 
 
 @public(the_season, the_network)

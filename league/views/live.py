@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, OuterRef, Subquery
 
 from league.models import Field, Season, Table
-from league.models.table import this_night
+from league.models.moments import this_night
 
 
 class LiveNight(NamedTuple):

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from league import names, rounds, stamps, standings
 from league.models import Change, Result, RoundClock, Season, Table
 from league.models.history import subject_of
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.views import field_list
 from league.views.access import season_or_404
 from league.views.caching import any_field, public, the_season

@@ -13,12 +13,13 @@ from django.utils import dateformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import forecast, ledger, names, scoring, standings
-from league.facts import ORDER
+from league import forecast, names, scoring, standings
+from league.facts import ORDER, stored_tallies
 from league.models import Player, Result, Season, Table
 from league.picking import Picker
 from league.qualifying import Line
 from league.rounds import numbers
+from league.systems import board_of
 from league.templatetags.league_tags import SEATS_ON_A_CARD, points, signed
 from league.views import explaining, field_list
 from league.views.access import season_or_404
@@ -205,7 +206,7 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     if not explaining.of(season).HAS_FORECAST:
         return redirect("rules", slug)
-    board = ledger.board_of(ledger.stored_tallies(season.pk))
+    board = board_of(stored_tallies(season.pk))
     picker = Picker(
         Player.listed().filter(season.players_filter()),
         request.GET.get("q", ""),

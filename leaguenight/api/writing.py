@@ -18,7 +18,7 @@ from league.actions import nights, tables
 from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.models import Player, Season, Table
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.models.writes import settle
 from leaguenight.api import errors
 from leaguenight.api.bodies import LARGEST_BODY, CheckInIn, CorrectionIn, MatchIn, TableIn

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from brackets.models import Bracket
 from league import stamps
 from league.models import Entry, Member, Player, Season, Stored, Table, references
-from league.models.table import night_of, this_night
+from league.models.moments import night_of, this_night
 
 CODE_LENGTH = 16  # Of base 32, which is 80 bits.
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from brackets.models import Bracket
 from league import stamps, standings
 from league.models import Season, Stamp, Standing, Table
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.templatetags.league_tags import card
 from league.views import live
 from league.views.access import visible

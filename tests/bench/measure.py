@@ -11,6 +11,7 @@ from league.actions import import_plan, importing, tables
 from league.models import writing
 from league.sheets import cells
 from league.sheets import tables as sheets
+from league.sheets.options import Options
 from tests import needs
 
 HISTORY = needs.SHARED / "results/club_history.csv"
@@ -55,7 +56,7 @@ def compare(what, ours, theirs, **target):
 
 def imported(content):
     cells.place.cache_clear(), cells.number.cache_clear(), cells.label.cache_clear()
-    sheet = sheets.read(content, sheets.Options(), timezone.get_default_timezone())
+    sheet = sheets.read(content, Options(), timezone.get_default_timezone())
     with writing():
         plan = import_plan.plan(sheet, import_plan.season_for(f"club-{next(numbers)}", {}))
         importing.carry_out(plan, "results.csv", by=BY)

@@ -6,6 +6,7 @@ from openskill.models import PlackettLuce
 from league import scoring
 from league.models import Player, Result, Season, Table, writing
 from league.sheets import tables as sheets
+from league.sheets.options import Options
 from tests.bench import measure
 from tests.bench.measure import compare, imported, seconds
 
@@ -19,7 +20,7 @@ def own(season):
 
 def run(folder):
     content = measure.HISTORY.read_bytes()
-    read = sheets.read(content, sheets.Options(), UTC).tables
+    read = sheets.read(content, Options(), UTC).tables
     games = [scoring.Game(table.played_at, table.names, table.places) for table in read]
     history = imported(content)
     ids = dict(Player.objects.values_list("name", "id"))

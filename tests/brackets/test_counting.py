@@ -12,6 +12,7 @@ from brackets.actions.counting import counting_notice
 from brackets.models import Bracket
 from league import presets
 from league.actions import importing, players, seasons, tables
+from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.models import Player, Season, Table
 from leaguenight import backup
@@ -231,7 +232,7 @@ def test_merging_and_anonymizing(weeklies, client):
     players.undo_merge(merge, by=BY)
     assert places() == {"Ada": 1, "Bram": 2, "Cleo": 3, "Dario": 3}
     assert is_replayed()
-    players.anonymize(player("Bram"), by=BY)
+    anonymize(player("Bram"), by=BY)
     for address in (bracket.get_absolute_url(), bracket.table.get_absolute_url()):
         assert "Bram" not in client.get(address).text
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.models import Season, Table
 from tests.factories import TableFactory, player
 from tests.helpers import is_replayed, totals

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from league import scoring, seating
-from league.actions.nights import RECENT_NIGHTS
+from league.actions.tonight import RECENT_NIGHTS
 
 NIGHTS, ROUNDS, MEMBERS, PRESENT = 20, 3, 30, 16
 

@@ -6,7 +6,7 @@ import pytest
 
 from league import ledger, standings
 from league.models import Player, Result, Table, writing
-from league.models.table import night_of
+from league.models.moments import night_of
 from league.views import caching
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, crowd, day, player
 from tests.helpers import HTMX, queries, words

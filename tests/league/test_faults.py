@@ -6,7 +6,8 @@ import pytest
 from django.core.management import CommandError
 from django.db import DatabaseError, connection, transaction
 
-from league import errors, faults, standings
+from league import faults, standings
+from league.faults import storage_fault
 from tests.helpers import command, words
 
 
@@ -43,7 +44,7 @@ def test_sqlite_faults_are_known_by_their_codes(tmp_path):
         (busy, "is busy"),
     ]:
         assert faults.is_storage_fault(error)
-        assert cause in errors.storage_fault(error)
+        assert cause in storage_fault(error)
 
 
 @pytest.mark.parametrize(

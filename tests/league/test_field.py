@@ -7,10 +7,11 @@ import time_machine
 from django.utils import timezone
 
 from league.actions import field, nights, players, seasons, tables
-from league.actions.nights import Night
+from league.actions.anonymizing import anonymize
+from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Change, Field, Season, Table
-from league.models.table import this_night
+from league.models.moments import this_night
 from tests.factories import SeasonFactory, TableFactory, drawn_field, open_table, player
 from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, is_replayed, totals, words
@@ -175,7 +176,7 @@ def test_merging_renaming_and_anonymizing_carry_through(running, client):
     players.undo_merge(merge, by=BY)
     assert running.play().places == {player("Elif").pk: 5}
     players.rename(player("Bram"), "Abraham", by=BY)
-    players.anonymize(player("Cleo"), by=BY)
+    anonymize(player("Cleo"), by=BY)
     page = words(client.get(f"/seasons/pub/nights/{running.night}/"))
     assert "Still in: 4 of 5" in page
     assert ("Abraham" in page, "Cleo" in page) == (True, False)

@@ -10,6 +10,7 @@ from league.actions import import_plan, importing
 from league.errors import Refused
 from league.models import Season, night_of, writing
 from league.sheets import tables
+from league.sheets.options import Options
 from tests.helpers import is_replayed
 from tests.league.sheets import seasons
 from tests.needs import IN_CI
@@ -57,7 +58,7 @@ def understood(sheet):
 
 
 def read(keeper, games):
-    options = tables.Options(**keeper.options(games))
+    options = Options(**keeper.options(games))
     return tables.read(keeper.file(games), options, timezone.get_default_timezone())
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from league import events, names
 from league.actions import nights, players, tables
+from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.models import Change, Merge, Player, log, references
 from league.scrubbing import Scrubber
@@ -58,7 +59,7 @@ def test_a_merge_into_someone_with_a_closed_season_can_be_undone(season):
 
 def test_anonymizing_finds_an_earlier_entry_as_a_guest(db):
     bracket = BracketFactory(entrants=["Gina", "Bram"])
-    players.anonymize(gina := player("gina"), by="olive")
+    anonymize(gina := player("gina"), by="olive")
     assert bracket.draw().match(1).summary == f"Anonymous {gina.pk} v Bram"
 
 
@@ -192,7 +193,7 @@ def test_anonymizing_keeps_dates_and_a_season_named_for_a_month(db):
     table = TableFactory(season=SeasonFactory(name="Jan League"), places="Jan Bram Cleo Dario")
     log("olive", events.TABLE_ENTERED(), table, after=table.state())
     Change.objects.create(who="olive", what="Entered a table", after=table.describe())
-    players.anonymize(jan := player("Jan"), by="olive")
+    anonymize(jan := player("Jan"), by="olive")
     for line in Change.objects.filter(what="Entered a table"):
         assert line.after == line.words.after == table.describe()
         assert f"5 Jan 2026, 19:00, Jan League, finished: 1. Anonymous {jan.pk}," in line.after
@@ -216,14 +217,14 @@ def test_the_organizer_edits_what_holds_a_part_of_the_name(organizer, season):
 
 def test_a_full_text_still_fits_without_the_name(db):
     adjustment = AdjustmentFactory(player=player("Al"), reason="Al " + "x" * 197)
-    players.anonymize(adjustment.player, by="olive")
+    anonymize(adjustment.player, by="olive")
     adjustment.refresh_from_db()
     assert adjustment.reason == "… " + "x" * 197
 
 
 def test_an_anonymized_player_is_not_offered_again(organizer, season):
     TableFactory(season=season)
-    players.anonymize(player("Ada"), by="olive")
+    anonymize(player("Ada"), by="olive")
     here = f"/organize/seasons/{season.slug}"
     for url in [
         merge_url("Bram"),

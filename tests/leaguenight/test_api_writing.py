@@ -7,7 +7,8 @@ from uuid import uuid4
 import pytest
 from django.db import OperationalError
 
-from league.actions import players, tables
+from league.actions import tables
+from league.actions.anonymizing import anonymize
 from league.actions.tonight import Night
 from league.models import Change, Player, Revision, Stamp, Table
 from leaguenight import backup
@@ -142,7 +143,7 @@ def test_a_retry_after_a_restore_saves_only_what_the_backup_lacks(key, season):
 
 def test_no_kept_answer_outlives_an_anonymized_name(key, season):
     saved(key, TABLES, order(), "one")
-    players.anonymize(player("Ada"), by="olive")
+    anonymize(player("Ada"), by="olive")
     assert "Ada" not in str(list(Answer.objects.values()))
     refused(409, "already_saved", key, TABLES, order(), "one")
 

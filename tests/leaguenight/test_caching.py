@@ -12,9 +12,10 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 
 from league.models import CheckIn
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.views import caching
-from leaguenight import api
+from leaguenight.api import api
+from leaguenight.api.reading import PARAMETERS
 from tests.factories import BracketFactory, TableFactory, player
 from tests.helpers import HTMX, queries
 
@@ -78,9 +79,9 @@ def test_an_unknown_parameter_finds_the_kept_page(client, season):
 
 
 def test_the_api_sees_each_of_its_parameters():
-    paths = api.api.get_openapi_schema()["paths"].values()
+    paths = api.get_openapi_schema()["paths"].values()
     parameters = [one for path in paths for one in path.get("get", {}).get("parameters", [])]
-    assert {one["name"] for one in parameters if one["in"] == "query"} == set(api.PARAMETERS)
+    assert {one["name"] for one in parameters if one["in"] == "query"} == set(PARAMETERS)
 
 
 def test_a_write_leaves_the_pages_that_it_does_not_change(client, season):

@@ -16,7 +16,7 @@ from django.utils import translation
 
 from brackets.weekly import BracketNight
 from league import formula
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.models import Change, Season, when
 from league.templatetags.league_tags import signed
 from league.translation import thousands

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from brackets.models import Bracket
 from league.models import Player, Season
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.views import caching
 from tests.helpers import HTMX
 from tests.leaguenight import routes

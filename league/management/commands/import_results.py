@@ -16,8 +16,9 @@ from league.management.base import BY, LeagueCommand, read_file
 from league.models import RULE_NAMES, Season, reading, writing
 from league.models.season import OWN_RULES, STAKES_RULES
 from league.scoring import as_points
-from league.sheets import grid, tables
+from league.sheets import grid
 from league.sheets.headers import ROLES
+from league.sheets.sheet import Sheet
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -144,7 +145,7 @@ class Command(LeagueCommand):
             report += f" Left out: {plan.invalid:,}."
         self.stdout.write(report)
 
-    def understood(self, attempt: Attempt, shows_file: bool) -> tables.Sheet:
+    def understood(self, attempt: Attempt, shows_file: bool) -> Sheet:
         if shows_file and (glance := attempt.glance()):
             for line in import_preview.of_file(glance, has_roles=not attempt.book.plays):
                 self.say(line)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league import events, names, phrases
 from league.actions import nights, players, tonight
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Player, Season
 from league.picking import LISTED_WHOLE

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from league import field_events, names, phrases, picking
 from league.actions import field as actions
 from league.actions import players, tonight
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.errors import Refused
 from league.field import Kind, Play, Step
 from league.models import Field, Player

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from league import standings
 from league.errors import Refused
 from league.models import Season
-from league.models.table import not_ahead, plausible
+from league.models.moments import not_ahead, plausible
 from league.saving import SavingForm
 from league.sheets import lists
 

@@ -30,8 +30,9 @@ from league.errors import Refused
 from league.models import Import, Season, Upload, log, reading
 from league.saving import Gone, SavingForm, refusals_on, saving
 from league.saving.sending import Done
-from league.sheets import limits, tables
+from league.sheets import limits
 from league.sheets.questions import Question
+from league.sheets.sheet import Sheet
 from league.translation import thousands
 from league.views.access import organizer_page, who
 from league.views.organize import import_grid
@@ -71,7 +72,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     return render(request, "organize/upload.html", {"form": form, "last": importing.last_import()})
 
 
-def _plan(form: ImportForm, sheet: tables.Sheet) -> Plan:
+def _plan(form: ImportForm, sheet: Sheet) -> Plan:
     entered = form.cleaned_data
     name = entered.get("name", "")  # A wrong one is left out.
     slug = entered["season"].slug if entered["season"] else free_slug(Season, name)
@@ -132,7 +133,7 @@ def _import(
     return done(" ".join(said), plan.season)
 
 
-def _trials(form: ImportForm, sheet: tables.Sheet) -> list[import_trials.Trial]:
+def _trials(form: ImportForm, sheet: Sheet) -> list[import_trials.Trial]:
     if form.cleaned_data["season"] or form.cleaned_data["with_rules"]:
         return []
     with reading():
@@ -140,7 +141,7 @@ def _trials(form: ImportForm, sheet: tables.Sheet) -> list[import_trials.Trial]:
         return import_trials.of_presets(sheet, slug, form.seat_rules(), form.same_as())
 
 
-def _shown(form: ImportForm, sheet: tables.Sheet) -> dict[str, Any]:
+def _shown(form: ImportForm, sheet: Sheet) -> dict[str, Any]:
     with reading():
         plan = _plan(form, sheet)
         return {

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST
 
 from league import names, rounds
 from league.actions import nights
-from league.actions.nights import Night
+from league.actions.tonight import Night, Rearrangement
 from league.errors import Refused
 from league.models import RoundClock, Season, Table
-from league.models.table import this_night
+from league.models.moments import this_night
 from league.saving import Gone, SavingForm, saving
 from league.views.access import scorekeeper_page, season_or_404, who
 from league.views.caching import any_write, public
@@ -37,7 +37,7 @@ def open_season(request: HttpRequest, slug: str) -> Season:
     return season
 
 
-def _changes(night: Night, proposal: nights.Rearrangement) -> list[str]:
+def _changes(night: Night, proposal: Rearrangement) -> list[str]:
     titles = [table.title for table in proposal.tables]
     labels = night.free_labels(proposal.tables[0].played_at)
     while len(titles) < len(proposal.after):

@@ -13,14 +13,14 @@ from django.utils.translation import gettext_lazy as _
 from league import names, picking, scores, scoring
 from league.actions import tonight
 from league.models import Player, Result, Season, Table, night_of
-from league.models.table import Occasion, this_night
+from league.models.moments import this_night
+from league.models.table import Occasion
 from league.saving.numbers import TypedNumberField
 from league.saving.rounds import ChoosesRound
 from league.saving.searching import SearchesPlayers
 from league.scoring import DNF, NO_DETAILS, Details
 from league.views.organize.forms import MomentField
-from league.views.organize.result_fields import DETAILS, DID_NOT_FINISH, UNPLACED
-from league.views.organize.result_fields import PLACE as PLACE
+from league.views.organize.result_fields import DETAILS, DID_NOT_FINISH, PLACE, UNPLACED
 
 BY_SCORE = "by-score"
 # Up to this many, tapping everyone again is as quick as moving one name.

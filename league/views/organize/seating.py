@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league import names, seating
 from league.actions import nights, seasons
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.errors import Refused
 from league.saving import SavingForm, refusals_on, saving
 from league.seating import Seating

@@ -18,7 +18,6 @@ from league.models import Revision
 from league.views.sharing import EVERY_NETWORK, network_address
 from leaguenight import chores, demo, process
 from leaguenight.chat.sending import FINISHING_SECONDS
-from leaguenight.lanes import THREADS as THREADS
 from leaguenight.process import CONNECTIONS, free_address
 
 

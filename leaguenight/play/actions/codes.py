@@ -7,7 +7,7 @@ from brackets.models import Bracket
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Season, log, writing
-from league.models.table import this_night
+from league.models.moments import this_night
 from leaguenight.play import events
 from leaguenight.play.actions import reports
 from leaguenight.play.models import Notice, OpenNight, PersonalLink, Phone, Tally, new_secret

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from league.models import Field, Table
-from league.models.table import this_night
+from league.models.moments import this_night
 from leaguenight.play.models import Phone, PlayerReport
 
 

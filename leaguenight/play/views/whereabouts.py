@@ -18,11 +18,13 @@ from brackets.engine.play import Draw, Entrant, Pairing, State
 from brackets.engine.stages import StagedDraw
 from brackets.floor import Spot, floor_of
 from brackets.models import Bracket
-from league import ledger, scoring
+from league import scoring
+from league.facts import stored_tallies, unwind
 from league.field import Chair
 from league.models import Field
+from league.models.moments import night_of
 from league.models.reporting import Reporting
-from league.models.table import night_of
+from league.systems import board_of
 from leaguenight.play.models import OpenNight
 
 NIGHTS_KEPT = 8
@@ -248,10 +250,10 @@ _stakes: LRUCache[object, int] = LRUCache(NIGHTS_KEPT)
 def _stake(field_id: int, version: str) -> int:
     """A field has no table, and so no stored stake, until it ends."""
     field = Field.objects.select_related("season").get(pk=field_id)
-    tallies = ledger.stored_tallies(field.season_id)
-    ledger.unwind(tallies, field.season_id, played_at__gte=field.played_at)
+    tallies = stored_tallies(field.season_id)
+    unwind(tallies, field.season_id, played_at__gte=field.played_at)
     entered = list(field.play().since)
-    return scoring.price(field.season.rules, ledger.board_of(tallies), entered).stake
+    return scoring.price(field.season.rules, board_of(tallies), entered).stake
 
 
 def forget() -> None:

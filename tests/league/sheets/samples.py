@@ -12,6 +12,7 @@ from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
 from league.sheets import tables
+from league.sheets.options import Options
 
 ZONE = ZoneInfo("Europe/Copenhagen")
 ONE, TWO = date(2026, 1, 5), date(2026, 1, 19)
@@ -131,7 +132,7 @@ SAVINGS = {
 
 def read(content, **options):
     content = content.encode() if isinstance(content, str) else content
-    return tables.read(content, tables.Options(**options), ZONE)
+    return tables.read(content, Options(**options), ZONE)
 
 
 def understood(content, **options):

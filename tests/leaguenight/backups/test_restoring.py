@@ -9,7 +9,8 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.test import Client
 
-from league.actions import helpers, players
+from league.actions import helpers
+from league.actions.anonymizing import anonymize
 from league.models import Change, Season, Table
 from leaguenight import backup
 from leaguenight.backups import contents, shelf
@@ -57,7 +58,7 @@ def test_a_kept_backup_is_listed_downloaded_restored_and_undone(
     assert "1 season · 1 table · 4 players" in words(organizer.get(PAGE))
     assert organizer.get(f"{PAGE}{kept.name}/download/").getvalue() == kept.read_bytes()
     TableFactory()
-    players.anonymize(player("Ada"), by="olive")
+    anonymize(player("Ada"), by="olive")
     helper = Client()
     helper.force_login(ScorekeeperFactory(username="sam"))
 

@@ -7,6 +7,7 @@ from brackets import actions
 from brackets.archive import draws_of
 from brackets.models import Bracket
 from league.actions import players, seasons
+from league.actions.anonymizing import anonymize
 from league.models import Member, Player
 from league.views import caching
 from leaguenight.club.careers import all_time
@@ -237,7 +238,7 @@ def test_merged_and_anonymized_players(client, season):
     assert "Tables 1 Tables won 1" in words(client.get(address("Adda")))
 
     assert "Ada" in words(client.get("/champions/"))
-    players.anonymize(ada, by=BY)
+    anonymize(ada, by=BY)
     for url in ["/champions/", "/players/", f"/players/{ada.pk}/", address("Bram")]:
         page = words(client.get(url))
         assert ("Ada" in page, ada.name in page) == (False, True)

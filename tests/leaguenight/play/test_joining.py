@@ -9,8 +9,9 @@ from django.test import Client
 
 from league import standings
 from league.actions import nights, players
+from league.actions.anonymizing import anonymize
 from league.models import Change, Player, Receipt
-from league.models.table import this_night
+from league.models.moments import this_night
 from leaguenight import backup, lanes
 from leaguenight.play.actions import codes, limits, links, phones
 from leaguenight.play.models import OpenNight, PersonalLink, Phone
@@ -167,7 +168,7 @@ ENDINGS = {
     "ended": lambda night: codes.end_night(night, by=BY),
     "replaced": lambda night: codes.replace_code(night, by=BY),
     "released": lambda night: phones.release(player("Ada"), by=BY),
-    "anonymized": lambda night: players.anonymize(player("Ada"), by=BY),
+    "anonymized": lambda night: anonymize(player("Ada"), by=BY),
     "restored": restore,
 }
 

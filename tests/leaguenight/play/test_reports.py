@@ -10,6 +10,7 @@ from django.urls import reverse
 from brackets import actions as bracket_actions
 from brackets.models import Bracket
 from league.actions import clock, field, nights, players, seasons, tables
+from league.actions.anonymizing import anonymize
 from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Change, Season, Table
@@ -219,7 +220,7 @@ def test_a_report_reaches_its_table_and_the_organizer_alone(season, table, phone
 def test_a_report_outlasts_a_merge_an_anonymizing_and_the_code(table, phones, organizer):
     report(phones[0], table)
     players.merge(player("Ada"), player("Adalind"), by=BY)
-    players.anonymize(player("Bram"), by=BY)
+    anonymize(player("Bram"), by=BY)
     codes.end_night(OpenNight.objects.get(), by=BY)
     page = words(organizer.get(DESK))
     assert "Reported by Adalind. 1. Adalind" in page

@@ -9,7 +9,7 @@ from brackets.models import Bracket
 from league.actions import seasons
 from league.errors import Refused
 from league.models import Player, Season, Table
-from league.models.table import this_night
+from league.models.moments import this_night
 from tests.conftest import signed_in
 from tests.factories import (
     AdjustmentFactory,

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from league import ledger
 from league.actions import nights, seasons, tables
-from league.actions.nights import Night
+from league.actions.tonight import Night
 from league.models import Adjustment, Player, Result, Season, Table, writing
-from league.models.table import night_of
+from league.models.moments import night_of
 from tests.factories import (
     AdjustmentFactory,
 )
