@@ -12,8 +12,8 @@ from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.errors import Refused
-from league.saving.added_fields import HasAddedFields
-from league.sheets import lists
+from league.importing.sheets import lists
+from league.web.season_forms import HasAddedFields
 
 # Results were played under these, so they are only shown.
 STAGE_FIELDS = ["opens_with", "pools", "swiss_rounds", "advance", "match_points", "tiebreaks"]

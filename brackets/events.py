@@ -4,9 +4,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from brackets.engine import play, scores
-from league import names
+from league.history.phrases import Fact, Phrase, person, phrase, read
 from league.models.reporting import reporting_words
-from league.phrases import Fact, Phrase, person, phrase, read
+from league.rules import names
 
 MOST_NAMED = 64
 USUAL_BEST_OF = 3

@@ -10,9 +10,10 @@ from brackets.engine import opening as openings
 from brackets.engine import play, scores
 from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format, Side, build
-from league import names, phrases, stamps
-from league.models import Player, Season, Stored, Table, references
+from league.history import phrases
+from league.models import Player, Season, Stored, Table, references, versions
 from league.models.reporting import reporting_field
+from league.rules import names
 
 ENTRANT_NAME = Coalesce("player__name", "guest_name")
 
@@ -107,7 +108,7 @@ class Bracket(Stored):
 
     def play_stamps(self) -> list[str]:
         """What a change to its entrants or results moves."""
-        return [stamps.bracket(self.slug), stamps.ANY_BRACKET]
+        return [versions.bracket(self.slug), versions.ANY_BRACKET]
 
     @property
     def format(self) -> Format:
@@ -267,7 +268,7 @@ class Entrant(Stored):
         return self.player.name if self.player else self.guest_name
 
     def stamps(self) -> list[str]:
-        return [*self.bracket.play_stamps(), stamps.CAREERS]
+        return [*self.bracket.play_stamps(), versions.CAREERS]
 
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.player_id, name=str(self))
@@ -294,7 +295,7 @@ class Fixture(Stored):
     pool = models.PositiveSmallIntegerField(default=0)
 
     def stamps(self) -> list[str]:
-        return [*self.bracket.play_stamps(), stamps.CAREERS]
+        return [*self.bracket.play_stamps(), versions.CAREERS]
 
 
 class Report(Stored):
@@ -315,7 +316,7 @@ class Report(Stored):
         constraints = [models.UniqueConstraint("bracket", "number", name="one_report_a_match")]
 
     def stamps(self) -> list[str]:
-        return [*self.bracket.play_stamps(), stamps.CAREERS]
+        return [*self.bracket.play_stamps(), versions.CAREERS]
 
 
 class Station(Stored):

@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 
 from brackets.engine.play import Draw
 from brackets.models import Bracket, Entrant
-from league import languages, names, standings
-from league.actions.tonight import Night
+from league import languages
+from league.ledger import standings
 from league.models.moments import night_of, this_night
-from league.scoring import MOST_SEATS
+from league.rules import names
+from league.rules.scoring import MOST_SEATS
+from league.tonight import Night
 
 MOST_A_NIGHT = 10
 

@@ -14,9 +14,19 @@ from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
-from league import ledger, stamps
+from league import ledger
 from league.errors import Refused
-from league.models import Adjustment, Field, Result, Revision, Scorekeeper, Season, Stored, Table
+from league.models import (
+    Adjustment,
+    Field,
+    Result,
+    Revision,
+    Scorekeeper,
+    Season,
+    Stored,
+    Table,
+    versions,
+)
 from league.models.writes import move
 
 
@@ -25,7 +35,7 @@ def _touch(entry: Table | Adjustment | None) -> None:
         return
     # The final table is played after the season closes.
     if getattr(entry, "is_final", False):
-        move([stamps.EVERYTHING])  # Every page links to the champions, once there is one.
+        move([versions.EVERYTHING])  # Every page links to the champions, once there is one.
     else:
         for closed in Season.objects.filter(pk=entry.season_id, is_closed=True):
             closed.require_open()
@@ -70,7 +80,7 @@ for model in apps.get_models():
 def _renumber_rounds(table: Table) -> None:
     later = {"season": table.season_id, "night": table.night, "played_at__gt": table.played_at}
     if Table.objects.filter(**later).exists():
-        move([stamps.accounts(table.season.slug)])
+        move([versions.accounts(table.season.slug)])
 
 
 def _round_of(table: Table) -> object:
@@ -85,7 +95,7 @@ def table_changes_round(instance: Table, raw: bool, **kwargs: Any) -> None:
     if not stored:
         _renumber_rounds(instance)
     elif _round_of(stored) != _round_of(instance):
-        move([stamps.EVERYTHING])
+        move([versions.EVERYTHING])
 
 
 @receiver(pre_save, sender=Season)
@@ -158,9 +168,9 @@ def field_starts_or_ends(instance: Field, raw: bool, **kwargs: Any) -> None:
         return
     stored = _stored(instance)
     if not stored or (stored.is_running, stored.night) != (instance.is_running, instance.night):
-        move([stamps.season(instance.season.slug)])
+        move([versions.season(instance.season.slug)])
 
 
 @receiver(pre_delete, sender=Field)
 def field_goes(instance: Field, **kwargs: Any) -> None:
-    move([stamps.season(instance.season.slug)])
+    move([versions.season(instance.season.slug)])

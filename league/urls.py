@@ -2,17 +2,17 @@ from datetime import date
 
 from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 
+from league.importing import views
 from league.views import leaderboard, player, screen, tables
 from league.views.organize import (
+    accounts,
     address,
     adjustments,
     check_in,
     clock,
     ending,
     field,
-    helpers,
     history,
-    imports,
     nights,
     players,
     results,
@@ -86,13 +86,13 @@ organize: list[URLPattern | URLResolver] = [
     path("players/<int:pk>/merge/", players.merge, name="merge"),
     path("players/<int:pk>/delete/", players.delete, name="delete_player"),
     path("merges/<int:pk>/undo/", players.undo_merge, name="undo_merge"),
-    path("import/", imports.upload, name="import"),
-    path("import/<uuid:pk>/", imports.preview, name="import_preview"),
-    path("import/<int:pk>/undo/", imports.undo, name="undo_import"),
+    path("import/", views.upload, name="import"),
+    path("import/<uuid:pk>/", views.preview, name="import_preview"),
+    path("import/<int:pk>/undo/", views.undo, name="undo_import"),
     path("history/", history.history, name="history"),
     path("address/", address.choose, name="choose_address"),
-    path("helpers/", helpers.helper_list, name="helpers"),
-    path("join/<slug:token>/", helpers.join, name="join"),
+    path("helpers/", accounts.helper_list, name="helpers"),
+    path("join/<slug:token>/", accounts.join, name="join"),
 ]
 
 urlpatterns = [

@@ -15,10 +15,11 @@ from brackets.actions import calls
 from brackets.engine.play import Pairing
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket
-from league import events, presets
 from league.actions import players
+from league.history import events
 from league.models import Change, Player, Season, Table, log, writing
 from league.models.reporting import Reporting
+from league.rules import presets
 
 BY = gettext_noop("The demo")
 NAMES = """

@@ -47,20 +47,20 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "leaguenight.api.errors.errors_in_json",
-    "league.views.language.ChoosesLanguage",
-    "leaguenight.middleware.refuse_strange_requests",
+    "league.web.language.ChoosesLanguage",
+    "leaguenight.server.middleware.refuse_strange_requests",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "leaguenight.assets.ServeAssets",
+    "leaguenight.server.assets.ServeAssets",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "leaguenight.sessions.RenewingSessions",
+    "leaguenight.server.sessions.RenewingSessions",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "leaguenight.middleware.ExplainFaults",
+    "leaguenight.server.middleware.ExplainFaults",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -79,7 +79,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "league.views.access.role",
+                "league.web.access.role",
                 "leaguenight.club.views.look.club",
             ],
         },
@@ -87,7 +87,7 @@ TEMPLATES = [
 ]
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 PHONES_PATH = "/play/"
-MESSAGE_STORAGE = "leaguenight.sessions.message_storage"
+MESSAGE_STORAGE = "leaguenight.server.sessions.message_storage"
 MESSAGE_TAGS = {40: "danger"}  # Bootstrap's word for an error.
 
 STATIC_URL = "/static/"
@@ -95,7 +95,7 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # So that there is no collectstatic step.
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "leaguenight.assets.HashedAddresses"},
+    "staticfiles": {"BACKEND": "leaguenight.server.assets.HashedAddresses"},
 }
 
 # Signing in
@@ -118,7 +118,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
-AXES_CLIENT_IP_CALLABLE = "leaguenight.middleware.client_address"
+AXES_CLIENT_IP_CALLABLE = "leaguenight.server.middleware.client_address"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 
@@ -154,7 +154,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-CSRF_FAILURE_VIEW = "leaguenight.views.errors.expired_form"
+CSRF_FAILURE_VIEW = "leaguenight.server.error_pages.expired_form"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 30_000  # The admin's form for a table of 1,024.
 
 LOGGING = {

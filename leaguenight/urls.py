@@ -3,7 +3,7 @@ from django.contrib.auth import views as auth
 from django.urls import include, path
 
 from leaguenight.api.whole import api
-from leaguenight.views import anonymizing, home, organize
+from leaguenight.pages import anonymizing, home, organize
 
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
@@ -25,6 +25,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler403 = "leaguenight.views.errors.forbidden"
-handler404 = "leaguenight.views.errors.not_found"
-handler500 = "leaguenight.views.errors.broken"
+handler403 = "leaguenight.server.error_pages.forbidden"
+handler404 = "leaguenight.server.error_pages.not_found"
+handler500 = "leaguenight.server.error_pages.broken"

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from league import network
+from league.web import network
 from tests.factories import OrganizerFactory, ScorekeeperFactory, SeasonFactory
 
 pytest.register_assert_rewrite("tests.helpers", "tests.processes.harness")

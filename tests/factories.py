@@ -10,10 +10,11 @@ from PIL import Image
 
 from brackets import actions
 from brackets.models import Bracket
-from league import ledger, names
+from league import ledger
 from league.actions import field, nights
 from league.models import Adjustment, CheckIn, Member, Player, Result, Season, Table, writing
 from league.models.moments import night_of, this_night
+from league.rules import names
 from leaguenight.chat import actions as chat
 from leaguenight.club import logos
 from leaguenight.club.actions import identity

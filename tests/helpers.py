@@ -9,10 +9,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from brackets import actions
-from league import ledger, standings
+from league import ledger
+from league.ledger import standings
 from league.models import Season
-from league.scoring import as_points
-from leaguenight import backup
+from league.rules.scoring import as_points
+from leaguenight.backups import archive
 
 HTMX = {"HX-Request": "true"}
 
@@ -56,7 +57,7 @@ def queries(action):
 @contextmanager
 def changes_nothing():
     def everything():
-        return [list(model.objects.order_by("pk").values()) for model in backup.kept_models()]
+        return [list(model.objects.order_by("pk").values()) for model in archive.kept_models()]
 
     before = everything()
     yield

@@ -12,11 +12,12 @@ from brackets.actions.results import report
 from brackets.engine import calls
 from brackets.engine.play import Pairing
 from brackets.models import Bracket, Station
-from league import names, phrases
 from league.actions.conflicts import Stale, as_stored
 from league.errors import Refused
+from league.history import phrases
 from league.models import log, writing
 from league.models.history import last_to_change, subject_of
+from league.rules import names
 
 
 def _subject(bracket: Bracket) -> str:

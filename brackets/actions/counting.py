@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 
 from brackets.engine.play import Draw
 from brackets.models import Bracket, Entrant
-from league import names, own_points, scoring, systems
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Player, Result, Season, Table, when
 from league.models.bulk import insert_rows, update_rows
 from league.models.moments import is_ahead
+from league.rules import names, own_points, scoring, systems
 
 MOST_LOSSES = 2  # Of one entrant, in any elimination.
 

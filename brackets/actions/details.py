@@ -5,11 +5,11 @@ from django.utils.translation import gettext as _
 from brackets import events
 from brackets.actions.counting import recount
 from brackets.models import Bracket, Entrant
-from league import names
 from league.actions import players
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Player, log, writing
+from league.rules import names
 
 
 def change(

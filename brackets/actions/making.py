@@ -18,13 +18,15 @@ from brackets.engine.play import Draw
 from brackets.engine.stages import StagedDraw, opened
 from brackets.engine.structure import Format, build
 from brackets.models import Bracket, Entrant
-from league import names, privacy, standings
+from league import privacy
 from league.actions import seasons
 from league.actions.conflicts import as_stored
 from league.errors import Refused
+from league.ledger import standings
 from league.models import Player, Season, log, writing
 from league.models.bulk import insert_rows
 from league.models.moments import night_of, this_night, timed
+from league.rules import names
 
 if TYPE_CHECKING:  # It brings pydantic, which most commands can start without.
     from brackets.challonge import Imported

@@ -17,9 +17,9 @@ from brackets.engine.play import Pairing
 from brackets.models import Bracket
 from league.actions.conflicts import Stale, as_stored
 from league.errors import Refused
+from league.history.phrases import Fact
 from league.models import log, writing
 from league.models.history import last_to_change, subject_of
-from league.phrases import Fact
 
 
 class ScoreDisagrees(Refused):

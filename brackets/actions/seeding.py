@@ -18,11 +18,11 @@ from brackets.engine import play
 from brackets.engine.play import Draw
 from brackets.engine.structure import build
 from brackets.models import Bracket, Entrant
-from league import names
 from league.actions.conflicts import Stale, as_stored
 from league.models import Player, log, writing
 from league.models.bulk import update_rows
 from league.models.history import last_to_change
+from league.rules import names
 
 MOST_RESPELLED = 32  # More than this is another list, and no slip.
 

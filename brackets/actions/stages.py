@@ -10,10 +10,10 @@ from brackets.actions.storing import Confirmation, save_results, with_loss
 from brackets.engine.play import Draw
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket
-from league import names
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import log, writing
+from league.rules import names
 
 
 def staged(bracket: Bracket) -> StagedDraw:

@@ -12,10 +12,11 @@ from brackets.engine import play
 from brackets.engine.play import Draw, Pairing
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket, Entrant, Fixture, Report
-from league import phrases, stamps
 from league.errors import Refused
+from league.history import phrases
+from league.history.phrases import Fact
+from league.models import versions
 from league.models.bulk import insert_rows, update_rows
-from league.phrases import Fact
 
 REPORT_COLUMNS = ("bracket_id", "number", "first_id", "second_id", "winner_id", "score", "forfeit")
 FIXTURE_COLUMNS = ("bracket_id", "round", "first_id", "second_id", "pool")
@@ -39,10 +40,10 @@ class WouldClear(Refused):
 def _careers_in(reports: dict[int, play.Report]) -> list[str]:
     """One set moves only its own players' stamps, so that a busy bracket redraws few careers."""
     if len(reports) != 1:
-        return [stamps.CAREERS] if reports else []
+        return [versions.CAREERS] if reports else []
     [report] = reports.values()
     players = Entrant.objects.filter(pk__in=report.players).values_list("player", flat=True)
-    return [stamps.player(player) for player in players if player]
+    return [versions.player(player) for player in players if player]
 
 
 def insert_reports(bracket: Bracket, reports: dict[int, play.Report]) -> None:

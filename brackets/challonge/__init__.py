@@ -3,14 +3,15 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from brackets.challonge import elimination, parsing, stages
 from brackets.challonge.shape import Participant, Settings, Tournament
 from brackets.challonge.writing import write as write
 from brackets.engine.play import Draw, Entrant
 from brackets.engine.structure import Format
-from league import names
 from league.errors import Refused
-from league.translation import gettext as _
+from league.rules import names
 
 MAX_BYTES = 40_000_000
 TYPES = {"single elimination": True, "double elimination": False}

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
+
 from brackets.challonge.shape import TheirMatch
 from brackets.engine import scores
 from brackets.engine.play import Draw, Entrant, Report
 from brackets.engine.structure import Format, Match, Side, build
 from league.errors import Refused
-from league.translation import gettext as _
 
 
 def _paired(ours: Sequence[Match], theirs: list[TheirMatch]) -> dict[Match, TheirMatch]:

@@ -4,14 +4,14 @@ from typing import Any, TypeVar
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import ElementTree
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
-from league import names
 from league.errors import Refused
-from league.sheets import kinds
-from league.sheets.kinds import Kind
-from league.translation import gettext as _
-from league.translation import thousands
+from league.formats import thousands
+from league.importing.sheets import kinds
+from league.importing.sheets.kinds import Kind
+from league.rules import names
 
 Model = TypeVar("Model", bound=BaseModel)
 LISTS = {"participants": "participant", "matches": "match"}

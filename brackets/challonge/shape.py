@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, BaseModel, FailFast, Field, field_validator
 
 from brackets.engine.opening import Kind, Tiebreak
-from league import names
+from league.rules import names
 
 LONGEST_TEXT = 1000
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from django.utils.translation import gettext as _
+
 from brackets.challonge import elimination
 from brackets.challonge.shape import OurStage, TheirMatch, Tournament
 from brackets.engine import scores
@@ -9,9 +11,8 @@ from brackets.engine.opening import Fixture, Kind, Opening, Tiebreak, read_match
 from brackets.engine.play import Entrant, Report
 from brackets.engine.stages import StagedDraw, opened
 from brackets.engine.structure import Format
-from league import names
 from league.errors import Refused
-from league.translation import gettext as _
+from league.rules import names
 
 MEASURES = {
     "game wins": Tiebreak.GAMES,

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from brackets.engine.play import Pairing
 from brackets.engine.structure import Match
-from league import names
 from league.errors import Refused
-from league.translation import gettext as _
+from league.rules import names
 
 MOST_STATIONS = 256
 MOST_LETTERS = 30

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext as _
+
 from brackets.engine.structure import Match, Side
-from league.translation import gettext as _
 
 WIDTH, HEIGHT = 204, 56
 COLUMN, ROW = WIDTH + 48, HEIGHT + 14

@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from brackets.engine.order import seed_order
 from brackets.engine.play import Entrant
 from brackets.engine.standings import Line
 from brackets.engine.structure import Format, build
-from league import names
 from league.errors import Refused
-from league.translation import gettext as _
-from league.translation import ngettext
+from league.rules import names
 
 
 class Cut(NamedTuple):

@@ -6,10 +6,11 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from brackets.engine.structure import letter
-from league import names
 from league.errors import Refused
-from league.translation import gettext as _
+from league.rules import names
 
 SMALLEST_POOL, LARGEST_POOL = 2, 32
 SMALLEST_SWISS, LARGEST_SWISS = 4, 1024

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from brackets.engine import scores
 from brackets.engine.play import Entrant, Pairing
 from brackets.engine.structure import Side
 from league.errors import Refused
-from league.translation import gettext as _
 
 DRAW = "draw"
 

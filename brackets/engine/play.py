@@ -10,13 +10,14 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from brackets.engine import scores
 from brackets.engine.opening import Opening
 from brackets.engine.structure import Format, Match, Side, Slot, build
-from league import names
 from league.errors import Refused
-from league.translation import gettext as _
-from league.translation import ngettext
+from league.rules import names
 
 # Challonge's users give the loser a score of -1.
 DISQUALIFICATIONS = ("0--1", "-1-0")

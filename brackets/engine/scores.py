@@ -2,9 +2,10 @@
 
 import re
 
-from league import names
+from django.utils.translation import gettext as _
+
 from league.errors import Refused
-from league.translation import gettext as _
+from league.rules import names
 
 MAX_LENGTH = 100
 _GAME = re.compile(r"(-?[0-9]+)[-:](-?[0-9]+)")

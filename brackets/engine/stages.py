@@ -10,14 +10,15 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, cast
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext
+
 from brackets.engine import going_on, standings, swiss
 from brackets.engine.opening import Fixture, Opening, round_robin
 from brackets.engine.play import Draw, Entrant, Pairing, Report, State
 from brackets.engine.structure import Format, Match, Side, Slot, build, letter
-from league import names
 from league.errors import Refused
-from league.translation import gettext as _
-from league.translation import gettext_noop, ngettext
+from league.rules import names
 
 
 class Pool(NamedTuple):

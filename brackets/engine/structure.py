@@ -5,10 +5,12 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from brackets.engine.order import drop, seed_order
 from league.errors import Refused
-from league.translation import gettext as _
-from league.translation import gettext_noop, thousands
+from league.formats import thousands
 
 MOST_ENTRANTS = 4096
 

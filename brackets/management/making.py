@@ -8,11 +8,11 @@ from typing import Any
 from django.utils import timezone
 
 from brackets.models import Bracket
-from league import names
 from league.errors import Refused
+from league.importing.sheets import dates
 from league.management.base import called
 from league.models import Season, when
-from league.sheets import dates
+from league.rules import names
 
 
 def add_options(parser: ArgumentParser, usual_date: str) -> None:

@@ -1,6 +1,6 @@
 from django.db import migrations
 
-from league.upgrades import brackets_of_release_1
+from league.models.upgrades import brackets_of_release_1
 
 
 class Migration(migrations.Migration):

@@ -1,6 +1,6 @@
 from django.db import migrations
 
-from league.upgrades import weeklies_of_release_2
+from league.models.upgrades import weeklies_of_release_2
 
 
 class Migration(migrations.Migration):

@@ -11,12 +11,11 @@ from brackets.actions.counting import counting_notice
 from brackets.engine import play
 from brackets.models import Bracket
 from brackets.views import screen
-from league import stamps
-from league.actions.tonight import Night
-from league.models import Player, Season, Table
+from league.models import Player, Season, Table, versions
 from league.models.moments import this_night
-from league.views.access import visible
-from league.views.caching import piece
+from league.tonight import Night
+from league.web.access import visible
+from league.web.cache import piece
 
 register = template.Library()
 register.filter("qualifying_notice", actions.qualifying_notice)
@@ -45,7 +44,7 @@ def _finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket, int |
 @register.simple_tag
 def bracket_finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket, int | None]]:
     work = partial(_finishes, request, player)
-    return piece(request, ("finishes", player.pk), [stamps.ANY_BRACKET], work)
+    return piece(request, ("finishes", player.pk), [versions.ANY_BRACKET], work)
 
 
 @register.simple_tag

@@ -12,12 +12,13 @@ from django.utils.translation import gettext_lazy as _
 from brackets.actions import details
 from brackets.models import Bracket, Entrant
 from brackets.views.forms import bracket_or_gone
-from league import names
-from league.saving import Gone, SavingForm, refusals_on, saving
-from league.saving.added_fields import HasAddedFields
-from league.views.access import organizer_page, who
-from league.views.organize.forms import posted
-from league.views.responses import form_page
+from league.rules import names
+from league.web.access import organizer_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import form_page
+from league.web.saving import Gone, saving
+from league.web.season_forms import HasAddedFields
 
 
 class SettingsForm(SavingForm, HasAddedFields):

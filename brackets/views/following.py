@@ -9,7 +9,7 @@ from brackets.engine import calls
 from brackets.engine.play import Draw, Entrant, Pairing, State
 from brackets.engine.stages import StagedDraw
 from brackets.floor import Floor, Spot
-from league import names
+from league.rules import names
 
 
 class Whereabouts(NamedTuple):

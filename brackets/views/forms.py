@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from brackets.actions import WouldClear
 from brackets.models import Bracket
 from league.errors import Refused
-from league.saving import Gone, SavingForm
+from league.web.forms import SavingForm
+from league.web.saving import Gone
 
 
 def bracket_or_gone(slug: str) -> Bracket:

@@ -7,9 +7,10 @@ from brackets import actions, challonge
 from brackets.models import Bracket
 from league.models import Season, when
 from league.models.moments import plausible
-from league.saving import SavingForm, refusals_on, saving
-from league.views.access import organizer_page, who
-from league.views.organize.forms import free_slug, posted
+from league.web.access import organizer_page, who
+from league.web.fields import free_slug, posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.saving import saving
 
 PRIVATE = _("It is private, like its season or its file. Its Settings can make it public.")
 

@@ -16,16 +16,18 @@ from brackets.models import Bracket
 from brackets.views.format_form import USUAL, FormatForm, as_entered
 from brackets.views.seeds_form import SeedsForm, as_if_sent
 from brackets.weekly import BracketNight
-from league import names, standings
 from league.actions.conflicts import as_stored
-from league.actions.tonight import Night
 from league.errors import Refused
+from league.ledger import standings
 from league.models import Player, Season
 from league.models.reporting import Reporting
-from league.saving import Gone, refusals_on, saving
-from league.views.access import organizer_page, who
-from league.views.organize.forms import QualifiersForm, free_slug
-from league.views.responses import form_page
+from league.rules import names
+from league.tonight import Night
+from league.web.access import organizer_page, who
+from league.web.fields import QualifiersForm, free_slug
+from league.web.forms import refusals_on
+from league.web.responses import form_page
+from league.web.saving import Gone, saving
 
 BEST_OF = Bracket._meta.get_field("best_of")
 

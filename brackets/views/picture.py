@@ -9,7 +9,6 @@ from django.utils.translation import pgettext
 from brackets.engine import drawing, scores
 from brackets.engine.play import Draw, Entrant, Pairing, State
 from brackets.engine.structure import Match
-from brackets.views import following
 from brackets.views.lettering import fit
 
 NAME_ROOM = 166  # Less the score's plate.
@@ -53,8 +52,6 @@ class PanelPicture:
     top: int  # In the one picture that is downloaded.
     headings: list[tuple[int, int, str]]
     matches: list[MatchPicture]
-
-
 
 
 def _slots(pairing: Pairing) -> list[SlotPicture]:
@@ -112,5 +109,3 @@ def rounds(draw: Draw) -> list[tuple[str, list[Pairing]]]:
     for pairing in needed:
         by_title[pairing.match.round_title].append(pairing)
     return list(by_title.items())
-
-

@@ -14,18 +14,18 @@ from brackets.models import Bracket
 from brackets.views import following, picture, printing
 from brackets.views.poster import poster
 from brackets.views.screen import on_screen
-from league import stamps
-from league.views.access import visible
-from league.views.caching import public
-from league.views.responses import download, page_or_part
-from league.views.sharing import embeddable, invitation_to, the_network
+from league.models import versions
+from league.web.access import visible
+from league.web.cache import public
+from league.web.responses import download, page_or_part
+from league.web.sharing import embeddable, invitation_to, the_network
 
 # Matches. The sheets would double a larger page, for everyone who only watches.
 MOST_PRINTED_UNASKED = 256
 
 
 def the_bracket(slug: str, **route: Any) -> list[str]:
-    return [stamps.bracket(slug)]
+    return [versions.bracket(slug)]
 
 
 def _context(request: HttpRequest, slug: str) -> dict[str, Any]:

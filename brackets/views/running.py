@@ -17,11 +17,12 @@ from brackets.views.forms import ConfirmingForm, bracket_or_gone
 from brackets.views.match_form import MatchForm
 from brackets.views.public import on_paper
 from league.errors import Refused
-from league.saving import Gone, refusals_on, saving
-from league.views.access import organizer_page, scorekeeper_page, who
-from league.views.caching import any_write, public
-from league.views.organize.forms import posted
-from league.views.responses import form_page, page_or_part
+from league.web.access import organizer_page, scorekeeper_page, who
+from league.web.cache import any_write, public
+from league.web.fields import posted
+from league.web.forms import refusals_on
+from league.web.responses import form_page, page_or_part
+from league.web.saving import Gone, saving
 
 
 @scorekeeper_page

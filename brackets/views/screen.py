@@ -12,7 +12,7 @@ from brackets.floor import Floor, StationNow, floor_of
 from brackets.models import Bracket
 from brackets.views import picture
 from brackets.views.picture import MatchPicture, PanelPicture
-from league.views.sharing import slides
+from league.web.sharing import slides
 
 ROWS_ON_SCREEN = 8
 POOL_ROWS, POOL_ROWS_UNDER_STATIONS = 12, 6

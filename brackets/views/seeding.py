@@ -11,10 +11,11 @@ from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket, Entrant
 from brackets.views.forms import bracket_or_gone
 from brackets.views.seeds_form import SeedsForm, as_if_sent
-from league import names
-from league.saving import refusals_on, saving
-from league.views.access import organizer_page, who
-from league.views.responses import form_page
+from league.rules import names
+from league.web.access import organizer_page, who
+from league.web.forms import refusals_on
+from league.web.responses import form_page
+from league.web.saving import saving
 
 
 class Question(NamedTuple):

@@ -17,8 +17,8 @@ from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format
 from brackets.views import picture
 from brackets.views.forms import ConfirmingForm
-from league import names
-from league.sheets import lists
+from league.importing.sheets import lists
+from league.rules import names
 
 MOST_PREVIEWED = 256
 

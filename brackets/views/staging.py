@@ -15,10 +15,11 @@ from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
 from league.errors import Refused
-from league.saving import refusals_on, saving
-from league.views.access import organizer_page, who
-from league.views.organize.forms import posted
-from league.views.responses import form_page
+from league.web.access import organizer_page, who
+from league.web.fields import posted
+from league.web.forms import refusals_on
+from league.web.responses import form_page
+from league.web.saving import saving
 
 STEPS = ("pair", "again", "start", "undo")
 

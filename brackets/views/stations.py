@@ -14,10 +14,11 @@ from brackets.engine.calls import MOST_LETTERS, MOST_STATIONS, write_names
 from brackets.models import Bracket
 from brackets.views.forms import bracket_or_gone
 from league.errors import Refused
-from league.saving import Gone, SavingForm, refusals_on, saving
-from league.views.access import organizer_page, scorekeeper_page, who
-from league.views.organize.forms import posted
-from league.views.responses import form_page
+from league.web.access import organizer_page, scorekeeper_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import form_page
+from league.web.saving import Gone, saving
 
 ID = r"(\d{1,9})"
 

@@ -10,12 +10,13 @@ from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from league import events, names, phrases, scrubbing
 from league.actions.conflicts import as_stored
 from league.errors import Refused
+from league.history import events, phrases, scrubbing
 from league.models import Change, CheckIn, Player, Receipt, Stored, log, references, writing
 from league.models.history import Words
 from league.models.moments import this_night
+from league.rules import names
 
 RENAMED = "Changed a player"  # As release 1 logged a new name.
 IDENTIFIERS = ("slug", "username")

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_noop
 
 from league.actions.conflicts import as_stored
 from league.errors import Refused
+from league.history.phrases import Phrase
 from league.models import RoundClock, Season, Table, log, writing
 from league.models.moments import this_night
-from league.phrases import Phrase
 
 SET = Phrase("clock.set", gettext_noop("Set a round in %(season)s to %(minutes)s min"))
 REMOVED = Phrase("clock.removed", gettext_noop("Took the round clock out of %(season)s"))

@@ -9,17 +9,17 @@ from uuid import uuid4
 
 from django.utils.translation import gettext as _
 
-from league import events, field_events, phrases
-from league import field as rules
 from league.actions import nights, tables
 from league.actions.conflicts import as_stored
-from league.actions.tonight import Night
 from league.errors import Refused
-from league.field import Chair, Impossible, Kind, Play
+from league.history import events, field_events, phrases
 from league.models import Entry, Field, Player, Season, Table, log, writing
 from league.models.moments import this_night, timed
 from league.models.table import Occasion
-from league.scoring import Details
+from league.rules import field as rules
+from league.rules.field import Chair, Impossible, Kind, Play
+from league.rules.scoring import Details
+from league.tonight import Night
 
 
 class Whereabouts(NamedTuple):

@@ -7,13 +7,14 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from league import events, seating
 from league.actions.conflicts import as_stored
-from league.actions.tonight import Night
 from league.errors import Refused
+from league.history import events
+from league.history.phrases import Fact, Phrase
 from league.models import Member, Player, Result, Season, Table, log, writing
-from league.phrases import Fact, Phrase
-from league.seating import Seating
+from league.rules import seating
+from league.rules.seating import Seating
+from league.tonight import Night
 
 METHODS = {
     "balanced": gettext_noop("Balanced"),

@@ -8,9 +8,10 @@ from django.db.models.deletion import Collector
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
-from league import events, ledger, names
+from league import ledger
 from league.actions.conflicts import as_stored
 from league.errors import Refused
+from league.history import events
 from league.models import (
     Adjustment,
     Change,
@@ -24,6 +25,7 @@ from league.models import (
     references,
     writing,
 )
+from league.rules import names
 
 # Sent under the write lock, with the `player` who has their own rows back.
 merge_undone = Signal()

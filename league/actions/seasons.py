@@ -7,16 +7,19 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import events, names, privacy, standings
-from league.actions import finals
+from league import privacy
+from league.actions import table_checks
 from league.actions.conflicts import as_stored
-from league.actions.rehearsal import qualifying_changes
+from league.actions.dry_run import qualifying_changes
 from league.errors import Refused
-from league.facts import Facts
+from league.history import events
+from league.ledger import standings
+from league.ledger.facts import Facts
 from league.models import Field, Member, Player, Result, Season, Table, log, when, writing
 from league.models.moments import timed
 from league.models.playoffs import unfinished_brackets
-from league.qualifying import Cut, Line
+from league.rules import names
+from league.rules.qualifying import Cut, Line
 
 RECENT_TABLES = 100
 MOST_NAMED = 20
@@ -191,7 +194,7 @@ def seat_final_table(season: Season, size: int, chosen: Collection[int], *, by: 
     with writing():
         now = timed(timezone.now())
         table = Table(season=season, is_final=True, status=Table.Status.OPEN, played_at=now)
-        finals.require_sound(table, size)
+        table_checks.require_sound(table, size)
         _require_finished(season)
         finalists = qualifiers(season, size, chosen)
         table.save()

@@ -3,20 +3,21 @@
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import events, names, scoring
-from league.actions import finals, slips
+from league.actions import table_checks
 from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
+from league.history import events
 from league.models import Adjustment, Player, Result, Season, Table, log, writing
 from league.models.history import last_to_change
 from league.models.table import Occasion
-from league.scoring import DNF, NO_DETAILS, Details
+from league.rules import names, scoring
+from league.rules.scoring import DNF, NO_DETAILS, Details
 
 MOST_SAVED_SINGLY = 50
 
@@ -84,7 +85,7 @@ def result_fields(places: Places, details: AllDetails) -> dict[int, dict[str, An
 
 def require_playable(table: Table, seats: int) -> None:
     """`table` is as it would be saved."""
-    finals.require_sound(table, seats)
+    table_checks.require_sound(table, seats)
     if not table.is_final and (problem := table.season.seats_problem(seats)):
         raise Refused(problem)
 
@@ -107,7 +108,9 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
         table.season.require_open()
         if table.season.point_system.lacks_scores(list(places.values()), list(details.values())):
             raise Refused(_("This season's points come from the scores. Give each player's."))
-    questions = slips.in_scores(table.season, places, details, table.seats if table.pk else [])
+    questions = table_checks.in_scores(
+        table.season, places, details, table.seats if table.pk else []
+    )
     return Report(table, places, details=details, questions=questions)
 
 
@@ -128,7 +131,7 @@ def check_entry(
         return Report(table, places, is_stored=True, details=details)
     table = Table.starting(as_stored(season), played_at, token=token)
     checked = _checked(table, places, details, _tidied(occasion or table.occasion))
-    same_game = slips.same_game(table, places, earlier_tokens)
+    same_game = table_checks.same_game(table, places, earlier_tokens)
     return checked._replace(questions=[*same_game, *checked.questions])
 
 
@@ -198,7 +201,7 @@ def check_report(
     if is_same:
         return Report(table, places, is_stored=True, details=details)
     if not may_change_finalists:
-        finals.require_same_finalists(table, places)
+        table_checks.require_same_finalists(table, places)
     table.played_at = played_at
     if table.status == Table.Status.OPEN:
         table.status = Table.Status.FINISHED
@@ -297,7 +300,7 @@ def set_void(table: Table, void: bool, *, by: str) -> None:
         else:
             played = bool(seats) and all(seat.order for seat in seats)
             table.status = Table.Status.FINISHED if played else Table.Status.OPEN
-            finals.require_sound(table, len(seats))
+            table_checks.require_sound(table, len(seats))
             require_no_alias([seat.player for seat in seats])
         table.save()
         event = events.TABLE_VOIDED if void else events.TABLE_RESTORED

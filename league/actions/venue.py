@@ -1,6 +1,6 @@
 """Where phones find the league."""
 
-from league import events
+from league.history import events
 from league.models import Venue, log, writing
 
 

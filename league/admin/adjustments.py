@@ -4,9 +4,9 @@ from django import forms
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
-from league import events
 from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
+from league.history import events
 from league.models import Adjustment
 
 

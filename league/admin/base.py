@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 
 from league.actions.conflicts import Stale, require_version
 from league.errors import Refused
+from league.history.phrases import Phrase
 from league.models import Stored, log
 from league.models.writes import settle
-from league.phrases import Phrase
-from league.saving import SavingForm, saves_once, saving
+from league.web.forms import SavingForm
+from league.web.saving import saves_once, saving
 
 
 class Events(NamedTuple):

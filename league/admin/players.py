@@ -5,11 +5,12 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from league import events, names
 from league.actions import players
 from league.actions.conflicts import as_stored
 from league.admin.base import Events, LoggedAdmin
+from league.history import events
 from league.models import Player
+from league.rules import names
 
 
 @admin.register(Player)

@@ -7,16 +7,17 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from league import events, names, privacy
-from league.actions import rehearsal, seasons
+from league import privacy
+from league.actions import dry_run, seasons
 from league.actions.conflicts import as_stored
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.errors import Unconfirmed, require_confirmed
+from league.history import events
 from league.models import RULE_NAMES, Adjustment, Season, Table
 from league.models.reporting import OF_PHONES
 from league.models.season import HABITS, OWN_RULES, STAKES_RULES
-from league.saving.added_fields import HasRules
-from league.saving.playoffs import HidesPlayoffs
+from league.rules import names
+from league.web.season_forms import HasRules, HidesPlayoffs
 
 
 class SeasonForm(HidesPlayoffs, AdminForm, HasRules):
@@ -68,7 +69,7 @@ class SeasonAdmin(LoggedAdmin):
             return
         # The admin has no preview, so it asks.
         notices = seasons.stops_counting(stored, obj)
-        _saved, effects = rehearsal.observe([stored], save)
+        _saved, effects = dry_run.observe([stored], save)
         if moved := sum(bool(move.change) for move in effects.moves[stored]):
             said = ngettext(
                 "These rules change the points of %(count)s player.",

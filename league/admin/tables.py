@@ -6,17 +6,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from league import events
-from league.actions import slips, tables
+from league.actions import table_checks, tables
 from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
 from league.errors import Refused, require_confirmed
+from league.history import events
 from league.models import Result, Season, Table, night_of
-from league.saving.added_fields import HasAddedFields
-from league.saving.numbers import TypedNumberField
-from league.saving.rounds import ChoosesRound
-from league.scoring import MOST_SEATS
+from league.rules.scoring import MOST_SEATS
 from league.templatetags.league_tags import points, signed
+from league.web.fields import TypedNumberField
+from league.web.round_forms import ChoosesRound
+from league.web.season_forms import HasAddedFields
 
 OCCASION = ["multiplier", "game", "venue"]
 DETAILS = ["did_not_finish", "score", "knockouts", "rebuys"]
@@ -180,8 +180,8 @@ class TableAdmin(DatedAdmin):
             seats = table.seats
             places = {seat.player_id: seat.order or 0 for seat in seats}
             details = {seat.player_id: seat.details for seat in seats}
-            questions = [] if change else slips.same_game(table, places)
-            questions += slips.in_scores(table.season, places, details, stored)
+            questions = [] if change else table_checks.same_game(table, places)
+            questions += table_checks.in_scores(table.season, places, details, stored)
             require_confirmed(questions, form.confirmed)
         messages.warning(request, tables.doubled_in_round(form.instance))
 

@@ -12,11 +12,11 @@ from django.db import Error
 from django.db.models import Model
 from django.utils.translation import gettext_noop
 
+from league.db_errors import is_storage_fault, storage_fault
 from league.errors import Refused
-from league.faults import is_storage_fault, storage_fault
+from league.importing.sheets.limits import MAX_BYTES
 from league.management.upgrade import upgrade_database
 from league.models.writes import one_era
-from league.sheets.limits import MAX_BYTES
 
 BY = gettext_noop("The command line")
 M = TypeVar("M", bound=Model)

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from league.exporting import as_csv
 from league.management.base import LeagueCommand
-from league.sheets.writers import as_csv
 
 FORMATS = ["table", "csv", "json"]
 WORDS = ("player", "entrant", "pool", "decided_by")

@@ -1,17 +1,16 @@
+from league.models.accounts import Invitation, Role, Scorekeeper, role_of
 from league.models.base import Stored
 from league.models.clock import RoundClock
 from league.models.field import Entry, Field, Tap
 from league.models.history import Change, log
 from league.models.imports import EarlierSeat, EarlierTable, Import, Upload
-from league.models.invitation import Invitation
 from league.models.moments import night_of, when
 from league.models.player import Merge, Player
 from league.models.receipt import Receipt
-from league.models.roles import Role, Scorekeeper, role_of
 from league.models.season import RULE_NAMES, CheckIn, Evening, Member, Season, Standing
-from league.models.stamp import Stamp
 from league.models.table import Adjustment, Result, Table
 from league.models.venue import Venue
+from league.models.versions import Stamp
 from league.models.writes import Revision, reading, writing
 
 __all__ = [

@@ -6,9 +6,11 @@ from django.db import models
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from league import names, phrases, stamps
 from league.errors import Refused
+from league.history import phrases
+from league.models import versions
 from league.models.writes import move, writing
+from league.rules import names
 
 
 def _too_long(model: Any, values: Mapping[str, Any]) -> Iterator[tuple[models.Field, str]]:
@@ -39,7 +41,7 @@ class StoredQuerySet(models.QuerySet):
         with writing():
             for field, text in _too_long(self.model, values):
                 _refuse_growth(field, text, over=self)
-            move([stamps.EVERYTHING])
+            move([versions.EVERYTHING])
             return super().update(**values)
 
     def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
@@ -48,7 +50,7 @@ class StoredQuerySet(models.QuerySet):
             for row in objs:
                 for field, text in _too_long(row, vars(row)):
                     _refuse_growth(field, text, over=self.none())
-            move([stamps.EVERYTHING])
+            move([versions.EVERYTHING])
             return super().bulk_create(objs, *args, **kwargs)
 
 
@@ -78,7 +80,7 @@ class Stored(models.Model):
 
     def stamps(self) -> list[str]:
         """What saving or deleting it changes, with all that is deleted along with it."""
-        return [stamps.EVERYTHING]
+        return [versions.EVERYTHING]
 
     def tidy(self) -> None:
         for field in self.free_text:

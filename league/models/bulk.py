@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.apps import apps
 from django.db import connection, models
 
-from league import stamps
+from league.models import versions
 from league.models.writes import move
 
 
@@ -21,7 +22,7 @@ def insert_rows(
     model: type[models.Model],
     columns: Sequence[str],
     rows: Iterable[Any],
-    moves: Iterable[str] = (stamps.EVERYTHING,),
+    moves: Iterable[str] = (versions.EVERYTHING,),
 ) -> None:
     """bulk_create for plain values, about ten times as fast. It sends no signals."""
     move(moves)
@@ -36,7 +37,7 @@ def update_rows(
     model: type[models.Model],
     columns: Sequence[str],
     rows: Sequence[Any],
-    moves: Iterable[str] = (stamps.EVERYTHING,),
+    moves: Iterable[str] = (versions.EVERYTHING,),
 ) -> None:
     """bulk_update for plain values, about a hundred times as fast. Each row ends with its id."""
     move(moves)
@@ -51,3 +52,33 @@ def analyze(*changed: type[models.Model]) -> None:
         tables = ", ".join(_table(model) for model in changed)
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE {tables}")
+
+
+MOST_BY_ID = 900  # Under SQLite's least limit on a query's values.
+
+
+def behind() -> dict[str, int]:
+    """Each sequence that would give an id that is taken, with its table's highest."""
+    if connection.vendor != "postgresql":
+        return {}
+    found = {}
+    with connection.cursor() as cursor:
+        for model in apps.get_models(include_auto_created=True):
+            if not isinstance(key := model._meta.pk, models.AutoField):
+                continue
+            highest = model._base_manager.aggregate(id=models.Max("pk"))["id"] or 0
+            table = connection.ops.quote_name(model._meta.db_table)
+            cursor.execute("SELECT pg_get_serial_sequence(%s, %s)", [table, key.column])
+            [sequence] = cursor.fetchone()
+            cursor.execute(f"SELECT last_value + is_called::int FROM {sequence}")
+            [next_id] = cursor.fetchone()
+            if next_id <= highest:
+                found[sequence] = highest
+    return found
+
+
+def catch_up() -> None:
+    """It never lowers one, since a rollback brings the rows back and not the sequence."""
+    with connection.cursor() as cursor:
+        for sequence, highest in behind().items():
+            cursor.execute("SELECT setval(%s, %s)", [sequence, highest])

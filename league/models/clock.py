@@ -7,7 +7,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
-from league import phrases, stamps
+from league.history import phrases
+from league.models import versions
 from league.models.base import Stored
 from league.models.moments import this_night
 from league.models.season import Season
@@ -53,7 +54,7 @@ class RoundClock(Stored):
         return str(self.season)
 
     def stamps(self) -> list[str]:
-        return [stamps.clock(self.season.slug)]
+        return [versions.clock(self.season.slug)]
 
     def state(self) -> phrases.Fact:
         return _length(minutes=self.minutes)

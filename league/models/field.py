@@ -1,4 +1,4 @@
-"""A night as one field. Its taps are the facts, and `league/field.py` works out the rest."""
+"""A night as one field. Its taps are the facts, and `league/rules/field.py` works out the rest."""
 
 from random import Random
 from typing import Any
@@ -8,13 +8,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
-from league import phrases, stamps
-from league.field import Advice, Chair, Kind, Play, Step
+from league.history import phrases
+from league.models import versions
 from league.models.base import Stored
 from league.models.moments import moment_of, night_of
 from league.models.player import Player
 from league.models.season import Season
 from league.models.table import Table
+from league.rules.field import Advice, Chair, Kind, Play, Step
 
 _field_of = phrases.Phrase("field_of", gettext_noop("the field of %(when)s"))
 
@@ -45,7 +46,7 @@ class Field(Stored):
         return reverse("field", args=[self.season.slug, self.pk])
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_FIELD]
+        return [versions.ANY_FIELD]
 
     def mention(self) -> phrases.Fact:
         return _field_of(when=moment_of(self.played_at), id=self.pk)
@@ -92,7 +93,7 @@ class Entry(Stored):
         return f"{self.player}, {self.field}"
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_FIELD]
+        return [versions.ANY_FIELD]
 
 
 class Tap(Stored):
@@ -111,4 +112,4 @@ class Tap(Stored):
         ordering = ["number", "id"]
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_FIELD]
+        return [versions.ANY_FIELD]

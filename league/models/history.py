@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone, translation
 
-from league.phrases import Fact, read
+from league.history.phrases import Fact, read
 
 
 class Words(NamedTuple):
@@ -84,5 +84,3 @@ def last_to_change(about: models.Model | str) -> str:
     subject = about if isinstance(about, str) else subject_of(about)
     change = Change.objects.filter(subject=subject).first()
     return change.actor if change else ""
-
-

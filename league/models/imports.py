@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from league import stamps
+from league.models import versions
 from league.models.base import Stored
 from league.models.player import Player
 from league.models.season import Season
@@ -56,7 +56,7 @@ class EarlierTable(Stored):
     free_text = ("label", "game", "venue")
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_WRITE]
+        return [versions.ANY_WRITE]
 
 
 class EarlierSeat(Stored):
@@ -69,7 +69,7 @@ class EarlierSeat(Stored):
     rebuys = models.PositiveSmallIntegerField(null=True)
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_WRITE]
+        return [versions.ANY_WRITE]
 
 
 class Upload(models.Model):

@@ -7,7 +7,7 @@ from django.utils import dateformat, timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import phrases
+from league.history import phrases
 
 MORNING = time(5)
 

@@ -6,9 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import events, names, phrases, stamps
 from league.errors import Refused
+from league.history import events, phrases
+from league.models import versions
 from league.models.base import Stored
+from league.rules import names
 
 
 class Player(Stored):
@@ -40,7 +42,7 @@ class Player(Stored):
 
     def stamps(self) -> list[str]:
         """A name may be on any page, and a new one is on none yet."""
-        return [stamps.EVERYTHING if self.pk else stamps.ANY_WRITE]
+        return [versions.EVERYTHING if self.pk else versions.ANY_WRITE]
 
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.pk, name=self.name)

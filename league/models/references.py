@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, ForeignKey, Model, OuterRef, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from league.models.field import Entry
 from league.models.imports import EarlierSeat
@@ -56,8 +56,6 @@ registered = [
     Reference(Merge, "kept", moves=False),
     Reference(Merge, "merged", moves=False),
 ]
-
-
 
 
 def moving() -> list[Reference]:

@@ -10,14 +10,16 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import formula as formulas
-from league import names, own_points, phrases, scoring, stamps, systems
 from league.errors import Refused
+from league.history import phrases
+from league.models import versions
 from league.models.base import Stored
 from league.models.player import Player
 from league.models.reporting import OF_PHONES, reporting_field
 from league.models.season_words import season_state
-from league.scoring import FEWEST_SEATS, MOST_SEATS, Rules
+from league.rules import formula as formulas
+from league.rules import names, own_points, scoring, systems
+from league.rules.scoring import FEWEST_SEATS, MOST_SEATS, Rules
 
 if TYPE_CHECKING:
     from league.models.table import Table
@@ -331,8 +333,8 @@ class Member(Stored):
 
     def stamps(self) -> list[str]:
         if Standing.objects.filter(season=self.season_id, player=self.player_id).exists():
-            return [stamps.ANY_WRITE]  # They are on its pages anyway.
-        return [stamps.season(self.season.slug), stamps.player(self.player_id)]
+            return [versions.ANY_WRITE]  # They are on its pages anyway.
+        return [versions.season(self.season.slug), versions.player(self.player_id)]
 
 
 class CheckIn(Stored):
@@ -345,7 +347,7 @@ class CheckIn(Stored):
         constraints = [models.UniqueConstraint("season", "night", "player", name="one_check_in")]
 
     def stamps(self) -> list[str]:
-        return [stamps.presence(self.player_id)]
+        return [versions.presence(self.player_id)]
 
 
 class NightMultiplier(Stored):

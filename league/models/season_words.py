@@ -4,9 +4,10 @@ from typing import Any
 
 from django.utils.translation import gettext, ngettext, pgettext
 
-from league import phrases, systems
+from league.formats import decimals
+from league.history import phrases
 from league.models.reporting import phone_words
-from league.translation import decimals
+from league.rules import systems
 
 
 def _stakes_words(rules: dict[str, Any]) -> list[str]:

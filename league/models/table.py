@@ -9,7 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from league import phrases, scoring, stamps
+from league.formats import decimals
+from league.history import phrases
+from league.models import versions
 from league.models.base import Stored, StoredQuerySet
 from league.models.moments import (
     moment_of,
@@ -18,7 +20,7 @@ from league.models.moments import (
 )
 from league.models.player import Player
 from league.models.season import Season
-from league.translation import decimals
+from league.rules import scoring
 
 
 class Dated(Stored):
@@ -132,7 +134,7 @@ class Table(Dated):
     def stamps(self) -> list[str]:
         """The ledger moves the season's."""
         seated = self.results.values_list("player", flat=True) if self.pk else []
-        return [stamps.player(player) for player in seated]
+        return [versions.player(player) for player in seated]
 
     @property
     def title(self) -> str:
@@ -319,8 +321,8 @@ class Result(Stored):
 
     def stamps(self) -> list[str]:
         # Everyone's rebuys are in each tablemate's sum, even where they change no payout.
-        shared = [stamps.accounts(self.table.season.slug)] if self.rebuys else []
-        return [stamps.player(self.player_id), *shared]
+        shared = [versions.accounts(self.table.season.slug)] if self.rebuys else []
+        return [versions.player(self.player_id), *shared]
 
 
 @phrases.phrase("points_for")
@@ -357,7 +359,7 @@ class Adjustment(Dated):
         return phrases.read(self.mention())
 
     def stamps(self) -> list[str]:
-        return [stamps.player(self.player_id)]
+        return [versions.player(self.player_id)]
 
     @property
     def points(self) -> Decimal:

@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from league import events, phrases
+from league.history import events, phrases
 from league.models.base import Stored
 
 

@@ -10,9 +10,9 @@ from typing import Any, ParamSpec, TypeVar
 from django.db import connection, models, transaction
 from django.utils.translation import gettext as _
 
-from league import stamps
 from league.errors import Refused
-from league.models.stamp import Stamp
+from league.models import versions
+from league.models.versions import Stamp
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -39,7 +39,6 @@ class Revision(models.Model):
     def begin_era(cls) -> None:
         cls.objects.update(era=secrets.token_hex(8))
 
-
     @classmethod
     def take_lock(cls) -> None:
         stamp = secrets.token_hex(8)
@@ -51,7 +50,7 @@ class Revision(models.Model):
         """Has every page drawn again."""
         with transaction.atomic():
             cls.take_lock()
-            Stamp.renew([stamps.EVERYTHING])
+            Stamp.renew([versions.EVERYTHING])
 
 
 @contextmanager
@@ -107,9 +106,9 @@ def move(names: Iterable[str]) -> None:
 
 
 def _renew_stamps(moved: set[str]) -> None:
-    if not moved or stamps.EVERYTHING in moved:
-        moved = {stamps.EVERYTHING}
-    Stamp.renew(moved | {stamps.ANY_WRITE})
+    if not moved or versions.EVERYTHING in moved:
+        moved = {versions.EVERYTHING}
+    Stamp.renew(moved | {versions.ANY_WRITE})
 
 
 def is_writing() -> bool:

@@ -11,10 +11,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import names, standings
+from league.formats import decimals
+from league.ledger import standings
 from league.models import Result, Table, when
-from league.scoring import as_points, plainly
-from league.translation import decimals
+from league.rules import names
+from league.rules.scoring import as_points, plainly
 
 SEATS_ON_A_CARD = 24
 

@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import conditional_escape
 from django.utils.safestring import mark_safe
 
-from league.saving import SavingForm
+from league.web.forms import SavingForm
 
 register = template.Library()
 register.simple_tag(lambda: uuid4(), name="new_token")

@@ -3,8 +3,8 @@
 from datetime import date
 from typing import NamedTuple
 
-from league.field import Play
 from league.models import Field, Player, Season
+from league.rules.field import Play
 
 
 class Seat(NamedTuple):

@@ -12,18 +12,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from league import charts, names, stamps, standings
-from league.actions import exporting
-from league.ladder import Ladder
-from league.models import Season
-from league.qualifying import Cut, Line
-from league.sheets import writers
-from league.systems import deciding_place
-from league.views import live
-from league.views.access import season_or_404
-from league.views.caching import piece, public, the_season
-from league.views.responses import download, page_or_part, paged
-from league.views.sharing import embeddable, invitation_to, the_network
+from league import exporting
+from league.ledger import standings
+from league.models import Season, versions
+from league.rules import names
+from league.rules.ladder import Ladder
+from league.rules.qualifying import Cut, Line
+from league.rules.systems import deciding_place
+from league.views import charts, live
+from league.web.access import season_or_404
+from league.web.cache import piece, public, the_season
+from league.web.responses import download, page_or_part, paged
+from league.web.sharing import embeddable, invitation_to, the_network
 
 LEADERS_IN_RACE = 5
 ROWS_ON_SCREEN = 10
@@ -115,7 +115,7 @@ def _race(
         points = {line.name: [total / 100 for total in totals[line.player_id]] for line in leaders}
         return charts.line_chart(nights, points)
 
-    shown = [stamps.nights(season.slug), *map(stamps.player, ids)]
+    shown = [versions.nights(season.slug), *map(versions.player, ids)]
     return piece(request, ("race", season.pk, after, *ids), shown, chart)
 
 
@@ -181,8 +181,6 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "league/embed.html", "board", context)
 
 
-
-
 @public(the_season, the_network)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
@@ -199,6 +197,6 @@ def export(request: HttpRequest, slug: str, what: str, kind: str) -> HttpRespons
     file_name = f"{season.slug}-{what}.{kind}"
     if kind == "xlsx":
         rules = exporting.typed_rules(season) if what == "results" else None
-        return download(writers.as_xlsx(rows, what.title(), rules), XLSX, file_name)
+        return download(exporting.as_xlsx(rows, what.title(), rules), XLSX, file_name)
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
-    return download("\ufeff" + writers.as_csv(rows), "text/csv; charset=utf-8", file_name)
+    return download("\ufeff" + exporting.as_csv(rows), "text/csv; charset=utf-8", file_name)

@@ -12,14 +12,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 
-from league import charts, names, rounds, scoring, stamps, standings
-from league.models import Player, Result, Season, Standing
+from league.ledger import standings
+from league.models import Player, Result, Season, Standing, rounds, versions
 from league.models.writes import kept_while_reading
-from league.qualifying import Line
-from league.views import explaining
-from league.views.access import season_or_404, visible
-from league.views.caching import piece, public
-from league.views.responses import paged
+from league.rules import names, scoring
+from league.rules.qualifying import Line
+from league.views import charts, explaining
+from league.web.access import season_or_404, visible
+from league.web.cache import piece, public
+from league.web.responses import paged
 
 MOST_OPPONENTS = 400
 DETAIL_COLUMNS = ("did_not_finish", *scoring.Details._fields)
@@ -211,15 +212,15 @@ def _own(request: HttpRequest, season: Season, player: Player) -> dict[str, Any]
 
 
 def _their_own(slug: str, pk: int) -> list[str]:
-    return [stamps.player(pk), stamps.accounts(slug)]
+    return [versions.player(pk), versions.accounts(slug)]
 
 
 def _their_course(slug: str, pk: int) -> list[str]:
-    return [stamps.player(pk), stamps.nights(slug)]
+    return [versions.player(pk), versions.nights(slug)]
 
 
 def _their_ranks(slug: str, pk: int) -> list[str]:
-    return [stamps.rank(pk), stamps.ANY_BRACKET]
+    return [versions.rank(pk), versions.ANY_BRACKET]
 
 
 @public(_their_own, _their_course, _their_ranks, reads=["page"])

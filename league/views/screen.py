@@ -9,17 +9,18 @@ from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from league import names, rounds, stamps, standings
-from league.models import Change, Result, RoundClock, Season, Table
+from league.ledger import standings
+from league.models import Change, Result, RoundClock, Season, Table, rounds, versions
 from league.models.history import subject_of
 from league.models.moments import this_night
+from league.rules import names
 from league.views import field_list
-from league.views.access import season_or_404
-from league.views.caching import any_field, public, the_season
 from league.views.leaderboard import ROWS_ON_SCREEN, Row, board_of
-from league.views.responses import page_or_part
-from league.views.sharing import invitation_to, slides, the_network
 from league.views.tables import for_cards
+from league.web.access import season_or_404
+from league.web.cache import any_field, public, the_season
+from league.web.responses import page_or_part
+from league.web.sharing import invitation_to, slides, the_network
 
 # The columns and rows of a list of names, by the most names that they hold. Fewer are larger.
 GRIDS = [(2, 4), (2, 8), (2, 12), (3, 14)]
@@ -134,7 +135,7 @@ def on_screen(season: Season) -> dict[str, Any]:
 
 
 def the_room(slug: str, **route: Any) -> list[str]:
-    return [stamps.clock(slug), stamps.ANY_BRACKET]
+    return [versions.clock(slug), versions.ANY_BRACKET]
 
 
 @public(the_season, any_field, the_room, the_network)

@@ -13,20 +13,21 @@ from django.utils import dateformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import forecast, names, scoring, standings
-from league.facts import ORDER, stored_tallies
+from league.ledger import standings
+from league.ledger.facts import ORDER, stored_tallies
 from league.models import Player, Result, Season, Table
-from league.picking import Picker
-from league.qualifying import Line
-from league.rounds import numbers
-from league.systems import board_of
+from league.models.rounds import numbers
+from league.rules import names, stakes
+from league.rules.qualifying import Line
+from league.rules.systems import board_of
 from league.templatetags.league_tags import SEATS_ON_A_CARD, points, signed
 from league.views import explaining, field_list
-from league.views.access import season_or_404
-from league.views.caching import any_field, public, the_season
 from league.views.explaining.stakes import MOST_LISTED, working
-from league.views.responses import page_or_part, paged
-from league.views.sharing import reachable_url, the_network
+from league.web.access import season_or_404
+from league.web.cache import any_field, public, the_season
+from league.web.picking import Picker
+from league.web.responses import page_or_part, paged
+from league.web.sharing import reachable_url, the_network
 
 BIGGEST_MOVERS = 3
 LEADERS_IN_RECAP = 5
@@ -181,11 +182,11 @@ def _leaders(season: Season, most: int) -> list[int]:
     return list(best_first.values_list("player", flat=True)[:most])
 
 
-def _forecast(season: Season, board: scoring.Board, picked: list[Line]) -> dict[str, Any]:
+def _forecast(season: Season, board: stakes.Board, picked: list[Line]) -> dict[str, Any]:
     """At a large table, only the first and last places, and only for the first players."""
     rules, players = season.rules, [line.player_id for line in picked]
     results = [Result(player=Player(name=line.name), rank_before=line.rank) for line in picked]
-    worked = working(rules, scoring.price(rules, board, players), results)
+    worked = working(rules, stakes.price(rules, board, players), results)
     places = list(range(len(picked)))
     if len(places) > MOST_LISTED:
         places = places[:4] + places[-4:]
@@ -195,7 +196,7 @@ def _forecast(season: Season, board: scoring.Board, picked: list[Line]) -> dict[
         "places_shown": [place + 1 for place in places],
         "is_abridged": len(places) < len(picked),
         "prospects": [
-            (line, forecast.prospects(rules, board, players, line.player_id, places))
+            (line, stakes.prospects(rules, board, players, line.player_id, places))
             for line in picked[:MOST_FORECASTS]
         ],
     }

@@ -20,10 +20,10 @@ from pydantic import (
 from pydantic_core import PydanticCustomError, from_json
 
 from brackets.engine.scores import MAX_LENGTH as LONGEST_SCORE
-from league import names
 from league.models.moments import not_ahead, plausible
-from league.scores import MOST_DECIMALS, MOST_DIGITS
-from league.scoring import FEWEST_SEATS, MOST_SEATS
+from league.rules import names
+from league.rules.scores import MOST_DECIMALS, MOST_DIGITS
+from league.rules.scoring import FEWEST_SEATS, MOST_SEATS
 from leaguenight.api.shapes import Presence
 
 LARGEST_BODY = 1_000_000

@@ -10,11 +10,11 @@ from ninja.responses import NinjaJSONEncoder
 
 from brackets.actions import ScoreDisagrees, WouldClear
 from league.actions.conflicts import Stale
+from league.db_errors import is_storage_fault
 from league.errors import Refused, Unconfirmed
-from league.faults import is_storage_fault
 from leaguenight.api.bodies import LARGEST_BODY
 from leaguenight.api.shapes import match_out
-from leaguenight.middleware import after_fault
+from leaguenight.server.middleware import after_fault
 
 Handler = Callable[[HttpRequest], HttpResponse]
 MOST_PROBLEMS = 20

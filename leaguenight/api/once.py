@@ -13,7 +13,7 @@ from ninja.responses import NinjaJSONEncoder
 
 from league.models import writing
 from league.models.writes import settle
-from league.saving.sending import KEEP_RECEIPTS
+from league.web.saving import KEEP_RECEIPTS
 from leaguenight.api.errors import Problem, refusals_as
 from leaguenight.keys.actions import digest
 from leaguenight.keys.models import Answer, ApiKey

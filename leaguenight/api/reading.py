@@ -13,11 +13,13 @@ from ninja.pagination import LimitOffsetPagination, paginate
 
 from brackets.engine.play import State
 from brackets.models import Bracket, Entrant
-from league import names, privacy, standings
+from league import privacy
+from league.ledger import standings
 from league.models import Member, Player, Result, Season, Standing, Table
 from league.privacy import in_public
-from league.scoring import as_points
-from league.views.caching import any_write, public
+from league.rules import names
+from league.rules.scoring import as_points
+from league.web.cache import any_write, public
 from leaguenight.api.errors import described
 from leaguenight.api.shapes import (
     BracketDetailOut,

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from league import names, scores
 from league.actions import players
 from league.errors import Refused
 from league.models import Player, Season, Table
 from league.models.moments import night_of, this_night
 from league.models.table import Occasion
-from league.scoring import DNF, NO_DETAILS, Details
+from league.rules import names, scores
+from league.rules.scoring import DNF, NO_DETAILS, Details
 from leaguenight.api.bodies import SeatIn, TableIn
 
 

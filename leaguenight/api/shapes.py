@@ -8,7 +8,7 @@ from ninja import Field, Schema
 
 from brackets.engine.play import Pairing, State
 from league.models import Result, Table
-from league.scoring import Rules, as_points
+from league.rules.scoring import Rules, as_points
 
 Points = Annotated[Decimal, Field(description="Text with two decimals, so that it stays exact")]
 Version = Annotated[str, Field(description="Send it with a write, to have that refused if stale")]

@@ -13,13 +13,13 @@ from brackets import actions as bracket_actions
 from brackets.actions.stages import going_on_notice
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
-from league import names
 from league.actions import nights, tables
 from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.models import Player, Season, Table
 from league.models.moments import this_night
 from league.models.writes import settle
+from league.rules import names
 from leaguenight.api import errors
 from leaguenight.api.bodies import LARGEST_BODY, CheckInIn, CorrectionIn, MatchIn, TableIn
 from leaguenight.api.errors import Problem, not_found, refusals_as

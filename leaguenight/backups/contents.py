@@ -8,7 +8,7 @@ from typing import IO, Any, NamedTuple
 
 from django.utils import timezone
 
-from leaguenight import backup
+from leaguenight.backups import archive
 from leaguenight.backups.holdings import Holdings
 
 
@@ -19,8 +19,8 @@ class Contents(NamedTuple):
 
 
 def _rows(file: IO[bytes]) -> Iterator[tuple[str, dict[str, Any]]]:
-    _head, lines = backup.opened(file)
-    for model, columns, rows in backup.sections(lines):
+    _head, lines = archive.opened(file)
+    for model, columns, rows in archive.sections(lines):
         for row in rows:
             yield model._meta.label, dict(zip(columns, row, strict=True))
 
@@ -28,7 +28,7 @@ def _rows(file: IO[bytes]) -> Iterator[tuple[str, dict[str, Any]]]:
 def of(file: IO[bytes]) -> Contents:
     counts: Counter[str] = Counter()
     name, accounts, changes = "", set(), []
-    with backup.refusing_damage():
+    with archive.refusing_damage():
         for label, row in _rows(file):
             if label == "league.Player" and row["merged_into_id"]:
                 continue
@@ -53,8 +53,8 @@ def of(file: IO[bytes]) -> Contents:
 
 
 def head_of(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file, backup.refusing_damage():
-        return backup.opened(file)[0]
+    with path.open("rb") as file, archive.refusing_damage():
+        return archive.opened(file)[0]
 
 
 def holdings_of(path: Path) -> Holdings:

@@ -13,8 +13,7 @@ from django.utils.translation import gettext, gettext_noop
 from filelock import Timeout
 
 from league.errors import Refused
-from leaguenight import backup
-from leaguenight.backups import contents, shelf
+from leaguenight.backups import archive, contents, shelf
 from leaguenight.backups.holdings import Holdings
 
 logger = logging.getLogger(__name__)
@@ -70,7 +69,7 @@ def _is_due(latest: shelf.Kept | None, rest: timedelta) -> bool:
     if now - latest.made_at < rest:
         return False
     with suppress(Refused):
-        return contents.head_of(latest.path).get("stamp") != backup.stamp()
+        return contents.head_of(latest.path).get("stamp") != archive.stamp()
     return True
 
 

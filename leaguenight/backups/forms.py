@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
 from league.errors import Refused
-from league.saving import SavingForm
-from league.sheets.limits import MAX_BYTES, TOO_LARGE
+from league.importing.sheets.limits import MAX_BYTES, TOO_LARGE
+from league.web.forms import SavingForm
 from leaguenight.backups import restoring, shelf
 
 

@@ -12,15 +12,14 @@ from django.utils.translation import gettext as _
 from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.models import Change, Revision, writing
-from leaguenight import backup
-from leaguenight.backups import shelf
+from leaguenight.backups import archive, shelf
 from leaguenight.backups.holdings import Holdings
 
 
 def version() -> str:
     """Of the league as a preview shows it. A phone that only looks in does not move it."""
     last = Change.objects.values_list("pk", flat=True).first()
-    shown = (Revision.current_era(), last, Holdings.now(), backup.waiting_reports())
+    shown = (Revision.current_era(), last, Holdings.now(), archive.waiting_reports())
     return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
 
 
@@ -75,7 +74,7 @@ def _as_organizer(account: User) -> User:
 def restore(path: Path, account: User) -> User:
     """From the browser. Gives `account` as the restored league has it."""
     with replacing(), path.open("rb") as file:
-        backup.restore(file, replace=True, by=account.username)
+        archive.restore(file, replace=True, by=account.username)
         if shelf.UPLOADED.fullmatch(path.name):
             transaction.on_commit(lambda: path.unlink(), robust=True)
         return _as_organizer(account)

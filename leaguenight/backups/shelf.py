@@ -15,11 +15,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
-from league import names
 from league.errors import Refused
 from league.management import upgrade
-from leaguenight import backup
-from leaguenight.backups import contents, thinning
+from league.rules import names
+from leaguenight.backups import archive, contents, thinning
 from leaguenight.backups.drafts import drafting
 
 DAILY, BEFORE_RESTORE = "daily", "before-restore"
@@ -54,7 +53,7 @@ def clock() -> datetime:
 def _is_ours(path: Path) -> bool:
     with suppress(OSError):  # Another worker may have just removed it.
         is_plain = path.is_file() and not path.is_symlink() and path.stat().st_size > 0
-        return is_plain and backup.may_replace(path)
+        return is_plain and archive.may_replace(path)
     return False
 
 
@@ -86,7 +85,7 @@ def take(kind: str) -> Path:
     while (path := folder() / f"{kind}-{moment:{MOMENT}}.backup").exists():
         moment += timedelta(seconds=1)
     with drafting(path) as file:
-        backup.write(file)
+        archive.write(file)
     return path
 
 
@@ -107,8 +106,8 @@ def thin_restores(sparing: Path) -> None:
 
 def _require_small(file: IO[bytes]) -> None:
     """Skipping through it is far quicker than reading its rows."""
-    with backup.refusing_damage():
-        backup.opened(file)
+    with archive.refusing_damage():
+        archive.opened(file)
         file.seek(0)
         with gzip.open(file) as packed:
             is_large = packed.seek(MOST_UNPACKED_UPLOAD + 1) > MOST_UNPACKED_UPLOAD

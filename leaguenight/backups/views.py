@@ -16,15 +16,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from league.actions import helpers
+from league.actions import accounts
 from league.errors import Refused
 from league.models import Change, reading
-from league.saving import Gone, refusals_on, saves_once, saving
-from league.saving.sending import Done
-from league.views.access import organizer_page, who
-from league.views.organize.forms import posted
-from leaguenight import backup
-from leaguenight.backups import contents, daily, restoring, shelf, thinning
+from league.web.access import organizer_page, who
+from league.web.fields import posted
+from league.web.forms import refusals_on
+from league.web.saving import Done, Gone, saves_once, saving
+from leaguenight.backups import archive, contents, daily, restoring, shelf, thinning
 from leaguenight.backups.forms import FirstRestoreForm, RestoreForm, UploadForm
 from leaguenight.backups.holdings import Holdings
 
@@ -73,7 +72,7 @@ def _preview(request: HttpRequest, form: RestoreForm, path: Path, **context: Any
         if theirs.last_change:
             newer = newer.filter(made_at__gt=theirs.last_change)
         context |= {"newer": list(newer[:CHANGES_SHOWN]), "newer_count": newer.count()}
-        context["reports_lost"] = backup.reports_lost()
+        context["reports_lost"] = archive.reports_lost()
     context |= {
         "form": form,
         "version": version,
@@ -127,8 +126,8 @@ def restore(request: HttpRequest, name: str) -> HttpResponse:
 
 def _require_first_run(token: str) -> None:
     """Only the link of a league that has no organizer will do."""
-    invitation = helpers.invitation_for(token)
-    if not invitation or invitation.kind != helpers.Kind.FIRST:
+    invitation = accounts.invitation_for(token)
+    if not invitation or invitation.kind != accounts.Kind.FIRST:
         message = _("Only the link of a league that has no organizer yet can restore a backup.")
         raise Gone(message, reverse("organize"))
 

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from league.phrases import Fact, Phrase, phrase, read
+from league.history.phrases import Fact, Phrase, phrase, read
 
 CHAT_CHANGED = Phrase("chat.changed", gettext_noop("Changed the chat's settings"))
 CHAT_REMOVED = Phrase("chat.removed", gettext_noop("Disconnected the chat"))

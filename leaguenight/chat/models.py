@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from brackets.models import Bracket
-from league import phrases
+from league.history import phrases
 from league.models import Season, Stored
 from league.models.history import subject_of
 from leaguenight.chat import events

@@ -13,11 +13,11 @@ from brackets.actions.refilling import matches_called
 from brackets.engine.calls import Call
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket
-from league import events, field_events, phrases
+from league.history import events, field_events, phrases
+from league.history.phrases import Fact
 from league.models import Change, Field, Season, Table
 from league.models.history import subject_of
 from league.models.moments import night_of, this_night
-from league.phrases import Fact
 from leaguenight.chat.models import Chat, Host, Kind, Message, may_post
 from leaguenight.play import events as play_events
 from leaguenight.play.models import OpenNight

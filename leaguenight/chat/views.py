@@ -14,9 +14,10 @@ from django.views.decorators.http import require_POST
 from league.actions.conflicts import ChangedMeanwhile
 from league.errors import Refused
 from league.models.history import subject_of
-from league.saving import SavingForm, refusals_on, saving
-from league.views.access import organizer_page, who
-from league.views.organize.forms import posted
+from league.web.access import organizer_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.saving import saving
 from leaguenight.chat import actions
 from leaguenight.chat.faults import explained
 from leaguenight.chat.models import (

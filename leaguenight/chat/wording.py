@@ -11,8 +11,10 @@ from django.utils.translation import gettext as _
 from brackets.engine.calls import Station
 from brackets.engine.play import Draw, Pairing, State
 from brackets.models import Bracket
-from league import names, phrases, rounds, standings
-from league.models import Player, Season, Table
+from league.history import phrases
+from league.ledger import standings
+from league.models import Player, Season, Table, rounds
+from league.rules import names
 from league.templatetags.league_tags import signed
 from league.views.tables import recap
 from leaguenight.chat.inert import inert

@@ -2,6 +2,6 @@
 
 from django.utils.translation import gettext_noop
 
-from league.phrases import Phrase
+from league.history.phrases import Phrase
 
 IDENTITY_CHANGED = Phrase("club.changed", gettext_noop("Changed the league's name and look"))

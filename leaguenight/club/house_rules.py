@@ -4,8 +4,9 @@ import html
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from django.utils.translation import gettext as _
+
 from league.errors import Refused
-from league.translation import gettext as _
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from league import names
+from django.utils.translation import gettext as _
+
 from league.errors import Refused
-from league.translation import gettext as _
+from league.rules import names
 
 MOST = 10
 _WEB = re.compile(r"(?:https?://|www\.|(?<![\w@.:/-])(?:[\w-]+\.)+[a-z]{2,}(?=/|$))\S*", re.I)

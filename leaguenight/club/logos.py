@@ -3,8 +3,9 @@
 import io
 from typing import IO, TYPE_CHECKING, NamedTuple
 
+from django.utils.translation import gettext as _
+
 from league.errors import Refused
-from league.translation import gettext as _
 
 if TYPE_CHECKING:
     from PIL.Image import Image

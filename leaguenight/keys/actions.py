@@ -5,9 +5,9 @@ import secrets
 
 from django.utils.translation import gettext as _
 
-from league import names
 from league.errors import Refused
 from league.models import log, writing
+from league.rules import names
 from leaguenight.keys import events
 from leaguenight.keys.models import LONGEST_NAME, ApiKey
 

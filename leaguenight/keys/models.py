@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from league import phrases
+from league.history import phrases
 from league.models import Change
 
 LONGEST_NAME = 60

@@ -8,9 +8,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from league.saving import SavingForm, refusals_on, saving
-from league.views.access import organizer_page, who
-from league.views.organize.forms import posted
+from league.web.access import organizer_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.saving import saving
 from leaguenight.keys import actions
 from leaguenight.keys.models import LONGEST_NAME, ApiKey
 

@@ -10,8 +10,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from brackets.models import Bracket
-from league import phrases
 from league.errors import Refused
+from league.history import phrases
 from league.models import Player, Season, Table
 from league.models.reporting import Reporting
 from leaguenight.play import matters

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_noop
 
-from league.phrases import Phrase
+from league.history.phrases import Phrase
 
 # The actor of whatever a player does. The event's facts say which player.
 A_PHONE = gettext_noop("A player's phone")

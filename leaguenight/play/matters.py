@@ -16,13 +16,14 @@ from brackets import actions as bracket_actions
 from brackets.engine.outcomes import Outcome
 from brackets.engine.play import Pairing, State
 from brackets.models import Bracket
-from league import picking, scoring
 from league.actions import field as field_actions
 from league.actions import tables
 from league.errors import Confirmation, Refused, require_confirmed
-from league.field import Kind, Play
-from league.models import Entry, Player, Result, Table
-from league.phrases import Fact
+from league.history.phrases import Fact
+from league.models import Entry, Player, Result, Table, bulk
+from league.rules import scoring
+from league.rules.field import Kind, Play
+from league.web import picking
 from leaguenight.play import events
 from leaguenight.play.models import OpenNight
 
@@ -94,7 +95,7 @@ class AtTable(Matter):
     def has(self, lineup: list[int]) -> bool:
         if lineup == self.lineup:
             return True
-        aliases = Player.objects.filter(pk__in=lineup[: picking.MOST_BY_ID])
+        aliases = Player.objects.filter(pk__in=lineup[: bulk.MOST_BY_ID])
         merged = dict(aliases.values_list("id", "merged_into"))
         return [merged.get(player) or player for player in lineup] == self.lineup
 

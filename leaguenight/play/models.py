@@ -10,8 +10,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from brackets.models import Bracket
-from league import stamps
-from league.models import Entry, Member, Player, Season, Stored, Table, references
+from league.models import Entry, Member, Player, Season, Stored, Table, references, versions
 from league.models.moments import night_of, this_night
 
 CODE_LENGTH = 16  # Of base 32, which is 80 bits.
@@ -64,7 +63,7 @@ class OpenNight(Stored):
         return host
 
     def stamps(self) -> list[str]:
-        return [stamps.EVERYTHING]  # It happens twice a night.
+        return [versions.EVERYTHING]  # It happens twice a night.
 
     def facts(self) -> object:
         return self.salt, self.is_ended
@@ -155,7 +154,7 @@ class Phone(Stored):
     told_at = models.DateTimeField(null=True)
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_WRITE]
+        return [versions.ANY_WRITE]
 
     @classmethod
     def with_secret(cls, secret: str) -> "Phone | None":
@@ -181,7 +180,7 @@ class PersonalLink(Stored):
     player = models.ForeignKey(Player, models.CASCADE, related_name="personal_links")
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_WRITE]
+        return [versions.ANY_WRITE]
 
 
 class Tally(Stored):
@@ -193,7 +192,7 @@ class Tally(Stored):
     count = models.PositiveIntegerField(default=0)
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_WRITE]
+        return [versions.ANY_WRITE]
 
 
 class PlayerReport(Stored):
@@ -213,7 +212,7 @@ class PlayerReport(Stored):
         ordering = ["id"]
 
     def stamps(self) -> list[str]:
-        return [stamps.ANY_WRITE]  # Its actions move those of the players whom it concerns.
+        return [versions.ANY_WRITE]  # Its actions move those of the players whom it concerns.
 
     @property
     def about(self) -> str:

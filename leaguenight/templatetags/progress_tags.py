@@ -3,7 +3,7 @@
 from django import template
 
 from league.models import Season
-from leaguenight import progress
+from leaguenight.pages import progress
 
 register = template.Library()
 register.filter("bracket_state", progress.state_of)

@@ -1,4 +1,4 @@
-// Scores as people type them, in whole ten-thousandths. league/scores.py reads alike, and has the last word.
+// Scores as people type them, in whole ten-thousandths. league/rules/scores.py reads alike, and has the last word.
 "use strict";
 const Scores = {
   UNIT: 10000,

@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from brackets import actions
 from brackets.models import Bracket
-from league import standings
 from league.actions import tables
+from league.ledger import standings
 from league.models import Season
-from league.views import caching
+from league.web import cache
 from tests.bench.crowd import Crowd, Phone
 from tests.bench.measure import BY, HISTORY, compare, imported
 from tests.bench.night import SECONDS, none_fails
@@ -54,7 +54,7 @@ def after_a_result(season, seated, path):
 
 
 def with_nothing_kept(season, seated, path):
-    caching.forget()
+    cache.forget()
     return seconds_to_draw(path)
 
 

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from django.test import Client
 
-from league.views import caching
+from league.web import cache
 from tests.bench import measure
 from tests.bench.brackets import created, reporter
 from tests.bench.measure import imported, peak_memory, seconds, show
@@ -21,7 +21,7 @@ def ten_histories():
 
 
 def uncached(url):
-    caching.forget()
+    cache.forget()
     answer = Client().get(url, headers={"Host": "localhost"})
     assert answer.status_code == 200
 

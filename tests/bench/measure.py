@@ -7,11 +7,12 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from league.actions import import_plan, importing, tables
+from league.actions import tables
+from league.importing import import_plan, storing
+from league.importing.sheets import cells
+from league.importing.sheets import tables as sheets
+from league.importing.sheets.options import Options
 from league.models import writing
-from league.sheets import cells
-from league.sheets import tables as sheets
-from league.sheets.options import Options
 from tests import needs
 
 HISTORY = needs.SHARED / "results/club_history.csv"
@@ -59,7 +60,7 @@ def imported(content):
     sheet = sheets.read(content, Options(), timezone.get_default_timezone())
     with writing():
         plan = import_plan.plan(sheet, import_plan.season_for(f"club-{next(numbers)}", {}))
-        importing.carry_out(plan, "results.csv", by=BY)
+        storing.carry_out(plan, "results.csv", by=BY)
     return plan.season
 
 

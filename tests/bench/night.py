@@ -16,7 +16,7 @@ from django.test import Client
 from django.utils import timezone
 
 from league.actions import tables
-from league.views import caching
+from league.web import cache
 from tests.bench.crowd import Crowd, failures, p95
 from tests.bench.measure import BY, HISTORY, compare, imported, show
 from tests.bench.room import SEATS, Room
@@ -125,7 +125,7 @@ class Drawing:
         return seconds
 
     def with_nothing_kept(self, page):
-        caching.forget()
+        cache.forget()
         return self._seconds(page)
 
 

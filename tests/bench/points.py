@@ -3,10 +3,10 @@ from functools import partial
 
 from openskill.models import PlackettLuce
 
-from league import scoring
+from league.importing.sheets import tables as sheets
+from league.importing.sheets.options import Options
 from league.models import Player, Result, Season, Table, writing
-from league.sheets import tables as sheets
-from league.sheets.options import Options
+from league.rules import scoring
 from tests.bench import measure
 from tests.bench.measure import compare, imported, seconds
 
@@ -33,8 +33,8 @@ def run(folder):
             ratings |= {name: team[0] for name, team in zip(game.players, rated, strict=True)}
 
     def replay():
-        scoring.payouts.cache_clear(), scoring._sharing.cache_clear()
-        scoring.replay(scoring.Rules(), scoring.Board(), games)
+        stakes.payouts.cache_clear(), stakes._sharing.cache_clear()
+        stakes.replay(scoring.Rules(), stakes.Board(), games)
 
     def bulk_create():
         with writing():

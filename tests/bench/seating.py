@@ -1,7 +1,7 @@
 from random import Random
 from statistics import mean
 
-from league import seating
+from league.rules import seating
 from tests.bench.measure import seconds
 from tests.league.simulation import simulated_season
 

@@ -10,12 +10,13 @@ from brackets import actions
 from brackets.actions import details
 from brackets.actions.counting import counting_notice
 from brackets.models import Bracket
-from league import presets
-from league.actions import importing, players, seasons, tables
+from league.actions import players, seasons, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
+from league.importing import storing
 from league.models import Player, Season, Table
-from leaguenight import backup
+from league.rules import presets
+from leaguenight.backups import archive
 from tests import needs
 from tests.brackets.test_desk import press
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, day, player
@@ -219,7 +220,7 @@ def test_undoing_an_import_keeps_a_season_that_a_bracket_counts_in(saved):
     rows = "".join(f"1,2026-01-01,{name},{place}\n" for place, name in enumerate(FOUR, 1))
     command("import_results", saved(f"table,played_at,player,place\n{rows}"), "--season", "new")
     bracket = week(Season.objects.get())
-    importing.undo(importing.last_import().pk, by=BY)
+    storing.undo(storing.last_import().pk, by=BY)
     assert finished(bracket).table.season.slug == "new"
 
 
@@ -291,8 +292,8 @@ def test_an_early_report_does_not_play_the_whole_bracket(weeklies, monkeypatch):
 
 def test_a_backup_keeps_the_link(weeklies):
     bracket = finished(week(weeklies))
-    backup.write(file := io.BytesIO())
-    backup.restore(io.BytesIO(file.getvalue()), replace=True, by=BY)
+    archive.write(file := io.BytesIO())
+    archive.restore(io.BytesIO(file.getvalue()), replace=True, by=BY)
     win(bracket, 3, "Bram")
     assert (Table.objects.count(), places()["Bram"]) == (1, 1)
 

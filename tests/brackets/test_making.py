@@ -12,7 +12,7 @@ from brackets.models import Bracket
 from brackets.weekly import latecomers
 from league.actions import nights
 from league.models import Player, Season
-from league.presets import PRESETS
+from league.rules.presets import PRESETS
 from tests.brackets.test_pages import again, seeds
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, player
 from tests.helpers import changes_nothing, command, win, words

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 from brackets import actions, challonge
 from brackets.models import Bracket
-from league import phrases
+from league.history import phrases
 from league.models import Change, Season
 from tests.factories import BracketFactory, TableFactory, player
 from tests.helpers import changes_nothing, command, win, words

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from league.actions.tonight import Night
 from league.models import Season, Table
+from league.tonight import Night
 from tests.factories import TableFactory, player
 from tests.helpers import is_replayed, totals
 from tests.league.test_nights import come

@@ -2,8 +2,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from league import picking
 from league.models import CheckIn, Table
+from league.web import picking
 from tests.factories import crowd
 
 FAR_DOWN = ["Guest 39", "Guest 27", "Guest 38", "Guest 26"]

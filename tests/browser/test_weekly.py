@@ -7,8 +7,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from brackets.models import Bracket
-from league import standings
 from league.actions import nights
+from league.ledger import standings
 from tests.browser.test_saving import refused
 from tests.factories import SeasonFactory, player
 from tests.helpers import win

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from league.scoring import Rules
+from league.rules.scoring import Rules
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, player
 
 CASES = json.loads((Path(__file__).parent / "points_cases.json").read_text(encoding="utf-8"))

@@ -5,8 +5,8 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
-from league import scoring, seating
-from league.actions.tonight import RECENT_NIGHTS
+from league.rules import scoring, seating, stakes
+from league.tonight import RECENT_NIGHTS
 
 NIGHTS, ROUNDS, MEMBERS, PRESENT = 20, 3, 30, 16
 
@@ -21,7 +21,7 @@ def pairs_in(tables):
 
 
 def simulated_season(method, seed):
-    dice, rules, board, sizes = Random(seed), scoring.Rules(), scoring.Board(), [4] * (PRESENT // 4)
+    dice, rules, board, sizes = Random(seed), scoring.Rules(), stakes.Board(), [4] * (PRESENT // 4)
     nights, worthless = [], 0
     for _ in range(NIGHTS):
         came, tonight = dice.sample(range(MEMBERS), PRESENT), Counter()
@@ -29,13 +29,11 @@ def simulated_season(method, seed):
             if method == "random":
                 tables = seating.at_random(came, sizes, dice)
             else:
-                strength = {p: scoring.reversed_rank(board.rank(p), board.ranked) for p in came}
+                strength = {p: stakes.reversed_rank(board.rank(p), board.ranked) for p in came}
                 recently = sum(nights[-RECENT_NIGHTS:], Counter())
                 tables = seating.balanced(strength, sizes, tonight, recently, dice)
             games = [scoring.Game(0, table, dice.sample(range(4), 4)) for table in tables]
-            worthless += sum(
-                not price.stake for price in scoring.replay(rules, board, games).prices
-            )
+            worthless += sum(not price.stake for price in stakes.replay(rules, board, games).prices)
             tonight += pairs_in(tables)
         nights.append(tonight)
     return Figures(sum(night.total() - len(night) for night in nights), worthless)

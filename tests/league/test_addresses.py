@@ -1,9 +1,9 @@
 import pytest
 from django.test import Client
 
-from league import network
 from league.models import Change, Venue
-from league.views.sharing import EVERY_NETWORK, network_address
+from league.web import network
+from league.web.sharing import EVERY_NETWORK, network_address
 from tests.factories import BracketFactory
 from tests.helpers import changes_nothing, words
 

@@ -7,9 +7,9 @@ from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from league import examples, presets
 from league.models import Season
-from league.scoring import Rules
+from league.rules import examples, presets
+from league.rules.scoring import Rules
 from tests.factories import SeasonFactory, TableFactory, crowd, day
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, confirmed, totals, words

@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from league import scoring, standings
+from league.ledger import standings
+from league.rules import scoring
 from tests.factories import TableFactory, day
 from tests.helpers import is_replayed
 

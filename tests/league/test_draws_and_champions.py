@@ -1,6 +1,6 @@
 import pytest
 
-from league import standings
+from league.ledger import standings
 from tests.factories import SeasonFactory, TableFactory, day, player
 from tests.helpers import queries, words
 

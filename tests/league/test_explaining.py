@@ -4,10 +4,11 @@ from decimal import Decimal
 
 import pytest
 
-from league import ledger, standings
+from league import ledger
+from league.ledger import standings
 from league.models import Player, Result, Table, writing
 from league.models.moments import night_of
-from league.views import caching
+from league.web import cache
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, crowd, day, player
 from tests.helpers import HTMX, queries, words
 
@@ -244,7 +245,7 @@ def test_no_page_takes_more_queries_in_a_long_season(client):
     urls = [*(AT + page for page in pages), page_of("Ada"), table.get_absolute_url()]
 
     def costs():
-        caching.forget()
+        cache.forget()
         return {url: queries(lambda url=url: client.get(url)) for url in urls}
 
     client.get(AT)  # The first visit also reads the league's language.

@@ -6,8 +6,9 @@ import pytest
 from django.core.management import CommandError
 from django.db import DatabaseError, connection, transaction
 
-from league import faults, standings
-from league.faults import storage_fault
+from league import db_errors
+from league.db_errors import storage_fault
+from league.ledger import standings
 from tests.helpers import command, words
 
 
@@ -27,7 +28,7 @@ def fill_the_disk():
 
 @pytest.mark.parametrize("column", ["full_name", "is_locked", "readonly", "malformed"])
 def test_a_missing_column_is_our_bug_whatever_it_is_called(column):
-    assert not faults.is_storage_fault(sqlite_error(":memory:", f"SELECT {column}"))
+    assert not db_errors.is_storage_fault(sqlite_error(":memory:", f"SELECT {column}"))
 
 
 def test_sqlite_faults_are_known_by_their_codes(tmp_path):
@@ -43,7 +44,7 @@ def test_sqlite_faults_are_known_by_their_codes(tmp_path):
         (sqlite_error(tmp_path / "damaged", create), "file is damaged"),
         (busy, "is busy"),
     ]:
-        assert faults.is_storage_fault(error)
+        assert db_errors.is_storage_fault(error)
         assert cause in storage_fault(error)
 
 
@@ -61,15 +62,15 @@ def test_sqlite_faults_are_known_by_their_codes(tmp_path):
 )
 def test_postgresql_faults_are_known_by_their_codes_in_any_language(kind, cause):
     error = kind("Ein Fehler")
-    assert faults.is_storage_fault(error)
-    assert cause in faults.storage_fault(error)
+    assert db_errors.is_storage_fault(error)
+    assert cause in db_errors.storage_fault(error)
 
 
 @pytest.mark.parametrize(
     "name", ["UndefinedColumn", "InFailedSqlTransaction", "StatementTooComplex", "UniqueViolation"]
 )
 def test_what_our_own_query_did_to_postgresql_is_no_fault(name):
-    assert not faults.is_storage_fault(getattr(psycopg.errors, name)("full"))
+    assert not db_errors.is_storage_fault(getattr(psycopg.errors, name)("full"))
 
 
 def test_our_bug_is_a_500_with_a_logged_traceback(client, season, monkeypatch, caplog):

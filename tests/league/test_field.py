@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from league.actions import field, nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
-from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Change, Field, Season, Table
 from league.models.moments import this_night
+from league.tonight import Night
 from tests.factories import SeasonFactory, TableFactory, drawn_field, open_table, player
 from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, is_replayed, totals, words

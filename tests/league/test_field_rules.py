@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
-from league import field
-from league.field import Chair, Impossible, Kind, Play, Step
-from league.scoring import finishes
+from league.rules import field
+from league.rules.field import Chair, Impossible, Kind, Play, Step
+from league.rules.scoring import finishes
 
 
 def drawn(players, size, dice):

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
-from league.actions import foresight, rehearsal, tables
+from league.actions import dry_run, preview, tables
 from league.errors import Refused
 from league.models import Revision, Table, writing
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
@@ -34,13 +34,13 @@ def compare(season, table, moment, places):
         return tables.enter(season, moment, places, token, by="olive", confirm=True)
 
     try:
-        foreseen = foresight.foresee(check)
+        foreseen = preview.of_result(check)
     except Refused as refusal:
         with pytest.raises(Refused, match=re.escape(str(refusal))):
             save()
         return False
     with writing():
-        saved, effects = rehearsal.observe([season], save)
+        saved, effects = dry_run.observe([season], save)
     assert paid(foreseen.seats) == paid(Table.objects.get(pk=saved.pk).seats)
     assert foreseen.effects == effects
     doubled = [warning for warning in foreseen.warnings if "of this round" in warning]

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from league import formula
-from league.formula import BadFormula
+from league.rules import formula
+from league.rules.formula import BadFormula
 
 VALUES = dict(zip(formula.NAMES, map(Decimal, [2, 8, -50, 3, 0, 4]), strict=True))
 

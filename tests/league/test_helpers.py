@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-from league.actions import helpers
+from league.actions import accounts
 from league.models import Invitation, Role, role_of
 from tests.conftest import signed_in
 from tests.factories import PASSWORD, OrganizerFactory, ScorekeeperFactory
@@ -40,7 +40,7 @@ def test_a_link_expires(organizer, client):
 
 
 def test_the_first_run_link_dies_once_there_is_an_organizer(db, client):
-    url = f"/organize/join/{helpers.invite(helpers.Kind.FIRST, by='A test')}/"
+    url = f"/organize/join/{accounts.invite(accounts.Kind.FIRST, by='A test')}/"
     assert client.get(url).status_code == 200
     OrganizerFactory()
     assert client.get(url).status_code == 404

@@ -7,7 +7,8 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from league.actions import anonymizing, import_plan, importing, players, tables
+from league.actions import anonymizing, players, tables
+from league.importing import import_plan, storing
 from league.models import Import, Player, Result, Season, Table, writing
 from tests.factories import TableFactory, day, player
 from tests.helpers import changes_nothing, command, is_replayed, totals, words
@@ -42,7 +43,7 @@ def orders():
 
 
 def undo():
-    importing.undo(importing.last_import().pk, by="A test")
+    storing.undo(storing.last_import().pk, by="A test")
 
 
 def test_a_changed_table_is_shown_taken_and_given_back(bring, capsys):
@@ -164,7 +165,7 @@ def test_a_player_under_another_name_stays_one(bring, change, is_of_release_1):
 def test_a_name_that_is_the_same_as_a_players_stays_so(bring, season):
     with writing():
         plan = import_plan.plan(read(WEEK_1), season, {"Ada": player("Ada Lovelace")})
-        importing.carry_out(plan, "week 1.csv", by="A test")
+        storing.carry_out(plan, "week 1.csv", by="A test")
     bring(WEEK_2)
     assert orders() == ["Ada Lovelace Bram Cleo Dov", "Dov Ada Lovelace Cleo Bram"]
 

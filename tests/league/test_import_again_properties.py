@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from django.utils import timezone
 
-from league.actions import import_plan, importing
 from league.errors import Refused
+from league.importing import import_plan, storing
+from league.importing.sheets import tables
+from league.importing.sheets.options import Options
 from league.models import Season, night_of, writing
-from league.sheets import tables
-from league.sheets.options import Options
 from tests.helpers import is_replayed
 from tests.league.sheets import seasons
 from tests.needs import IN_CI
@@ -65,7 +65,7 @@ def read(keeper, games):
 def bring(sheet, **choices):
     with writing():
         plan = import_plan.plan(sheet, import_plan.season_for("spring", RULES), **choices)
-        importing.carry_out(plan, "results", by="A test", skip_invalid=not choices)
+        storing.carry_out(plan, "results", by="A test", skip_invalid=not choices)
 
 
 def copies(shape, seed):
@@ -94,7 +94,7 @@ def test_no_game_counts_twice(shape, seed):
     bring(grown)
     assert stored() == once_grown
     if once_grown != at_first:
-        importing.undo(importing.last_import().pk, by="A test")
+        storing.undo(storing.last_import().pk, by="A test")
 
     # Unless it is asked for, nothing that is stored changes, and only the new games are added.
     if second.tables[len(first.tables) :]:

@@ -6,10 +6,11 @@ from itertools import islice, product
 import pytest
 from django.core.management import CommandError
 
-from league.actions import importing, tables
+from league.actions import tables
+from league.importing import storing
 from league.models import Import, Result, Season, Table
 from league.models.table import Occasion
-from league.scoring import DNF
+from league.rules.scoring import DNF
 from tests.helpers import changes_nothing, command, is_replayed, standings_of, totals, words
 from tests.league.sheets.samples import read
 
@@ -140,7 +141,7 @@ def test_importing_again_fills_in_and_can_be_undone(bring, capsys):
     assert is_replayed()
     with changes_nothing():
         assert "Filled" not in bring(EVERYTHING, *rules)
-    importing.undo(Import.objects.last().pk, by="A test")
+    storing.undo(Import.objects.last().pk, by="A test")
     assert (command("export_results", "spring"), totals(spring())) == (bare, stakes)
     assert spring().table_total is None
 

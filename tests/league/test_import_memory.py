@@ -5,7 +5,8 @@ import json
 import pytest
 from django.core.management import CommandError
 
-from league.actions import anonymizing, importing, players
+from league.actions import anonymizing, players
+from league.importing import storing
 from league.models import Import, Player, Season
 from tests.helpers import changes_nothing, command
 from tests.league.sheets.samples import xlsx
@@ -128,7 +129,7 @@ def test_undoing_brings_the_earlier_memory_back(bring):
     bring(STANDARD, "--low-wins")
     bring(STANDARD.replace("01-05", "01-12"), "--forget")
     assert orders() == ["Ada Bram", "Bram Ada"]
-    importing.undo(Import.objects.last().pk, by="A test")
+    storing.undo(Import.objects.last().pk, by="A test")
     bring(STANDARD.replace("01-05", "01-12"))
     assert orders() == ["Ada Bram", "Ada Bram"]
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from django.core.management import CommandError
 
-from league.actions.exporting import typed_rules
+from league.exporting import typed_rules
 from league.models import Season
 from tests.factories import SeasonFactory, TableFactory
 from tests.helpers import changes_nothing, command, totals, words

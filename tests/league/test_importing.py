@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
-from league import names
-from league.actions import exporting, import_plan, importing
+from league import exporting
 from league.errors import Refused
+from league.importing import import_plan, storing
 from league.models import Import, Player, Season, Table, writing
-from league.sheets import writers
+from league.rules import names
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
 from tests.helpers import changes_nothing, command, confirmed, is_replayed, totals, words
 from tests.league.sheets.samples import SHAPES, read, text
@@ -34,7 +34,7 @@ def bring(saved):
 def imported(content, slug):
     with writing():
         plan = import_plan.plan(read(content), import_plan.season_for(slug, {}))
-        importing.carry_out(plan, "file", by="A test")
+        storing.carry_out(plan, "file", by="A test")
     return plan.season
 
 
@@ -231,7 +231,7 @@ class TestAnyFile(TestCase):
             places = {name: dice.randint(1, 4) for name in dice.sample(everyone, 4)}
             TableFactory(season=season, places=places, played_at=day(0, dice.random() * 9000))
         AdjustmentFactory(season=season, player=player(everyone[0]), reason=names.tidy(everyone[1]))
-        exported = writers.as_csv(exporting.results_rows(season))
+        exported = exporting.as_csv(exporting.results_rows(season))
         copy = imported(exported, "copy")
         assert totals(copy) == totals(season)
-        assert writers.as_csv(exporting.results_rows(copy)) == exported
+        assert exporting.as_csv(exporting.results_rows(copy)) == exported

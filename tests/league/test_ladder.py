@@ -1,6 +1,6 @@
 from random import Random
 
-from league.ladder import Ladder, rank_in
+from league.rules.ladder import Ladder, rank_in
 
 
 def test_a_ladder_and_its_packed_copy_rank_as_counting_does():

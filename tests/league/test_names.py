@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from league import names
 from league.errors import Refused
+from league.rules import names
 
 TURNS_TEXT = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 INVISIBLE = " \t\x00\x1b\x85\xa0\xad\u0301\u034f\u115f\u1160\u17b4\u180e\u200b\u200c\u200d\u200e"

@@ -8,8 +8,8 @@ from bs4 import BeautifulSoup
 from django.urls import reverse
 
 from league.actions import clock, nights, seasons
-from league.actions.tonight import Night
 from league.models import Player, Table, night_of, writing
+from league.tonight import Night
 from tests.factories import AdjustmentFactory, PlayerFactory, TableFactory, day, drawn_field, player
 from tests.forms import form_on, forms_on, send
 from tests.helpers import HTMX, changes_nothing, words

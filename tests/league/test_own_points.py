@@ -5,11 +5,12 @@ from uuid import uuid4
 
 import pytest
 
-from league import own_points, standings
-from league.actions import foresight, tables
+from league.actions import preview, tables
 from league.errors import Refused
+from league.ledger import standings
 from league.models.table import Occasion
-from league.scoring import DNF, NO_DETAILS, Details, Rules, as_points
+from league.rules import own_points
+from league.rules.scoring import DNF, NO_DETAILS, Details, Rules, as_points
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
 from tests.helpers import changes_nothing, is_replayed, totals
 
@@ -142,7 +143,7 @@ def test_the_preview_is_what_saving_does(on):
     for number, places in enumerate([[1, 2, 3], [3, 1, 2], [2, 3, 1]]):
         enter(season, places, on=2 * number)
     places, details = entry([2, 1, DNF], [Details(knockouts=4), NO_DETAILS, NO_DETAILS])
-    foreseen = foresight.foresee(
+    foreseen = preview.of_result(
         lambda: tables.check_entry(season, day(on), places, uuid4(), details)
     )
     before = standings.leaderboard(season)

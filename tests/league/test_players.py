@@ -3,14 +3,16 @@
 from uuid import uuid4
 
 import pytest
+from django.db.models import ForeignKey
 
-from league import events, names
 from league.actions import nights, players, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
+from league.history import events
+from league.history.scrubbing import Scrubber
 from league.models import Change, Merge, Player, log, references
-from league.scrubbing import Scrubber
-from leaguenight import backup
+from league.rules import names
+from leaguenight.backups import archive
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
@@ -101,12 +103,10 @@ def test_lookalikes(slip):
     ]
 
 
-def test_every_foreign_key_to_player_is_registered(monkeypatch):
-    assert references.unregistered() == []
-    everything = references.registered
-    monkeypatch.setattr(references, "registered", [])
-    missed = {reference.key for reference in references.unregistered()}
-    assert missed == {reference.key for reference in everything}
+def test_every_foreign_key_to_player_is_registered():
+    keys = [relation.remote_field for relation in Player._meta.get_fields(include_hidden=True)]
+    found = {(key.model, key.name) for key in keys if isinstance(key, ForeignKey)}
+    assert found == {(reference.model, reference.field) for reference in references.registered}
 
 
 def test_a_void_table_does_not_block_a_merge(season):
@@ -186,7 +186,7 @@ def test_scrubbing(name, text, left):
 
 
 def everything_stored():
-    return str([list(model.objects.values()) for model in backup.kept_models()]).lower()
+    return str([list(model.objects.values()) for model in archive.kept_models()]).lower()
 
 
 def test_anonymizing_keeps_dates_and_a_season_named_for_a_month(db):
@@ -252,6 +252,6 @@ def test_anonymizing_lists_addresses_and_accounts_and_checks_the_player_out(orga
             send(organizer, form, **{listed["lovelace-open"]: "spring"})
         )
     send(organizer, form, **{listed["lovelace-open"]: "the-open"})
-    stored = [list(model.objects.values()) for model in backup.kept_models()]
+    stored = [list(model.objects.values()) for model in archive.kept_models()]
     assert "lovelace" not in repr(stored).lower()
     assert not season.check_ins.exists()

@@ -1,9 +1,9 @@
 import pytest
 
 from league.models import Member, writing
-from league.scoring import as_hundredths
+from league.rules.scoring import as_hundredths
 from league.templatetags.league_tags import signed
-from league.views import caching
+from league.web import cache
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
@@ -174,7 +174,7 @@ def test_no_page_takes_more_queries_in_a_long_season(client, season, two_nights)
     urls = ["/", "/api/v1/seasons/spring/tables", *(AT + page for page in pages)]
 
     def costs():
-        caching.forget()
+        cache.forget()
         return {url: queries(lambda url=url: client.get(url)) for url in urls}
 
     client.get("/")  # The first visit also reads the league's language.

@@ -7,7 +7,7 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
-from league import standings
+from league.ledger import standings
 from league.models import Adjustment, Change, Table
 from tests.factories import TableFactory, counting, day, player
 from tests.forms import form_on, send

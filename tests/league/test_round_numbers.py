@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from league import rounds
+from league.models import rounds
 from tests.factories import TableFactory, day, player
 from tests.helpers import words
 

@@ -8,10 +8,10 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.utils import timezone
 
-from league import own_points, presets
 from league.actions import field, tables
 from league.models import Result, Season, Table
 from league.models.moments import this_night
+from league.rules import own_points, presets
 from tests.factories import (
     BracketFactory,
     SeasonFactory,

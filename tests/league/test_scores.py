@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from league import scores
+from league.rules import scores
 
 READ = {
     "42,300": "42300",

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from league import forecast, qualifying, scoring
-from league.qualifying import Line
-from league.scoring import Adjusted, Board, Game, Rules, as_hundredths, as_points
+from league.rules import qualifying, stakes
+from league.rules.qualifying import Line
+from league.rules.scoring import Adjusted, Game, Rules, as_hundredths, as_points
+from league.rules.stakes import Board
 from tests.factories import day
 from tests.league.cases import each_case, moment_of, rules_of
 
@@ -17,7 +18,7 @@ from tests.league.cases import each_case, moment_of, rules_of
 def test_each_worked_season(case):
     board = Board({name: as_hundredths(points) for name, points in case["opening"].items()})
     games = [Game(moment_of(t), [*t["places"]], [*t["places"].values()]) for t in case["tables"]]
-    replayed = scoring.replay(rules_of(case), board, games)
+    replayed = stakes.replay(rules_of(case), board, games)
     for table, price, payment in zip(case["tables"], *replayed, strict=True):
         assert price.ranked == table["ranked"]
         assert price.weight == (table["weight"] and Fraction(table["weight"]))
@@ -37,12 +38,12 @@ def test_each_worked_season(case):
     ],
 )
 def test_shares(seats, shares):
-    assert scoring.shares(seats) == tuple(map(Fraction, shares.split()))
+    assert stakes.shares(seats) == tuple(map(Fraction, shares.split()))
 
 
 @given(stake=st.integers(0, 10**6), seats=st.integers(2, 12))
 def test_a_table_without_ties_sums_to_zero(stake, seats):
-    assert sum(scoring.payouts(stake, seats)) == 0
+    assert sum(stakes.payouts(stake, seats)) == 0
 
 
 def test_equal_points_share_the_better_rank_and_zero_has_none():
@@ -54,7 +55,7 @@ def test_an_adjustment_follows_the_tables_of_its_moment_and_is_never_floored():
     board = Board()
     games = [Game(day(n), "ABCD", [1, 2, 3, 4]) for n in (0, 1)]
     adjustments = [Adjusted(day(0), "C", 5000), Adjusted(day(0), "D", -700)]
-    (first, second), _ = scoring.replay(Rules(floor_at_zero=True), board, games, adjustments)
+    (first, second), _ = stakes.replay(Rules(floor_at_zero=True), board, games, adjustments)
     assert first.ranks == [None] * 4
     assert second.ranks == [2, 3, 1, None]
     assert board.points["D"] == -700
@@ -63,14 +64,14 @@ def test_an_adjustment_follows_the_tables_of_its_moment_and_is_never_floored():
 @given(points=st.lists(st.integers(-300, 900), min_size=7, max_size=7), floor=st.booleans())
 def test_a_forecast_spans_exactly_the_ranks_that_can_happen(points, floor):
     rules, before, players = Rules(floor_at_zero=floor), dict(enumerate(points)), [0, 1, 2, 3]
-    stake = scoring.price(rules, Board(before), players).stake
+    stake = stakes.price(rules, Board(before), players).stake
     seen = [set() for _ in players]
     for places in permutations(range(4)):
         board = Board(before)
-        change = scoring.pay(rules, board, players, places, stake).changes[0]
+        change = stakes.pay(rules, board, players, places, stake).changes[0]
         seen[places[0]].add((change, board.rank(0)))
     expected = [(*min(outcomes), max(outcomes)[1]) for outcomes in seen]
-    assert forecast.prospects(rules, Board(before), players, 0) == expected
+    assert stakes.prospects(rules, Board(before), players, 0) == expected
 
 
 @pytest.mark.parametrize(

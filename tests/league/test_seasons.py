@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 from django.forms import model_to_dict
 
-from league import standings
 from league.actions import seasons
+from league.ledger import standings
 from league.models import RULE_NAMES, Adjustment, Season
 from tests.factories import (
     AdjustmentFactory,

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from league import seating
-from league.scoring import Rules
+from league.rules import seating
+from league.rules.scoring import Rules
 from tests.league.simulation import pairs_in, simulated_season
 
 

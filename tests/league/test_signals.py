@@ -12,10 +12,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
-from league import ledger, own_points, scoring, standings
+from league import ledger
 from league.errors import Refused
+from league.ledger import standings
 from league.models import Adjustment, Result, Season, Standing, Table, writing
-from league.scoring import as_points
+from league.rules import own_points, scoring, stakes
+from league.rules.scoring import as_points
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
 from tests.helpers import changes_nothing, command, is_replayed, queries, totals
 from tests.league.cases import each_case, entered, opened
@@ -79,7 +81,7 @@ def test_a_failed_replay_takes_the_save_with_it(season, monkeypatch):
 
 
 def test_a_batch_gives_one_replay(season, monkeypatch):
-    replays, real = [], scoring.replay
+    replays, real = [], stakes.replay
     monkeypatch.setattr(scoring, "replay", lambda *args: replays.append(1) or real(*args))
     with writing():
         TableFactory.create_batch(3, season=season)
@@ -189,7 +191,7 @@ def from_the_facts(season):
         scoring.Adjusted(entry.played_at, entry.player.name, entry.hundredths)
         for entry in season.adjustments.all()
     ]
-    scoring.replay(season.rules, board := scoring.Board(), games, adjustments)
+    stakes.replay(season.rules, board := stakes.Board(), games, adjustments)
     return board.points
 
 

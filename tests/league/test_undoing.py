@@ -4,10 +4,11 @@ from uuid import uuid4
 
 import pytest
 
-from league.actions import field, importing, nights, players, seasons
-from league.actions.tonight import Night
+from league.actions import field, nights, players, seasons
 from league.errors import Refused
+from league.importing import storing
 from league.models import Field, Player, Season
+from league.tonight import Night
 from tests.factories import SeasonFactory, TableFactory, day, drawn_field, player
 from tests.helpers import command, is_replayed, totals
 
@@ -15,7 +16,7 @@ SHEET = "Date,Ada,Bram,Cleo,Dario\n2026-02-02,1,2,3,4\n"
 
 
 def undo_the_import():
-    importing.undo(importing.last_import().pk, by="olive")
+    storing.undo(storing.last_import().pk, by="olive")
 
 
 def test_undoing_an_import_keeps_a_field_that_was_started_in_its_season(db, saved):

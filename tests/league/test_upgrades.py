@@ -2,9 +2,8 @@ from django.apps import apps
 
 from brackets.actions import details
 from brackets.models import Bracket
-from league import upgrades
 from league.actions import seasons
-from league.models import Player, Table
+from league.models import Player, Table, upgrades
 from tests.factories import BracketFactory, TableFactory
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from league.actions.rehearsal import rehearse
+from league.actions.dry_run import rehearse
 from league.errors import Refused
 from league.models import Player, Revision, reading, writing
 from league.models.bulk import insert_rows, update_rows

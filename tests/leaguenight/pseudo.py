@@ -14,7 +14,7 @@ from babel.messages import Catalog
 from django.apps import apps
 from django.test import override_settings
 
-from league.views import caching
+from league.web import cache
 from tests import catalogs
 
 CODE = "ja"
@@ -43,7 +43,7 @@ def language():
         path.write_bytes(catalogs.compiled(catalog))
         with override_settings(LOCALE_PATHS=[folder]):
             yield CODE
-    caching.forget()
+    cache.forget()
 
 
 def english_words(text):

@@ -10,7 +10,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from brackets.engine.outcomes import Outcome
 from brackets.models import Bracket
-from league.actions import field, helpers, players
+from league.actions import accounts, field, players
 from league.models import Import, Season, Upload
 from leaguenight.backups import shelf
 from leaguenight.keys import actions as keys
@@ -132,7 +132,7 @@ def addresses():
     named_league()
     connected_chat()
     ids["night_reporting"] = opened.pk
-    token = helpers.invite(helpers.Kind.SCOREKEEPER, by="olive")
+    token = accounts.invite(accounts.Kind.SCOREKEEPER, by="olive")
     ids["revoke_key"] = keys.with_secret(keys.make("<b>Al</b>'s bot", by="olive")).pk
     kept = kept_backup()
     found = {}

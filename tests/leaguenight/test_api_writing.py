@@ -9,9 +9,9 @@ from django.db import OperationalError
 
 from league.actions import tables
 from league.actions.anonymizing import anonymize
-from league.actions.tonight import Night
 from league.models import Change, Player, Revision, Stamp, Table
-from leaguenight import backup
+from league.tonight import Night
+from leaguenight.backups import archive
 from leaguenight.keys.models import Answer, ApiKey
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, open_table, player
 from tests.helpers import changes_nothing, command, is_replayed, totals, win
@@ -132,9 +132,9 @@ def test_a_refusal_does_not_use_up_its_idempotency_key(key, season):
 
 def test_a_retry_after_a_restore_saves_only_what_the_backup_lacks(key, season):
     saved(key, TABLES, order(), "before")
-    backup.write(file := io.BytesIO())
+    archive.write(file := io.BytesIO())
     saved(key, TABLES, order(), "after")
-    backup.restore(io.BytesIO(file.getvalue()), replace=True, by="olive")
+    archive.restore(io.BytesIO(file.getvalue()), replace=True, by="olive")
     saved(key, TABLES, order(), "before")
     assert Table.objects.count() == 1
     saved(key, TABLES, order(), "after")
@@ -320,7 +320,7 @@ def test_a_failed_database_and_a_bug_are_told_apart(key, season, monkeypatch):
         raise error
 
     monkeypatch.setattr(
-        "leaguenight.middleware.connection", io.StringIO()
+        "leaguenight.server.middleware.connection", io.StringIO()
     )  # The test's stays open.
     monkeypatch.setattr(Revision, "take_lock", busy)
     monkeypatch.setattr(Stamp, "read", busy)

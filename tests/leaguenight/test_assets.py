@@ -8,7 +8,7 @@ import pytest
 from django.templatetags.static import static
 from django.test import Client
 
-from leaguenight.assets import query_for
+from leaguenight.server.assets import query_for
 
 GZIP = {"Accept-Encoding": "gzip"}
 

@@ -13,7 +13,7 @@ from hypothesis.extra.django import TestCase
 from brackets.models import Bracket
 from league.actions import tables
 from league.models import Change, Season, Table
-from leaguenight import backup
+from leaguenight.backups import archive
 from tests.factories import PASSWORD, BracketFactory, SeasonFactory, TableFactory, day
 from tests.helpers import changes_nothing, command, is_replayed, totals, win
 from tests.league.test_signals import change_something
@@ -30,12 +30,12 @@ def data_folder(settings, tmp_path_factory):
 
 def taken():
     file = io.BytesIO()
-    backup.write(file)
+    archive.write(file)
     return file.getvalue()
 
 
 def restore(content):
-    backup.restore(io.BytesIO(content), replace=True, by="A test")
+    archive.restore(io.BytesIO(content), replace=True, by="A test")
     Change.objects.first().delete()  # The restore's own line.
 
 
@@ -110,7 +110,7 @@ class TestAnyLeague(TestCase):
 def test_a_backup_clears_an_interrupted_ones_folder_but_not_a_running_ones(tmp_path, monkeypatch):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "backup").touch()
-    write = backup.write
+    write = archive.write
 
     def with_another_meanwhile(file):
         monkeypatch.setattr(backup, "write", write)

@@ -7,8 +7,8 @@ from bs4 import BeautifulSoup
 from django.contrib import admin
 from django.urls import reverse
 
-from league import picking
 from league.models import Adjustment, Player, Season, Table
+from league.web import picking
 from tests.factories import crowd, phone_of, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing

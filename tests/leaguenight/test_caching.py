@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from league.models import CheckIn
 from league.models.moments import this_night
-from league.views import caching
+from league.web import cache
 from leaguenight.api import api
 from leaguenight.api.reading import PARAMETERS
 from tests.factories import BracketFactory, TableFactory, player
@@ -60,10 +60,10 @@ def test_a_signed_in_page_is_never_served_to_someone_else(client, organizer, sea
 def test_the_oldest_pages_make_room(season, rf):
     drawn = []
 
-    @caching.public(reads=["n"])
+    @cache.public(reads=["n"])
     def view(request):
         drawn.append(request.GET["n"])
-        return HttpResponse(Random(1).randbytes(caching.MOST_BYTES // 3))
+        return HttpResponse(Random(1).randbytes(cache.MOST_BYTES // 3))
 
     for number in "0123320":
         request = rf.get("/large/", {"n": number})
@@ -105,7 +105,7 @@ def test_healthz_asks_the_database_every_time(db, client):
 
 
 def test_a_page_with_a_csrf_token_is_never_shared(season, rf):
-    view = caching.public()(lambda request: HttpResponse(get_token(request)))
+    view = cache.public()(lambda request: HttpResponse(get_token(request)))
 
     def visit():
         request = rf.get("/with-a-form/")
@@ -120,7 +120,7 @@ def test_no_page_waits_while_a_download_is_drawn(rf, monkeypatch):
     monkeypatch.setattr(caching, "_version", lambda request, shown: str(uuid4()))
     both_are_being_drawn = threading.Barrier(2, timeout=10)
 
-    @caching.public()
+    @cache.public()
     def view(request):
         both_are_being_drawn.wait()
         return HttpResponse(request.path)
@@ -142,6 +142,6 @@ def test_a_players_results_are_not_read_again_when_only_their_rank_moves(client,
     TableFactory(season=season, places="Eve Finn Gus Hana")
     cost = queries(lambda: client.get(dev))
     after = client.get(dev).text
-    caching.forget()
+    cache.forget()
     assert cost < queries(lambda: client.get(dev))
     assert before != after == client.get(dev).text

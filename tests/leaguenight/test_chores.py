@@ -1,6 +1,6 @@
 import threading
 
-from leaguenight import chores
+from leaguenight.server import jobs
 
 
 def test_a_chore_goes_on_after_failing_and_each_failure_is_logged_once(monkeypatch, caplog):
@@ -14,9 +14,9 @@ def test_a_chore_goes_on_after_failing_and_each_failure_is_logged_once(monkeypat
         if outcome:
             raise outcome
 
-    monkeypatch.setattr(chores.Chore, "do", do)
+    monkeypatch.setattr(jobs.Chore, "do", do)
     monkeypatch.setattr(chores, "close_old_connections", lambda: None)
-    chores.repeat(chores.Chore("sweep", seconds=0), stop)
+    jobs.repeat(jobs.Chore("sweep", seconds=0), stop)
 
     assert outcomes == []
     assert caplog.messages == ["sweep failed.", "sweep failed."]

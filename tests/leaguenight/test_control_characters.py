@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 
 from brackets import challonge
 from brackets.models import Bracket
+from league.importing.sheets import lists
 from league.models import Table
-from league.sheets import lists
 from tests.brackets.test_play import new, won
 
 pytestmark = pytest.mark.django_db

@@ -4,7 +4,7 @@ import pytest
 import time_machine
 from bs4 import BeautifulSoup
 
-from leaguenight.views import errors
+from leaguenight.server import error_pages
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, day, named_league
 from tests.helpers import queries, words
 
@@ -82,4 +82,4 @@ def test_a_named_league_does_not_ask_its_visitors_to_set_it_up(client, organizer
 
 
 def test_the_page_for_a_fault_needs_no_database(db, rf):
-    assert queries(lambda: errors.broken(rf.get("/"))) == 0
+    assert queries(lambda: error_pages.broken(rf.get("/"))) == 0

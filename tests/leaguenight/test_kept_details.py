@@ -5,7 +5,7 @@ import pytest
 from league.actions import anonymizing, players, tables
 from league.models import Season, Table
 from league.models.table import Occasion
-from league.scoring import DNF, Details
+from league.rules.scoring import DNF, Details
 from tests.factories import SeasonFactory, day, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, is_replayed, totals, words

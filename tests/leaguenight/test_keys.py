@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from league.models import Change
-from leaguenight import backup
+from leaguenight.backups import archive
 from leaguenight.keys import actions
 from leaguenight.keys.models import ApiKey
 from tests.forms import form_on, send
@@ -75,8 +75,8 @@ def test_a_key_is_shown_once_and_stored_nowhere(organizer):
 
 def test_a_restore_revives_no_key_and_stops_none():
     revoked, file = actions.make("Old", by="olive"), io.BytesIO()
-    backup.write(file)
+    archive.write(file)
     actions.revoke(actions.called("Old").pk, by="olive")
     live = actions.make("New", by="olive")
-    backup.restore(io.BytesIO(file.getvalue()), replace=True, by="olive")
+    archive.restore(io.BytesIO(file.getvalue()), replace=True, by="olive")
     assert (actions.with_secret(revoked), actions.with_secret(live).name) == (None, "New")

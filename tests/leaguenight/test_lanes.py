@@ -1,22 +1,22 @@
 import pytest
 from django.urls import reverse
 
-from leaguenight import lanes
+from leaguenight.server import pools
 
 
 @pytest.mark.parametrize(
     ("route", "args", "lane"),
     [
-        ("export", ["club", "results", "xlsx"], lanes.DOWNLOADS),
-        ("export", ["club", "results", "csv"], lanes.DOWNLOADS),
-        ("bracket_svg", ["cup"], lanes.DOWNLOADS),
-        ("bracket_json", ["cup"], lanes.DOWNLOADS),
-        ("backup", [], lanes.DOWNLOADS),
-        ("published_copy", [], lanes.DOWNLOADS),
-        ("kept_backup", ["daily-20260105-213000.backup"], lanes.DOWNLOADS),
-        ("play", [], lanes.PHONES_PAGES),
-        ("healthz", [], lanes.PAGES),
+        ("export", ["club", "results", "xlsx"], pools.DOWNLOADS),
+        ("export", ["club", "results", "csv"], pools.DOWNLOADS),
+        ("bracket_svg", ["cup"], pools.DOWNLOADS),
+        ("bracket_json", ["cup"], pools.DOWNLOADS),
+        ("backup", [], pools.DOWNLOADS),
+        ("published_copy", [], pools.DOWNLOADS),
+        ("kept_backup", ["daily-20260105-213000.backup"], pools.DOWNLOADS),
+        ("play", [], pools.PHONES_PAGES),
+        ("healthz", [], pools.PAGES),
     ],
 )
 def test_downloads_and_phones_have_lanes_of_their_own(route, args, lane):
-    assert lanes.lane_for({"REQUEST_METHOD": "GET", "PATH_INFO": reverse(route, args=args)}) is lane
+    assert pools.pool_for({"REQUEST_METHOD": "GET", "PATH_INFO": reverse(route, args=args)}) is lane

@@ -15,11 +15,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import translation
 
 from brackets.weekly import BracketNight
-from league import formula
-from league.actions.tonight import Night
+from league.formats import thousands
 from league.models import Change, Season, when
+from league.rules import formula
 from league.templatetags.league_tags import signed
-from league.translation import thousands
+from league.tonight import Night
 from leaguenight.club.actions import identity
 from tests import catalogs
 from tests.factories import TableFactory

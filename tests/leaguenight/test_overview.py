@@ -9,7 +9,7 @@ from django.urls import resolve
 from brackets.models import UnderWay
 from league.actions import nights
 from league.models import Player, Season
-from leaguenight import progress
+from leaguenight.pages import progress
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, day, named_league, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, queries, win, words

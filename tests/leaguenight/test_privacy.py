@@ -6,9 +6,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from brackets.models import Bracket
-from league import presets
 from league.actions import field
 from league.models import Player, Season
+from league.rules import presets
 from leaguenight.club.careers import titles
 from tests.factories import (
     AdjustmentFactory,

@@ -9,9 +9,10 @@ from django.utils import translation as django_catalogue
 from brackets import challonge
 from brackets.engine import drawing
 from brackets.engine.structure import Format, build
-from league import names, translation
+from league import formats
 from league.errors import Refused
-from league.sheets import limits
+from league.importing.sheets import limits
+from league.rules import names
 from tests.brackets.test_play import new, won
 from tests.league.sheets.samples import SHAPES, read, text
 from tests.league.sheets.test_limits import swollen_workbook
@@ -32,11 +33,11 @@ class Capitals:
 
 @contextmanager
 def in_capitals():
-    translation.use(Capitals())
+    formats.use(Capitals())
     try:
         yield
     finally:
-        translation.use(django_catalogue)
+        formats.use(django_catalogue)
 
 
 @pytest.mark.parametrize("format", [Format(), Format(single=True, third_place=True)])

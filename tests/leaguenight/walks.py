@@ -6,8 +6,8 @@ from django.urls import reverse
 from brackets.actions.calls import name_stations
 from brackets.models import Bracket
 from league.actions import clock, nights, seasons, tables
-from league.actions.tonight import Night
 from league.models import Adjustment, Player, Season, Table
+from league.tonight import Night
 from leaguenight.play.actions import codes, links
 from tests import needs
 from tests.factories import (

@@ -12,7 +12,7 @@ from django.urls import reverse
 from brackets.models import Bracket
 from league.models import Player, Season
 from league.models.moments import this_night
-from league.views import caching
+from league.web import cache
 from tests.helpers import HTMX
 from tests.leaguenight import routes
 
@@ -88,7 +88,7 @@ class Spectators:
 
     def draw_afresh(self):
         """This leaves every page kept, for the next write to make stale. Gone ones stay watched."""
-        caching.forget()
+        cache.forget()
         before, self.held = self.held, {}
         for address in dict.fromkeys([*(address for address, _ in before), *public_addresses()]):
             whole = self.held[address, False] = self.ask(address, False)

@@ -7,7 +7,7 @@ from brackets.models import Bracket
 from league.management.base import called
 from league.management.listing import FORMATS, ListingCommand
 from league.models import reading
-from league.scoring import plainly
+from league.rules.scoring import plainly
 
 HEADER = ["pool", "rank", "entrant", "played", "won", "drawn", "lost", "points"]
 HEADER += ["scored", "conceded", "decided_by"]

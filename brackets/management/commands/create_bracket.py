@@ -6,11 +6,11 @@ from brackets import actions
 from brackets.engine.opening import Kind, Tiebreak
 from brackets.management import making
 from brackets.models import Bracket
-from league import names
 from league.errors import Refused
+from league.importing.sheets import lists
 from league.management.base import BY, LeagueCommand, called, read_file
 from league.models import Season
-from league.sheets import lists
+from league.rules import names
 
 
 class Command(LeagueCommand):

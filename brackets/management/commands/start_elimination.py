@@ -4,10 +4,10 @@ from typing import Any
 from brackets import actions
 from brackets.actions.stages import staged
 from brackets.models import Bracket
-from league import names
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand, called
 from league.models import writing
+from league.rules import names
 
 
 class Command(LeagueCommand):

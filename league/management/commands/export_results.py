@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from league.actions.exporting import results_rows, rule_flags
+from league.exporting import as_csv, results_rows, rule_flags
 from league.management.base import LeagueCommand, called
 from league.models import Season, reading
-from league.sheets.writers import as_csv
 
 
 class Command(LeagueCommand):

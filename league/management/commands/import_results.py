@@ -6,19 +6,18 @@ from typing import Any
 from rich.console import Console
 from rich.progress import Progress
 
-from league.actions import import_memory, import_plan, importing
-from league.actions.import_memory import Said
-from league.actions.import_plan import Plan
-from league.actions.import_reading import Attempt, File
 from league.errors import Refused, Unconfirmed
-from league.management import import_preview
+from league.importing import import_memory, import_plan, printing, storing
+from league.importing.import_memory import Said
+from league.importing.import_plan import Plan
+from league.importing.import_reading import Attempt, File
+from league.importing.sheets import grid
+from league.importing.sheets.headers import ROLES
+from league.importing.sheets.sheet import Sheet
 from league.management.base import BY, LeagueCommand, read_file
 from league.models import RULE_NAMES, Season, reading, writing
 from league.models.season import OWN_RULES, STAKES_RULES
-from league.scoring import as_points
-from league.sheets import grid
-from league.sheets.headers import ROLES
-from league.sheets.sheet import Sheet
+from league.rules.scoring import as_points
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -120,9 +119,9 @@ class Command(LeagueCommand):
             self.list_problems(plan, options["skip_invalid"])
             for warning in plan.warnings():
                 self.say(f"Warning: {warning}")
-            for line in import_preview.of_plan(plan) if options["dry_run"] else ():
+            for line in printing.of_plan(plan) if options["dry_run"] else ():
                 self.say(line)
-            importing.require_valid(plan, options["skip_invalid"])
+            storing.require_valid(plan, options["skip_invalid"])
             if options["dry_run"]:
                 self.list_leaders(plan)
             else:
@@ -134,12 +133,12 @@ class Command(LeagueCommand):
                     import_memory.forget(season, by=BY)
 
         verb = "Would import" if options["dry_run"] else "Imported"
-        report = f"{verb} {importing.summary(plan)} into {season.slug}."
+        report = f"{verb} {storing.summary(plan)} into {season.slug}."
         if plan.already_there:
             report += f" Already there: {plan.already_there:,}."
-        if filled := importing.filled_in(plan):
+        if filled := storing.filled_in(plan):
             report += f" {'Would fill' if options['dry_run'] else 'Filled'} in {filled}."
-        if taken := importing.taken(plan):
+        if taken := storing.taken(plan):
             report += f" {'Would take' if options['dry_run'] else 'Took'} {taken}."
         if plan.invalid:
             report += f" Left out: {plan.invalid:,}."
@@ -147,7 +146,7 @@ class Command(LeagueCommand):
 
     def understood(self, attempt: Attempt, shows_file: bool) -> Sheet:
         if shows_file and (glance := attempt.glance()):
-            for line in import_preview.of_file(glance, has_roles=not attempt.book.plays):
+            for line in printing.of_file(glance, has_roles=not attempt.book.plays):
                 self.say(line)
         if remembered := attempt.remembered():
             self.say(f"Remembered: {', '.join(remembered)}. To read it afresh, use --forget.")
@@ -204,7 +203,7 @@ class Command(LeagueCommand):
         terminal = sys.stderr.isatty()
         with Progress(console=Console(stderr=True), transient=True, disable=not terminal) as bar:
             task = bar.add_task("Importing", total=len(plan.tables))
-            importing.carry_out(
+            storing.carry_out(
                 plan,
                 file_name,
                 by=BY,

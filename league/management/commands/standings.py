@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from league.actions.exporting import standings_rows
+from league.exporting import standings_rows
 from league.management.base import called
 from league.management.listing import FORMATS, ListingCommand
 from league.models import Season, reading

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from league import events, ledger
+from league import ledger
 from league.errors import Refused
+from league.history import events
 from league.management.base import BY, LeagueCommand
-from league.models import Season, log, reading, sequences, writing
+from league.models import Season, bulk, log, reading, writing
 
 
 def _log_repair(season: Season, found: ledger.Differences) -> None:
@@ -26,9 +27,9 @@ class Command(LeagueCommand):
         wrong = ""
         with writing() if options["repair"] else reading():
             # A table of one row, such as the lock's, never uses its sequence.
-            is_behind = any(highest > 1 for highest in sequences.behind().values())
+            is_behind = any(highest > 1 for highest in bulk.behind().values())
             if options["repair"]:
-                sequences.catch_up()  # First, since a repair adds a line to the history.
+                bulk.catch_up()  # First, since a repair adds a line to the history.
                 if is_behind:
                     self.say("PostgreSQL's counters of ids were too low, and are repaired.")
             elif is_behind:

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from league import formula, own_points, scoring
 from league.models import Player, Result, Season, Table
-from league.own_points import Part, Payer, Sum
-from league.scoring import Details
+from league.rules import formula, own_points, scoring
+from league.rules.own_points import Part, Payer, Sum
+from league.rules.scoring import Details
 from league.templatetags.league_tags import number, points
 
 HAS_FORECAST = False

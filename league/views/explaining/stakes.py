@@ -8,9 +8,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from league import scoring
 from league.models import Player, Result, Season, Table
-from league.scoring import Basis, Board, Price, Rules
+from league.rules import scoring, stakes
+from league.rules.scoring import Rules
+from league.rules.stakes import Basis, Board, Price
 
 HAS_FORECAST = True
 MOST_LISTED = 12  # Seats whose shares are all written out.
@@ -66,7 +67,7 @@ def _share_label(share: Fraction) -> str:
 
 
 def share_labels(seats: int) -> list[str]:
-    return [_share_label(share) for share in scoring.shares(seats)]
+    return [_share_label(share) for share in stakes.shares(seats)]
 
 
 def _places_covered(finish: int | None, finishes: list[int | None]) -> slice:
@@ -77,12 +78,12 @@ def _places_covered(finish: int | None, finishes: list[int | None]) -> slice:
 
 def working(rules: Rules, price: Price, results: list[Result]) -> Working:
     shares = share_labels(len(results))
-    payouts = list(scoring.payouts(price.stake, len(results)))
+    payouts = list(stakes.payouts(price.stake, len(results)))
     finishes = [result.finish for result in results]
     seats = []
     for result in results:
         covered = _places_covered(result.finish, finishes)
-        reversed_rank = scoring.reversed_rank(result.rank_before, price.ranked)
+        reversed_rank = stakes.reversed_rank(result.rank_before, price.ranked)
         seats.append(Seat(result, reversed_rank, shares[covered], payouts[covered]))
     return Working(rules, price, seats)
 
@@ -106,8 +107,8 @@ def example(season: Season) -> Working:
     ranked = [1, 5, *range(7, 21)]  # Each player's id is their rank.
     newcomer = 0
     players = [*ranked[: seats - 1], newcomer]
-    price = scoring.price(rules, board, players)
-    payment = scoring.pay(rules, board, players, range(seats), price.stake)
+    price = stakes.price(rules, board, players)
+    payment = stakes.pay(rules, board, players, range(seats), price.stake)
     results = [
         Result(
             player=Player(name=_("Player %(letter)s") % {"letter": ascii_uppercase[seat]}),
@@ -158,5 +159,5 @@ def of_rules(season: Season) -> dict[str, Any]:
 def by_place(season: Season, table: Table, seats: int) -> dict[str, Any]:
     if table.stake is None:
         return {}
-    pays = list(enumerate(scoring.payouts(table.stake, seats), 1))
+    pays = list(enumerate(stakes.payouts(table.stake, seats), 1))
     return {"pays": pays if seats <= 8 else [*pays[:4], *pays[-4:]], "stake": table.stake}

@@ -10,13 +10,14 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import network
 from league.actions import venue
 from league.actions.conflicts import ChangedMeanwhile
 from league.models import Venue
-from league.saving import SavingForm, refusals_on, saving
-from league.views.access import organizer_page, who
-from league.views.organize.forms import posted
+from league.web import network
+from league.web.access import organizer_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.saving import saving
 
 
 class AddressForm(SavingForm):

@@ -8,15 +8,17 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import names
-from league.actions import tables, tonight
+from league import tonight
+from league.actions import tables
 from league.models import Player
-from league.saving import Gone, SavingForm
-from league.saving.searching import SearchesPlayers, search_in
-from league.views.access import organizer_page, season_or_404, who
-from league.views.organize.forms import MomentField, posted
-from league.views.organize.previews import with_preview
-from league.views.responses import paged
+from league.rules import names
+from league.web.access import organizer_page, season_or_404, who
+from league.web.fields import MomentField, posted
+from league.web.forms import SavingForm
+from league.web.picking import SearchesPlayers, search_in
+from league.web.previews import with_preview
+from league.web.responses import paged
+from league.web.saving import Gone
 
 
 class AdjustmentForm(SearchesPlayers):

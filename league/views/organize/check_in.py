@@ -8,18 +8,21 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import events, names, phrases
-from league.actions import nights, players, tonight
-from league.actions.tonight import Night
+from league import tonight
+from league.actions import nights, players
 from league.errors import Refused
+from league.history import events, phrases
 from league.models import Player, Season
-from league.picking import LISTED_WHOLE
-from league.saving import SavingForm, refusals_on, saving
-from league.saving.searching import search_in
-from league.views.access import scorekeeper_page, who
-from league.views.caching import any_write, public
+from league.rules import names
+from league.tonight import Night
 from league.views.organize.nights import open_season
-from league.views.responses import form_page, is_htmx, page_or_part
+from league.web import picking
+from league.web.access import scorekeeper_page, who
+from league.web.cache import any_write, public
+from league.web.forms import SavingForm, refusals_on
+from league.web.picking import LISTED_WHOLE, search_in
+from league.web.responses import form_page, is_htmx, page_or_part
+from league.web.saving import saving
 
 STATES = {"here": "here", "out": "sitting out", "away": "away"}
 
@@ -77,7 +80,7 @@ def _add(request: HttpRequest, season: Season, name: str) -> str:
 def _context(request: HttpRequest, season: Season, form: NewcomerForm) -> dict[str, Any]:
     # On a first night, one newcomer follows another.
     form.fields["name"].widget.attrs["autofocus"] = "added" in request.GET
-    picker = tonight.picker(season, search_in(request))
+    picker = picking.of_season(season, search_in(request))
     return {
         "season": season,
         "form": form,

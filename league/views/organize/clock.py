@@ -14,11 +14,12 @@ from league.actions.conflicts import ChangedMeanwhile
 from league.errors import Refused
 from league.models import RoundClock, Season
 from league.models.clock import MOST_MINUTES
-from league.saving import SavingForm, refusals_on, saving
-from league.views.access import scorekeeper_page, who
-from league.views.organize.forms import posted
 from league.views.organize.nights import open_season
-from league.views.responses import form_page
+from league.web.access import scorekeeper_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import form_page
+from league.web.saving import saving
 
 NO_CLOCK = "none"
 BUTTONS = {

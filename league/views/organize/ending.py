@@ -9,27 +9,28 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from league import standings
-from league.actions import finals, seasons
+from league.actions import seasons, table_checks
 from league.errors import Refused
+from league.ledger import standings
 from league.models import Season
-from league.saving import refusals_on, saving
-from league.scoring import FEWEST_SEATS
-from league.views.access import organizer_page, season_or_404, who
-from league.views.organize.forms import QualifiersForm, posted
+from league.rules.scoring import FEWEST_SEATS
 from league.views.organize.seasons import USUAL_PLAYOFF
-from league.views.responses import form_page
+from league.web.access import organizer_page, season_or_404, who
+from league.web.fields import QualifiersForm, posted
+from league.web.forms import refusals_on
+from league.web.responses import form_page
+from league.web.saving import saving
 
 
 def _version_of_the_top(season: Season) -> str:
-    cut = standings.playoff_cut(season, finals.MOST_FINALISTS)
+    cut = standings.playoff_cut(season, table_checks.MOST_FINALISTS)
     order = [line.player_id for line in cut.through + cut.level]
     return hashlib.sha256(repr(order).encode()).hexdigest()[:16]
 
 
 class FinalTableForm(QualifiersForm):
     size = forms.IntegerField(
-        label=_("Seats"), min_value=FEWEST_SEATS, max_value=finals.MOST_FINALISTS
+        label=_("Seats"), min_value=FEWEST_SEATS, max_value=table_checks.MOST_FINALISTS
     )
     field_order = ["size"]
 
@@ -55,7 +56,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
             seats, chosen = form.cleaned_data["size"], form.cleaned_data.get("chosen", [])
             seasons.seat_final_table(season, seats, chosen, by=who(request))
             return done(gettext("The final table is seated."), "tonight", slug)
-    final = finals.final_of(season)
+    final = table_checks.final_of(season)
     finalists = {seat.player_id: seat.player.name for seat in final.seats} if final else {}
     context = {
         "season": season,

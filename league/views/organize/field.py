@@ -8,21 +8,24 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from league import field_events, names, phrases, picking
 from league.actions import field as actions
-from league.actions import players, tonight
-from league.actions.tonight import Night
+from league.actions import players
 from league.errors import Refused
-from league.field import Kind, Play, Step
+from league.history import field_events, phrases
 from league.models import Field, Player
-from league.saving import Gone, SavingForm, refusals_on, saving
-from league.saving.searching import search_in
+from league.rules import names
+from league.rules.field import Kind, Play, Step
+from league.tonight import Night
 from league.views import field_list
-from league.views.access import scorekeeper_page, season_or_404, who
-from league.views.caching import any_write, public
 from league.views.organize.check_in import NewcomerForm, lookalikes
-from league.views.organize.forms import posted
-from league.views.responses import form_page, is_htmx, page_or_part
+from league.web import picking
+from league.web.access import scorekeeper_page, season_or_404, who
+from league.web.cache import any_write, public
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.picking import search_in
+from league.web.responses import form_page, is_htmx, page_or_part
+from league.web.saving import Gone, saving
 
 TAPS_LISTED = 30
 
@@ -222,7 +225,7 @@ def late(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             with refusals_on(form), saving(request, form) as done:
                 [added] = players.find_or_add([name], by=who(request))
                 return done(_enter(request, field, added), field)
-    picker = tonight.picker(season, search_in(request))
+    picker = picking.of_season(season, search_in(request))
     entered, here = field.players(), Night(season).sits_out
     others = [player for player in picker.players if player.pk not in entered]
     context = {

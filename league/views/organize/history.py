@@ -1,10 +1,10 @@
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
-from league import names
 from league.models import Change
-from league.views.access import scorekeeper_page
-from league.views.responses import page_or_part, paged
+from league.rules import names
+from league.web.access import scorekeeper_page
+from league.web.responses import page_or_part, paged
 
 
 @scorekeeper_page

@@ -10,16 +10,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from league import names, rounds
 from league.actions import nights
-from league.actions.tonight import Night, Rearrangement
 from league.errors import Refused
-from league.models import RoundClock, Season, Table
+from league.models import RoundClock, Season, Table, rounds
 from league.models.moments import this_night
-from league.saving import Gone, SavingForm, saving
-from league.views.access import scorekeeper_page, season_or_404, who
-from league.views.caching import any_write, public
-from league.views.responses import page_or_part
+from league.rules import names
+from league.tonight import Night, Rearrangement
+from league.web.access import scorekeeper_page, season_or_404, who
+from league.web.cache import any_write, public
+from league.web.forms import SavingForm
+from league.web.responses import page_or_part
+from league.web.saving import Gone, saving
 
 
 class Named(NamedTuple):

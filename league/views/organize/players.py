@@ -6,16 +6,17 @@ from django.urls import reverse
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from league import names
 from league.actions import players
 from league.errors import Refused
 from league.models import Merge, Player, Season
-from league.saving import Gone, SavingForm, refusals_on, saving
-from league.saving.searching import SearchesPlayers, search_in
-from league.views.access import organizer_page, who
-from league.views.organize.forms import NamesField, posted
-from league.views.organize.previews import with_preview
-from league.views.responses import form_page, page_or_part, paged
+from league.rules import names
+from league.web.access import organizer_page, who
+from league.web.fields import NamesField, posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.picking import SearchesPlayers, search_in
+from league.web.previews import with_preview
+from league.web.responses import form_page, page_or_part, paged
+from league.web.saving import Gone, saving
 
 RECENT_MERGES = 3
 

@@ -10,17 +10,15 @@ from django.db.models import Max
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
-from league import names, picking, scores, scoring
-from league.actions import tonight
 from league.models import Player, Result, Season, Table, night_of
 from league.models.moments import this_night
 from league.models.table import Occasion
-from league.saving.numbers import TypedNumberField
-from league.saving.rounds import ChoosesRound
-from league.saving.searching import SearchesPlayers
-from league.scoring import DNF, NO_DETAILS, Details
-from league.views.organize.forms import MomentField
-from league.views.organize.result_fields import DETAILS, DID_NOT_FINISH, PLACE, UNPLACED
+from league.rules import names, scores, scoring
+from league.rules.scoring import DNF, NO_DETAILS, Details
+from league.web import picking
+from league.web.fields import MomentField, TypedNumberField
+from league.web.picking import SearchesPlayers
+from league.web.round_forms import ChoosesRound
 
 BY_SCORE = "by-score"
 # Up to this many, tapping everyone again is as quick as moving one name.
@@ -75,7 +73,7 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         self.season, self.table = season, table
         self.seats = table.seats if table else []
         self.stored = {seat.player_id: seat.details for seat in self.seats}
-        self.picker = tonight.picker(season)
+        self.picker = picking.of_season(season)
         self.offer_rounds(season, table)
         self.occasion = table.occasion if table else Occasion()
         self.initial.update(self.occasion._asdict())
@@ -236,3 +234,36 @@ class ResultForm(ChoosesRound, SearchesPlayers):
             multiplier = self.season.multiplier_on(night_of(entered.get("played_at") or now()))
         occasion = Occasion(multiplier, entered.get("game", ""), entered.get("venue", ""))
         return entered | {"places": places, "details": details, "occasion": occasion}
+
+
+DID_NOT_FINISH = "DNF"
+UNPLACED = "?"  # At the table, and waiting for a score.
+
+
+class PlaceField(forms.IntegerField):
+    def clean(self, value: Any) -> Any:
+        is_dnf = value.strip().upper() in (DID_NOT_FINISH, "DQ", "DSQ")
+        return scoring.DNF if is_dnf else super().clean(value)
+
+
+def _errors(message: Any) -> dict[str, Any]:
+    return dict.fromkeys(["invalid", "min_value", "max_value"], message)
+
+
+def _count(label: Any, message: Any) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, required=False, min_value=0, max_value=9999, error_messages=_errors(message)
+    )
+
+
+PLACE = PlaceField(
+    min_value=1,
+    max_value=scoring.MOST_SEATS,
+    error_messages=_errors(_("A place is a whole number from 1.")),
+)
+# By their names in `scoring.Details`.
+DETAILS: dict[str, forms.Field] = {
+    "score": TypedNumberField(label=_("Score"), required=False),
+    "knockouts": _count(_("Knockouts"), _("Knockouts are a whole number from 0 to 9999.")),
+    "rebuys": _count(_("Rebuys"), _("Rebuys are a whole number from 0 to 9999.")),
+}

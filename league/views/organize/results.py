@@ -9,21 +9,21 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from league.actions import foresight, tables, tonight
+from league.actions import preview, tables
 from league.actions.conflicts import DeletedMeanwhile
 from league.errors import Refused
 from league.models import Receipt, Season, Table, role_of
 from league.models.moments import this_night
-from league.saving import Gone, SavingForm, refusals_on, saving
-from league.saving.numbers import TypedNumberField
-from league.saving.searching import search_in
-from league.saving.sending import what_was_saved
-from league.views.access import organizer_page, scorekeeper_page, season_or_404, who
-from league.views.organize.forms import posted
-from league.views.organize.previews import with_preview
 from league.views.organize.result_form import ResultForm
-from league.views.responses import form_page, is_htmx
 from league.views.tables import page_of_cards
+from league.web import picking
+from league.web.access import organizer_page, scorekeeper_page, season_or_404, who
+from league.web.fields import TypedNumberField, posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.picking import search_in
+from league.web.previews import with_preview
+from league.web.responses import form_page, is_htmx
+from league.web.saving import Gone, saving, what_was_saved
 
 MOST_NAMED = 12
 
@@ -65,7 +65,7 @@ def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
     if not form.is_valid():
         return {"hint": " ".join(str(text) for texts in form.errors.values() for text in texts)}
     try:
-        foreseen = foresight.foresee(lambda: _check(request, form))
+        foreseen = preview.of_result(lambda: _check(request, form))
     except Refused as refusal:
         return {"hint": str(refusal)}
     return {
@@ -81,7 +81,7 @@ def _require_as_previewed(request: HttpRequest, form: ResultForm) -> None:
     if not (previewed := request.POST.get("previewed")):
         return
     checked = _check(request, form)
-    if not checked.is_stored and foresight.foresee(lambda: checked).amounts != previewed:
+    if not checked.is_stored and preview.of_result(lambda: checked).amounts != previewed:
         raise Refused(
             _(
                 "Another result has changed what this one pays, so nothing was saved. "
@@ -122,7 +122,7 @@ def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
         season.require_open()
     form = ResultForm(posted(request), season, table)
     # `player` is for a draft, whose taps may be on names that are not at hand.
-    form.picker = tonight.picker(season, search_in(request), request.GET.getlist("player"))
+    form.picker = picking.of_season(season, search_in(request), request.GET.getlist("player"))
     context: dict[str, Any] = {"season": season, "table": table, "form": form, "is_final": is_final}
     if "preview" in request.POST:
         context |= _preview(request, form)

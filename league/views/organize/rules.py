@@ -9,11 +9,11 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import examples, presets
 from league.models import Season
 from league.models.reporting import OF_PHONES
 from league.models.season import HABITS, STAKES_RULES
-from league.saving.added_fields import RULES_AND_HABITS, HasRules
+from league.rules import examples, presets
+from league.web.season_forms import RULES_AND_HABITS, HasRules
 
 SAME = "same"
 

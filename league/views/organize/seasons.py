@@ -11,15 +11,15 @@ from django.utils.translation import gettext_lazy as _
 
 from league.actions import players, seasons
 from league.models import RULE_NAMES, Player, Season
-from league.saving import SavingForm, refusals_on, saving
-from league.saving.added_fields import RULES_AND_HABITS
-from league.saving.playoffs import HidesPlayoffs
-from league.saving.searching import SearchesPlayers, search_in
-from league.views.access import organizer_page, season_or_404, who
-from league.views.organize.forms import NamesField, free_slug, posted
-from league.views.organize.previews import with_preview
 from league.views.organize.rules import SAME, ChoosesRules, Kind, redrawn, settings_of
-from league.views.responses import form_page
+from league.web.access import organizer_page, season_or_404, who
+from league.web.fields import NamesField, free_slug, posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.picking import SearchesPlayers, search_in
+from league.web.previews import with_preview
+from league.web.responses import form_page
+from league.web.saving import saving
+from league.web.season_forms import RULES_AND_HABITS, HidesPlayoffs
 
 USUAL_PLAYOFF = 8
 SETTINGS = ["name", "is_public", "playoff_size", *RULES_AND_HABITS]

@@ -11,16 +11,17 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import names, seating
 from league.actions import nights, seasons
-from league.actions.tonight import Night
 from league.errors import Refused
-from league.saving import SavingForm, refusals_on, saving
-from league.seating import Seating
-from league.views.access import scorekeeper_page, who
-from league.views.organize.forms import posted
+from league.rules import names, seating
+from league.rules.seating import Seating
+from league.tonight import Night
 from league.views.organize.nights import open_season
-from league.views.responses import is_htmx, page_or_part
+from league.web.access import scorekeeper_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import is_htmx, page_or_part
+from league.web.saving import saving
 
 MOST_SPELLED_OUT = 6
 

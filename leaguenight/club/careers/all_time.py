@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from django.db.models import Count, F, Q, Sum
 
-from league import stamps
-from league.models import Player
-from league.views.caching import kept_until
+from league.models import Player, versions
+from league.web.cache import kept_until
 from leaguenight.club.careers import play
 from leaguenight.club.careers.titles import honours
 
@@ -73,7 +72,7 @@ def _count_titles(lines: dict[int, Line]) -> None:
             lines[player].weeklies += 1
 
 
-@kept_until(stamps.ANY_WRITE)
+@kept_until(versions.ANY_WRITE)
 def lines() -> list[Line]:
     """Everyone who has played in public, by name."""
     found: dict[int, Line] = defaultdict(Line)

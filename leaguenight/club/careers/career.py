@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from django.db.models import Count, F, Max, Min, Q, Sum
 from django.db.models.functions import Coalesce
 
-from league import names
 from league.models import Merge, Player
 from league.models.moments import night_of
 from league.privacy import in_public
+from league.rules import names
 from leaguenight.club.careers import play
 from leaguenight.club.careers.titles import Honours, Place, Title, honours
 

@@ -12,12 +12,12 @@ from django.urls import reverse
 
 from brackets.archive import draws_of
 from brackets.models import Bracket
-from league import names, scoring, stamps
-from league.facts import ORDER
-from league.models import Result, Season, Table
+from league.ledger.facts import ORDER
+from league.models import Result, Season, Table, versions
 from league.models.moments import night_of
 from league.privacy import public
-from league.views.caching import kept_until
+from league.rules import names, scoring
+from league.web.cache import kept_until
 from leaguenight.club.careers import play
 
 
@@ -116,7 +116,7 @@ def _of_bracket(bracket: Bracket, winner: Winner, seasons: dict[int, Season]) ->
     return title
 
 
-@kept_until(stamps.CAREERS)
+@kept_until(versions.CAREERS)
 def honours() -> Honours:
     """The whole league's. It plays each finished bracket again, so pages share it."""
     seasons = {season.pk: season for season in public(Season)}

@@ -9,8 +9,8 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from league import phrases
 from league.errors import Refused
+from league.history import phrases
 from league.models import Stored
 from league.models.moments import this_night
 from leaguenight.club import links, palette

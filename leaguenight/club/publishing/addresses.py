@@ -10,7 +10,7 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.urls import Resolver404, resolve
 
-from league.views.caching import is_public_page
+from league.web.cache import is_public_page
 
 # Any `@public` page is published if a published page links to it, unless it is named here.
 NEED_THE_SERVER = {

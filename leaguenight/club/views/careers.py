@@ -6,10 +6,10 @@ from functools import wraps
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from league import names, stamps
-from league.models import Player
-from league.views.caching import View, any_write, public
-from league.views.responses import page_or_part, paged
+from league.models import Player, versions
+from league.rules import names
+from league.web.cache import View, any_write, public
+from league.web.responses import page_or_part, paged
 from leaguenight.club.careers import all_time, titles
 from leaguenight.club.careers.career import Career, was_public
 
@@ -18,15 +18,15 @@ FIRST_FEW = 10
 
 
 def _their_play(pk: int) -> list[str]:
-    return [stamps.player(pk), stamps.CAREERS]
+    return [versions.player(pk), versions.CAREERS]
 
 
 def _their_rank(pk: int) -> list[str]:
-    return [stamps.rank(pk)]
+    return [versions.rank(pk)]
 
 
 def _the_titles() -> list[str]:
-    return [stamps.CAREERS]
+    return [versions.CAREERS]
 
 
 def _of_a_career(view: Callable[[HttpRequest, Career], HttpResponse]) -> View:

@@ -12,9 +12,10 @@ from django.utils.translation import gettext_lazy as _
 
 from league.actions.conflicts import ChangedMeanwhile
 from league.errors import Refused
-from league.saving import SavingForm, refusals_on, saving
-from league.views.access import organizer_page, who
-from league.views.organize.forms import posted
+from league.web.access import organizer_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.saving import saving
 from leaguenight.club import house_rules, links, logos
 from leaguenight.club.actions import identity
 from leaguenight.club.models import Club

@@ -8,10 +8,10 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
-from league.views.caching import public
-from leaguenight.assets import KEEP
+from league.web.cache import public
 from leaguenight.club import house_rules, palette
 from leaguenight.club.models import Club, StoredLogo
+from leaguenight.server.assets import KEEP
 
 
 def club(request: HttpRequest) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from league.views.access import organizer_page
+from league.web.access import organizer_page
 from leaguenight.club.publishing.folder import as_zip
 
 

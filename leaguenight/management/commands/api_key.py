@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from league import names
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand
+from league.rules import names
 from leaguenight.keys import actions
 from leaguenight.keys.models import ApiKey
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from league.errors import Refused
 from league.management.base import LeagueCommand
-from leaguenight import backup
+from leaguenight.backups import archive
 from leaguenight.backups.drafts import drafting
 
 
@@ -18,8 +18,8 @@ class Command(LeagueCommand):
         path = Path(options["file"])
         if not path.parent.is_dir():
             raise Refused(f"There is no folder {path.parent}.")
-        if path.exists() and not (path.is_file() and backup.may_replace(path)):
+        if path.exists() and not (path.is_file() and archive.may_replace(path)):
             raise Refused(f"{path} exists, and is not a backup. Choose another name.")
         with drafting(path) as file:
-            backup.write(file)
+            archive.write(file)
         self.say(f"Wrote {path}.")

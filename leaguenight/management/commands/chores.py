@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from league.management.base import LeagueCommand
-from leaguenight import chores
 from leaguenight.chat import sending
+from leaguenight.server import jobs
 
 
 class Command(LeagueCommand):
@@ -17,13 +17,13 @@ class Command(LeagueCommand):
 
     def run(self, **options: Any) -> None:
         if options["once"]:
-            for chore in chores.CHORES:
+            for chore in jobs.CHORES:
                 chore.do()
             return
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        stop = chores.start()
+        stop = jobs.start()
         with suppress(KeyboardInterrupt):
             stop.wait()
         stop.set()
         sending.finish()
-        chores.close()
+        jobs.close()

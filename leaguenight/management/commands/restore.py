@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from league.management.base import BY, LeagueCommand
-from leaguenight import backup
-from leaguenight.backups import restoring
+from leaguenight.backups import archive, restoring
 
 
 class Command(LeagueCommand):
@@ -21,8 +20,8 @@ class Command(LeagueCommand):
             Path(options["file"]).open("rb") as file,
             restoring.replacing() if replace else nullcontext() as before,
         ):
-            lost = backup.reports_lost()
-            backup.restore(file, replace=replace, by=BY)
+            lost = archive.reports_lost()
+            archive.restore(file, replace=replace, by=BY)
         self.say(f"Restored {options['file']}.")
         if before:
             self.say(f"The league that it replaced is in {before}. {lost}".strip())

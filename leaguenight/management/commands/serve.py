@@ -10,15 +10,16 @@ from granian.constants import Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
-from league.actions import helpers
+from league.actions import accounts
+from league.db_errors import is_storage_fault, storage_fault
 from league.errors import Refused
-from league.faults import is_storage_fault, storage_fault
 from league.management.base import BY, LeagueCommand
 from league.models import Revision
-from league.views.sharing import EVERY_NETWORK, network_address
-from leaguenight import chores, demo, process
+from league.web.sharing import EVERY_NETWORK, network_address
+from leaguenight import demo
 from leaguenight.chat.sending import FINISHING_SECONDS
-from leaguenight.process import CONNECTIONS, free_address
+from leaguenight.server import jobs, process
+from leaguenight.server.process import CONNECTIONS, free_address
 
 
 class Command(LeagueCommand):
@@ -42,7 +43,7 @@ class Command(LeagueCommand):
         with process.claim(address, port):
             self.announce(address, port, options["demo"])
             self.serve(address, port, options["workers"], connections)
-            chores.close()
+            jobs.close()
 
     def announce(self, address: str, port: int, with_demo: bool) -> None:
         everywhere = address in ("0.0.0.0", "::")
@@ -67,7 +68,7 @@ class Command(LeagueCommand):
         os.environ.pop("LEAGUENIGHT_DEBUG", None)
         settings.DEBUG = False
         server = Granian(
-            "leaguenight.rsgi:application",
+            "leaguenight.server.rsgi:application",
             address=address,
             port=port,
             interface=Interfaces.RSGI,
@@ -88,6 +89,6 @@ class Command(LeagueCommand):
         Revision.advance()  # A new release or setting may draw the same data differently.
         if with_demo and demo.is_new_database():
             demo.add()
-        if not helpers.has_organizer():
-            link = url + reverse("join", args=[helpers.invite(helpers.Kind.FIRST, by=BY)])
+        if not accounts.has_organizer():
+            link = url + reverse("join", args=[accounts.invite(accounts.Kind.FIRST, by=BY)])
             self.stdout.write(f"To become its organizer, open this one-time link:\n{link}")

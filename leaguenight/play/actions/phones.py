@@ -8,13 +8,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets import events as bracket_events
-from league import events as league_events
-from league import names, network
 from league.actions import nights, players
 from league.actions.conflicts import as_stored
 from league.errors import Refused
+from league.history import events as league_events
 from league.models import Field, Player, Season, log, writing
 from league.models.field import Entry
+from league.rules import names
+from league.web import network
 from leaguenight.play import events
 from leaguenight.play.actions import limits, roster
 from leaguenight.play.models import Notice, OpenNight, Phone, digest_of

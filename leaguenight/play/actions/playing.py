@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from brackets.actions.results import set_withdrawn
 from league.actions import nights
-from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Player, Season, Table, log, writing
+from league.tonight import Night
 from leaguenight.play import events
 from leaguenight.play.actions.phones import Visit, require_still_in
 

@@ -10,11 +10,10 @@ from django.utils.translation import gettext as _
 from brackets.actions import details
 from brackets.engine.outcomes import Outcome
 from brackets.models import Bracket
-from league import stamps
 from league.actions import seasons, tables
 from league.actions.conflicts import as_stored
 from league.errors import Confirmation, Refused
-from league.models import Entry, Season, log, writing
+from league.models import Entry, Season, log, versions, writing
 from league.models.reporting import Reporting
 from league.models.writes import move
 from leaguenight.play import cases, events, matters
@@ -54,7 +53,7 @@ def require_as_shown(matter: AtTable | InMatch, version: str) -> None:
 
 
 def _stored(matter: Matter) -> Q:
-    move(map(stamps.reports, matter.players))
+    move(map(versions.reports, matter.players))
     return Q(**matter.columns)
 
 
@@ -240,7 +239,7 @@ def dismiss(visit: Visit, shown: str) -> None:
     """The player has read why. `shown` is the notice that they read, so that a later one stays."""
     with writing():
         visit = require_still_in(visit)
-        move([stamps.reports(visit.player.pk)])
+        move([versions.reports(visit.player.pk)])
         if visit.phone.notice == shown:
             notices.tell(Phone.objects.filter(pk=visit.phone.pk), "")
         for report in PlayerReport.objects.filter(player=visit.player):

@@ -5,10 +5,10 @@ from functools import partial
 from django.db.models import Q, QuerySet
 
 from brackets.models import Entrant
-from league import names
-from league.actions import tonight
+from league import tonight
 from league.models import Member, Player, Standing
-from league.picking import LISTED_WHOLE, MOST_SHOWN, Picker
+from league.rules import names
+from league.web.picking import LISTED_WHOLE, MOST_SHOWN, Picker
 from leaguenight.play.models import OpenNight
 
 

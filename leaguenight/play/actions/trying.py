@@ -4,9 +4,9 @@ from django.utils.translation import gettext as _
 
 from brackets.models import Bracket
 from league.actions import nights
-from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Player, Season, log, writing
+from league.tonight import Night
 from leaguenight.play import events
 from leaguenight.play.actions import codes, phones, playing
 from leaguenight.play.models import Notice, Phone

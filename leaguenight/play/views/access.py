@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from league.models import reading
-from league.saving import go_to, saves_once
+from league.web.saving import go_to, saves_once
 from leaguenight.play.actions.phones import visit_of
 from leaguenight.play.models import OpenNight, Phone
 

@@ -12,10 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from league.models.reporting import Reporting
-from league.saving import SavingForm, refusals_on, saving
-from league.views.access import organizer_page, scorekeeper_page, who
-from league.views.organize.forms import posted
-from league.views.responses import form_page
+from league.web.access import organizer_page, scorekeeper_page, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import form_page
+from league.web.saving import saving
 from leaguenight.play.actions import reports
 from leaguenight.play.models import OpenNight
 from leaguenight.play.views.hosting import live_night

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from league.errors import Refused
-from league.saving import SavingForm, refusals_on, saving
-from league.views.organize.forms import posted
-from league.views.responses import page_or_part
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import page_or_part
+from league.web.saving import saving
 from leaguenight.play.actions import links, phones
 from leaguenight.play.models import OpenNight, new_secret
 from leaguenight.play.views.access import (

@@ -10,15 +10,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from brackets.models import Bracket
-from league.actions import players, tonight
+from league.actions import players
 from league.errors import Refused
 from league.models import Player, Season
-from league.picking import Picker, ids
-from league.saving import Gone, SavingForm, refusals_on, saving
-from league.saving.searching import search_in
-from league.views import sharing
-from league.views.access import scorekeeper_page, season_or_404, who
-from league.views.organize.forms import posted
+from league.web import picking, sharing
+from league.web.access import scorekeeper_page, season_or_404, who
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.picking import Picker, ids, search_in
+from league.web.saving import Gone, saving
 from leaguenight.play.actions import codes, links, phones, roster
 from leaguenight.play.models import OpenNight, Phone
 
@@ -110,7 +110,7 @@ def names(request: HttpRequest, pk: int) -> HttpResponse:
         with saving(request) as done:
             phones.release(player := _player(request.POST["release"]), by=who(request))
             return done(_("No phone is %(player)s now.") % {"player": player}, request.path)
-    picker = tonight.picker(night.season, search) if night.season else _entered(night, search)
+    picker = picking.of_season(night.season, search) if night.season else _entered(night, search)
     guests, has_more_guests = roster.guests_to_offer(night, search)
     picker.is_partial = picker.is_partial or has_more_guests
     held = Phone.objects.filter(player__in=picker.players)

@@ -11,15 +11,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from league import names
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Player
-from league.picking import ids
-from league.saving import SavingForm, go_to, refusals_on, saving
-from league.saving.searching import search_in
-from league.views.organize.forms import posted
-from league.views.responses import is_htmx, page_or_part
+from league.rules import names
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.picking import ids, search_in
+from league.web.responses import is_htmx, page_or_part
+from league.web.saving import go_to, saving
 from leaguenight.play.actions import phones, roster
 from leaguenight.play.actions.phones import Visit
 from leaguenight.play.models import OpenNight, Phone

@@ -7,9 +7,9 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from league import ladder
 from league.models import Result, Table
 from league.models.reporting import Reporting
+from league.rules import ladder
 from league.views import explaining
 from leaguenight.play.actions import playing
 from leaguenight.play.actions.phones import Visit

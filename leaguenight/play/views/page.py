@@ -14,10 +14,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh, retarget
 
-from league import stamps
-from league.models import Stamp, reading
-from league.views import language
-from league.views.responses import is_htmx
+from league.models import Stamp, reading, versions
+from league.web import language
+from league.web.responses import is_htmx
 from leaguenight.play.actions.phones import Visit, visit_of
 from leaguenight.play.views import joining, whereabouts
 from leaguenight.play.views.access import phone_of
@@ -26,7 +25,7 @@ from leaguenight.play.views.my_night import MyNight
 PART = "my-night"  # The id of what polls.
 POLL_SECONDS = 4  # So that a call shows within 5.
 TRIGGER = f"every {POLL_SECONDS}s, wake"
-OF_THE_ROOM = [stamps.EVERYTHING, stamps.ANY_FIELD, stamps.ANY_BRACKET]
+OF_THE_ROOM = [versions.EVERYTHING, versions.ANY_FIELD, versions.ANY_BRACKET]
 
 
 class Version(NamedTuple):
@@ -48,17 +47,21 @@ def _digest(*values: object) -> str:
 def _look(request: HttpRequest, visit: Visit) -> tuple[MyNight, Version]:
     player, season = visit.player.pk, visit.night.season
     own = [
-        stamps.EVERYTHING,
-        stamps.player(player),
-        stamps.presence(player),
-        stamps.reports(player),
+        versions.EVERYTHING,
+        versions.player(player),
+        versions.presence(player),
+        versions.reports(player),
     ]
     of_rank = []
     if season and season.is_public:
-        of_rank = [stamps.rank(player), stamps.nights(season.slug), stamps.accounts(season.slug)]
-    of_points = [stamps.season(season.slug)] if season else []
+        of_rank = [
+            versions.rank(player),
+            versions.nights(season.slug),
+            versions.accounts(season.slug),
+        ]
+    of_points = [versions.season(season.slug)] if season else []
     found = dict(Stamp.read([*OF_THE_ROOM, *own, *of_rank, *of_points]))
-    language.settle(request, found.get(stamps.EVERYTHING, ""))
+    language.settle(request, found.get(versions.EVERYTHING, ""))
     room, points = (_digest(*map(found.get, names)) for names in (OF_THE_ROOM, of_points))
     where = whereabouts.of(player, visit.night, room, points)
     told = visit.phone.notice, visit.phone.told_at

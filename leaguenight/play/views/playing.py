@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from league import names
-from league.actions.tonight import Night
-from league.saving import SavingForm, go_to, refusals_on, saving
-from league.saving.sending import Gone
-from league.views.organize.forms import posted
-from league.views.responses import form_page
+from league.rules import names
+from league.tonight import Night
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import form_page
+from league.web.saving import Gone, go_to, saving
 from leaguenight.play.actions import playing
 from leaguenight.play.actions.phones import Visit
 from leaguenight.play.views.access import player_page

@@ -12,15 +12,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from brackets.views.match_form import MatchForm
-from league import picking
-from league.actions import slips
+from league.actions import table_checks
 from league.errors import Refused
 from league.models import Player, Receipt, Table
-from league.saving import Gone, SavingForm, refusals_on, saving
-from league.views.organize.forms import posted
-from league.views.organize.result_fields import DETAILS
-from league.views.organize.result_form import ResultForm
-from league.views.responses import form_page, is_htmx
+from league.views.organize.result_form import DETAILS, ResultForm
+from league.web import picking
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import form_page, is_htmx
+from league.web.saving import Gone, saving
 from leaguenight.play import matters
 from leaguenight.play.actions import reports
 from leaguenight.play.actions.phones import Visit
@@ -93,7 +93,7 @@ def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
         said: list[object] = [text for texts in form.errors.values() for text in texts]
         if not said:
             entered = form.cleaned_data
-            said += slips.in_scores(form.season, entered["places"], entered["details"], [])
+            said += table_checks.in_scores(form.season, entered["places"], entered["details"], [])
         context["hint"] = " ".join(map(str, said))
         if is_htmx(request):
             return render(request, "organize/parts/result_preview.html", context)

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from brackets.floor import floor_of
 from brackets.views import screen as bracket_screen
 from league.views import screen as season_screen
-from league.views.responses import page_or_part
+from league.web.responses import page_or_part
 from leaguenight.play.models import OpenNight
 from leaguenight.play.views.access import screen_page
 

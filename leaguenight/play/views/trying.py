@@ -3,9 +3,10 @@
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
-from league.saving import SavingForm, refusals_on, saving
-from league.views.organize.forms import posted
-from league.views.responses import page_or_part
+from league.web.fields import posted
+from league.web.forms import SavingForm, refusals_on
+from league.web.responses import page_or_part
+from league.web.saving import saving
 from leaguenight.play.actions import trying
 from leaguenight.play.views.access import open_page, remember
 from leaguenight.play.views.doors import secret_of

@@ -18,13 +18,13 @@ from brackets.engine.play import Draw, Entrant, Pairing, State
 from brackets.engine.stages import StagedDraw
 from brackets.floor import Spot, floor_of
 from brackets.models import Bracket
-from league import scoring
-from league.facts import stored_tallies, unwind
-from league.field import Chair
+from league.ledger.facts import stored_tallies, unwind
 from league.models import Field
 from league.models.moments import night_of
 from league.models.reporting import Reporting
-from league.systems import board_of
+from league.rules import stakes
+from league.rules.field import Chair
+from league.rules.systems import board_of
 from leaguenight.play.models import OpenNight
 
 NIGHTS_KEPT = 8
@@ -253,7 +253,7 @@ def _stake(field_id: int, version: str) -> int:
     tallies = stored_tallies(field.season_id)
     unwind(tallies, field.season_id, played_at__gte=field.played_at)
     entered = list(field.play().since)
-    return scoring.price(field.season.rules, board_of(tallies), entered).stake
+    return stakes.price(field.season.rules, board_of(tallies), entered).stake
 
 
 def forget() -> None:

@@ -11,8 +11,8 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from league.sheets import tables
-from league.sheets.options import Options
+from league.importing.sheets import tables
+from league.importing.sheets.options import Options
 
 ZONE = ZoneInfo("Europe/Copenhagen")
 ONE, TWO = date(2026, 1, 5), date(2026, 1, 19)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from league.errors import Refused
-from league.sheets.questions import Question
+from league.importing.sheets.questions import Question
 from tests.league.sheets.samples import read, understood
 
 NAMES = ["Ada", "Bram", "Cleo", "Dov"]

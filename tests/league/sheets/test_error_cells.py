@@ -8,7 +8,7 @@ import xlwt
 from odf.opendocument import load
 from odf.table import TableCell
 
-from league.sheets import workbook
+from league.importing.sheets import workbook
 from tests.league.sheets import samples
 from tests.league.sheets.samples import ONE, TWO, read, understood
 

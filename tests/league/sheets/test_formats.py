@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from league.errors import Refused
-from league.sheets import grid, lists
+from league.importing.sheets import grid, lists
 from tests.league.sheets.samples import read, understood, xlsx
 
 FILES = Path(__file__).parent / "files"

@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 from league.errors import Refused
-from league.sheets import grid, limits, lists
+from league.importing.sheets import grid, limits, lists
 from tests.league.sheets.samples import read, text, xlsx
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from league.errors import Refused
-from league.sheets import lists
+from league.importing.sheets import lists
 from tests.league.sheets.samples import ASA, CLEO, JOAO, xlsx
 
 NAMES = [JOAO, ASA, CLEO]

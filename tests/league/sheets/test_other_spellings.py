@@ -2,8 +2,8 @@
 
 import pytest
 
-from league.sheets import grid, guessing
-from league.sheets.options import Options
+from league.importing.sheets import grid, guessing
+from league.importing.sheets.options import Options
 from tests.league.sheets.test_shapes import asked, content, read, told
 
 MATCHES = " / 2026-03-04,Otters,Wrens,2,0 / 2026-03-05,Moles,Otters,1,3"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from league.sheets.questions import Question
+from league.importing.sheets.questions import Question
 from tests.league.sheets.samples import ZONE, read
 from tests.league.sheets.seasons import ENCODINGS, SHAPES, Keeper, season
 

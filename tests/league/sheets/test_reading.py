@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from league.errors import Refused
-from league.sheets import cells, dates
+from league.importing.sheets import cells, dates
 from tests.league.sheets.samples import (
     EXPECTED,
     SAVINGS,

@@ -8,10 +8,10 @@ import pytest
 import xlsxwriter
 
 from league.errors import Refused
-from league.sheets import grid, guessing, reading, tables
-from league.sheets.options import Options
-from league.sheets.questions import Question
-from league.sheets.reading import Reading, Role
+from league.importing.sheets import grid, guessing, reading, tables
+from league.importing.sheets.options import Options
+from league.importing.sheets.questions import Question
+from league.importing.sheets.reading import Reading, Role
 from tests.league.sheets.samples import SHAPES, ZONE, text
 
 

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
-from leaguenight import backup
 from leaguenight.backups import contents, daily, shelf
 from tests.factories import TableFactory, day
 from tests.helpers import words

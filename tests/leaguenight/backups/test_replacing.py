@@ -9,8 +9,7 @@ import pytest
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.management import upgrade
-from leaguenight import backup
-from leaguenight.backups import daily, shelf
+from leaguenight.backups import archive, daily, shelf
 from tests.factories import TableFactory, player
 from tests.forms import form_on, send
 from tests.leaguenight.backups.test_restoring import full
@@ -60,7 +59,7 @@ def test_one_that_cannot_be_deleted_is_named_and_the_rest_go(old, monkeypatch):
 
 
 def test_no_daily_backup_is_taken_at_the_same_time(old, monkeypatch, clock):
-    write, writes = backup.write, []
+    write, writes = archive.write, []
 
     def with_the_chore_meanwhile(file):
         writes.append(file)

@@ -9,11 +9,10 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.test import Client
 
-from league.actions import helpers
+from league.actions import accounts
 from league.actions.anonymizing import anonymize
 from league.models import Change, Season, Table
-from leaguenight import backup
-from leaguenight.backups import contents, shelf
+from leaguenight.backups import archive, contents, shelf
 from leaguenight.backups.holdings import Holdings
 from tests.factories import (
     PASSWORD,
@@ -178,9 +177,9 @@ def test_a_new_installation_restores_and_ends_signed_in(client, account):
     if account:
         OrganizerFactory(username=account)
     content = taken()
-    backup.restore(io.BytesIO(empty), replace=True, by="A test")
+    archive.restore(io.BytesIO(empty), replace=True, by="A test")
     Change.objects.all().delete()
-    link = f"/organize/join/{helpers.invite(helpers.Kind.FIRST, by='A test')}/"
+    link = f"/organize/join/{accounts.invite(accounts.Kind.FIRST, by='A test')}/"
     assert f"{link}backups/" in client.get(link).text
 
     form = form_on(upload(client, content, f"{link}backups/"), RESTORE)
@@ -197,7 +196,7 @@ def test_a_new_installation_restores_and_ends_signed_in(client, account):
 
 
 def test_the_first_run_link_restores_nothing_once_there_is_an_organizer(client):
-    link = f"/organize/join/{helpers.invite(helpers.Kind.FIRST, by='A test')}/"
+    link = f"/organize/join/{accounts.invite(accounts.Kind.FIRST, by='A test')}/"
     form = form_on(client.get(f"{link}backups/{kept_backup()}/"), RESTORE)
     OrganizerFactory()
     with changes_nothing():

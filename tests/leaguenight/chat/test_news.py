@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from brackets import actions as brackets
 from brackets.actions import calls, stages
-from league.actions import anonymizing, field, nights, rehearsal, tables
-from league.actions.tonight import Night
+from league.actions import anonymizing, dry_run, field, nights, tables
 from league.models import Season
-from leaguenight import backup
+from league.tonight import Night
+from leaguenight.backups import archive
 from leaguenight.chat.models import Chat, Message
 from leaguenight.play.actions import codes
 from tests.factories import (
@@ -152,7 +152,7 @@ def test_imports_previews_old_nights_and_the_demo_post_nothing(posted, season, s
     sheet = saved("Date,1,2,3,4\n2026-01-05,Ada,Bram,Cleo,Dario\n")
     command("import_results", sheet, "--season", "spring")
     assert season.tables.count() == 1
-    rehearsal.preview([season], lambda: enter(season))
+    dry_run.roll_back([season], lambda: enter(season))
     enter(season, ago=timedelta(days=7))
     enter(SeasonFactory(is_demo=True))
     assert not Message.objects.exists()
@@ -203,8 +203,8 @@ def test_a_restore_keeps_the_address_and_empties_the_outbox(posted, service):
     hidden = SeasonFactory(is_public=False)
     connected_chat(service.address, private=[hidden])
     enter(hidden)
-    backup.write(file := io.BytesIO())
-    backup.restore(io.BytesIO(file.getvalue()), replace=True, by="olive")
+    archive.write(file := io.BytesIO())
+    archive.restore(io.BytesIO(file.getvalue()), replace=True, by="olive")
     assert Chat.current().address == service.address
     enter(hidden)  # In a backup, its id may be another season's.
     assert not Message.objects.exists()

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from league.actions import tables
-from leaguenight import backup
+from leaguenight.backups import archive
 from leaguenight.chat import sending
 from leaguenight.chat.courier import Answer, Fault
 from leaguenight.chat.models import Chat, Line, Message
@@ -172,7 +172,7 @@ def test_an_organizer_connects_tries_and_disconnects(organizer, service, courier
     failed = organizer.get(PAGE)
     assert "Has its webhook been deleted? (HTTP 404)" in words(failed)
 
-    backup.write(file := io.BytesIO())
+    archive.write(file := io.BytesIO())
     history = organizer.get("/organize/history/")
     told = [failed.text, history.text, caplog.text, gzip.decompress(file.getvalue()).decode()]
     assert [SECRET in text for text in told] == [False] * 4

@@ -9,7 +9,7 @@ from brackets.models import Bracket
 from league.actions import players, seasons
 from league.actions.anonymizing import anonymize
 from league.models import Member, Player
-from league.views import caching
+from league.web import cache
 from leaguenight.club.careers import all_time
 from leaguenight.club.careers.career import Career, Record
 from tests.factories import (
@@ -64,7 +64,7 @@ def links(page):
 
 
 def every_page(client):
-    caching.forget()
+    cache.forget()
     found = ["/champions/", "/players/", *(f"/players/?by={by}" for by in all_time.ORDERS)]
     for name in FOUR:
         found += [address(name) + page for page in ("", "brackets/", "opponents/")]
@@ -280,7 +280,7 @@ def test_queries_do_not_grow_with_the_seasons(client, db):
         closed("Ada Bram Cleo Dario")
 
     def counts():
-        return [caching.forget() or queries(lambda url=url: client.get(url)) for url in urls]
+        return [cache.forget() or queries(lambda url=url: client.get(url)) for url in urls]
 
     add_a_year()
     urls = [address("Ada"), "/champions/", "/players/"]

@@ -13,8 +13,8 @@ from filelock import FileLock
 
 from brackets.models import Bracket
 from brackets.views import public
-from league import standings
 from league.actions import anonymizing, players
+from league.ledger import standings
 from league.models import Season, reading
 from leaguenight.club.publishing import folder as folders
 from leaguenight.club.publishing import pages, rewriting

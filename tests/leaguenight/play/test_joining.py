@@ -7,15 +7,16 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
-from league import standings
 from league.actions import nights, players
 from league.actions.anonymizing import anonymize
+from league.ledger import standings
 from league.models import Change, Player, Receipt
 from league.models.moments import this_night
-from leaguenight import backup, lanes
+from leaguenight.backups import archive
 from leaguenight.play.actions import codes, limits, links, phones
 from leaguenight.play.models import OpenNight, PersonalLink, Phone
 from leaguenight.play.views.access import COOKIE
+from leaguenight.server import pools
 from tests.factories import (
     BracketFactory,
     SeasonFactory,
@@ -159,9 +160,9 @@ def test_taking_a_guests_name_makes_them_that_player(night):
 
 
 def restore(night):
-    backup.write(file := io.BytesIO())
+    archive.write(file := io.BytesIO())
     file.seek(0)
-    backup.restore(file, replace=True, by=BY)
+    archive.restore(file, replace=True, by=BY)
 
 
 ENDINGS = {
@@ -259,7 +260,7 @@ def test_no_public_page_has_a_code(night, client):
 def test_phones_do_not_share_the_organizers_threads(method):
     asked = {"REQUEST_METHOD": method, "HTTP_COOKIE": "sessionid=1"}
     phone, organizer = (
-        lanes.lane_for(asked | {"PATH_INFO": at}) for at in ("/play/", "/organize/")
+        pools.pool_for(asked | {"PATH_INFO": at}) for at in ("/play/", "/organize/")
     )
     assert phone is not organizer
 

@@ -11,10 +11,10 @@ from brackets import actions as bracket_actions
 from brackets.models import Bracket
 from league.actions import clock, field, nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
-from league.actions.tonight import Night
 from league.errors import Refused
 from league.models import Change, Season, Table
-from leaguenight import backup
+from league.tonight import Night
+from leaguenight.backups import archive
 from leaguenight.play import cases
 from leaguenight.play.actions import codes, limits, reports
 from leaguenight.play.models import OpenNight, PlayerReport
@@ -231,8 +231,8 @@ def test_a_report_outlasts_a_merge_an_anonymizing_and_the_code(table, phones, or
 
 def test_a_restore_keeps_the_choice_and_drops_what_waited(table, phones):
     report(phones[0], table)
-    backup.write(file := io.BytesIO())
-    backup.restore(io.BytesIO(file.getvalue()), replace=True, by=BY)
+    archive.write(file := io.BytesIO())
+    archive.restore(io.BytesIO(file.getvalue()), replace=True, by=BY)
     assert (Season.objects.get().reporting, PlayerReport.objects.count()) == ("confirmed", 0)
 
 

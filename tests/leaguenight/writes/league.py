@@ -10,7 +10,7 @@ from brackets import actions as brackets
 from brackets.models import Bracket, Entrant
 from league.actions import nights, players, seasons
 from league.models import CheckIn, Member, Season, writing
-from leaguenight import backup
+from leaguenight.backups import archive
 from tests.factories import (
     TableFactory,
     player,
@@ -175,11 +175,11 @@ def make_and_delete_a_playoff(club):
 
 @write
 def restore_a_backup(club):
-    backup.write(file := io.BytesIO())
+    archive.write(file := io.BytesIO())
     enter_the_newest_table(club)
     rename_in_the_shell(club)
     yield
-    backup.restore(io.BytesIO(file.getvalue()), replace=True, by=BY)
+    archive.restore(io.BytesIO(file.getvalue()), replace=True, by=BY)
 
 
 @write

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from league import ledger
 from league.actions import nights, seasons, tables
-from league.actions.tonight import Night
 from league.models import Adjustment, Player, Result, Season, Table, writing
 from league.models.moments import night_of
+from league.tonight import Night
 from tests.factories import (
     AdjustmentFactory,
 )

@@ -1,0 +1,113 @@
+"""What an action does to the seasons, found by doing it."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from league.actions import table_checks
+from league.ledger import standings
+from league.models import Season, writing
+from league.models.playoffs import playoffs_of
+from league.models.writes import is_writing, settle
+from league.rules import names
+from league.rules.qualifying import Line
+
+T = TypeVar("T")
+
+
+class Outlook(NamedTuple):
+    lines: list[Line]
+    qualifiers: dict[int, str]
+    champions: str
+    finalists: int = 0
+
+
+@dataclass
+class Effects:
+    moves: dict[Season, list[standings.Move]] = field(default_factory=dict)
+    # Sentences on who goes on to the playoffs, and on the champion.
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, season: Season, before: Outlook, after: Outlook) -> None:
+        self.moves[season] = standings.moves(before.lines, after.lines)
+        self.notes += _notes(before, after)
+
+    def digest(self, entered: object) -> str:
+        """Equal for two previews that read the same."""
+        shown = ascii((entered, list(self.moves.values()), self.notes))
+        return hashlib.sha256(shown.encode()).hexdigest()[:16]
+
+
+def outlook_with(season: Season, lines: list[Line], finalists: int, champions: str) -> Outlook:
+    # As many as have been sent on or, before that, the cut line's.
+    sent = [len(playoff.qualifiers) for playoff in playoffs_of(season)]
+    places = max([*sent, finalists]) or season.playoff_size
+    through = standings.playoff_cut(season, places, lines).through if places else []
+    return Outlook(lines, {line.player_id: line.name for line in through}, champions, finalists)
+
+
+def outlook(season: Season) -> Outlook:
+    final = table_checks.final_of(season)
+    finalists = len(final.seats) if final else 0
+    lines = standings.leaderboard(season)
+    return outlook_with(season, lines, finalists, standings.champions(season))
+
+
+def _outlook(season_id: int) -> Outlook:
+    season = Season.objects.filter(pk=season_id).first()
+    return outlook(season) if season else Outlook([], {}, "")
+
+
+def qualifying_changes(gained: list[str], lost: list[str]) -> list[str]:
+    notes = []
+    if gained:
+        said = ngettext("%(names)s would now qualify.", "%(names)s would now qualify.", len(gained))
+        notes.append(said % {"names": names.listed(gained)})
+    if lost:
+        said = ngettext(
+            "%(names)s would no longer qualify.", "%(names)s would no longer qualify.", len(lost)
+        )
+        notes.append(said % {"names": names.listed(lost)})
+    return notes
+
+
+def _notes(before: Outlook, after: Outlook) -> list[str]:
+    gained = [name for player, name in after.qualifiers.items() if player not in before.qualifiers]
+    lost = [name for player, name in before.qualifiers.items() if player not in after.qualifiers]
+    notes = qualifying_changes(gained, lost)
+    if before.champions != after.champions:
+        both = {"old": before.champions, "new": after.champions}
+        if not before.champions:
+            notes.append(_("The champion would be %(new)s.") % both)
+        elif not after.champions:
+            notes.append(_("%(old)s would no longer be the champion.") % both)
+        else:
+            notes.append(_("The champion would be %(new)s, in place of %(old)s.") % both)
+    return notes
+
+
+def observe(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effects]:
+    """Does an action, inside `writing()`."""
+    settle()
+    before = {season: _outlook(season.pk) for season in seasons}
+    result = action()
+    settle()
+    effects = Effects()
+    for season, was in before.items():
+        effects.add(season, was, _outlook(season.pk))
+    return result, effects
+
+
+def roll_back(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effects]:
+    """Does an action and rolls it back, so that a roll_back can never differ from the real thing."""
+    if is_writing():
+        raise RuntimeError("A rehearsal cannot be rolled back from inside writing().")
+    with writing():
+        observed = observe(seasons, action)
+        transaction.set_rollback(True)
+    return observed

@@ -1,0 +1,124 @@
+"""What is probably a slip in a result, and so is saved only once it is confirmed.
+
+The result form, phones, the admin and the API all ask these same questions.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+from decimal import Decimal
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from league.errors import Refused, Unconfirmed
+from league.models import Player, Result, Season, Table, night_of
+from league.rules import names, scores, scoring
+from league.rules.scoring import DNF, FEWEST_SEATS, Details
+
+
+class SameGame(Unconfirmed):
+    """A new result whose players are those of `table`, so that one game may count twice."""
+
+    def __init__(self, table: Table) -> None:
+        if table.status == Table.Status.OPEN:
+            message = _("%(table)s is still waiting for the result of %(players)s.")
+        else:
+            message = _("Your earlier taps were saved, as %(table)s: %(players)s.")
+        said = message % {"table": table, "players": names.listed(table.seats)}
+        super().__init__(" ".join([said, _("Is this that game?")]), "same_game")
+        self.table = table
+
+
+def same_game(
+    table: Table, players: Collection[int], earlier_tokens: Collection[UUID] = ()
+) -> list[Unconfirmed]:
+    """For a new table. `earlier_tokens` are of sendings whose answers may have been lost."""
+    night = night_of(table.played_at)
+    # A game that ends after 05:00 was seated on the night before.
+    is_open = Q(status=Table.Status.OPEN, night__range=(night - timedelta(days=1), night))
+    was_sent = Q(status=Table.Status.FINISHED, token__in=earlier_tokens)
+    candidates = table.season.tables.filter(is_open | was_sent).exclude(pk=table.pk).order_by()
+    seats = Result.objects.filter(table__in=candidates).values_list("table", "player")
+    shared = Counter(other for other, player in seats if player in players)
+    likeliest = [other for other, count in shared.most_common(1) if 2 * count > len(players)]
+    return [SameGame(Table.objects.get(pk=other)) for other in likeliest]
+
+
+def _in_full(number: Decimal) -> str:
+    return number_format(Decimal(scoring.plainly(number)), force_grouping=True)
+
+
+def _wrong_total(total: Decimal, wanted: Decimal) -> Unconfirmed:
+    if total > wanted:
+        message = _("The scores add up to %(total)s, which is %(gap)s more than %(wanted)s.")
+    else:
+        message = _("The scores add up to %(total)s, which is %(gap)s less than %(wanted)s.")
+    numbers = {"total": total, "gap": abs(total - wanted), "wanted": wanted}
+    return Unconfirmed(message % {name: _in_full(n) for name, n in numbers.items()}, "wrong_total")
+
+
+def _against_the_scores(
+    season: Season, places: Mapping[int, int], scored: Mapping[int, Decimal]
+) -> list[Unconfirmed]:
+    pair = scores.out_of_order(places, scored, season.lowest_score_wins)
+    # A season that keeps no scores has not said which way they run.
+    if not pair or not (season.uses_scores or scores.out_of_order(places, scored, True)):
+        return []
+    ahead, behind = pair
+    player = Player.objects.in_bulk(pair)
+    message = _("%(ahead)s is placed ahead of %(behind)s, with a score of %(worse)s to %(better)s.")
+    message %= {
+        "ahead": player[ahead],
+        "behind": player[behind],
+        "worse": _in_full(scored[ahead]),
+        "better": _in_full(scored[behind]),
+    }
+    return [Unconfirmed(message, "score_disagrees")]
+
+
+def in_scores(
+    season: Season, places: Mapping[int, int], details: Mapping[int, Details], stored: list[Result]
+) -> list[Unconfirmed]:
+    """What is `stored` was confirmed before, or imported, so only a change is asked about."""
+    scored = {player: own.score for player, own in details.items() if own.score is not None}
+    is_rescored = scored != {s.player_id: s.score for s in stored if s.score is not None}
+    is_reordered = places != {seat.player_id: seat.order for seat in stored}
+    finishers = {player: place for player, place in places.items() if place != DNF}
+    slips = []
+    if is_rescored and season.table_total is not None and finishers.keys() <= scored.keys():
+        total = sum(scored.values(), Decimal(0))
+        if total != season.table_total:
+            slips.append(_wrong_total(total, season.table_total))
+    if is_rescored or is_reordered:
+        slips += _against_the_scores(season, finishers, scored)
+    return slips
+
+
+MOST_FINALISTS = 12
+
+
+def final_of(season: Season) -> Table | None:
+    finals = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID)
+    return finals.last()
+
+
+def require_sound(table: Table, seats: int) -> None:
+    """`table` is as it would be saved. A void final names no champion, so it may be anything."""
+    if not table.is_final or table.status == Table.Status.VOID:
+        return
+    if not FEWEST_SEATS <= seats <= MOST_FINALISTS:
+        message = _("A final table seats %(fewest)s to %(most)s players.")
+        raise Refused(message % {"fewest": FEWEST_SEATS, "most": MOST_FINALISTS})
+    others = table.season.tables.filter(is_final=True).exclude(status=Table.Status.VOID)
+    if others.exclude(pk=table.pk).exists():
+        message = _("%(season)s already has a final table. Void it to have another.")
+        raise Refused(message % {"season": table.season})
+
+
+def require_same_finalists(table: Table, players: Collection[int]) -> None:
+    """For a scorekeeper: who plays in the final is the organizer's to say."""
+    if table.is_final and set(players) != {seat.player_id for seat in table.seats}:
+        raise Refused(_("Only an organizer can change who plays at the final table."))

@@ -1,0 +1,85 @@
+"""Who goes on to the playoffs: by points, then by countback or by tables won and played."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from league.rules.systems import countback, deciding_place
+
+
+@dataclass
+class Line:
+    """One player's line on a leaderboard."""
+
+    player_id: int
+    name: str
+    points: int = 0
+    tables: int = 0
+    wins: int = 0
+    rank: int | None = None
+    # How often they took each place, in a season where that breaks ties.
+    places: dict[int, int] | None = field(default=None, repr=False)
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        """Higher is better."""
+        if self.places is not None:
+            return self.points, *(-number for number in countback(self.places))
+        return self.points, self.wins, self.tables
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Those who are through, best first, and those who are level for the places left."""
+
+    size: int
+    through: list[Line]
+    level: list[Line]
+    tiebreak: str = ""
+
+    @property
+    def places_left(self) -> int:
+        return self.size - len(self.through) if self.level else 0
+
+    def settled_by(self, sent: Collection[int]) -> "Cut":
+        """With the tie as the organizer has settled it, if these players show how."""
+        picked = [line for line in self.level if line.player_id in sent]
+        is_settled = self.level and len(picked) == self.places_left
+        return Cut(self.size, self.through + picked, []) if is_settled else self
+
+    def admits(self, players: set[int]) -> bool:
+        """Whether exactly these players could be the qualifiers."""
+        through = {line.player_id for line in self.through}
+        possible = through | {line.player_id for line in self.level}
+        places = len(through) + self.places_left
+        return len(players) == places and through <= players <= possible
+
+
+def _tiebreak(last_in: Line, first_out: Line) -> str:
+    if last_in.points != first_out.points:
+        return ""
+    both: dict[str, object] = {"one": last_in.name, "other": first_out.name}
+    if place := deciding_place(last_in.places or {}, first_out.places or {}):
+        said = _("%(one)s is level on points with %(other)s, and took place %(place)s more often.")
+        both["place"] = place
+    elif last_in.wins != first_out.wins:
+        said = _("%(one)s is level on points with %(other)s, and ahead on tables won.")
+    else:
+        said = _("%(one)s is level on points with %(other)s, and ahead on tables played.")
+    return said % both
+
+
+def cut(lines: Iterable[Line], size: int, qualifying_tables: int) -> Cut:
+    eligible = [line for line in lines if line.tables >= qualifying_tables]
+    eligible.sort(key=lambda line: line.merit, reverse=True)
+    if len(eligible) <= size:
+        return Cut(size, eligible, [])
+    last_in, first_out = eligible[size - 1], eligible[size]
+    if last_in.merit == first_out.merit:
+        return Cut(
+            size,
+            through=[line for line in eligible if line.merit > last_in.merit],
+            level=[line for line in eligible if line.merit == last_in.merit],
+        )
+    return Cut(size, eligible[:size], [], _tiebreak(last_in, first_out))

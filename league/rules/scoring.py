@@ -1,0 +1,132 @@
+"""A season's rules, and the stakes system. docs/points.md explains it to a player.
+
+Points are whole hundredths throughout, so that every sum is exact.
+"""
+
+from bisect import bisect_left
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
+
+FEWEST_SEATS, MOST_SEATS = 2, 1024
+DNF = 1_000_000  # The place of someone who did not finish. It comes after any other.
+
+
+def divide(numerator: int, denominator: int) -> int:
+    """The nearest whole number, with halves away from zero, so that losses mirror gains."""
+    if numerator < 0:
+        return -divide(-numerator, denominator)
+    return (2 * numerator + denominator) // (2 * denominator)
+
+
+def as_points(hundredths: int) -> Decimal:
+    return Decimal(hundredths).scaleb(-2)
+
+
+def as_hundredths(points: Decimal | str | int) -> int:
+    return divide(*(Decimal(points) * 100).as_integer_ratio())
+
+
+def plainly(number: Decimal | None) -> str:
+    """A score or a multiplier, without the zeros that storing it added."""
+    return "" if number is None else f"{Decimal(number).normalize() + 0:f}"
+
+
+@dataclass(frozen=True)
+class Rules:
+    points_per_seat: Decimal = Decimal("3.75")
+    min_seats: int = 4
+    max_seats: int = 8
+    opening_share: Decimal = Decimal(25)
+    minimum_share: Decimal = Decimal(0)
+    floor_at_zero: bool = False
+    qualifying_tables: int = 0
+    system: str = "stakes"
+    place_points: str = ""
+    formula: str = ""
+    ties: str = "share"
+    best_results: int = 0
+    table_total: Decimal | None = None
+
+    def allows(self, seats: int) -> bool:
+        return self.min_seats <= seats <= self.max_seats
+
+    @cached_property
+    def seat_value(self) -> int:
+        return as_hundredths(self.points_per_seat)
+
+    def point_factor(self, seats: int) -> int:
+        return self.seat_value * seats
+
+    @cached_property
+    def _opening_hundredths(self) -> int:
+        return as_hundredths(self.opening_share)
+
+    @cached_property
+    def _minimum_hundredths(self) -> int:
+        return as_hundredths(self.minimum_share)
+
+    def opening_stake(self, seats: int) -> int:
+        return divide(self.point_factor(seats) * self._opening_hundredths, 100_00)
+
+    def minimum_stake(self, seats: int) -> int:
+        return divide(self.point_factor(seats) * self._minimum_hundredths, 100_00)
+
+
+def finishes(places: Sequence[Any]) -> list[int]:
+    """Only the order of places counts: 1, 2, 2, 3 is 1, 2, 2, 4."""
+    ordered = sorted(places)
+    return [bisect_left(ordered, place) + 1 for place in places]
+
+
+def is_draw(finishes: Sequence[int | None]) -> bool:
+    """A table at which all tie is nobody's win. One that has no result yet is no draw."""
+    return len(finishes) > 1 and len(set(finishes)) == 1 and None not in finishes
+
+
+@dataclass(slots=True)
+class Payment:
+    """One entry a seat. A change is the payout, unless the floor or best N cut it."""
+
+    finishes: Sequence[int]
+    payouts: Sequence[int]
+    changes: Sequence[int]
+
+
+class Details(NamedTuple):
+    """What else happened to one player at a table. None was not entered."""
+
+    score: Decimal | None = None
+    knockouts: int | None = None
+    rebuys: int | None = None
+
+
+NO_DETAILS = Details()
+
+
+@dataclass(slots=True)
+class Game:
+    """A table's facts. One without places is still being played: it is priced, and not paid."""
+
+    played_at: datetime
+    players: Sequence[Hashable]
+    places: Sequence[int] | None
+    details: Sequence[Details] | None = None
+    multiplier: Decimal = Decimal(1)
+    night: date = date.max
+
+    @property
+    def turn(self) -> tuple[date, datetime]:
+        """A date without a time is earlier than the small hours, but of a later night."""
+        return self.night, self.played_at
+
+
+class Adjusted(NamedTuple):
+    """An adjustment's facts."""
+
+    played_at: datetime
+    player: Hashable
+    change: int

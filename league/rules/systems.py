@@ -1,0 +1,185 @@
+"""A point system says what a result pays and how players are ranked.
+
+Its explanation is the third part, and is the pages': see `league/views/explaining`.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from league.rules import own_points, scoring, stakes
+from league.rules.ladder import Ladder, Merit
+from league.rules.scoring import DNF, Adjusted, Details, Game, Payment, Rules
+from league.rules.stakes import Price
+
+
+@dataclass(slots=True)
+class Tally:
+    hundredths: int = 0
+    tables: int = 0
+    wins: int = 0
+    adjustments: int = 0
+    # How often they took each place. Kept only where it breaks ties.
+    places: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def row(self) -> tuple[Any, ...]:
+        return self.hundredths, self.tables, self.wins, self.adjustments
+
+    @property
+    def has_entries(self) -> bool:
+        return bool(self.tables or self.adjustments)
+
+
+Tallies = defaultdict[int, Tally]
+Earlier = Iterable[tuple[Hashable, int]]  # A player and a payout.
+
+
+class Paid(NamedTuple):
+    """One entry a game. One that does not count yet has no payment, and only stakes set a price."""
+
+    prices: Sequence[Price | None]
+    payments: Sequence[Payment | None]
+
+
+class System(Protocol):
+    name: str
+    has_stakes: bool  # Whether a table is priced from the standings before its round.
+    multiplies: bool  # Whether a table's multiplier changes what it pays.
+    counts_back: bool  # Whether places taken separate those who are level on points.
+    needs_details: bool  # Whether scores, knockouts or rebuys change what is paid.
+    best_results: int  # How many of a player's results count. 0 is all.
+
+    def lacks_scores(self, places: Sequence[int], details: Sequence[Details] | None) -> bool: ...
+
+    def pay(
+        self, before: Tallies, earlier: Earlier, games: list[Game], adjustments: list[Adjusted]
+    ) -> Paid:
+        """`earlier` holds at least the results that count so far, if only the best do."""
+
+    def merit(self, tally: Tally) -> Merit | None:
+        """None is unranked."""
+
+
+def board_of(tallies: Tallies) -> stakes.Board:
+    return stakes.Board({player: tally.hundredths for player, tally in tallies.items()})
+
+
+class Stakes:
+    name = "stakes"
+    has_stakes = True
+    multiplies = counts_back = needs_details = False
+    best_results = 0
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def lacks_scores(self, places: Sequence[int], details: Sequence[Details] | None) -> bool:
+        return False
+
+    def pay(
+        self, before: Tallies, earlier: Earlier, games: list[Game], adjustments: list[Adjusted]
+    ) -> Paid:
+        return Paid(*stakes.replay(self.rules, board_of(before), games, adjustments))
+
+    def merit(self, tally: Tally) -> Merit | None:
+        return (-tally.hundredths,) if tally.hundredths > 0 else None
+
+
+def countback(places: Mapping[int, int]) -> Merit:
+    """Lower is better: each place taken and how often, and then DNF, which any place beats."""
+    order: list[int] = []
+    for place in sorted(places):
+        order += place, -places[place]
+    return *order, DNF
+
+
+def deciding_place(one: Mapping[int, int], other: Mapping[int, int]) -> int | None:
+    """The first place that two players have not taken equally often."""
+    differing = [place for place in {*one, *other} if one.get(place) != other.get(place)]
+    return min(differing, default=None)
+
+
+class Own:
+    name = "own"
+    has_stakes = False
+    multiplies = counts_back = True
+
+    def __init__(self, rules: Rules) -> None:
+        self.payer = own_points.Payer(rules)
+        self.needs_details = self.payer.needs_details
+        self.best_results = rules.best_results
+
+    def lacks_scores(self, places: Sequence[int], details: Sequence[Details] | None) -> bool:
+        return self.payer.lacks_scores(places, details)
+
+    def pay(
+        self, before: Tallies, earlier: Earlier, games: list[Game], adjustments: list[Adjusted]
+    ) -> Paid:
+        best = own_points.BestResults(self.best_results)
+        for player, payout in earlier:
+            best.add(player, payout)
+        payments: list[Payment | None] = [None] * len(games)
+        for index in sorted(range(len(games)), key=lambda index: games[index].turn):
+            game = games[index]
+            if not game.places:
+                continue
+            try:
+                sums = self.payer.sums(game.places, game.details, game.multiplier)
+            except own_points.Unpayable as unpayable:
+                unpayable.game = index
+                raise
+            payouts = [worked.payout for worked in sums]
+            changes = list(map(best.add, game.players, payouts))
+            payments[index] = Payment([worked.finish for worked in sums], payouts, changes)
+        return Paid([None] * len(games), payments)
+
+    def merit(self, tally: Tally) -> Merit | None:
+        return (-tally.hundredths, *countback(tally.places)) if tally.has_entries else None
+
+
+def system_of(rules: Rules) -> System:
+    return Own(rules) if rules.system == Own.name else Stakes(rules)
+
+
+def ladder_of(system: System, tallies: Tallies) -> Ladder:
+    merits = {player: system.merit(tally) for player, tally in tallies.items()}
+    return Ladder({player: merit for player, merit in merits.items() if merit})
+
+
+def count_game(system: System, tallies: Tallies, game: Game, payment: Payment) -> list[int]:
+    """Gives how many tables each of its players has now played."""
+    is_draw = scoring.is_draw(payment.finishes)
+    numbers = []
+    seats = zip(game.players, game.places or (), payment.finishes, payment.changes, strict=True)
+    for player, place, finish, change in seats:
+        tally = tallies[player]  # type: ignore[index]
+        tally.hundredths += change
+        tally.tables += 1
+        if finish == 1 and not is_draw:
+            tally.wins += 1
+        if system.counts_back and place != DNF and not is_draw:
+            tally.places[finish] = tally.places.get(finish, 0) + 1
+        numbers.append(tally.tables)
+    return numbers
+
+
+def count_adjustment(tallies: Tallies, adjustment: Adjusted) -> None:
+    tally = tallies[adjustment.player]  # type: ignore[index]
+    tally.hundredths += adjustment.change
+    tally.adjustments += 1
+
+
+def play(
+    rules: Rules, tallies: Tallies, games: list[Game], adjustments: list[Any], earlier: Earlier = ()
+) -> Paid:
+    """Replays games onto the tallies."""
+    system = system_of(rules)
+    paid = system.pay(tallies, earlier, games, adjustments)
+    for game, payment in zip(games, paid.payments, strict=True):
+        if payment:
+            count_game(system, tallies, game, payment)
+    for adjustment in adjustments:
+        count_adjustment(tallies, adjustment)
+    return paid

@@ -1,0 +1,60 @@
+"""Who may see and do what. The roles are in `league/models/accounts.py`."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from league import privacy
+from league.models import Role, Season, role_of
+from league.web.saving import go_to, saves_once
+
+View = Callable[..., HttpResponseBase]
+
+
+def _page_for(needed: Role) -> Callable[[View], View]:
+    def guard(view: View) -> View:
+        @wraps(view)
+        @never_cache
+        @require_http_methods(["GET", "HEAD", "POST"])
+        @saves_once
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                return go_to(request, redirect_to_login(request.get_full_path())["Location"])
+            if role_of(request.user) < needed:
+                raise PermissionDenied
+            return view(request, **kwargs)
+
+        return guarded
+
+    return guard
+
+
+scorekeeper_page = _page_for(Role.SCOREKEEPER)
+organizer_page = _page_for(Role.ORGANIZER)
+
+
+def role(request: HttpRequest) -> dict[str, Any]:
+    """Gives every template the visitor's `role`."""
+    return {"role": lambda: role_of(request.user)}
+
+
+def who(request: HttpRequest) -> str:
+    return request.user.get_username()
+
+
+def visible(request: HttpRequest, model: Any) -> QuerySet:
+    """The seasons or brackets that this visitor may read."""
+    return privacy.visible_to(request.user, model)
+
+
+def season_or_404(request: HttpRequest, slug: str) -> Season:
+    season: Season = get_object_or_404(visible(request, Season), slug=slug)
+    return season

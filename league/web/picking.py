@@ -1,0 +1,95 @@
+"""Offering players to choose from, at a cost that does not grow with the league."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any
+
+from django.db.models import QuerySet
+from django.db.models.functions import Length
+from django.forms.utils import ErrorDict
+from django.http import HttpRequest
+
+from league.models import Player, Season
+from league.models.bulk import MOST_BY_ID
+from league.rules import names
+from league.tonight import choosable, likeliest
+from league.web.forms import SavingForm
+
+LISTED_WHOLE = 400
+MOST_SHOWN = 100
+
+
+def ids(sent: Iterable[object]) -> list[int]:
+    """Those of a form's values that could be a player's id."""
+    return [int(text) for text in map(str, sent) if text.isdecimal() and len(text) <= 18]
+
+
+class Picker:
+    """Everyone, if they are few. Otherwise the chosen, and those found or else those at hand.
+
+    `likeliest` gives the ids of those at hand, best first. `parts/filter.html` draws the search.
+    """
+
+    def __init__(
+        self,
+        among: QuerySet[Player],
+        search: str = "",
+        chosen: Iterable[object] = (),
+        likeliest: Callable[[int], list[int]] = lambda most: [],
+    ) -> None:
+        self.among, self.likeliest = among, likeliest
+        self.search = names.tidy(search[: names.MAX_LENGTH])
+        self.chosen = ids(chosen)[:MOST_BY_ID]
+
+    @cached_property
+    def is_partial(self) -> bool:
+        return self.among.order_by()[LISTED_WHOLE:].exists()
+
+    def _these(self, wanted: list[int]) -> list[Player]:
+        found = self.among.in_bulk(wanted[:MOST_BY_ID])
+        return [found[pk] for pk in wanted if pk in found]
+
+    @cached_property
+    def players(self) -> list[Player]:
+        if not self.is_partial:
+            turn = {pk: turn for turn, pk in enumerate(self.likeliest(LISTED_WHOLE))}
+            return sorted(self.among, key=lambda player: turn.get(player.pk, len(turn)))
+        if self.search:
+            found = self.among.filter(bare_name__contains=names.bare(self.search))
+            # Shortest first, so that a whole name is found however many others contain it.
+            shown = list(found.order_by(Length("bare_name"), "bare_name", "key")[:MOST_SHOWN])
+        else:
+            shown = self._these(self.likeliest(MOST_SHOWN)) or list(self.among[:MOST_SHOWN])
+        return list(dict.fromkeys([*self._these(self.chosen), *shown]))
+
+
+def of_season(season: Season, search: str = "", chosen: Iterable[object] = ()) -> Picker:
+    return Picker(choosable(season), search, chosen, partial(likeliest, season))
+
+
+def search_in(request: HttpRequest) -> str:
+    return request.POST.get("q", request.GET.get("q", ""))
+
+
+class SearchesPlayers(SavingForm):
+    """Without scripts, Search sends the form. It comes back as it was, unchecked and unsaved."""
+
+    of_season: Picker
+    # The field that `organize/parts/of_season.html` draws, when the of_season cannot list everyone.
+    picks = ""
+
+    @property
+    def is_searching(self) -> bool:
+        return "search" in self.data
+
+    @property
+    def errors(self) -> ErrorDict:
+        return ErrorDict() if self.is_searching else super().errors
+
+    def is_valid(self) -> bool:
+        return not self.is_searching and super().is_valid()
+
+    def offer(self, among: Any, search: str, **options: Any) -> None:
+        self.fields[self.picks].queryset = among  # type: ignore[attr-defined]
+        sent = self[self.picks].value()
+        self.picker = Picker(among, search, sent if isinstance(sent, list) else [sent], **options)

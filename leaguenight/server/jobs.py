@@ -1,0 +1,73 @@
+"""Work that nobody asks for, done over and over outside any request.
+
+Every worker of `serve` runs every chore, and so does the `chores` command. So a chore must itself
+see whether it is due, and keep two processes from both doing it.
+"""
+
+import logging
+import threading
+from typing import NamedTuple
+
+from django.db import close_old_connections
+from django.utils.module_loading import import_string
+
+from league.db_errors import is_storage_fault, storage_fault
+
+logger = logging.getLogger(__name__)
+
+
+class Chore(NamedTuple):
+    function: str  # A dotted path. It takes no arguments.
+    seconds: float = 0  # The rest before each run.
+
+    def do(self) -> None:
+        import_string(self.function)()
+
+
+CHORES = [
+    Chore("leaguenight.backups.daily.keep", seconds=10),
+    Chore("leaguenight.chat.sending.send_what_is_due", seconds=1),
+]
+# Done once as the server stops, since it may not run again for a week.
+AT_CLOSING = [
+    Chore("leaguenight.backups.daily.keep_at_closing"),
+    Chore("leaguenight.chat.sending.send_at_closing"),
+]
+
+
+def repeat(chore: Chore, stop: threading.Event) -> None:
+    """A failure ends no chore, and is logged once until it changes or clears."""
+    last_failure = ""
+    while not stop.wait(chore.seconds):
+        try:
+            close_old_connections()
+            chore.do()
+        except Exception as error:
+            if repr(error) != last_failure:
+                _report(chore, error)
+            last_failure = repr(error)
+        else:
+            last_failure = ""
+
+
+def _report(chore: Chore, error: Exception) -> None:
+    if is_storage_fault(error):
+        logger.error("%s: %s", chore.function, storage_fault(error))
+    else:
+        logger.exception("%s failed.", chore.function)
+
+
+def start() -> threading.Event:
+    """A thread each, so that a slow chore holds up no other. Set the event to stop them."""
+    stop = threading.Event()
+    for chore in CHORES:
+        threading.Thread(target=repeat, args=[chore, stop], daemon=True).start()
+    return stop
+
+
+def close() -> None:
+    for chore in AT_CLOSING:
+        try:
+            chore.do()
+        except Exception as error:
+            _report(chore, error)
