@@ -106,9 +106,9 @@ class Bracket(Stored):
     def get_absolute_url(self) -> str:
         return reverse("bracket", args=[self.slug])
 
-    def play_stamps(self) -> list[str]:
-        """What a change to its entrants or results moves."""
-        return [versions.bracket(self.slug), versions.ANY_BRACKET]
+    def play_keys(self) -> list[str]:
+        """What a new result or a call invalidates."""
+        return [versions.bracket(self.slug)]
 
     @property
     def format(self) -> Format:
@@ -267,9 +267,6 @@ class Entrant(Stored):
     def __str__(self) -> str:
         return self.player.name if self.player else self.guest_name
 
-    def stamps(self) -> list[str]:
-        return [*self.bracket.play_stamps(), versions.CAREERS]
-
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.player_id, name=str(self))
 
@@ -294,9 +291,6 @@ class Fixture(Stored):
     second = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")
     pool = models.PositiveSmallIntegerField(default=0)
 
-    def stamps(self) -> list[str]:
-        return [*self.bracket.play_stamps(), versions.CAREERS]
-
 
 class Report(Stored):
     """A reported result. Ids give the order in which they came.
@@ -315,9 +309,6 @@ class Report(Stored):
     class Meta:
         constraints = [models.UniqueConstraint("bracket", "number", name="one_report_a_match")]
 
-    def stamps(self) -> list[str]:
-        return [*self.bracket.play_stamps(), versions.CAREERS]
-
 
 class Station(Stored):
     """Where a match is played: a console, a board or a table."""
@@ -335,8 +326,8 @@ class Station(Stored):
     def __str__(self) -> str:
         return self.name
 
-    def stamps(self) -> list[str]:
-        return self.bracket.play_stamps()
+    def cache_keys(self) -> list[str]:
+        return self.bracket.play_keys()
 
 
 class Call(Stored):
@@ -350,8 +341,8 @@ class Call(Stored):
     second = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
     at = models.DateTimeField()
 
-    def stamps(self) -> list[str]:
-        return self.bracket.play_stamps()
+    def cache_keys(self) -> list[str]:
+        return self.bracket.play_keys()
 
 
 class UnderWay(Stored):

@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from brackets.engine.play import Draw
 from brackets.models import Bracket, Entrant
-from league import languages
 from league.ledger import standings
 from league.models.moments import night_of, this_night
 from league.rules import names
@@ -60,9 +59,9 @@ class BracketNight:
         since = self.season.tables.filter(played_at__gte=self.last.began_at, from_bracket=False)
         return not (self.night.running or since.exists())
 
-    def name(self) -> str:
-        """It is stored, so it does not depend on who starts the bracket."""
-        with translation.override(languages.of_the_league()):
+    def name(self, language: str) -> str:
+        """It is stored, so `language` is the league's, and not that of whoever starts it."""
+        with translation.override(language):
             day = dateformat.format(self.night.date, _("j F"))
             name = _("%(season)s, %(day)s") % {"season": self.season.name[:70], "day": day}
         return f"{name} ({len(self.brackets) + 1})" if self.brackets else name

@@ -16,13 +16,14 @@ from league.importing.sheets.cells import guard
 from league.ledger import standings
 from league.models import RULE_NAMES, Result, Season
 from league.models.table import Occasion
-from league.rules.qualifying import Line
+from league.rules.qualifying import BoardLine
 from league.rules.scoring import Details, Rules, as_points, plainly
 
+Cell = str | int | Decimal | None
 STANDINGS_HEADER = ["rank", "player", "points", "tables", "wins"]
 
 
-def line_rows(lines: list[Line]) -> list[list[Cell]]:
+def line_rows(lines: list[BoardLine]) -> list[list[Cell]]:
     return [
         [line.rank, line.name, as_points(line.points), line.tables, line.wins] for line in lines
     ]
@@ -97,9 +98,6 @@ def rule_flags(season: Season) -> str:
             keeps_decimals = isinstance(value, Decimal) and name != "table_total"
             flags += ["--rule", f"{name}={value if keeps_decimals else _typed(value)}"]
     return shlex.join(flags)
-
-
-Cell = str | int | Decimal | None
 
 
 def as_csv(rows: Iterable[Sequence[Cell]]) -> str:

@@ -1,5 +1,5 @@
 """Signals apply the points. A receiver only tells the ledger which moment is about to change,
-or the write which stamps to move.
+or the write which cache versions to invalidate.
 
 Fixtures (`raw`) bring their own ledger. `update` and `bulk_create` send no signals: call
 `ledger.touch` before them, or run `verify --repair` after.
@@ -18,16 +18,14 @@ from league import ledger
 from league.errors import Refused
 from league.models import (
     Adjustment,
-    Field,
     Result,
-    Revision,
     Scorekeeper,
     Season,
     Stored,
     Table,
     versions,
 )
-from league.models.writes import move
+from league.models.writes import invalidate
 
 
 def _touch(entry: Table | Adjustment | None) -> None:
@@ -35,7 +33,7 @@ def _touch(entry: Table | Adjustment | None) -> None:
         return
     # The final table is played after the season closes.
     if getattr(entry, "is_final", False):
-        move([versions.EVERYTHING])  # Every page links to the champions, once there is one.
+        invalidate([versions.SITE])  # Every page links to the champions, once there is one.
     else:
         for closed in Season.objects.filter(pk=entry.season_id, is_closed=True):
             closed.require_open()
@@ -52,50 +50,22 @@ def _began_with(origin: Model | QuerySet, *models: type[Model]) -> bool:
 
 
 @receiver(pre_save)
-def fixture_loads(instance: Model, raw: bool, **kwargs: Any) -> None:
-    if raw and isinstance(instance, Stored):
-        Revision.advance()
-
-
-@receiver(pre_save)
 def row_changes(instance: Model, raw: bool, **kwargs: Any) -> None:
-    if raw or not isinstance(instance, Stored):
-        return
-    move(instance.stamps())
-    if stored := _stored(instance):  # It may be leaving one player or bracket for another.
-        move(stored.stamps())
+    if raw and isinstance(instance, Stored):  # A fixture is saved outside any write.
+        versions.renew([versions.SITE, versions.ANY_WRITE])
+    elif isinstance(instance, Stored):
+        invalidate(instance.cache_keys())
 
 
 def row_goes(instance: Stored, origin: Any, **kwargs: Any) -> None:
     if _began_with(origin, type(instance)):
-        move(instance.stamps())
+        invalidate(instance.cache_keys())
 
 
 # One by one: with a receiver for all models, Django would fetch every row that it deletes.
 for model in apps.get_models():
     if issubclass(model, Stored):
         pre_delete.connect(row_goes, sender=model)
-
-
-def _renumber_rounds(table: Table) -> None:
-    later = {"season": table.season_id, "night": table.night, "played_at__gt": table.played_at}
-    if Table.objects.filter(**later).exists():
-        move([versions.accounts(table.season.slug)])
-
-
-def _round_of(table: Table) -> object:
-    return table.season_id, table.played_at, table.is_final
-
-
-@receiver(pre_save, sender=Table)
-def table_changes_round(instance: Table, raw: bool, **kwargs: Any) -> None:
-    if raw:
-        return
-    stored = _stored(instance)
-    if not stored:
-        _renumber_rounds(instance)
-    elif _round_of(stored) != _round_of(instance):
-        move([versions.EVERYTHING])
 
 
 @receiver(pre_save, sender=Season)
@@ -128,10 +98,7 @@ def entry_changes(instance: Table | Adjustment, raw: bool, **kwargs: Any) -> Non
 @receiver(pre_delete, sender=Adjustment)
 def entry_goes(instance: Table | Adjustment, origin: Any, **kwargs: Any) -> None:
     if not _began_with(origin, Season):
-        stored = _stored(instance) if origin is instance else instance
-        _touch(stored)
-        if isinstance(stored, Table):
-            _renumber_rounds(stored)
+        _touch(_stored(instance) if origin is instance else instance)
 
 
 @receiver(pre_save, sender=Result)
@@ -140,10 +107,6 @@ def result_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
         stored = _stored(instance)
         for table in Table.objects.filter(pk__in=[instance.table_id, stored and stored.table_id]):
             _touch(table)
-            seat = instance.table_id, instance.player_id
-            is_moved = stored and (stored.table_id, stored.player_id) != seat
-            if is_moved or (not stored and table.status == Table.Status.OPEN):
-                move(table.stamps())
 
 
 @receiver(pre_delete, sender=Result)
@@ -151,7 +114,6 @@ def result_goes(instance: Result, origin: Any, **kwargs: Any) -> None:
     if not _began_with(origin, Season, Table):
         for table in Table.objects.filter(results=instance.pk):
             _touch(table)
-            move(table.stamps())
 
 
 @receiver(post_save, sender=User)
@@ -159,18 +121,3 @@ def account_is_made(instance: User, created: bool, **kwargs: Any) -> None:
     """However it was made, a new account keeps score until it is given another role."""
     if created:
         Scorekeeper.objects.get_or_create(user=instance)
-
-
-@receiver(pre_save, sender=Field)
-def field_starts_or_ends(instance: Field, raw: bool, **kwargs: Any) -> None:
-    """The leaderboard says that a field is running, and shows none of its taps."""
-    if raw:
-        return
-    stored = _stored(instance)
-    if not stored or (stored.is_running, stored.night) != (instance.is_running, instance.night):
-        move([versions.season(instance.season.slug)])
-
-
-@receiver(pre_delete, sender=Field)
-def field_goes(instance: Field, **kwargs: Any) -> None:
-    move([versions.season(instance.season.slug)])

@@ -45,7 +45,7 @@ public = [
     path("nights/<date:night>/", tables.night, name="night"),
     path("players/<int:pk>/", player.player_page, name="player"),
     path("rules/", tables.rules, name="rules"),
-    path("stakes/", tables.stakes, name="stakes"),
+    path("stakes/", tables.what_if, name="stakes"),
     path("tables/", tables.table_list, name="tables"),
     path("tables/<int:pk>/", tables.table, name="table"),
 ]

@@ -47,7 +47,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "leaguenight.api.errors.errors_in_json",
-    "league.web.language.ChoosesLanguage",
+    "leaguenight.server.language.ChoosesLanguage",
     "leaguenight.server.middleware.refuse_strange_requests",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",

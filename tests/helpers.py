@@ -40,7 +40,7 @@ def standings_of(slug):
 
 
 def is_replayed():
-    return not any(ledger.differences(season) for season in Season.objects.all())
+    return not any(ledger.wrong_rows(season) for season in Season.objects.all())
 
 
 def words(response):

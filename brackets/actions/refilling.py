@@ -40,9 +40,9 @@ def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[call
     if gone:
         bracket.calls.filter(pk__in=gone).delete()
     if changed:
-        update_rows(Call, CALL_COLUMNS, changed, moves=bracket.play_stamps())
+        update_rows(Call, CALL_COLUMNS, changed, invalidates=bracket.play_keys())
     if added:
-        insert_rows(Call, ("bracket_id", *CALL_COLUMNS), added, moves=bracket.play_stamps())
+        insert_rows(Call, ("bracket_id", *CALL_COLUMNS), added, invalidates=bracket.play_keys())
     if any(call.station and call not in before for call in after):
         under_way.mark(bracket)
     # A call whose match only has a new number is no new call.

@@ -15,7 +15,6 @@ from brackets.models import Bracket, Entrant, Fixture, Report
 from league.errors import Refused
 from league.history import phrases
 from league.history.phrases import Fact
-from league.models import versions
 from league.models.bulk import insert_rows, update_rows
 
 REPORT_COLUMNS = ("bracket_id", "number", "first_id", "second_id", "winner_id", "score", "forfeit")
@@ -37,18 +36,9 @@ class WouldClear(Refused):
         super().__init__(message, "--yes to go ahead")
 
 
-def _careers_in(reports: dict[int, play.Report]) -> list[str]:
-    """One set moves only its own players' stamps, so that a busy bracket redraws few careers."""
-    if len(reports) != 1:
-        return [versions.CAREERS] if reports else []
-    [report] = reports.values()
-    players = Entrant.objects.filter(pk__in=report.players).values_list("player", flat=True)
-    return [versions.player(player) for player in players if player]
-
-
 def insert_reports(bracket: Bracket, reports: dict[int, play.Report]) -> None:
     rows = [(bracket.pk, number, *report) for number, report in reports.items()]
-    insert_rows(Report, REPORT_COLUMNS, rows, moves=bracket.play_stamps() + _careers_in(reports))
+    insert_rows(Report, REPORT_COLUMNS, rows, invalidates=bracket.play_keys())
 
 
 def save_fixtures(
@@ -58,7 +48,7 @@ def save_fixtures(
     if kept < len(before):
         bracket.fixtures.all().delete()
     rows = [(bracket.pk, *fixture) for fixture in after[kept:]]
-    insert_rows(Fixture, FIXTURE_COLUMNS, rows, moves=bracket.play_stamps())
+    insert_rows(Fixture, FIXTURE_COLUMNS, rows, invalidates=bracket.play_keys())
 
 
 def save_seeds(bracket: Bracket, before: list[int], after: list[int]) -> None:
@@ -66,7 +56,7 @@ def save_seeds(bracket: Bracket, before: list[int], after: list[int]) -> None:
     if before != after:
         seeds = {entrant: seed for seed, entrant in enumerate(after, 1)}
         rows = [(seeds.get(entrant), entrant) for entrant in {*before, *seeds}]
-        update_rows(Entrant, ["elimination_seed"], rows, moves=bracket.play_stamps())
+        update_rows(Entrant, ["elimination_seed"], rows, invalidates=bracket.play_keys())
 
 
 def champion_change(before: Draw, after: Draw) -> str:

@@ -4,7 +4,7 @@ from brackets.actions.counting import may_be_over
 from brackets.models import Bracket, UnderWay
 from league.models import versions
 from league.models.moments import this_night
-from league.models.writes import move
+from league.models.writes import invalidate
 
 
 def mark(bracket: Bracket) -> None:
@@ -16,6 +16,6 @@ def review(bracket: Bracket) -> None:
     """After a change. Only putting its seeds in order does not make a bracket live."""
     if may_be_over(bracket) and bracket.draw().is_over:
         UnderWay.objects.filter(bracket=bracket).delete()
-        move([versions.CAREERS])
+        invalidate([versions.SITE])  # It has a champion, or another one.
     elif bracket.reports.exists():
         mark(bracket)

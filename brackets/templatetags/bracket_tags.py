@@ -1,7 +1,5 @@
 """How the league's pages show brackets, without the league importing them."""
 
-from functools import partial
-
 from django import template
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -11,11 +9,10 @@ from brackets.actions.counting import counting_notice
 from brackets.engine import play
 from brackets.models import Bracket
 from brackets.views import screen
-from league.models import Player, Season, Table, versions
+from league.models import Player, Season, Table
 from league.models.moments import this_night
 from league.tonight import Night
 from league.web.access import visible
-from league.web.cache import piece
 
 register = template.Library()
 register.filter("qualifying_notice", actions.qualifying_notice)
@@ -32,19 +29,14 @@ def playoffs_of(request: HttpRequest, season: Season) -> QuerySet:
     return visible(request, Bracket).filter(season=season)
 
 
-def _finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket, int | None]]:
+@register.simple_tag
+def bracket_finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket, int | None]]:
     entries = player.entries.filter(bracket__in=visible(request, Bracket)).select_related("bracket")
     finishes = []
     for entry in entries.order_by("-bracket_id")[:RECENT_BRACKETS]:
         ranks = {entrant.id: rank for entrant, rank in entry.bracket.draw().ranks.items()}
         finishes.append((entry.bracket, ranks.get(entry.pk)))
     return finishes
-
-
-@register.simple_tag
-def bracket_finishes(request: HttpRequest, player: Player) -> list[tuple[Bracket, int | None]]:
-    work = partial(_finishes, request, player)
-    return piece(request, ("finishes", player.pk), [versions.ANY_BRACKET], work)
 
 
 @register.simple_tag

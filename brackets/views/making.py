@@ -26,7 +26,7 @@ from league.tonight import Night
 from league.web.access import organizer_page, who
 from league.web.fields import QualifiersForm, free_slug
 from league.web.forms import refusals_on
-from league.web.responses import form_page
+from league.web.responses import form_page, leagues_language
 from league.web.saving import Gone, saving
 
 BEST_OF = Bracket._meta.get_field("best_of")
@@ -161,7 +161,7 @@ def _stations_of(bracket: Bracket) -> str:
     return ", ".join(spelled) + ("," if is_a_number else "")
 
 
-def _from_the_check_in(tonight: BracketNight) -> QueryDict:
+def _from_the_check_in(tonight: BracketNight, language: str) -> QueryDict:
     season, seeds = tonight.season, tonight.seeds()
     if season.is_closed:
         message = _("%(season)s is closed, so no bracket can count in it.") % {"season": season}
@@ -169,7 +169,11 @@ def _from_the_check_in(tonight: BracketNight) -> QueryDict:
     if len(seeds) < 2:
         message = gettext("Check in at least 2 players for tonight's bracket.")
         raise Gone(message, reverse("check_in", args=[season.slug]))
-    entered = USUAL | {"name": tonight.name(), "counts_in": season.slug, "best_of": BEST_OF.default}
+    entered = USUAL | {
+        "name": tonight.name(language),
+        "counts_in": season.slug,
+        "best_of": BEST_OF.default,
+    }
     entered["reporting"] = season.reporting
     if last := tonight.last:
         if last.reporting != Reporting.OFF:
@@ -198,7 +202,10 @@ def create(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"tonight": _season(request.GET.get("tonight"))}
     if context["tonight"] and data is None:
         tonight = BracketNight(Night(context["tonight"]))
-        data, context["made_tonight"] = _from_the_check_in(tonight), tonight.brackets
+        data, context["made_tonight"] = (
+            _from_the_check_in(tonight, leagues_language(request)),
+            tonight.brackets,
+        )
     initial = {name: request.GET.get(name) for name in ("name", "season", "top")}
     if playoff_of := _season(initial["season"]):
         initial["reporting"] = playoff_of.reporting

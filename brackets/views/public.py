@@ -16,7 +16,7 @@ from brackets.views.poster import poster
 from brackets.views.screen import on_screen
 from league.models import versions
 from league.web.access import visible
-from league.web.cache import public
+from league.web.cache import cached_page
 from league.web.responses import download, page_or_part
 from league.web.sharing import embeddable, invitation_to, the_network
 
@@ -54,18 +54,18 @@ def _drawn(request: HttpRequest, slug: str, template: str) -> HttpResponse:
     return page_or_part(request, template, "live", context)
 
 
-@public(the_bracket, reads=["print"])
+@cached_page(the_bracket, reads=["print"])
 def viewer(request: HttpRequest, slug: str) -> HttpResponse:
     return _drawn(request, slug, "brackets/viewer.html")
 
 
 @embeddable
-@public(the_bracket)
+@cached_page(the_bracket)
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     return _drawn(request, slug, "brackets/embed.html")
 
 
-@public(the_bracket)
+@cached_page(the_bracket)
 def as_list(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     draw = context["draw"]
@@ -80,7 +80,7 @@ def as_list(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "brackets/list.html", "live", context)
 
 
-@public(the_bracket, the_network)
+@cached_page(the_bracket, the_network)
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     bracket, draw = context["bracket"], context["draw"]
@@ -89,14 +89,14 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "brackets/screen.html", "screen", context)
 
 
-@public(the_bracket, the_network)
+@cached_page(the_bracket, the_network)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     context |= invitation_to(request, context["bracket"].get_absolute_url())
     return page_or_part(request, "brackets/share.html", "live", context | on_paper(context["draw"]))
 
 
-@public(the_bracket)
+@cached_page(the_bracket)
 def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     context |= poster(context["bracket"].name, context["draw"])
@@ -105,7 +105,7 @@ def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-@public(the_bracket)
+@cached_page(the_bracket)
 def as_json(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     bracket = context["bracket"]

@@ -18,7 +18,7 @@ from brackets.views.match_form import MatchForm
 from brackets.views.public import on_paper
 from league.errors import Refused
 from league.web.access import organizer_page, scorekeeper_page, who
-from league.web.cache import any_write, public
+from league.web.cache import any_write, cached_page
 from league.web.fields import posted
 from league.web.forms import refusals_on
 from league.web.responses import form_page, page_or_part
@@ -26,7 +26,7 @@ from league.web.saving import Gone, saving
 
 
 @scorekeeper_page
-@public(any_write)  # For its 304s. A signed-in page is never kept.
+@cached_page(any_write)  # For its 304s. A signed-in page is never kept.
 def run(request: HttpRequest, slug: str) -> HttpResponse:
     if request.headers.get("HX-Target") == "said":  # After a save in place.
         return render(request, "brackets/run.html#said")

@@ -188,7 +188,8 @@ class Anonymizing:
             person.name, person.is_anonymous = self.new_names[person.pk], True
             person.save()
         CheckIn.objects.filter(player__in=self.persons, night__gte=this_night()).delete()
-        Receipt.objects.update(next_page="/organize/", link="/organize/")  # They hold addresses.
+        # A receipt may hold the name. Its row stays, so that a retry still saves nothing.
+        Receipt.objects.update(next_page="/organize/", link="/organize/", answer="")
         for typed in self.texts:
             if (text := rewritten(typed.text, typed.most)) != typed.text:
                 rows = typed.model._default_manager.filter(pk=typed.pk)

@@ -13,15 +13,15 @@ from league.actions import table_checks
 from league.ledger import standings
 from league.models import Season, writing
 from league.models.playoffs import playoffs_of
-from league.models.writes import is_writing, settle
+from league.models.writes import apply_points, is_writing
 from league.rules import names
-from league.rules.qualifying import Line
+from league.rules.qualifying import BoardLine
 
 T = TypeVar("T")
 
 
 class Outlook(NamedTuple):
-    lines: list[Line]
+    lines: list[BoardLine]
     qualifiers: dict[int, str]
     champions: str
     finalists: int = 0
@@ -43,7 +43,7 @@ class Effects:
         return hashlib.sha256(shown.encode()).hexdigest()[:16]
 
 
-def outlook_with(season: Season, lines: list[Line], finalists: int, champions: str) -> Outlook:
+def outlook_with(season: Season, lines: list[BoardLine], finalists: int, champions: str) -> Outlook:
     # As many as have been sent on or, before that, the cut line's.
     sent = [len(playoff.qualifiers) for playoff in playoffs_of(season)]
     places = max([*sent, finalists]) or season.playoff_size
@@ -93,10 +93,10 @@ def _notes(before: Outlook, after: Outlook) -> list[str]:
 
 def observe(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effects]:
     """Does an action, inside `writing()`."""
-    settle()
+    apply_points()
     before = {season: _outlook(season.pk) for season in seasons}
     result = action()
-    settle()
+    apply_points()
     effects = Effects()
     for season, was in before.items():
         effects.add(season, was, _outlook(season.pk))
@@ -104,9 +104,9 @@ def observe(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effe
 
 
 def roll_back(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effects]:
-    """Does an action and rolls it back, so that a roll_back can never differ from the real thing."""
+    """Does an action and undoes it, so that a preview can never differ from the real thing."""
     if is_writing():
-        raise RuntimeError("A rehearsal cannot be rolled back from inside writing().")
+        raise RuntimeError("A dry run cannot be rolled back from inside writing().")
     with writing():
         observed = observe(seasons, action)
         transaction.set_rollback(True)

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from itertools import zip_longest
-from uuid import UUID
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -56,17 +55,15 @@ def _seating(tables: list[Table]) -> Fact:
     return events.seating(tables=[table.state() for table in tables])
 
 
-def open_table(season: Season, moment: datetime, label: str, token: UUID | None = None) -> Table:
-    table = Table.starting(season, moment, label=label, status=Table.Status.OPEN, token=token)
+def open_table(season: Season, moment: datetime, label: str) -> Table:
+    table = Table.starting(season, moment, label=label, status=Table.Status.OPEN)
     table.save()
     return table
 
 
-def open_round(season: Season, tables: Seating, token: UUID, *, by: str) -> None:
-    """Seats a round, whose tables share one moment. The same token again does nothing."""
+def open_round(season: Season, tables: Seating, *, by: str) -> None:
+    """Seats a round, whose tables share one moment."""
     with writing():
-        if season.tables.filter(token=token).exists():
-            return
         night, players = Night(season), [player for table in tables for player in table]
         if not players or len(set(players)) < len(players) or set(players) - set(night.free):
             raise Refused(
@@ -77,7 +74,7 @@ def open_round(season: Season, tables: Seating, token: UUID, *, by: str) -> None
         for seated, label in zip(tables, night.free_labels(), strict=False):
             if problem := season.seats_problem(len(seated)):
                 raise Refused(problem)
-            table = open_table(season, moment, label, None if made else token)
+            table = open_table(season, moment, label)
             for player in seated:
                 table.results.create(player_id=player)
             made.append(table)

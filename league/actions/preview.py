@@ -2,22 +2,18 @@
 
 import hashlib
 from collections.abc import Callable
-from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from league import ledger
 from league.actions import dry_run, tables
 from league.actions.tables import Report
-from league.ledger import facts, standings
-from league.ledger.facts import stored_tallies, unwind
-from league.models import Player, Result, Table, bulk
+from league.ledger import standings
+from league.ledger.facts import NEW_ID
+from league.ledger.replay import Replay
+from league.models import Player, Result, Table
 from league.models.moments import night_of
 from league.models.writes import reading
 from league.rules import names, scoring
-from league.rules.scoring import Details
-from league.rules.systems import Tallies, play
+from league.rules.systems import Tallies
 
 
 class Preview(NamedTuple):
@@ -45,54 +41,27 @@ def _seats(report: Report) -> list[Result]:
     return sorted(seats, key=lambda seat: places[seat.player_id])
 
 
-def _games(table: Table, seats: list[Result], since: datetime) -> dict[int | None, scoring.Game]:
-    """The games that would count from a moment on, by their tables' ids, in order of entry."""
-    others = Result.objects.filter(
-        table__season=table.season, table__played_at__gte=since, table__counts=True
-    ).exclude(table=table.pk or 0)
-    games: dict[int | None, scoring.Game] = {}
-    about = "table", "table__played_at", "table__multiplier", "table__night"
-    rows = others.order_by("table").values_list(*about, "player", facts.ORDER, *Details._fields)
-    for (pk, moment, multiplier, night), run in groupby(rows, itemgetter(slice(len(about)))):
-        players, places, *columns = zip(*(row[len(about) :] for row in run), strict=True)
-        details = list(map(Details, *columns))
-        games[pk] = scoring.Game(moment, players, places, details, multiplier, night)
-    is_paid = table.status == Table.Status.FINISHED and not table.is_final
-    if is_paid and table.season.rules.allows(len(seats)):
-        games[table.pk] = scoring.Game(
-            table.played_at,
-            [seat.player_id for seat in seats],
-            [seat.order or 0 for seat in seats],
-            [seat.details for seat in seats],
-            table.multiplier,
-            night_of(table.played_at),
-        )
-    return {pk: games[pk] for pk in sorted(games, key=lambda pk: (pk is None, pk))}
-
-
 def _play(table: Table, seats: list[Result]) -> Tallies:
     """Gives the season's totals with this table in it, and puts what it pays on the seats."""
-    season = table.season
+    season, table_id = table.season, table.pk or NEW_ID
     stored_at = season.tables.filter(pk=table.pk).values_list("played_at", flat=True)
-    since = ledger.with_its_midnight(min([table.played_at, *stored_at]))
-    tallies = unwind(stored_tallies(season.pk), season.pk, played_at__gte=since)
-    later = season.adjustments.filter(played_at__gte=since)
-    adjustments = [
-        scoring.Adjusted(*row) for row in later.values_list("played_at", "player", "hundredths")
-    ]
-    games = _games(table, seats, since)
-    in_order = list(games.values())
-    players: Any = {player for game in in_order for player in game.players}
-    if len(players) > bulk.MOST_BY_ID:
-        players = season.standings.values("player")
-    earlier = facts.earlier_payouts(season.point_system, season.pk, since, players)
-    with ledger.naming_faults(in_order):
-        paid = play(season.rules, tallies, in_order, adjustments, earlier)
-    if payment := dict(zip(games, paid.payments, strict=True)).get(table.pk):
+    replay = Replay(season.pk, min([table.played_at, *stored_at]))
+    game = scoring.Game(
+        table.played_at,
+        [seat.player_id for seat in seats],
+        [seat.order or 0 for seat in seats],
+        [seat.details for seat in seats],
+        table.multiplier,
+        night_of(table.played_at),
+    )
+    is_paid = table.status == Table.Status.FINISHED and not table.is_final
+    facts = replay.facts(season)
+    facts.suppose({table_id: game if is_paid else None})
+    if payment := replay.play(facts).payments.get(table_id):
         for index, seat in enumerate(seats):
             seat.finish = payment.finishes[index]
             seat.payout, seat.change = payment.payouts[index], payment.changes[index]
-    return tallies
+    return replay.tallies
 
 
 def _champions(seats: list[Result]) -> str:

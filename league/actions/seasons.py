@@ -19,7 +19,7 @@ from league.models import Field, Member, Player, Result, Season, Table, log, whe
 from league.models.moments import timed
 from league.models.playoffs import unfinished_brackets
 from league.rules import names
-from league.rules.qualifying import Cut, Line
+from league.rules.qualifying import BoardLine, Cut
 
 RECENT_TABLES = 100
 MOST_NAMED = 20
@@ -159,7 +159,7 @@ def set_closed(season: Season, closed: bool, *, by: str) -> None:
         log(by, event(), season, before=before, after=season.state())
 
 
-def qualifiers(season: Season, size: int, chosen: Collection[int] = ()) -> list[Line]:
+def qualifiers(season: Season, size: int, chosen: Collection[int] = ()) -> list[BoardLine]:
     """The top of the season. `chosen` settles a tie at the cut that no tiebreak does."""
     if size < 2:
         message = _("A playoff needs at least 2 players, and this has %(size)s.")

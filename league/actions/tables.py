@@ -95,7 +95,7 @@ def _require_listed(places: Places) -> None:
         raise Refused(_("One of these players has just been merged or deleted. Choose them again."))
 
 
-def _already_saved(stored: Table | Adjustment) -> Refused:
+def _already_saved(stored: Table) -> Refused:
     message = _("This form was already saved, as %(saved)s. Your later change was not.")
     return Refused(message % {"saved": stored.describe()})
 
@@ -313,20 +313,12 @@ def adjust(
     points: Decimal,
     reason: str,
     played_at: datetime,
-    token: UUID,
     *,
     by: str,
 ) -> None:
-    """The same token again adds nothing."""
     with writing():
-        made = Adjustment(
-            season=season, player=player, reason=reason, played_at=played_at, token=token
-        )
+        made = Adjustment(season=season, player=player, reason=reason, played_at=played_at)
         made.points = points
-        if stored := season.adjustments.filter(token=token).first():
-            if (stored.player, stored.points) != (player, made.points):
-                raise _already_saved(stored)
-            return
         if as_stored(player).merged_into_id:
             raise Refused(_("This player has just been merged. Choose them again."))
         made.save()

@@ -12,7 +12,7 @@ from league.actions.conflicts import Stale, require_version
 from league.errors import Refused
 from league.history.phrases import Phrase
 from league.models import Stored, log
-from league.models.writes import settle
+from league.models.writes import apply_points
 from league.web.forms import SavingForm
 from league.web.saving import saves_once, saving
 
@@ -115,7 +115,7 @@ class LoggedAdmin(admin.ModelAdmin):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        settle()  # So that the ledger's refusal comes before the admin tells of success.
+        apply_points()  # So that the ledger's refusal comes before the admin tells of success.
         saved = self.model.objects.get(pk=form.instance.pk)
         event = self.events.changed if change else self.events.added
         log(request.user.get_username(), event(), saved, before=form.before, after=saved.state())

@@ -15,7 +15,6 @@ from league.importing.import_filling import occasion_of
 from league.importing.import_keys import name_key, table_key
 from league.importing.import_likeness import MOST_IDS
 from league.importing.sheets.sheet import SheetTable
-from league.ledger.facts import Facts
 from league.models import EarlierSeat, EarlierTable, Import, Player, Result, Table, night_of, when
 from league.models.bulk import insert_rows, update_rows
 from league.models.moments import has_a_time
@@ -93,19 +92,18 @@ def facts_of(changes: Sequence[Change]) -> object:
     ]
 
 
-def lay_over(facts: Facts, changes: Sequence[Change], ids: Mapping[str, int]) -> None:
-    """Makes a season's games what they would be, for a preview."""
-    index_of = {table_id: index for index, (table_id, *_rest) in enumerate(facts.priced)}
+def games_of(changes: Sequence[Change], ids: Mapping[str, int]) -> dict[int, scoring.Game]:
+    """By the stored table's id, for a preview."""
+    games = {}
     results = results_of(changes)
     for change in changes:
         players = [ids[name_key(name)] for name in change.table.names]
         details = details_of(change, players, results[change.stored.pk])
         paid_by = change.table.orders, details, change.occasion.multiplier
-        game = scoring.Game(change.played_at, players, *paid_by, night_of(change.played_at))
-        if change.stored.pk in index_of:
-            facts.games[index_of[change.stored.pk]] = game
-        else:
-            facts.games.append(game)
+        games[change.stored.pk] = scoring.Game(
+            change.played_at, players, *paid_by, night_of(change.played_at)
+        )
+    return games
 
 
 class Line(NamedTuple):

@@ -81,7 +81,7 @@ class Filling:
     def lay_over(self, facts: Facts, system: systems.System) -> None:
         """Makes a season's games what they would be, for a preview."""
         without_scores = set(facts.without_scores)
-        for game, (table_id, _working, _seats) in zip(facts.games, facts.priced, strict=True):
+        for table_id, game in facts.games.items():
             if filled := self.tables.get(table_id):
                 seats = [filled.seats[player] for player in game.players]  # type: ignore[index]
                 orders = [seat.order for seat in seats]

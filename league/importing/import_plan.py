@@ -1,10 +1,11 @@
 """What importing a sheet would do. Working it out writes nothing."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import count
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -13,7 +14,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import ledger
 from league.actions import seasons
 from league.errors import Refused
 from league.formats import thousands
@@ -31,14 +31,14 @@ from league.importing.sheets import numbers
 from league.importing.sheets.layout import Shape
 from league.importing.sheets.sheet import Problem, Sheet, SheetAdjustment, SheetTable
 from league.ledger import standings
-from league.ledger.facts import Facts
+from league.ledger.facts import NEW_ID
+from league.ledger.replay import Replay
 from league.models import RULE_NAMES, Player, Result, Season, Standing
 from league.models.moments import is_ahead, night_of, timed, when
 from league.models.season import HABITS
 from league.rules import formula, names, scoring, systems
-from league.rules.qualifying import Line
+from league.rules.qualifying import BoardLine
 from league.rules.scoring import FEWEST_SEATS, MOST_SEATS
-from league.rules.systems import Tallies, Tally, play
 
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_NO |= {"false": False, "no": False, "off": False, "0": False}
@@ -221,14 +221,14 @@ class Plan:
             found.append(Remedy(trouble, _("add them"), "as_new", 1))
         sizes = Counter(problem.seats for problem in self.problems if problem.kind == "seats")
         most = self._largest_plain_table()
-        for seats, count in sorted(sizes.items()):
+        for seats, tables in sorted(sizes.items()):
             if FEWEST_SEATS <= seats <= most:
                 rule = "min_seats" if seats < self.season.min_seats else "max_seats"
                 trouble = ngettext(
                     "%(count)s table has %(seats)s seats",
                     "%(count)s tables have %(seats)s seats",
-                    count,
-                ) % {"count": thousands(count), "seats": seats}
+                    tables,
+                ) % {"count": thousands(tables), "seats": seats}
                 cure = _("allow %(seats)s") % {"seats": seats}
                 found.append(Remedy(self._with_doubt(trouble, seats), cure, rule, seats))
         if fields := [seats for seats in sizes.elements() if most < seats <= MOST_SEATS]:
@@ -259,7 +259,7 @@ class Plan:
         )
         return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
 
-    def standings(self) -> list[Line]:
+    def standings(self) -> list[BoardLine]:
         """The leaderboard as it would be."""
         rules, new = self.season.rules, self.new_names()
         ids = {key: player.pk for key, player in self.known.items()}
@@ -267,20 +267,20 @@ class Plan:
         name_of = {player.pk: player.name for player in self.known.values()}
         name_of |= {ids[key]: name for key, name in new.items()}
 
-        facts = Facts(self.season.pk or 0, rules)
+        replay = Replay(self.season.pk or 0)
+        facts = replay.facts(self.season)
         self.filling.lay_over(facts, self.season.point_system)
-        import_changes.lay_over(facts, self.taken, ids)
-        for table, moment in zip(self.tables, self.moments(), strict=True):
+        games = import_changes.games_of(self.taken, ids)
+        for pk, table, moment in zip(count(NEW_ID), self.tables, self.moments(), strict=False):
             players = [ids[name_key(name)] for name in table.names]
             paid_by = table.orders, table.details, table.extras.multiplier
-            facts.games.append(scoring.Game(moment, players, *paid_by, night_of(moment)))
+            games[pk] = scoring.Game(moment, players, *paid_by, night_of(moment))
+        facts.suppose(games)
         for entry in self.adjustments:
             player = ids[name_key(entry.name)]
             facts.adjustments.append(scoring.Adjusted(entry.played_at, player, entry.hundredths))
-        tallies: Tallies = defaultdict(Tally)
-        with ledger.naming_faults(facts.games, name_of):
-            play(rules, tallies, facts.games, facts.adjustments)
-        return standings.ranked_lines(tallies, name_of, rules)
+        replay.play(facts, name_of)
+        return standings.ranked_lines(replay.tallies, name_of, rules)
 
 
 def _check_seats(plan: Plan, table: SheetTable) -> None:

@@ -10,14 +10,14 @@ from league.importing import import_plan
 from league.importing.sheets.sheet import Sheet
 from league.models import Player
 from league.rules.presets import PRESETS, Preset
-from league.rules.qualifying import Line
+from league.rules.qualifying import BoardLine
 
 LEADERS = 3
 
 
 class Trial(NamedTuple):
     preset: Preset
-    leaders: list[Line]
+    leaders: list[BoardLine]
     left_out: int = 0  # Tables that its rules do not take.
     obstacle: str = ""
 

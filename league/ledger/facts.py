@@ -1,20 +1,22 @@
 """What the ledger reads: a season's stored totals, and its tables and adjustments as games."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Case, Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, Sum, When
 
 from league.models import Adjustment, Result, Standing, Table
+from league.models.bulk import MOST_BY_ID
 from league.rules import scoring, systems
 from league.rules.systems import System, Tallies, Tally
 
+NEW_ID = 2**63  # Past any stored id, so that a new table is the last to be entered.
+ONCE = Decimal(1)
 BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
 
 TABLE_COLUMNS = ("counts", "ranked", "reversed_total", "stake", "basis")
@@ -79,20 +81,23 @@ def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
     return tallies
 
 
-def earlier_payouts(system: System, season_id: int, before: datetime, players: Any) -> list[Row]:
+def earlier_payouts(
+    system: System, season_id: int, before: datetime, players: Collection[Any]
+) -> list[Row]:
     """Those that can be among these players' best. Any other moved no total when it was paid."""
     if not system.best_results or before == BEGINNING:
         return []
     results = Result.objects.filter(
         Q(number__lte=system.best_results) | Q(change__gt=0),
-        player__in=players,
         table__season=season_id,
         table__played_at__lt=before,
     )
+    if len(players) <= MOST_BY_ID:
+        results = results.filter(player__in=players)
     return list(results.values_list("player", "payout"))
 
 
-# A stored seat stays the row that the database gave: an object for each slows a replay by a tenth.
+# A stored seat stays the row that the database gave: an object for each would slow a replay.
 SEAT_COLUMNS = ("table", "id", "player", ORDER, *RESULT_COLUMNS)
 _table_of = itemgetter(SEAT_COLUMNS.index("table"))
 id_of = itemgetter(SEAT_COLUMNS.index("id"))
@@ -100,7 +105,10 @@ player_of = itemgetter(SEAT_COLUMNS.index("player"))
 _place_of = itemgetter(SEAT_COLUMNS.index(ORDER))
 working_of = itemgetter(*[SEAT_COLUMNS.index(column) for column in RESULT_COLUMNS])
 
-StoredTable = tuple[int, Row, list[Row]]  # Its id, its working and its seats.
+
+class StoredTable(NamedTuple):
+    working: Row  # The values of `TABLE_COLUMNS`.
+    seats: list[Row]
 
 
 def _seats_by_table(system: System, season_id: int, since: datetime) -> defaultdict[int, list[Row]]:
@@ -116,54 +124,58 @@ def _details_of(seat: Row) -> scoring.Details:
     return scoring.Details(*seat[len(SEAT_COLUMNS) :])
 
 
-@dataclass(slots=True)
-class NightsFacts:
-    games: list[int] = field(default_factory=list)  # Those that count, by index in `Facts.games`.
-    adjustments: list[scoring.Adjusted] = field(default_factory=list)
-
-
 class Facts:
     """A season's tables and adjustments from one moment on, beside the working stored for them."""
 
     def __init__(self, season_id: int, rules: scoring.Rules, since: datetime = BEGINNING) -> None:
-        self.games: list[scoring.Game] = []
-        self.priced: list[StoredTable] = []  # One for each game.
-        self.unpriced: list[StoredTable] = []
+        self.rules, self.system = rules, systems.system_of(rules)
+        self.stored: dict[int, StoredTable] = {}  # By table id.
+        # By table id, in the order of play: the tables that count, or will with their result.
+        self.games: dict[int, scoring.Game] = {}
         self.without_scores: set[int] = set()  # Tables that would count if they had them.
-        self.nights: defaultdict[date, NightsFacts] = defaultdict(NightsFacts)
-
-        system = systems.system_of(rules)
-        seats_at = _seats_by_table(system, season_id, since)
+        seats_at = _seats_by_table(self.system, season_id, since)
         tables = Table.objects.filter(season=season_id, played_at__gte=since)
         multipliers = dict(tables.exclude(multiplier=1).values_list("id", "multiplier"))
-        once = Decimal(1)
         rows = tables.values_list("id", "played_at", "night", "status", "is_final", *TABLE_COLUMNS)
         for table_id, played_at, night, status, is_final, *working in rows:
             seats = seats_at[table_id]
-            stored = table_id, tuple(working), seats
-            if is_final or status == "void" or not rules.allows(len(seats)):
-                self.unpriced.append(stored)
-                continue
-            players = list(map(player_of, seats))
-            places = list(map(_place_of, seats))
-            details = list(map(_details_of, seats)) if system.needs_details else None
-            counts = status == "finished" and None not in places
-            if counts and system.lacks_scores(places, details):
-                self.without_scores.add(table_id)
-                counts = False
-            if counts:
-                self.nights[night].games.append(len(self.games))
-            multiplier = multipliers.get(table_id, once)
-            paid_by = places if counts else None
-            self.games.append(scoring.Game(played_at, players, paid_by, details, multiplier, night))
-            self.priced.append(stored)
-
-        self.adjustments: list[scoring.Adjusted] = []
+            self.stored[table_id] = StoredTable(tuple(working), seats)
+            if not is_final and status != "void":
+                places = list(map(_place_of, seats))
+                game = scoring.Game(
+                    played_at,
+                    list(map(player_of, seats)),
+                    places if status == "finished" and None not in places else None,
+                    list(map(_details_of, seats)) if self.system.needs_details else None,
+                    multipliers.get(table_id, ONCE),
+                    night,
+                )
+                self._add(table_id, game)
         adjustments = Adjustment.objects.filter(season=season_id, played_at__gte=since)
-        for night, *row in adjustments.values_list("night", "played_at", "player", "hundredths"):
-            self.adjustments.append(scoring.Adjusted(*row))
-            self.nights[night].adjustments.append(self.adjustments[-1])
+        columns = "played_at", "player", "hundredths", "night"
+        self.adjustments = [scoring.Adjusted(*row) for row in adjustments.values_list(*columns)]
+
+    def _add(self, table_id: int, game: scoring.Game) -> None:
+        if not self.rules.allows(len(game.players)):
+            return
+        if game.places and self.system.lacks_scores(game.places, game.details):
+            self.without_scores.add(table_id)
+            game.places = None
+        self.games[table_id] = game
+
+    def suppose(self, changed: Mapping[int, scoring.Game | None]) -> None:
+        """For a preview: these tables are as given, or gone. New ones have ids from `NEW_ID` on."""
+        for table_id, game in changed.items():
+            self.games.pop(table_id, None)
+            self.without_scores.discard(table_id)
+            if game:
+                self._add(table_id, game)
+        self.games = dict(sorted(self.games.items(), key=lambda it: (it[1].played_at, it[0])))
+
+    def has_night(self, night: date) -> bool:
+        """Whether anything is paid on it."""
+        paid = [game.night for game in self.games.values() if game.places]
+        return night in [*paid, *(adjustment.night for adjustment in self.adjustments)]
 
     def counting_ids(self) -> set[int]:
-        """Of the tables that count, or will once they have their result."""
-        return {table_id for table_id, _working, _seats in self.priced} - self.without_scores
+        return self.games.keys() - self.without_scores

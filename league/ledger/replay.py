@@ -1,284 +1,53 @@
-"""Keeps each season's stored points equal to a replay of its results.
+"""The one replay, which keeps each season's stored points equal to what its results give.
 
 Before anything changes, `touch` unwinds the stored totals to that moment, while the rows that
-made them are still there. As the write ends, the season is replayed from the earliest moment
-touched, and only the rows that came out differently are written.
+made them are still there. As the write ends, the season is played forward from the earliest moment
+touched, and only the rows that came out differently are written. A preview plays the same way,
+with its change laid over the facts, and writes nothing.
 """
 
 import gc
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
-from itertools import repeat
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
-from league.ledger.facts import (
-    BEGINNING,
-    RESULT_COLUMNS,
-    STANDING_COLUMNS,
-    TABLE_COLUMNS,
-    Facts,
-    NightsFacts,
-    Row,
-    StoredTable,
-    earlier_payouts,
-    id_of,
-    places_as_text,
-    player_of,
-    stored_tallies,
-    unwind,
-    working_of,
-)
-from league.models import Evening, Player, Result, Season, Standing, Table, versions, when
-from league.models.bulk import insert_rows, update_rows
+from league.ledger.differences import Differences
+from league.ledger.facts import BEGINNING, Facts, earlier_payouts, stored_tallies, unwind
+from league.models import Player, Season, versions, when
 from league.models.moments import MORNING, night_of, timed
-from league.models.writes import move, pending_replays
-from league.rules import scoring, systems
+from league.models.writes import invalidate, pending_replays
+from league.rules import systems
 from league.rules.ladder import Ladder
 from league.rules.own_points import Unpayable
-from league.rules.systems import System, Tallies, Tally
+from league.rules.scoring import Game, Payment
+from league.rules.stakes import Price
+from league.rules.systems import Tallies, Tally
 
 END = datetime(9999, 12, 30, tzinfo=UTC)
 
-UNPRICED_TABLE = (False, None, None, None, "")
-UNPRICED_RESULT = (None, None, None, None, None)
-
-
-@contextmanager
-def naming_faults(
-    games: Sequence[scoring.Game], name_of: Mapping[int, str] | None = None
-) -> Iterator[None]:
-    """Says for whom, and at which table, a formula could not be worked out."""
-    try:
-        yield
-    except Unpayable as cause:
-        game = games[cause.game]
-        found: Mapping[Any, object] = name_of or Player.objects.in_bulk(game.players)
-        names = [str(found.get(player, player)) for player in game.players]
-        message = _(
-            "The formula cannot be worked out for %(player)s, at the table of %(when)s "
-            "(%(players)s). %(cause)s"
-        )
-        values = {
-            "player": names[cause.seat],
-            "when": when(game.played_at),
-            "players": ", ".join(names[:4]) + ("…" if len(names) > 4 else ""),
-            "cause": cause,
-        }
-        raise Refused(message % values) from None
-
-
-class Nights:
-    """Counts a replay's payments onto the tallies night by night, noting the ranks after each."""
-
-    def __init__(
-        self, system: System, tallies: Tallies, facts: Facts, payments: Sequence[Any]
-    ) -> None:
-        self.numbers: dict[int, list[int]] = {}  # By game.
-        self.ladders: dict[date, bytes] = {}
-        self.ladder = systems.ladder_of(system, tallies)
-        for night in sorted(facts.nights):
-            moved: set[Any] = set()
-            for index in facts.nights[night].games:
-                game = facts.games[index]
-                self.numbers[index] = systems.count_game(system, tallies, game, payments[index])
-                moved.update(game.players)
-            for adjustment in facts.nights[night].adjustments:
-                systems.count_adjustment(tallies, adjustment)
-                moved.add(adjustment.player)
-            for player in moved:
-                self.ladder.move(player, system.merit(tallies[player]))
-            self.ladders[night] = self.ladder.packed()
-
 
 @dataclass
-class Differences:
-    """The rows that a replay gives otherwise than they are stored. Updates end with their id."""
+class Played:
+    """What a replay gives. The first three are by table id."""
 
-    tables: list[Row] = field(default_factory=list)
-    results: list[Row] = field(default_factory=list)
-    standings: list[Row] = field(default_factory=list)
-    missing_standings: list[Row] = field(default_factory=list)
-    stray_standings: list[int] = field(default_factory=list)
-    evenings: list[Row] = field(default_factory=list)
-    missing_evenings: list[Row] = field(default_factory=list)
-    stray_evenings: list[int] = field(default_factory=list)
-    stamps: set[str] = field(default_factory=set)
-    players: set[int] = field(default_factory=set)  # Those whose pages differ.
-
-    def __bool__(self) -> bool:
-        return any(vars(self).values())
-
-    def __str__(self) -> str:
-        standings = len(self.standings) + len(self.missing_standings) + len(self.stray_standings)
-        nights = len(self.evenings) + len(self.missing_evenings) + len(self.stray_evenings)
-        rows = f"tables: {len(self.tables)}, results: {len(self.results)}, standings: {standings}"
-        return f"{rows}, nights: {nights}" if nights else rows
-
-    def compare(self, stored: StoredTable, table: Row, results: Iterable[Row]) -> None:
-        table_id, working, seats = stored
-        if working != table:
-            self.tables.append((*table, table_id))
-        found = len(self.results)
-        for seat, result in zip(seats, results, strict=False):
-            if working_of(seat) != result:
-                self.results.append((*result, id_of(seat)))
-        if working != table or len(self.results) > found:
-            self.players.update(map(player_of, seats))
-
-    def compare_standings(
-        self, season: Season, tallies: Tallies, ladder: Ladder | None = None
-    ) -> None:
-        ladder = ladder or systems.ladder_of(season.point_system, tallies)
-        due = {
-            player: (*tally.row, places_as_text(tally.places), ladder.rank(player))
-            for player, tally in tallies.items()
-            if tally.has_entries
-        }
-        rows = season.standings.values_list("id", "player", *STANDING_COLUMNS, "places", "rank")
-        for standing_id, player, *stored in rows:
-            totals = due.pop(player, None)
-            if totals == tuple(stored):
-                continue
-            if totals and totals[:-1] == tuple(stored[:-1]):
-                self.stamps.add(versions.rank(player))
-            else:
-                self.players.add(player)
-            if totals is None:
-                self.stray_standings.append(standing_id)
-            else:
-                self.standings.append((*totals, standing_id))
-        self.missing_standings = [(season.pk, player, *totals) for player, totals in due.items()]
-        self.players.update(due)
-
-    def compare_evenings(self, season: Season, first: date, ladders: dict[date, bytes]) -> None:
-        due, last = dict(ladders), max(ladders, default=None)
-        is_past_changed = False
-        rows = season.evenings.filter(night__gte=first).values_list("id", "night", "ladder")
-        for evening_id, night, stored in rows:
-            ladder = due.pop(night, None)
-            if ladder is None:
-                self.stray_evenings.append(evening_id)
-            elif ladder != bytes(stored):
-                self.evenings.append((ladder, evening_id))
-                is_past_changed |= night != last
-        self.missing_evenings = [(season.pk, str(night), due[night]) for night in due]
-        if is_past_changed or self.stray_evenings or self.missing_evenings:
-            self.stamps.add(versions.nights(season.slug))
-
-    def store(self) -> None:
-        move([*self.stamps, *map(versions.player, self.players)])
-        standing = [*STANDING_COLUMNS, "places", "rank"]
-        update_rows(Table, TABLE_COLUMNS, self.tables, moves=())
-        update_rows(Result, RESULT_COLUMNS, self.results, moves=())
-        update_rows(Standing, standing, self.standings, moves=())
-        update_rows(Evening, ["ladder"], self.evenings, moves=())
-        standing = ["season_id", "player_id", *standing]
-        insert_rows(Standing, standing, self.missing_standings, moves=())
-        insert_rows(Evening, ["season_id", "night", "ladder"], self.missing_evenings, moves=())
-        if self.stray_standings:
-            Standing.objects.filter(pk__in=self.stray_standings).delete()
-        if self.stray_evenings:
-            Evening.objects.filter(pk__in=self.stray_evenings).delete()
-
-
-def _began_before(season: Season, night: date, since: datetime) -> bool:
-    earlier = {"night": night, "played_at__lt": since}
-    tables = season.tables.filter(counts=True, **earlier)
-    return tables.exists() or season.adjustments.filter(**earlier).exists()
-
-
-@gc_paused()
-def differences(
-    season: Season, since: datetime = BEGINNING, tallies: Tallies | None = None
-) -> Differences:
-    """Replays a season from `since`, when `tallies` stood: by default, from nothing."""
-    tallies = defaultdict(Tally) if tallies is None else tallies
-    system = season.point_system
-    found = Differences()
-    facts = Facts(season.pk, season.rules, since)
-    first_night = date.min if since == BEGINNING else night_of(timed(since))
-    if first_night not in facts.nights and _began_before(season, first_night, since):
-        facts.nights[first_night] = NightsFacts()
-
-    replayed = Result.objects.filter(table__season=season, table__played_at__gte=since)
-    earlier = earlier_payouts(system, season.pk, since, replayed.values("player"))
-    with naming_faults(facts.games):
-        prices, payments = system.pay(tallies, earlier, facts.games, facts.adjustments)
-    nights = Nights(system, tallies, facts, payments)
-    for index, (stored, price) in enumerate(zip(facts.priced, prices, strict=True)):
-        payment = payments[index]
-        table: Row = bool(payment), None, None, None, ""
-        ranks: Iterable[int | None] = repeat(None)
-        if price:
-            table = (
-                bool(payment),
-                price.ranked,
-                price.reversed_total,
-                price.stake,
-                price.basis.value,
-            )
-            ranks = price.ranks
-        if payment:
-            paid = payment.finishes, payment.payouts, payment.changes, nights.numbers[index]
-            found.compare(stored, table, zip(ranks, *paid, strict=False))
-        else:
-            found.compare(stored, table, ((rank, None, None, None, None) for rank in ranks))
-    for stored in facts.unpriced:
-        found.compare(stored, UNPRICED_TABLE, repeat(UNPRICED_RESULT))
-    found.compare_standings(season, tallies, nights.ladder)
-    found.compare_evenings(season, first_night, nights.ladders)
-    if found:
-        found.stamps.add(versions.season(season.slug))
-    return found
-
-
-def with_its_midnight(moment: datetime) -> datetime:
-    """A table dated without a time is earlier than the small hours, but of a later night."""
-    local = moment.astimezone(timezone.get_default_timezone())
-    if local.time() < MORNING:
-        return datetime.combine(local, time.min, local.tzinfo).astimezone(UTC)
-    return moment
-
-
-class Replay:
-    """A season that the open write has unwound, and will play forward as it ends."""
-
-    def __init__(self, season_id: int) -> None:
-        self.season_id = season_id
-        self.since = END
-        self.tallies = stored_tallies(season_id)
-
-    def rewind(self, moment: datetime) -> None:
-        if moment == BEGINNING:
-            self.tallies.clear()
-        elif (moment := with_its_midnight(moment)) < self.since:
-            unwind(self.tallies, self.season_id, played_at__gte=moment, played_at__lt=self.since)
-        self.since = min(moment, self.since)
-
-    def __call__(self) -> None:
-        if season := Season.objects.filter(pk=self.season_id).first():
-            move([versions.season(season.slug)])
-            differences(season, self.since, self.tallies).store()
-
-
-def touch(season_id: int, moment: datetime = BEGINNING) -> None:
-    """Call inside writing(), before changing anything in the season from this moment on."""
-    replays = pending_replays()
-    if season_id not in replays:
-        replays[season_id] = Replay(season_id)
-    replays[season_id].rewind(moment)
+    prices: dict[int, Price | None]
+    payments: dict[int, Payment | None]
+    ladder: Ladder
+    # How many tables each seat's player had then played.
+    numbers: dict[int, list[int]] = field(default_factory=dict)
+    ladders: dict[date, bytes] = field(default_factory=dict)  # Packed, after each night.
 
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
-    """Pauses the collector, whose passes would take two fifths of a long correction's time."""
+    """A replay makes rows by the hundred thousand, and no cycles for the collector to find."""
     if not gc.isenabled():  # Whoever paused it will resume it.
         yield
         return
@@ -287,3 +56,127 @@ def gc_paused() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def _unpayable(cause: Unpayable, game: Game, name_of: Mapping[int, str] | None) -> Refused:
+    found: Mapping[Any, object] = name_of or Player.objects.in_bulk(game.players)
+    names = [str(found.get(player, player)) for player in game.players]
+    message = _(
+        "The formula cannot be worked out for %(player)s, at the table of %(when)s "
+        "(%(players)s). %(cause)s"
+    )
+    values = {
+        "player": names[cause.seat],
+        "when": when(game.played_at),
+        "players": ", ".join(names[:4]) + ("…" if len(names) > 4 else ""),
+        "cause": cause,
+    }
+    return Refused(message % values)
+
+
+def _with_its_midnight(moment: datetime) -> datetime:
+    """A table dated without a time is earlier than the small hours, but of a later night."""
+    local = moment.astimezone(timezone.get_default_timezone())
+    if local.time() < MORNING:
+        return datetime.combine(local, time.min, local.tzinfo).astimezone(UTC)
+    return moment
+
+
+class Replay:
+    """A season's totals, unwound to the moment `since`, from where `play` takes them forward."""
+
+    def __init__(self, season_id: int, moment: datetime = BEGINNING) -> None:
+        self.season_id, self.since = season_id, END
+        self.tallies: Tallies = defaultdict(Tally)
+        if moment != BEGINNING:
+            self.tallies = stored_tallies(season_id)
+        self.rewind(moment)
+
+    def rewind(self, moment: datetime) -> None:
+        if moment == BEGINNING:
+            self.tallies.clear()
+        elif (moment := _with_its_midnight(moment)) < self.since:
+            unwind(self.tallies, self.season_id, played_at__gte=moment, played_at__lt=self.since)
+        self.since = min(moment, self.since)
+
+    def facts(self, season: Season) -> Facts:
+        return Facts(self.season_id, season.rules, self.since)
+
+    def play(self, facts: Facts, name_of: Mapping[int, str] | None = None) -> Played:
+        """Moves `tallies` to the season's end. `name_of` is for players who are not stored yet."""
+        system, games = facts.system, list(facts.games.values())
+        players = {player for game in games for player in game.players}
+        earlier = earlier_payouts(system, self.season_id, self.since, players)
+        try:
+            prices, payments = system.pay(self.tallies, earlier, games, facts.adjustments)
+        except Unpayable as cause:
+            raise _unpayable(cause, games[cause.game], name_of) from None
+        played = Played(
+            dict(zip(facts.games, prices, strict=True)),
+            dict(zip(facts.games, payments, strict=True)),
+            systems.ladder_of(system, self.tallies),
+        )
+        self._count_night_by_night(facts, played)
+        return played
+
+    def _count_night_by_night(self, facts: Facts, played: Played) -> None:
+        tallies, system = self.tallies, facts.system
+        tables_on, adjustments_on = defaultdict(list), defaultdict(list)
+        for table_id, game in facts.games.items():
+            if payment := played.payments[table_id]:
+                tables_on[game.night].append((table_id, game, payment))
+        for adjustment in facts.adjustments:
+            adjustments_on[adjustment.night].append(adjustment)
+        for night in sorted({*tables_on, *adjustments_on}):
+            moved: set[Any] = set()
+            for table_id, game, payment in tables_on[night]:
+                played.numbers[table_id] = systems.count_game(system, tallies, game, payment)
+                moved.update(game.players)
+            for adjustment in adjustments_on[night]:
+                systems.count_adjustment(tallies, adjustment)
+                moved.add(adjustment.player)
+            for player in moved:
+                played.ladder.move(player, system.rank_key(tallies[player]))
+            played.ladders[night] = played.ladder.packed()
+
+    def _began_earlier(self, season: Season, night: date) -> bool:
+        earlier = {"night": night, "played_at__lt": self.since}
+        tables = season.tables.filter(counts=True, **earlier)
+        return tables.exists() or season.adjustments.filter(**earlier).exists()
+
+    @gc_paused()
+    def differences(self, season: Season) -> Differences:
+        """Plays it forward, and compares what that gives with what is stored."""
+        facts = self.facts(season)
+        first_night = date.min if self.since == BEGINNING else night_of(timed(self.since))
+        ladders = {}
+        # A night that began before `since` keeps its ranks even if nothing is left of its end.
+        if not facts.has_night(first_night) and self._began_earlier(season, first_night):
+            ladders[first_night] = systems.ladder_of(facts.system, self.tallies).packed()
+        played = self.play(facts)
+        found = Differences(season)
+        for table_id, stored in facts.stored.items():
+            price, payment = played.prices.get(table_id), played.payments.get(table_id)
+            found.compare_table(table_id, stored, price, payment, played.numbers.get(table_id, ()))
+        found.compare_standings(self.tallies, played.ladder)
+        found.compare_nights(first_night, ladders | played.ladders)
+        return found
+
+    def store(self) -> None:
+        if season := Season.objects.filter(pk=self.season_id).first():
+            invalidate([versions.season(season.slug)])
+            self.differences(season).store()
+
+
+def touch(season_id: int, moment: datetime = BEGINNING) -> None:
+    """Call inside writing(), before changing anything in the season from this moment on."""
+    replays = pending_replays()
+    if season_id in replays:
+        replays[season_id].rewind(moment)
+    else:
+        replays[season_id] = Replay(season_id, moment)
+
+
+def wrong_rows(season: Season) -> Differences:
+    """How what is stored differs from a replay of the whole season."""
+    return Replay(season.pk).differences(season)

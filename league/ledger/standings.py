@@ -14,16 +14,15 @@ from league.ledger import facts
 from league.ledger.facts import stored_tallies, unwind
 from league.models import Player, Result, Season, Table
 from league.models.playoffs import playoffs_of
-from league.models.writes import kept_while_reading
 from league.rules import ladder, names, qualifying, scoring, systems
-from league.rules.qualifying import Cut, Line
+from league.rules.qualifying import BoardLine, Cut
 from league.rules.scoring import Rules
 from league.rules.systems import Tallies, Tally
 
 RECENT_TABLES = 5
 
 
-def ranked_lines(tallies: Tallies, name_of: Mapping[int, str], rules: Rules) -> list[Line]:
+def ranked_lines(tallies: Tallies, name_of: Mapping[int, str], rules: Rules) -> list[BoardLine]:
     """Best first, with the unranked after the ranked."""
     system = systems.system_of(rules)
     ranks = systems.ladder_of(system, tallies)
@@ -32,43 +31,24 @@ def ranked_lines(tallies: Tallies, name_of: Mapping[int, str], rules: Rules) -> 
         if tally.has_entries:
             totals = tally.hundredths, tally.tables, tally.wins
             places = dict(tally.places) if system.counts_back else None
-            lines.append(Line(player, name_of[player], *totals, ranks.rank(player), places))
+            lines.append(BoardLine(player, name_of[player], *totals, ranks.rank(player), places))
     lines.sort(key=lambda line: names.bare(line.name))
-    lines.sort(key=lambda line: line.merit, reverse=True)
+    lines.sort(key=lambda line: line.rank_key)
     return lines
 
 
-class _Rewinder:
-    """A season's totals, taken back through its nights. Each step goes on from the last."""
-
-    def __init__(self, season: Season) -> None:
-        self.season_id = season.pk
-        self.name_of = dict(season.standings.values_list("player", "player__name"))
-        self.tallies, self.night = stored_tallies(season.pk), date.max
-
-    def after(self, night: date) -> Tallies:
-        if night > self.night:
-            self.tallies, self.night = stored_tallies(self.season_id), date.max
-        if night < self.night:
-            unwind(self.tallies, self.season_id, night__gt=night, night__lte=self.night)
-            self.night = night
-        return self.tallies
-
-
-@kept_while_reading(most=1)
-def _rewinder(season: Season) -> _Rewinder:
-    return _Rewinder(season)
-
-
-def leaderboard(season: Season, after: date | None = None) -> list[Line]:
+def leaderboard(season: Season, after: date | None = None) -> list[BoardLine]:
     """The standings now, or as they were after a night."""
-    rewinder = _rewinder(season)
-    return ranked_lines(rewinder.after(after or date.max), rewinder.name_of, season.rules)
+    tallies = stored_tallies(season.pk)
+    if after:
+        unwind(tallies, season.pk, night__gt=after)
+    name_of = dict(season.standings.values_list("player", "player__name"))
+    return ranked_lines(tallies, name_of, season.rules)
 
 
 def leaderboard_of(
     season: Season, where: Mapping[str, str], after: date | None = None
-) -> list[Line]:
+) -> list[BoardLine]:
     """The standings from one game's or venue's tables alone, without adjustments."""
     tables = season.tables.filter(counts=True, night__lte=after or date.max, **where)
     results = Result.objects.filter(table__in=tables)
@@ -91,9 +71,9 @@ def leaderboard_of(
     return ranked_lines(tallies, name_of, season.rules)
 
 
-def yet_to_play(season: Season) -> list[Line]:
+def yet_to_play(season: Season) -> list[BoardLine]:
     members = Player.listed().filter(memberships__season=season).exclude(standings__season=season)
-    lines = [Line(player, name) for player, name in members.values_list("id", "name")]
+    lines = [BoardLine(player, name) for player, name in members.values_list("id", "name")]
     return sorted(lines, key=lambda line: names.bare(line.name))
 
 
@@ -110,12 +90,12 @@ def ranks_going_into(season: Season, night: date) -> ladder.Ladder:
     return systems.ladder_of(season.point_system, _going_into(season, night))
 
 
-def playoff_cut(season: Season, size: int, lines: list[Line] | None = None) -> Cut:
+def playoff_cut(season: Season, size: int, lines: list[BoardLine] | None = None) -> Cut:
     lines = leaderboard(season) if lines is None else lines
     return qualifying.cut(lines, size, season.qualifying_tables)
 
 
-def settled_cut(season: Season, size: int, lines: list[Line] | None = None) -> Cut:
+def settled_cut(season: Season, size: int, lines: list[BoardLine] | None = None) -> Cut:
     """For showing. A tie at the cut is no longer open once a playoff or a final is seated."""
     cut = playoff_cut(season, size, lines)
     if cut.level:
@@ -203,10 +183,10 @@ def recent_form(
 
 
 def ranks_by_night(season: Season, player: int, since: date) -> dict[date, int | None]:
-    evenings = season.evenings.filter(night__gte=since).order_by("night")
+    night_ranks = season.night_ranks.filter(night__gte=since).order_by("night")
     return {
         night: ladder.rank_in(bytes(packed), player)
-        for night, packed in evenings.values_list("night", "ladder")
+        for night, packed in night_ranks.values_list("night", "ladder")
     }
 
 
@@ -214,8 +194,8 @@ def points_by_night(
     season: Season, players: Collection[int], up_to: date | None = None
 ) -> tuple[list[date], dict[int, list[int]]]:
     """The season's nights, and a few players' totals after each."""
-    evenings = season.evenings.filter(night__lte=up_to or date.max).order_by("night")
-    nights = list(evenings.values_list("night", flat=True))
+    night_ranks = season.night_ranks.filter(night__lte=up_to or date.max).order_by("night")
+    nights = list(night_ranks.values_list("night", flat=True))
     changes: dict[int, Counter[date]] = {player: Counter() for player in players}
     results = Result.objects.filter(table__season=season, player__in=players, number__isnull=False)
     sums = {f"of_{player}": Sum("change", filter=Q(player=player), default=0) for player in players}
@@ -235,20 +215,20 @@ def points_by_night(
 class Move(NamedTuple):
     """How one player's line differs between two leaderboards."""
 
-    before: Line
-    after: Line
+    before: BoardLine
+    after: BoardLine
 
     @property
     def change(self) -> int:
         return self.after.points - self.before.points
 
 
-def moves(before: list[Line], after: list[Line]) -> list[Move]:
+def moves(before: list[BoardLine], after: list[BoardLine]) -> list[Move]:
     """Everyone whose points or rank differ, biggest gain first."""
     old, new = ({line.player_id: line for line in lines} for lines in (before, after))
     found = []
     for player, line in (new | old).items():
-        blank = Line(player, line.name)
+        blank = BoardLine(player, line.name)
         move = Move(old.get(player, blank), new.get(player, blank))
         if move.change or move.before.rank != move.after.rank:
             found.append(move)

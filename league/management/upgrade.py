@@ -110,6 +110,6 @@ def complete_ledgers(**signal: Any) -> None:
     """Release 1 stored no ranks. A migration cannot replay a season, so this follows them all."""
     if _is_behind():
         return
-    for season in Season.objects.filter(standings__isnull=False, evenings=None).distinct():
+    for season in Season.objects.filter(standings__isnull=False, night_ranks=None).distinct():
         with writing():
             ledger.touch(season.pk)

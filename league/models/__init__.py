@@ -7,11 +7,10 @@ from league.models.imports import EarlierSeat, EarlierTable, Import, Upload
 from league.models.moments import night_of, when
 from league.models.player import Merge, Player
 from league.models.receipt import Receipt
-from league.models.season import RULE_NAMES, CheckIn, Evening, Member, Season, Standing
+from league.models.season import RULE_NAMES, CheckIn, Member, NightRanks, Season, Standing
 from league.models.table import Adjustment, Result, Table
 from league.models.venue import Venue
-from league.models.versions import Stamp
-from league.models.writes import Revision, reading, writing
+from league.models.writes import WriteLock, reading, writing
 
 __all__ = [
     "RULE_NAMES",
@@ -21,27 +20,26 @@ __all__ = [
     "EarlierSeat",
     "EarlierTable",
     "Entry",
-    "Evening",
     "Field",
     "Import",
     "Invitation",
     "Member",
     "Merge",
+    "NightRanks",
     "Player",
     "Receipt",
     "Result",
-    "Revision",
     "Role",
     "RoundClock",
     "Scorekeeper",
     "Season",
-    "Stamp",
     "Standing",
     "Stored",
     "Table",
     "Tap",
     "Upload",
     "Venue",
+    "WriteLock",
     "log",
     "night_of",
     "reading",

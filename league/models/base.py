@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from league.errors import Refused
 from league.history import phrases
 from league.models import versions
-from league.models.writes import move, writing
+from league.models.writes import invalidate, writing
 from league.rules import names
 
 
@@ -41,7 +41,7 @@ class StoredQuerySet(models.QuerySet):
         with writing():
             for field, text in _too_long(self.model, values):
                 _refuse_growth(field, text, over=self)
-            move([versions.EVERYTHING])
+            invalidate([versions.SITE])
             return super().update(**values)
 
     def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
@@ -50,7 +50,7 @@ class StoredQuerySet(models.QuerySet):
             for row in objs:
                 for field, text in _too_long(row, vars(row)):
                     _refuse_growth(field, text, over=self.none())
-            move([versions.EVERYTHING])
+            invalidate([versions.SITE])
             return super().bulk_create(objs, *args, **kwargs)
 
 
@@ -61,6 +61,9 @@ class Stored(models.Model):
     free_text: tuple[str, ...] = ()
     # The same, for those that keep their line breaks.
     long_text: tuple[str, ...] = ()
+
+    # With `ANY_WRITE`, it says that no season's or bracket's own pages show it.
+    cache_key = versions.SITE
 
     objects = StoredQuerySet.as_manager()
 
@@ -78,9 +81,9 @@ class Stored(models.Model):
         with writing():
             return super().delete(*args, **kwargs)
 
-    def stamps(self) -> list[str]:
-        """What saving or deleting it changes, with all that is deleted along with it."""
-        return [versions.EVERYTHING]
+    def cache_keys(self) -> list[str]:
+        """What saving or deleting it invalidates, with all that is deleted along with it."""
+        return [self.cache_key]
 
     def tidy(self) -> None:
         for field in self.free_text:

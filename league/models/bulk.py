@@ -7,7 +7,7 @@ from django.apps import apps
 from django.db import connection, models
 
 from league.models import versions
-from league.models.writes import move
+from league.models.writes import invalidate
 
 
 def _table(model: type[models.Model]) -> str:
@@ -22,10 +22,10 @@ def insert_rows(
     model: type[models.Model],
     columns: Sequence[str],
     rows: Iterable[Any],
-    moves: Iterable[str] = (versions.EVERYTHING,),
+    invalidates: Iterable[str] = (versions.SITE,),
 ) -> None:
     """bulk_create for plain values, about ten times as fast. It sends no signals."""
-    move(moves)
+    invalidate(invalidates)
     names = ", ".join(_quoted(columns))
     blanks = ", ".join(["%s"] * len(columns))
     statement = f"INSERT INTO {_table(model)} ({names}) VALUES ({blanks})"
@@ -37,10 +37,10 @@ def update_rows(
     model: type[models.Model],
     columns: Sequence[str],
     rows: Sequence[Any],
-    moves: Iterable[str] = (versions.EVERYTHING,),
+    invalidates: Iterable[str] = (versions.SITE,),
 ) -> None:
     """bulk_update for plain values, about a hundred times as fast. Each row ends with its id."""
-    move(moves)
+    invalidate(invalidates)
     settings = ", ".join(f"{name} = %s" for name in _quoted(columns))
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {_table(model)} SET {settings} WHERE id = %s", rows)

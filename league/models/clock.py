@@ -46,15 +46,14 @@ class RoundClock(Stored):
     ends_at = models.DateTimeField(null=True)
     paused_with = models.DurationField(null=True)
 
+    cache_key = versions.ANY_WRITE
+
     class Meta:
         verbose_name = _("round clock")
         verbose_name_plural = _("round clocks")
 
     def __str__(self) -> str:
         return str(self.season)
-
-    def stamps(self) -> list[str]:
-        return [versions.clock(self.season.slug)]
 
     def state(self) -> phrases.Fact:
         return _length(minutes=self.minutes)

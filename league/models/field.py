@@ -45,8 +45,8 @@ class Field(Stored):
     def get_absolute_url(self) -> str:
         return reverse("field", args=[self.season.slug, self.pk])
 
-    def stamps(self) -> list[str]:
-        return [versions.ANY_FIELD]
+    def cache_keys(self) -> list[str]:
+        return [versions.season(self.season.slug)]
 
     def mention(self) -> phrases.Fact:
         return _field_of(when=moment_of(self.played_at), id=self.pk)
@@ -84,6 +84,8 @@ class Entry(Stored):
     field = models.ForeignKey(Field, models.CASCADE, related_name="entries", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="field_entries")
 
+    cache_key = versions.ANY_WRITE
+
     class Meta:
         constraints = [models.UniqueConstraint("field", "player", name="one_entry")]
         verbose_name = _("entry in a field")
@@ -91,9 +93,6 @@ class Entry(Stored):
 
     def __str__(self) -> str:
         return f"{self.player}, {self.field}"
-
-    def stamps(self) -> list[str]:
-        return [versions.ANY_FIELD]
 
 
 class Tap(Stored):
@@ -108,8 +107,7 @@ class Tap(Stored):
     by = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
     tied_to = models.PositiveIntegerField(null=True)
 
+    cache_key = versions.ANY_WRITE
+
     class Meta:
         ordering = ["number", "id"]
-
-    def stamps(self) -> list[str]:
-        return [versions.ANY_FIELD]

@@ -55,8 +55,7 @@ class EarlierTable(Stored):
 
     free_text = ("label", "game", "venue")
 
-    def stamps(self) -> list[str]:
-        return [versions.ANY_WRITE]
+    cache_key = versions.ANY_WRITE
 
 
 class EarlierSeat(Stored):
@@ -68,8 +67,7 @@ class EarlierSeat(Stored):
     knockouts = models.PositiveSmallIntegerField(null=True)
     rebuys = models.PositiveSmallIntegerField(null=True)
 
-    def stamps(self) -> list[str]:
-        return [versions.ANY_WRITE]
+    cache_key = versions.ANY_WRITE
 
 
 class Upload(models.Model):

@@ -40,9 +40,9 @@ class Player(Stored):
             kwargs["update_fields"] = {*kwargs["update_fields"], "key", "bare_name"}
         super().save(*args, **kwargs)
 
-    def stamps(self) -> list[str]:
+    def cache_keys(self) -> list[str]:
         """A name may be on any page, and a new one is on none yet."""
-        return [versions.EVERYTHING if self.pk else versions.ANY_WRITE]
+        return [versions.SITE if self.pk else versions.ANY_WRITE]
 
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.pk, name=self.name)

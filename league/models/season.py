@@ -311,10 +311,10 @@ class Standing(models.Model):
         constraints = [models.UniqueConstraint("season", "player", name="one_standing")]
 
 
-class Evening(models.Model):
+class NightRanks(models.Model):
     """A season's ranks after one night, for the charts. Only the ledger writes them."""
 
-    season = models.ForeignKey(Season, models.CASCADE, related_name="evenings", db_index=False)
+    season = models.ForeignKey(Season, models.CASCADE, related_name="night_ranks", db_index=False)
     night = models.DateField()
     ladder = models.BinaryField()
 
@@ -331,10 +331,8 @@ class Member(Stored):
     class Meta:
         constraints = [models.UniqueConstraint("season", "player", name="one_membership")]
 
-    def stamps(self) -> list[str]:
-        if Standing.objects.filter(season=self.season_id, player=self.player_id).exists():
-            return [versions.ANY_WRITE]  # They are on its pages anyway.
-        return [versions.season(self.season.slug), versions.player(self.player_id)]
+    def cache_keys(self) -> list[str]:
+        return [versions.season(self.season.slug)]
 
 
 class CheckIn(Stored):
@@ -343,11 +341,10 @@ class CheckIn(Stored):
     player = models.ForeignKey(Player, models.CASCADE, related_name="check_ins")
     sits_out = models.BooleanField(default=False)
 
+    cache_key = versions.ANY_WRITE
+
     class Meta:
         constraints = [models.UniqueConstraint("season", "night", "player", name="one_check_in")]
-
-    def stamps(self) -> list[str]:
-        return [versions.presence(self.player_id)]
 
 
 class NightMultiplier(Stored):

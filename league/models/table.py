@@ -31,7 +31,7 @@ class Dated(Stored):
     source = models.ForeignKey("league.Import", models.SET_NULL, null=True, editable=False)
     # What the file said. It outlasts edits, so that importing that file again adds nothing.
     import_key = models.CharField(max_length=32, blank=True, editable=False)
-    # Names the form that made this row, so that a retry of that form saves nothing more.
+    # Of the form or call that entered a table. Unlike its receipt, it outlasts a restore.
     token = models.UUIDField(null=True, unique=True, editable=False)
 
     class Meta:
@@ -109,6 +109,8 @@ class Table(Dated):
     free_text = ("label", "game", "venue")
     objects = TableQuerySet.as_manager()  # type: ignore[misc]
 
+    cache_key = versions.ANY_WRITE  # The ledger invalidates the season.
+
     class Meta:
         verbose_name = _("table")
         verbose_name_plural = _("tables")
@@ -130,11 +132,6 @@ class Table(Dated):
         """A new table, with its night's multiplier. It is not saved yet."""
         multiplier = season.multiplier_on(night_of(played_at))
         return cls(season=season, played_at=played_at, multiplier=multiplier, **fields)
-
-    def stamps(self) -> list[str]:
-        """The ledger moves the season's."""
-        seated = self.results.values_list("player", flat=True) if self.pk else []
-        return [versions.player(player) for player in seated]
 
     @property
     def title(self) -> str:
@@ -290,6 +287,8 @@ class Result(Stored):
     # 1 for the player's first table that counted in the season, and so on.
     number = models.IntegerField(null=True, editable=False)
 
+    cache_key = versions.ANY_WRITE  # The ledger invalidates the season.
+
     class Meta:
         verbose_name = _("result")
         verbose_name_plural = _("results")
@@ -319,11 +318,6 @@ class Result(Stored):
     def in_full(self) -> phrases.Fact:
         return _seat(**_seat_state(self))
 
-    def stamps(self) -> list[str]:
-        # Everyone's rebuys are in each tablemate's sum, even where they change no payout.
-        shared = [versions.accounts(self.table.season.slug)] if self.rebuys else []
-        return [versions.player(self.player_id), *shared]
-
 
 @phrases.phrase("points_for")
 def _points_for(points: str, player: phrases.Fact, id: int | None) -> str:
@@ -350,6 +344,8 @@ class Adjustment(Dated):
 
     free_text = ("reason",)
 
+    cache_key = versions.ANY_WRITE  # The ledger invalidates the season.
+
     class Meta:
         ordering = ["played_at", "id"]
         verbose_name = _("adjustment")
@@ -357,9 +353,6 @@ class Adjustment(Dated):
 
     def __str__(self) -> str:
         return phrases.read(self.mention())
-
-    def stamps(self) -> list[str]:
-        return [versions.player(self.player_id)]
 
     @property
     def points(self) -> Decimal:

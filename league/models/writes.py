@@ -4,30 +4,24 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from django.db import connection, models, transaction
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
 from league.models import versions
-from league.models.versions import Stamp
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
-_moved: ContextVar[set[str]] = ContextVar("moved")
+_invalidated: ContextVar[set[str]] = ContextVar("invalidated")
 _reading = ContextVar("reading", default=False)
-_kept: ContextVar[dict[object, Any]] = ContextVar("kept")
 _era: ContextVar[str | None] = ContextVar("era", default=None)
 
 
-class Revision(models.Model):
-    """One row. Updating it is the league's write lock."""
+class WriteLock(models.Model):
+    """One row. Updating it takes the league's write lock."""
 
-    stamp = models.CharField(max_length=16)
+    token = models.CharField(max_length=16)
     # A restore begins a new era, in which the same ids may be other people's.
     era = models.CharField(max_length=16, default="")
 
@@ -41,22 +35,15 @@ class Revision(models.Model):
 
     @classmethod
     def take_lock(cls) -> None:
-        stamp = secrets.token_hex(8)
-        if not cls.objects.update(stamp=stamp):
-            cls.objects.update_or_create(pk=1, defaults={"stamp": stamp})
-
-    @classmethod
-    def advance(cls) -> None:
-        """Has every page drawn again."""
-        with transaction.atomic():
-            cls.take_lock()
-            Stamp.renew([versions.EVERYTHING])
+        token = secrets.token_hex(8)
+        if not cls.objects.update(token=token):
+            cls.objects.update_or_create(pk=1, defaults={"token": token})
 
 
 @contextmanager
 def one_era() -> Iterator[None]:
     """For a job that reads and then writes. If the league is restored meanwhile, it is refused."""
-    token = _era.set(Revision.current_era())
+    token = _era.set(WriteLock.current_era())
     try:
         yield
     finally:
@@ -65,7 +52,7 @@ def one_era() -> Iterator[None]:
 
 def _era_begun_in() -> str:
     era = _era.get()
-    return Revision.current_era() if era is None else era
+    return WriteLock.current_era() if era is None else era
 
 
 @contextmanager
@@ -83,48 +70,42 @@ def writing(era: str | None = None) -> Iterator[None]:
     if era is None:
         era = _era_begun_in()
     with transaction.atomic():
-        Revision.take_lock()
-        if Revision.current_era() != era:
+        WriteLock.take_lock()
+        if WriteLock.current_era() != era:
             raise Refused(
                 _("The league was restored from a backup just now, so this was not saved.")
             )
-        token, moved = _pending.set({}), _moved.set(set())
+        token, invalidated = _pending.set({}), _invalidated.set(set())
         try:
             yield
             if not transaction.get_rollback():
-                settle()
-                _renew_stamps(_moved.get())
+                apply_points()
+                versions.renew({versions.ANY_WRITE, *(_invalidated.get() or [versions.SITE])})
         finally:
             _pending.reset(token)
-            _moved.reset(moved)
+            _invalidated.reset(invalidated)
 
 
-def move(names: Iterable[str]) -> None:
-    """Names what the open write changes. A write that names nothing has every page drawn again."""
+def invalidate(keys: Iterable[str]) -> None:
+    """Names the cache versions of what the open write changes. Naming none invalidates all."""
     if is_writing():
-        _moved.get().update(names)
-
-
-def _renew_stamps(moved: set[str]) -> None:
-    if not moved or versions.EVERYTHING in moved:
-        moved = {versions.EVERYTHING}
-    Stamp.renew(moved | {versions.ANY_WRITE})
+        _invalidated.get().update(keys)
 
 
 def is_writing() -> bool:
     return _pending.get() is not None
 
 
-def settle() -> None:
+def apply_points() -> None:
     """Applies the open write's points now, so that it can go on to read them."""
     replays = pending_replays()
     for replay in replays.values():
-        replay()
+        replay.store()
     replays.clear()
 
 
 def pending_replays() -> dict[int, Any]:
-    """What the open write will call as it ends, by season."""
+    """The replays that the open write will store as it ends, by season."""
     replays = _pending.get()
     if replays is None:
         raise RuntimeError("League data may only change inside writing().")
@@ -160,32 +141,8 @@ def _snapshot() -> Iterator[None]:
 def reading() -> Iterator[None]:
     """A transaction whose queries all see one revision, and that holds up no writer."""
     with _snapshot(), connection.execute_wrapper(_only_read):
-        kept = _kept.set(_kept.get() if _reading.get() else {})
         token = _reading.set(True)
         try:
             yield
         finally:
             _reading.reset(token)
-            _kept.reset(kept)
-
-
-def kept_while_reading(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Keeps a function's `most` latest answers until `reading()` ends: till then nothing changes.
-
-    Publishing draws every page in one `reading()`, so what pages share is worked out once.
-    """
-
-    def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        @wraps(function)
-        def keeping(*args: P.args, **kwargs: P.kwargs) -> T:
-            if not _reading.get():
-                return function(*args, **kwargs)
-            kept = _kept.get()
-            if function not in kept:
-                kept[function] = lru_cache(most)(function)
-            answer: T = kept[function](*args, **kwargs)
-            return answer
-
-        return keeping
-
-    return decorate

@@ -4,21 +4,21 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from struct import Struct
 
-# Lower is better. Players of equal merit share a rank.
-Merit = tuple[int, ...]
+# Lower is better. Players with equal keys share a rank.
+RankKey = tuple[int, ...]
 RUNG = Struct("<i")
 
 
 class Ladder:
-    def __init__(self, merits: Mapping[int, Merit]) -> None:
-        self._merits = dict(merits)
-        self._rungs = sorted((merit, player) for player, merit in merits.items())
+    def __init__(self, keys: Mapping[int, RankKey]) -> None:
+        self._keys = dict(keys)
+        self._rungs = sorted((key, player) for player, key in keys.items())
         self._packed = [self._pack(index) for index in range(len(self._rungs))]
 
     def _pack(self, index: int) -> bytes:
         """A player's id, negative if they are level with the player above."""
-        merit, player = self._rungs[index]
-        if index and self._rungs[index - 1][0] == merit:
+        key, player = self._rungs[index]
+        if index and self._rungs[index - 1][0] == key:
             return RUNG.pack(-player)
         return RUNG.pack(player)
 
@@ -26,16 +26,16 @@ class Ladder:
         if index < len(self._rungs):
             self._packed[index] = self._pack(index)
 
-    def move(self, player: int, merit: Merit | None) -> None:
-        """A player without merit is unranked."""
-        if player in self._merits:
-            index = bisect_left(self._rungs, (self._merits.pop(player), player))
+    def move(self, player: int, key: RankKey | None) -> None:
+        """A player without a key is unranked."""
+        if player in self._keys:
+            index = bisect_left(self._rungs, (self._keys.pop(player), player))
             del self._rungs[index], self._packed[index]
             self._repack(index)
-        if merit is not None:
-            self._merits[player] = merit
-            index = bisect_left(self._rungs, (merit, player))
-            self._rungs.insert(index, (merit, player))
+        if key is not None:
+            self._keys[player] = key
+            index = bisect_left(self._rungs, (key, player))
+            self._rungs.insert(index, (key, player))
             self._packed.insert(index, self._pack(index))
             self._repack(index + 1)
 
@@ -44,9 +44,9 @@ class Ladder:
         return len(self._rungs)
 
     def rank(self, player: int) -> int | None:
-        if player not in self._merits:
+        if player not in self._keys:
             return None
-        return bisect_left(self._rungs, (self._merits[player],)) + 1
+        return bisect_left(self._rungs, (self._keys[player],)) + 1
 
     def packed(self) -> bytes:
         return b"".join(self._packed)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from league.rules.ladder import RankKey
 from league.rules.systems import countback, deciding_place
 
 
 @dataclass
-class Line:
+class BoardLine:
     """One player's line on a leaderboard."""
 
     player_id: int
@@ -22,11 +23,11 @@ class Line:
     places: dict[int, int] | None = field(default=None, repr=False)
 
     @property
-    def merit(self) -> tuple[int, ...]:
-        """Higher is better."""
+    def rank_key(self) -> RankKey:
+        """The season's ranking, taken on to separate those who share a rank or have none."""
         if self.places is not None:
-            return self.points, *(-number for number in countback(self.places))
-        return self.points, self.wins, self.tables
+            return -self.points, *countback(self.places)
+        return -self.points, -self.wins, -self.tables
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,8 @@ class Cut:
     """Those who are through, best first, and those who are level for the places left."""
 
     size: int
-    through: list[Line]
-    level: list[Line]
+    through: list[BoardLine]
+    level: list[BoardLine]
     tiebreak: str = ""
 
     @property
@@ -56,7 +57,7 @@ class Cut:
         return len(players) == places and through <= players <= possible
 
 
-def _tiebreak(last_in: Line, first_out: Line) -> str:
+def _tiebreak(last_in: BoardLine, first_out: BoardLine) -> str:
     if last_in.points != first_out.points:
         return ""
     both: dict[str, object] = {"one": last_in.name, "other": first_out.name}
@@ -70,16 +71,16 @@ def _tiebreak(last_in: Line, first_out: Line) -> str:
     return said % both
 
 
-def cut(lines: Iterable[Line], size: int, qualifying_tables: int) -> Cut:
+def cut(lines: Iterable[BoardLine], size: int, qualifying_tables: int) -> Cut:
     eligible = [line for line in lines if line.tables >= qualifying_tables]
-    eligible.sort(key=lambda line: line.merit, reverse=True)
+    eligible.sort(key=lambda line: line.rank_key)
     if len(eligible) <= size:
         return Cut(size, eligible, [])
     last_in, first_out = eligible[size - 1], eligible[size]
-    if last_in.merit == first_out.merit:
+    if last_in.rank_key == first_out.rank_key:
         return Cut(
             size,
-            through=[line for line in eligible if line.merit > last_in.merit],
-            level=[line for line in eligible if line.merit == last_in.merit],
+            through=[line for line in eligible if line.rank_key < last_in.rank_key],
+            level=[line for line in eligible if line.rank_key == last_in.rank_key],
         )
     return Cut(size, eligible[:size], [], _tiebreak(last_in, first_out))

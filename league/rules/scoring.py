@@ -130,3 +130,4 @@ class Adjusted(NamedTuple):
     played_at: datetime
     player: Hashable
     change: int
+    night: date = date.max

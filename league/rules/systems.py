@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from league.rules import own_points, scoring, stakes
-from league.rules.ladder import Ladder, Merit
+from league.rules.ladder import Ladder, RankKey
 from league.rules.scoring import DNF, Adjusted, Details, Game, Payment, Rules
 from league.rules.stakes import Price
 
@@ -58,8 +58,8 @@ class System(Protocol):
     ) -> Paid:
         """`earlier` holds at least the results that count so far, if only the best do."""
 
-    def merit(self, tally: Tally) -> Merit | None:
-        """None is unranked."""
+    def rank_key(self, tally: Tally) -> RankKey | None:
+        """Lower is better, and None is unranked."""
 
 
 def board_of(tallies: Tallies) -> stakes.Board:
@@ -83,11 +83,11 @@ class Stakes:
     ) -> Paid:
         return Paid(*stakes.replay(self.rules, board_of(before), games, adjustments))
 
-    def merit(self, tally: Tally) -> Merit | None:
+    def rank_key(self, tally: Tally) -> RankKey | None:
         return (-tally.hundredths,) if tally.hundredths > 0 else None
 
 
-def countback(places: Mapping[int, int]) -> Merit:
+def countback(places: Mapping[int, int]) -> RankKey:
     """Lower is better: each place taken and how often, and then DNF, which any place beats."""
     order: list[int] = []
     for place in sorted(places):
@@ -135,7 +135,7 @@ class Own:
             payments[index] = Payment([worked.finish for worked in sums], payouts, changes)
         return Paid([None] * len(games), payments)
 
-    def merit(self, tally: Tally) -> Merit | None:
+    def rank_key(self, tally: Tally) -> RankKey | None:
         return (-tally.hundredths, *countback(tally.places)) if tally.has_entries else None
 
 
@@ -144,8 +144,8 @@ def system_of(rules: Rules) -> System:
 
 
 def ladder_of(system: System, tallies: Tallies) -> Ladder:
-    merits = {player: system.merit(tally) for player, tally in tallies.items()}
-    return Ladder({player: merit for player, merit in merits.items() if merit})
+    keys = {player: system.rank_key(tally) for player, tally in tallies.items()}
+    return Ladder({player: key for player, key in keys.items() if key})
 
 
 def count_game(system: System, tallies: Tallies, game: Game, payment: Payment) -> list[int]:
@@ -169,17 +169,3 @@ def count_adjustment(tallies: Tallies, adjustment: Adjusted) -> None:
     tally = tallies[adjustment.player]  # type: ignore[index]
     tally.hundredths += adjustment.change
     tally.adjustments += 1
-
-
-def play(
-    rules: Rules, tallies: Tallies, games: list[Game], adjustments: list[Any], earlier: Earlier = ()
-) -> Paid:
-    """Replays games onto the tallies."""
-    system = system_of(rules)
-    paid = system.pay(tallies, earlier, games, adjustments)
-    for game, payment in zip(games, paid.payments, strict=True):
-        if payment:
-            count_game(system, tallies, game, payment)
-    for adjustment in adjustments:
-        count_adjustment(tallies, adjustment)
-    return paid

@@ -14,14 +14,14 @@ from django.utils.translation import gettext as _
 
 from league import exporting
 from league.ledger import standings
-from league.models import Season, versions
+from league.models import Season
 from league.rules import names
 from league.rules.ladder import Ladder
-from league.rules.qualifying import Cut, Line
+from league.rules.qualifying import BoardLine, Cut
 from league.rules.systems import deciding_place
 from league.views import charts, live
 from league.web.access import season_or_404
-from league.web.cache import piece, public, the_season
+from league.web.cache import cached_page, the_season
 from league.web.responses import download, page_or_part, paged
 from league.web.sharing import embeddable, invitation_to, the_network
 
@@ -33,14 +33,14 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 @dataclass
 class Row:
-    line: Line
+    line: BoardLine
     climbed: int = 0
     newly_ranked: bool = False
     qualifies: bool = False
     is_last_in: bool = False
     tables_needed: int = 0
     form: list[standings.Finish] = field(default_factory=list)
-    level_with: Line | None = None  # The next player, if only countback puts them behind.
+    level_with: BoardLine | None = None  # The next player, if only countback puts them behind.
 
     @property
     def countback(self) -> str:
@@ -51,7 +51,7 @@ class Row:
         return _("ahead on %(place)s places, %(own)s to %(other)s") % counts
 
 
-def _rows(lines: list[Line]) -> list[Row]:
+def _rows(lines: list[BoardLine]) -> list[Row]:
     rows = [Row(line) for line in lines]
     for row, below in pairwise(rows):
         if row.line.points == below.line.points and row.line.places != below.line.places:
@@ -105,18 +105,10 @@ def board_of(season: Season, after: date | None = None) -> dict[str, Any]:
     }
 
 
-def _race(
-    request: HttpRequest, season: Season, leaders: list[Line], after: date | None
-) -> charts.Chart | None:
-    ids = [line.player_id for line in leaders]
-
-    def chart() -> charts.Chart | None:
-        nights, totals = standings.points_by_night(season, ids, after)
-        points = {line.name: [total / 100 for total in totals[line.player_id]] for line in leaders}
-        return charts.line_chart(nights, points)
-
-    shown = [versions.nights(season.slug), *map(versions.player, ids)]
-    return piece(request, ("race", season.pk, after, *ids), shown, chart)
+def _race(season: Season, leaders: list[BoardLine], after: date | None) -> charts.Chart | None:
+    nights, totals = standings.points_by_night(season, [line.player_id for line in leaders], after)
+    points = {line.name: [total / 100 for total in totals[line.player_id]] for line in leaders}
+    return charts.line_chart(nights, points)
 
 
 def _filtered_board(season: Season, where: dict[str, str], after: date | None) -> dict[str, Any]:
@@ -148,7 +140,7 @@ def _alphabetical(text: str) -> tuple[str, str]:
     return names.bare(text), text
 
 
-@public(the_season, reads=["after", "q", "page", *FILTERS])
+@cached_page(the_season, reads=["after", "q", "page", *FILTERS])
 def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     season, after = season_or_404(request, slug), None
     with suppress(ValueError):
@@ -168,27 +160,27 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
         "search": search,
         "live_nights": live.nights_of([season]),
         "filters": partial(_filters, season, where),  # Only the whole page asks for them.
-        "race": None if search or where else _race(request, season, context["leaders"], after),
+        "race": None if search or where else _race(season, context["leaders"], after),
     }
     return page_or_part(request, "league/leaderboard.html", "board", context)
 
 
 @embeddable
-@public(the_season, reads=["page"])
+@cached_page(the_season, reads=["page"])
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     context = board_of(season_or_404(request, slug))
     context["page"] = paged(request, context["rows"])
     return page_or_part(request, "league/embed.html", "board", context)
 
 
-@public(the_season, the_network)
+@cached_page(the_season, the_network)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     context = {"season": season, **invitation_to(request, season.get_absolute_url())}
     return render(request, "league/share.html", context)
 
 
-@public(the_season)
+@cached_page(the_season)
 def export(request: HttpRequest, slug: str, what: str, kind: str) -> HttpResponse:
     season = season_or_404(request, slug)
     rows = (

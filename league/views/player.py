@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -13,13 +12,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 
 from league.ledger import standings
-from league.models import Player, Result, Season, Standing, rounds, versions
-from league.models.writes import kept_while_reading
+from league.models import Player, Result, Season, Standing, rounds
 from league.rules import names, scoring
-from league.rules.qualifying import Line
+from league.rules.qualifying import BoardLine
 from league.views import charts, explaining
 from league.web.access import season_or_404, visible
-from league.web.cache import piece, public
+from league.web.cache import any_write, cached_page
 from league.web.responses import paged
 
 MOST_OPPONENTS = 400
@@ -134,10 +132,8 @@ def _changes_by_night(entries: list[Entry]) -> Counter[date]:
     return changes
 
 
-@kept_while_reading(most=1)
-def _course(season: Season, player: Player, *paid: tuple[date, int]) -> dict[str, Any]:
+def _course(season: Season, player: Player, changes: Counter[date]) -> dict[str, Any]:
     """Their points after each of the season's nights, and their ranks before the last."""
-    changes = dict(paid)
     rank_after = standings.ranks_by_night(season, player.pk, min(changes, default=date.max))
     nights = list(rank_after)
     totals = list(accumulate(changes.get(night, 0) for night in nights))
@@ -150,7 +146,7 @@ def _course(season: Season, player: Player, *paid: tuple[date, int]) -> dict[str
     }
 
 
-def _ranks(line: Line, nights: list[date], earlier: list[int | None]) -> dict[str, Any]:
+def _ranks(line: BoardLine, nights: list[date], earlier: list[int | None]) -> dict[str, Any]:
     ranks = [*earlier, line.rank]
     return {
         "rank_chart": charts.line_chart(nights, {line.name: ranks}, ranks=True),
@@ -164,16 +160,15 @@ def _other_seasons(request: HttpRequest, season: Season, player: Player) -> Quer
     return others.select_related("season").order_by("season__is_closed", "-season_id")
 
 
-def _line(season: Season, player: Player) -> Line:
+def _line(season: Season, player: Player) -> BoardLine:
     if own := season.standings.filter(player=player).first():
-        return Line(player.pk, player.name, own.hundredths, own.tables, own.wins, own.rank)
+        return BoardLine(player.pk, player.name, own.hundredths, own.tables, own.wins, own.rank)
     is_member = season.members.filter(player=player).exists()
     if not is_member and not player.results.filter(table__season=season).exists():
         raise Http404
-    return Line(player.pk, player.name)
+    return BoardLine(player.pk, player.name)
 
 
-@kept_while_reading(most=1)
 def _whole_season(season: Season, player: Player) -> tuple[list[Entry], dict[str, Any]]:
     """Their account, newest first, and what stands beside each page of it."""
     results_at = _results_beside(season, player)
@@ -211,28 +206,14 @@ def _own(request: HttpRequest, season: Season, player: Player) -> dict[str, Any]
     }
 
 
-def _their_own(slug: str, pk: int) -> list[str]:
-    return [versions.player(pk), versions.accounts(slug)]
-
-
-def _their_course(slug: str, pk: int) -> list[str]:
-    return [versions.player(pk), versions.nights(slug)]
-
-
-def _their_ranks(slug: str, pk: int) -> list[str]:
-    return [versions.rank(pk), versions.ANY_BRACKET]
-
-
-@public(_their_own, _their_course, _their_ranks, reads=["page"])
+@cached_page(any_write, reads=["page"])
 def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season, player = season_or_404(request, slug), get_object_or_404(Player, pk=pk)
     if player.merged_into_id:
         return redirect("player", slug, player.merged_into_id)
     line = _line(season, player)
-    work = partial(_own, request, season, player)
-    own = piece(request, request.get_full_path(), _their_own(slug, pk), work)
-    work = partial(_course, season, player, *own["changes"].items())
-    course = piece(request, ("course", slug, pk), _their_course(slug, pk), work)
+    own = _own(request, season, player)
+    course = _course(season, player, own["changes"])
     context = {
         "season": season,
         "player": player,

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from league.ledger import standings
-from league.models import Change, Result, RoundClock, Season, Table, rounds, versions
+from league.models import Change, Result, RoundClock, Season, Table, rounds
 from league.models.history import subject_of
 from league.models.moments import this_night
 from league.rules import names
@@ -18,7 +18,7 @@ from league.views import field_list
 from league.views.leaderboard import ROWS_ON_SCREEN, Row, board_of
 from league.views.tables import for_cards
 from league.web.access import season_or_404
-from league.web.cache import any_field, public, the_season
+from league.web.cache import any_write, cached_page
 from league.web.responses import page_or_part
 from league.web.sharing import invitation_to, slides, the_network
 
@@ -134,11 +134,7 @@ def on_screen(season: Season) -> dict[str, Any]:
     }
 
 
-def the_room(slug: str, **route: Any) -> list[str]:
-    return [versions.clock(slug), versions.ANY_BRACKET]
-
-
-@public(the_season, any_field, the_room, the_network)
+@cached_page(any_write, the_network)
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     context = on_screen(season) | invitation_to(request, season.get_absolute_url())

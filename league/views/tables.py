@@ -18,13 +18,13 @@ from league.ledger.facts import ORDER, stored_tallies
 from league.models import Player, Result, Season, Table
 from league.models.rounds import numbers
 from league.rules import names, stakes
-from league.rules.qualifying import Line
+from league.rules.qualifying import BoardLine
 from league.rules.systems import board_of
 from league.templatetags.league_tags import SEATS_ON_A_CARD, points, signed
 from league.views import explaining, field_list
 from league.views.explaining.stakes import MOST_LISTED, working
 from league.web.access import season_or_404
-from league.web.cache import any_field, public, the_season
+from league.web.cache import any_write, cached_page, the_season
 from league.web.picking import Picker
 from league.web.responses import page_or_part, paged
 from league.web.sharing import reachable_url, the_network
@@ -63,13 +63,13 @@ def page_of_cards(request: HttpRequest, season: Season) -> dict[str, Any]:
     }
 
 
-@public(the_season, reads=["page"])
+@cached_page(the_season, reads=["page"])
 def table_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     return render(request, "league/tables.html", page_of_cards(request, season))
 
 
-@public(the_season, reads=["page"])
+@cached_page(the_season, reads=["page"])
 def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     season = season_or_404(request, slug)
     found = get_object_or_404(season.seated_tables(), pk=pk)
@@ -87,7 +87,7 @@ def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "league/table.html", context)
 
 
-@public(the_season, reads=["page"])
+@cached_page(the_season, reads=["page"])
 def night_list(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     nights = (
@@ -109,7 +109,11 @@ def night_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def recap(
-    season: Season, night: date, tables: list[Table], after: list[Line], moves: list[standings.Move]
+    season: Season,
+    night: date,
+    tables: list[Table],
+    after: list[BoardLine],
+    moves: list[standings.Move],
 ) -> str:
     counted = [table for table in tables if table.counts]
     if not counted:
@@ -141,7 +145,7 @@ def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
     return moves[: 2 * BIGGEST_MOVERS - len(losses)] + losses
 
 
-@public(the_season, any_field, the_network, reads=["page"])
+@cached_page(any_write, the_network, reads=["page"])
 def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
     season = season_or_404(request, slug)
     page = paged(request, season.seated_tables().filter(night=night), 120)
@@ -170,7 +174,7 @@ def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
     return page_or_part(request, "league/night.html", "night", context)
 
 
-@public()
+@cached_page()
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     context = {"season": season, **explaining.of(season).of_rules(season)}
@@ -182,7 +186,7 @@ def _leaders(season: Season, most: int) -> list[int]:
     return list(best_first.values_list("player", flat=True)[:most])
 
 
-def _forecast(season: Season, board: stakes.Board, picked: list[Line]) -> dict[str, Any]:
+def _forecast(season: Season, board: stakes.Board, picked: list[BoardLine]) -> dict[str, Any]:
     """At a large table, only the first and last places, and only for the first players."""
     rules, players = season.rules, [line.player_id for line in picked]
     results = [Result(player=Player(name=line.name), rank_before=line.rank) for line in picked]
@@ -202,8 +206,8 @@ def _forecast(season: Season, board: stakes.Board, picked: list[Line]) -> dict[s
     }
 
 
-@public(the_season, reads=["q", "player", "newcomers"])
-def stakes(request: HttpRequest, slug: str) -> HttpResponse:
+@cached_page(the_season, reads=["q", "player", "newcomers"])
+def what_if(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     if not explaining.of(season).HAS_FORECAST:
         return redirect("rules", slug)
@@ -215,7 +219,9 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
         partial(_leaders, season),
     )
     lines = [
-        Line(player.pk, player.name, board.points.get(player.pk, 0), rank=board.rank(player.pk))
+        BoardLine(
+            player.pk, player.name, board.points.get(player.pk, 0), rank=board.rank(player.pk)
+        )
         for player in picker.players
     ]
     picked = [line for line in lines if line.player_id in picker.chosen]
@@ -223,7 +229,7 @@ def stakes(request: HttpRequest, slug: str) -> HttpResponse:
     asked = request.GET.get("newcomers", "0")
     newcomers = int(asked) if asked in choices else 0
     for number in range(1, newcomers + 1):
-        picked.append(Line(-number, _("Newcomer %(number)s") % {"number": number}))
+        picked.append(BoardLine(-number, _("Newcomer %(number)s") % {"number": number}))
     context = {
         "season": season,
         "picker": picker,

@@ -1,12 +1,11 @@
-"""Public pages, drawn once for each version of what they show.
+"""The one cache: pages, and what many pages share, each kept until its versions change.
 
-A page names its stamps, a write moves the stamps of what it changed, and every request reads
-them. So no process serves a stale page. Pages for signed-in people are never kept.
+Every request reads the versions from the database, so no process serves a stale page.
+Pages for signed-in people are never kept.
 """
 
 import gzip
 import hashlib
-import pickle
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import wraps
@@ -19,32 +18,28 @@ from django.utils.translation import get_language
 from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_safe
 
-from league.models import Stamp, reading, versions
+from league.models import reading, versions
 from league.models.moments import this_night
-from league.web import language
 from league.web.responses import is_download, is_htmx
 
-MOST_BYTES = 8_000_000
-MOST_BYTES_OF_PIECES = 4_000_000
+MOST_BYTES = 10_000_000
+OVERHEAD = 5_000  # Allows for an entry's key and headers.
+
 T = TypeVar("T")
 View = Callable[..., HttpResponse]
-# Given a route's arguments, it names the stamps that the page depends on.
-Shows = Callable[..., Iterable[str]]
+# Given a route's arguments, it names the versions that the page depends on.
+DependsOn = Callable[..., Iterable[str]]
 
 
-class Key(NamedTuple):
-    address: str
-    is_part: bool
-    language: str | None
+class Entry(NamedTuple):
+    version: object
+    value: Any
+    size: int = OVERHEAD
 
 
-class Kept(NamedTuple):
-    etag: str
+class Page(NamedTuple):
     compressed: bytes
     headers: dict[str, str]
-
-    def size(self) -> int:
-        return len(self.compressed) + 5_000  # The rest allows for its key and headers.
 
     def response(self, request: HttpRequest) -> HttpResponse:
         if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
@@ -53,96 +48,56 @@ class Kept(NamedTuple):
         return HttpResponse(gzip.decompress(self.compressed), headers=self.headers)
 
 
-class Piece(NamedTuple):
-    version: object
-    packed: bytes
-
-    def size(self) -> int:
-        return len(self.packed) + 1_000
-
-
 # Django's own in-memory cache is bounded by entries, and a bracket can be megabytes.
-_pages: LRUCache[Key, Kept] = LRUCache(MOST_BYTES, getsizeof=Kept.size)
-_pieces: LRUCache[Hashable, Piece] = LRUCache(MOST_BYTES_OF_PIECES, getsizeof=Piece.size)
-# After a result, a room full of phones asks at once. One draws a page and the rest wait for it.
-# Different pages take turns too, since threads that draw together only slow each other down.
-_drawing_a_page, _drawing_a_download = threading.Lock(), threading.Lock()
+_entries: LRUCache[Hashable, Entry] = LRUCache(MOST_BYTES, getsizeof=lambda entry: entry.size)
 _lock = threading.Lock()
-# What `kept_until` holds: each function's answer, with the stamps that it was worked out at.
-_answers: dict[object, tuple[object, Any]] = {}
+# After a result, a room full of phones asks at once. One renders a page and the rest wait for it.
+# Different pages take turns too, since threads that render together only slow each other down.
+_rendering_a_page, _rendering_a_download = threading.Lock(), threading.Lock()
+_computing = threading.RLock()
 
 
-def forget() -> None:
+def clear() -> None:
     with _lock:
-        _pages.clear()
-        _pieces.clear()
-        _answers.clear()
+        _entries.clear()
 
 
-def kept_until(*shown: str) -> Callable[[Callable[[], T]], Callable[[], T]]:
-    """For what many pages share. It is worked out once for each version of these stamps.
-
-    Every reader gets the same answer, so it holds nothing private and no translated text.
-    """
-
-    def decorate(work: Callable[[], T]) -> Callable[[], T]:
-        turn = threading.Lock()
-
-        @wraps(work)
-        def kept() -> T:
-            version = Stamp.read([versions.EVERYTHING, *shown])
-            with turn:
-                known = _answers.get(work)
-                if not known or known[0] != version:
-                    known = _answers[work] = version, work()
-            answer: T = known[1]
-            return answer
-
-        return kept
-
-    return decorate
-
-
-def piece(request: HttpRequest, name: Hashable, shown: Iterable[str], work: Callable[[], T]) -> T:
-    """A costly part of a public page, which shows fewer stamps than the rest and so outlasts it."""
-    if request.user.pk or is_published(request):
-        return work()
-    key = name, get_language()
-    version = Stamp.read([versions.EVERYTHING, *shown]), this_night()
+def _get(key: Hashable, version: object) -> Entry | None:
     with _lock:
-        known = _pieces.get(key)
-    if known and known.version == version:
-        kept: T = pickle.loads(gzip.decompress(known.packed))
-        return kept
-    answer = work()
-    known = Piece(version, gzip.compress(pickle.dumps(answer), 1))
-    if known.size() <= MOST_BYTES_OF_PIECES:
+        entry = _entries.get(key)
+    return entry if entry and entry.version == version else None
+
+
+def _put(key: Hashable, entry: Entry) -> Entry:
+    if entry.size <= MOST_BYTES:
         with _lock:
-            _pieces[key] = known
-    return answer
+            _entries[key] = entry
+    return entry
 
 
-def _kept(key: Key, etag: str) -> Kept | None:
-    with _lock:
-        page = _pages.get(key)
-    return page if page and page.etag == etag else None
+def cached(key: Hashable, depends_on: Iterable[str], compute: Callable[[], T]) -> T:
+    """Every caller gets the same object, so it holds no translated text, and nobody changes it."""
+    version = versions.read([versions.SITE, *depends_on]), this_night()
+    if not (entry := _get(key, version)):
+        with _computing:
+            entry = _get(key, version) or _put(key, Entry(version, compute()))
+    value: T = entry.value
+    return value
 
 
-def _shared(request: HttpRequest, etag: str, draw: View) -> HttpResponse:
-    key = Key(request.build_absolute_uri(), is_htmx(request), get_language())
-    if page := _kept(key, etag):
-        return page.response(request)
-    with _drawing_a_download if is_download(request.path) else _drawing_a_page:
-        if not (page := _kept(key, etag)):
-            # A page with a CSRF token is one visitor's own. This sets its cookie now, to show that.
-            response = csrf_protect(draw)(request)
-            if response.status_code != 200 or response.cookies:
-                return response
-            page = Kept(etag, gzip.compress(response.content, 4), dict(response.items()))
-            if page.size() <= MOST_BYTES:
-                with _lock:
-                    _pages[key] = page
-    return page.response(request)
+def _shared(request: HttpRequest, etag: str, render: View) -> HttpResponse:
+    key = request.build_absolute_uri(), is_htmx(request), get_language()
+    if not (entry := _get(key, etag)):
+        with _rendering_a_download if is_download(request.path) else _rendering_a_page:
+            if not (entry := _get(key, etag)):
+                # A page with a CSRF token is one visitor's own. Its cookie is what shows that.
+                response = csrf_protect(render)(request)
+                if response.status_code != 200 or response.cookies:
+                    return response
+                page = Page(gzip.compress(response.content, 4), dict(response.items()))
+                entry = _put(key, Entry(etag, page, len(page.compressed) + OVERHEAD))
+    kept: Page = entry.value
+    return kept.response(request)
 
 
 def _keep_only(request: HttpRequest, parameters: Collection[str]) -> None:
@@ -155,10 +110,8 @@ def _keep_only(request: HttpRequest, parameters: Collection[str]) -> None:
     request.GET = QueryDict(query)
 
 
-def _version(request: HttpRequest, shown: list[str]) -> str:
-    values = Stamp.read(shown)
-    language.settle(request, dict(values).get(versions.EVERYTHING, ""))
-    found = shown, values, this_night(), get_language(), request.user.pk
+def _version(request: HttpRequest, keys: list[str]) -> str:
+    found = keys, versions.read(keys), this_night(), get_language(), request.user.pk
     return hashlib.sha256(repr(found).encode()).hexdigest()[:20]
 
 
@@ -166,56 +119,50 @@ def any_write(**route: Any) -> list[str]:
     return [versions.ANY_WRITE]
 
 
-def any_field(**route: Any) -> list[str]:
-    return [versions.ANY_FIELD]
-
-
 def the_season(slug: str, **route: Any) -> list[str]:
     return [versions.season(slug)]
 
 
 def is_published(request: HttpRequest) -> bool:
-    """Whether this page is being drawn for the copy that needs no server."""
+    """Whether this page is being rendered for the copy that needs no server."""
     return hasattr(request, "published_at")
 
 
-def is_public_page(view: View) -> bool:
-    return hasattr(view, "shows")
+def is_cached_page(view: View) -> bool:
+    return hasattr(view, "depends_on")
 
 
-def public(*shows: Shows, reads: Collection[str] = ()) -> Callable[[View], View]:
-    """A page that anyone may open. It sees no query parameter but those that it `reads`."""
+def cached_page(*depends_on: DependsOn, reads: Collection[str] = ()) -> Callable[[View], View]:
+    """A page that only reads. It sees no query parameter but those that it `reads`."""
 
     def decorate(view: View) -> View:
-        @language.settles_itself
         @wraps(view)
         @require_safe
-        def cached(request: HttpRequest, **route: Any) -> HttpResponse:
-            def draw(request: HttpRequest) -> HttpResponse:
+        def answer(request: HttpRequest, **route: Any) -> HttpResponse:
+            def render(request: HttpRequest) -> HttpResponse:
                 with reading():
                     return view(request, **route)
 
             if is_published(request):  # It differs from the page that is kept for visitors.
-                return draw(request)
+                return render(request)
             if request.META.get("QUERY_STRING"):
                 _keep_only(request, reads)
             user, htmx = request.user.pk, is_htmx(request)
-            shown = [versions.EVERYTHING, *(name for names in shows for name in names(**route))]
-            version = _version(request, shown)
+            keys = [versions.SITE, *(key for keys_of in depends_on for key in keys_of(**route))]
+            version = _version(request, keys)
             # A live part of a page sends this back when it polls.
             request.META["PART_ETAG"] = part = f'W/"{version}-part"'
             etag = part if htmx else f'W/"{version}"'
-
             response = get_conditional_response(request, etag) if htmx or not user else None
             if not response:
-                response = draw(request) if user else _shared(request, etag, draw)
+                response = render(request) if user else _shared(request, etag, render)
             if response.status_code in (200, 304):
                 response["ETag"] = etag
             response["Cache-Control"] = "private, no-store" if user else "no-cache"
             patch_vary_headers(response, ["HX-Request", "Accept-Encoding"])
             return response
 
-        vars(cached)["shows"] = shows
-        return cached
+        vars(answer)["depends_on"] = depends_on
+        return answer
 
     return decorate

@@ -1,4 +1,4 @@
-"""A number as people type it, for the result form and the admin alike."""
+"""The fields that several forms share."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -10,7 +10,6 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy as _
 
 from league.errors import Refused
 from league.importing.sheets import lists

@@ -1,3 +1,5 @@
+"""The base of every form that writes."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any

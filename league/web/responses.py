@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
+from django.utils.translation import get_language
 
 
 def is_download(path: str) -> bool:
@@ -39,3 +40,9 @@ def paged(request: HttpRequest, items: Any, size: int = 50) -> Page:
 def download(content: bytes | str, content_type: str, file_name: str) -> HttpResponse:
     disposition = content_disposition_header(True, file_name) or ""
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+def leagues_language(request: HttpRequest) -> str:
+    """For words that are stored, and so have no one reader."""
+    language: str = request.META.get("LEAGUES_LANGUAGE", get_language)()
+    return language

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 from functools import cached_property, wraps
 from typing import Any
 from uuid import UUID
@@ -12,17 +11,15 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render, resolve_url
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from league.errors import Refused
-from league.models import Change, Receipt, Revision, writing
-from league.models.writes import settle
+from league.models import Change, Receipt, WriteLock, writing
+from league.models.writes import apply_points
 from league.web.forms import SavingForm
 
-KEEP_RECEIPTS = timedelta(days=30)
 # These say how a form was sent, and not what it holds.
 NOT_ENTERED = {"csrfmiddlewaretoken", "confirm", "replace", "previewed"}
 NOT_ENTERED |= {"_save", "_continue", "_addanother"}
@@ -50,7 +47,7 @@ def _digest(value: object) -> str:
 class Sending:
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
-        self.era = Revision.current_era()
+        self.era = WriteLock.current_era()
         self.is_saved = False
         self.token: UUID | None = None
         with suppress(ValueError):
@@ -76,7 +73,6 @@ class Sending:
 
     def keep_receipt(self, change: Change | None, next_page: str, link: str) -> None:
         if self.token:
-            Receipt.objects.filter(made_at__lt=timezone.now() - KEEP_RECEIPTS).delete()
             Receipt.objects.create(
                 token=self.token,
                 form=self.form,
@@ -171,7 +167,7 @@ class Done:
 
     def __call__(self, message: str, to: Any, *args: Any, link: str = "") -> HttpResponse:
         """`link` leads to what was saved, where the next page does not show it."""
-        settle()  # So that a refusal by the ledger still reaches the form.
+        apply_points()  # So that a refusal by the ledger still reaches the form.
         url = resolve_url(to, *args)
         self.sending.keep_receipt(self.change(), url, link)
         self.said.insert(0, (messages.SUCCESS, message))

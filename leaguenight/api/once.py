@@ -11,12 +11,11 @@ from django.utils import timezone
 from ninja.errors import AuthenticationError
 from ninja.responses import NinjaJSONEncoder
 
-from league.models import writing
-from league.models.writes import settle
-from league.web.saving import KEEP_RECEIPTS
+from league.models import Receipt, writing
+from league.models.writes import apply_points
 from leaguenight.api.errors import Problem, refusals_as
 from leaguenight.keys.actions import digest
-from leaguenight.keys.models import Answer, ApiKey
+from leaguenight.keys.models import ApiKey
 
 HEADER = "Idempotency-Key"
 LABEL = "[ -~]{1,255}"
@@ -53,20 +52,21 @@ class Call:
         """For a new table, which then knows its retry even after a restore."""
         return UUID(digest(self.key.digest + self.label + self.request)[:32])
 
+    @property
+    def _receipt(self) -> dict[str, Any]:
+        """What finds this call's receipt."""
+        return {"token": UUID(digest(self.key.digest + self.label)[:32]), "form": "api"}
+
     def _first_answer(self) -> str | None:
-        if not self.label or not (kept := self.key.answers.filter(label=self.label).first()):
+        if not self.label or not (kept := Receipt.objects.filter(**self._receipt).first()):
             return None
-        if kept.request != self.request:
+        if kept.entered != self.request:
             message = f"This {HEADER} was used for another request. This one was not saved."
             raise Problem(422, "idempotency_key_reused", message)
-        if not kept.body:
+        if not kept.answer:
             message = "This was saved before. Its answer was erased when a player was anonymized."
             raise Problem(409, "already_saved", message)
-        return kept.body
-
-    def _keep(self, body: str) -> None:
-        Answer.objects.filter(made_at__lt=timezone.now() - KEEP_RECEIPTS).delete()
-        self.key.answers.create(label=self.label, request=self.request, body=body)
+        return kept.answer
 
     def answer(self, status: int, write: Callable[[], dict[str, Any]]) -> HttpResponse:
         if first := self._first_answer():  # A retry need not wait for the lock.
@@ -78,9 +78,9 @@ class Call:
             if first := self._first_answer():
                 return _response(status, first, is_repeat=True)
             body = json.dumps(write(), cls=NinjaJSONEncoder)
-            settle()  # So that a refusal by the ledger gets its own code.
+            apply_points()  # So that a refusal by the ledger gets its own code.
             if self.label:
-                self._keep(body)
+                Receipt.objects.create(**self._receipt, entered=self.request, answer=body)
         return _response(status, body)
 
 

@@ -19,7 +19,7 @@ from league.models import Member, Player, Result, Season, Standing, Table
 from league.privacy import in_public
 from league.rules import names
 from league.rules.scoring import as_points
-from league.web.cache import any_write, public
+from league.web.cache import any_write, cached_page
 from leaguenight.api.errors import described
 from leaguenight.api.shapes import (
     BracketDetailOut,
@@ -43,7 +43,7 @@ class Paging(LimitOffsetPagination):
 
 
 def for_anyone(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    cached = public(any_write, reads=PARAMETERS)(view)
+    cached = cached_page(any_write, reads=PARAMETERS)(view)
 
     @wraps(view)
     def shared(request: HttpRequest, **kwargs: Any) -> HttpResponse:

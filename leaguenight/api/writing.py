@@ -18,7 +18,7 @@ from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.models import Player, Season, Table
 from league.models.moments import this_night
-from league.models.writes import settle
+from league.models.writes import apply_points
 from league.rules import names
 from leaguenight.api import errors
 from leaguenight.api.bodies import LARGEST_BODY, CheckInIn, CorrectionIn, MatchIn, TableIn
@@ -110,7 +110,7 @@ def check_in(request: HttpRequest, slug: str, sent: CheckInIn) -> Json:
 
 
 def _saved_table(season: Season, pk: int, results: Results) -> Json:
-    settle()  # So that the answer has its points.
+    apply_points()  # So that the answer has its points.
     table = season.seated_tables().get(pk=pk)
     warnings = [
         tables.doubled_in_round(table),

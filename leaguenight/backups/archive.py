@@ -24,14 +24,13 @@ from league.errors import Refused
 from league.history import events
 from league.importing.sheets.limits import MAX_BYTES
 from league.models import (
-    Evening,
     Invitation,
+    NightRanks,
     Player,
     Receipt,
-    Revision,
     Season,
-    Stamp,
     Upload,
+    WriteLock,
     bulk,
     log,
     reading,
@@ -40,7 +39,7 @@ from league.models import (
     writing,
 )
 from league.models.bulk import analyze, insert_rows
-from league.models.writes import settle
+from league.models.writes import apply_points
 from leaguenight.backups import wrong_files
 from leaguenight.backups.holdings import Holdings
 from leaguenight.chat.models import Message, Permit
@@ -61,7 +60,14 @@ DAMAGE = (
 
 def kept_models() -> list[type[Model]]:
     ours = [model for app in KEPT_APPS for model in apps.get_app_config(app).get_models()]
-    return [User, *(model for model in ours if model not in (Revision, Stamp, Evening, *PASSING))]
+    return [
+        User,
+        *(
+            model
+            for model in ours
+            if model not in (WriteLock, versions.CacheVersion, NightRanks, *PASSING)
+        ),
+    ]
 
 
 def _fields(model: type[Model]) -> dict[str, Field]:
@@ -75,7 +81,7 @@ def _as_text(value: Any) -> str:
 
 def stamp() -> str:
     """Differs from a backup's once anything has been saved since."""
-    return dict(Stamp.read([versions.ANY_WRITE])).get(versions.ANY_WRITE, "")
+    return dict(versions.read([versions.ANY_WRITE])).get(versions.ANY_WRITE, "")
 
 
 def write(file: IO[bytes]) -> None:
@@ -170,9 +176,8 @@ def _load(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None
 def _empty() -> None:
     """Sessions and phones go too: an id may be somebody else's in the backup."""
     others = [apps.get_model(label) for label in ("admin.LogEntry", "sessions.Session")]
-    others += [User.groups.through, User.user_permissions.through, Evening, *PASSING]
+    others += [User.groups.through, User.user_permissions.through, NightRanks, *PASSING]
     others += apps.get_app_config("play").get_models()
-    others.append(apps.get_model("keys.Answer"))  # API keys stay as they are.
     with connection.cursor() as cursor:
         for model in [*others, *kept_models()]:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
@@ -217,6 +222,6 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
                 upgrades.weeklies_of_release_2(apps)
             for season in Season.objects.all():
                 ledger.touch(season.pk)
-            Revision.begin_era()
+            WriteLock.begin_era()
             log(by, events.BACKUP_RESTORED())
-            settle()  # A caller's own write would replay only later, past this refusal.
+            apply_points()  # A caller's own write would replay only later, past this refusal.

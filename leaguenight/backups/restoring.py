@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from league.actions.conflicts import Stale
 from league.errors import Refused
-from league.models import Change, Revision, writing
+from league.models import Change, WriteLock, writing
 from leaguenight.backups import archive, shelf
 from leaguenight.backups.holdings import Holdings
 
@@ -19,7 +19,7 @@ from leaguenight.backups.holdings import Holdings
 def version() -> str:
     """Of the league as a preview shows it. A phone that only looks in does not move it."""
     last = Change.objects.values_list("pk", flat=True).first()
-    shown = (Revision.current_era(), last, Holdings.now(), archive.waiting_reports())
+    shown = (WriteLock.current_era(), last, Holdings.now(), archive.waiting_reports())
     return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
 
 

@@ -5,4 +5,4 @@ class KeysConfig(AppConfig):
     name = "leaguenight.keys"
 
     def ready(self) -> None:
-        from leaguenight.keys import events, signals  # noqa: F401
+        from leaguenight.keys import events  # noqa: F401

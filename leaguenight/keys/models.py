@@ -36,17 +36,3 @@ class ApiKey(models.Model):
     def actor(self) -> str:
         """What the history calls it. With its space, it is no account's name."""
         return f"API: {self.name}"
-
-
-class Answer(models.Model):
-    """What a write was answered. It is stored in the same transaction as the write."""
-
-    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="answers", db_index=False)
-    # Digests: of the Idempotency-Key, and of the request's address and body.
-    label = models.CharField(max_length=64)
-    request = models.CharField(max_length=64)
-    body = models.TextField(blank=True)
-    made_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint("key", "label", name="one_answer")]

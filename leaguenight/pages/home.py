@@ -10,13 +10,13 @@ from django.views.decorators.http import require_safe
 
 from brackets.models import Bracket
 from league.ledger import standings
-from league.models import Season, Stamp, Standing, Table, versions
+from league.models import Season, Standing, Table, versions
 from league.models.moments import this_night
 from league.templatetags.league_tags import card
 from league.views import live
 from league.views.tables import for_cards
 from league.web.access import visible
-from league.web.cache import any_write, public
+from league.web.cache import any_write, cached_page
 from league.web.responses import page_or_part
 from leaguenight.club.careers import titles
 from leaguenight.play.actions.trying import season_to_try
@@ -91,7 +91,7 @@ def _latest_results(season: Season) -> list[Outcome]:
     return outcomes
 
 
-@public(any_write)
+@cached_page(any_write)
 def home(request: HttpRequest) -> HttpResponse:
     summaries, brackets = _summaries(request), visible(request, Bracket).order_by("-id")
     main = max(summaries, key=_prominence, default=None)
@@ -114,5 +114,5 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    Stamp.read([versions.EVERYTHING])
+    versions.read([versions.SITE])
     return HttpResponse("ok", content_type="text/plain")

@@ -62,9 +62,6 @@ class OpenNight(Stored):
         assert host
         return host
 
-    def stamps(self) -> list[str]:
-        return [versions.EVERYTHING]  # It happens twice a night.
-
     def facts(self) -> object:
         return self.salt, self.is_ended
 
@@ -153,8 +150,7 @@ class Phone(Stored):
     notice = models.CharField(max_length=20, default="")
     told_at = models.DateTimeField(null=True)
 
-    def stamps(self) -> list[str]:
-        return [versions.ANY_WRITE]
+    cache_key = versions.ANY_WRITE
 
     @classmethod
     def with_secret(cls, secret: str) -> "Phone | None":
@@ -179,8 +175,7 @@ class PersonalLink(Stored):
     night = models.ForeignKey(OpenNight, models.CASCADE, related_name="links")
     player = models.ForeignKey(Player, models.CASCADE, related_name="personal_links")
 
-    def stamps(self) -> list[str]:
-        return [versions.ANY_WRITE]
+    cache_key = versions.ANY_WRITE
 
 
 class Tally(Stored):
@@ -191,8 +186,7 @@ class Tally(Stored):
     what = models.CharField(max_length=20)
     count = models.PositiveIntegerField(default=0)
 
-    def stamps(self) -> list[str]:
-        return [versions.ANY_WRITE]
+    cache_key = versions.ANY_WRITE
 
 
 class PlayerReport(Stored):
@@ -208,11 +202,10 @@ class PlayerReport(Stored):
     lineup = models.JSONField()
     says = models.JSONField(null=True)  # None disputes what the others say.
 
+    cache_key = versions.ANY_WRITE
+
     class Meta:
         ordering = ["id"]
-
-    def stamps(self) -> list[str]:
-        return [versions.ANY_WRITE]  # Its actions move those of the players whom it concerns.
 
     @property
     def about(self) -> str:

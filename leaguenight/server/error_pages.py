@@ -2,7 +2,6 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from league.web import language
 from leaguenight.club.models import Club
 
 
@@ -25,7 +24,6 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    language.settle(request)  # There may have been no view.
     message = _("The address may be mistyped, or the page may not be public.")
     return explain(_("There is no such page"), message, 404)
 

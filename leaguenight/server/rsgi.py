@@ -18,12 +18,12 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 
-from league.web.language import asked_for
 from leaguenight import wsgi
 from leaguenight.api.errors import in_json, is_for_api
 from leaguenight.chat import sending
 from leaguenight.server import jobs, pools
 from leaguenight.server.error_pages import explain
+from leaguenight.server.language import asked_for
 from leaguenight.server.middleware import LARGEST_BODY, too_large
 
 SILENCE_SECONDS = 30

@@ -54,7 +54,7 @@ def after_a_result(season, seated, path):
 
 
 def with_nothing_kept(season, seated, path):
-    cache.forget()
+    cache.clear()
     return seconds_to_draw(path)
 
 

@@ -21,7 +21,7 @@ def ten_histories():
 
 
 def uncached(url):
-    cache.forget()
+    cache.clear()
     answer = Client().get(url, headers={"Host": "localhost"})
     assert answer.status_code == 200
 

@@ -125,7 +125,7 @@ class Drawing:
         return seconds
 
     def with_nothing_kept(self, page):
-        cache.forget()
+        cache.clear()
         return self._seconds(page)
 
 

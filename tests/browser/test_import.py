@@ -37,12 +37,12 @@ def test_a_name_typed_just_before_the_tap_on_import(phone, saved):
 
 
 def test_an_unrecognised_sheet_is_mapped_by_hand_and_next_week_takes_one_tap(phone, saved):
-    sheet = "Evening,Gold,Silver,Bronze,Spoon,Host\n2026-01-05,Ada,Bram,Cleo,Dario,Eve\n"
+    sheet = "NightRanks,Gold,Silver,Bronze,Spoon,Host\n2026-01-05,Ada,Bram,Cleo,Dario,Eve\n"
     phone.page.goto("/organize/import/")
     phone.page.set_input_files("[name=file]", saved(sheet, "Club.csv"))
     phone.send("Preview the import")
     phone.sees("We need your help")
-    roles = {"Evening": "Date", "Host": "Leave out"}
+    roles = {"NightRanks": "Date", "Host": "Leave out"}
     roles |= dict.fromkeys(["Gold", "Silver", "Bronze", "Spoon"], "Who took this place")
     for header, role in roles.items():
         with phone.page.expect_response("**/import/*/*"):

@@ -245,7 +245,7 @@ def test_no_page_takes_more_queries_in_a_long_season(client):
     urls = [*(AT + page for page in pages), page_of("Ada"), table.get_absolute_url()]
 
     def costs():
-        cache.forget()
+        cache.clear()
         return {url: queries(lambda url=url: client.get(url)) for url in urls}
 
     client.get(AT)  # The first visit also reads the league's language.

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from league.actions import dry_run, preview, tables
 from league.errors import Refused
-from league.models import Revision, Table, writing
+from league.models import Table, WriteLock, writing
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
 from tests.helpers import HTMX
 from tests.needs import IN_CI
@@ -69,6 +69,8 @@ def test_a_preview_equals_what_saving_gives(db, seed):
 def test_the_result_form_previews_without_the_write_lock(season, scorekeeper, monkeypatch):
     TableFactory(season=season)
     form = {f"place-{player(name).pk}": place for place, name in enumerate(NAMES[:4], 1)}
-    monkeypatch.setattr(Revision, "take_lock", lambda *args: pytest.fail("It took the write lock."))
+    monkeypatch.setattr(
+        WriteLock, "take_lock", lambda *args: pytest.fail("It took the write lock.")
+    )
     url = reverse("new_table", args=[season.slug])
     assert "What it pays" in scorekeeper.post(url, form | {"preview": 1}, headers=HTMX).text

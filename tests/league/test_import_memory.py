@@ -12,8 +12,8 @@ from tests.helpers import changes_nothing, command
 from tests.league.sheets.samples import xlsx
 
 pytestmark = pytest.mark.django_db
-ODD = "Evening,Who,Haul\n2026-01-05,Ada,3\n2026-01-05,Bram,5\n"
-BY_HAND = ["--column=played_at=Evening", "--column=player=Who", "--column=score=Haul"]
+ODD = "NightRanks,Who,Haul\n2026-01-05,Ada,3\n2026-01-05,Bram,5\n"
+BY_HAND = ["--column=played_at=NightRanks", "--column=player=Who", "--column=score=Haul"]
 WIDE = "Date,Ada,Bram,Cleo\n"
 STANDARD = "date,player,score\n2026-01-05,Ada,3\n2026-01-05,Bram,5\n"
 
@@ -35,7 +35,7 @@ def orders():
 
 def test_roles_follow_their_headers(bring, capsys):
     bring(ODD, *BY_HAND, "--low-wins")
-    bring("Week two\nHaul,Mood,Who,Evening\n9,ok,Ada,2026-01-12\n2,ok,Bram,2026-01-12\n")
+    bring("Week two\nHaul,Mood,Who,NightRanks\n9,ok,Ada,2026-01-12\n2,ok,Bram,2026-01-12\n")
     assert orders() == ["Ada Bram", "Bram Ada"]
     said = capsys.readouterr().err
     assert "Remembered: the columns, that the lowest score wins." in said
@@ -161,7 +161,7 @@ def test_a_dry_run_prints_the_reading(bring, capsys):
     lines = [" ".join(line.split()) for line in capsys.readouterr().err.splitlines()]
     assert lines[1:4] == [
         "[Date] [Player's name] [Score]",
-        "1 Evening Who Haul",
+        "1 NightRanks Who Haul",
         "2 2026-01-05 Ada 3",
     ]
     assert any(line.endswith("1. Bram (5); 2. Ada (3)") for line in lines)

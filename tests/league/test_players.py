@@ -202,7 +202,7 @@ def test_anonymizing_keeps_dates_and_a_season_named_for_a_month(db):
 def test_the_organizer_edits_what_holds_a_part_of_the_name(organizer, season):
     gita = player("Gita Vale")
     for reason in ["GITA VALE - late", "Gíta left early"]:
-        tables.adjust(season, gita, 1, reason, day(0), uuid4(), by="olive")
+        tables.adjust(season, gita, 1, reason, day(0), by="olive")
     url = f"/organize/players/{gita.pk}/anonymize/"
     [field] = organizer.get(url).context["form"].visible_fields()
     assert field.value() == "Gíta left early"

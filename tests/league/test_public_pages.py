@@ -174,7 +174,7 @@ def test_no_page_takes_more_queries_in_a_long_season(client, season, two_nights)
     urls = ["/", "/api/v1/seasons/spring/tables", *(AT + page for page in pages)]
 
     def costs():
-        cache.forget()
+        cache.clear()
         return {url: queries(lambda url=url: client.get(url)) for url in urls}
 
     client.get("/")  # The first visit also reads the league's language.

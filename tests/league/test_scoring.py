@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from league.rules import qualifying, stakes
-from league.rules.qualifying import Line
+from league.rules.qualifying import BoardLine
 from league.rules.scoring import Adjusted, Game, Rules, as_hundredths, as_points
 from league.rules.stakes import Board
 from tests.factories import day
@@ -83,11 +83,11 @@ def test_a_forecast_spans_exactly_the_ranks_that_can_happen(points, floor):
     ],
 )
 def test_the_cut_goes_by_points_then_wins_then_tables(rival, tiebreak):
-    cut = qualifying.cut([Line(1, "Bram", **rival), Line(2, "Ada", 500, 4, 2)], 1, 0)
+    cut = qualifying.cut([BoardLine(1, "Bram", **rival), BoardLine(2, "Ada", 500, 4, 2)], 1, 0)
     assert [line.name for line in cut.through] == ["Ada"]
     assert cut.tiebreak == (tiebreak and f"Ada is level on points with Bram, and {tiebreak}")
 
 
 def test_too_few_tables_keep_a_leader_out_and_let_an_unranked_player_in():
-    lines = [Line(1, "Ada", 900, 2), Line(2, "Bram", -100, 3)]
+    lines = [BoardLine(1, "Ada", 900, 2), BoardLine(2, "Bram", -100, 3)]
     assert [line.name for line in qualifying.cut(lines, 1, 3).through] == ["Bram"]

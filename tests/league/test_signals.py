@@ -258,7 +258,7 @@ class TestAnySequence(TestCase):
             for season in seasons:
                 stored = {line.name: line.points for line in standings.leaderboard(season)}
                 assert stored == from_the_facts(season)
-                assert not ledger.differences(season)
+                assert not ledger.wrong_rows(season)
                 if season.system == "own":
                     ranks = dict(season.standings.values_list("player__name", "rank"))
                     assert ranks == {

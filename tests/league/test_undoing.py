@@ -1,7 +1,5 @@
 """An undo takes back what was done, and nothing else."""
 
-from uuid import uuid4
-
 import pytest
 
 from league.actions import field, nights, players, seasons
@@ -82,7 +80,7 @@ def test_undoing_a_merge_gives_back_a_seat_that_was_swapped_meanwhile(season):
     ids = [player(name).pk for name in ["Al", *"BCDEFGH"]]
     for pk in ids:
         nights.check_in(season, Player.objects.get(pk=pk), "here", by="sam")
-    nights.open_round(season, [ids[:4], ids[4:]], uuid4(), by="sam")
+    nights.open_round(season, [ids[:4], ids[4:]], by="sam")
     merged = players.merge(player("Al"), player("Alan"), by="olive")
     nights.swap(season, player("Alan").pk, ids[7], repr(Night(season).seated), by="sam")
     players.undo_merge(merged, by="olive")

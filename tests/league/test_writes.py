@@ -2,7 +2,7 @@ import pytest
 
 from league.actions.dry_run import rehearse
 from league.errors import Refused
-from league.models import Player, Revision, reading, writing
+from league.models import Player, WriteLock, reading, writing
 from league.models.bulk import insert_rows, update_rows
 from league.models.writes import one_era
 
@@ -48,7 +48,7 @@ def test_a_rehearsal_inside_writing_raises(season):
 def test_a_job_writes_nothing_once_its_era_is_over():
     with one_era():
         Player.objects.create(name="Ada")
-        Revision.begin_era()
+        WriteLock.begin_era()
         with pytest.raises(Refused, match="restored from a backup"):
             Player.objects.create(name="Bram")
     Player.objects.create(name="Cleo")

@@ -43,7 +43,7 @@ def language():
         path.write_bytes(catalogs.compiled(catalog))
         with override_settings(LOCALE_PATHS=[folder]):
             yield CODE
-    cache.forget()
+    cache.clear()
 
 
 def english_words(text):

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.test import Client
 
 from brackets.models import Bracket
-from league.models import Revision, Season, Stamp
+from league.models import Season, Stamp, WriteLock
 from leaguenight.keys.models import ApiKey
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, phone_of
 from tests.helpers import HTMX, changes_nothing, words
@@ -39,7 +39,7 @@ def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
     urls |= with_reports()
     player = phone_of("Dario", Season.objects.get())
     key = bot()
-    revision = Revision.current()
+    revision = WriteLock.current()
     with changes_nothing():
         for name, url in urls.items():
             allowed = 405 if name in ONLY_POST else 200
@@ -66,7 +66,7 @@ def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
                 assert scorekeeper.post(url).status_code == 403, name
             if name not in FILES:
                 assert "<b>Al" not in answers[2].text, name
-    assert Revision.current() == revision
+    assert WriteLock.current() == revision
 
 
 def test_only_a_key_writes_through_the_api(urls, client, scorekeeper, organizer):

@@ -9,7 +9,7 @@ from django.db import OperationalError
 
 from league.actions import tables
 from league.actions.anonymizing import anonymize
-from league.models import Change, Player, Revision, Stamp, Table
+from league.models import Change, Player, Stamp, Table, WriteLock
 from league.tonight import Night
 from leaguenight.backups import archive
 from leaguenight.keys.models import Answer, ApiKey
@@ -149,7 +149,7 @@ def test_no_kept_answer_outlives_an_anonymized_name(key, season):
 
 
 def test_a_key_that_is_revoked_while_it_waits_saves_nothing(key, season, monkeypatch):
-    monkeypatch.setattr(Revision, "take_lock", ApiKey.objects.all().delete)
+    monkeypatch.setattr(WriteLock, "take_lock", ApiKey.objects.all().delete)
     refused(401, "unauthorized", key, TABLES, order())
 
 
@@ -322,10 +322,10 @@ def test_a_failed_database_and_a_bug_are_told_apart(key, season, monkeypatch):
     monkeypatch.setattr(
         "leaguenight.server.middleware.connection", io.StringIO()
     )  # The test's stays open.
-    monkeypatch.setattr(Revision, "take_lock", busy)
+    monkeypatch.setattr(WriteLock, "take_lock", busy)
     monkeypatch.setattr(Stamp, "read", busy)
     for route in (TABLES, "GET seasons"):
         assert "is busy" in refused(503, "unavailable", key, route, order())["message"]
-    monkeypatch.setattr(Revision, "take_lock", lambda: 1 / 0)
+    monkeypatch.setattr(WriteLock, "take_lock", lambda: 1 / 0)
     key.raise_request_exception = False
     refused(500, "server_error", key, TABLES, order())

@@ -113,14 +113,14 @@ def test_a_backup_clears_an_interrupted_ones_folder_but_not_a_running_ones(tmp_p
     write = archive.write
 
     def with_another_meanwhile(file):
-        monkeypatch.setattr(backup, "write", write)
+        monkeypatch.setattr(archive, "write", write)
         running = Path(file.name).parent
         shutil.copytree(running, f"{running}-killed")  # The same files, and nobody's lock.
         command("backup", tmp_path / "second")
         assert {path.name for path in tmp_path.iterdir()} == {"mine", "second", running.name}
         write(file)
 
-    monkeypatch.setattr(backup, "write", with_another_meanwhile)
+    monkeypatch.setattr(archive, "write", with_another_meanwhile)
     command("backup", tmp_path / "first")
     assert {path.name for path in tmp_path.iterdir()} == {"mine", "first", "second"}
 
@@ -132,7 +132,7 @@ def test_an_interrupted_restore_leaves_a_league_that_can_save(monkeypatch):
     TableFactory()
     earlier = taken()
     last = TableFactory()
-    monkeypatch.setattr(backup, "log", interrupt)
+    monkeypatch.setattr(archive, "log", interrupt)
     with changes_nothing(), pytest.raises(KeyboardInterrupt):
         restore(earlier)
     assert TableFactory().pk > last.pk

@@ -116,8 +116,8 @@ def test_a_page_with_a_csrf_token_is_never_shared(season, rf):
 
 
 def test_no_page_waits_while_a_download_is_drawn(rf, monkeypatch):
-    monkeypatch.setattr(caching, "reading", nullcontext)
-    monkeypatch.setattr(caching, "_version", lambda request, shown: str(uuid4()))
+    monkeypatch.setattr(cache, "reading", nullcontext)
+    monkeypatch.setattr(cache, "_version", lambda request, shown: str(uuid4()))
     both_are_being_drawn = threading.Barrier(2, timeout=10)
 
     @cache.public()
@@ -142,6 +142,6 @@ def test_a_players_results_are_not_read_again_when_only_their_rank_moves(client,
     TableFactory(season=season, places="Eve Finn Gus Hana")
     cost = queries(lambda: client.get(dev))
     after = client.get(dev).text
-    cache.forget()
+    cache.clear()
     assert cost < queries(lambda: client.get(dev))
     assert before != after == client.get(dev).text

@@ -15,7 +15,7 @@ def test_a_chore_goes_on_after_failing_and_each_failure_is_logged_once(monkeypat
             raise outcome
 
     monkeypatch.setattr(jobs.Chore, "do", do)
-    monkeypatch.setattr(chores, "close_old_connections", lambda: None)
+    monkeypatch.setattr(jobs, "close_old_connections", lambda: None)
     jobs.repeat(jobs.Chore("sweep", seconds=0), stop)
 
     assert outcomes == []

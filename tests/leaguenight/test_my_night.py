@@ -1,7 +1,5 @@
 """/play/: what it says, and that a poll is never stale."""
 
-from uuid import uuid4
-
 import pytest
 from bs4 import BeautifulSoup
 from django.test import Client
@@ -40,7 +38,7 @@ def come(season, names):
 
 def seat(season, names):
     come(season, names)
-    nights.open_round(season, [[player(name).pk for name in names]], uuid4(), by=BY)
+    nights.open_round(season, [[player(name).pk for name in names]], by=BY)
     return season.tables.last()
 
 

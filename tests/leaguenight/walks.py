@@ -43,7 +43,7 @@ def come(count=12):
 def seated():
     come()
     free = Night(spring()).free
-    nights.open_round(spring(), [free[:4], free[4:8]], "0" * 32, by=BY)
+    nights.open_round(spring(), [free[:4], free[4:8]], by=BY)
 
 
 def timed():

@@ -88,7 +88,7 @@ class Spectators:
 
     def draw_afresh(self):
         """This leaves every page kept, for the next write to make stale. Gone ones stay watched."""
-        cache.forget()
+        cache.clear()
         before, self.held = self.held, {}
         for address in dict.fromkeys([*(address for address, _ in before), *public_addresses()]):
             whole = self.held[address, False] = self.ask(address, False)

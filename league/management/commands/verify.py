@@ -4,15 +4,13 @@ from typing import Any
 from league import ledger
 from league.errors import Refused
 from league.history import events
+from league.ledger.differences import Differences
 from league.management.base import BY, LeagueCommand
 from league.models import Season, bulk, log, reading, writing
 
 
-def _log_repair(season: Season, found: ledger.Differences) -> None:
-    standings = len(found.standings) + len(found.missing_standings) + len(found.stray_standings)
-    wrong = events.wrong_rows(
-        tables=len(found.tables), results=len(found.results), standings=standings
-    )
+def _log_repair(season: Season, found: Differences) -> None:
+    wrong = events.wrong_rows(**found.counts)
     what = events.POINTS_REPAIRED(season=season.mention())
     log(BY, what, season, before=wrong, after=events.all_correct())
 
@@ -37,7 +35,7 @@ class Command(LeagueCommand):
             if not Season.objects.exists():
                 self.say("This league has no seasons yet.")
             for season in Season.objects.all():
-                found = ledger.differences(season)
+                found = ledger.wrong_rows(season)
                 if not found:
                     self.stdout.write(f"{season.slug}: correct")
                 elif options["repair"]:

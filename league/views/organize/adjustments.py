@@ -48,7 +48,7 @@ def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
     form.offer(tonight.choosable(season), search_in(request), likeliest=likeliest)
 
     def adjust() -> None:
-        facts = ("player", "points", "reason", "played_at", "token")
+        facts = ("player", "points", "reason", "played_at")
         tables.adjust(season, **{name: form.cleaned_data[name] for name in facts}, by=who(request))
 
     return with_preview(

@@ -18,7 +18,7 @@ from league.tonight import Night
 from league.views.organize.nights import open_season
 from league.web import picking
 from league.web.access import scorekeeper_page, who
-from league.web.cache import any_write, public
+from league.web.cache import any_write, cached_page
 from league.web.forms import SavingForm, refusals_on
 from league.web.picking import LISTED_WHOLE, search_in
 from league.web.responses import form_page, is_htmx, page_or_part
@@ -90,7 +90,7 @@ def _context(request: HttpRequest, season: Season, form: NewcomerForm) -> dict[s
     }
 
 
-@public(any_write, reads=["q", "added"])  # For its 304s. A signed-in page is never kept.
+@cached_page(any_write, reads=["q", "added"])  # For its 304s. A signed-in page is never kept.
 def _list(request: HttpRequest, season: Season) -> HttpResponse:
     """The page or, for a poll or a search, its list."""
     context = _context(request, season, NewcomerForm())

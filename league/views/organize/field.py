@@ -20,7 +20,7 @@ from league.views import field_list
 from league.views.organize.check_in import NewcomerForm, lookalikes
 from league.web import picking
 from league.web.access import scorekeeper_page, season_or_404, who
-from league.web.cache import any_write, public
+from league.web.cache import any_write, cached_page
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.picking import search_in
@@ -116,7 +116,7 @@ def _list(field: Field) -> dict[str, Any]:
 
 
 @scorekeeper_page
-@public(any_write)  # For its 304s. A signed-in page is never kept.
+@cached_page(any_write)  # For its 304s. A signed-in page is never kept.
 def still_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return page_or_part(request, "organize/field.html", "list", _list(_field(request, slug, pk)))
 

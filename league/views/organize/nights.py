@@ -17,7 +17,7 @@ from league.models.moments import this_night
 from league.rules import names
 from league.tonight import Night, Rearrangement
 from league.web.access import scorekeeper_page, season_or_404, who
-from league.web.cache import any_write, public
+from league.web.cache import any_write, cached_page
 from league.web.forms import SavingForm
 from league.web.responses import page_or_part
 from league.web.saving import Gone, saving
@@ -81,7 +81,7 @@ def _lateness(slug: str) -> list[str]:
 
 
 @scorekeeper_page
-@public(any_write, _lateness)  # For its 304s. A signed-in page is never kept.
+@cached_page(any_write, _lateness)  # For its 304s. A signed-in page is never kept.
 def tonight(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     night = Night(season)

@@ -4,7 +4,6 @@ import hashlib
 from random import Random
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
-from uuid import uuid4
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
@@ -184,8 +183,7 @@ def seat(request: HttpRequest, slug: str) -> HttpResponse:
     if "confirm" in request.POST or (form.has_lost_swaps() and not is_poll):
         tables = form.tables()
         with refusals_on(form), saving(request, form) as done:
-            token = form.cleaned_data.get("token") or uuid4()
-            nights.open_round(season, tables, token, by=who(request))
+            nights.open_round(season, tables, by=who(request))
             return done(gettext("The round is seated."), "tonight", slug)
     status = 422 if form.non_field_errors() else 200
     return page_or_part(request, "organize/seating.html", "deal", _drawn(form), status)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Count, F, Q, Sum
 
 from league.models import Player, versions
-from league.web.cache import kept_until
+from league.web.cache import cached
 from leaguenight.club.careers import play
 from leaguenight.club.careers.titles import honours
 
@@ -72,9 +72,12 @@ def _count_titles(lines: dict[int, Line]) -> None:
             lines[player].weeklies += 1
 
 
-@kept_until(versions.ANY_WRITE)
 def lines() -> list[Line]:
     """Everyone who has played in public, by name."""
+    return cached("all time", [versions.ANY_WRITE], _lines)
+
+
+def _lines() -> list[Line]:
     found: dict[int, Line] = defaultdict(Line)
     _count_tables(found)
     _count_sets(found)

@@ -13,11 +13,11 @@ from django.urls import reverse
 from brackets.archive import draws_of
 from brackets.models import Bracket
 from league.ledger.facts import ORDER
-from league.models import Result, Season, Table, versions
+from league.models import Result, Season, Table
 from league.models.moments import night_of
 from league.privacy import public
 from league.rules import names, scoring
-from league.web.cache import kept_until
+from league.web.cache import cached
 from leaguenight.club.careers import play
 
 
@@ -96,7 +96,7 @@ def _by_the_standings(seasons: dict[int, Season]) -> Iterator[Title]:
         .exclude(pk__in=play.final_tables().values("season"))
         .exclude(Exists(play.brackets().filter(season=OuterRef("pk"))))
     )
-    last_nights = dict(undisputed.values_list("pk").annotate(Max("evenings__night")))
+    last_nights = dict(undisputed.values_list("pk").annotate(Max("night_ranks__night")))
     leaders = play.standings().filter(season__in=undisputed, rank=1)
     winners = defaultdict(list)
     for season_id, player_id, name in leaders.values_list("season", "player", "player__name"):
@@ -116,9 +116,12 @@ def _of_bracket(bracket: Bracket, winner: Winner, seasons: dict[int, Season]) ->
     return title
 
 
-@kept_until(versions.CAREERS)
 def honours() -> Honours:
     """The whole league's. It plays each finished bracket again, so pages share it."""
+    return cached("honours", [], _honours)
+
+
+def _honours() -> Honours:
     seasons = {season.pk: season for season in public(Season)}
     found, won = Honours(), [*_at_final_tables(seasons), *_by_the_standings(seasons)]
     for bracket, draw, players in draws_of(play.brackets().filter(under_way=None)):
@@ -140,9 +143,12 @@ class Pages(NamedTuple):
     all_time: bool
 
 
-@kept_until()
 def pages() -> Pages:
-    """Every page asks, so this reads only what moves the stamp `EVERYTHING`, and plays nothing."""
+    return cached("history pages", [], _pages)
+
+
+def _pages() -> Pages:
+    """Every page asks, so this reads only what invalidates the whole site, and plays nothing."""
     final = play.final_tables().filter(season=OuterRef("pk"), status=Table.Status.FINISHED)
     final = final.filter(Q(results__place__gt=1) | Q(results__did_not_finish=True))  # No draw.
     playoff = play.brackets().filter(season=OuterRef("pk"))

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.urls import Resolver404, resolve
 
-from league.web.cache import is_public_page
+from league.web.cache import is_cached_page
 
 # Any `@public` page is published if a published page links to it, unless it is named here.
 NEED_THE_SERVER = {
@@ -78,7 +78,7 @@ def _is_published(address: Address) -> bool:
         return False
     if route.namespace or route.view_name in NEED_THE_SERVER:
         return False
-    return is_public_page(route.func) or route.view_name in THE_LOOK
+    return is_cached_page(route.func) or route.view_name in THE_LOOK
 
 
 def address_of(url: str) -> Address | None:

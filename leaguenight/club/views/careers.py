@@ -6,27 +6,15 @@ from functools import wraps
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from league.models import Player, versions
+from league.models import Player
 from league.rules import names
-from league.web.cache import View, any_write, public
+from league.web.cache import View, any_write, cached_page
 from league.web.responses import page_or_part, paged
 from leaguenight.club.careers import all_time, titles
 from leaguenight.club.careers.career import Career, was_public
 
 # Of a career's brackets and opponents, and of the weekly winners. The rest are a tap away.
 FIRST_FEW = 10
-
-
-def _their_play(pk: int) -> list[str]:
-    return [versions.player(pk), versions.CAREERS]
-
-
-def _their_rank(pk: int) -> list[str]:
-    return [versions.rank(pk)]
-
-
-def _the_titles() -> list[str]:
-    return [versions.CAREERS]
 
 
 def _of_a_career(view: Callable[[HttpRequest, Career], HttpResponse]) -> View:
@@ -48,7 +36,7 @@ def _searched_for(request: HttpRequest) -> str:
     return names.bare(request.GET.get("q", "")[: names.MAX_LENGTH])
 
 
-@public(_their_play, _their_rank)
+@cached_page(any_write)
 @_of_a_career
 def overview(request: HttpRequest, career: Career) -> HttpResponse:
     context = {
@@ -59,14 +47,14 @@ def overview(request: HttpRequest, career: Career) -> HttpResponse:
     return render(request, "club/career.html", context)
 
 
-@public(_their_play, reads=["page"])
+@cached_page(any_write, reads=["page"])
 @_of_a_career
 def brackets(request: HttpRequest, career: Career) -> HttpResponse:
     context = {"career": career, "page": paged(request, career.brackets)}
     return render(request, "club/career_brackets.html", context)
 
 
-@public(_their_play, reads=["page", "q"])
+@cached_page(any_write, reads=["page", "q"])
 @_of_a_career
 def opponents(request: HttpRequest, career: Career) -> HttpResponse:
     found = career.opponents
@@ -76,14 +64,14 @@ def opponents(request: HttpRequest, career: Career) -> HttpResponse:
     return page_or_part(request, "club/career_opponents.html", "found", context)
 
 
-@public(_the_titles, reads=["page"])
+@cached_page(reads=["page"])
 def champions(request: HttpRequest) -> HttpResponse:
     won = titles.honours()
     context = {"page": paged(request, won.titles), "weeklies": won.weeklies[:FIRST_FEW]}
     return render(request, "club/champions.html", context)
 
 
-@public(any_write, reads=["page", "q", "by"])
+@cached_page(any_write, reads=["page", "q", "by"])
 def all_time_table(request: HttpRequest) -> HttpResponse:
     everyone = all_time.lines()
     order = request.GET.get("by", "")

@@ -8,7 +8,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
-from league.web.cache import public
+from league.web.cache import cached_page
 from leaguenight.club import house_rules, palette
 from leaguenight.club.models import Club, StoredLogo
 from leaguenight.server.assets import KEEP
@@ -19,7 +19,7 @@ def club(request: HttpRequest) -> dict[str, Any]:
     return {"club": SimpleLazyObject(Club.current)}
 
 
-@public()
+@cached_page()
 def rules(request: HttpRequest) -> HttpResponse:
     html = house_rules.as_html(Club.current().house_rules)
     return render(request, "club/house_rules.html", {"rules": mark_safe(html)})
@@ -39,7 +39,7 @@ def logo(request: HttpRequest, shape: str) -> HttpResponse:
     return HttpResponse(bytes(picture), content_type="image/png", headers=headers)
 
 
-@public()
+@cached_page()
 def manifest(request: HttpRequest) -> HttpResponse:
     club = Club.current()
     described = {

@@ -14,7 +14,8 @@ from league.actions import accounts
 from league.db_errors import is_storage_fault, storage_fault
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand
-from league.models import Revision
+from league.models import versions, writing
+from league.models.writes import invalidate
 from league.web.sharing import EVERY_NETWORK, network_address
 from leaguenight import demo
 from leaguenight.chat.sending import FINISHING_SECONDS
@@ -86,7 +87,8 @@ class Command(LeagueCommand):
         server.serve()
 
     def prepare(self, url: str, with_demo: bool) -> None:
-        Revision.advance()  # A new release or setting may draw the same data differently.
+        with writing():  # A new release or setting may show the same data differently.
+            invalidate([versions.SITE])
         if with_demo and demo.is_new_database():
             demo.add()
         if not accounts.has_organizer():

@@ -15,7 +15,7 @@ from league.actions.conflicts import as_stored
 from league.errors import Confirmation, Refused
 from league.models import Entry, Season, log, versions, writing
 from league.models.reporting import Reporting
-from league.models.writes import move
+from league.models.writes import invalidate
 from leaguenight.play import cases, events, matters
 from leaguenight.play.actions import limits, notices
 from leaguenight.play.actions.phones import Visit, require_still_in
@@ -53,7 +53,6 @@ def require_as_shown(matter: AtTable | InMatch, version: str) -> None:
 
 
 def _stored(matter: Matter) -> Q:
-    move(map(versions.reports, matter.players))
     return Q(**matter.columns)
 
 
@@ -239,7 +238,7 @@ def dismiss(visit: Visit, shown: str) -> None:
     """The player has read why. `shown` is the notice that they read, so that a later one stays."""
     with writing():
         visit = require_still_in(visit)
-        move([versions.reports(visit.player.pk)])
+        invalidate([versions.ANY_WRITE])
         if visit.phone.notice == shown:
             notices.tell(Phone.objects.filter(pk=visit.phone.pk), "")
         for report in PlayerReport.objects.filter(player=visit.player):

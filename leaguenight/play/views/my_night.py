@@ -109,7 +109,7 @@ class MyNight:
         standings = self.season.standings.filter(player=self.player)
         if not (standing := standings.values_list("rank", "hundredths").first()):
             return None
-        earlier = self.season.evenings.filter(night__lt=self.night.night).order_by("-night")
+        earlier = self.season.night_ranks.filter(night__lt=self.night.night).order_by("-night")
         packed = earlier.values_list("ladder", flat=True).first()
         now, hundredths = standing
         return Rank(now, ladder.rank_in(bytes(packed or b""), self.player.pk), hundredths)

@@ -14,8 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh, retarget
 
-from league.models import Stamp, reading, versions
-from league.web import language
+from league.models import reading, versions
 from league.web.responses import is_htmx
 from leaguenight.play.actions.phones import Visit, visit_of
 from leaguenight.play.views import joining, whereabouts
@@ -25,7 +24,6 @@ from leaguenight.play.views.my_night import MyNight
 PART = "my-night"  # The id of what polls.
 POLL_SECONDS = 4  # So that a call shows within 5.
 TRIGGER = f"every {POLL_SECONDS}s, wake"
-OF_THE_ROOM = [versions.EVERYTHING, versions.ANY_FIELD, versions.ANY_BRACKET]
 
 
 class Version(NamedTuple):
@@ -45,28 +43,9 @@ def _digest(*values: object) -> str:
 
 
 def _look(request: HttpRequest, visit: Visit) -> tuple[MyNight, Version]:
-    player, season = visit.player.pk, visit.night.season
-    own = [
-        versions.EVERYTHING,
-        versions.player(player),
-        versions.presence(player),
-        versions.reports(player),
-    ]
-    of_rank = []
-    if season and season.is_public:
-        of_rank = [
-            versions.rank(player),
-            versions.nights(season.slug),
-            versions.accounts(season.slug),
-        ]
-    of_points = [versions.season(season.slug)] if season else []
-    found = dict(Stamp.read([*OF_THE_ROOM, *own, *of_rank, *of_points]))
-    language.settle(request, found.get(versions.EVERYTHING, ""))
-    room, points = (_digest(*map(found.get, names)) for names in (OF_THE_ROOM, of_points))
-    where = whereabouts.of(player, visit.night, room, points)
-    told = visit.phone.notice, visit.phone.told_at
-    rest = _digest(player, visit.night.pk, get_language(), where, told, *map(found.get, own))
-    return MyNight(visit, where), Version(rest, _digest(*map(found.get, of_rank)))
+    written = _digest(versions.read([versions.ANY_WRITE]))
+    mine = MyNight(visit, whereabouts.of(visit.player.pk, visit.night, written))
+    return mine, Version(_digest(visit.player.pk, visit.night.pk, get_language(), written), "")
 
 
 def _answer(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -87,7 +66,6 @@ def _answer(request: HttpRequest, visit: Visit) -> HttpResponse:
     return response
 
 
-@language.settles_itself
 @never_cache
 @require_safe
 def play(request: HttpRequest) -> HttpResponseBase:
@@ -99,5 +77,4 @@ def play(request: HttpRequest) -> HttpResponseBase:
             return HttpResponseClientRefresh()  # It has come in or gone out since it was drawn.
         if visit:
             return _answer(request, visit)
-    language.settle(request)
     return joining.outside(request, phone)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
-from leaguenight.backups import contents, daily, shelf
+from leaguenight.backups import archive, contents, daily, shelf
 from tests.factories import TableFactory, day
 from tests.helpers import words
 
@@ -67,7 +67,7 @@ def _fills_up(file):
 
 @pytest.mark.parametrize(
     "fault",
-    [(backup, "write", _fills_up), (shutil, "disk_usage", lambda path: SimpleNamespace(free=9))],
+    [(archive, "write", _fills_up), (shutil, "disk_usage", lambda path: SimpleNamespace(free=9))],
     ids=["fills up", "nearly full"],
 )
 def test_a_full_disk_is_told_to_organizers_until_a_backup_is_made(

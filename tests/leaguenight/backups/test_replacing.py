@@ -40,7 +40,7 @@ def test_every_kind_goes_but_a_file_of_the_organizers_own(old, folder):
 
 @pytest.mark.parametrize("write", [full, lambda file: file.write(b"garbled")])
 def test_none_goes_unless_the_new_one_is_whole(old, folder, monkeypatch, write):
-    monkeypatch.setattr(backup, "write", write)
+    monkeypatch.setattr(archive, "write", write)
     with pytest.raises(Refused, match="were not replaced"):
         shelf.replace_all()
     assert old <= set(folder.iterdir())
@@ -67,7 +67,7 @@ def test_no_daily_backup_is_taken_at_the_same_time(old, monkeypatch, clock):
         write(file)
 
     clock.now = clock.now.replace(day=9)
-    monkeypatch.setattr(backup, "write", with_the_chore_meanwhile)
+    monkeypatch.setattr(archive, "write", with_the_chore_meanwhile)
     shelf.replace_all()
     assert len(writes) == 1
 

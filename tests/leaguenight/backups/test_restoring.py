@@ -113,7 +113,7 @@ def full(file):
 
 def test_nothing_is_restored_without_a_backup_of_what_it_replaces(organizer, monkeypatch):
     form = form_on(preview(organizer, kept_backup()), RESTORE)
-    monkeypatch.setattr(backup, "write", full)
+    monkeypatch.setattr(archive, "write", full)
     with changes_nothing():
         assert "could not be backed up first" in words(send(organizer, form))
 
@@ -214,7 +214,7 @@ def test_the_command_backs_up_what_it_replaces(saved, capsys, monkeypatch):
     command("restore", before.path, "--replace")
     assert Table.objects.count() == 2
 
-    monkeypatch.setattr(backup, "write", full)
+    monkeypatch.setattr(archive, "write", full)
     with changes_nothing(), pytest.raises(CommandError, match="could not be backed up first"):
         command("restore", path, "--replace")
 

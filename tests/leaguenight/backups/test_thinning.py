@@ -14,8 +14,8 @@ HISTORIES = st.lists(GAPS, min_size=1, max_size=120).map(
 
 
 def test_a_year_and_a_half_of_weekly_evenings():
-    evenings = [START + timedelta(weeks=week) for week in range(78)]
-    moments = [start + timedelta(minutes=15 * n) for start in evenings for n in range(8)]
+    night_ranks = [START + timedelta(weeks=week) for week in range(78)]
+    moments = [start + timedelta(minutes=15 * n) for start in night_ranks for n in range(8)]
     kept = [f"{moment:%y-%m-%d %H:%M}" for moment in sorted(staying(moments, moments[-1]))]
     months = "26-07-28 26-08-25 26-09-29 26-10-27 26-11-24 26-12-29 27-01-26 27-02-23 27-03-30"
     weeks = "27-04-27 27-05-11 27-05-18 27-05-25 27-06-01 27-06-08 27-06-15"

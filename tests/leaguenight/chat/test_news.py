@@ -45,7 +45,7 @@ def seat(season):
     ids = [player(name).pk for name in EIGHT]
     for name in EIGHT:
         nights.check_in(season, player(name), "here", by="olive")
-    nights.open_round(season, [ids[:4], ids[4:]], uuid4(), by="olive")
+    nights.open_round(season, [ids[:4], ids[4:]], by="olive")
 
 
 def test_a_night_is_seated_played_and_recapped(posted, season, clock, settings):

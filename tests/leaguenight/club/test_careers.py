@@ -64,7 +64,7 @@ def links(page):
 
 
 def every_page(client):
-    cache.forget()
+    cache.clear()
     found = ["/champions/", "/players/", *(f"/players/?by={by}" for by in all_time.ORDERS)]
     for name in FOUR:
         found += [address(name) + page for page in ("", "brackets/", "opponents/")]
@@ -280,7 +280,7 @@ def test_queries_do_not_grow_with_the_seasons(client, db):
         closed("Ada Bram Cleo Dario")
 
     def counts():
-        return [cache.forget() or queries(lambda url=url: client.get(url)) for url in urls]
+        return [cache.clear() or queries(lambda url=url: client.get(url)) for url in urls]
 
     add_a_year()
     urls = [address("Ada"), "/champions/", "/players/"]

@@ -419,7 +419,7 @@ def test_a_table_with_a_report_is_not_reseated(season, organizer):
     for name in "Ada Bram Cleo Dario W X Y Z".split():
         nights.check_in(season, player(name), "here", by=BY)
     free = Night(season).free
-    nights.open_round(season, [free[:4], free[4:]], "0" * 32, by=BY)
+    nights.open_round(season, [free[:4], free[4:]], by=BY)
     table, ada = season.tables.first(), phone_of("Ada", season)
     tap(ada, "Leave")
     nights.check_in(season, player("Late"), "here", by=BY)

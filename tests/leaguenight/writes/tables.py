@@ -146,7 +146,7 @@ def run_a_round(club):
     for person in Player.offered():
         nights.check_in(season, person, "here", by=BY)
     yield
-    nights.open_round(season, [Night(season).free[:4]], uuid4(), by=BY)
+    nights.open_round(season, [Night(season).free[:4]], by=BY)
     yield
     night = Night(season)
     leaver, stand_in = night.round[0].seats[0].player, club.any(night.free)

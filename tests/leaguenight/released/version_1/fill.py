@@ -9,13 +9,13 @@ from uuid import UUID
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.utils import timezone
+from league.sheets import tables as sheets
 
 from brackets import actions as brackets
 from brackets import challonge
 from brackets.models import Bracket
 from league.actions import helpers, import_plan, importing, nights, players, seasons, tables
 from league.models import Player, Season, Upload, writing
-from league.sheets import tables as sheets
 
 BY = "olive"
 NAMES = "Ada Quill,Bram Reed,Cleo Marsh,Dario Venn,Émile Roux,Finn Pike,Gita Vale,Jan,蒼太,Ada Q"

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
+from league.scoring import DNF, Details
 from PIL import Image
 from version_1 import fill as first
 from version_1.fill import BY, Clock, placed, player, tokens, wait
@@ -21,7 +22,6 @@ from league import presets
 from league.actions import clock, field, nights, seasons, tables, venue
 from league.models import Season
 from league.models.table import Occasion
-from league.scoring import DNF, Details
 from leaguenight.chat import actions as chat
 from leaguenight.club import logos
 from leaguenight.club.actions import identity

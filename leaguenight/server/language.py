@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
@@ -14,9 +13,9 @@ from django.utils import translation
 from django.utils.cache import patch_vary_headers
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from league import languages
+from league.web.cache import cached
+from leaguenight.club.models import Club
 
-V = TypeVar("V", bound=Callable[..., Any])
 PARAMETER = "lang"
 # The API but for its manual, downloads, and files that hold no words.
 NEVER_TRANSLATED = re.compile(
@@ -25,8 +24,6 @@ NEVER_TRANSLATED = re.compile(
 # By route. A room reads these, so the browser that shows them has no say.
 ON_THE_TV = {"season_screen", "bracket_screen", "play_screen", "play_tv"}
 EMBEDDED = {"season_embed", "bracket_embed"}
-# In a request's META, while it is to be answered in the league's language and that is not read yet.
-UNSETTLED = "LANGUAGE_UNSETTLED"
 
 
 def _ours(code: str) -> str | None:
@@ -61,25 +58,10 @@ def asked_for(meta: Mapping[str, Any]) -> str | None:
     return _of_the_address(meta) or _of_the_browser(meta)
 
 
-@lru_cache(maxsize=4)
-def _leagues_at(stamp: str) -> str:
-    return languages.of_the_league()
-
-
-def settle(request: HttpRequest, stamp: str | None = None) -> None:
-    """Turns to the league's language, if the request is left to it.
-
-    `stamp` is the value of `stamps.EVERYTHING`. A poll has read that anyway, and saves a query.
-    """
-    if request.META.pop(UNSETTLED, False):
-        with suppress(Error):  # The view meets the same fault, and explains it.
-            translation.activate(languages.of_the_league() if stamp is None else _leagues_at(stamp))
-
-
-def settles_itself(view: V) -> V:
-    """For a view that is polled. It calls `settle` before it words anything."""
-    view.settles_language = True  # type: ignore[attr-defined]
-    return view
+def of_the_league() -> str:
+    with suppress(Error):  # The view meets the same fault, and explains it.
+        return cached("language", [], Club.stored_language) or settings.LANGUAGE_CODE
+    return settings.LANGUAGE_CODE
 
 
 def _route(request: HttpRequest) -> str | None:
@@ -92,9 +74,8 @@ class ChoosesLanguage:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         named = _named_in(request.META.get("QUERY_STRING", ""))
-        asked = asked_for(request.META)
-        request.META[UNSETTLED] = not asked
-        with translation.override(asked or settings.LANGUAGE_CODE):
+        request.META["LEAGUES_LANGUAGE"] = of_the_league
+        with translation.override(asked_for(request.META) or of_the_league()):
             response = self.get_response(request)
         if NEVER_TRANSLATED.search(request.path_info):
             return response
@@ -111,12 +92,10 @@ class ChoosesLanguage:
         return response
 
     def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> None:
-        if _route(request) in ON_THE_TV:
-            request.META[UNSETTLED] = not _of_the_address(request.META)
+        if _route(request) in ON_THE_TV and not _of_the_address(request.META):
+            translation.activate(of_the_league())
         if request.META.get("QUERY_STRING") and PARAMETER in request.GET:
             others = request.GET.copy()  # The admin would take it for a filter.
             del others[PARAMETER]
             request.META["QUERY_STRING"] = query = others.urlencode()
             request.GET = QueryDict(query)
-        if not getattr(view, "settles_language", False):
-            settle(request)
