@@ -1,5 +1,6 @@
 """Taking a player's name out of everything that we store."""
 
+import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -109,6 +110,9 @@ class Anonymizing:
 
         self.identifiers = {typed.text for typed in self.texts if typed.is_identifier}
         spellings = self._spellings()
+        self.words = {
+            word for name in spellings for word in re.findall(r"\w{4,}", names.bare(name))
+        }
         # "May League" is hardly named after May, so the organizer decides.
         self.titles: set[str] = set()
         if any(map(scrubbing.is_month, spellings)):
@@ -163,6 +167,14 @@ class Anonymizing:
         for typed in self.texts:
             meta = typed.model._meta
             where = f"{meta.verbose_name}: {meta.get_field(typed.column).verbose_name}"
+            if typed.is_identifier:
+                said = _("The account “%(name)s”, to sign in with")
+                said = (
+                    _("The address “%(name)s”, which links lead to")
+                    if typed.column == "slug"
+                    else said
+                )
+                where = said % {"name": typed.text}
             other = found.get(typed.text)
             most = min(filter(None, [typed.most, other and other.most]), default=None)
             found[typed.text] = Leftover(typed.text, self._scrubbed(typed.text, most), where, most)
@@ -174,8 +186,12 @@ class Anonymizing:
             left
             for left in found.values()
             if self.finder.holds_a_part(left.would_be)
-            or (left.text in self.identifiers and left.would_be != left.text)
+            or (left.text in self.identifiers and self._may_name_them(left))
         ]
+
+    def _may_name_them(self, left: Leftover) -> bool:
+        """An address or an account runs words together, as in alovelace2027."""
+        return left.would_be != left.text or any(word in left.text.lower() for word in self.words)
 
     def save(self, edits: Mapping[str, str]) -> None:
         def edited(text: str) -> str:

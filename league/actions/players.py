@@ -55,7 +55,9 @@ def delete_unused(players: QuerySet[Player]) -> None:
 
 
 def has_nothing(player: Player) -> bool:
-    """No seat, adjustment or entry anywhere. Being checked in, or expected in a season, is none."""
+    """No seat, adjustment, entry or merged name. Being checked in or expected does not count."""
+    if player.aliases.exists():
+        return False
     collector = Collector(DEFAULT_DB_ALIAS)
     try:
         collector.collect([player])

@@ -1,20 +1,22 @@
-"""What is probably a slip in a result, and so is saved only once it is confirmed.
+"""A table's checks, which the result form, phones, the admin and the API share.
 
-The result form, phones, the admin and the API all ask these same questions.
+What cannot be is refused. What is probably a slip is saved only once it is confirmed.
 """
 
 from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 from decimal import Decimal
-from uuid import UUID
 
 from django.db.models import Q
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from league.errors import Refused, Unconfirmed
-from league.models import Player, Result, Season, Table, night_of
+from league.history import events
+from league.models import Change, Field, Player, Result, Season, Table, night_of
+from league.models.bulk import MOST_BY_ID
+from league.models.playoffs import unfinished_brackets
 from league.rules import names, scores, scoring
 from league.rules.scoring import DNF, FEWEST_SEATS, Details
 
@@ -26,25 +28,54 @@ class SameGame(Unconfirmed):
         if table.status == Table.Status.OPEN:
             message = _("%(table)s is still waiting for the result of %(players)s.")
         else:
-            message = _("Your earlier taps were saved, as %(table)s: %(players)s.")
+            message = _("%(table)s has just been saved: %(players)s.")
         said = message % {"table": table, "players": names.listed(table.seats)}
         super().__init__(" ".join([said, _("Is this that game?")]), "same_game")
         self.table = table
 
 
+def _saved_since(event_id: int | None) -> list[str]:
+    if event_id is None:
+        return []
+    kinds = [event.kind for event in (events.TABLE_ENTERED, events.TABLE_REPORTED)]
+    saved = Change.objects.filter(pk__gt=event_id, kind__in=kinds)
+    return [subject.split()[1] for subject in saved.values_list("subject", flat=True)[:MOST_BY_ID]]
+
+
 def same_game(
-    table: Table, players: Collection[int], earlier_tokens: Collection[UUID] = ()
+    table: Table, players: Collection[int], since: int | None = None
 ) -> list[Unconfirmed]:
-    """For a new table. `earlier_tokens` are of sendings whose answers may have been lost."""
-    night = night_of(table.played_at)
-    # A game that ends after 05:00 was seated on the night before.
-    is_open = Q(status=Table.Status.OPEN, night__range=(night - timedelta(days=1), night))
-    was_sent = Q(status=Table.Status.FINISHED, token__in=earlier_tokens)
-    candidates = table.season.tables.filter(is_open | was_sent).exclude(pk=table.pk).order_by()
+    """For a new table, most of whose players are in a game that is or will be counted anyway.
+
+    `since` is the history's last event when the form was opened. A table that was saved after
+    that may be this one, from another phone or from a sending whose answer was lost.
+    """
+
+    def has_most(shared: int) -> bool:
+        return 2 * shared > len(players)
+
+    season, night = table.season, night_of(table.played_at)
+    nights = (
+        night - timedelta(days=1),
+        night,
+    )  # A game that ends after 05:00 began the night before.
+    is_open = Q(status=Table.Status.OPEN, night__range=nights)
+    is_new = Q(status=Table.Status.FINISHED, from_bracket=False, pk__in=_saved_since(since))
+    candidates = season.tables.filter(is_open | is_new).exclude(pk=table.pk).order_by()
     seats = Result.objects.filter(table__in=candidates).values_list("table", "player")
-    shared = Counter(other for other, player in seats if player in players)
-    likeliest = [other for other, count in shared.most_common(1) if 2 * count > len(players)]
-    return [SameGame(Table.objects.get(pk=other)) for other in likeliest]
+    for other, shared in Counter(pk for pk, player in seats if player in players).most_common(1):
+        if has_most(shared):
+            return [SameGame(Table.objects.get(pk=other))]
+    running = {f: f.entries for f in Field.running().filter(season=season, night__range=nights)}
+    for bracket in unfinished_brackets(season):
+        if nights[0] <= night_of(bracket.began_at) <= night:
+            running[bracket] = bracket.entrants
+    message = _("These players are in %(game)s, which gives its own result when it is over.")
+    return [
+        Unconfirmed(message % {"game": game}, "same_game")
+        for game, entered in running.items()
+        if has_most(len(set(entered.values_list("player", flat=True)) & set(players)))
+    ]
 
 
 def _in_full(number: Decimal) -> str:

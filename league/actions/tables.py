@@ -121,7 +121,7 @@ def check_entry(
     token: UUID,
     details: AllDetails | None = None,
     occasion: Occasion | None = None,
-    earlier_tokens: Collection[UUID] = (),
+    since: int | None = None,
 ) -> Report:
     """All that `enter` checks. It writes nothing."""
     details = _completed(None, places, details)
@@ -131,8 +131,8 @@ def check_entry(
         return Report(table, places, is_stored=True, details=details)
     table = Table.starting(as_stored(season), played_at, token=token)
     checked = _checked(table, places, details, _tidied(occasion or table.occasion))
-    same_game = table_checks.same_game(table, places, earlier_tokens)
-    return checked._replace(questions=[*same_game, *checked.questions])
+    same_game = table_checks.same_game(table, places, since)
+    return checked._replace(questions=[*checked.questions, *same_game])
 
 
 def enter(
@@ -144,12 +144,12 @@ def enter(
     by: str,
     details: AllDetails | None = None,
     occasion: Occasion | None = None,
-    earlier_tokens: Collection[UUID] = (),
+    since: int | None = None,
     confirm: Confirmation = False,
 ) -> Table:
     """A finished table. The same token again gives the same table."""
     with writing():
-        checked = check_entry(season, played_at, places, token, details, occasion, earlier_tokens)
+        checked = check_entry(season, played_at, places, token, details, occasion, since)
         require_confirmed(checked.questions, confirm)
         table = checked.table
         if checked.is_stored:

@@ -180,8 +180,8 @@ class TableAdmin(DatedAdmin):
             seats = table.seats
             places = {seat.player_id: seat.order or 0 for seat in seats}
             details = {seat.player_id: seat.details for seat in seats}
-            questions = [] if change else table_checks.same_game(table, places)
-            questions += table_checks.in_scores(table.season, places, details, stored)
+            questions = table_checks.in_scores(table.season, places, details, stored)
+            questions += [] if change else table_checks.same_game(table, places)
             require_confirmed(questions, form.confirmed)
         messages.warning(request, tables.doubled_in_round(form.instance))
 

@@ -11,7 +11,7 @@ from league.rules import names
 _UNSPACED = r"\u0e00-\u0e7f\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
-_GAP = r"[\s_.-]+"  # As in gita_vale.csv.
+_GAP = r"[\s_.-]*"  # As in gita_vale.csv, or GitaVale.
 
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"

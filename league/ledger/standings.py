@@ -95,7 +95,9 @@ def playoff_cut(season: Season, size: int, lines: list[BoardLine] | None = None)
     return qualifying.cut(lines, size, season.qualifying_tables)
 
 
-def settled_cut(season: Season, size: int, lines: list[BoardLine] | None = None) -> Cut:
+def settled_cut(
+    season: Season, size: int, lines: list[BoardLine] | None = None, with_private: bool = False
+) -> Cut:
     """For showing. A tie at the cut is no longer open once a playoff or a final is seated."""
     cut = playoff_cut(season, size, lines)
     if cut.level:
@@ -103,7 +105,7 @@ def settled_cut(season: Season, size: int, lines: list[BoardLine] | None = None)
         finalists = Result.objects.filter(table__in=finals).values_list("player", flat=True)
         cut = cut.settled_by(set(finalists))
         for playoff in playoffs_of(season):
-            if playoff.is_public or not season.is_public:
+            if with_private or playoff.is_public or not season.is_public:
                 cut = cut.settled_by(playoff.qualifiers)
     return cut
 

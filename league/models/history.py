@@ -36,6 +36,10 @@ class Change(models.Model):
     def __str__(self) -> str:
         return self.words.what
 
+    @classmethod
+    def last_id(cls) -> int:
+        return cls.objects.values_list("id", flat=True).first() or 0
+
     @property
     def words(self) -> Words:
         """In the reader's language."""

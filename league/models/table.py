@@ -163,7 +163,9 @@ class Table(Dated):
 
     def facts(self) -> object:
         places = [(result.player_id, result.order, result.details) for result in self.seats]
-        what = self.label, self.is_final, str(self.status), self.occasion
+        # Setting the night's multiplier must not spoil the results that are being typed.
+        occasion = (self.game, self.venue) if self.status == self.Status.OPEN else self.occasion
+        what = self.label, self.is_final, str(self.status), occasion
         return self.season_id, self.played_at.astimezone(UTC), what, places
 
     @property

@@ -81,7 +81,12 @@ def _mark_cut(rows: list[Row], cut: Cut, qualifying_tables: int) -> None:
 
 
 def board_of(season: Season, after: date | None = None) -> dict[str, Any]:
-    lines = standings.leaderboard(season, after)
+    lines, cut = standings.leaderboard(season, after), None
+    if season.playoff_size:
+        cut = standings.settled_cut(season, season.playoff_size, lines)
+        through = {line.player_id for line in cut.through}
+        # Of those who were level at the cut, whoever was chosen to go on comes first.
+        lines.sort(key=lambda line: (line.rank_key, line.player_id not in through))
     rows = _rows(lines)
     champions = []
     if not after:
@@ -91,9 +96,7 @@ def board_of(season: Season, after: date | None = None) -> dict[str, Any]:
     night = standings.last_night(season, after)
     if night:
         _mark_moves(rows, standings.ranks_going_into(season, night))
-    cut = None
-    if season.playoff_size:
-        cut = standings.settled_cut(season, season.playoff_size, lines)
+    if cut:
         _mark_cut(rows, cut, season.qualifying_tables)
     return {
         "season": season,

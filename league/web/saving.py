@@ -21,7 +21,7 @@ from league.models.writes import apply_points
 from league.web.forms import SavingForm
 
 # These say how a form was sent, and not what it holds.
-NOT_ENTERED = {"csrfmiddlewaretoken", "confirm", "replace", "previewed"}
+NOT_ENTERED = {"csrfmiddlewaretoken", "confirm", "replace", "previewed", "same_as"}
 NOT_ENTERED |= {"_save", "_continue", "_addanother"}
 
 View = Callable[..., HttpResponseBase]
@@ -154,7 +154,7 @@ class Done:
 
     def __init__(self, sending: Sending) -> None:
         self.sending = sending
-        self.earlier = Change.objects.values_list("id", flat=True).first() or 0
+        self.earlier = Change.last_id()
         self.said: list[tuple[int, str]] = []
         self.is_called = False
 

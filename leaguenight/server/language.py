@@ -92,7 +92,8 @@ class ChoosesLanguage:
         return response
 
     def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> None:
-        if _route(request) in ON_THE_TV and not _of_the_address(request.META):
+        is_the_browsers = _of_the_browser(request.META) and not _of_the_address(request.META)
+        if _route(request) in ON_THE_TV and is_the_browsers:
             translation.activate(of_the_league())
         if request.META.get("QUERY_STRING") and PARAMETER in request.GET:
             others = request.GET.copy()  # The admin would take it for a filter.

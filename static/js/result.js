@@ -158,7 +158,7 @@
     }
 
     function state() {
-      const names = ["way", "played_at", "round", "token", "earlier_tokens", ...OCCASION].filter((name) => fields[name]);
+      const names = ["way", "played_at", "round", "token", "since", ...OCCASION].filter((name) => fields[name]);
       const inputs = [...form.querySelectorAll(".is-playing [data-detail], [data-seated] [data-detail]")];
       const typed = Object.fromEntries(names.map((name) => [name, fields[name].value]));
       inputs.forEach((input) => (typed[input.name] = input.value));
@@ -223,8 +223,6 @@
       const cleared = isByScore() ? "[data-seated] [data-score], #others [data-detail]" : "#others [data-detail]";
       form.querySelectorAll(cleared).forEach((input) => (input.value = ""));
       [taps, unfinished, ahead, isDrawn] = [[], [], {}, false];
-      // The form may have been saved, with its answer lost. The server then offers that table.
-      fields.earlier_tokens.value += ` ${fields.token.value}`;
       fields.token.value = newToken();
     }
 

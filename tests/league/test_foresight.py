@@ -30,7 +30,9 @@ def compare(season, table, moment, places):
 
     def save():
         if table:
-            return tables.report(table, moment, places, version, by="olive")
+            return tables.report(
+                table, moment, places, version, by="olive", may_change_finalists=True
+            )
         return tables.enter(season, moment, places, token, by="olive", confirm=True)
 
     try:

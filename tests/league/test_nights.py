@@ -1,6 +1,7 @@
 """Check-in and seating, through the organizer's pages."""
 
 from datetime import UTC, date, datetime
+from uuid import uuid4
 
 import pytest
 import time_machine
@@ -93,7 +94,7 @@ def test_the_next_round_starts_from_the_same_check_in_and_is_later(scorekeeper, 
     seat(scorekeeper)
     first = Table.objects.get()
     places = {f"place-{result.player_id}": n for n, result in enumerate(first.seats, 1)}
-    token = {"version": first.version, "token": first.token}
+    token = {"version": first.version, "token": uuid4()}
     scorekeeper.post(f"{AT}tables/{first.pk}/", places | token)
     seat(scorekeeper)
     assert season.tables.last().ranked == 2

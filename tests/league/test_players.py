@@ -241,17 +241,15 @@ def test_an_anonymized_player_is_not_offered_again(organizer, season):
 def test_anonymizing_lists_addresses_and_accounts_and_checks_the_player_out(organizer, season):
     ada = player("Ada Lovelace")
     BracketFactory(slug="ada-lovelace-birthday-cup", name="Birthday")
-    SeasonFactory(slug="lovelace-open", name="Open")
+    SeasonFactory(slug="alovelace27", name="Open")
     ScorekeeperFactory(username="ada.lovelace")
     nights.check_in(season, ada, "here", by="ada.lovelace")
     form = form_on(organizer.get(f"/organize/players/{ada.pk}/anonymize/"), "Anonymize")
     listed = {values[0]: name for name, values in form.values.items() if name.startswith("text-")}
-    assert {f"anonymous-{ada.pk}-birthday-cup", f"anonymous-{ada.pk}", "lovelace-open"} <= {*listed}
+    assert {f"anonymous-{ada.pk}-birthday-cup", f"anonymous-{ada.pk}", "alovelace27"} <= {*listed}
     with changes_nothing():
-        assert "already taken" in words(
-            send(organizer, form, **{listed["lovelace-open"]: "spring"})
-        )
-    send(organizer, form, **{listed["lovelace-open"]: "the-open"})
+        assert "already taken" in words(send(organizer, form, **{listed["alovelace27"]: "spring"}))
+    send(organizer, form, **{listed["alovelace27"]: "the-open"})
     stored = [list(model.objects.values()) for model in archive.kept_models()]
     assert "lovelace" not in repr(stored).lower()
     assert not season.check_ins.exists()

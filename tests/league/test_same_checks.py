@@ -169,19 +169,18 @@ def test_the_players_of_an_open_table_are_offered_that_table(organizer, season):
     assert by_api({"results": seats}).json()["code"] == "same_game"
     assert "is still waiting for the result" in words(send(organizer, admins_form(organizer)))
     asked = send(organizer, form_on(organizer.get(NEW), "Save"), **taps())
-    offer = form_on(asked, "Yes, save it as that table")
-    offer.url = f"/organize/seasons/spring/tables/{table.pk}/"
-    assert f'formaction="{offer.url}"' in asked.text
-    send(organizer, offer)
-    assert [(t.pk, t.counts) for t in Table.objects.all()] == [(table.pk, True)]
+    Table.objects.update(game="Go")
+    asked = send(organizer, form_on(asked, "Save"))
+    send(organizer, form_on(asked, "Yes, save it as that table"), previewed="of a new table")
+    assert [(t.pk, t.counts, t.game) for t in Table.objects.all()] == [(table.pk, True, "Go")]
 
 
 def test_starting_again_after_a_lost_answer_asks_before_it_counts_twice(organizer, season):
     typed, form = taps(), form_on(organizer.get(NEW), "Save")
     send(organizer, form, **typed)
-    again = {"token": uuid4().hex, "earlier_tokens": form.values["token"][0]}
+    again = {"token": uuid4().hex}
     asked = send(organizer, form, **typed | again)
-    assert ("Your earlier taps were saved" in words(asked), Table.objects.count()) == (True, 1)
+    assert ("has just been saved" in words(asked), Table.objects.count()) == (True, 1)
     send(organizer, form_on(asked, "No, it is another game"))
     send(organizer, form, **taps(["E", "F", "G", "Ada"]) | again | {"token": uuid4().hex})
     assert Table.objects.count() == 3
@@ -221,3 +220,31 @@ def test_a_double_night_is_set_once(organizer):
         ["Ada", "Field", "Form", "Bot"], 600
     )
     assert is_replayed()
+
+
+def test_a_game_that_is_finished_elsewhere_while_it_is_typed_is_asked_about(organizer, season):
+    table, typed = open_table(season, FOUR), taps()
+    form = form_on(organizer.get(NEW), "Save")
+    places = {player(name).pk: place for place, name in enumerate(FOUR, 1)}
+    tables.report(table, table.played_at, places, table.version, by="sam")
+    send(organizer, form_on(send(organizer, form, **typed), "Yes, save it as that table"))
+    assert Table.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    "start", [drawn_field, lambda season, who: BracketFactory(entrants=who, counts_in=season)]
+)
+def test_the_players_of_a_running_field_or_bracket_are_asked_about(organizer, season, start):
+    typed = taps()
+    start(season, FOUR)
+    asked = send(organizer, form_on(organizer.get(NEW), "Save"), **typed)
+    assert ("gives its own result" in words(asked), Table.objects.count()) == (True, 0)
+
+
+def test_a_result_that_is_being_typed_takes_the_nights_new_multiplier(organizer):
+    season = SeasonFactory(slug="spring", system="own", place_points="3")
+    table = open_table(season, FOUR)
+    form = form_on(organizer.get(f"/organize/seasons/spring/tables/{table.pk}/"), "Save")
+    tables.set_night_multiplier(season, this_night(), Decimal(2), by="olive")
+    send(organizer, form, **taps())
+    assert totals(season)["Ada"] == "6.00"

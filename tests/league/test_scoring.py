@@ -71,7 +71,7 @@ def test_a_forecast_spans_exactly_the_ranks_that_can_happen(points, floor):
         change = stakes.pay(rules, board, players, places, stake).changes[0]
         seen[places[0]].add((change, board.rank(0)))
     expected = [(*min(outcomes), max(outcomes)[1]) for outcomes in seen]
-    assert stakes.prospects(rules, Board(before), players, 0) == expected
+    assert stakes.prospects(rules, Board(before), players, 0, range(len(players))) == expected
 
 
 @pytest.mark.parametrize(

@@ -149,6 +149,11 @@ def test_a_tie_at_the_cut_is_no_longer_open_once_it_is_settled(organizer, client
     assert asks() == [True, True]
     seasons.seat_final_table(season, 2, [player("Cleo").pk], by="olive")
     assert asks() == [False, False]
+    rows = client.get("/seasons/tied/?q=").context["rows"]
+    assert [(row.line.name, row.is_last_in) for row in rows[1:3]] == [
+        ("Cleo", True),
+        ("Bram", False),
+    ]
 
 
 def test_a_closed_seasons_forms_do_not_look_editable(organizer, season):

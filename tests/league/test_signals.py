@@ -74,7 +74,7 @@ def test_saving_one_field_of_a_stale_instance(season):
 
 def test_a_failed_replay_takes_the_save_with_it(season, monkeypatch):
     result = TableFactory(season=season).seats[0]
-    monkeypatch.setattr(scoring, "replay", lambda *args: 1 / 0)
+    monkeypatch.setattr(stakes, "replay", lambda *args: 1 / 0)
     result.place = 9
     with changes_nothing(), pytest.raises(ZeroDivisionError):
         result.save()
@@ -82,7 +82,7 @@ def test_a_failed_replay_takes_the_save_with_it(season, monkeypatch):
 
 def test_a_batch_gives_one_replay(season, monkeypatch):
     replays, real = [], stakes.replay
-    monkeypatch.setattr(scoring, "replay", lambda *args: replays.append(1) or real(*args))
+    monkeypatch.setattr(stakes, "replay", lambda *args: replays.append(1) or real(*args))
     with writing():
         TableFactory.create_batch(3, season=season)
     season.tables.all().delete()

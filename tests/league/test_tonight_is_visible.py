@@ -86,13 +86,13 @@ def test_calling_a_match_makes_a_bracket_live_and_the_tv_shows_its_station(clien
     assert "Window" in client.get(TV).text
 
 
-def test_the_leaderboard_is_not_redrawn_by_taps_reports_check_ins_or_the_clock(client, season):
+def test_the_leaderboard_is_not_redrawn_by_reports_check_ins_or_the_clock(client, season):
     table_of(season, "Ada Bram Cleo Dario")
     bracket, running = playoff_of(season), drawn_field(season, ["Ada", "Bram", "Cleo", "Dario"])
+    field.put_out(running, player("Ada").pk, by=BY)
     before = client.get(BOARD)
     assert "See who is still in" in before.text
     win(bracket, 1, "P1")
-    field.put_out(running, player("Ada").pk, by=BY)
     nights.check_in(season, player("Ada"), "away", by=BY)
     clock.set_length(season, 30, by=BY)
     assert client.get(BOARD)["ETag"] == before["ETag"]

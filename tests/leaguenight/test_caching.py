@@ -14,8 +14,8 @@ from django.utils import timezone
 from league.models import CheckIn
 from league.models.moments import this_night
 from league.web import cache
-from leaguenight.api import api
 from leaguenight.api.reading import PARAMETERS
+from leaguenight.api.whole import api
 from tests.factories import BracketFactory, TableFactory, player
 from tests.helpers import HTMX, queries
 

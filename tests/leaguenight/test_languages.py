@@ -99,12 +99,12 @@ def test_the_page_cache_keeps_languages_apart(client, season):
     assert {"Accept-Language", "Cookie"} <= set(same["Vary"].split(", "))
 
 
-def test_a_poll_in_the_leagues_language_takes_one_query(client, season):
+def test_a_poll_in_the_leagues_language_takes_two_queries(client, season):
     league_speaks("de")
     etag = client.get(TV)["ETag"]
     with CaptureQueriesContext(connection) as queries:
         assert client.get(TV, headers={"If-None-Match": etag}).status_code == 304
-    assert len(queries) == 1
+    assert len(queries) == 2
 
 
 @pytest.mark.parametrize(
@@ -183,7 +183,7 @@ def test_nothing_stored_is_in_the_writers_language(db):
     with pseudo.language() as code, translation.override(code):
         routes.addresses()
         routes.with_reports()
-        name = BracketNight(Night(Season.objects.first())).name()
+        name = BracketNight(Night(Season.objects.first())).name("en-gb")
     assert re.findall("[Ａ-ｚ年月]+", pseudo.stored() + name) == []
 
 

@@ -2,14 +2,14 @@
 
 import re
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
-from django.utils import translation as django_catalogue
+from django.utils.translation import trans_real
 
 from brackets import challonge
 from brackets.engine import drawing
 from brackets.engine.structure import Format, build
-from league import formats
 from league.errors import Refused
 from league.importing.sheets import limits
 from league.rules import names
@@ -27,17 +27,17 @@ class Capitals:
     def ngettext(self, singular, plural, number):
         return self.gettext(singular if number == 1 else plural)
 
+    def __getattr__(self, name):
+        return getattr(trans_real, name)
+
     def pgettext(self, context, message):
         return self.gettext(message)
 
 
 @contextmanager
 def in_capitals():
-    formats.use(Capitals())
-    try:
+    with patch("django.utils.translation._trans", Capitals()):
         yield
-    finally:
-        formats.use(django_catalogue)
 
 
 @pytest.mark.parametrize("format", [Format(), Format(single=True, third_place=True)])

@@ -14,6 +14,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -35,7 +36,7 @@ def read(content: bytes) -> dict[str, list[list[str]]]:
             [sys.executable, "-m", __name__],
             input=content,
             capture_output=True,
-            cwd=Path(__file__).parents[2],
+            cwd=Path(__file__).parents[3],
             timeout=limits.MAX_WORKBOOK_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
@@ -97,6 +98,7 @@ def _print_sheets(content: bytes) -> None:
 
 
 if __name__ == "__main__":
+    settings.configure(USE_I18N=False)  # The parent translates a refusal.
     if sys.platform == "linux":
         import resource
 

@@ -61,7 +61,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "season": season,
         "form": form,
-        "cut": standings.settled_cut(season, size),
+        "cut": standings.settled_cut(season, size, with_private=True),
         "unfinished": seasons.unfinished(season),
         "being_played": seasons.still_being_played(season),
         "final": final,

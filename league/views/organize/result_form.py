@@ -1,16 +1,14 @@
-"""The form for one table's result. `organize/parts/result_form.html` draws it on any page."""
+"""The form for one table's result. `organize/parts/result_form.html` shows it on any page."""
 
-import re
 from functools import cached_property
 from typing import Any, NamedTuple
-from uuid import UUID
 
 from django import forms
 from django.db.models import Max
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
-from league.models import Player, Result, Season, Table, night_of
+from league.models import Change, Player, Result, Season, Table, night_of
 from league.models.moments import this_night
 from league.models.table import Occasion
 from league.rules import names, scores, scoring
@@ -24,7 +22,6 @@ BY_SCORE = "by-score"
 # Up to this many, tapping everyone again is as quick as moving one name.
 FEW_SEATS = 8
 MOST_SUGGESTED = 50
-MOST_RESTARTS = 20
 
 
 class Row(NamedTuple):
@@ -61,8 +58,10 @@ class ResultForm(ChoosesRound, SearchesPlayers):
     game = forms.CharField(label=_("Game"), required=False, max_length=80)
     venue = forms.CharField(label=_("Venue"), required=False, max_length=80)
 
-    # The tokens that the form had before each "Start again".
-    earlier_tokens = forms.CharField(widget=forms.HiddenInput, required=False)
+    # The history's last event when the form was opened.
+    since = forms.IntegerField(
+        widget=forms.HiddenInput, required=False, min_value=0, max_value=2**62
+    )
 
     replaceable = True
     # On a player's phone, it has only the places and details of those who are seated.
@@ -77,10 +76,12 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         self.offer_rounds(season, table)
         self.occasion = table.occasion if table else Occasion()
         self.initial.update(self.occasion._asdict())
-        if not table:  # Left empty, it is that of whichever night the table is dated on.
+        usual = season.multiplier_on(table.night if table else this_night())
+        self.fields["multiplier"].widget.attrs["placeholder"] = scores.written(usual)
+        if not table or table.multiplier == usual:  # Left empty, it follows the table's night.
             self.initial["multiplier"] = None
-            tonights = season.multiplier_on(this_night())
-            self.fields["multiplier"].widget.attrs["placeholder"] = scores.written(tonights)
+        if not table:
+            self.initial["since"] = Change.last_id
         for name in ("game", "venue"):
             self.fields[name].widget.attrs["list"] = f"earlier-{name}"
         if self.is_bound:
@@ -93,10 +94,6 @@ class ResultForm(ChoosesRound, SearchesPlayers):
 
     def require_current(self) -> None:
         """`tables.report` does it, and lets two people with the same news through."""
-
-    def clean_earlier_tokens(self) -> list[UUID]:
-        found = re.findall("[0-9a-f]{32}", self.cleaned_data["earlier_tokens"].replace("-", ""))
-        return [UUID(token) for token in found[-MOST_RESTARTS:]]
 
     def _sent(self, prefix: str) -> dict[str, str]:
         sent = [name for name in self.data if name.startswith(prefix) and self.data[name]]
@@ -161,7 +158,8 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         return scores.written(self.season.table_total)
 
     def has_occasion(self) -> bool:
-        return self.occasion != Occasion() or any(name in self.errors for name in Occasion._fields)
+        is_set = self.initial["multiplier"] is not None or self.occasion.game or self.occasion.venue
+        return bool(is_set) or any(name in self.errors for name in Occasion._fields)
 
     def asks_multiplier(self) -> bool:
         return self.season.point_system.multiplies and not (self.table and self.table.is_final)

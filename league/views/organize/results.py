@@ -14,6 +14,7 @@ from league.actions.conflicts import DeletedMeanwhile
 from league.errors import Refused
 from league.models import Receipt, Season, Table, role_of
 from league.models.moments import this_night
+from league.models.table import Occasion
 from league.views.organize.result_form import ResultForm
 from league.views.tables import page_of_cards
 from league.web import picking
@@ -32,13 +33,34 @@ def _gone(season: Season) -> Gone:
     return Gone(_("That table has been deleted."), reverse("tonight", args=[season.slug]))
 
 
+def _write_to(same_as: str, form: ResultForm, by: str) -> Table:
+    """Gives a new result to the table that it turned out to be: `same_as` is its id and version."""
+    pk, _space, version = same_as.partition(" ")
+    if not (table := form.season.tables.filter(pk__in=picking.ids([pk])).first()):
+        raise DeletedMeanwhile(Table())
+    entered = form.cleaned_data
+    typed = {name: entered[name] for name in Occasion._fields if entered[name] not in (None, "")}
+    return tables.report(
+        table,
+        table.played_at,
+        entered["places"],
+        version,
+        by=by,
+        details=entered["details"],
+        occasion=table.occasion._replace(**typed),
+        confirm=form.confirmed,
+    )
+
+
 def _write(request: HttpRequest, form: ResultForm) -> Table:
     entered = form.cleaned_data
     played_at, places = entered["played_at"], entered["places"]
     more = {"details": entered["details"], "occasion": entered["occasion"], "by": who(request)}
     more["confirm"] = form.confirmed
+    if same_as := request.POST.get("same_as"):
+        return _write_to(same_as, form, who(request))
     if not form.table:
-        more["earlier_tokens"] = entered["earlier_tokens"]
+        more["since"] = entered["since"]
         return tables.enter(form.season, played_at, places, entered["token"], **more)
     organizes = role_of(request.user).organizes
     return tables.report(
@@ -78,7 +100,7 @@ def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
 
 def _require_as_previewed(request: HttpRequest, form: ResultForm) -> None:
     """Call under the write lock."""
-    if not (previewed := request.POST.get("previewed")):
+    if "same_as" in request.POST or not (previewed := request.POST.get("previewed")):
         return
     checked = _check(request, form)
     if not checked.is_stored and preview.of_result(lambda: checked).amounts != previewed:

@@ -58,7 +58,7 @@ def test_a_night_is_seated_played_and_recapped(posted, season, clock, settings):
     ]
     nights.swap(season, player("Ada").pk, player("Elif").pk, repr(Night(season).seated), by="olive")
     [swapped] = posted()
-    assert "Correction: Round 1, Table 2: Finn, Gita, Hugo and Ada" in swapped
+    assert "Correction: Round 1, Table 2: Ada, Finn, Gita and Hugo" in swapped
 
     first, second = season.tables.all()
     correct(first, "Bram Cleo Dario Elif")

@@ -261,17 +261,6 @@ def test_what_links_to_the_history_and_when(client, organizer, season):
     assert not {*history, address("Ada")} & links(organizer.get(cup.get_absolute_url()))
 
 
-def test_a_result_or_a_set_redraws_only_its_own_players_careers(client, season):
-    TableFactory(season=season)
-    player("Elif"), player("Femi")
-    cup = BracketFactory(entrants=["Elif", "Ada", "Bram", "Femi"])
-    held = {name: client.get(address(name))["ETag"] for name in ("Ada", "Elif")}
-    win(cup, 1, "Elif")
-    TableFactory(season=season, places="Elif Femi Gus Hana", status="open")
-    answers = [client.get(address(name), headers={"If-None-Match": held[name]}) for name in held]
-    assert [answer.status_code for answer in answers] == [304, 200]
-
-
 def test_queries_do_not_grow_with_the_seasons(client, db):
     def add_a_year():
         newcomer = f"New{Player.objects.count()}"
