@@ -8,6 +8,7 @@ import logging
 import threading
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import close_old_connections
 from django.utils.module_loading import import_string
 
@@ -25,7 +26,7 @@ class Chore(NamedTuple):
 
 
 CHORES = [
-    Chore("leaguenight.backups.daily.keep", seconds=10),
+    Chore("leaguenight.backups.daily.keep", seconds=settings.BACKUP_CHECK_SECONDS),
     Chore("leaguenight.chat.sending.send_what_is_due", seconds=1),
 ]
 # Done once as the server stops, since it may not run again for a week.

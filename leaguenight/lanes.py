@@ -40,8 +40,7 @@ PAGES = Lane(threads=THREADS)
 PHONES_PAGES = Lane(threads=1)
 # These are drawn anew each time, and may write to their session.
 SIGNED_IN = Lane(threads=2)
-# With wsgi.LOCK_WAIT_SECONDS, this is less than the 20 seconds after which a form gives up.
-FORMS = Lane(threads=THREADS, patience=6)
+FORMS = Lane(threads=THREADS, patience=settings.THREAD_WAIT_SECONDS)
 # A room that reports at once holds up no organizer, and waits for none but at the write lock.
 # Its queue is long, and each turn in it short.
 PHONES_FORMS = Lane(threads=2, patience=16)

@@ -25,7 +25,6 @@ from leaguenight.chat import sending
 from leaguenight.middleware import LARGEST_BODY, too_large
 from leaguenight.views.errors import explain
 
-SILENCE_SECONDS = 30
 # A larger upload or download waits in a temporary file.
 IN_MEMORY = 500_000
 
@@ -85,7 +84,7 @@ async def _receive(environ: Environ, protocol: HTTPProtocol, body: IO[bytes]) ->
     try:
         with suppress(StopAsyncIteration):
             while body.tell() <= LARGEST_BODY:
-                async with asyncio.timeout(SILENCE_SECONDS):
+                async with asyncio.timeout(settings.SILENCE_SECONDS):
                     body.write(await anext(chunks))
     except (TimeoutError, ProtocolClosed) as error:
         raise _cut_short() from error

@@ -122,6 +122,17 @@ AXES_CLIENT_IP_CALLABLE = "leaguenight.middleware.client_address"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 
+# Waiting
+
+# For the next bytes of a form that has begun to arrive.
+SILENCE_SECONDS = 30
+# A form waits for a thread, and then for the write lock. Together these must be less than the 20
+# seconds after which its page gives up. A command waits longer.
+THREAD_WAIT_SECONDS = 6
+LOCK_WAIT_SECONDS = 12
+# Between two looks at whether the daily backup is due.
+BACKUP_CHECK_SECONDS = 10
+
 # Addresses
 
 PUBLIC_URL = environment.public_url()

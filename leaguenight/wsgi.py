@@ -6,14 +6,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import OperationalError
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
-# A command waits longer, but a form must have its answer before it gives up.
-LOCK_WAIT_SECONDS = 12
 ONE_TRY_MILLISECONDS = 20
 LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
 
@@ -23,7 +22,7 @@ application = get_wsgi_application()
 
 def _keep_trying(execute: Callable[..., Any], *statement: Any) -> Any:
     """SQLite alone asks for its lock ever less often, so newcomers would pass an old waiter."""
-    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    deadline = time.monotonic() + settings.LOCK_WAIT_SECONDS
     while True:
         try:
             return execute(*statement)
@@ -41,7 +40,7 @@ def _wait_briefly(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
             connection.execute_wrappers.insert(0, _keep_trying)
     else:
         # A writer waits twice, with this limit each time: to be next, and then for the row.
-        connection.connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS // 2}s'")
+        connection.connection.execute(f"SET lock_timeout = '{settings.LOCK_WAIT_SECONDS // 2}s'")
 
 
 def _exit_with(server: multiprocessing.process.BaseProcess) -> None:
