@@ -1,8 +1,11 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+# Some containers set it, and then each process of each run compiles every test again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install install-dev test lint bench messages
+.PHONY: run install install-dev test test-long test-browser lint bench messages
 
 run: install
 	$(BIN)/python manage.py serve --demo
@@ -24,10 +27,16 @@ node_modules/installed: package.json
 	npm install --no-audit --no-fund --no-package-lock
 	touch $@
 
-test lint bench messages: install-dev
+test test-long test-browser lint bench messages: install-dev
 
 test:
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST) --ignore tests/browser -m "not long_run"
+
+test-long:
+	$(PYTEST) --ignore tests/browser -m long_run
+
+test-browser:
+	$(PYTEST) tests/browser
 
 messages:
 	$(BIN)/python -m tests.catalogs

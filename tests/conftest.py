@@ -1,3 +1,4 @@
+import gc
 import sqlite3
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -16,6 +17,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Or Python's collector would walk every module and every test, over and over."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def signed_in(user):

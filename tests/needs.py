@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 IN_CI = bool(os.environ.get("CI"))
-long_run = pytest.mark.skipif(not IN_CI, reason="A long run. Set CI to run it.")
+long_run = pytest.mark.long_run
 
 
 def missing(what):

@@ -15,7 +15,6 @@ from tests.leaguenight.routes import (
     addresses,
     with_reports,
 )
-from tests.needs import long_run
 
 COLOUR_RULES = "axe.run({runOnly: ['color-contrast', 'link-in-text-block']})"
 
@@ -38,7 +37,6 @@ def faults_of(page):
     [("spectator", PUBLIC), ("phone", SCOREKEEPER), ("phone", ORGANIZER)],
     ids=["public", "scorekeeper", "organizer"],
 )
-@long_run
 def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(live_server, request, who, names):
     urls, page, faults = addresses(), request.getfixturevalue(who).page, {}
     with_reports()
@@ -97,7 +95,6 @@ def test_the_big_screen_pages_says_when_it_is_out_of_date_and_recovers(spectator
 
 
 @pytest.mark.parametrize("code", ["de", "pt-br", "ja"])
-@long_run
 def test_pages_are_accessible_and_fit_a_phone_in_each_language(live_server, phone, code):
     urls, page, faults = addresses(), phone.page, {}
     page.goto("/")

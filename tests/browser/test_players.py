@@ -17,7 +17,6 @@ from tests.factories import (
     visit_as,
 )
 from tests.helpers import is_replayed, win
-from tests.needs import long_run
 
 AT = "/organize/seasons/spring/"
 EIGHT = "Ada Bram Cleo Dario Elif Finn Greta Hugo".split()
@@ -65,7 +64,6 @@ def settle_a_dispute(organizer, witness, order):
     woken(witness).sees("1st")
 
 
-@long_run
 def test_two_rounds_with_a_tv_and_eight_phones(phone, new_phone, live_server, season):
     season.max_seats, season.reporting = 4, "confirmed"
     season.save()

@@ -22,14 +22,8 @@ from tests.leaguenight.routes import (
     PLAYER,
     PUBLIC,
     SCOREKEEPER,
-    addresses,
     with_reports,
 )
-
-
-@pytest.fixture
-def urls(db):
-    return addresses()
 
 
 def test_every_route_as_each_role(urls, client, scorekeeper, organizer):

@@ -3,9 +3,10 @@
 from urllib.parse import urlsplit
 
 import pytest
+from django.db import transaction
 from django.urls import resolve, reverse
 
-from league.models import Receipt
+from league.models import Receipt, Revision
 from tests.conftest import signed_in
 from tests.factories import OrganizerFactory
 from tests.forms import form_on, forms_on, send
@@ -22,12 +23,22 @@ def route_of(form):
     return resolve(urlsplit(form.url).path).view_name
 
 
+@pytest.fixture(scope="module")
+def urls(django_db_setup, django_db_blocker):
+    """The league is made once, in a transaction around each test's own."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        yield routes.addresses()
+        transaction.set_rollback(True)
+
+
 @pytest.fixture
-def address(db, walk):
-    addresses = routes.addresses()
+def address(db, urls, walk):
+    # A rollback undoes neither what the last walk drew nor what it did to files.
+    Revision.advance()
+    routes.kept_backup()
     walk.first()
     page = given(walk.page) or walk.route
-    return page if page.startswith("/") else addresses.get(page) or reverse(page)
+    return page if page.startswith("/") else urls.get(page) or reverse(page)
 
 
 def filled_in(client, walk, address, values):
@@ -73,8 +84,8 @@ def test_it_saves_once_and_undoes_nobodys_work(organizer, walk, address):
     assert is_replayed()
 
 
-def test_every_form_is_walked_and_has_a_token(organizer):
-    pages = [*routes.addresses().values(), *routes.admin_pages()]
+def test_every_form_is_walked_and_has_a_token(organizer, urls):
+    pages = [*urls.values(), *routes.admin_pages()]
     answers = [organizer.get(page) for page in pages]
     drawn = [answer for answer in answers if answer["Content-Type"].startswith("text/html")]
     forms = [form for answer in drawn for form in forms_on(answer)]

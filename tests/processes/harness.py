@@ -18,6 +18,16 @@ from tests.needs import ROOT
 
 PASSWORD = "felt and gold"
 GONE = (OSError, http.client.HTTPException)
+RUN_EACH = """
+import io, json
+from django.core.management import call_command
+
+printed = []
+for words in {commands!r}:
+    call_command(*words, stdout=(out := io.StringIO(newline=None)))
+    printed.append(out.getvalue())
+print(json.dumps(printed))
+"""
 
 
 def free_port():
@@ -83,6 +93,9 @@ class League:
         for server in self.servers:
             server.kill()
 
+    def shorten_waits(self):
+        self.environment["DJANGO_SETTINGS_MODULE"] = "tests.processes.impatient"
+
     def start(self, *words, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
         command = [sys.executable, ROOT / "manage.py", *map(str, words)]
@@ -93,6 +106,11 @@ class League:
         out, errors = process.communicate(timeout=600)
         assert process.returncode == 0, errors
         return out
+
+    def run_each(self, commands):
+        """What each command prints. They share one process, whose start is most of their time."""
+        script = RUN_EACH.format(commands=commands)
+        return json.loads(self.run("shell", "--no-imports", "-c", script))
 
     def refusal(self, *words):
         process = self.start(*words)

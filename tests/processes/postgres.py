@@ -47,6 +47,7 @@ class Postgres:
     def sql(self, statement):
         self._run("psql", "--command", statement)
 
-    def new_database(self):
-        self.sql(f"CREATE DATABASE {(name := f'league{next(self.numbers)}')}")
+    def new_database(self, template="template1"):
+        name = f"league{next(self.numbers)}"
+        self.sql(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"postgresql://league@127.0.0.1:{self.port}/{name}"

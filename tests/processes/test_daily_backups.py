@@ -17,6 +17,7 @@ def test_two_workers_keep_one_backup_and_the_evening_is_kept_as_they_stop(
     def kept():
         return sorted(on_sqlite.folder.glob("backups/daily-*"))
 
+    on_sqlite.shorten_waits()
     bring("spring")
     server, deadline = on_sqlite.serve("--workers", 2), time.monotonic() + 90
     while not kept():

@@ -60,6 +60,7 @@ def test_a_database_that_has_gone_away_is_named_and_then_found_again(on_postgres
     assert night.play(tables=9) == 9
 
 
+@pytest.mark.unmigrated
 def test_a_damaged_database_file_says_what_to_do(on_sqlite):
     on_sqlite.folder.mkdir()
     (on_sqlite.folder / "league.sqlite3").write_bytes(b"garbage" * 1000)

@@ -4,11 +4,13 @@ import signal
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from league.management import upgrade
 from tests.needs import long_run
 from tests.processes.test_released import connect, put_released_database
 
-pytestmark = long_run
+pytestmark = [long_run, pytest.mark.unmigrated]
 
 KILLED_UPGRADE = """
 import os, signal

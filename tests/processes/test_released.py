@@ -8,9 +8,12 @@ import sqlite3
 from contextlib import closing
 
 import psycopg
+import pytest
 
 from tests.needs import ROOT, long_run
 from tests.processes.harness import PASSWORD
+
+pytestmark = pytest.mark.unmigrated
 
 FIRST = ROOT / "tests/leaguenight/released/version_1"
 SECOND = FIRST.with_name("version_2")
@@ -195,15 +198,23 @@ def is_within(released, now):
     return released == now
 
 
+def command_for(file_name):
+    slug, kind, *_ = file_name.split(".")
+    return {
+        "json": ["export_bracket", slug],
+        "standings": ["standings", slug, "--format", "csv"],
+        "results": ["export_results", slug],
+    }[kind]
+
+
 def assert_commands_print_what_the_second_did(league):
-    for path in (SECOND / "printed").iterdir():
-        slug, expected = path.name.split(".")[0], printed(path.name, SECOND)
-        if path.suffix == ".json":
-            assert is_within(json.loads(expected), json.loads(league.run("export_bracket", slug)))
-        elif "standings" in path.name:
-            assert league.run("standings", slug, "--format", "csv") == expected
+    names = [path.name for path in (SECOND / "printed").iterdir()]
+    for name, now in zip(names, league.run_each(list(map(command_for, names))), strict=True):
+        expected = printed(name, SECOND)
+        if name.endswith(".json"):
+            assert is_within(json.loads(expected), json.loads(now)), name
         else:
-            assert league.run("export_results", slug) == expected
+            assert now == expected, name
     assert league.run("verify").count(": correct") == 8
 
 

@@ -8,11 +8,14 @@ import subprocess
 import time
 from contextlib import closing, suppress
 
+import pytest
+
 from tests import needs
 from tests.processes.finals_night import made_up_results
 from tests.processes.harness import League, Visitor, free_port
 
 
+@pytest.mark.unmigrated
 def test_the_first_run(on_sqlite):
     server = on_sqlite.serve("--demo")
     visitor = server.visitor()

@@ -47,6 +47,7 @@ def test_under_nohup_it_goes_on(on_sqlite):
     assert server.workers() == workers
 
 
+@pytest.mark.unmigrated  # Like the other, or it would always be first.
 def test_of_two_servers_started_together_one_refuses(on_sqlite, tmp_path):
     with League(tmp_path / "other") as other:
         servers = [Server(on_sqlite, ()), Server(other, ())]

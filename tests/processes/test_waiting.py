@@ -82,8 +82,8 @@ def test_forty_stalled_phones_stop_nobody_and_half_a_form_is_not_saved(on_sqlite
 
 @long_run
 def test_a_silent_phone_is_told_that_nothing_was_saved(on_sqlite, saved):
+    on_sqlite.shorten_waits()
     with check_in(opened(on_sqlite, saved), "Stalled", unsent=3) as phone:
-        phone.sock.settimeout(120)
         answer = phone.getresponse()
         assert (answer.status, b"Nothing was saved" in answer.read()) == (408, True)
 
@@ -101,14 +101,22 @@ def test_reading_goes_on_while_writers_wait(league, saved):
     assert all(name in page for name in names)
 
 
+def test_a_form_is_answered_before_its_page_gives_up(settings):
+    assert settings.THREAD_WAIT_SECONDS + settings.LOCK_WAIT_SECONDS < FORM_GIVES_UP_AFTER
+
+
 @long_run
 def test_writers_who_wait_too_long_are_told_and_nothing_is_saved(league, saved):
+    league.shorten_waits()
     organizer = opened(league, saved)
     with long_import(league), ThreadPoolExecutor(12) as phones:
-        for answer in phones.map(lambda n: organizer.ask(CHECK_IN, {"name": "Late"}), range(12)):
-            assert answer.status == 503
-            assert "busy with a long job" in answer.text
-            assert "was not saved" in answer.text or "nothing was saved" in answer.text
+        answers = list(phones.map(lambda n: organizer.ask(CHECK_IN, {"name": "Late"}), range(12)))
+    for answer in answers:
+        assert answer.status == 503
+        assert "busy with a long job" in answer.text
+        assert "was not saved" in answer.text or "nothing was saved" in answer.text
+    # Some waited for the lock, and the others for a thread.
+    assert {"was not saved" in answer.text for answer in answers} == {True, False}
     assert organizer.ask(CHECK_IN, {"name": "Newcomer"}).status == 302
     assert "Late<" not in leaderboard(organizer)
     assert "Newcomer<" in leaderboard(organizer)
