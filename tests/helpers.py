@@ -55,8 +55,15 @@ def queries(action):
 
 @contextmanager
 def changes_nothing():
+    """Read in SQL, since building each query would take far longer than running it."""
+
+    def rows(model):
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT * FROM {model._meta.db_table} ORDER BY {model._meta.pk.column}")
+            return cursor.fetchall()
+
     def everything():
-        return [list(model.objects.order_by("pk").values()) for model in backup.kept_models()]
+        return {model.__name__: rows(model) for model in backup.kept_models()}
 
     before = everything()
     yield

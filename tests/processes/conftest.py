@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.needs import long_run
 from tests.processes.harness import League
 from tests.processes.postgres import Postgres
 
@@ -47,6 +48,6 @@ def on_postgres(request, tmp_path, postgres):
         yield league
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=long_run)])
 def league(request):
     return request.getfixturevalue(f"on_{request.param}")

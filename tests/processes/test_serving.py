@@ -54,6 +54,7 @@ def test_sqlite_is_copied_before_it_is_migrated(on_sqlite, saved):
         assert database.execute("SELECT count(*) FROM league_result").fetchone() == (80,)
 
 
+@needs.long_run
 def test_a_league_moves_to_postgresql_and_two_servers_agree(on_sqlite, on_postgres, saved):
     on_sqlite.run("import_results", saved(made_up_results(20)), "--season", "club")
     on_sqlite.run("backup", path := on_sqlite.folder / "league.backup")

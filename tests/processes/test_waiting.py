@@ -122,6 +122,7 @@ def test_writers_who_wait_too_long_are_told_and_nothing_is_saved(league, saved):
     assert "Newcomer<" in leaderboard(organizer)
 
 
+@long_run
 def test_downloads_that_cannot_finish_hold_up_no_page(on_postgres, saved):
     organizer = opened(on_postgres, saved)
     with ExitStack() as stack:
@@ -136,6 +137,7 @@ def test_downloads_that_cannot_finish_hold_up_no_page(on_postgres, saved):
         assert [download.getresponse().status for download in downloads] == [200] * 6
 
 
+@long_run
 def test_postgresql_has_timeouts_that_its_address_can_change(on_postgres):
     show = (
         "from django.db import connection; cursor = connection.cursor(); "
