@@ -21,15 +21,15 @@ class QueueTimeout(Exception):
 
 
 class Pool:
-    def __init__(self, threads: int, patience: float | None = None) -> None:
-        self.patience = patience
+    def __init__(self, threads: int, queue_timeout: float | None = None) -> None:
+        self.queue_timeout = queue_timeout
         self._pool = ThreadPoolExecutor(threads)
 
     async def run(self, work: Callable[[], T]) -> T:
         job = self._pool.submit(work)
         result = asyncio.wrap_future(job)
-        if self.patience:
-            await asyncio.wait([result], timeout=self.patience)
+        if self.queue_timeout:
+            await asyncio.wait([result], timeout=self.queue_timeout)
             if job.cancel():  # Work that has begun cannot be cancelled, and runs to its end.
                 raise QueueTimeout
         return await result
@@ -40,12 +40,11 @@ PAGES = Pool(threads=THREADS)
 PHONES_PAGES = Pool(threads=1)
 # These are drawn anew each time, and may write to their session.
 SIGNED_IN = Pool(threads=2)
-# With wsgi.LOCK_WAIT_SECONDS, this is less than the 20 seconds after which a form gives up.
-FORMS = Pool(threads=THREADS, patience=6)
+FORMS = Pool(threads=THREADS, queue_timeout=settings.THREAD_WAIT_SECONDS)
 # A room that reports at once holds up no organizer, and waits for none but at the write lock.
 # Its queue is long, and each turn in it short.
-PHONES_FORMS = Pool(threads=2, patience=16)
-DOWNLOADS = Pool(threads=1, patience=120)
+PHONES_FORMS = Pool(threads=2, queue_timeout=16)
+DOWNLOADS = Pool(threads=1, queue_timeout=120)
 
 
 def pool_for(environ: Mapping[str, Any]) -> Pool:

@@ -26,7 +26,6 @@ from leaguenight.server.error_pages import explain
 from leaguenight.server.language import asked_for
 from leaguenight.server.middleware import LARGEST_BODY, too_large
 
-SILENCE_SECONDS = 30
 # A larger upload or download waits in a temporary file.
 IN_MEMORY = 500_000
 
@@ -86,7 +85,7 @@ async def _receive(environ: Environ, protocol: HTTPProtocol, body: IO[bytes]) ->
     try:
         with suppress(StopAsyncIteration):
             while body.tell() <= LARGEST_BODY:
-                async with asyncio.timeout(SILENCE_SECONDS):
+                async with asyncio.timeout(settings.SILENCE_SECONDS):
                     body.write(await anext(chunks))
     except (TimeoutError, ProtocolClosed) as error:
         raise _cut_short() from error

@@ -1,6 +1,6 @@
 import pytest
 
-from league.actions.dry_run import rehearse
+from league.actions.dry_run import Effects, roll_back
 from league.errors import Refused
 from league.models import Player, WriteLock, reading, writing
 from league.models.bulk import insert_rows, update_rows
@@ -40,8 +40,8 @@ def test_a_rehearsal_inside_writing_raises(season):
         return Player.objects.create(name="Ada").name
 
     with writing(), pytest.raises(RuntimeError, match="inside writing"):
-        rehearse([season], action)
-    assert rehearse([season], action) == ("Ada", {season: []})
+        roll_back([season], action)
+    assert roll_back([season], action) == ("Ada", Effects({season: []}))
     assert everyone() == []
 
 

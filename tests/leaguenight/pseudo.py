@@ -62,5 +62,5 @@ def stored(but=()):
 
 def words_in_the_database():
     """What users typed. The history and Django's lists of models hold words of ours."""
-    ours = ["league.Change", "league.Stamp", "auth.Permission", "contenttypes.ContentType"]
+    ours = ["league.Change", "league.CacheVersion", "auth.Permission", "contenttypes.ContentType"]
     return english_words(stored(but=ours))

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.test import Client
 
 from brackets.models import Bracket
-from league.models import Season, Stamp, WriteLock
+from league.models import Season, versions, WriteLock
 from leaguenight.keys.models import ApiKey
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, phone_of
 from tests.helpers import HTMX, changes_nothing, words
@@ -22,14 +22,8 @@ from tests.leaguenight.routes import (
     PLAYER,
     PUBLIC,
     SCOREKEEPER,
-    addresses,
     with_reports,
 )
-
-
-@pytest.fixture
-def urls(db):
-    return addresses()
 
 
 def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
@@ -170,6 +164,6 @@ def test_allowed_hosts(db, client, host, status):
 def test_error_pages_are_ours(db, scorekeeper, monkeypatch):
     assert "There is no such page" in words(scorekeeper.get("/nowhere/"))
     assert "Only an organizer can do this" in words(scorekeeper.get("/organize/helpers/"))
-    monkeypatch.setattr(Stamp, "read", lambda names: 1 / 0)
+    monkeypatch.setattr(versions, "read", lambda names: 1 / 0)
     scorekeeper.raise_request_exception = False
     assert "Something went wrong on our side" in words(scorekeeper.get("/"))

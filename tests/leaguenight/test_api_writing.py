@@ -9,10 +9,10 @@ from django.db import OperationalError
 
 from league.actions import tables
 from league.actions.anonymizing import anonymize
-from league.models import Change, Player, Stamp, Table, WriteLock
+from league.models import Change, Player, Receipt, versions, Table, WriteLock
 from league.tonight import Night
 from leaguenight.backups import archive
-from leaguenight.keys.models import Answer, ApiKey
+from leaguenight.keys.models import ApiKey
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, open_table, player
 from tests.helpers import changes_nothing, command, is_replayed, totals, win
 
@@ -144,7 +144,7 @@ def test_a_retry_after_a_restore_saves_only_what_the_backup_lacks(key, season):
 def test_no_kept_answer_outlives_an_anonymized_name(key, season):
     saved(key, TABLES, order(), "one")
     anonymize(player("Ada"), by="olive")
-    assert "Ada" not in str(list(Answer.objects.values()))
+    assert "Ada" not in str(list(Receipt.objects.values()))
     refused(409, "already_saved", key, TABLES, order(), "one")
 
 
@@ -323,7 +323,7 @@ def test_a_failed_database_and_a_bug_are_told_apart(key, season, monkeypatch):
         "leaguenight.server.middleware.connection", io.StringIO()
     )  # The test's stays open.
     monkeypatch.setattr(WriteLock, "take_lock", busy)
-    monkeypatch.setattr(Stamp, "read", busy)
+    monkeypatch.setattr(versions, "read", busy)
     for route in (TABLES, "GET seasons"):
         assert "is busy" in refused(503, "unavailable", key, route, order())["message"]
     monkeypatch.setattr(WriteLock, "take_lock", lambda: 1 / 0)

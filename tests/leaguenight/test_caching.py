@@ -60,7 +60,7 @@ def test_a_signed_in_page_is_never_served_to_someone_else(client, organizer, sea
 def test_the_oldest_pages_make_room(season, rf):
     drawn = []
 
-    @cache.public(reads=["n"])
+    @cache.cached_page(reads=["n"])
     def view(request):
         drawn.append(request.GET["n"])
         return HttpResponse(Random(1).randbytes(cache.MOST_BYTES // 3))
@@ -120,7 +120,7 @@ def test_no_page_waits_while_a_download_is_drawn(rf, monkeypatch):
     monkeypatch.setattr(cache, "_version", lambda request, shown: str(uuid4()))
     both_are_being_drawn = threading.Barrier(2, timeout=10)
 
-    @cache.public()
+    @cache.cached_page()
     def view(request):
         both_are_being_drawn.wait()
         return HttpResponse(request.path)

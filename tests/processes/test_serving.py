@@ -8,11 +8,14 @@ import subprocess
 import time
 from contextlib import closing, suppress
 
+import pytest
+
 from tests import needs
 from tests.processes.finals_night import made_up_results
 from tests.processes.harness import League, Visitor, free_port
 
 
+@pytest.mark.unmigrated
 def test_the_first_run(on_sqlite):
     server = on_sqlite.serve("--demo")
     visitor = server.visitor()
@@ -51,6 +54,7 @@ def test_sqlite_is_copied_before_it_is_migrated(on_sqlite, saved):
         assert database.execute("SELECT count(*) FROM league_result").fetchone() == (80,)
 
 
+@needs.long_run
 def test_a_league_moves_to_postgresql_and_two_servers_agree(on_sqlite, on_postgres, saved):
     on_sqlite.run("import_results", saved(made_up_results(20)), "--season", "club")
     on_sqlite.run("backup", path := on_sqlite.folder / "league.backup")
