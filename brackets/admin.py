@@ -13,17 +13,12 @@ from brackets.models import Bracket, Entrant
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.errors import Refused
 from league.importing.sheets import lists
-from league.web.season_forms import HasAddedFields
 
 # Results were played under these, so they are only shown.
 STAGE_FIELDS = ["opens_with", "pools", "swiss_rounds", "advance", "match_points", "tiebreaks"]
 
 
-class BracketForm(HasAddedFields, AdminForm):
-    added = ["best_of", "reporting"]
-
-
-class NewBracketForm(BracketForm):
+class NewBracketForm(AdminForm):
     names = forms.CharField(
         label=_("Entrants"), widget=forms.Textarea, help_text=_("A name a line, best seed first.")
     )
@@ -51,7 +46,7 @@ class BracketAdmin(LoggedAdmin):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
     ) -> Any:
         return super().get_form(
-            request, obj, change, form=BracketForm if obj else NewBracketForm, **kwargs
+            request, obj, change, form=AdminForm if obj else NewBracketForm, **kwargs
         )
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:

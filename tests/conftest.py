@@ -5,10 +5,10 @@ from unittest.mock import MagicMock
 
 import pytest
 from django.db import connection
-from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from league.web import network
+from tests.clients import Browser
 from tests.factories import OrganizerFactory, ScorekeeperFactory, SeasonFactory
 
 pytest.register_assert_rewrite("tests.helpers", "tests.processes.harness")
@@ -26,9 +26,14 @@ def pytest_collection_finish():
 
 
 def signed_in(user):
-    client = Client()
+    client = Browser()
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     return client
+
+
+@pytest.fixture
+def client():
+    return Browser()
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ from leaguenight.keys import actions as keys
 from leaguenight.play.actions import codes, phones, playing
 from leaguenight.play.models import Phone, new_secret
 from leaguenight.play.views.access import COOKIE
+from tests.clients import Browser
 
 PASSWORD = "felt and gold"
 START = datetime(2026, 1, 5, 18, tzinfo=UTC)
@@ -137,7 +138,7 @@ def drawn_field(season, who):
 
 def phone_of(name, host):
     """A browser that has scanned tonight's code for a season or bracket, and taken this name."""
-    client, secret = Client(), new_secret()
+    client, secret = Browser(), new_secret()
     client.cookies[COOKIE] = secret
     phone = phones.let_in(codes.open_night(host, by="A test").code, secret)
     assert phones.take_name(phone, player(name))

@@ -18,11 +18,9 @@ from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.responses import form_page
 from league.web.saving import Gone, saving
-from league.web.season_forms import HasAddedFields
 
 
-class SettingsForm(SavingForm, HasAddedFields):
-    added = ["reporting"]
+class SettingsForm(SavingForm, forms.ModelForm):
     replaceable = True
 
     class Meta:

@@ -26,11 +26,8 @@ class ConfirmingForm(SavingForm):
     warning: WouldClear | None = None
 
     def consent(self) -> dict[str, Any]:
-        """For an action. A program that posts no token does not expect to be asked more."""
-        return {
-            "confirm": self.data.get("confirm", ""),
-            "guard_champion": bool(self.data.get("token")),
-        }
+        """For an action."""
+        return {"confirm": self.confirmed, "guard_champion": True}
 
     def refuse(self, refusal: Refused) -> None:
         if isinstance(refusal, WouldClear):

@@ -68,7 +68,7 @@ class StageForm(ConfirmingForm):
     def take_step(self, bracket: Bracket, by: str) -> str:
         """Call under the write lock. Gives what to say."""
         before, step = staged(bracket), self.cleaned_data["step"]
-        if self.cleaned_data["version"] not in ("", _version(before)):
+        if self.cleaned_data["version"] != _version(before):
             raise Refused(_moved_on(before))
         confirm = self.consent()["confirm"]
         if step == "undo":

@@ -81,7 +81,7 @@ def cancel(invitation: Invitation, *, by: str) -> None:
 def require_role(user: User, shown: str) -> None:
     """An account's version is its role's name."""
     role = role_of(user)
-    if shown and shown != role.name:
+    if shown != role.name:
         message = _("Someone else has changed the role of %(account)s. It is now: %(role)s.")
         raise Stale(
             message % {"account": user, "role": role.label}, role.name, last_to_change(user)

@@ -42,5 +42,5 @@ def as_stored(shown: S) -> S:
 
 def require_version(shown: Stored, version: str) -> None:
     stored = as_stored(shown)
-    if version and version != stored.version:
+    if version != stored.version:
         raise ChangedMeanwhile(stored)

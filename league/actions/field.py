@@ -143,13 +143,13 @@ def draw_version(season: Season) -> str:
     return str(season.fields.order_by("id").values_list("id", flat=True).last() or 0)
 
 
-def draw(season: Season, players: Collection[int], version: str = "", *, by: str) -> Field:
+def draw(season: Season, players: Collection[int], version: str | None = None, *, by: str) -> Field:
     """Starts a field of some of those who are checked in and free."""
     with writing():
         season = as_stored(season)
         season.require_open()
         night, players = Night(season), sorted(set(players))
-        if version and version != draw_version(season):
+        if version not in (None, draw_version(season)):
             raise Refused(_("Someone else has just drawn a field. Look at the night's page."))
         if not set(players) <= set(night.free):
             raise Refused(_("Someone else has changed the check-in. Look at the names again."))
@@ -265,7 +265,7 @@ def knockout_version(step: rules.Step) -> str:
 def amend(
     field: Field,
     number: int,
-    version: str = "",
+    version: str | None = None,
     *,
     by: str,
     knocked_out_by: int | None,
@@ -277,7 +277,7 @@ def amend(
         if not step:
             raise _undone()
         before, then = _tap_fact(field, play, number), play.before(number)
-        if version and version != knockout_version(step):
+        if version not in (None, knockout_version(step)):
             message = _("Someone else has changed this knockout. It now reads: %(now)s.")
             raise Refused(message % {"now": phrases.read(before)})
         if is_tied and not then.exits:

@@ -16,7 +16,6 @@ from league.rules.scoring import MOST_SEATS
 from league.templatetags.league_tags import points, signed
 from league.web.fields import TypedNumberField
 from league.web.round_forms import ChoosesRound
-from league.web.season_forms import HasAddedFields
 
 OCCASION = ["multiplier", "game", "venue"]
 DETAILS = ["did_not_finish", "score", "knockouts", "rebuys"]
@@ -26,8 +25,7 @@ def _has_stakes(table: Table | None) -> bool:
     return bool(table and table.season.point_system.has_stakes)
 
 
-class TableForm(ChoosesRound, DatedForm, HasAddedFields):
-    added = OCCASION
+class TableForm(ChoosesRound, DatedForm):
     multiplier = TypedNumberField(
         label=_("Multiplier"),
         required=False,
@@ -54,8 +52,7 @@ class TableForm(ChoosesRound, DatedForm, HasAddedFields):
                 self.offer_rounds(newest, None)
 
 
-class ResultForm(HasAddedFields):
-    added = DETAILS
+class ResultForm(forms.ModelForm):
     score = TypedNumberField(label=_("Score"), required=False)
 
 

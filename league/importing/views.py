@@ -111,7 +111,7 @@ def _import(
     request: HttpRequest, kept: Upload, form: ImportForm, plan: Plan, memory: Said, done: Done
 ) -> HttpResponse:
     shown = request.POST["confirm"]
-    if shown and shown != plan.digest():
+    if shown != plan.digest():
         raise Refused(
             _("Something has changed since the preview, so nothing was saved. This is the new one.")
         )

@@ -15,8 +15,8 @@ from league.models import Stored
 class SavingForm(forms.Form):
     """The base of every form that writes. `organize/parts/saving.html` draws its own part.
 
-    The token names one drawing of the form, and the version is that of what it showed. A post
-    without them is saved unchecked.
+    The token names one rendering of the form, and the version is that of what it showed. A
+    preview or a search is sent without its token, and `saving` refuses a form that has none.
     """
 
     token = forms.UUIDField(widget=forms.HiddenInput, required=False, initial=uuid4)

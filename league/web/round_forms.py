@@ -53,7 +53,7 @@ class ChoosesRound(SavingForm):
             return
         if not typed or (table and typed == table.played_at):
             return
-        if typed.second or typed.microsecond or "round" not in self.data:
+        if typed.second or typed.microsecond:
             return
         minute = season.tables.filter(
             is_final=False, played_at__gte=typed, played_at__lt=typed + timedelta(minutes=1)

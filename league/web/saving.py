@@ -72,15 +72,15 @@ class Sending:
         return Receipt.objects.filter(token=self.token, form=self.form).first()
 
     def keep_receipt(self, change: Change | None, next_page: str, link: str) -> None:
-        if self.token:
-            Receipt.objects.create(
-                token=self.token,
-                form=self.form,
-                entered=self.entered,
-                change=change,
-                next_page=next_page,
-                link=link or next_page,
-            )
+        assert self.token  # `saving` refuses a form without one.
+        Receipt.objects.create(
+            token=self.token,
+            form=self.form,
+            entered=self.entered,
+            change=change,
+            next_page=next_page,
+            link=link or next_page,
+        )
 
 
 def what_was_saved(receipt: Receipt) -> str:
@@ -179,6 +179,8 @@ class Done:
 def saving(request: HttpRequest, form: SavingForm | None = None) -> Iterator[Done]:
     """One write, which ends with `return done(…)`. Put `refusals_on(form)` before it."""
     sending: Sending = request.sending  # type: ignore[attr-defined]
+    if not sending.token:
+        raise Refused(_("This form is incomplete, so nothing was saved. Reload the page."))
     with writing(sending.era):
         if receipt := sending.receipt():
             raise Refused(_told_of(receipt, request))

@@ -1,6 +1,6 @@
-"""Fields that a model's form has gained since the first release."""
+"""What a season's form has both under Organize and in the admin."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -19,61 +19,29 @@ from league.web.forms import SavingForm
 RULES_AND_HABITS = [*RULE_NAMES, *HABITS, *OF_PHONES]
 
 
-def _plain(value: Any) -> Any:
+def _as_typed(value: Any) -> str:
     """A number without the zeros that storing it added."""
-    return Decimal(scoring.plainly(value)) if isinstance(value, Decimal) else value
+    return scoring.plainly(value) if isinstance(value, Decimal | None) else str(value)
 
 
-class HasAddedFields(forms.ModelForm):
-    """A post that leaves one of them out keeps what is stored."""
-
-    added: Sequence[str] = ()
+class HasRules(forms.ModelForm):
+    """For a season's form. The other system's settings are out of sight, so they stay as stored."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        names = [name for name in self.added if name in self.fields]
-        for name in names:
-            if name in self.initial:
-                self.initial[name] = _plain(self.initial[name])
-        if not self.is_bound:
-            return
-        unsent = [name for name in names if self.add_prefix(name) not in self.data]
-        if unsent != names:  # The sender knows of them, so a box that is left out is unticked.
-            unsent = [name for name in unsent if not self._is_box(name)]
-        self.keep_stored(unsent)
-
-    def _is_box(self, name: str) -> bool:
-        return isinstance(self.fields[name], forms.BooleanField)
+        self.initial["table_total"] = _as_typed(self.initial.get("table_total"))
+        self.keep_other_system()
 
     def fill_in(self, values: Mapping[str, Any]) -> None:
         """As if they had been sent."""
-        texts = {
-            self.add_prefix(name): "" if value is None else str(_plain(value))
-            for name, value in values.items()
-        }
-        if texts:
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            for key, text in texts.items():
-                self.data[key] = text
-
-    def keep_stored(self, names: Sequence[str]) -> None:
-        self.fill_in({name: getattr(self.instance, name) for name in names if name in self.fields})
-
-
-class HasRules(HasAddedFields):
-    """For a season's form. The other system's settings are out of sight, so they stay as stored."""
-
-    added = ["system", *OWN_RULES, "table_total", *HABITS, *OF_PHONES]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.initial.get("table_total") is None:
-            self.initial["table_total"] = ""
-        self.keep_other_system()
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        for name, value in values.items():
+            self.data[name] = _as_typed(value)
 
     def keep_other_system(self) -> None:
         if self.is_bound and "system" in self.fields:
-            self.keep_stored(STAKES_RULES if self.data.get("system") == "own" else OWN_RULES)
+            hidden = STAKES_RULES if self.data.get("system") == "own" else OWN_RULES
+            self.fill_in({name: getattr(self.instance, name) for name in hidden})
 
 
 class HidesPlayoffs(SavingForm):

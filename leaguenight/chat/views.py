@@ -84,7 +84,7 @@ class ChatForm(SavingForm):
 
     def require_current(self) -> None:
         chat, shown = Chat.current(), self.cleaned_data["version"]
-        if chat and shown not in ("", chat.version):
+        if chat and shown != chat.version:
             raise ChangedMeanwhile(chat)
 
 
@@ -131,7 +131,7 @@ def trial(request: HttpRequest) -> HttpResponse:
 def disconnect(request: HttpRequest) -> HttpResponse:
     with saving(request) as done:
         chat = Chat.current()
-        if chat and request.POST.get("version", "") not in ("", chat.version):
+        if chat and request.POST.get("version", "") != chat.version:
             raise ChangedMeanwhile(chat)
         actions.disconnect(by=who(request))
         return done(gettext("The chat is disconnected, and its address is forgotten."), "chat")

@@ -46,7 +46,7 @@ class AnonymizeForm(SavingForm):
             )
             if self.is_bound and name not in self.data:
                 self.data[name] = left.would_be  # type: ignore[index]
-                self.has_unseen = "token" in self.data
+                self.has_unseen = True
         if count := shelf.count_all():
             label = ngettext(
                 "Replace the %(count)s kept backup, which holds the name, with a new one",

@@ -4,11 +4,11 @@ from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
-from django.test import Client
 from django.utils import timezone
 
 from league.actions import accounts
 from league.models import Invitation, Role, role_of
+from tests.clients import Browser
 from tests.conftest import signed_in
 from tests.factories import PASSWORD, OrganizerFactory, ScorekeeperFactory
 from tests.helpers import changes_nothing, words
@@ -21,7 +21,7 @@ def link(organizer, **asked):
 
 
 def sign_in(name, password):
-    return Client().post("/organize/sign-in/", {"username": name, "password": password})
+    return Browser().post("/organize/sign-in/", {"username": name, "password": password})
 
 
 @pytest.mark.parametrize("role", ["scorekeeper", "organizer"])
@@ -29,7 +29,7 @@ def test_a_link_makes_one_account(organizer, client, role):
     url = link(organizer, invite=role)
     assert "Welcome, nia." in words(client.post(url, ACCOUNT, follow=True))
     assert User.objects.get(username="nia").is_superuser == (role == "organizer")
-    assert Client().post(url, ACCOUNT | {"username": "eve"}).status_code == 404
+    assert Browser().post(url, ACCOUNT | {"username": "eve"}).status_code == 404
 
 
 def test_a_link_expires(organizer, client):
@@ -78,13 +78,13 @@ def test_a_double_tap_shows_one_link_and_only_in_that_browser(organizer):
     assert Invitation.objects.count() == 1
     [(page, _status)] = second.redirect_chain
     assert "qr_url" not in signed_in(OrganizerFactory()).get(page, follow=True).context
-    assert Client().get(second.context["qr_url"]).status_code == 200
+    assert Browser().get(second.context["qr_url"]).status_code == 200
 
 
 def test_joining_with_a_lost_answer_and_then_going_back(organizer, client):
     url, form = link(organizer, invite="scorekeeper"), ACCOUNT | {"token": uuid4()}
     client.post(url, form)
-    again = words(Client().post(url, form | {"username": "eve"}, follow=True))
+    again = words(Browser().post(url, form | {"username": "eve"}, follow=True))
     assert "Sign in" in again
     assert "Already saved. Joined as a scorekeeper: nia." in again
     assert client.get(url, follow=True).status_code == 200

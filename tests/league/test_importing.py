@@ -229,7 +229,7 @@ class TestAnyFile(TestCase):
         season = SeasonFactory()
         for _ in range(3):
             places = {name: dice.randint(1, 4) for name in dice.sample(everyone, 4)}
-            TableFactory(season=season, places=places, played_at=day(0, dice.random() * 9000))
+            TableFactory(season=season, places=places, played_at=day(0, dice.random() * 8000))
         AdjustmentFactory(season=season, player=player(everyone[0]), reason=names.tidy(everyone[1]))
         exported = exporting.as_csv(exporting.results_rows(season))
         copy = imported(exported, "copy")

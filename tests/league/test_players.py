@@ -204,11 +204,11 @@ def test_the_organizer_edits_what_holds_a_part_of_the_name(organizer, season):
     for reason in ["GITA VALE - late", "Gíta left early"]:
         tables.adjust(season, gita, 1, reason, day(0), by="olive")
     url = f"/organize/players/{gita.pk}/anonymize/"
-    [field] = organizer.get(url).context["form"].visible_fields()
+    [field] = [f for f in organizer.get(url).context["form"] if f.name.startswith("text-")]
     assert field.value() == "Gíta left early"
     with changes_nothing():
-        assert "Another text now holds" in words(organizer.post(url, {"token": uuid4()}))
-    organizer.post(url, {"token": uuid4(), field.name: "Left early"})
+        assert "Another text now holds" in words(organizer.post(url, {}))
+    organizer.post(url, {field.name: "Left early"})
     reasons = [adjustment.reason for adjustment in season.adjustments.all()]
     assert reasons == [f"Anonymous {gita.pk} - late", "Left early"]
     assert not any(part in everything_stored() for part in ["gita", "gíta", "vale"])

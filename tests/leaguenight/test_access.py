@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.test import Client
 
 from brackets.models import Bracket
-from league.models import Season, versions, WriteLock
+from league.models import Season, WriteLock, versions
 from leaguenight.keys.models import ApiKey
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, phone_of
 from tests.helpers import HTMX, changes_nothing, words
@@ -33,7 +33,7 @@ def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
     urls |= with_reports()
     player = phone_of("Dario", Season.objects.get())
     key = bot()
-    revision = WriteLock.current()
+    revision = WriteLock.objects.get().token
     with changes_nothing():
         for name, url in urls.items():
             allowed = 405 if name in ONLY_POST else 200
@@ -60,7 +60,7 @@ def test_every_route_as_each_role(urls, client, scorekeeper, organizer):
                 assert scorekeeper.post(url).status_code == 403, name
             if name not in FILES:
                 assert "<b>Al" not in answers[2].text, name
-    assert WriteLock.current() == revision
+    assert WriteLock.objects.get().token == revision
 
 
 def test_only_a_key_writes_through_the_api(urls, client, scorekeeper, organizer):

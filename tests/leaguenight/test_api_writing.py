@@ -9,7 +9,7 @@ from django.db import OperationalError
 
 from league.actions import tables
 from league.actions.anonymizing import anonymize
-from league.models import Change, Player, Receipt, versions, Table, WriteLock
+from league.models import Change, Player, Receipt, Table, WriteLock, versions
 from league.tonight import Night
 from leaguenight.backups import archive
 from leaguenight.keys.models import ApiKey

@@ -94,3 +94,10 @@ def test_every_form_is_walked_and_has_a_token(organizer, urls):
     assert [form.url for form in writing if "token" not in form.values] == []
     walked = {walk.route for walk in WALKS}
     assert ({route_of(form) for form in writing} | set(routes.ONLY_POST)) - NOT_WRITING <= walked
+
+
+def test_a_form_without_its_token_or_its_version_saves_nothing(organizer, urls):
+    form = form_on(organizer.get(urls["edit_player"]), "Rename")
+    with changes_nothing():
+        assert "is incomplete" in words(send(organizer, form, name="Ann", token=""))
+        assert "Someone else has changed" in words(send(organizer, form, name="Ann", version=""))

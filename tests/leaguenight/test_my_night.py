@@ -2,7 +2,6 @@
 
 import pytest
 from bs4 import BeautifulSoup
-from django.test import Client
 from django.utils import timezone
 
 from brackets import actions as brackets
@@ -13,6 +12,7 @@ from leaguenight import demo
 from leaguenight.play.actions import codes, phones
 from leaguenight.play.models import OpenNight
 from leaguenight.play.views import page, whereabouts
+from tests.clients import Browser
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
@@ -279,7 +279,7 @@ def test_a_visitor_tries_the_demo_until_the_league_is_real(client, db):
     answer = send(client, form_on(client.get("/play/try/"), "Take a seat"))
     assert "Go to Table 1 Seat 1" in words(answer)
     assert OpenNight.objects.get().code not in answer.text + client.get("/").text
-    late = form_on((other := Client()).get("/play/try/"), "Take a seat")
+    late = form_on((other := Browser()).get("/play/try/"), "Take a seat")
     SeasonFactory()
     assert "Try being a player" not in words(client.get("/"))
     with changes_nothing():

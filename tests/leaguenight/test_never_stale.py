@@ -1,7 +1,7 @@
 """After any write, every public page is what a fresh drawing would be.
 
-Each check draws over a hundred pages, so a usual run takes three writes. With CI set it takes
-every write, and every form. SEED=2 gives another order, and other dice.
+A short run takes three writes, and the long runs every write and every form.
+SEED=2 gives another order, and other dice.
 """
 
 import os
@@ -18,10 +18,11 @@ from league.errors import Refused
 from tests.helpers import is_replayed
 from tests.leaguenight.test_every_form import address as address
 from tests.leaguenight.test_every_form import filled_in, given, save
+from tests.leaguenight.test_every_form import urls as urls
 from tests.leaguenight.walks import WALKS
 from tests.leaguenight.watching import Spectators
 from tests.leaguenight.writes import WRITES, Club
-from tests.needs import IN_CI, long_run
+from tests.needs import long_run
 
 SEED = int(os.environ.get("SEED", 1))
 IN_A_ROW, TRIES = 5, 10
@@ -39,12 +40,16 @@ def club(transactional_db):
 def carry_out(write, club, spectators):
     for step, _ in enumerate(write(club) or (), 1):
         spectators.require_fresh(f"step {step} of {write.__name__}")
+        spectators.hold()
         club.clock.shift(timedelta(minutes=1))
     spectators.require_fresh(write.__name__)
+    spectators.hold()
 
 
 @pytest.mark.parametrize(
-    "run", RUNS if IN_CI else [SHORT_RUN], ids=lambda run: ",".join(w.__name__ for w in run)
+    "run",
+    [SHORT_RUN, *(pytest.param(run, marks=long_run) for run in RUNS)],
+    ids=lambda run: ",".join(w.__name__ for w in run),
 )
 def test_no_sequence_of_writes_leaves_a_page_stale(club, run):
     spectators = Spectators()
@@ -69,11 +74,10 @@ def test_no_form_leaves_a_page_stale(organizer, walk, address):
     spectators.require_fresh(walk.route)
 
 
-def test_a_write_that_moves_no_stamp_is_found(club):
+def test_a_write_that_invalidates_nothing_is_found(club):
     spectators = Spectators()
     with connection.cursor() as cursor:
         cursor.execute("UPDATE league_player SET name = 'Adeline' WHERE name = 'Ada'")
     stale = spectators.stale()
-    assert {"/seasons/spring/", "/brackets/free/", "/api/v1/players"} <= stale.keys()
+    assert {"/seasons/spring/", "/brackets/free/", "what pages share"} <= stale.keys()
     assert "/seasons/spring/rules/" not in stale
-    assert spectators.unchanged

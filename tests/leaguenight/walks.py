@@ -10,6 +10,7 @@ from league.models import Adjustment, Player, Season, Table
 from league.tonight import Night
 from leaguenight.play.actions import codes, links
 from tests import needs
+from tests.clients import Browser
 from tests.factories import (
     BracketFactory,
     PlayerFactory,
@@ -141,7 +142,13 @@ NIGHT = [
         page="tonight",
         first=one_leaves,
     ),
-    Walk("new_table", ["Save"], lambda: places(1, 2, 3, 4), lambda: places(4, 3, 2, 1), adds=True),
+    Walk(
+        "new_table",
+        ["Save"],
+        lambda: places(1, 2, 3, 4),
+        lambda: places(4, 3, 2, 1) | {"since": ""},
+        adds=True,
+    ),
     Walk("edit_table", ["Save"], lambda: places(1, 2, 3, 4), lambda: places(4, 3, 2, 1)),
     Walk("void_table", [PREVIEW, "Void it"]),
     Walk(
@@ -309,7 +316,7 @@ def dario():
 
 
 def scanned():
-    phone = Client()
+    phone = Browser()
     phone.post(reverse("play_scan"), {"code": opened().code})
     return phone
 

@@ -1,24 +1,28 @@
-"""Spectators who hold every public page, and compare what they are given with a fresh drawing."""
+"""Spectators who hold the public pages, and compare what they are given with a fresh rendering.
+
+A page that depends on every write cannot be stale, so it is not held.
+"""
 
 import difflib
 import io
 from itertools import product
 from typing import NamedTuple
+from urllib.parse import urlsplit
 from zipfile import ZipFile
 
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from brackets.models import Bracket
-from league.models import Player, Season
+from league.models import Player, Season, versions
 from league.models.moments import this_night
 from league.web import cache
-from tests.helpers import HTMX
+from leaguenight.club.careers import all_time, titles
+from leaguenight.server import language
 from tests.leaguenight import routes
 
 # These show nothing of the league. Any other public route is watched, a new one too.
-UNWATCHED = "healthz api:index api:openapi-json api:openapi-view api:api-root".split()
-UNWATCHED += routes.DOORS
+UNWATCHED = ["healthz", *routes.DOORS]
 
 
 def _arguments(name, season):
@@ -41,7 +45,6 @@ def _with_queries(season):
         yield f"{board}?game={game}"
     if first := season.tables.first():
         yield f"{board}?after={first.night}"
-        yield f"/api/v1/seasons/{season.slug}/tables?night={first.night}"
 
 
 def public_addresses():
@@ -50,7 +53,7 @@ def public_addresses():
         yield f"{bracket.get_absolute_url()}?print"
     for season in Season.objects.all():
         yield from _with_queries(season)
-        for name in sorted(set(routes.PUBLIC) - set(UNWATCHED)):
+        for name in sorted(set(routes.PUBLIC) - set(UNWATCHED) - set(routes.API)):
             values = _arguments(name, season)
             for chosen in product(*(values[argument] for argument in public[name])):
                 yield reverse(name, kwargs=dict(zip(public[name], chosen, strict=True)))
@@ -69,47 +72,42 @@ def _text(answer):
         return "".join(workbook.read(n).decode() for n in workbook.namelist() if n[:3] == "xl/")
 
 
+def _can_go_stale(address):
+    return cache.any_write not in getattr(resolve(urlsplit(address).path).func, "depends_on", ())
+
+
+def _shared():
+    """What is kept for many pages, and so could make any of them stale."""
+    return titles.honours(), titles.pages(), all_time.lines(), language.of_the_league()
+
+
 class Spectators:
     def __init__(self):
-        self.client, self.held = Client(), {}
-        self.unchanged = 0  # How many polls were answered with a 304.
-        self.draw_afresh()
+        self.client = Client()
+        self.hold()
 
-    def ask(self, address, is_part, held=None):
-        headers = dict(HTMX) if is_part else {}
-        if held and held.etag:
-            headers["If-None-Match"] = held.etag
-        answer = self.client.get(address, headers=headers)
-        if answer.status_code == 304:
-            self.unchanged += 1
-            return held
+    def ask(self, address):
+        answer = self.client.get(address)
         assert answer.status_code < 500, address
         return Copy(answer.status_code, _text(answer), answer.get("ETag", ""))
 
-    def draw_afresh(self):
-        """This leaves every page kept, for the next write to make stale. Gone ones stay watched."""
-        cache.clear()
-        before, self.held = self.held, {}
-        for address in dict.fromkeys([*(address for address, _ in before), *public_addresses()]):
-            whole = self.held[address, False] = self.ask(address, False)
-            if "hx-get" in whole.text or (address, True) in before:
-                self.held[address, True] = self.ask(address, True)
+    def hold(self):
+        self.site = versions.read([versions.SITE])
+        self.held = {page: self.ask(page) for page in public_addresses() if _can_go_stale(page)}
+        _shared()
 
     def stale(self):
         """How each stale page differs, by its address."""
-        given = []
-        for page, held in self.held.items():
-            given.append((page, "polled", self.ask(*page, held)))
-            given.append((page, "opened", self.ask(*page)))
-        self.draw_afresh()
-        found = {}
-        for (address, is_part), how, copy in given:
-            fresh = self.held[address, is_part]
-            if (copy.status, copy.text) != (fresh.status, fresh.text):
-                lines = difflib.unified_diff(copy.text.splitlines(), fresh.text.splitlines(), n=0)
-                change = "\n".join(list(lines)[3:])[:300]
-                what = f"{how} {'part' if is_part else 'page'}, {copy.status} for {fresh.status}"
-                found.setdefault(address, f"{what}:\n{change}")
+        if self.site != versions.read([versions.SITE]):
+            return {}
+        kept = _shared()
+        cache.clear()
+        found = {} if kept == _shared() else {"what pages share": ""}
+        for address, held in self.held.items():
+            fresh = self.ask(address)
+            if fresh.etag == held.etag != "" and fresh.text != held.text:
+                lines = difflib.unified_diff(held.text.splitlines(), fresh.text.splitlines(), n=0)
+                found[address] = "\n".join(list(lines)[3:])[:300]
         return found
 
     def require_fresh(self, after):

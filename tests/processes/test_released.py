@@ -70,12 +70,12 @@ def cleaned(value):
     return value.translate(CONTROL_CHARACTERS) if isinstance(value, str) else value
 
 
-def stored(league, names=TABLES):
+def stored(league, names=TABLES, **renamed):
     """Each table's rows by id, as the driver reads them but for control characters."""
     tables = {}
     with connect(league) as database:
         for table in names:
-            cursor = database.execute(f"SELECT * FROM {table}")
+            cursor = database.execute(f"SELECT * FROM {renamed.get(table, table)}")
             columns = [name for name, *_ in cursor.description]
             rows = [dict(zip(columns, map(cleaned, row), strict=True)) for row in cursor]
             tables[table] = {row.get("id") or row["user_id"]: row for row in rows}
@@ -235,7 +235,14 @@ def test_the_second_releases_database_opens_whole(league):
     put_released_database(league, SECOND)
     released = stored(league, TABLES + ADDED_BY_THE_SECOND)
     assert_commands_print_what_the_second_did(league)
-    assert_rows_are_kept(released, stored(league, released))
+    [answer] = released.pop("keys_answer").values()  # It is a receipt now.
+    now = stored(league, released, league_evening="league_nightranks")
+    assert now["league_receipt"].popitem()[1]["answer"] == answer["body"]
+    assert_rows_are_kept(released, now)
+    key = {"Authorization": "Bearer ln_made-up", "Idempotency-Key": "once"}
+    with closing(league.serve().visitor().connect()) as bot:
+        bot.request("POST", "/api/v1/seasons/thursdays/check-ins", '{"player": "Jan"}', key)
+        assert bot.getresponse().read().decode() == answer["body"]
     assert_the_league_goes_on(league)
 
 

@@ -14,7 +14,6 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -26,6 +25,12 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 REFUSED = 3
 # Some programs store a formula's result as text, with every digit.
 _UNROUNDED = re.compile(r"-?\d{1,15}\.\d{1,20}")
+# The child needs no league, and the parent translates its refusals.
+CHILD = f"""
+import runpy, django.conf
+django.conf.settings.configure(USE_I18N=False)
+runpy.run_module("{__name__}", run_name="__main__")
+"""
 DAMAGED = gettext_noop("The workbook is damaged, protected by a password, or not XLSX, XLS or ODS.")
 
 
@@ -33,7 +38,7 @@ def read(content: bytes) -> dict[str, list[list[str]]]:
     """Each visible worksheet's rows, by its name."""
     try:
         child = subprocess.run(
-            [sys.executable, "-m", __name__],
+            [sys.executable, "-c", CHILD],
             input=content,
             capture_output=True,
             cwd=Path(__file__).parents[3],
@@ -98,7 +103,6 @@ def _print_sheets(content: bytes) -> None:
 
 
 if __name__ == "__main__":
-    settings.configure(USE_I18N=False)  # The parent translates a refusal.
     if sys.platform == "linux":
         import resource
 

@@ -69,9 +69,7 @@ def _link_page(request: HttpRequest, key: str) -> HttpResponse:
 def _make_link(request: HttpRequest, kind: Kind, user: User | None, done: Done) -> HttpResponse:
     key = uuid4().hex
     accounts.invite(kind, user, by=who(request), token=_link_token(request, key))
-    to_link = done("", f"{reverse('helpers')}?link={key}")
-    # A program that posts without a token reads the link from the answer itself.
-    return to_link if "token" in request.POST else _link_page(request, key)
+    return done("", f"{reverse('helpers')}?link={key}")
 
 
 def _do_what_was_pressed(request: HttpRequest, form: HelpersForm, done: Done) -> HttpResponse:

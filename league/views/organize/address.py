@@ -39,7 +39,7 @@ class AddressForm(SavingForm):
     def require_current(self) -> None:
         """Before the first choice there is no row, which does not mean that it was deleted."""
         stored = Venue.current()
-        if self.cleaned_data["version"] not in ("", stored.version):
+        if self.cleaned_data["version"] != stored.version:
             raise ChangedMeanwhile(stored)
 
 

@@ -61,8 +61,7 @@ def _add(request: HttpRequest, season: Season, name: str) -> str:
     """Checks a typed name in, and says who that turned out to be."""
     is_known = Player.objects.filter(key=names.key(name)).exists()
     [player] = players.find_or_add([name], by=who(request))
-    # Without a token, this may be the same person's form again.
-    if player.pk in Night(season).sits_out and "token" in request.POST:
+    if player.pk in Night(season).sits_out:
         message = _(
             "A %(name)s is already checked in. If this is someone else, add an initial or a "
             "nickname."

@@ -47,7 +47,7 @@ class LengthForm(SavingForm):
     def require_current(self) -> None:
         """A season has no row until its first length, which does not mean that it was deleted."""
         stored = RoundClock.of(self.season)
-        if stored and self.cleaned_data["version"] not in ("", stored.version):
+        if stored and self.cleaned_data["version"] != stored.version:
             raise ChangedMeanwhile(stored)
 
 

@@ -40,7 +40,7 @@ class FinalTableForm(QualifiersForm):
         self.offer_choice(season, self["size"].value())
 
     def require_current(self) -> None:
-        if self.cleaned_data["version"] not in ("", _version_of_the_top(self.season)):
+        if self.cleaned_data["version"] != _version_of_the_top(self.season):
             raise Refused(
                 gettext("The standings have changed since this page was drawn. Reload it.")
             )

@@ -203,11 +203,7 @@ class ResultForm(ChoosesRound, SearchesPlayers):
             for row in finishers
             if (score := details[row.player.pk].score) is not None
         }
-        if self.data.get("way") == BY_SCORE:
-            by_score = bool(scored or unplaced)
-        else:
-            by_score = "way" not in self.data and bool(self._sent("score-") and unplaced)
-        if not by_score:
+        if self.data.get("way") != BY_SCORE or not (scored or unplaced):
             _require(_("Give a place to %(names)s."), unplaced)
             return typed
         unscored = [row for row in finishers if row.player.pk not in scored]

@@ -87,7 +87,7 @@ class NewSeasonForm(SearchesPlayers, SeasonForm):
         if entered.get("everyone"):
             left_out = set(entered.get("left_out", ()))
             entered["returning"] = [p for p in self.picker.among if p not in left_out]
-        was_asked = "token" in self.data and "show_returning" in self.fields
+        was_asked = "show_returning" in self.fields
         would_show = entered.get("is_public") and entered.get("returning")
         if was_asked and would_show and not entered["show_returning"]:
             message = _("Tick this, or untick Public, or untick those players.")

@@ -118,7 +118,7 @@ class IdentityForm(SavingForm, forms.ModelForm):
     def require_current(self) -> None:
         """Before the first save there is no row, which does not mean that it was deleted."""
         stored = Club.current()
-        if self.cleaned_data["version"] not in ("", stored.version):
+        if self.cleaned_data["version"] != stored.version:
             raise ChangedMeanwhile(stored)
 
 

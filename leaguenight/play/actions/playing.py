@@ -28,14 +28,14 @@ def _season_of(visit: Visit) -> Season:
     return season
 
 
-def set_presence(visit: Visit, wanted: str, shown: str = "") -> None:
+def set_presence(visit: Visit, wanted: str, shown: str) -> None:
     """`shown` is the presence that their page had."""
     with writing():
         season = _season_of(visit)
         now = presence(season, visit.player)
         if now == wanted:
             return
-        if shown and shown != now:
+        if shown != now:
             raise Refused(_("Nothing was changed: your check-in had changed already. Look again."))
         nights.check_in(season, visit.player, wanted, by=events.A_PHONE)
 

@@ -45,10 +45,10 @@ def is_late(visit: Visit, matter: Matter) -> bool:
     return bool(matter.result) and visit.player.pk in matter.players and matter.is_of(visit.night)
 
 
-def require_as_shown(matter: AtTable | InMatch, version: str) -> None:
+def require_as_shown(matter: AtTable | InMatch, version: str | None) -> None:
     if isinstance(matter, InMatch) and version != matter.pairing.version:
         raise Refused(_("That match has other players now."))
-    if isinstance(matter, AtTable) and version not in ("", matter.table.version):
+    if isinstance(matter, AtTable) and version not in (None, matter.table.version):
         raise Refused(_("That table has been reseated or changed since you opened the form."))
 
 
@@ -121,7 +121,7 @@ def report_table(
     table: int,
     places: tables.Places,
     details: tables.AllDetails,
-    version: str = "",
+    version: str | None = None,
     confirm: Confirmation = False,
 ) -> Sent:
     with _acting(visit):
@@ -199,16 +199,16 @@ def take_back(visit: Visit, key: str) -> None:
         _accept_if_settled(matter)
 
 
-def _case_shown(matter: Matter, version: str) -> Case:
+def _case_shown(matter: Matter, version: str | None) -> Case:
     if cause := matter.why_closed():
         raise Refused(cause)
     case = Case.of(matter)
-    if not case.sides or version not in ("", case.version):
+    if not case.sides or version not in (None, case.version):
         raise _changed()
     return case
 
 
-def approve(key: str, code: str, version: str = "", *, by: str) -> Side | None:
+def approve(key: str, code: str, version: str | None = None, *, by: str) -> Side | None:
     """`version` is the case's as it was shown, so that no dispute is overruled unseen.
 
     Gives None if that result is in already.
@@ -224,7 +224,7 @@ def approve(key: str, code: str, version: str = "", *, by: str) -> Side | None:
         return side
 
 
-def discard(key: str, version: str = "", *, by: str) -> None:
+def discard(key: str, version: str | None = None, *, by: str) -> None:
     """Its players can report it afresh."""
     with writing():
         case = _case_shown(matters.named(key), version)

@@ -132,7 +132,7 @@ def welcome(request: HttpRequest, visit: Visit) -> HttpResponseBase:
 
 
 def _require_drawn_for(request: HttpRequest, player: Player | None) -> None:
-    if player and request.POST.get("version", "") not in ("", str(player.pk)):
+    if player and request.POST.get("version", "") != str(player.pk):
         raise Refused(_("This phone is %(player)s now. Reload the page.") % {"player": player})
 
 

@@ -85,7 +85,7 @@ def _refusals(
 def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
     with refusals_to(request, reverse("play")):
         matter = matters.at_table(pk)
-        _require_form(request, visit, matter, request.POST.get("version", ""))
+        _require_form(request, visit, matter, request.POST.get("version", matter.table.version))
     form = SeatedResultForm(posted(request), matter.table)
     context = {"season": form.season, "table": matter.table, "form": form}
     if "preview" in request.POST:

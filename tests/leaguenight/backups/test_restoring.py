@@ -7,13 +7,13 @@ import pytest
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
 from django.core.management import CommandError
-from django.test import Client
 
 from league.actions import accounts
 from league.actions.anonymizing import anonymize
 from league.models import Change, Season, Table
 from leaguenight.backups import archive, contents, shelf
 from leaguenight.backups.holdings import Holdings
+from tests.clients import Browser
 from tests.factories import (
     PASSWORD,
     OrganizerFactory,
@@ -58,7 +58,7 @@ def test_a_kept_backup_is_listed_downloaded_restored_and_undone(
     assert organizer.get(f"{PAGE}{kept.name}/download/").getvalue() == kept.read_bytes()
     TableFactory()
     anonymize(player("Ada"), by="olive")
-    helper = Client()
+    helper = Browser()
     helper.force_login(ScorekeeperFactory(username="sam"))
 
     page = preview(organizer, kept.name)
@@ -94,7 +94,7 @@ def test_whoever_restores_stays_an_organizer_even_if_the_answer_is_lost(
     released = (folder / kept_backup()).read_bytes()
     User.objects.update(username="newcomer")
     form = form_on(upload(organizer, released), RESTORE)
-    lossy = Client()
+    lossy = Browser()
     lossy.cookies.load({name: cookie.value for name, cookie in organizer.cookies.items()})
     with django_capture_on_commit_callbacks(execute=True):
         lossy.post(form.url, form.data())
@@ -191,8 +191,8 @@ def test_a_new_installation_restores_and_ends_signed_in(client, account):
     assert get_user(client) == User.objects.get(is_superuser=True)
     assert get_user(client).check_password("a new long one")
     with changes_nothing():
-        assert "Already saved" in words(send(Client(), form))
-        assert Client().get(f"{link}backups/").url == "/organize/"
+        assert "Already saved" in words(send(Browser(), form))
+        assert Browser().get(f"{link}backups/").url == "/organize/"
 
 
 def test_the_first_run_link_restores_nothing_once_there_is_an_organizer(client):

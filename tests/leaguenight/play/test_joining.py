@@ -17,6 +17,7 @@ from leaguenight.play.actions import codes, limits, links, phones
 from leaguenight.play.models import OpenNight, PersonalLink, Phone
 from leaguenight.play.views.access import COOKIE
 from leaguenight.server import pools
+from tests.clients import Browser
 from tests.factories import (
     BracketFactory,
     SeasonFactory,
@@ -39,7 +40,7 @@ def night(season):
 
 
 def scan(night, phone=None):
-    phone = phone or Client()
+    phone = phone or Browser()
     phone.page = send(phone, form_on(phone.get("/play/in/"), "Go in"), code=night.code)
     return phone
 
@@ -132,7 +133,7 @@ def test_a_held_name_needs_the_organizers_yes(night, scorekeeper, button, holder
 
 
 def test_a_personal_link_works_once_and_only_its_digest_is_kept(night, scorekeeper):
-    old, new, late = phone_of("Ada", night.season), Client(), Client()
+    old, new, late = phone_of("Ada", night.season), Browser(), Browser()
     page = scorekeeper.get(f"/organize/nights/{night.pk}/names/")
     secret = send(scorekeeper, form_on(page, "Link Ada")).context["qr_url"].split("#")[1]
     kept = [list(model.objects.values()) for model in (PersonalLink, Receipt, Change)]
@@ -144,10 +145,10 @@ def test_a_personal_link_works_once_and_only_its_digest_is_kept(night, scorekeep
 
 @pytest.mark.parametrize("door", ["/play/link/", "/play/in/"])
 def test_a_used_link_or_an_old_code_leads_a_phone_that_is_in_back_to_its_page(night, door):
-    ada, used = Client(), {"code": links.make(night, player("Ada"), by=BY)}
+    ada, used = Browser(), {"code": links.make(night, player("Ada"), by=BY)}
     ada.post("/play/link/", used)
     assert "This phone is still Ada" in words(ada.post(door, used))
-    assert "Ada" not in words(Client().post(door, used))
+    assert "Ada" not in words(Browser().post(door, used))
 
 
 def test_taking_a_guests_name_makes_them_that_player(night):
@@ -181,7 +182,7 @@ def test_access_ends(night, ending):
     ENDINGS[ending](night)
     with changes_nothing():
         assert "Nothing was saved" in words(send(ada, form))
-        assert "has been used" in words(Client().post("/play/link/", {"code": secret}))
+        assert "has been used" in words(Browser().post("/play/link/", {"code": secret}))
     assert ada.get("/play/", headers=HTMX)["HX-Redirect"] == "/play/"
     assert ("Who are you?" in words(scan(night).page)) == (ending in ("released", "anonymized"))
 
@@ -237,7 +238,7 @@ def test_a_resend_shows_a_phone_nothing_of_the_history(night):
 @pytest.mark.parametrize("of_bracket", [False, True])
 def test_the_tv_shows_a_private_night_and_its_code_until_its_link_is_replaced(db, of_bracket):
     host = BracketFactory(is_public=False) if of_bracket else SeasonFactory(is_public=False)
-    night, tv = codes.open_night(host, by=BY), Client()
+    night, tv = codes.open_night(host, by=BY), Browser()
     assert "not tonight's code for the TV" in words(tv.post("/play/tv/", {"code": night.code}))
     tv.post("/play/tv/", {"code": night.screen_code})
     codes.replace_code(night, by=BY)
