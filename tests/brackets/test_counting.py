@@ -168,7 +168,12 @@ def test_nothing_else_edits_the_result(weeklies, organizer):
         for address in (page, f"{page}void/", f"{in_admin}{table.pk}/change/"):
             assert "final ranks of Week One" in words(organizer.get(address, follow=True))
         for address in ("change", "delete"):
-            assert organizer.post(f"{in_admin}{table.pk}/{address}/").status_code == 403
+            assert (
+                organizer.post(
+                    f"{in_admin}{table.pk}/{address}/", {"version": table.version}
+                ).status_code
+                == 403
+            )
         for action in ("void", "delete_selected"):
             organizer.post(in_admin, {"action": action, "_selected_action": table.pk, "post": "y"})
         with pytest.raises(Refused, match="correct a match there"):

@@ -274,7 +274,7 @@ def test_the_admin_cannot_change_a_stage(organizer, pool):
     address = f"/admin/brackets/bracket/{pool.pk}/change/"
     broken = {"opens_with": "swiss", "pools": 9, "advance": 7, "match_points": "x"}
     before = pool.opening
-    press(organizer, address, "Save", name="Plate", best_of=None, **broken)
+    press(organizer, address, "Save", name="Plate", **broken)
     pool.refresh_from_db()
     assert (pool.name, pool.best_of, pool.opening) == ("Plate", 3, before)
 

@@ -178,7 +178,7 @@ def test_a_changed_cut_is_told_and_nothing_is_reseeded(organizer, season):
 
 
 def test_the_admin_makes_and_deletes_a_bracket(organizer):
-    form = {"name": "Cup", "slug": "cup", "names": "Ada"}
+    form = {"name": "Cup", "slug": "cup", "names": "Ada", "best_of": 3, "reporting": "off"}
     assert "this has 1" in words(organizer.post("/admin/brackets/bracket/add/", form))
     organizer.post("/admin/brackets/bracket/add/", form | {"names": "Ada\nBram"})
     bracket = Bracket.objects.get()

@@ -53,6 +53,7 @@ def test_a_bracket_is_made_once(organizer):
 def test_the_admin_adds_a_bracket_once(organizer):
     token = organizer.get(ADD).context["adminform"].form["token"].value()
     form = {"name": "Cup", "slug": "cup", "names": "Ada\nBram", "token": token}
+    form |= {"best_of": 3, "reporting": "off"}
     organizer.post(ADD, form)
     with changes_nothing():
         assert organizer.post(ADD, form).status_code == 302
@@ -126,13 +127,6 @@ def test_a_correction_that_changes_the_champion_says_so(organizer, finished, num
 def test_a_new_score_for_the_final_asks_nothing(organizer, finished):
     form = tap(organizer, finished, 3, 0) | {"score": "2-0"}
     assert organizer.post(f"{AT}matches/3/", form).url == AT
-
-
-def test_a_post_without_a_token_corrects_the_final_at_once(organizer, finished):
-    form = tap(organizer, finished, 3, 1)
-    del form["token"]
-    organizer.post(f"{AT}matches/3/", form)
-    assert finished.draw().champion.name == "P2"
 
 
 def test_back_to_what_is_gone_says_what_happened(organizer, finished):

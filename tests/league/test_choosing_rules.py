@@ -12,21 +12,11 @@ from league.rules import examples, presets
 from league.rules.scoring import Rules
 from tests.factories import SeasonFactory, TableFactory, crowd, day
 from tests.forms import form_on, send
-from tests.helpers import changes_nothing, confirmed, totals, words
+from tests.helpers import changes_nothing, totals, words
 from tests.league.test_seasons import AT, previewed
 
 NEW = "/organize/new-season/"
 RIICHI = presets.BY_KEY["riichi"].settings
-FIRST_RELEASE = {
-    "is_public": "on",
-    "playoff_size": 8,
-    "points_per_seat": "3.75",
-    "min_seats": 4,
-    "max_seats": 8,
-    "opening_share": 25,
-    "minimum_share": 0,
-    "qualifying_tables": 0,
-}
 
 
 def settings(season, names):
@@ -102,23 +92,6 @@ def test_a_large_example_shows_the_top_and_the_last():
     lines = examples.example_of(presets.BY_KEY["poker"].rules).lines
     assert [line.place for line in lines] == [1, 2, 3, 4, 5, 6, 7, 20]
     assert lines[-1].payout == 10_00
-
-
-def test_a_post_of_the_first_release_starts_a_stakes_season(organizer):
-    SeasonFactory(**RIICHI)
-    organizer.post(NEW, FIRST_RELEASE | {"name": "Autumn"})
-    assert settings(Season.objects.get(slug="autumn"), presets.USUAL) == presets.USUAL
-
-
-@pytest.mark.parametrize("in_admin", [False, True])
-def test_a_post_of_the_first_release_leaves_the_newer_settings_alone(organizer, in_admin):
-    season = SeasonFactory(slug="spring", **RIICHI)
-    post = FIRST_RELEASE | {"name": "Renamed", "slug": "spring", "max_seats": 4}
-    if in_admin:
-        organizer.post(f"/admin/league/season/{season.pk}/change/", post)
-    else:
-        confirmed(organizer, f"{AT}settings/", post)
-    assert settings(season, ["name", *RIICHI]) == RIICHI | {"name": "Renamed"}
 
 
 def test_a_season_changes_to_another_kind_and_back(organizer, season):

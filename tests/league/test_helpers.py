@@ -17,7 +17,7 @@ ACCOUNT = {"username": "nia", "password1": PASSWORD, "password2": PASSWORD}
 
 
 def link(organizer, **asked):
-    return organizer.post("/organize/helpers/", asked).context["qr_url"]
+    return organizer.post("/organize/helpers/", asked, follow=True).context["qr_url"]
 
 
 def sign_in(name, password):
@@ -47,7 +47,7 @@ def test_the_first_run_link_dies_once_there_is_an_organizer(db, client):
 
 
 def test_a_reset_sets_the_password_and_signs_out_the_old_phone(organizer, scorekeeper, client):
-    url = link(organizer, reset=User.objects.get(username="sam").pk)
+    url = link(organizer, reset=User.objects.get(username="sam").pk, version="SCOREKEEPER")
     client.post(url, dict.fromkeys(["new_password1", "new_password2"], "a fresh deck"))
     assert sign_in("sam", "a fresh deck").status_code == 302
     assert scorekeeper.get("/organize/").status_code == 302
@@ -55,7 +55,7 @@ def test_a_reset_sets_the_password_and_signs_out_the_old_phone(organizer, scorek
 
 def test_an_organizer_removes_others_but_not_themselves(organizer, scorekeeper):
     for user in User.objects.all():
-        organizer.post("/organize/helpers/", {"remove": user.pk})
+        organizer.post("/organize/helpers/", {"remove": user.pk, "version": role_of(user).name})
     assert [user.username for user in User.objects.all()] == ["olive"]
 
 
@@ -93,18 +93,25 @@ def test_joining_with_a_lost_answer_and_then_going_back(organizer, client):
 def test_roles_change_but_one_organizer_stays(organizer, scorekeeper):
     olive, sam = User.objects.order_by("username")
     with changes_nothing():
-        assert "last organizer" in words(press(organizer, account=olive.pk, role="scorekeeper"))
-    assert "sam Organizer" in words(press(organizer, account=sam.pk, role="organizer"))
+        assert "last organizer" in words(
+            press(organizer, account=olive.pk, role="scorekeeper", version="ORGANIZER")
+        )
+    assert "sam Organizer" in words(
+        press(organizer, account=sam.pk, role="organizer", version="SCOREKEEPER")
+    )
     assert scorekeeper.get("/admin/").status_code == 200
     link(organizer, invite="organizer")
-    assert press(organizer, account=olive.pk, role="scorekeeper").status_code == 200
+    assert (
+        press(organizer, account=olive.pk, role="scorekeeper", version="ORGANIZER").status_code
+        == 200
+    )
     assert role_of(User.objects.get(pk=olive.pk)) == Role.SCOREKEEPER
     assert not Invitation.objects.exists()
 
 
 def test_an_account_that_changed_meanwhile_is_not_removed(organizer, scorekeeper):
     sam = User.objects.get(username="sam")
-    press(organizer, account=sam.pk, role="organizer")
+    press(organizer, account=sam.pk, role="organizer", version="SCOREKEEPER")
     with changes_nothing():
         assert "It is now: Organizer" in words(
             press(organizer, remove=sam.pk, version="SCOREKEEPER")

@@ -68,13 +68,6 @@ def test_the_admin_edits_them_without_a_word_of_stakes(organizer, table):
     assert totals(table.season)["Ada"] == "53.00"
 
 
-def test_an_admin_post_of_the_first_release_leaves_them_alone(organizer, table):
-    post = form(table.season, FOUR, table) | {"label": "7"}
-    assert organizer.post(change_url(table), post).status_code == 302
-    assert totals(table.season) == PAID
-    assert Table.objects.get().occasion == table.occasion
-
-
 def test_the_admin_asks_for_the_scores_of_those_who_finished(organizer, table):
     post = form(table.season, [*FOUR[:3], ("Dario", "")]) | {"results-3-did_not_finish": "on"}
     with changes_nothing():

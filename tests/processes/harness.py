@@ -13,6 +13,7 @@ from contextlib import closing, suppress
 from http.cookies import SimpleCookie
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
+from uuid import uuid4
 
 from tests.needs import ROOT
 
@@ -58,7 +59,10 @@ class Visitor:
     def ask(self, path, form=None, **headers):
         headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         if form is not None:
-            form = urlencode(form | {"csrfmiddlewaretoken": self.cookies["csrftoken"]}, doseq=True)
+            form = urlencode(
+                {"token": uuid4()} | form | {"csrfmiddlewaretoken": self.cookies["csrftoken"]},
+                doseq=True,
+            )
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         with closing(self.connect()) as connection:
             connection.request("GET" if form is None else "POST", path, form, headers)

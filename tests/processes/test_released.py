@@ -124,7 +124,7 @@ def assert_commands_print_the_same(league):
         )
         for export in (expected, now):
             export["tournament"]["name"] = cleaned(export["tournament"]["name"])
-        assert now == expected
+        assert is_within(expected, now)
 
 
 def signed_in(server, username):

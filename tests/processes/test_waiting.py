@@ -6,6 +6,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from urllib.parse import urlencode
+from uuid import uuid4
 
 import psycopg
 
@@ -31,7 +32,7 @@ def opened(league, saved):
 def check_in(organizer, name, unsent=0):
     """Sends the form, less its last bytes, and leaves its answer to be read."""
     token = organizer.cookies["csrftoken"]
-    form = urlencode({"csrfmiddlewaretoken": token, "name": name}).encode()
+    form = urlencode({"token": uuid4(), "csrfmiddlewaretoken": token, "name": name}).encode()
     headers = {
         "Cookie": "; ".join(map("=".join, organizer.cookies.items())),
         "Content-Type": "application/x-www-form-urlencoded",
