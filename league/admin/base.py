@@ -24,7 +24,7 @@ class Events(NamedTuple):
 
 
 class AdminForm(SavingForm, forms.ModelForm):
-    # Why saving it was refused. `LoggedAdmin` then draws it again, with what was typed.
+    # Why saving it was refused. `LoggedAdmin` then renders it again, with what was typed.
     refusal: Refused | None = None
 
     def __init__(self, *args: Any, instance: Stored | None = None, **kwargs: Any) -> None:

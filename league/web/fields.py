@@ -59,7 +59,7 @@ def free_slug(model: Any, name: str) -> str:
 
 
 class MomentField(forms.DateTimeField):
-    """Empty is now. Left as it was drawn, it gives the stored moment, seconds and all."""
+    """Empty is now. Left as it was shown, it gives the stored moment, seconds and all."""
 
     widget = forms.DateTimeInput(format=MINUTES, attrs={"type": "datetime-local"})
     default_validators = [plausible]

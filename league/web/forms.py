@@ -13,7 +13,7 @@ from league.models import Stored
 
 
 class SavingForm(forms.Form):
-    """The base of every form that writes. `organize/parts/saving.html` draws its own part.
+    """The base of every form that writes. `organize/parts/saving.html` renders its own part.
 
     The token names one rendering of the form, and the version is that of what it showed. A
     preview or a search is sent without its token, and `saving` refuses a form that has none.

@@ -27,7 +27,7 @@ def ids(sent: Iterable[object]) -> list[int]:
 class Picker:
     """Everyone, if they are few. Otherwise the chosen, and those found or else those at hand.
 
-    `likeliest` gives the ids of those at hand, best first. `parts/filter.html` draws the search.
+    `likeliest` gives the ids of those at hand, best first. `parts/filter.html` renders the search.
     """
 
     def __init__(
@@ -74,8 +74,8 @@ def search_in(request: HttpRequest) -> str:
 class SearchesPlayers(SavingForm):
     """Without scripts, Search sends the form. It comes back as it was, unchecked and unsaved."""
 
-    of_season: Picker
-    # The field that `organize/parts/of_season.html` draws, when the of_season cannot list everyone.
+    picker: Picker
+    # The field that `organize/parts/picker.html` renders, when the picker cannot list everyone.
     picks = ""
 
     @property

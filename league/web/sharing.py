@@ -43,7 +43,7 @@ def offered_addresses() -> list[str]:
 
 
 def the_network(**route: Any) -> list[str]:
-    """A page with a link for other devices depends on these, as it does on a stamp."""
+    """A page with a link for other devices depends on these, as it does on a cache version."""
     return offered_addresses()
 
 
