@@ -46,6 +46,8 @@ def on_postgres(request, tmp_path, postgres):
         url = postgres.new_database(template=request.getfixturevalue("migrated_postgres"))
     with League(tmp_path / "postgres", DATABASE_URL=url) as league:
         yield league
+    # Or a test that restarts PostgreSQL would wait while it syncs every earlier test's files.
+    postgres.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=long_run)])
