@@ -29,6 +29,7 @@ def test_eight_entrants_through_a_correction_and_a_reset(phone):
     phone.tap("Correct it")
     phone.sees("P8 beat P1 2-1", "#said")
     assert sorted(bracket.draw().reports) == [1, 2, 3, 4, 6]
+    phone.take_a_persons_time()  # Match 5 comes up where "Correct it" was.
     play([5, *range(7, 14)])
     play([14], slot=1)
     phone.sees("Grand final reset", ".open-matches")
