@@ -18,11 +18,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-
-def pytest_collection_finish():
-    """Or Python's collector would walk every module and every test, over and over."""
-    gc.freeze()
-    gc.set_threshold(50_000)
+# Or Python's collector would walk every module and every test, over and over.
+gc.set_threshold(50_000)
 
 
 def signed_in(user):
