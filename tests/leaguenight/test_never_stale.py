@@ -18,7 +18,6 @@ from league.errors import Refused
 from tests.helpers import is_replayed
 from tests.leaguenight.test_every_form import address as address
 from tests.leaguenight.test_every_form import filled_in, given, save
-from tests.leaguenight.test_every_form import urls as urls
 from tests.leaguenight.walks import WALKS
 from tests.leaguenight.watching import Spectators
 from tests.leaguenight.writes import WRITES, Club
