@@ -12,7 +12,7 @@ from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.errors import Refused
-from league.importing.sheets import lists
+from league.files import name_lists
 
 # Results were played under these, so they are only shown.
 STAGE_FIELDS = ["opens_with", "pools", "swiss_rounds", "advance", "match_points", "tiebreaks"]
@@ -25,7 +25,7 @@ class NewBracketForm(AdminForm):
 
     def clean_names(self) -> list[str]:
         try:
-            spelled = lists.from_text(self.cleaned_data["names"])
+            spelled = name_lists.from_text(self.cleaned_data["names"])
             format = Format(**{name: self.cleaned_data[name] for name in Format._fields})
             actions.preview(actions.lineup_of(spelled), format)
         except Refused as refusal:

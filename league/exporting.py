@@ -8,11 +8,10 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
-import xlsxwriter
 from django.utils import timezone
 
-from league.importing.sheets import rules_sheet
-from league.importing.sheets.cells import guard
+from league.files.spreadsheets import RULES_HEADER, RULES_TITLE
+from league.files.text import guard
 from league.ledger import standings
 from league.models import RULE_NAMES, Result, Season
 from league.models.table import Occasion
@@ -108,7 +107,7 @@ def as_csv(rows: Iterable[Sequence[Cell]]) -> str:
     return out.getvalue()
 
 
-def _add_sheet(book: xlsxwriter.Workbook, title: str, rows: Iterable[Sequence[Cell]]) -> Any:
+def _add_sheet(book: Any, title: str, rows: Iterable[Sequence[Cell]]) -> Any:
     sheet = book.add_worksheet(title)
     sheet.freeze_panes(1, 0)
     sheet.set_column(1, 2, 24)
@@ -127,9 +126,11 @@ def _add_sheet(book: xlsxwriter.Workbook, title: str, rows: Iterable[Sequence[Ce
 def as_xlsx(
     rows: Iterable[Sequence[Cell]], title: str, rules: Mapping[str, str] | None = None
 ) -> bytes:
+    import xlsxwriter  # It is slow to load, and every command would wait for it.
+
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:
         _add_sheet(book, title, rows)
         if rules:
-            _add_sheet(book, rules_sheet.TITLE, rules_sheet.rows(rules)).set_column(0, 0, 24)
+            _add_sheet(book, RULES_TITLE, [RULES_HEADER, *rules.items()]).set_column(0, 0, 24)
     return out.getvalue()

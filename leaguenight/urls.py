@@ -3,7 +3,7 @@ from django.contrib.auth import views as auth
 from django.urls import include, path
 
 from leaguenight.api.whole import api
-from leaguenight.pages import anonymizing, home, organize
+from leaguenight.pages import anonymizing, home, organize, uploading
 
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("league.urls")),
     path("organize/", organize.home, name="organize"),
     path("organize/backup/", organize.download_backup, name="backup"),
+    path("organize/import/", uploading.upload, name="import"),
     path("organize/players/<int:pk>/anonymize/", anonymizing.anonymize, name="anonymize"),
     path("organize/remove-demo/", organize.remove_demo, name="remove_demo"),
     path("organize/sign-in/", auth.LoginView.as_view(), name="login"),

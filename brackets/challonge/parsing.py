@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
 from league.errors import Refused
+from league.files import kinds
+from league.files.kinds import Kind
 from league.formats import thousands
-from league.importing.sheets import kinds
-from league.importing.sheets.kinds import Kind
 from league.rules import names
 
 Model = TypeVar("Model", bound=BaseModel)

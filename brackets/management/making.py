@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from brackets.models import Bracket
 from league.errors import Refused
-from league.importing.sheets import dates
+from league.importing.cells import parsed
 from league.management.base import called
 from league.models import Season, when
 from league.rules import names
@@ -39,8 +39,10 @@ def date_in(options: dict[str, Any]) -> datetime | None:
     if (typed := options["played_at"]) is None:
         return None
     zone = timezone.get_default_timezone()
-    readings = {dates.moment(typed, order, zone) for order in ("dmy", "mdy")} - {None}
-    if len(readings) != 1 or not dates.is_date(typed):
+    written = parsed(typed).date if parsed(typed).is_date else None
+    orders = ("dmy", "mdy") if written and written.has_year else ()
+    readings = {written.moment(order, zone) for order in orders if written} - {None}
+    if len(readings) != 1:
         shown = names.shown(typed[:40])
         raise Refused(f"--played-at takes a date like 2026-01-05 19:00, and not “{shown}”.")
     return readings.pop()

@@ -5,6 +5,9 @@ from django.utils.translation import gettext_lazy as _
 
 from brackets import actions, challonge
 from brackets.models import Bracket
+from league.files import kinds, limits
+from league.files.kinds import Kind
+from league.importing.views import keep, kept_upload
 from league.models import Season, when
 from league.models.moments import plausible
 from league.web.access import organizer_page, who
@@ -54,13 +57,24 @@ def _success(bracket: Bracket) -> str:
 
 @organizer_page
 def upload(request: HttpRequest) -> HttpResponse:
+    """For a file that is chosen here, or one that the upload for every kind has kept."""
     initial = {"counts_in": request.GET.get("counts_in")}
     form = ChallongeForm(posted(request), request.FILES or None, initial=initial)
+    kept = kept_upload(request.GET["upload"]) if "upload" in request.GET else None
+    form.fields["file"].required = not kept
     if form.is_valid():
         entered = form.cleaned_data
+        content = bytes(kept.content) if kept else entered["file"].read()
         with refusals_on(form):
-            imported = challonge.load(entered["file"].read())
+            if kinds.of(content) in (Kind.SHEET, Kind.BG_STATS) and not kept:
+                limits.check(size=len(content))
+                with saving(request, form) as done:
+                    sheet = keep(entered["file"].name, content, by=who(request))
+                    return done("", "import_preview", sheet.pk)
+            imported = challonge.load(content)
             with refusals_on(form), saving(request, form) as done:
+                if kept:
+                    kept.delete()
                 bracket = actions.adopt(
                     imported,
                     free_slug(Bracket, imported.name),
@@ -71,4 +85,4 @@ def upload(request: HttpRequest) -> HttpResponse:
                 if not bracket.is_public:
                     done.warn(str(PRIVATE))
                 return done(_success(bracket), "run_bracket", bracket.slug)
-    return render(request, "brackets/upload.html", {"form": form})
+    return render(request, "brackets/upload.html", {"form": form, "kept": kept})

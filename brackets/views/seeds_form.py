@@ -17,7 +17,7 @@ from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format
 from brackets.views import picture
 from brackets.views.forms import ConfirmingForm
-from league.importing.sheets import lists
+from league.files import name_lists
 from league.rules import names
 
 MOST_PREVIEWED = 256
@@ -74,7 +74,7 @@ class SeedsForm(ConfirmingForm):
         text = self.cleaned_data["entrants"]
         lines = [names.tidy(line) for line in text.splitlines() if not names.is_blank(line)]
         drawn = set(self.cleaned_data["drawn"].splitlines())
-        spelled = lines if drawn.intersection(lines) else lists.from_text(text)
+        spelled = lines if drawn.intersection(lines) else name_lists.from_text(text)
         if wanted := self._typed_seeds():
             self.must_be_shown = True
             return reordering.moved(spelled, wanted)

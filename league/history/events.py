@@ -122,6 +122,12 @@ def import_taken(tables: int) -> str:
     return said % {"count": thousands(tables)}
 
 
+@phrase("import_removed")
+def import_removed(tables: int) -> str:
+    said = ngettext("Removed %(count)s table", "Removed %(count)s tables", tables)
+    return said % {"count": thousands(tables)}
+
+
 import_took = Phrase("import_took", gettext_noop("Took %(taken)s"))
 import_filled_in = Phrase("import_filled_in", gettext_noop("Filled in %(filled)s"))
 import_added = Phrase("import_added", gettext_noop("Added %(counts)s"))

@@ -1,23 +1,24 @@
-"""Carries out an import, all or nothing, and undoes the last one."""
+"""Carries out an import, all or nothing."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from typing import Any
 
 from django.db import connection
-from django.db.models import Min
 from django.utils.translation import gettext as _
 
 from league import ledger
-from league.actions import players
 from league.errors import Refused
 from league.history import events, phrases
-from league.importing import import_changes, import_filling, import_names, import_undoing
-from league.importing.import_keys import adjustment_key, name_key, round_key, table_key
-from league.importing.import_plan import SETTINGS, Plan
-from league.importing.sheets.sheet import SheetTable
+from league.importing.cells import digest
+from league.importing.plan import Plan
+from league.importing.season_rules import SETTINGS
+from league.importing.tables import name_key
+from league.importing.versions import Version
 from league.models import (
     Adjustment,
+    EarlierSeat,
+    EarlierTable,
     Import,
     Player,
     Result,
@@ -27,119 +28,206 @@ from league.models import (
     night_of,
     writing,
 )
-from league.models.bulk import analyze, insert_rows
+from league.models.bulk import analyze, insert_rows, update_rows
 from league.models.table import Occasion
 from league.rules import names
-from league.rules.scoring import DNF, Details
+from league.rules.scoring import Details
 
-CHUNK = 1000
-MANY_TABLES = 100
-TABLE_COLUMNS = ("season_id", "source_id", "played_at", "night", "label", "import_key")
+CHUNK, MANY_TABLES = 1000, 100
+SEAT_FIELDS = ("place", "did_not_finish", *Details._fields)
+TABLE_FIELDS = ("played_at", "label", "import_key", *Occasion._fields)
 FINISHED = {"status": "finished", "is_final": False, "counts": False, "basis": ""}
+Values = tuple[Any, ...]
 
 
-def _counts(plan: Plan) -> phrases.Fact:
+def added(plan: Plan) -> phrases.Fact:
+    counts = len(plan.added), len(plan.new_players()), len(plan.adjustments)
     return events.import_counts(
-        tables=len(plan.tables), players=len(plan.new_names()), adjustments=len(plan.adjustments)
+        **dict(zip(["tables", "players", "adjustments"], counts, strict=True))
     )
 
 
-def summary(plan: Plan) -> str:
-    return phrases.read(_counts(plan))
+def _filled_in(plan: Plan) -> dict[str, dict[Any, Any]]:
+    """By field, the new values: by table id, or by table and player."""
+    found: dict[str, dict[Any, Any]] = defaultdict(dict)
+    for old, new in plan.filled.items():
+        facts: list[Any] = [(old.id, old.occasion, new.occasion)]
+        facts += [((old.id, p), own.details, new.seats[p].details) for p, own in old.seats.items()]
+        for where, before, after in facts:
+            for name, value in after._asdict().items():
+                if value != getattr(before, name):
+                    found[name][where] = value
+    return found
 
 
-def _filled(plan: Plan) -> phrases.Fact:
-    return events.import_filled(tables=len(plan.filling.tables), fields=list(plan.filling.values))
-
-
-def filled_in(plan: Plan) -> str:
-    """Such as "scores at 3 earlier tables", or nothing."""
-    return phrases.read(_filled(plan)) if plan.filling.tables else ""
-
-
-def taken(plan: Plan) -> str:
-    """Such as "the file's version of 2 tables", or nothing."""
-    return phrases.read(events.import_taken(tables=len(plan.taken))) if plan.taken else ""
+def other_changes(plan: Plan) -> list[phrases.Fact]:
+    """Besides what it adds, each as a sentence for the history."""
+    done = []
+    if plan.filled:
+        filled = events.import_filled(tables=len(plan.filled), fields=list(_filled_in(plan)))
+        done.append(events.import_filled_in(filled=filled))
+    if plan.corrected:
+        done.append(events.import_took(taken=events.import_taken(tables=len(plan.corrected))))
+    if plan.removed:
+        done.append(events.import_removed(tables=len(plan.removed)))
+    return done
 
 
 def require_valid(plan: Plan, skip_invalid: bool) -> None:
-    if not plan.season.pk and plan.season.name_problem():
+    season = plan.season
+    if not season.pk and season.name_problem():
         message = _("There is already a season called %(name)s, so nothing was imported.")
-        raise Refused(message % {"name": plan.season}, "--name NAME")
+        raise Refused(message % {"name": season}, "--name NAME")
     if plan.problems and not skip_invalid:
         raise Refused(_("The file has problems, so nothing was imported."))
-    if plan.problems and not (plan.tables or plan.adjustments or plan.already_there or plan.taken):
+    if plan.undecided and not skip_invalid:
+        raise Refused(_("The file has changed since it was imported, so nothing was imported."))
+    if plan.problems and not (plan.has_news or plan.already_there):
         raise Refused(_("No table in the file is valid, so nothing was imported."))
+    if plan.closed and not (plan.has_news or season.pk):
+        message = _("All its tables are in %(season)s already, so nothing was imported.")
+        raise Refused(
+            message % {"season": names.listed(plan.closed)}, "--answer closed=add for a copy"
+        )
     if plan.has_news:
-        plan.season.require_open()
+        season.require_open()
 
 
-def _insert(source: Import, tables: list[tuple[SheetTable, datetime]], ids: dict[str, int]) -> None:
-    ops = connection.ops
-    rows = [
-        (
-            source.season_id,
-            source.pk,
-            ops.adapt_datetimefield_value(moment),
-            ops.adapt_datefield_value(night_of(moment)),
-            table.label,
-            table_key(table),
-            *import_filling.occasion_of(table),
-            *FINISHED.values(),
-        )
-        for table, moment in tables
-    ]
-    insert_rows(Table, [*TABLE_COLUMNS, *Occasion._fields, *FINISHED], rows)
-    # We hold the write lock, so the newest ids are these tables'.
-    newest = list(Table.objects.order_by("-id").values_list("id", flat=True)[: len(rows)])
-    for table_id, (table, _moment) in zip(reversed(newest), tables, strict=True):
-        if table.round:
-            source.rounds.setdefault(round_key(table), []).append(table_id)
-    results = [
-        (table_id, ids[name_key(name)], place, order == DNF, *details)
-        for table_id, (table, _moment) in zip(reversed(newest), tables, strict=True)
-        for name, place, order, details in zip(
-            table.names, table.places, table.orders, table.details, strict=True
-        )
-    ]
-    insert_rows(
-        Result, ["table_id", "player_id", "place", "did_not_finish", *Details._fields], results
+def _table_values(new: Version) -> Values:
+    return new.played_at, new.label, new.key, *new.occasion
+
+
+def _seat_values(new: Version, ids: Mapping[int, int]) -> dict[int, Values]:
+    return {
+        ids.get(p, p): (own.place, own.did_not_finish, *own.details) for p, own in new.seats.items()
+    }
+
+
+def _with_its_night(values: Values) -> Values:
+    ops, (played_at, *others) = connection.ops, values
+    return (
+        ops.adapt_datefield_value(night_of(played_at)),
+        ops.adapt_datetimefield_value(played_at),
+        *others,
     )
 
 
-def _insert_tables(
-    source: Import, plan: Plan, ids: dict[str, int], progress: Callable[[int], None]
+def _result_ids(season_id: int) -> dict[tuple[int, int], int]:
+    rows = Result.objects.filter(table__season=season_id).values_list("table", "player", "id")
+    return {(table, player): pk for table, player, pk in rows}
+
+
+def rewrite(
+    season_id: int, tables: Mapping[int, Values], seats: Mapping[int, Mapping[int, Values]]
 ) -> None:
-    moments = plan.moments()
-    if moments:
-        ledger.touch(source.season_id, min(moments))
-    dated = list(zip(plan.tables, moments, strict=True))
-    for start in range(0, len(dated), CHUNK):
-        _insert(source, dated[start : start + CHUNK], ids)
-        progress(min(start + CHUNK, len(dated)))
-    if source.rounds:
-        source.save(update_fields=["rounds"])
-    if len(dated) > MANY_TABLES:
+    """By table id, the values of `TABLE_FIELDS`, and by player those of `SEAT_FIELDS`."""
+    ledger.touch(season_id)
+    rows = [(*_with_its_night(values), pk) for pk, values in tables.items()]
+    update_rows(Table, ["night", *TABLE_FIELDS], rows)
+    due = {
+        (table, player): values for table, own in seats.items() for player, values in own.items()
+    }
+    staying = []  # A player who stays keeps their row.
+    for where, pk in _result_ids(season_id).items():
+        if where in due:
+            staying.append((*due.pop(where), pk))
+        elif where[0] in tables:
+            Result.objects.filter(pk=pk).delete()
+    update_rows(Result, SEAT_FIELDS, staying)
+    insert_rows(
+        Result, ["table_id", "player_id", *SEAT_FIELDS], [(*at, *own) for at, own in due.items()]
+    )
+
+
+def _correct(source: Import, plan: Plan, ids: Mapping[int, int]) -> None:
+    """Gives stored tables the file's version, and keeps the earlier one for an undo."""
+    earlier = EarlierTable.objects.bulk_create(
+        EarlierTable(
+            source=source,
+            table_id=old.id,
+            **dict(zip(TABLE_FIELDS, _table_values(old), strict=True)),
+        )
+        for old in plan.corrected
+    )
+    seats = [
+        (version.pk, player, *values)
+        for version, old in zip(earlier, plan.corrected, strict=True)
+        for player, values in _seat_values(old, {}).items()
+    ]
+    insert_rows(EarlierSeat, ["table_id", "player_id", *SEAT_FIELDS], seats)
+    news = plan.corrected.values()
+    rewrite(
+        source.season_id,
+        {new.id: _table_values(new) for new in news},
+        {new.id: _seat_values(new, ids) for new in news},
+    )
+
+
+def _fill_in(source: Import, plan: Plan) -> None:
+    ledger.touch(source.season_id)
+    result_ids = _result_ids(source.season_id)
+    for name, values in _filled_in(plan).items():
+        rows = [(value, result_ids.get(where, where)) for where, value in values.items()]
+        update_rows(Result if name in Details._fields else Table, [name], rows)
+        source.filled[name] = [pk for _value, pk in rows]
+
+
+def _insert(source: Import, tables: list[Version], ids: Mapping[int, int]) -> None:
+    rows = [
+        (source.season_id, source.pk, *_with_its_night(_table_values(new)), *FINISHED.values())
+        for new in tables
+    ]
+    insert_rows(Table, ["season_id", "source_id", "night", *TABLE_FIELDS, *FINISHED], rows)
+    # We hold the write lock, so the newest ids are these tables'.
+    newest = list(Table.objects.order_by("-id").values_list("id", flat=True)[: len(rows)])
+    results = []
+    for pk, new in zip(reversed(newest), tables, strict=True):
+        results += [(pk, player, *values) for player, values in _seat_values(new, ids).items()]
+        if new.round:
+            source.rounds.setdefault(new.round, []).append(pk)
+    insert_rows(Result, ["table_id", "player_id", *SEAT_FIELDS], results)
+
+
+def set_status(season_id: int, table_ids: list[int], status: str) -> None:
+    if table_ids:
+        ledger.touch(season_id)
+        update_rows(Table, ["status"], [(status, pk) for pk in table_ids])
+
+
+def _write(source: Import, plan: Plan, progress: Callable[[int], None]) -> None:
+    season, new_names = plan.season, plan.new_players()
+    made = [
+        Player(name=name, key=name_key(name), bare_name=names.bare(name))
+        for name in new_names.values()
+    ]
+    Player.objects.bulk_create(made)
+    ids = {planned: player.pk for planned, player in zip(new_names, made, strict=True)}
+    source.made_players = list(ids.values())
+    stored_ids = {key: ids.get(plan.ids[key], plan.ids[key]) for key in plan.spelled}
+    source.players |= {digest(key): pk for key, pk in stored_ids.items() if pk > 0}
+    if plan.filled:
+        _fill_in(source, plan)
+    if plan.corrected:
+        _correct(source, plan, ids)
+    set_status(season.pk, source.removed, "void")
+    if plan.added:
+        ledger.touch(season.pk, min(new.played_at for new in plan.added))
+    for start in range(0, len(plan.added), CHUNK):
+        _insert(source, plan.added[start : start + CHUNK], ids)
+        progress(min(start + CHUNK, len(plan.added)))
+    if len(plan.added) > MANY_TABLES:
         analyze(Player, Table, Result)
-
-
-def _log(source: Import, plan: Plan, stored: Season | None, *, by: str) -> None:
-    season, before = plan.season, None
-    after = [events.import_added(counts=_counts(plan))]
-    if plan.filling.tables:
-        after.append(events.import_filled_in(filled=_filled(plan)))
-    if plan.taken:
-        after.append(events.import_took(taken=events.import_taken(tables=len(plan.taken))))
-    if stored and source.rules_before:
-        before = stored.state()
-    if source.made_season or source.rules_before:
-        after.append(season.state())
-    what = events.IMPORTED(file=source.mention(), season=season.mention())
-    log(by, what, season, before=before, after=phrases.sentences(parts=after))
-
-
-def _as_text(value: object) -> str | None:
-    return None if value is None else str(value)
+    for entry in plan.adjustments:
+        Adjustment.objects.create(
+            season=season,
+            source=source,
+            import_key=entry.key,
+            player_id=stored_ids[name_key(entry.name)],
+            played_at=entry.played_at,
+            hundredths=entry.hundredths,
+            reason=entry.reason,
+        )
+    source.save()
 
 
 def carry_out(
@@ -149,79 +237,40 @@ def carry_out(
     by: str,
     skip_invalid: bool = False,
     progress: Callable[[int], None] = lambda tables: None,
-    reading: Mapping[str, Any] | None = None,
+    memory: Mapping[str, Any] | None = None,
 ) -> None:
     """Make the plan inside the same `writing()`, so that nobody adds its tables in between.
 
-    The season remembers `reading` for its next file. Without one, it keeps what it has.
+    The season keeps `memory` for its next file. Without one, it keeps what it has.
     """
     require_valid(plan, skip_invalid)
     season = plan.season
     with writing():
         stored = Season.objects.filter(pk=season.pk).first()
-        changed = [r for r in SETTINGS if stored and getattr(stored, r) != getattr(season, r)]
-        if stored and not (plan.has_news or changed):
+        before = {
+            r: getattr(stored, r)
+            for r in SETTINGS
+            if stored and getattr(stored, r) != getattr(season, r)
+        }
+        if stored and not (plan.has_news or before):
             return
         season.save()
-        new = [
-            Player(name=name, key=key, bare_name=names.bare(name))
-            for key, name in plan.new_names().items()
-        ]
-        Player.objects.bulk_create(new)
-        ids = {key: player.pk for key, player in plan.known.items()}
-        ids |= {player.key: player.pk for player in new}
-        earlier = (not plan.forgets and Import.latest_of(season)) or Import()
+        last = (not plan.forgets and Import.latest_of(season)) or Import()
         source = Import.objects.create(
             season=season,
             file_name=file_name[:255],
             digest=plan.sheet.digest,
             made_season=not stored,
-            made_players=[player.pk for player in new],
-            rules_before={rule: _as_text(getattr(stored, rule)) for rule in changed},
-            filled=plan.filling.store(season),
-            reading=reading or earlier.reading,
-            players=import_names.to_store(earlier.players, plan.sheet, ids),
+            rules_before={rule: None if old is None else str(old) for rule, old in before.items()},
+            earlier=plan.comparison.imports,
+            removed=[old.id for old in plan.removed],
+            kept=plan.kept,
+            reading=memory or last.reading,
+            players=last.players,
         )
-        import_changes.take(source, plan.taken, ids)
-        _insert_tables(source, plan, ids, progress)
-        for entry in plan.adjustments:
-            Adjustment.objects.create(
-                season=season,
-                source=source,
-                import_key=adjustment_key(entry),
-                player_id=ids[name_key(entry.name)],
-                played_at=entry.played_at,
-                hundredths=entry.hundredths,
-                reason=entry.reason,
-            )
-        _log(source, plan, stored, by=by)
-
-
-def last_import() -> Import | None:
-    return Import.objects.select_related("season").order_by("id").last()
-
-
-def undo(import_id: int, *, by: str) -> None:
-    """Removes what the import added, and what has since been changed in those tables with it."""
-    with writing():
-        source = last_import()
-        if not source or source.pk != import_id:
-            raise Refused(_("Only the last import can be undone, and this is no longer the last."))
-        season, tables = source.season, source.table_set.all()
-        season.require_open()
-        what = events.IMPORT_UNDONE(file=source.mention(), season=season.mention())
-        before = events.tables_of_file(count=tables.count())
-        log(by, what, season, before=before, after=events.none_of_them())
-        if earliest := tables.aggregate(at=Min("played_at"))["at"]:
-            ledger.touch(season.pk, earliest)
-        needs = import_undoing.needs(source)
-        import_changes.give_back(source)
-        import_undoing.restore_rules(season, import_undoing.rules_to_restore(source), needs)
-        import_filling.take_back(season, import_undoing.to_empty(season, source.filled, needs))
-        tables.delete()
-        source.adjustment_set.all().delete()
-        source.delete()
-        season.save()
-        if source.made_season and not import_undoing.is_in_use(season):
-            season.delete()
-        players.delete_unused(Player.objects.filter(pk__in=source.made_players))
+        _write(source, plan, progress)
+        after = [events.import_added(counts=added(plan)), *other_changes(plan)]
+        after += [season.state()] if before or not stored else []
+        what = events.IMPORTED(file=source.mention(), season=season.mention())
+        state = stored.state() if stored and before else None
+        log(by, what, season, before=state, after=phrases.sentences(parts=after))

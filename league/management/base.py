@@ -14,7 +14,7 @@ from django.utils.translation import gettext_noop
 
 from league.db_errors import is_storage_fault, storage_fault
 from league.errors import Refused
-from league.importing.sheets.limits import MAX_BYTES
+from league.files.limits import MAX_BYTES
 from league.management.upgrade import upgrade_database
 from league.models.writes import one_era
 

@@ -24,8 +24,13 @@ class Import(Stored):
     filled = models.JSONField(default=dict)
     # By a digest of each round in the file, the ids of its tables.
     rounds = models.JSONField(default=dict)
-    # All that the season remembers after it: see `import_memory` and `import_names`. Only the
-    # latest import's counts, so an undo brings back what was remembered before.
+    # The ids of the earlier imports of the same sheet. Release 2 did not record them.
+    earlier = models.JSONField(null=True, default=None)
+    # Of the tables that the file lacked, the ids of those that it voided, and of those that stay.
+    removed = models.JSONField(default=list)
+    kept = models.JSONField(default=list)
+    # All that the season remembers after it: see `importing.memory` and `importing.players`. Only
+    # the latest import's counts, so an undo brings back what was remembered before.
     reading = models.JSONField(default=dict)
     players = models.JSONField(default=dict)
 

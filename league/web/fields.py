@@ -12,7 +12,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
-from league.importing.sheets import lists
+from league.files import name_lists
 from league.ledger import standings
 from league.models import Season
 from league.models.moments import not_ahead, plausible
@@ -82,7 +82,7 @@ class NamesField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         try:
-            return lists.from_text(super().clean(value))
+            return name_lists.from_text(super().clean(value))
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
 

@@ -21,8 +21,8 @@ from django.utils.translation import ngettext
 from brackets.models import Bracket
 from league import ledger
 from league.errors import Refused
+from league.files.limits import MAX_BYTES
 from league.history import events
-from league.importing.sheets.limits import MAX_BYTES
 from league.models import (
     Invitation,
     NightRanks,

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
 from league.errors import Refused
-from league.importing.sheets.limits import MAX_BYTES, TOO_LARGE
+from league.files.limits import MAX_BYTES, TOO_LARGE
 from league.web.forms import SavingForm
 from leaguenight.backups import restoring, shelf
 

@@ -5,8 +5,8 @@ import re
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
-from league.importing.sheets import kinds
-from league.importing.sheets.kinds import Kind
+from league.files import kinds
+from league.files.kinds import Kind
 
 ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 PARTS_OF_A_WORKBOOK = rb"xl/workbook|opendocument\.spreadsheet"

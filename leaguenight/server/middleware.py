@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from league.db_errors import is_storage_fault, storage_fault
 from league.errors import Refused
-from league.importing.sheets.limits import MAX_BYTES, TOO_LARGE
+from league.files.limits import MAX_BYTES, TOO_LARGE
 from leaguenight.server.error_pages import explain
 
 Handler = Callable[[HttpRequest], HttpResponse]

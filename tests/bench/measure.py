@@ -8,10 +8,11 @@ from uuid import uuid4
 from django.utils import timezone
 
 from league.actions import tables
-from league.importing import import_plan, storing
-from league.importing.sheets import cells
-from league.importing.sheets import tables as sheets
-from league.importing.sheets.options import Options
+from league.importing import cells, storing
+from league.importing.memory import Reader
+from league.importing.plan import Plan
+from league.importing.reading import File
+from league.importing.season_rules import season_for
 from league.models import writing
 from tests import needs
 
@@ -55,11 +56,15 @@ def compare(what, ours, theirs, **target):
     show(what, ratio, f"{ours * 1000:,.1f} ms beside {theirs * 1000:,.1f} ms", **target)
 
 
+def read(content):
+    cells.parsed.cache_clear()
+    return Reader(File(content), {}).reading.require_sheet()
+
+
 def imported(content):
-    cells.place.cache_clear(), cells.number.cache_clear(), cells.label.cache_clear()
-    sheet = sheets.read(content, Options(), timezone.get_default_timezone())
+    sheet = read(content)
     with writing():
-        plan = import_plan.plan(sheet, import_plan.season_for(f"club-{next(numbers)}", {}))
+        plan = Plan(sheet, season_for(f"club-{next(numbers)}", {}))
         storing.carry_out(plan, "results.csv", by=BY)
     return plan.season
 

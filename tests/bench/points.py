@@ -1,10 +1,7 @@
-from datetime import UTC
 from functools import partial
 
 from openskill.models import PlackettLuce
 
-from league.importing.sheets import tables as sheets
-from league.importing.sheets.options import Options
 from league.models import Player, Result, Season, Table, writing
 from league.rules import scoring
 from tests.bench import measure
@@ -20,7 +17,7 @@ def own(season):
 
 def run(folder):
     content = measure.HISTORY.read_bytes()
-    read = sheets.read(content, Options(), UTC).tables
+    read = measure.read(content).tables
     games = [scoring.Game(table.played_at, table.names, table.places) for table in read]
     history = imported(content)
     ids = dict(Player.objects.values_list("name", "id"))

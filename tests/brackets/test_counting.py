@@ -13,7 +13,7 @@ from brackets.models import Bracket
 from league.actions import players, seasons, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
-from league.importing import storing
+from league.importing import undoing
 from league.models import Player, Season, Table
 from league.rules import presets
 from leaguenight.backups import archive
@@ -225,7 +225,7 @@ def test_undoing_an_import_keeps_a_season_that_a_bracket_counts_in(saved):
     rows = "".join(f"1,2026-01-01,{name},{place}\n" for place, name in enumerate(FOUR, 1))
     command("import_results", saved(f"table,played_at,player,place\n{rows}"), "--season", "new")
     bracket = week(Season.objects.get())
-    storing.undo(storing.last_import().pk, by=BY)
+    undoing.undo(undoing.last_import().pk, by=BY)
     assert finished(bracket).table.season.slug == "new"
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from league.actions import field, nights, players, seasons
 from league.errors import Refused
-from league.importing import storing
+from league.importing import undoing
 from league.models import Field, Player, Season
 from league.tonight import Night
 from tests.factories import SeasonFactory, TableFactory, day, drawn_field, player
@@ -14,7 +14,7 @@ SHEET = "Date,Ada,Bram,Cleo,Dario\n2026-02-02,1,2,3,4\n"
 
 
 def undo_the_import():
-    storing.undo(storing.last_import().pk, by="olive")
+    undoing.undo(undoing.last_import().pk, by="olive")
 
 
 def test_undoing_an_import_keeps_a_field_that_was_started_in_its_season(db, saved):

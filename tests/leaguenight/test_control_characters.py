@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 
 from brackets import challonge
 from brackets.models import Bracket
-from league.importing.sheets import lists
+from league.files import name_lists
 from league.models import Table
 from tests.brackets.test_play import new, won
 
@@ -67,7 +67,7 @@ def test_a_tables_label_is_stored_without_them(saved):
 
 
 def test_a_line_that_cannot_be_seen_is_an_empty_line_of_a_list():
-    assert lists.from_text("Ada\n\u3164\nBram\u202e\n") == ["Ada", "Bram"]
+    assert name_lists.from_text("Ada\n\u3164\nBram\u202e\n") == ["Ada", "Bram"]
 
 
 def tournament(name="Cup", score="", **changes):

@@ -24,7 +24,7 @@ from leaguenight.club.actions import identity
 from tests import catalogs
 from tests.factories import TableFactory
 from tests.forms import form_on, send
-from tests.league.sheets import samples
+from tests.league.importing import samples
 from tests.leaguenight import pseudo, routes
 from tests.leaguenight.test_translation import SHOWN_ATTRIBUTES
 

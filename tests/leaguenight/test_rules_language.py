@@ -11,11 +11,11 @@ from brackets import challonge
 from brackets.engine import drawing
 from brackets.engine.structure import Format, build
 from league.errors import Refused
-from league.importing.sheets import limits
+from league.files import limits
 from league.rules import names
 from tests.brackets.test_play import new, won
-from tests.league.sheets.samples import SHAPES, read, text
-from tests.league.sheets.test_limits import swollen_workbook
+from tests.league.importing.samples import SHAPES, read, text
+from tests.league.importing.test_limits import swollen_workbook
 
 
 class Capitals:

@@ -7,7 +7,7 @@ from brackets.engine.opening import Kind, Tiebreak
 from brackets.management import making
 from brackets.models import Bracket
 from league.errors import Refused
-from league.importing.sheets import lists
+from league.files import name_lists
 from league.management.base import BY, LeagueCommand, called, read_file
 from league.models import Season
 from league.rules import names
@@ -62,7 +62,7 @@ class Command(LeagueCommand):
             bracket.season = None if bracket.counts_in else season  # One that counts is no playoff.
         else:
             content = read_file(Path(options["entrants"]))
-            spelled = lists.from_file(content, options["encoding"], options["separator"])
+            spelled = name_lists.from_file(content, options["encoding"], options["separator"])
         actions.create(bracket, spelled, by=BY, public=making.public_in(options), seeded_by=season)
         self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")
         self.say(f"Its seeds are {names.listed(spelled, most=6)}.")

@@ -3,21 +3,29 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-from rich.progress import Progress
+from django.utils import timezone
+from django.utils.text import Truncator
 
 from league.errors import Refused, Unconfirmed
-from league.importing import import_memory, import_plan, printing, storing
-from league.importing.import_memory import Said
-from league.importing.import_plan import Plan
-from league.importing.import_reading import Attempt, File
-from league.importing.sheets import grid
-from league.importing.sheets.headers import ROLES
-from league.importing.sheets.sheet import Sheet
+from league.history import phrases
+from league.importing import memory, preview, storing
+from league.importing.dates import ORDERS
+from league.importing.mapping import Role
+from league.importing.memory import Reader
+from league.importing.plan import CORRECTED, KEPT, Plan
+from league.importing.reading import File
+from league.importing.season_rules import season_for
+from league.importing.seats import Page
 from league.management.base import BY, LeagueCommand, read_file
 from league.models import RULE_NAMES, Season, reading, writing
 from league.models.season import OWN_RULES, STAKES_RULES
+from league.rules import names
 from league.rules.scoring import as_points
+
+READING_OPTIONS = (
+    *("reentries", "low_wins", "dates", "decimal", "values", "encoding", "separator"),
+    *("sheet", "every_sheet", "transpose", "year", "played_at"),
+)
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -48,7 +56,7 @@ class Command(LeagueCommand):
             action="append",
             default=[],
             metavar="ROLE=HEADER",
-            help=f"name the column for one of: {', '.join(ROLES)}",
+            help=f"name the column for one of: {', '.join(Role)}",
         )
         add("--ignore", action="append", default=[], metavar="HEADER", help="leave a column out")
         add("--dry-run", action="store_true", help="say what would be imported")
@@ -58,7 +66,7 @@ class Command(LeagueCommand):
         add("--as-new", action="store_true", help="add tables that look like changed ones")
         add("--take-changed", action="store_true", help="take the file's version of changed tables")
         add("--low-wins", action="store_true", help="the lowest score wins")
-        add("--dates", choices=["dmy", "mdy"], help="the order of day and month")
+        add("--dates", choices=ORDERS, help="the order of day, month and year")
         add("--decimal", choices=["point", "comma"], help="the scores' decimal mark")
         add("--values", choices=["places", "scores"], help="what stands under players' names")
         add("--encoding", metavar="NAME", help="the text encoding, such as shift_jis")
@@ -79,135 +87,174 @@ class Command(LeagueCommand):
             help="answer a question, as the import spells it out",
         )
 
+    def said(self, options: dict[str, Any]) -> dict[str, Any]:
+        columns = {header: role for role, header in map(assignment, options["column"])}
+        if unknown := set(columns.values()) - set(Role):
+            raise Refused(f"There is no role “{unknown.pop()}”. The roles are {', '.join(Role)}.")
+        if options["as_new"] and options["take_changed"]:
+            raise Refused(
+                "Either take the file's version of changed tables, or add them. Not both."
+            )
+        answers = {"changed": CORRECTED} if options["take_changed"] else {}
+        answers |= {"changed": KEPT, "missing": KEPT} if options["as_new"] else {}
+        said = {name: options[name] for name in READING_OPTIONS} | {
+            "columns": columns | dict.fromkeys(options["ignore"], "ignored"),
+            "answers": answers | dict(map(assignment, options["answer"])),
+            "games": options["game"],
+        }
+        return {name: value for name, value in said.items() if value}
+
     def run(self, **options: Any) -> None:
-        columns, path = dict(map(assignment, options["column"])), Path(options["file"])
-        if unknown := columns.keys() - ROLES.keys():
-            raise Refused(f"There is no role “{unknown.pop()}”. The roles are {', '.join(ROLES)}.")
-        plain = ("reentries", "low_wins", "dates", "decimal", "values", "encoding", "sheet")
-        more = ("separator", "every_sheet", "transpose", "year", "played_at")
-        given = {name: options[name] for name in (*plain, *more) if options[name]}
-        given["answers"] = dict(map(assignment, options["answer"]))
-        given |= {"columns": columns, "ignored": options["ignore"], "games": options["game"]}
-        file, stored = File(read_file(path)), Season.objects.filter(slug=options["season"]).first()
-        said = {name: value for name, value in given.items() if value}
-        attempt = file.read(said, stored, options["forget"])
-        sheet = self.understood(attempt, options["dry_run"])
-        file_rules = self.offered_rules(attempt.book, options["with_rules"])
-        memory = {} if options["dry_run"] else file.memory_of(attempt)
-
-        with reading() if options["dry_run"] else writing():
-            rules = dict(map(assignment, options["rule"]))
-            season = import_plan.season_for(
-                options["season"],
-                file_rules | rules,
-                options["name"],
-                is_public=not options["private"],
-            )
-            if options["private"] and season.is_public:
-                raise Refused(
-                    f"{season.slug} is public, and --private is only for a new season. "
-                    "Make it private in its “Settings” first."
-                )
-            self.warn_of_idle(rules, season)
-            plan = import_plan.plan(
-                sheet,
-                season,
-                as_new=options["as_new"],
-                forgets=options["forget"],
-                take_changed=options["take_changed"],
-            )
-            self.list_problems(plan, options["skip_invalid"])
-            for warning in plan.warnings():
-                self.say(f"Warning: {warning}")
-            for line in printing.of_plan(plan) if options["dry_run"] else ():
-                self.say(line)
-            storing.require_valid(plan, options["skip_invalid"])
-            if options["dry_run"]:
-                self.list_leaders(plan)
-            else:
-                if plan.stops_counting() and not options["yes"]:
-                    message = "These rules would stop results counting, so nothing was imported."
-                    raise Unconfirmed(message, "rules")
-                self.carry_out(plan, path.name, memory)
-                if plan.forgets and not plan.has_news:
-                    import_memory.forget(season, by=BY)
-
-        verb = "Would import" if options["dry_run"] else "Imported"
-        report = f"{verb} {storing.summary(plan)} into {season.slug}."
-        if plan.already_there:
-            report += f" Already there: {plan.already_there:,}."
-        if filled := storing.filled_in(plan):
-            report += f" {'Would fill' if options['dry_run'] else 'Filled'} in {filled}."
-        if taken := storing.taken(plan):
-            report += f" {'Would take' if options['dry_run'] else 'Took'} {taken}."
-        if plan.invalid:
-            report += f" Left out: {plan.invalid:,}."
-        self.stdout.write(report)
-
-    def understood(self, attempt: Attempt, shows_file: bool) -> Sheet:
-        if shows_file and (glance := attempt.glance()):
-            for line in printing.of_file(glance, has_roles=not attempt.book.plays):
-                self.say(line)
-        if remembered := attempt.remembered():
+        path, is_dry, skips = Path(options["file"]), options["dry_run"], options["skip_invalid"]
+        stored = Season.objects.filter(slug=options["season"]).first()
+        reader = Reader(File(read_file(path)), self.said(options), stored, options["forget"])
+        found = reader.reading
+        if is_dry and found.page:
+            self.show_file(found.page)
+        if remembered := reader.remembered():
             self.say(f"Remembered: {', '.join(remembered)}. To read it afresh, use --forget.")
-        for note in attempt.notes:
+        for note in found.notes:
             self.say(f"Note: {note}")
-        if attempt.said.get("games") and attempt.book and not attempt.book.plays:
-            raise Refused("--game is only for an export of BG Stats.")
-        sheet = attempt.require_sheet()
-        understood = "; ".join(f"{meaning}: {header}" for meaning, header in sheet.explain())
-        self.say(f"Read as {sheet.layout.shape}, by {sheet.decided_by} ({understood}).")
-        return sheet
+        sheet = found.require_sheet()
+        self.say(f"Read as {sheet.understood}{self.roles_of(found.page)}.")
+        to_remember = {} if is_dry else reader.to_remember()
 
-    def offered_rules(self, book: grid.Book, is_wanted: bool) -> dict[str, str]:
-        if is_wanted and not book.rules:
+        with reading() if is_dry else writing():
+            season = self.season(options, found.book.rules)
+            plan = Plan(sheet, season, found.options.answers, forgets=options["forget"])
+            self.show_differences(plan)
+            self.show_problems(plan, skips)
+            if is_dry:
+                self.show_tables(plan)
+            storing.require_valid(plan, skips)
+            if is_dry:
+                # Working them out also finds a formula that the import would be refused for.
+                lines = preview.leaders(plan.standings())
+                top = "; ".join(
+                    f"{each.rank}. {each.name} {as_points(each.points)}" for each in lines
+                )
+                self.say(f"The leaders would be: {top or 'nobody yet'}.")
+            elif plan.stops_counting() and not options["yes"]:
+                message = "These rules would stop results counting, so nothing was imported."
+                raise Unconfirmed(message, "rules")
+            else:
+                self.carry_out(plan, path.name, to_remember)
+
+        report = [f"Imported {phrases.read(storing.added(plan))} into {season.slug}"]
+        report += [f"Already there: {plan.already_there:,}"] if plan.already_there else []
+        report += map(phrases.read, storing.other_changes(plan))
+        if left_out := plan.invalid + sum(bool(each.in_file) for each in plan.undecided):
+            report.append(f"Left out: {left_out:,}")
+        if is_dry:
+            verbs = {"Imported": "import", "Filled": "fill", "Took": "take", "Removed": "remove"}
+            parts = (sentence.partition(" ") for sentence in report)
+            report = [
+                f"Would {verbs[verb]} {rest}" if verb in verbs else f"{verb} {rest}"
+                for verb, _, rest in parts
+            ]
+        self.stdout.write(". ".join(report) + ".")
+
+    def season(self, options: dict[str, Any], file_rules: dict[str, str]) -> Season:
+        if options["with_rules"] and not file_rules:
             raise Refused("This file holds no rules. Only a season's results as XLSX do.")
-        if book.rules and not is_wanted:
+        if file_rules and not options["with_rules"]:
             self.say("The file holds its season's rules. To take them too, use --with-rules.")
-        return dict(book.rules) if is_wanted else {}
-
-    def warn_of_idle(self, rules: dict[str, str], season: Season) -> None:
-        other, its_rules = (
-            ("stakes", STAKES_RULES) if season.system == "own" else ("own", OWN_RULES)
-        )
-        for rule in rules:
-            if rule in its_rules:
-                self.say(f"Warning: {rule} changes nothing without --rule system={other}.")
-
-    def list_leaders(self, plan: Plan) -> None:
-        """Working them out also finds a formula that the import would be refused for."""
-        leaders = [line for line in plan.standings()[:3] if line.rank]
-        if leaders:
-            top = "; ".join(
-                f"{line.rank}. {line.name} {as_points(line.points)}" for line in leaders
+        given = dict(map(assignment, options["rule"]))
+        rules = file_rules | given if options["with_rules"] else given
+        season = season_for(options["season"], rules, options["name"], not options["private"])
+        if options["private"] and season.is_public:
+            raise Refused(
+                f"{season.slug} is public, and --private is only for a new season. "
+                "Make it private in its “Settings” first."
             )
-            self.say(f"The leaders would be: {top}.")
+        other, idle = ("stakes", STAKES_RULES) if season.system == "own" else ("own", OWN_RULES)
+        for rule in (rule for rule in given if rule in idle):
+            self.say(f"Warning: {rule} changes nothing without --rule system={other}.")
+        return season
 
-    def list_problems(self, plan: Plan, skipping: bool) -> None:
+    def roles_of(self, page: Page | None) -> str:
+        columns = {role: page.columns(role) for role in Role} if page else {}
+        titles = {
+            role: [c.title for c in own if c.header or c.filled] for role, own in columns.items()
+        }
+        listed = "; ".join(f"{role}: {names.listed(own)}" for role, own in titles.items() if own)
+        return f" ({listed})" if listed else ""
+
+    def show_file(self, page: Page) -> None:
+        from rich.cells import cell_len, set_cell_size  # It is slow to load.
+
+        shown = preview.rows_of(page)
+        rows = [["", *(f"[{role.label}]" for role in page.mapping.roles[: len(shown[0].cells)])]]
+        for row in shown:
+            rows.append(
+                [str(row.number), *(Truncator(names.tidy(cell)).chars(40) for cell, _ in row.cells)]
+            )
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        self.say("The file starts:")
+        for cells in rows:
+            self.say("  ".join(map(set_cell_size, cells, widths)).rstrip())
+
+    def show_tables(self, plan: Plan) -> None:
+        self.say("The first tables:")
+        for table in preview.first_tables(plan):
+            when = table.played_at and f"{timezone.localtime(table.played_at):%Y-%m-%d %H:%M}"
+            seats = (
+                f"{f'{place}.' if place else 'DNF'} {name}{f' ({score})' if score else ''}"
+                for place, name, score in table.seats
+            )
+            self.say(f"Row {table.row}, {when or 'no date'}: {'; '.join(seats)}")
+        if new := plan.new_players():
+            self.say(f"New players: {'; '.join(new.values())}")
+
+    def show_differences(self, plan: Plan) -> None:
+        shown = preview.side_by_side(plan)
+        for each, here, in_file in shown:
+            state = (
+                f"has changed in row {each.in_file.table.row}"
+                if each.in_file
+                else "is no longer in the file"
+            )
+            self.say(f"table.{each.stored.id} {state}{each.verdict and f' ({each.verdict})'}")
+            self.say(f"  In the season: {'; '.join(here)}")
+            if in_file:
+                self.say(f"  In the file:   {'; '.join(in_file)}")
+        if len(plan.differences) > len(shown):
+            self.say(f"These are {len(shown)} of {len(plan.differences):,} such tables.")
+        if any(each.in_file and each.verdict != CORRECTED for each in plan.differences):
+            self.say("If the file corrects those tables, take its version with --take-changed.")
+        if any(not each.in_file for each in plan.undecided):
+            self.say(
+                "For those that it lacks, use --answer missing=removed or --answer missing=kept."
+            )
+        if plan.undecided:
+            self.say("If they are other games, keep them and add the file's with --as-new.")
+            self.say("For one table alone: --answer table.ID=corrected, removed or kept.")
+
+    def show_problems(self, plan: Plan, skips: bool) -> None:
         for problem in plan.problems:
             self.say(str(problem))
-        shown = plan.side_by_side()
-        for sides in shown:
-            for line in str(sides).splitlines():
-                self.say(line)
-        if len(plan.changes) > len(shown):
-            self.say(f"These are the first {len(shown)} of {len(plan.changes):,} changed tables.")
-        if plan.changes and not (plan.taken or plan.problems):
-            self.say("To take the file's version, use --take-changed.")
-        if plan.problems and not skipping:
-            for remedy in plan.remedies():
-                self.say(f"{remedy.trouble}: {remedy.cure} with {remedy.flag}.")
+        if plan.problems and not skips:
+            for trouble, cure, option, value in plan.remedies():
+                flag = f"--rule {option}={value}" if option in RULE_NAMES else f"--{option}"
+                self.say(f"{trouble}: {cure} with {flag}.")
             self.say("To leave out the tables that have problems, use --skip-invalid.")
+        for warning in plan.warnings():
+            self.say(f"Warning: {warning}")
 
-    def carry_out(self, plan: Plan, file_name: str, memory: Said) -> None:
+    def carry_out(self, plan: Plan, file_name: str, to_remember: dict[str, Any]) -> None:
+        from rich.console import Console  # It is slow to load.
+        from rich.progress import Progress
+
         terminal = sys.stderr.isatty()
         with Progress(console=Console(stderr=True), transient=True, disable=not terminal) as bar:
-            task = bar.add_task("Importing", total=len(plan.tables))
+            task = bar.add_task("Importing", total=len(plan.added))
             storing.carry_out(
                 plan,
                 file_name,
                 by=BY,
                 skip_invalid=True,
-                reading=memory,
+                memory=to_remember,
                 progress=lambda done: bar.update(task, completed=done),
             )
+        if plan.forgets and not plan.has_news:
+            memory.forget(plan.season, by=BY)

@@ -1,0 +1,273 @@
+"""What a file has been read as: its tables, whatever is wrong with each, and their keys."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from league.errors import Refused
+from league.files.text import quoted, unguard
+from league.importing.cells import EMPTY, Cell, parsed
+from league.importing.mapping import Role
+from league.importing.options import Options
+from league.importing.seats import Draft, Page, Problem, Seat
+from league.rules import names, scoring
+from league.rules.scoring import DNF, NO_DETAILS, Details
+
+LONGEST_LABEL, LONGEST_NAME, LONGEST_REASON = 40, 80, 200
+LARGEST_SCORE, MOST_COUNTED, LARGEST_MULTIPLIER, LARGEST_ADJUSTMENT = 10**11, 32_767, 1000, 10**7
+UNFINISHED = Decimal("Infinity")  # Sorts after any place or score.
+KEY_LENGTH = 20
+name_key = lru_cache(maxsize=50_000)(names.key)
+
+
+def fingerprint(moment: datetime | None, facts: Iterable[tuple[Any, ...]]) -> str:
+    """Imports have stored these since the first release, so how one is made must not change."""
+    text = repr((moment and moment.isoformat(), sorted(facts)))
+    return hashlib.sha256(text.encode()).hexdigest()[:KEY_LENGTH]
+
+
+@dataclass(slots=True, eq=False)
+class FileTable:
+    row: int
+    played_at: datetime | None
+    names: list[str]
+    places: list[int]
+    details: list[Details]
+    unfinished: int = 0  # How many did not finish. They share the last place.
+    label: str = ""
+    round: str = ""
+    game: str = ""
+    venue: str = ""
+    multiplier: Decimal | None = None
+    # What tells it from another game with the same places: its scores and, undated, its number.
+    distinction: str = ""
+    problems: list[Problem] = field(default_factory=list)
+    # Cells that are left out, by their roles. They stop it only where the points depend on them.
+    unread: list[tuple[Role, Problem]] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        key = fingerprint(self.played_at, zip(map(name_key, self.names), self.places, strict=True))
+        return key + (fingerprint(None, [(self.distinction,)])[:12] if self.distinction else "")
+
+    @property
+    def orders(self) -> list[int]:
+        """Its places as the rules take them."""
+        finishers = len(self.places) - self.unfinished
+        return [place if place <= finishers else DNF for place in self.places]
+
+    @property
+    def seats(self) -> list[tuple[int | None, str, str]]:
+        """For a preview: each place, name and score, winner first. Who did not finish has none."""
+        seats = zip(self.orders, self.names, self.details, strict=True)
+        return [
+            (None if order == DNF else order, name, scoring.plainly(own.score))
+            for order, name, own in sorted(seats, key=lambda seat: seat[0])
+        ]
+
+
+class FileAdjustment(NamedTuple):
+    row: int
+    played_at: datetime
+    name: str
+    hundredths: int
+    reason: str
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.played_at, [(name_key(self.name), self.hundredths, self.reason)])
+
+
+@dataclass
+class Sheet:
+    digest: str  # Of its cells, to know the same file when it comes with other options.
+    understood: str = ""  # Its shape, and what decides its tables.
+    tables: list[FileTable] = field(default_factory=list)
+    adjustments: list[FileAdjustment] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)  # Of rows that are no table's.
+    notes: list[str] = field(default_factory=list)
+    date_order: str = ""
+    doubtful_score: str = ""  # One such as 42.300, whose point may group thousands.
+
+
+@lru_cache(maxsize=50_000)
+def _checked_name(cell: str) -> str:
+    return names.checked(unguard(cell))
+
+
+def _stored(value: Decimal | None) -> Decimal | None:
+    """To the four decimals that are stored."""
+    if value is None or abs(value) >= LARGEST_SCORE - 1:
+        return None
+    return Decimal(scoring.plainly(value.quantize(Decimal("0.0001"), ROUND_HALF_UP)))
+
+
+def _value(cell: Cell, decimal: str) -> Decimal | None:
+    return _stored(cell.number if cell.numbers[decimal] is None else cell.numbers[decimal])
+
+
+def _fitting(text: str, most: int, row: int, problems: list[Problem]) -> str:
+    """Tidying can lengthen a text that fits as it is written."""
+    tidy = names.tidy(text)
+    if len(tidy) > most:
+        message = _("%(cell)s counts as %(count)s characters. The most is %(most)s.")
+        problems.append(
+            Problem(row, message % {"cell": quoted(text), "count": len(tidy), "most": most})
+        )
+    return tidy
+
+
+def _rank(seat: Seat, by_place: bool, decimal: str, low_wins: bool) -> Decimal:
+    """A value that sorts the winner first."""
+    cell = seat.place if by_place else seat.score
+    if seat.result.is_unfinished:
+        return UNFINISHED
+    value = cell.place if by_place else cell.numbers[decimal]
+    if value is not None:
+        return value if by_place or low_wins else -value
+    if cell:
+        message = _("%(cell)s is not a place.") if by_place else _("%(cell)s is not a score.")
+    else:
+        message = _("The result of %(name)s is missing.")
+    raise Refused(message % {"cell": quoted(cell), "name": quoted(seat.name)})
+
+
+def _details(entries: list[Seat], decimal: str, table: FileTable) -> Details:
+    """Of one player: the score of their best finish, and their counts over all their entries."""
+    best, score = entries[0], None
+    if not (best.score.is_blank or best.score.is_unfinished):
+        if (score := _value(best.score, decimal)) is None:
+            text = _("%(cell)s is not a score that can be kept.") % {"cell": quoted(best.score)}
+            table.unread.append((Role.SCORE, Problem(best.row.number, text)))
+    totals: dict[str, int] = {}
+    for seat in entries:
+        for role, cell in ((Role.KNOCKOUTS, seat.knockouts), (Role.REBUYS, seat.rebuys)):
+            if cell.is_blank:
+                continue
+            count, total = cell.number, totals.get(role, 0)
+            if count is not None and 0 <= count <= MOST_COUNTED - total and not count % 1:
+                totals[role] = total + int(count)
+                continue
+            if role is Role.KNOCKOUTS:
+                text = _("%(cell)s is not a number of knockouts.")
+            else:
+                text = _("%(cell)s is not a number of rebuys.")
+            table.unread.append((role, Problem(seat.row.number, text % {"cell": quoted(cell)})))
+    return Details(score, **totals)
+
+
+def table_of(draft: Draft, decimal: str, options: Options) -> FileTable:
+    """It goes by the places if it has any, and otherwise by the scores."""
+    finished = [seat for seat in draft.seats if not seat.place.is_unfinished]
+    by_place = any(seat.place for seat in finished) or not finished
+    problems = list(draft.problems)
+    entries: dict[str, list[tuple[Decimal, str, Seat]]] = defaultdict(list)
+    for seat in draft.seats:
+        try:
+            name, rank = _checked_name(seat.name), _rank(seat, by_place, decimal, options.low_wins)
+        except Refused as refusal:
+            problems.append(Problem(seat.row.number, str(refusal)))
+            continue
+        if seat.name.key in entries and not options.reentries:
+            # Where everyone repeats, these are several games, which no option should merge.
+            are_few = len(draft.seats) < 2 * len({seat.name.key for seat in draft.seats})
+            text = _("%(name)s is at this table twice.") % {"name": name}
+            problems.append(Problem(seat.row.number, text, "reentries" if are_few else ""))
+        entries[seat.name.key].append((rank, name, seat))
+    for own in entries.values():
+        own.sort(key=lambda entry: entry[0])
+    ranks = [own[0][0] for own in entries.values()]
+    table = FileTable(
+        draft.row,
+        draft.played_at,
+        [own[0][1] for own in entries.values()],
+        scoring.finishes(ranks),
+        [NO_DETAILS] * len(ranks),
+        ranks.count(UNFINISHED),
+        round=draft.round,
+        distinction="" if by_place else repr(sorted(map(float, ranks))),
+        problems=problems,
+    )
+    if any(seat.score or seat.knockouts or seat.rebuys for seat in draft.seats):
+        seated = ([seat for _rank, _name, seat in own] for own in entries.values())
+        table.details = [_details(own, decimal, table) for own in seated]
+    if by_place and _start_again(ranks):
+        text = _("The places start again, as at a second table. Give each table a number.")
+        problems.append(Problem(draft.row, text))
+    return table
+
+
+def _start_again(places: list[Decimal]) -> bool:
+    """Each place as often as the next, and not side by side as a team's would be."""
+    if len(places) < 6 or places == sorted(places):
+        return False
+    counts = Counter(places)
+    is_even = len(set(counts.values())) == 1 and 2 < len(counts) < len(places)
+    return is_even and counts.keys() == set(range(1, len(counts) + 1))
+
+
+def add_occasion(table: FileTable, game: str, venue: str) -> None:
+    table.game = _fitting(game, LONGEST_NAME, table.row, table.problems) if game else ""
+    table.venue = _fitting(venue, LONGEST_NAME, table.row, table.problems) if venue else ""
+
+
+def _add_multiplier(table: FileTable, cell: Cell, row: int, decimal: str) -> None:
+    value = _value(parsed(cell.strip("xX× ")), decimal)
+    value = _stored(value / 100) if value is not None and cell.endswith("%") else value
+    if value is None or not 0 <= value <= LARGEST_MULTIPLIER:
+        text = _("%(cell)s is not a multiplier from 0 to 1,000.")
+    elif table.multiplier not in (None, value):
+        text = _("A table has one multiplier, and %(cell)s differs from the one above.")
+    else:
+        table.multiplier = value
+        return
+    table.unread.append((Role.MULTIPLIER, Problem(row, text % {"cell": quoted(cell)})))
+
+
+def table_on(page: Page, draft: Draft, decimal: str) -> FileTable:
+    """With what its rows say of the table as a whole."""
+    table = table_of(draft, decimal, page.options)
+    if page.has_occasions:
+        rows = {seat.row.number: seat.row for seat in draft.seats}.values()
+        game, venue = (
+            next((cell for row in rows if not (cell := page.cell(row, role)).is_blank), EMPTY)
+            for role in (Role.GAME, Role.VENUE)
+        )
+        add_occasion(table, unguard(game), unguard(venue))
+        for row in rows:
+            if not (cell := page.cell(row, Role.MULTIPLIER)).is_blank:
+                _add_multiplier(table, cell, row.number, decimal)
+        if any(role is Role.MULTIPLIER for role, _problem in table.unread):
+            table.multiplier = None
+    # A game's name may be too long for a label, and is kept whole as the game.
+    if len(draft.label) <= LONGEST_LABEL or names.tidy(draft.label) != table.game:
+        table.label = _fitting(draft.label, LONGEST_LABEL, table.row, table.problems)
+    if not draft.played_at:
+        table.distinction += draft.label[:LONGEST_LABEL]
+    return table
+
+
+def adjustment_on(page: Page, draft: Draft) -> FileAdjustment | Problem:
+    [seat], problems = draft.seats, list(draft.problems)
+    cell = page.cell(seat.row, Role.ADJUSTMENT)
+    reason = _fitting(
+        unguard(page.cell(seat.row, Role.REASON)), LONGEST_REASON, draft.row, problems
+    )
+    if problems or not draft.played_at:
+        return problems[0] if problems else Problem(draft.row, _("An adjustment needs a date."))
+    if cell.number is None or abs(cell.number) >= LARGEST_ADJUSTMENT:
+        return Problem(draft.row, _("%(cell)s is not a number of points.") % {"cell": quoted(cell)})
+    try:
+        name = _checked_name(seat.name)
+    except Refused as refusal:
+        return Problem(draft.row, str(refusal))
+    return FileAdjustment(
+        draft.row, draft.played_at, name, scoring.as_hundredths(cell.number), reason
+    )

@@ -1,0 +1,131 @@
+"""Undoes the last import, but keeps what it did not make, and whatever that needs to count."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db.models import Count, Min, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from league import ledger
+from league.actions import players
+from league.errors import Refused
+from league.history import events
+from league.importing.storing import SEAT_FIELDS, TABLE_FIELDS, rewrite, set_status
+from league.models import (
+    Change,
+    EarlierSeat,
+    Field,
+    Import,
+    Player,
+    Result,
+    Season,
+    Stored,
+    Table,
+    log,
+    writing,
+)
+from league.models.bulk import update_rows
+from league.models.history import subject_of
+from league.models.playoffs import unfinished_brackets
+from league.models.season import OWN_RULES
+from league.models.table import Occasion
+
+
+def last_import() -> Import | None:
+    return Import.objects.select_related("season").order_by("id").last()
+
+
+def _changes_to(season: Season) -> QuerySet[Change]:
+    return Change.objects.filter(kind=events.SEASON_CHANGED.kind, subject=subject_of(season))
+
+
+def _restore_rules(source: Import, entered: QuerySet[Result]) -> None:
+    """Saves nothing. A rule that the organizer has changed since is theirs, and stays."""
+    season, rules = source.season, dict(source.rules_before)
+    for change in _changes_to(season).filter(made_at__gte=source.made_at):
+        before, after = (change.facts[side]["rules"] for side in ("before", "after"))
+        rules = {rule: old for rule, old in rules.items() if before.get(rule) == after.get(rule)}
+    paid_by = {rule: getattr(season, rule) for rule in ["system", *OWN_RULES]}
+    for rule, value in rules.items():
+        setattr(season, rule, value)
+    season.clean_fields()
+
+    running = [field.entries.count() for field in Field.running().filter(season=season)]
+    running += [bracket.entrants.count() for bracket in unfinished_brackets(season)]
+    sizes = [
+        *entered.values("table").annotate(seats=Count("id")).values_list("seats", flat=True),
+        *running,
+    ]
+    season.min_seats, season.max_seats = (
+        min([season.min_seats, *sizes]),
+        max([season.max_seats, *sizes]),
+    )
+    unscored = entered.filter(table__counts=True, score=None, did_not_finish=False)
+    if season.needs_scores and (running or unscored.exists()):
+        for rule, value in paid_by.items():
+            setattr(season, rule, value)
+
+
+def _empty_what_was_filled(source: Import, entered: QuerySet[Result]) -> None:
+    blanks = Occasion()._asdict()
+    needed = set(entered.values_list("id", flat=True)) if source.season.needs_scores else set()
+    for name, ids in source.filled.items():
+        ledger.touch(source.season_id)
+        rows = [(blanks.get(name), pk) for pk in ids if name != "score" or pk not in needed]
+        update_rows(Table if name in blanks else Result, [name], rows)
+
+
+def _bring_back_earlier_versions(source: Import) -> None:
+    seats: dict[int, dict[int, Any]] = defaultdict(dict)
+    rows = EarlierSeat.objects.filter(table__source=source).order_by("id")
+    for table, player, *values in rows.values_list("table__table", "player", *SEAT_FIELDS):
+        seats[table][player] = values
+    # A table may have been moved to another season since.
+    for season in Season.objects.filter(
+        tables__in=source.earlier_tables.values("table")
+    ).distinct():
+        season.require_open()
+        earlier = source.earlier_tables.filter(table__season=season)
+        tables = {pk: tuple(values) for pk, *values in earlier.values_list("table", *TABLE_FIELDS)}
+        rewrite(season.pk, tables, {pk: seats[pk] for pk in tables})
+    void = set(source.season.tables.filter(status="void").values_list("id", flat=True))
+    set_status(source.season_id, [pk for pk in source.removed if pk in void], "finished")
+
+
+def _is_in_use(season: Season) -> bool:
+    """Whether anyone has put anything in it, or changed its settings."""
+    relations: Any = Season._meta.related_objects
+    return _changes_to(season).exists() or any(
+        relation.related_model.objects.filter(**{relation.field.name: season}).exists()
+        for relation in relations
+        if issubclass(relation.related_model, Stored)
+    )
+
+
+def undo(import_id: int, *, by: str) -> None:
+    """Removes what the import added, and what has since been changed in those tables with it."""
+    with writing():
+        source = last_import()
+        if not source or source.pk != import_id:
+            raise Refused(_("Only the last import can be undone, and this is no longer the last."))
+        season, tables = source.season, source.table_set.all()
+        season.require_open()
+        what = events.IMPORT_UNDONE(file=source.mention(), season=season.mention())
+        before = events.tables_of_file(count=tables.count())
+        log(by, what, season, before=before, after=events.none_of_them())
+        if earliest := tables.aggregate(at=Min("played_at"))["at"]:
+            ledger.touch(season.pk, earliest)
+        will_count = Q(table__counts=True) | Q(
+            table__status=Table.Status.OPEN, table__is_final=False
+        )
+        entered = Result.objects.filter(will_count, table__season=season, table__source=None)
+        _restore_rules(source, entered)
+        _empty_what_was_filled(source, entered)
+        _bring_back_earlier_versions(source)
+        tables.delete()
+        source.adjustment_set.all().delete()
+        source.delete()
+        season.save()
+        if source.made_season and not _is_in_use(season):
+            season.delete()
+        players.delete_unused(Player.objects.filter(pk__in=source.made_players))

@@ -1,0 +1,120 @@
+"""Which of a workbook's worksheets hold the results, and the dates in their names and titles."""
+
+import re
+from itertools import chain
+
+from django.utils.translation import gettext as _
+
+from league.errors import Refused
+from league.files.text import quoted
+from league.importing import words
+from league.importing.cells import EMPTY, Cell, parsed
+from league.importing.checks import needed
+from league.importing.grid import game_columns
+from league.importing.mapping import Role, Shape
+from league.importing.options import Options, Question, answer, option, transposing
+from league.importing.seats import Page
+from league.rules import names
+
+
+def _date_within(text: str) -> Cell:
+    """The one in a title such as `Poker night 4 March 2026`, if it has one."""
+    parts = text[:200].replace("_", " ").split()[:12]
+    if re.fullmatch(r"20\d{6}|\d\d?[-.]\d\d?", text) and parsed(text).date:
+        return parsed(text)
+    spans = (parts[at : at + size] for size in (4, 3, 2, 1) for at in range(len(parts) - size + 1))
+    found = [cell for span in spans if (cell := parsed(" ".join(span).strip("(),:"))).is_date]
+    return next(chain((cell for cell in found if cell.date and cell.date.has_year), found), EMPTY)
+
+
+def _title_date(page: Page) -> Cell:
+    found = {_date_within(cell) for row in page.grid.above for cell in row.cells} - {EMPTY}
+    return found.pop() if len(found) == 1 else EMPTY
+
+
+def _is_a_night(name: str) -> bool:
+    return bool(_date_within(name)) or words.is_game(parsed(name))
+
+
+def _is_one_list(page: Page) -> bool:
+    """Such a worksheet may be one game, or the standings."""
+    return page.shape is Shape.ROWS and not (page.label or page.mapping.has(Role.PLAYED_AT))
+
+
+def _has_results(page: Page) -> bool:
+    try:
+        return not any(needed.questions(page))
+    except Refused:
+        return False
+
+
+def chosen(pages: dict[str, Page], hidden: list[str], options: Options) -> list[str]:
+    if "" in pages or (len(pages) == 1 and not options.sheet):
+        return list(pages)
+    if named := [name for name in pages if parsed(name).plain == parsed(options.sheet).plain]:
+        return named[:1]
+    found = [name for name, page in pages.items() if _has_results(page)]
+    found = [name for name in found if not words.has(parsed(name), words.STANDINGS)] or found
+    unseen = [n for n in found if n in hidden and (_is_a_night(n) or not _is_one_list(pages[n]))]
+    if unseen and not (options.sheet or "hidden" in options.answers):
+        message = _("The worksheet %(name)s is hidden, and holds results. Do they count?")
+        choices = [
+            answer(_("Yes, read hidden worksheets too"), "hidden", "read"),
+            answer(_("No, leave it out"), "hidden", "skip"),
+        ]
+        raise Question(message % {"name": quoted(unseen[0])}, choices)
+    seen = [name for name in pages if name not in hidden or options.answers.get("hidden") == "read"]
+    found = [name for name in found if name in seen]
+    nights = [name for name in seen if _is_a_night(name)]
+    logs = [name for name in found if not _is_one_list(pages[name])]
+    if not options.sheet:
+        if len(seen) == 1 or (found and options.every_sheet):
+            return found or seen
+        if len(nights) > 1 and found and set(found) <= set(nights):
+            # A night with games that we cannot read is refused, and not passed over.
+            return [name for name in nights if name in found or len(pages[name].grid.body) > 1]
+        if len(found) == 1 or (len(logs) == 1 and not nights):
+            return logs or found
+    choices = [option(names.tidy(name), "sheet", name) for name in found or seen]
+    if len(found) > 1 and not options.sheet:
+        choices.append(option(_("Each of these has games of its own"), "every_sheet"))
+    message = _("Which worksheet holds the results? There are %(worksheets)s.")
+    raise Question(message % {"worksheets": names.listed(map(quoted, seen))}, choices)
+
+
+def about(worksheet: str, text: str) -> str:
+    message = _("On the worksheet %(worksheet)s: %(text)s")
+    return message % {"worksheet": quoted(worksheet), "text": text} if worksheet else text
+
+
+def date_of(name: str, page: Page, is_alone: bool) -> Cell:
+    """For a worksheet without a column of dates: the option's, or that in its name or title."""
+    said = page.options.answers.get("dates")
+    if is_alone and page.options.played_at:
+        return parsed(page.options.played_at)
+    if said == "none" or (is_alone and not _is_a_night(name)):
+        return EMPTY
+    both = [cell for cell in (_date_within(name), _title_date(page)) if cell.date]
+    date = max(both, key=lambda cell: bool(cell.date and cell.date.has_year), default=EMPTY)
+    if date and is_alone and not said and not _is_one_list(page):
+        message = _("The worksheet is dated %(date)s. Were all its tables played then?")
+        choices = [
+            answer(_("Yes, use this date"), "dates", "worksheet"),
+            answer(_("Import the tables without dates"), "dates", "none"),
+        ]
+        raise Question(message % {"date": quoted(date)}, choices)
+    return date
+
+
+def ask_when_played(name: str, page: Page) -> None:
+    """For an undated table alone, which nothing would tell from next week's."""
+    if _is_one_list(page) and not _is_a_night(name):
+        title = _title_date(page)
+        choices = [option(title, "played_at", title)] if title else []
+        if len(game_columns(page.grid.header)) > 1:
+            choices.append(transposing())
+        message = _(
+            "No column says which table a row belongs to, or when it was played. "
+            "If the file is one game, when was that?"
+        )
+        raise Question(message, choices, asks="played_at")
