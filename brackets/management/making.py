@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from brackets.models import Bracket
 from league.errors import Refused
-from league.importing.cells import parsed
+from league.files.cells import parsed
 from league.management.base import called
 from league.models import Season, when
 from league.rules import names

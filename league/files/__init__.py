@@ -1,1 +1,1 @@
-"""Files that users bring: which kind each is, and the rows of text in it."""
+"""Files that users bring: which kind each is, its rows, and what a cell in them can mean."""

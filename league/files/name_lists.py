@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from league.errors import Refused
 from league.files import spreadsheets, text
+from league.files.cells import parsed
 from league.files.text import Rows, quoted
 from league.formats import thousands
 from league.rules import names
@@ -20,24 +21,17 @@ NAME_HEADERS = (
     "players names entrants participants playernames yourname firstname team teamname"
 )
 _HEADERS = set(NAME_HEADERS.split())
-_SEED = re.compile(r"(?:[#=]|t-?)? ?0*([1-9]\d{0,8}(?:[.,]\d+)?)(?:[.)=]|st|nd|rd|th|位)?")
 _SURNAMES = ("lastname", "surname")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-_NUMBER = re.compile(r"[-+−$€£¥(]*\d[\d.,'’ ]*(?:[$€£¥%)]|pts?|points?)?")
 _BULLET = re.compile(r"(?:\d+[.)]|[-*•])\s+")
 _TITLE_WORDS = re.compile(
     r"\b(?:bracket|cup|entrants|league|list|open|players|playoffs?|seeds|season|tournament|20\d\d)\b"
 )
 
 
-def header_word(header: str) -> str:
-    """`Played At`, `played_at` and `Played at (UTC):` are one word."""
-    return re.sub(r"\(.*\)|[\W_]", "", names.key(header[:200]))
-
-
 def _under_header(rows: Rows) -> list[str] | None:
     for index in [index for index, row in enumerate(rows) if any(row)][:HEADER_WITHIN]:
-        words = [header_word(cell) for cell in rows[index]]
+        words = [parsed(cell).word for cell in rows[index]]
         # A word like "Player" far down an unbroken list is somebody's name.
         is_top = index < 2 or not any(rows[index - 1]) or sum(map(bool, words)) > 1
         column = next((c for c, word in enumerate(words) if word in _HEADERS), None)
@@ -54,19 +48,17 @@ def _under_header(rows: Rows) -> list[str] | None:
 
 def _seed(row: list[str], column: int, name_column: int) -> float:
     """Those who have none come last."""
-    cell = row[column] if column < len(row) else ""
-    if not cell.strip("-–—"):
-        return float("inf")
-    if seed := _SEED.fullmatch(names.key(cell)):
-        return float(seed[1].replace(",", "."))
-    message = _("The seed of %(name)s is %(cell)s. Write a number from 1 up, or leave it empty.")
-    raise Refused(message % {"name": quoted(row[name_column]), "cell": quoted(cell)})
+    cell = parsed(row[column] if column < len(row) else "")
+    if not (cell.place or cell.is_blank):
+        message = _("The seed of %(name)s is %(cell)s. Write a number from 1, or leave it empty.")
+        raise Refused(message % {"name": quoted(row[name_column]), "cell": quoted(cell)})
+    return float(cell.place or "inf")
 
 
 def _whole_name(row: list[str]) -> str:
     """Numbers and addresses beside a name are not part of it. Words are: "Lovelace, Ada"."""
     filled = [cell for cell in row if cell]
-    words = [cell for cell in filled if not (_NUMBER.fullmatch(cell) or _EMAIL.fullmatch(cell))]
+    words = [cell for cell in filled if parsed(cell).number is None and not _EMAIL.fullmatch(cell)]
     return ", ".join(words or filled)
 
 

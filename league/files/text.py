@@ -35,6 +35,10 @@ def encoding_of(content: bytes) -> str:
     return chardet.detect(b"\n".join(words), include_encodings=encodings)["encoding"] or western
 
 
+def is_unicode(content: bytes) -> bool:
+    return encoding_of(content).lower().startswith("utf")
+
+
 def decode(content: bytes, encoding: str) -> str:
     with suppress(LookupError, ValueError):
         text = content.decode(encoding).removeprefix("\ufeff")
@@ -56,8 +60,9 @@ def _named_separator(name: str) -> str:
 
 
 def _sniffed_separator(text: str) -> str:
-    """The sniffer wants lines that are alike, so it gets the longer ones, and each sign once."""
-    lines = [re.findall(f"[{SEPARATORS}]", line) for line in _QUOTED.sub("", text).splitlines()]
+    """The sniffer wants lines that are alike, so it gets no title, and each line's signs once."""
+    paragraph = max(re.split(r"\n\r?\n", _QUOTED.sub("", text)), key=len)
+    lines = [re.findall(f"[{SEPARATORS}]", line) for line in paragraph.splitlines()]
     longest = max(map(len, lines), default=0)
     sample = "\n".join("".join(set(signs)) for signs in lines if 2 * len(signs) > longest)
     sniffer = csv.Sniffer()

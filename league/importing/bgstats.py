@@ -7,22 +7,22 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from league.errors import Refused
 from league.files import kinds, limits
+from league.files.cells import parsed
 from league.files.text import quoted
 from league.formats import thousands
 from league.importing import tables
-from league.importing.cells import parsed
 from league.importing.grid import Row
-from league.importing.options import Options, Question, answer
-from league.importing.seats import Draft, Problem, Seat
+from league.importing.options import Options, Question, answers
+from league.importing.page import Draft, Problem, Seat
 from league.importing.tables import FileTable, Sheet
 from league.rules import formula, names, scoring
 
@@ -40,7 +40,7 @@ class _Named(_Record):
     """A player, a game or a location."""
 
     id: int
-    name: str | None = None
+    name: Annotated[str, BeforeValidator(lambda name: names.tidy(str(name or "")))] = ""
     is_anonymous: bool | None = None
     highest_wins: bool | None = None
     no_points: bool | None = None
@@ -134,12 +134,11 @@ def _standings(play: _Play, game: _Named, scores: list[str]) -> list[Standing]:
     return standings
 
 
-def _why_left_out(
-    play: _Play, game: _Named, players: list[_Named], standings: list[Standing]
-) -> str:
-    share_their_fate = len({standing.has_lost for standing in standings}) == 1
+def _why_left_out(play: _Play, game: _Named, players: list[_Named], own: list[Standing]) -> str:
+    """The winners that are marked bear a setting out, or speak against it."""
+    share_their_fate = len({standing.has_lost for standing in own}) == 1
     if play.scoring_setting in (HIGHEST, LOWEST, NO_POINTS):
-        is_cooperative = game.cooperative and len(set(standings)) == 1
+        is_cooperative = game.cooperative and len(set(own)) == 1
     else:
         is_cooperative = game.cooperative or (
             play.scoring_setting in COOPERATIVE and share_their_fate
@@ -155,9 +154,7 @@ def _why_left_out(
     # Without that seat, the others' places and the table's size would be wrong.
     if any(player.is_anonymous for player in players):
         return pgettext("plays", "with an anonymous player")
-    if set(standings) == {Standing(True, LAST, LAST)}:
-        return pgettext("plays", "without a result")
-    return ""
+    return pgettext("plays", "without a result") if set(own) == {(True, LAST, LAST)} else ""
 
 
 def _checked(content: bytes) -> _Export:
@@ -176,11 +173,8 @@ def _checked(content: bytes) -> _Export:
 
 def plays_in(content: bytes) -> list[Play]:
     export, plays = _checked(content), []
-    for each in [*export.players, *export.games, *(export.locations or ())]:
-        each.name = names.tidy(each.name or "")
-    players, games = (
-        {each.id: each for each in listed} for listed in (export.players, export.games)
-    )
+    players = {player.id: player for player in export.players}
+    games = {game.id: game for game in export.games}
     venues: dict[int | None, Any] = {place.id: place.name for place in export.locations or ()}
     for number, play in enumerate(export.plays, 1):
         entries = play.player_scores or []
@@ -193,7 +187,7 @@ def plays_in(content: bytes) -> list[Play]:
         has_points = setting in (HIGHEST, LOWEST) or not (game.no_points or setting == NO_POINTS)
         scores = [(entry.score or "").strip() if has_points else "" for entry in entries]
         standings = _standings(play, game, scores)
-        where = (play.play_date or "").strip(), str(game.name), venues.get(play.location_ref_id, "")
+        where = (play.play_date or "").strip(), game.name, venues.get(play.location_ref_id, "")
         why = _why_left_out(play, game, seated, standings)
         plays.append(Play(number, *where, seated, scores, standings, why))
     if not plays:
@@ -210,28 +204,24 @@ def _counted(counts: dict[str, int]) -> str:
     return names.listed(f"{name} ({thousands(count)})" for name, count in counts.items())
 
 
-def _where(play: Play) -> dict[str, Any]:
-    return {"game": quoted(play.game), "date": names.shown(play.date[:10]), "number": play.number}
+def _where(play: Play, **more: str) -> dict[str, Any]:
+    date = names.shown(play.date[:10])
+    return {"game": quoted(play.game), "date": date, "number": play.number, **more}
 
 
 def _draft(play: Play, by_scores: bool) -> Draft:
     """A play's number serves as its row. It changes from one export to the next, so is no label."""
-    is_ranked = not by_scores and all(standing.rank != LAST for standing in play.standings)
+    is_ranked = not by_scores and all(own.rank != LAST for own in play.standings)
     orders = [own.score if by_scores else own[:2] if is_ranked else own for own in play.standings]
-    draft = Draft([], parsed(play.date or "?"), "", "")
-    for player, place, score in zip(
+    draft, row = Draft([], parsed(play.date or "?")), Row(play.number, [])
+    for player, place, typed in zip(
         play.players, scoring.finishes(orders), play.scores, strict=True
     ):
-        value = _value(score)
-        if score and value is None and not is_ranked:
+        if typed and _value(typed) is None and not is_ranked:
             message = _("%(cell)s is not a score, in %(game)s on %(date)s.")
-            draft.problems.append(
-                Problem(play.number, message % {"cell": quoted(score), **_where(play)})
-            )
-        cells = map(
-            parsed, [str(player.name), str(place), score if value is None else f"{value:f}"]
-        )
-        draft.seats.append(Seat(Row(play.number, []), *cells))  # type: ignore[arg-type]
+            draft.problems.append(Problem(row.number, message % _where(play, cell=quoted(typed))))
+        score = typed if _value(typed) is None else f"{_value(typed):f}"
+        draft.seats.append(Seat(row, parsed(player.name), parsed(str(place)), parsed(score)))
     return draft
 
 
@@ -257,16 +247,14 @@ def _notes(plays: list[Play], odd: list[Play], by_scores: bool) -> Iterator[str]
         if found:
             first = _("The first is play %(number)s, %(game)s on %(date)s.") % _where(found[0])
             yield f"{message % {'count': thousands(len(found))}} {first}"
-    people = {player.id: str(player.name) for play in plays for player in play.players}
+    people = {player.id: player.name for play in plays for player in play.players}
     keys = Counter(map(names.key, people.values()))
-    for name in {
-        names.key(name): name for name in people.values() if keys[names.key(name)] > 1
-    }.values():
+    for name in {name for name in people.values() if keys[names.key(name)] > 1}:
         message = _("Two players are called %(name)s. They count as one until one is renamed.")
         yield message % {"name": quoted(name)}
 
 
-def drafts_of(everything: list[Play], options: Options) -> tuple[Sheet, list[tuple[Play, Draft]]]:
+def drafts_of(everything: list[Play], options: Options) -> tuple[Sheet, list[Play], list[Draft]]:
     wanted = {names.key(name): name for name in options.games}
     if unknown := wanted.keys() - {tables.name_key(play.game) for play in everything}:
         message = _("The export has no plays of %(game)s. Its games are %(games)s.")
@@ -290,10 +278,7 @@ def drafts_of(everything: list[Play], options: Options) -> tuple[Sheet, list[tup
             "In most plays of %(game)s, the winner, the ranks and the scores disagree, "
             "as in play %(number)s on %(date)s. Where they do, which decides?"
         )
-        choices = [
-            answer(_("The winner and the ranks"), "plays", "marks"),
-            answer(_("The scores"), "plays", "scores"),
-        ]
+        choices = answers("plays", marks=_("The winner and the ranks"), scores=_("The scores"))
         raise Question(message % _where(usual[0]), choices)
     by_scores = {play.number for play in odd if said == "scores" and all(play.scores)}
 
@@ -304,4 +289,4 @@ def drafts_of(everything: list[Play], options: Options) -> tuple[Sheet, list[tup
     if left_out:
         sheet.notes.append(_("Plays left out: %(kinds)s.") % {"kinds": _counted(left_out)})
     sheet.notes += _notes(plays, odd, bool(by_scores))
-    return sheet, [(play, _draft(play, play.number in by_scores)) for play in plays]
+    return sheet, plays, [_draft(play, play.number in by_scores) for play in plays]

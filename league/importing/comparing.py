@@ -4,16 +4,15 @@ Those that are the same are matched first. Whatever else the sheet brought is no
 put beside its likeliest new self. Likeness only suggests those pairs: the organizer decides.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import islice
 from math import factorial, prod
 
 from league.importing.tables import KEY_LENGTH, name_key
 from league.importing.versions import Version, stored_in
-from league.models import Season
+from league.models import Import, Season
 from league.models.moments import has_a_time
 from league.rules import scoring
 
@@ -22,6 +21,15 @@ LONG_ODDS = 500  # Two tables of four finish in 576 ways.
 # A file that lacks so many of its sheet's first tables starts later, and has not deleted them.
 STARTS_LATER = 5
 Versions = list[Version]
+Mark = Callable[[Version], Hashable]
+Test = Callable[[Version, Version], bool]  # Of a table in the file, and a stored one.
+
+
+def _by(mark: Mark, versions: Iterable[Version]) -> dict[Hashable, Versions]:
+    found = defaultdict(list)
+    for each in versions:
+        found[mark(each)].append(each)
+    return found
 
 
 def _differ(one: str, other: str) -> bool:
@@ -66,34 +74,24 @@ def _matched(news: Versions, olds: Versions, is_one_sheet: bool) -> dict[Version
     same: dict[Version, Version] = {}
     is_dated = any(new.played_at for new in news)
 
-    def match(
-        mark: Callable[[Version], Hashable], test: Callable[[Version, Version], bool]
-    ) -> None:
-        taken, waiting = set(same.values()), [new for new in news if new not in same]
-        under: dict[Hashable, deque[Version]] = defaultdict(deque)
-        for old in olds if waiting else ():
-            if old not in taken and (own := mark(old)):
-                under[own].append(old)
-        for new in waiting if under else ():
-            queue = under.get(mark(new), deque())
-            if twin := next((old for old in islice(queue, MOST_TRIED) if test(new, old)), None):
-                queue.remove(twin)
-                same[new] = twin
-
     def may_be_one(new: Version, old: Version) -> bool:
         is_apart = _differ(new.round, old.round) if is_dated else _is_numbered_apart(new, old)
         return is_one_sheet or not is_apart
 
     # A key outlasts edits, so a table that was corrected or voided here is still known.
-    match(
-        lambda each: (each.key, each.label, each.round, each.occasion.game), lambda new, old: True
-    )
-    match(lambda each: each.key, may_be_one)
-    match(lambda each: _key_with_its_ties(each) if each.table else each.key, may_be_one)
-    match(
-        lambda each: (is_dated and each.night, each.result),
-        lambda new, old: may_be_one(new, old) and _tells_the_same(new, old),
-    )
+    steps: list[tuple[Mark, Test]] = [
+        (lambda each: (each.key, each.label, each.round, each.occasion.game), may_be_one),
+        (lambda each: each.key, may_be_one),
+        (lambda each: _key_with_its_ties(each) if each.table else each.key, may_be_one),
+        (lambda each: (is_dated and each.night, each.result), _tells_the_same),
+    ]
+    for mark, test in steps:
+        taken, waiting = set(same.values()), [new for new in news if new not in same]
+        under = _by(mark, (old for old in olds if old not in taken)) if waiting else {}
+        for new in waiting if under else ():
+            free = under.get(mark(new) or None, [])
+            if twins := [o for o in free[:MOST_TRIED] if test(new, o) and may_be_one(new, o)]:
+                same[new] = free.pop(free.index(twins[0]))
     return same
 
 
@@ -104,41 +102,41 @@ def _share(new: Iterable[Hashable], old: Iterable[Hashable]) -> float:
 
 def _resembles(new: Version, old: Version, whatever_the_scores: bool = False) -> bool:
     """Of two on one night. A name that is nobody's yet may be a known one, spelled anew."""
-    shared, strangers = (
-        len(new.seats.keys() & old.seats.keys()),
-        sum(player < 0 for player in new.seats),
-    )
-    has_most = 2 * shared > len(old.seats) or (shared > 0 and shared + strangers >= len(old.seats))
+    shared, strangers = len(new.seats.keys() & old.seats), sum(player < 0 for player in new.seats)
+    has_most = 2 * shared > len(old.seats) or shared + strangers >= len(old.seats) > strangers
     values = ({score for _player, score in each.scores} for each in (new, old))
-    are_related = (
-        not (new.scores and old.scores) or new.scores & old.scores or _share(*values) >= 0.5
+    are_unrelated = (
+        new.scores and old.scores and not new.scores & old.scores and _share(*values) < 0.5
     )
     is_other_game = _differ(new.occasion.game, old.occasion.game) or _is_numbered_apart(new, old)
-    return has_most and not is_other_game and bool(are_related or whatever_the_scores)
+    return has_most and not is_other_game and (whatever_the_scores or not are_unrelated)
+
+
+def _has_anything_of(new: Version, old: Version) -> bool:
+    return new.night == old.night or _share(new.seats, old.seats) >= 0.5
+
+
+def _may_be_entered(new: Version, old: Version) -> bool:
+    if new.played_at:
+        return new.night == old.night and _resembles(new, old)
+    return not old.source and new.result == old.result and _tells_the_same(new, old)
 
 
 def _is_an_earlier_copy(own: Versions, news: Versions, nights: dict[Hashable, Versions]) -> bool:
-    """Of an import none of whose tables the file has: most are like the file's, or they run alike."""
+    """Of an import none of whose tables the file has: most are like its own, or run as they do."""
     if None in nights:  # Without dates, a table is known by where it stands.
-        runs = (news[: len(own)], news[-len(own) :])
-        alike = max(sum(map(_resembles, run, own)) for run in runs)
-    else:
-        alike = sum(
-            any(
-                _resembles(new, old, len(own) < 3) for new in nights.get(old.night, [])[:MOST_TRIED]
-            )
-            for old in own
-        )
-    told = ([(each.result, each.scores) for each in versions] for versions in (own, news))
-    start, _at, size = SequenceMatcher(None, *told, autojunk=False).find_longest_match()
+        alike = max(sum(map(_resembles, run, own)) for run in (news[: len(own)], news[-len(own) :]))
+    else:  # In a sheet of a game or two, every score may have been corrected.
+        near = ((old, nights.get(old.night, [])[:MOST_TRIED]) for old in own)
+        alike = sum(any(_resembles(new, old, len(own) < 3) for new in those) for old, those in near)
+    stored, told = ([(each.result, each.scores) for each in versions] for versions in (own, news))
+    start, _at, size = SequenceMatcher(None, stored, told, autojunk=False).find_longest_match()
     run = own[start : start + min(size, MOST_TRIED)]
     odds = prod(
-        factorial(len({own.place for own in old.seats.values()})) * 10 ** len(old.scores)
-        for old in run
+        factorial(len({p for _who, p in old.result})) * 10 ** len(old.scores) for old in run
     )
-    return 2 * alike >= len(own) or odds >= LONG_ODDS * (len(own) - size + 1) * (
-        len(news) - size + 1
-    )
+    chances = (len(own) - size + 1) * (len(news) - size + 1)
+    return 2 * alike >= len(own) or odds >= LONG_ODDS * chances
 
 
 def _likeness(new: Version, old: Version) -> float:
@@ -154,131 +152,96 @@ def _likeness(new: Version, old: Version) -> float:
     )
 
 
-def _paired(
-    olds: Versions, news: Versions, may_be: Callable[[Version, Version], object]
-) -> dict[Version, Version]:
+def _paired(news: Versions, olds: Versions, may_be: Test) -> dict[Version, Version]:
     """For each stored table, its likeliest new self. The likest pairs are made first."""
-    marks: list[Callable[[Version], Hashable]] = [
-        lambda v: v.night,
-        lambda v: v.result,
-        lambda v: None,
-    ]
+    marks: list[Mark] = [lambda each: each.night, lambda each: each.result, lambda each: None]
     offers = []
-    for mark in marks:
-        under, seen = defaultdict(list), defaultdict[Hashable, int](int)
-        for new in news:
-            under[mark(new)].append(new)
-        for old in olds:
-            turn = seen[own := mark(old)]
-            seen[own] += 1
-            start = max(turn - MOST_TRIED // 2, 0)
-            for position, new in enumerate(under[own][start : start + MOST_TRIED], start):
-                if may_be(new, old):
-                    offers.append((-_likeness(new, old), abs(position - turn), old, new))
+    for mark in marks if olds else ():
+        theirs = _by(mark, news)
+        for shared, own in _by(mark, olds).items():
+            for turn, old in enumerate(own):
+                start = max(turn - MOST_TRIED // 2, 0)
+                near = enumerate(theirs.get(shared, [])[start : start + MOST_TRIED], start)
+                offers += [(abs(at - turn), old, new) for at, new in near if may_be(new, old)]
+    offers.sort(key=lambda offer: (-_likeness(offer[2], offer[1]), offer[0]))
     pairs: dict[Version, Version] = {}
     taken = set()
-    for _likeness_of_two, _distance, old, new in sorted(offers, key=lambda offer: offer[:2]):
+    for _distance, old, new in offers:
         if old not in pairs and new not in taken:
             pairs[old] = new
             taken.add(new)
     return pairs
 
 
-@dataclass
 class Comparison:
-    same: dict[Version, Version] = field(default_factory=dict)  # By the file's table.
-    # By the stored table that the file lacks, its likeliest new self.
-    missing: dict[Version, Version | None] = field(default_factory=dict)
-    before_the_file: Versions = field(default_factory=list)
-    imports: list[int] = field(default_factory=list)  # Those that were this sheet.
-    kept: set[int] = field(default_factory=set)  # The tables that the organizer has said stay.
+    """With `are_all_new`, likeness alone does not make an earlier import this sheet."""
 
+    def __init__(self, season: Season, news: Versions, digest: str, are_all_new: bool) -> None:
+        self.news, self.olds = news, stored_in(season) if season.pk and news else []
+        self.is_dated = any(new.played_at for new in news)
+        imports = list(season.imports.only("digest", "earlier", "kept")) if self.olds else []
+        # The tables that the organizer has said stay, though a file lacked them.
+        self.kept = {table for each in imports for table in each.kept}
+        # By the file's table, the stored one that it is.
+        self.same = _matched(news, [old for old in self.olds if self.is_dated or old.source], False)
+        self.imports = self._this_sheet(imports, digest, are_all_new)
+        self.same = self.same if self.is_dated else {}
+        brought = [old for old in self.olds if old.source in self.imports]
+        self.same |= _matched(self._left(), self._unmatched(brought), True)
 
-def _this_sheet(
-    season: Season,
-    news: Versions,
-    olds: Versions,
-    same: dict[Version, Version],
-    digest: str,
-    doubts: bool,
-) -> set[int]:
-    """The imports that the file has tables of, and those that were one sheet with them."""
-    brought, held, nights = (
-        defaultdict(list),
-        set(same.values()),
-        defaultdict[Hashable, Versions](list),
-    )
-    for old in olds:
-        brought[old.source].append(old)
-    left = [new for new in news if new not in same or not new.played_at]
-    for new in left:
-        nights[new.night].append(new)
-    imports = list(season.imports.values_list("id", "digest", "earlier"))
-    found = set()
-    for pk, its_digest, _earlier in imports:
-        own, count = brought[pk], len(held.intersection(brought[pk]))
-        # Without dates, two weeks' files may well hold the same game.
-        is_sure = its_digest == digest or (2 * count > len(own) if None in nights else count > 0)
-        if is_sure or (doubts and own and left and _is_an_earlier_copy(own, left, nights)):
-            found.add(pk)
-    has_changed = len(same) < len(news) or any(
-        old not in held for pk in found for old in brought[pk]
-    )
-    everyone = {player for new in news for player in new.seats}
-    sheet = set()
-    for pk, _digest, earlier in imports if found else ():
-        if not found.isdisjoint([pk, *(earlier or [])]):
-            sheet |= {pk, *(earlier or [])}
-        elif earlier is None and has_changed:  # It is older than that record, so its players tell.
-            players = {player for old in brought[pk] for player in old.seats}
-            sheet |= {pk} if 2 * len(players & everyone) > len(players) else set()
-    return sheet
+        free = [o for o in self._unmatched(self.olds) if o.may_change and o.id not in self.kept]
+        missing = [old for old in free if old.source in self.imports]
+        self.before_the_file = self._before_the_file(missing)
+        missing = [old for old in missing if old not in self.before_the_file]
+        pairs = _paired(self._left(), missing, _has_anything_of)
+        # By the stored table that the file lacks, its likeliest new self.
+        self.missing: dict[Version, Version | None] = {old: pairs.get(old) for old in missing}
+        # A table may also have been entered here, or have come with another file.
+        taken, others = set(pairs.values()), [o for o in free if o.source not in self.imports]
+        self.missing |= _paired(
+            [n for n in self._left() if n not in taken], others, _may_be_entered
+        )
 
+    def _left(self) -> Versions:
+        return [new for new in self.news if new not in self.same]
 
-def compare(season: Season, news: Versions, digest: str, are_all_new: bool) -> Comparison:
-    if not (season.pk and news and (olds := stored_in(season))):
-        return Comparison()
-    is_dated = any(new.played_at for new in news)
-    same = _matched(news, olds if is_dated else [old for old in olds if old.source], False)
-    sheet = _this_sheet(season, news, olds, same, digest, doubts=not are_all_new)
-    same = same if is_dated else {}
-    taken = set(same.values())
-    brought = [old for old in olds if old.source in sheet]
-    same |= _matched(
-        [new for new in news if new not in same], [old for old in brought if old not in taken], True
-    )
-    kept = {pk for ids in season.imports.values_list("kept", flat=True) for pk in ids}
-    found, taken = Comparison(same, imports=sorted(sheet), kept=kept), set(same.values())
+    def _unmatched(self, olds: Versions) -> Versions:
+        taken = set(self.same.values())
+        return [old for old in olds if old not in taken]
 
-    free = {old for old in olds if old.may_change and old not in taken and old.id not in kept}
-    missing = [old for old in brought if old in free]
-    oldest = min(news, key=lambda new: new.played_at or olds[0].played_at)
-    if start := same.get(oldest):
-        before = [old for old in missing if (old.played_at, old.id) < (start.played_at, start.id)]
-        if len(before) >= STARTS_LATER:
-            found.before_the_file, missing = (
-                before,
-                [old for old in missing if old not in set(before)],
-            )
-    left = [new for new in news if new not in same]
-    pairs = _paired(
-        missing,
-        left,
-        lambda new, old: new.night == old.night or _share(new.seats, old.seats) >= 0.5,
-    )
-    found.missing = {old: pairs.get(old) for old in missing}
+    def _this_sheet(self, imports: list[Import], digest: str, are_all_new: bool) -> set[int]:
+        """The imports that the file has tables of, and those that were one sheet with them."""
+        brought, held = _by(lambda old: old.source, self.olds), set(self.same.values())
+        left = self._left() if self.is_dated else self.news
+        found, nights = set(), _by(lambda new: new.night, left) if imports else {}
+        for each in imports:
+            own = brought.get(each.pk, [])
+            # Without dates, two weeks' files may well hold the same game.
+            is_held = len(held.intersection(own)) > (0 if self.is_dated else len(own) / 2)
+            may_be_a_copy = own and left and not are_all_new
+            if (
+                is_held
+                or each.digest == digest
+                or (may_be_a_copy and _is_an_earlier_copy(own, left, nights))
+            ):
+                found.add(each.pk)
+        has_changed = self._left() or any(old.source in found for old in self._unmatched(self.olds))
+        everyone, sheet = {player for new in self.news for player in new.seats}, set()
+        for each in imports if found else ():
+            if found.intersection(together := [each.pk, *(each.earlier or [])]):
+                sheet.update(together)
+            elif each.earlier is None and has_changed:  # Without that record, its players tell.
+                players = {player for old in brought.get(each.pk, []) for player in old.seats}
+                sheet.update(together if 2 * len(players & everyone) > len(players) else ())
+        return sheet
 
-    def may_be_entered(new: Version, old: Version) -> bool:
-        if is_dated:
-            return new.night == old.night and _resembles(new, old)
-        return not old.source and new.result == old.result and _tells_the_same(new, old)
-
-    # A table may also have been entered here, or have come with another file.
-    paired, nights = set(pairs.values()), {new.night for new in left}
-    others = [
-        old
-        for old in olds
-        if old in free and old.source not in sheet and (None in nights or old.night in nights)
-    ]
-    found.missing |= _paired(others, [new for new in left if new not in paired], may_be_entered)
-    return found
+    def _before_the_file(self, missing: Versions) -> set[Version]:
+        oldest = (
+            min(self.news, key=lambda new: new.played_at or missing[0].played_at)
+            if missing
+            else None
+        )
+        if not (start := oldest and self.same.get(oldest)):
+            return set()
+        before = {old for old in missing if (old.played_at, old.id) < (start.played_at, start.id)}
+        return before if len(before) >= STARTS_LATER else set()

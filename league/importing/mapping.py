@@ -1,9 +1,9 @@
 """The one description of a sheet's columns: proposed by us, edited in the preview, remembered."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, pgettext
 
 
@@ -69,9 +69,13 @@ class Shape(StrEnum):
     PAIRS = gettext_noop("player and score column pairs")
     PLAYERS = gettext_noop("a column per player")
 
-    @property
-    def label(self) -> str:
-        return _(self.value)
+    @classmethod
+    def of(cls, roles: Collection[Role]) -> "Shape":
+        if Role.FINISHER in roles:
+            return cls.PLACES
+        if Role.RESULTS in roles:
+            return cls.PLAYERS
+        return cls.PAIRS if list(roles).count(Role.PLAYER) > 1 else cls.ROWS
 
 
 @dataclass(frozen=True)
@@ -86,16 +90,13 @@ class ColumnMapping:
     def columns(self, *roles: Role) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role in roles]
 
-    def column(self, role: Role) -> int | None:
-        return self.roles.index(role) if role in self.roles else None
+    @property
+    def given(self) -> Roles:
+        return {column: role for column, role in enumerate(self.roles) if role is not Role.IGNORED}
 
     def has(self, *roles: Role) -> bool:
         return any(role in self.roles for role in roles)
 
     @property
     def shape(self) -> Shape:
-        if self.has(Role.FINISHER):
-            return Shape.PLACES
-        if self.has(Role.RESULTS):
-            return Shape.PLAYERS
-        return Shape.PAIRS if self.roles.count(Role.PLAYER) > 1 else Shape.ROWS
+        return Shape.of(self.roles)

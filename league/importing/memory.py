@@ -5,21 +5,25 @@ question that this file raises, and where it would change a file that raises non
 """
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from league.errors import Refused
 from league.files import text
+from league.files.cells import digest
+from league.files.dates import ORDERS
 from league.history import events
-from league.importing.cells import digest
-from league.importing.dates import ORDERS
 from league.importing.grid import header_digests
 from league.importing.mapping import Role
-from league.importing.options import Options, Question, Said, answer, merged
-from league.importing.reading import File, Reading
+from league.importing.options import Choice, Options, Question, Said, answers, merged
+from league.importing.reading import File, Reading, page_of
 from league.models import Import, Player, Season, log, writing
 
 LASTING = ("low_wins", "reentries", "encoding", "separator", "transpose", "every_sheet", "games")
@@ -99,6 +103,19 @@ def _first_difference(one: Reading, other: Reading) -> int:
     return next((a.row for a, b in pairs if (a.seats, a.problems) != (b.seats, b.problems)), 0)
 
 
+def _leads_to_a_table(read: Callable[[Said], Reading], said: Said, depth: int = DEEPEST) -> bool:
+    reading = read(said)
+    if reading.sheet:
+        tables = reading.sheet.tables
+        return any(table.names[1:] and all(p.remedy for p in table.problems) for table in tables)
+    if not isinstance(asked := reading.refusal, Question):
+        return False
+    later = (merged(said, choice.said) for choice in asked.choices)
+    return bool(asked.asks) or any(
+        not depth or _leads_to_a_table(read, s, depth - 1) for s in later
+    )
+
+
 class Reader:
     """One file, for one season. `reading` is how it went."""
 
@@ -110,140 +127,94 @@ class Reader:
         self.known_names = set(Player.objects.values_list("key", flat=True)) if season else set()
         # The season's own rule is neither said nor remembered, since it may be changed.
         self.ruled = {"low_wins": True} if season and season.lowest_score_wins else {}
-        self.fits = False  # Whether it has the columns that the season remembers.
-        self.lasting = self._lasting()
-        self.recalled: Said = {}
-        self.reading = self._doubting()
-        if isinstance(question := self.reading.refusal, Question) and question.choices:
-            self.reading.refusal = self._without_dead_ends(question, self.recalled, DEEPEST)
-        self.reading.notes[:0] = self._new_columns()
+        lasting = self._lasting()
+        self.fits = lasting is not None  # Whether it has the columns that the season remembers.
+        self.reading, self.recalled = self._doubting(lasting or {})
+        if isinstance(asked := self.reading.refusal, Question):
+            # Each answer is tried, so that none that is offered is a dead end.
+            read = partial(self._read, self.recalled)
+            choices = [c for c in asked.choices if _leads_to_a_table(read, merged(said, c.said))]
+            self.reading.refusal = Question(str(asked), choices, asked.asks)
+        self.reading.notes[:0] = self._column_notes()
 
-    def _read(self, recalled: Said, said: Said | None = None) -> Reading:
-        options = Options.of(recalled, self.said if said is None else said, self.ruled)
-        return self.file.read(
-            replace(options, earlier_roles=self.memory.roles, known_names=self.known_names)
-        )
+    def _options(self, *steps: Said) -> Options:
+        options = Options.of(*steps, self.ruled)
+        return replace(options, earlier_roles=self.memory.roles, known_names=self.known_names)
 
-    def _lasting(self) -> Said:
+    def _read(self, recalled: Said, said: Said) -> Reading:
+        return self.file.read(self._options(recalled, said))
+
+    def _lasting(self) -> Said | None:
         """The remembered options, if with them the file has the remembered columns."""
-        lasting = dict(self.memory.options)
+        lasting, content = dict(self.memory.options), self.file.content
         if self.file.is_bg_stats:
-            self.fits = bool(self.memory.choices or lasting)
-            return _only(["games"], lasting)
-        if not self.memory.roles:
-            return {}
-        content = self.file.content
-        if (
-            "encoding" in lasting
-            and not content.isascii()
-            and text.encoding_of(content).lower().startswith("utf")
-        ):
+            return _only(["games"], lasting) if self.memory.choices else None
+        if "encoding" in lasting and text.is_unicode(content) and not content.isascii():
             del lasting["encoding"]
-        resaved = {name: value for name, value in lasting.items() if name != "separator"}
-        for recalled in [lasting, resaved][: 1 + ("separator" in lasting)]:
-            options = replace(Options.of(recalled, self.said), earlier_roles=self.memory.roles)
-            pages = self.file.pages(options)
-            if any(page.is_remembered for page in pages.values()):
-                self.fits = True
+        options = self._options(lasting, self.said)
+        with suppress(Refused):
+            worksheets = self.file.book(options).worksheets if self.memory.roles else {}
+            if any(page_of(rows, options).is_remembered for rows in worksheets.values()):
                 # A new worksheet may be the next night's, so none is passed over unasked.
-                others = [name for name in pages if digest(name) not in self.memory.other_sheets]
-                is_chosen = len(others) == 1 < len(pages) and not options.every_sheet
-                return {**recalled, "sheet": others[0]} if is_chosen else recalled
-        return {}
+                others = [n for n in worksheets if digest(n) not in self.memory.other_sheets]
+                return lasting | (
+                    {"sheet": others[0]} if len(others) == 1 < len(worksheets) else {}
+                )
+        return None
 
-    def _answering(self, recalled: Said, said: Said | None = None) -> tuple[Reading, Said]:
+    def _answering(self, recalled: Said, said: Said) -> tuple[Reading, Said]:
         """Each question that was answered last time gets the same answer, and a note."""
-        recalled, notes = merged(self.lasting, recalled), []
-        while True:
-            reading = self._read(recalled, said)
-            asked = reading.refusal
-            given: Said = {}
-            if isinstance(asked, Question) and self.fits:
-                if asked.asks == "year" and self.memory.first_date == _first_date(reading):
-                    given = {"year": self.memory.year}
-                for choice in asked.choices:
-                    # What could be left out of the old columns says nothing of a new one.
-                    is_stale = "none" in choice.said.get("answers", {}).values() and self._has_new(
-                        reading
-                    )
-                    if _digests(choice.said) <= set(self.memory.choices) and not (
-                        given or is_stale
-                    ):
-                        given = choice.said
-                        message = _("%(question)s As last time: “%(answer)s”.")
-                        notes.append(message % {"question": asked, "answer": choice.label})
-            if merged(recalled, given) == recalled:
-                reading.notes += notes
-                return reading, recalled
-            recalled = merged(recalled, given)
+        reading = self._read(recalled, said)
+        if not (isinstance(asked := reading.refusal, Question) and self.fits):
+            return reading, recalled
+        choices = [c for c in asked.choices if _digests(c.said) <= set(self.memory.choices)]
+        if self._new_columns(reading):  # What could be left out before says nothing of these.
+            choices = [choice for choice in choices if not choice.flag.endswith("=none")]
+        if asked.asks == "year" and self.memory.first_date == _first_date(reading):
+            choices = [Choice(str(self.memory.year), {"year": self.memory.year}, "")]
+        if not choices or (more := merged(recalled, choices[0].said)) == recalled:
+            return reading, recalled
+        reading, recalled = self._answering(more, said)
+        message = _("%(question)s As last time: “%(answer)s”.")
+        reading.notes.append(message % {"question": asked, "answer": choices[0].label})
+        return reading, recalled
 
-    def _doubting(self) -> Reading:
+    def _doubting(self, lasting: Said) -> tuple[Reading, Said]:
         """Asks, where what was meant last time would change this file's tables."""
-        reading, self.recalled = self._answering({})
+        reading, recalled = self._answering(lasting, self.said)
         said = reading.options.answers.get("memory")
         # A sheet with other columns may still be of a game that the lowest score wins.
         doubted = self.memory.meanings if self.fits else _only(["low_wins"], self.memory.options)
         if not doubted or said == "drop":
-            return reading
-        as_before, recalled = self._answering(doubted)
-        row = _first_difference(reading, as_before)
-        if said == "keep" or (self.memory.overrules and self.fits) or not row:
-            self.recalled, as_before.notes = recalled, as_before.notes if row else reading.notes
+            return reading, recalled
+        as_before = self._answering(merged(lasting, doubted), self.said)
+        if not (row := _first_difference(reading, as_before[0])):
+            return reading, as_before[1]
+        if said == "keep" or (self.memory.overrules and self.fits):
             return as_before
-        if not reading.sheet:
-            return reading
         # Translators: “what” is a list, of such as “the year” and “that the lowest score wins”.
         message = _(
             "Last time you told us %(what)s. By itself, this file reads otherwise, "
             "from row %(row)s on. Does that still hold?"
         )
-        choices = [
-            answer(_("Yes, read it as last time"), "memory", "keep"),
-            answer(_("No, this file is different"), "memory", "drop"),
-        ]
-        what = ", ".join(str(WORDS[name]) for name in doubted)
-        return replace(
-            reading, sheet=None, refusal=Question(message % {"what": what, "row": row}, choices)
-        )
+        message %= {"what": ", ".join(str(WORDS[name]) for name in doubted), "row": row}
+        choices = answers("memory", keep=_("Yes, as last time"), drop=_("No, this file differs"))
+        refusal = reading.refusal or Question(message, choices)
+        return replace(reading, sheet=None, refusal=refusal), recalled
 
-    def _without_dead_ends(self, question: Question, given: Said, depth: int) -> Question:
-        """Each answer is tried, and offered only if it leads on to a table."""
+    def _new_columns(self, reading: Reading) -> list[int]:
+        known_as = header_digests(reading.page.grid.header) if reading.page else []
+        return [column for column, each in enumerate(known_as) if each not in self.memory.roles]
 
-        def leads_on(said: Said, depth: int) -> bool:
-            reading = self._read(self.recalled, said)
-            if reading.sheet:
-                return any(
-                    len(table.names) > 1 and all(problem.remedy for problem in table.problems)
-                    for table in reading.sheet.tables
-                )
-            asked = reading.refusal
-            if not isinstance(asked, Question) or not (asked.choices or asked.asks):
-                return False
-            later = (leads_on(merged(said, choice.said), depth - 1) for choice in asked.choices)
-            return bool(asked.asks) or depth == 0 or any(later)
-
-        choices = [c for c in question.choices if leads_on(merged(self.said, c.said), depth)]
-        return Question(str(question), choices, question.asks)
-
-    def _has_new(self, reading: Reading) -> bool:
-        header = reading.page.grid.header if reading.page else []
-        return not self.memory.roles.keys() >= set(header_digests(header))
-
-    def _new_columns(self) -> list[str]:
-        page = self.reading.page
-        if not (page and self.memory.roles) or self.said.get("roles"):
-            return []
+    def _column_notes(self) -> Iterator[str]:
+        if not (page := self.reading.page) or not self.memory.roles or self.said.get("roles"):
+            return
         if not self.fits:
-            return [_("This file has other columns than the season's last one.")]
-        message = _("The column %(column)s is new. Its role is “%(role)s”.")
-        columns = zip(
-            page.grid.header, header_digests(page.grid.header), page.mapping.roles, strict=True
-        )
-        return [
-            message % {"column": text.quoted(header), "role": role.label}
-            for header, known_as, role in columns
-            if header and known_as not in self.memory.roles
-        ]
+            yield _("This file has other columns than the season's last one.")
+        for column in self._new_columns(self.reading) if self.fits else ():
+            header, role = text.quoted(page.grid.columns[column].title), page.mapping.roles[column]
+            message = _("The column %(column)s is new. Its role is “%(role)s”.")
+            yield message % {"column": header, "role": role.label}
 
     def remembered(self) -> list[str]:
         """What it took from the season's memory, in words."""
@@ -253,50 +224,37 @@ class Reader:
 
     def to_remember(self) -> dict[str, Any]:
         """For the season, once this file is imported."""
-        reading, used = self.reading, merged(self.recalled, self.said)
-        answers = {key: value for key, value in reading.options.answers.items() if key != "memory"}
-        roles = {}
+        reading, used, roles = self.reading, merged(self.recalled, self.said), {}
+        given = {key: value for key, value in used.get("answers", {}).items() if key != "memory"}
         if page := reading.page:
-            if page.decided.intersection(page.mapping.columns(Role.PLACE)):
-                answers.setdefault("order", "places")  # Naming them says that the places decide.
-            for column in page.columns(Role.RESULTS):
-                if column.index in page.decided:
-                    answers[f"player.{column.header.word}"] = "yes"
-            undecided = page.columns(Role.IGNORED)
-            undecided = [
-                c
-                for c in undecided
-                if c.index not in page.decided and not (used.get("roles") and c.filled)
-            ]
-            roles = {
-                known_as: "" if column in undecided else str(page.mapping.roles[column.index])
-                for column, known_as in zip(
-                    page.grid.columns, header_digests(page.grid.header), strict=True
-                )
-            }
+            for column, known_as in enumerate(header_digests(page.grid.header)):
+                role, is_named = page.mapping.roles[column], column in page.decided
+                is_by_hand = used.get("roles") and page.grid.columns[column].filled
+                roles[known_as] = role if role is not Role.IGNORED or is_named or is_by_hand else ""
+                # Naming a column answers what would be asked of it.
+                if is_named and role is Role.PLACE:
+                    given.setdefault("order", "places")
+                if is_named and role is Role.RESULTS:
+                    given[f"player.{page.grid.header[column].word}"] = "yes"
         meanings = _only(["values", "decimal"], used)
         # Next week's dates may not show their order.
-        orders = [
-            o for o in ORDERS if self.fits and _digests({"dates": o}) <= set(self.memory.choices)
-        ]
-        order = reading.require_sheet().date_order or "".join(orders[:1])
+        earlier = (
+            order for order in ORDERS if _digests({"dates": order}) <= {*self.memory.choices}
+        )
+        order = reading.require_sheet().date_order or (next(earlier, "") if self.fits else "")
+        passed_over = reading.book.worksheets.keys() - reading.pages if used.get("sheet") else ()
         memory = Memory(
             roles,
-            [
-                digest(name)
-                for name in reading.book.worksheets
-                if used.get("sheet") and name not in reading.pages
-            ],
+            sorted(map(digest, passed_over)),
             _only(LASTING, used),
-            _only(
-                ["values", "decimal", "answers"], {**meanings, "answers": _only(CHANGING, answers)}
-            ),
-            choices=sorted(_digests({**meanings, "answers": answers, "dates": order})),
+            meanings | _only(["answers"], {"answers": _only(CHANGING, given)}),
+            choices=sorted(_digests({**meanings, "answers": given, "dates": order})),
             year=reading.options.year or None,
             first_date=_first_date(reading),
         )
         if memory.meanings:
-            self.memory, self.fits, self.lasting = memory, True, {}
-            unaided, _recalled = self._answering({}, _only([*LASTING, "played_at", "sheet"], used))
+            next_time = copy(self)
+            next_time.memory, next_time.fits = memory, True
+            unaided = next_time._answering({}, _only([*LASTING, "played_at", "sheet"], used))[0]
             memory = memory._replace(overrules=bool(_first_difference(reading, unaided)))
         return memory._asdict()

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
+from league.files.text import quoted
 from league.importing.mapping import Role
+from league.rules import names
 
 # Options as JSON, as a page posts them. An empty value overrules a remembered one.
 Said = Mapping[str, Any]
@@ -77,30 +79,26 @@ class Choice(NamedTuple):
     said: Said
     flag: str
 
-    def along_with(self, other: "Choice") -> "Choice":
-        return Choice(self.label, merged(self.said, other.said), f"{self.flag} {other.flag}")
-
 
 def option(label: str, name: str, value: str | bool = True) -> Choice:
-    flag = f"--{name.replace('_', '-')}"
-    return Choice(
-        label, {name: value}, flag if value is True else f"{flag} {shlex.quote(str(value))}"
-    )
+    flag = f"--{name.replace('_', '-')}" + ("" if value is True else f" {shlex.quote(str(value))}")
+    return Choice(label, {name: value}, flag)
 
 
-def answer(label: str, question: str, value: str) -> Choice:
-    flag = f"--answer {shlex.quote(f'{question}={value}')}"
-    return Choice(label, {"answers": {question: value}}, flag)
+def answers(question: str, **labels: str) -> list[Choice]:
+    """A choice for each of a question's answers."""
+    return [
+        Choice(label, {"answers": {question: key}}, f"--answer {shlex.quote(f'{question}={key}')}")
+        for key, label in labels.items()
+    ]
 
 
-def assign(label: str, role: Role, *headers: str) -> Choice:
-    flags = (
-        f"--ignore {shlex.quote(header)}"
-        if role is Role.IGNORED
-        else f"--column {shlex.quote(f'{role}={header}')}"
-        for header in headers
-    )
-    return Choice(label, {"columns": dict.fromkeys(headers, str(role))}, " ".join(flags))
+def assign(role: Role, titles: Sequence[str], label: str = "") -> Choice:
+    """Gives these columns a role."""
+    flag, prefix = ("--ignore", "") if role is Role.IGNORED else ("--column", f"{role}=")
+    flags = " ".join(f"{flag} {shlex.quote(prefix + title)}" for title in titles)
+    label = label or f"{role.label}: {names.listed(map(quoted, titles))}"
+    return Choice(label, {"columns": dict.fromkeys(titles, str(role))}, flags)
 
 
 def transposing() -> Choice:

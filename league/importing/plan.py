@@ -4,21 +4,18 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
-from itertools import count
-from typing import NamedTuple
 
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from league.actions import seasons
-from league.formats import decimals, thousands
-from league.importing import comparing, players
+from league.importing import players
+from league.importing.comparing import Comparison
+from league.importing.page import Problem
 from league.importing.reading import which_decimal_mark
-from league.importing.seats import Problem
 from league.importing.tables import KEY_LENGTH, FileAdjustment, Sheet, name_key
 from league.importing.versions import Version
 from league.ledger import standings
@@ -29,19 +26,9 @@ from league.models.history import last_to_change
 from league.models.moments import is_ahead, timed, when
 from league.rules import formula, names, scoring, systems
 from league.rules.qualifying import BoardLine
-from league.rules.scoring import FEWEST_SEATS, MOST_SEATS
 
 # What the organizer can say of a stored table that the file lacks.
 CORRECTED, REMOVED, KEPT = "corrected", "removed", "kept"
-
-
-class Remedy(NamedTuple):
-    """A problem that an option or a rule mends."""
-
-    trouble: str
-    cure: str
-    option: str
-    value: int
 
 
 @dataclass
@@ -64,6 +51,13 @@ class Difference:
                 KEPT: _("Another game: keep both"),
             }
         return {REMOVED: _("Removed"), KEPT: _("Another game: keep it")}
+
+
+def _in_the_future(row: int, moment: datetime | None) -> list[Problem]:
+    if not (moment and is_ahead(moment)):
+        return []
+    message = _("%(when)s is in the future. Check the year and the month.")
+    return [Problem(row, message % {"when": when(moment)})]
 
 
 class Plan:
@@ -90,7 +84,8 @@ class Plan:
         if sheet.doubtful_score and "score" in self.paying:
             raise which_decimal_mark(sheet.doubtful_score)
         self._identify(same_as or {})
-        self.added: list[Version] = []
+        self.removed: list[Version] = []
+        self.kept: list[int] = []  # The ids of those that stay, so that we do not ask again.
         self.filled: dict[Version, Version] = {}  # By the stored table, as it would be.
         self.corrected: dict[Version, Version] = {}
         self.differences: list[Difference] = []
@@ -98,6 +93,9 @@ class Plan:
         self.closed: Counter[str] = Counter()  # How many of its tables each closed season has.
         self._compare()
         self.adjustments = list(self._new_adjustments())
+        # Every table as it would be written, by its id. New ones have ids from `NEW_ID` on.
+        self.written = {old.id: new for old, new in (self.filled | self.corrected).items()}
+        self.written |= enumerate(self.added, NEW_ID)
         self.problems = sorted(set(self.problems))
 
     def _identify(self, same_as: Mapping[str, Player | None]) -> None:
@@ -114,76 +112,75 @@ class Plan:
         for number, (key, name) in enumerate(self.spelled.items(), 1):
             self.name_of.setdefault(self.ids.setdefault(key, -number), name)
 
-    def _problems_of(self, new: Version) -> Iterator[Problem]:
-        """With the season's, for a table that is to be written."""
-        table = new.table
-        yield from table.problems
-        if len(new.seats) < len(table.names):
-            yield Problem(table.row, _("Two names at this table are one player."))
-        can_be_mended = all(problem.remedy for problem in table.problems)
-        if can_be_mended and (text := self.season.seats_problem(len(table.names))):
-            yield Problem(table.row, text, f"seats {len(table.names)}")
-        if table.played_at and is_ahead(table.played_at):
-            message = _("%(when)s is in the future. Check the year and the month.")
-            yield Problem(table.row, message % {"when": when(table.played_at)})
-        yield from (unread := [problem for role, problem in table.unread if role in self.paying])
-        if "score" in self.paying and not unread:
-            seats = new.seats.items()
-            if lacking := [
-                p for p, own in seats if own.details.score is None and not own.did_not_finish
-            ]:
-                message = _("The season's formula needs scores, and there is none for %(names)s.")
-                listed = names.listed(map(self.name_of.get, lacking), most=4)
-                yield Problem(table.row, message % {"names": listed})
-
     def _is_sound(self, new: Version) -> bool:
-        problems = list(self._problems_of(new))
-        self.problems += problems
-        self.invalid += bool(problems)
-        return not problems
+        """For a table that is to be written. If it is not, its problems are noted."""
+        table, seats = new.table, len(new.table.names)
+        found = table.problems + _in_the_future(table.row, table.played_at)
+        if len(new.seats) < seats:
+            found.append(Problem(table.row, _("Two names at this table are one player.")))
+        if all(each.remedy for each in found) and (text := self.season.seats_problem(seats)):
+            found.append(Problem(table.row, text, str(seats)))
+        found += [problem for role, problem in table.unread if role in self.paying]
+        if (
+            "score" in self.paying
+            and not found
+            and self.season.point_system.lacks_scores(*new.paid_by)
+        ):
+            found.append(
+                Problem(table.row, _("The season's formula needs scores, and one is missing."))
+            )
+        self.problems += found
+        self.invalid += bool(found)
+        return not found
 
     def _compare(self) -> None:
         news = [Version.of(table, self.ids) for table in self.sheet.tables]
         are_all_new = self.answers.get("changed") == KEPT
-        found = self.comparison = comparing.compare(
-            self.season, news, self.sheet.digest, are_all_new
-        )
-        self.already_there = len(found.same)
+        found = self.comparison = Comparison(self.season, news, self.sheet.digest, are_all_new)
+        self.already_there, spoken_for = len(found.same), set(found.same)
         for new, old in found.same.items():
             if new.table.problems:
                 self.already_there -= not self._is_sound(new)
             elif old.may_change:
                 self._compare_details(new, old)
         self.differences += [Difference(old, new) for old, new in found.missing.items()]
-        spoken_for = set(found.same)
         for each in self.differences:
-            said = self.answers.get(f"table.{each.stored.id}")
-            said = said or self.answers.get("changed" if each.in_file else "missing")
-            each.verdict = said if said in each.choices else each.verdict
+            old, said = each.stored, self.answers.get("changed" if each.in_file else "missing")
+            if (said := self.answers.get(f"table.{old.id}", said)) in each.choices:
+                each.verdict = said
+                self.removed += [old] * (said == REMOVED)
+                self.kept += [old.id] * (said == KEPT and old.id not in found.kept)
             if each.in_file and each.verdict in (CORRECTED, ""):
                 spoken_for.add(each.in_file)
                 self.already_there -= each.is_the_same_game
-                if self._is_sound(new := each.stored.corrected_by(each.in_file)) and each.verdict:
-                    self.corrected[each.stored] = new
-                    self.filled.pop(each.stored, None)
+                if self._is_sound(new := old.corrected_by(each.in_file)) and each.verdict:
+                    self.corrected[old] = new
+                    self.filled.pop(old, None)
+        self.undecided = [each for each in self.differences if not each.verdict]
         left = self._not_in_closed_seasons([new for new in news if new not in spoken_for])
         self.added = list(filter(self._is_sound, left))
         self._complete(self.added)
 
     def _compare_details(self, new: Version, old: Version) -> None:
-        is_untied = new.key != old.key and new.result != old.result
-        if new.result != old.result and not is_untied:
+        """Blanks are filled in. Other details are asked about, unless they were set here."""
+        has_its_result = new.result == old.result
+        if not has_its_result and new.key == old.key:
             return  # It was corrected here, and is unchanged in the file.
-        filled = old if is_untied else old.filled_from(new)
-        if filled.says_the_same_as(old) and old.corrected_by(new).says_the_same_as(old):
+        if (new.occasion[1:], new.seats) == (
+            old.occasion[1:],
+            old.seats,
+        ) and new.table.multiplier is None:
             return
-        was_edited = bool(not old.source or last_to_change(Table(old.id)))
-        if was_edited:  # A multiplier of 1 is no blank if someone has set it back.
+        filled, in_file = old.filled_from(new) if has_its_result else old, old.corrected_by(new)
+        is_ours = not in_file.says_the_same_as(old) and (
+            not old.source or last_to_change(Table(old.id))
+        )
+        if is_ours:  # A multiplier of 1 is no blank if someone has set it back.
             filled.occasion = filled.occasion._replace(multiplier=old.occasion.multiplier)
         if not filled.says_the_same_as(old):
             self.filled[old] = filled
-        if not old.corrected_by(new).says_the_same_as(filled):
-            stays = was_edited or is_untied or old.id in self.comparison.kept
+        if not in_file.says_the_same_as(filled):
+            stays = is_ours or not has_its_result or old.id in self.comparison.kept
             self.differences.append(Difference(old, new, True, KEPT if stays else ""))
 
     def _not_in_closed_seasons(self, news: list[Version]) -> list[Version]:
@@ -191,19 +188,20 @@ class Plan:
         if self.answers.get("closed") == "add" or not news:
             return news
         closed = Table.objects.filter(season__is_closed=True).exclude(season=self.season.pk)
-        held = dict(closed.exclude(import_key="").values_list("import_key", "season__name"))
         length = KEY_LENGTH if news[0].played_at else None  # An export's keys have no scores.
-        held = {key[:length]: name for key, name in held.items()}
+        held = {
+            key[:length]: name for key, name in closed.values_list("import_key", "season__name")
+        }
         theirs = [new for new in news if new.key[:length] in held]
-        # Without dates, a few may be the same by chance.
-        if not theirs or (length is None and any(new not in theirs[:3] for new in news[:3])):
+        # Without dates, one here and there may be the same by chance.
+        if not theirs or (not length and theirs[:3] != news[:3]):
             return news
         self.closed.update(held[new.key[:length]] for new in theirs)
-        last = max(new.night or 0 for new in theirs)  # type: ignore[type-var]
         others = [new for new in news if new.key[:length] not in held]
-        for new in (new for new in others if last and new.night and new.night < last):  # type: ignore[operator]
+        end = length and max(new.played_at for new in theirs)
+        for new in (new for new in others if end and new.played_at and new.played_at < end):
             text = _("This game is among those of %(season)s, which is closed.")
-            problem = Problem(new.table.row, text % {"season": next(iter(self.closed))})
+            problem = Problem(new.table.row, text % {"season": names.listed(self.closed)})
             new.table = replace(new.table, problems=[*new.table.problems, problem])
         return others
 
@@ -224,81 +222,28 @@ class Plan:
                 new.occasion = new.occasion._replace(multiplier=Decimal(1) if own is None else own)
 
     def _new_adjustments(self) -> Iterator[FileAdjustment]:
-        entries = self.sheet.adjustments
-        stored = list(self.season.adjustments.all()) if self.season.pk and entries else []
+        stored = self.season.adjustments.all() if self.season.pk and self.sheet.adjustments else []
+        facts = {old: (old.player_id, old.played_at, old.hundredths, old.reason) for old in stored}
         lacking = []
-        for entry in entries:
-            facts = (
-                self.ids[name_key(entry.name)],
-                entry.played_at,
-                entry.hundredths,
-                entry.reason,
-            )
-            same = (
-                o
-                for o in stored
-                if o.import_key == entry.key
-                or (o.player_id, o.played_at, o.hundredths, o.reason) == facts
-            )
-            if twin := next(same, None):
-                stored.remove(twin)
+        for entry in self.sheet.adjustments:
+            own = (self.ids[name_key(entry.name)], entry.played_at, entry.hundredths, entry.reason)
+            if twins := [old for old in facts if facts[old] == own or old.import_key == entry.key]:
+                del facts[twins[0]]
             else:
-                lacking.append((entry, facts[:2]))
-        imported = {(old.player_id, old.played_at) for old in stored if old.import_key}
+                lacking.append((entry, own[:2]))
+        imported = {own[:2] for old, own in facts.items() if old.import_key}
         for entry, whose in lacking:
+            problems = _in_the_future(entry.row, entry.played_at)
             if whose in imported and self.answers.get("changed") != KEPT:
-                text = _(
-                    "This adjustment was imported before, with other points or another reason. Cancel that one first."
-                )
-                self.problems.append(Problem(entry.row, text))
-            elif is_ahead(entry.played_at):
-                message = _("%(when)s is in the future. Check the year and the month.")
-                self.problems.append(Problem(entry.row, message % {"when": when(entry.played_at)}))
-            else:
+                text = _("This adjustment was imported before, otherwise. Cancel that one first.")
+                problems.append(Problem(entry.row, text))
+            self.problems += problems
+            if not problems:
                 yield entry
-
-    def with_verdict(self, verdict: str) -> list[Version]:
-        return [
-            d.stored for d in self.differences if d.verdict == verdict and not d.is_the_same_game
-        ]
-
-    @property
-    def removed(self) -> list[Version]:
-        return self.with_verdict(REMOVED)
-
-    @property
-    def kept(self) -> list[int]:
-        """The tables that the organizer says now are to stay, so that we do not ask again."""
-        said = {
-            d.stored.id for d in self.differences if d.verdict == KEPT and not d.is_the_same_game
-        }
-        said |= {
-            d.stored.id
-            for d in self.differences
-            if d.verdict == KEPT and f"table.{d.stored.id}" in self.answers
-        }
-        return sorted(said - self.comparison.kept)
-
-    @property
-    def undecided(self) -> list[Difference]:
-        return [each for each in self.differences if not each.verdict]
-
-    @property
-    def written(self) -> dict[int, Version]:
-        """Every table as it would be written, by its id. New ones have ids from `NEW_ID` on."""
-        changed = {old.id: new for old, new in (self.filled | self.corrected).items()}
-        return changed | dict(zip(count(NEW_ID), self.added, strict=False))
 
     @property
     def has_news(self) -> bool:
-        return bool(
-            self.added
-            or self.filled
-            or self.corrected
-            or self.removed
-            or self.adjustments
-            or self.kept
-        )
+        return bool(self.written or self.removed or self.kept or self.adjustments)
 
     def new_players(self) -> dict[int, str]:
         """By their ids in this plan."""
@@ -312,122 +257,26 @@ class Plan:
         scored = [pk for pk, new in self.written.items() if new.scores] if stored else []
         return seasons.stops_counting(stored, self.season, scored) if stored else []
 
-    def warnings(self) -> Iterator[str]:
-        """What is probably a slip, but stops nothing."""
-        season = self.season
-        yield from self.stops_counting()
-        for name, tables in self.closed.items():
-            message = _(
-                "%(season)s is closed, and has tables of this file: %(count)s. They are left out, so that none counts twice."
-            )
-            yield message % {"season": name, "count": thousands(tables)}
-        if before := self.comparison.before_the_file:
-            message = _(
-                "The file starts later than it did. The tables before its first stay: %(count)s."
-            )
-            yield message % {"count": thousands(len(before))}
-        if (total := season.table_total) is not None:
-            sums = {
-                new.table.row: sum(s for _player, s in new.scores)
-                for new in self.written.values()
-                if new.scores
-            }
-            if missed := sorted(row for row in sums if sums[row] != total):
-                message = _(
-                    "Tables whose scores do not add up to %(total)s: %(count)s. The first starts in row %(row)s, and has %(sum)s."
-                )
-                figures = (
-                    decimals(scoring.plainly(Decimal(each))) for each in (total, sums[missed[0]])
-                )
-                yield message % dict(
-                    zip(["total", "sum"], figures, strict=True),
-                    count=thousands(len(missed)),
-                    row=missed[0],
-                )
-        if unread := [
-            problem
-            for table in self.sheet.tables
-            for role, problem in table.unread
-            if role not in self.paying
-        ]:
-            yield _("Cells that are left out: %(count)s. %(first)s") % {
-                "count": thousands(len(unread)),
-                "first": min(unread),
-            }
-        if self.sheet.doubtful_score:
-            message = _(
-                "Scores such as “%(score)s” were read with a decimal point. "
-                "If it groups thousands, choose the comma as the decimal mark."
-            )
-            yield message % {"score": self.sheet.doubtful_score}
-        if season.system == systems.Own.name and not (season.place_points or season.formula):
-            yield _(
-                "The season has neither points by place nor a formula, so no result pays anything."
-            )
-
-    def remedies(self) -> Iterator[Remedy]:
-        mended = Counter(problem.remedy for problem in self.problems if problem.remedy)
-        if repeats := mended.pop("reentries", 0):
-            trouble = ngettext(
-                "A player is at a table twice, %(count)s time",
-                "A player is at a table twice, %(count)s times",
-                repeats,
-            )
-            yield Remedy(
-                trouble % {"count": thousands(repeats)},
-                _("keep each one's best finish"),
-                "reentries",
-                1,
-            )
-        sizes = {int(remedy.split()[1]): tables for remedy, tables in mended.items()}
-        few = [seats for seats in sizes if FEWEST_SEATS <= seats < self.season.min_seats]
-        many = [seats for seats in sizes if self.season.max_seats < seats <= MOST_SEATS]
-        for rule, wrong, farthest in (("min_seats", few, min), ("max_seats", many, max)):
-            if tables := sum(sizes[seats] for seats in wrong):
-                values = {"count": thousands(tables), "seats": farthest(wrong)}
-                if rule == "min_seats":
-                    trouble = ngettext(
-                        "%(count)s table has %(seats)s seats",
-                        "%(count)s tables have as few as %(seats)s seats",
-                        tables,
-                    )
-                else:
-                    trouble = ngettext(
-                        "%(count)s table has %(seats)s seats. If it is one field, and not several tables",
-                        "%(count)s tables have up to %(seats)s seats. If each is one field, and not several tables",
-                        tables,
-                    )
-                yield Remedy(trouble % values, _("allow %(seats)s") % values, rule, farthest(wrong))
-
     def digest(self) -> str:
         """Equal for two plans that make the same changes to the same standings."""
         stored = Standing.objects.filter(season=self.season.pk or 0).order_by("player")
         shown = (
-            self.season.pk,
-            self.season.rules,
+            (self.season.pk, self.season.rules, self.adjustments, self.new_players()),
             list(stored.values_list("player", "hundredths", "tables")),
             [(pk, new.key, new.occasion, new.table.row) for pk, new in self.written.items()],
-            [
-                (d.stored.id, d.stored.played_at, d.stored.occasion, d.stored.seats, d.verdict)
-                for d in self.differences
-            ],
-            self.adjustments,
-            self.new_players(),
+            [(each.stored, each.verdict) for each in self.differences],
         )
         return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
 
     @gc_paused()
-    def standings(self, season: Season | None = None) -> list[BoardLine]:
-        """The leaderboard as it would be, or as it would be under another new season's rules."""
-        season = season or self.season
-        replay = Replay(season.pk or 0)
-        facts = replay.facts(season)
-        facts.suppose(
-            {pk: new.game() for pk, new in self.written.items()}
-            | {old.id: None for old in self.removed}
-        )
+    def standings(self) -> list[BoardLine]:
+        """The leaderboard as it would be."""
+        replay = Replay(self.season.pk or 0)
+        facts = replay.facts(self.season)
+        games = {pk: new.game() for pk, new in self.written.items()}
+        facts.suppose(games | {old.id: None for old in self.removed})
         for entry in self.adjustments:
             player = self.ids[name_key(entry.name)]
             facts.adjustments.append(scoring.Adjusted(entry.played_at, player, entry.hundredths))
         replay.play(facts, self.name_of)
-        return standings.ranked_lines(replay.tallies, self.name_of, season.rules)
+        return standings.ranked_lines(replay.tallies, self.name_of, self.season.rules)

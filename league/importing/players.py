@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from league.actions.anonymizing import RENAMED
+from league.files.cells import digest
 from league.history import events, phrases
-from league.importing.cells import digest
 from league.importing.tables import Sheet, name_key
 from league.models import Change, Import, Player, Result, Season
 

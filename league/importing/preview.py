@@ -1,22 +1,26 @@
-"""What a preview shows besides its plan: the file, both versions of a table, and what may fit."""
+"""What a preview shows besides its plan: the file, changed tables, warnings and what may fit."""
 
+from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Max
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from league.errors import Refused
+from league.files.cells import Cell, digest
+from league.formats import decimals, thousands
 from league.importing import players
-from league.importing.cells import digest
 from league.importing.mapping import Role
 from league.importing.memory import Reader
+from league.importing.page import Page
 from league.importing.plan import Difference, Plan
 from league.importing.reading import File
 from league.importing.season_rules import season_for
-from league.importing.seats import Page
 from league.importing.tables import FileTable, Sheet
-from league.models import Season, Table
-from league.rules import names
+from league.models import Season
+from league.rules import names, scoring, systems
 from league.rules.presets import PRESETS, Preset
 from league.rules.qualifying import BoardLine
 
@@ -26,29 +30,22 @@ SEASONS_TRIED, TABLES_TRIED = 10, 400
 
 class ShownRow(NamedTuple):
     number: int
-    cells: list[tuple[str, bool]]  # Each with whether it is left out.
+    cells: list[tuple[Cell, bool]]  # Each with whether it is left out.
     is_header: bool
 
 
 def rows_of(page: Page) -> list[ShownRow]:
     """The top of the file, and the first rows further down that are left out."""
-    grid, roles = page.grid, page.mapping.roles[:COLUMNS_SHOWN]
-    left_out = {row.number for row in page.statistics}
-    if page.options.answers.get("above") != "read":
-        left_out |= {row.number for row in grid.above}
+    grid, left_out = page.grid, {row.number for row in page.statistics}
+    left_out |= {row.number for row in grid.above if page.options.answers.get("above") != "read"}
     header = [(grid.header_row, grid.header)] if grid.header_row else []
-    shown = dict([*grid.above, *header, *grid.body[:ROWS_SHOWN], *page.statistics[:ROWS_SHOWN]])
-    return [
-        ShownRow(
-            number,
-            [
-                (cell, number in left_out or role is Role.IGNORED)
-                for cell, role in zip(cells, roles, strict=False)
-            ],
-            number == grid.header_row,
-        )
-        for number, cells in sorted(shown.items())
-    ]
+    rows = dict([*grid.above, *header, *grid.body[:ROWS_SHOWN], *page.statistics[:ROWS_SHOWN]])
+    shown = []
+    for number, cells in sorted(rows.items()):
+        roles = zip(cells[:COLUMNS_SHOWN], page.mapping.roles, strict=False)
+        marked = [(cell, number in left_out or role is Role.IGNORED) for cell, role in roles]
+        shown.append(ShownRow(number, marked, number == grid.header_row))
+    return shown
 
 
 def first_tables(plan: Plan) -> list[FileTable]:
@@ -56,21 +53,82 @@ def first_tables(plan: Plan) -> list[FileTable]:
     return [new.table for new in plan.added[:TABLES_SHOWN]] or plan.sheet.tables[:TABLES_SHOWN]
 
 
-def side_by_side(plan: Plan) -> list[tuple[Difference, list[str], list[str]]]:
-    """Each with the season's version and the file's. Those still to decide come first, if many."""
-    shown = (
-        plan.differences
-        if len(plan.differences) <= DIFFERENCES_SHOWN
-        else plan.undecided or plan.differences
-    )
-    return [
-        (
-            each,
-            each.stored.texts(plan.name_of),
-            each.stored.corrected_by(each.in_file).texts(plan.name_of) if each.in_file else [],
+def side_by_side(plan: Plan) -> Iterator[tuple[Difference, list[str], list[str]]]:
+    """Each with the season's version and the file's. Of many, those that are still to decide."""
+    are_many = len(plan.differences) > DIFFERENCES_SHOWN
+    shown = (are_many and plan.undecided) or plan.differences
+    for each in sorted(shown, key=lambda each: each.stored.played_at)[:DIFFERENCES_SHOWN]:
+        in_file = each.stored.corrected_by(each.in_file).texts(plan.name_of) if each.in_file else []
+        yield each, each.stored.texts(plan.name_of), in_file
+
+
+def _number(value: Any) -> str:
+    return decimals(scoring.plainly(Decimal(value)))
+
+
+def warnings(plan: Plan) -> Iterator[str]:
+    """What is probably a slip, but stops nothing."""
+    season, sheet = plan.season, plan.sheet
+    yield from plan.stops_counting()
+    for name, tables in plan.closed.items():
+        message = _("Tables that are left out because %(season)s, now closed, has them: %(count)s.")
+        yield message % {"season": name, "count": thousands(tables)}
+    if before := plan.comparison.before_the_file:
+        message = _(
+            "The file starts later than it did. The tables before its first stay: %(count)s."
         )
-        for each in sorted(shown, key=lambda each: each.stored.played_at)[:DIFFERENCES_SHOWN]
-    ]
+        yield message % {"count": thousands(len(before))}
+    scored = (new for new in plan.written.values() if season.table_total is not None and new.scores)
+    sums = ((new.table.row, sum(score for _player, score in new.scores)) for new in scored)
+    if missed := sorted(each for each in sums if each[1] != season.table_total):
+        message = _(
+            "Tables whose scores do not add up to %(total)s: %(count)s. "
+            "The first starts in row %(row)s, and has %(sum)s."
+        )
+        figures = {"total": _number(season.table_total), "sum": _number(missed[0][1])}
+        yield message % {"count": thousands(len(missed)), "row": missed[0][0], **figures}
+    if unread := [
+        p for table in sheet.tables for role, p in table.unread if role not in plan.paying
+    ]:
+        message = _("Cells that are left out: %(count)s. %(first)s")
+        yield message % {"count": thousands(len(unread)), "first": min(unread)}
+    if sheet.doubtful_score:
+        message = _("Scores such as “%(score)s” were read with a decimal point, not as thousands.")
+        yield message % {"score": sheet.doubtful_score}
+    if season.system == systems.Own.name and not (season.place_points or season.formula):
+        yield _("The season has neither points by place nor a formula, so no result pays anything.")
+
+
+class Remedy(NamedTuple):
+    """A problem that an option or a rule mends."""
+
+    trouble: str
+    cure: str
+    option: str
+    value: int
+
+
+def remedies(plan: Plan) -> Iterator[Remedy]:
+    mended = [problem.remedy for problem in plan.problems]
+    if "reentries" in mended:
+        trouble = _("A player is at a table twice")
+        yield Remedy(trouble, _("keep each one's best finish"), "reentries", 1)
+    sizes = [int(seats) for seats in mended if seats.isdecimal()]
+    if few := [seats for seats in sizes if scoring.FEWEST_SEATS <= seats < plan.season.min_seats]:
+        trouble = ngettext(
+            "%(count)s table has %(seats)s seats",
+            "%(count)s tables have as few as %(seats)s seats",
+            len(few),
+        )
+        seen = {"count": thousands(len(few)), "seats": min(few)}
+        if plan.invalid == len(plan.sheet.tables):  # It may be our reading that is wrong.
+            seen["names"] = names.listed(plan.sheet.tables[0].names)
+            trouble += _(". If %(names)s are all people who played")
+        yield Remedy(trouble % seen, _("allow %(seats)s") % seen, "min_seats", min(few))
+    if many := [seats for seats in sizes if plan.season.max_seats < seats <= scoring.MOST_SEATS]:
+        trouble = _("Tables have up to %(seats)s seats. If each is one game, and not several")
+        seen = {"seats": max(many)}
+        yield Remedy(trouble % seen, _("allow %(seats)s") % seen, "max_seats", max(many))
 
 
 def leaders(standings: list[BoardLine]) -> list[BoardLine]:
@@ -103,18 +161,15 @@ def trials(sheet: Sheet, slug: str, rules: dict[str, Any], same_as: Any) -> list
 def _holding(sheet: Sheet | None) -> Season | None:
     """The season that has the most of its tables. An open one comes before a closed one."""
     spread = sheet.tables[:: len(sheet.tables) // TABLES_TRIED + 1] if sheet else []
-    stored = Table.objects.filter(import_key__in={table.key for table in spread})
-    most = (
-        stored.values("season")
-        .annotate(held=Count("id"))
-        .order_by("-season__is_closed", "held", "season")
-        .last()
+    seasons = Season.objects.filter(tables__import_key__in={table.key for table in spread})
+    most: Season | None = (
+        seasons.annotate(held=Count("tables")).order_by("-is_closed", "held").last()
     )
-    return Season.objects.get(pk=most["season"]) if most else None
+    return most
 
 
 def season_of(file: File, name: str) -> tuple[Season | None, str]:
-    """The one that an uploaded file belongs to, and why. `name` is what a new one would be called."""
+    """The one that an uploaded file belongs to, and why. A new one would be called `name`."""
     seasons = Season.objects.annotate(last=Max("imports__id"))
     recent = list(seasons.exclude(last=None).order_by("-last")[:SEASONS_TRIED])
     held, alike = _holding(Reader(file, {}).reading.sheet) if recent else None, None

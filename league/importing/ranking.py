@@ -7,13 +7,15 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from league.importing.cells import EMPTY, Cell, Outcome, parsed
+from league.files.cells import EMPTY, Cell, Outcome, parsed
 from league.importing.mapping import Role, Shape
 from league.importing.options import Options
-from league.importing.seats import Page, Seat, joined_names
+from league.importing.page import Page, Seat
+from league.importing.seats import joined_names
 from league.rules import scoring
 
 Seats = list[Seat]
+UNSET = ("0", "-1", "null", "none", "nan")  # As apps write that there is no rank.
 
 
 def count_up(cells: Iterable[Cell]) -> bool:
@@ -37,56 +39,39 @@ def placed(seats: Seats, values: Sequence[Any]) -> Seats:
 
 
 def _with_winners(page: Page, seats: Seats) -> Seats:
-    """The winner's column names them or their seat, as `Home`, or has a mark in each one's row."""
+    """The winner's column has a mark in each one's row, or names them or their seat, as `Home`."""
     marks = [page.cell(seat.row, Role.WINNER) for seat in seats]
     written = {mark for mark in marks if not mark.is_blank}
-    parts = [
-        part for cell in written for each in re.split("[,;]", cell) for part in joined_names(each)
-    ]
-    named = {cell.key for cell in [*written, *parts]}
-    have_won = [seat.name.key in named for seat in seats]
-    if page.shape is Shape.PAIRS and not any(have_won):
-        headers = [page.grid.header[seat.column] for seat in seats]
-        have_won = [not named.isdisjoint([header.key, *header.words]) for header in headers]
-    if any(have_won):
-        return [
-            seat._replace(won=Outcome.WIN if has_won else Outcome.LOSS)
-            for seat, has_won in zip(seats, have_won, strict=True)
-        ]
-    outcomes = {cell.outcome for cell in written}
+    outcomes = {mark.outcome for mark in written}
     says_whose = page.shape is Shape.ROWS or outcomes == {Outcome.DRAW}
-    if None in outcomes or outcomes <= {Outcome.LOSS} or not says_whose:
-        return seats
-    return [
-        s._replace(won=mark.outcome or Outcome.LOSS) for s, mark in zip(seats, marks, strict=True)
-    ]
+    if says_whose and None not in outcomes and not outcomes <= {Outcome.LOSS}:
+        won = [mark.outcome or Outcome.LOSS for mark in marks]
+    else:
+        parts = [part for mark in written for part in joined_names(re.sub("[,;]", "&", mark))]
+        named = {cell.key for cell in [*written, *parts]}
+        have_won = [seat.name.key in named for seat in seats]
+        if page.shape is Shape.PAIRS and not any(have_won):
+            headers = (page.grid.header[seat.column] for seat in seats)
+            have_won = [not named.isdisjoint([header.key, *header.words]) for header in headers]
+        won = [Outcome.WIN if has_won else Outcome.LOSS for has_won in have_won]
+        if not any(have_won):
+            return seats
+    return [seat._replace(won=own) for seat, own in zip(seats, won, strict=True)]
 
 
 def prepared(page: Page, seats: Seats) -> Seats:
-    """With their winners, and with words for places. Apps write 0, -1 or null for no rank."""
+    """With their winners, and with words for places."""
     if page.mapping.has(Role.WINNER):
         seats = _with_winners(page, seats)
     if seats[0].place.place or (seats[0].score.is_result and not seats[0].place):
         return seats
-    is_unranked = all(
-        seat.place.is_blank
-        or seat.place.number in (0, -1)
-        or seat.place.plain in ("null", "none", "nan")
-        for seat in seats
-    )
+    is_unranked = all(seat.place.is_blank or seat.place.label.lower() in UNSET for seat in seats)
     if is_unranked and any(seat.score or seat.won for seat in seats):
         seats = [seat._replace(place=EMPTY) for seat in seats]
     if all(seat.result.outcome and seat.result.number is None for seat in seats):
         unscored = [seat if seat.place else seat._replace(score=EMPTY) for seat in seats]
         return placed(unscored, [seat.result.outcome for seat in seats])
     return seats
-
-
-def as_places(seats: Seats) -> Seats:
-    """For numbers that turn out to be places. Among those, 0 did not play."""
-    return [
-        seat._replace(place=seat.score, score=EMPTY) for seat in seats if seat.score.number != 0
-    ]
 
 
 class Evidence(NamedTuple):

@@ -2,20 +2,21 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
-from league.files import kinds, spreadsheets
+from league.files import dates, kinds, spreadsheets
+from league.files.cells import EMPTY, Cell
 from league.files.spreadsheets import Book
-from league.files.text import quoted
-from league.importing import dates, proposing, ranking, splitting, tables, worksheets
-from league.importing.cells import Cell
+from league.files.text import Rows, quoted
+from league.importing import grid, grouping, proposing, ranking, seats, tables, worksheets
 from league.importing.checks import (
     date_order,
     left_out,
@@ -24,11 +25,10 @@ from league.importing.checks import (
     overruled,
     player_names,
 )
-from league.importing.grid import Cells, Grid, arranged, find_header, header_digests, top_rows
 from league.importing.mapping import DECIDING, SEATS, ColumnMapping, Role, Shape
 from league.importing.options import Options, Question, option
-from league.importing.seats import Draft, Page, Problem
-from league.importing.tables import FileAdjustment, Sheet
+from league.importing.page import Draft, Page, Problem
+from league.importing.tables import Sheet
 from league.ledger.replay import gc_paused
 from league.rules import names, scoring
 
@@ -36,55 +36,40 @@ from league.rules import names, scoring
 ESSENTIAL = {*SEATS, *DECIDING, Role.TABLE, Role.ROUND, Role.PLAYED_AT} - {Role.UNFINISHED}
 
 
-def remembered_header(rows: list[Cells], earlier: dict[str, str] | Any) -> int | None:
-    """The row with the most of the season's headers, if it has all that are essential."""
-    top = {number: header_digests(cells) for number, cells in top_rows(rows)} if earlier else {}
-    top[0] = header_digests([Cell()] * max(map(len, rows)))
-    kept = {
-        number: [earlier[each] for each in digests if earlier.get(each)]
-        for number, digests in top.items()
-    }
-    number = max(kept, key=lambda number: len(kept[number]))
-    return number if earlier and ESSENTIAL & set(earlier.values()) <= set(kept[number]) else None
+def _remembered_roles(rows: list[grid.Cells], earlier: Mapping[str, str]) -> dict[int, Any]:
+    """By each row that has the season's essential headers, the roles of its columns."""
+    found = {}
+    for number, cells in [*grid.top_rows(rows), (0, [EMPTY] * len(rows[0]))] if earlier else ():
+        digests = enumerate(grid.header_digests(cells))
+        roles = {column: Role(earlier[each]) for column, each in digests if earlier.get(each)}
+        if roles and ESSENTIAL.intersection(earlier.values()) <= set(roles.values()):
+            found[number] = roles
+    return found
 
 
-def page_of(text_rows: list[list[str]], options: Options) -> Page:
-    rows, is_transposed = arranged(text_rows, options)
+def page_of(text_rows: Rows, options: Options) -> Page:
+    rows, is_transposed = grid.arranged(text_rows, options)
     if not 0 <= options.header_row <= len(rows):
         raise Refused(_("The file has no row %(row)s.") % {"row": options.header_row})
-    known = remembered_header(rows, options.earlier_roles)
-    if known is not None:
-        header_row = known
-    else:
-        header_row = (
-            top_rows(rows)[0].number if is_transposed else find_header(rows, options.columns)
-        )
-    grid = Grid(rows, options.header_row or header_row)
-    said = {
-        column.index: role
-        for title, role in options.columns.items()
-        if (column := grid.called(title))
-    }
-    earlier = [options.earlier_roles.get(each) for each in header_digests(grid.header)]
-    remembered = {
-        c: Role(role) for c, role in enumerate(earlier) if role and known == grid.header_row
-    }
+    known = _remembered_roles(rows, options.earlier_roles)
+    found = (
+        grid.top_rows(rows)[0].number if is_transposed else grid.find_header(rows, options.columns)
+    )
+    cells = grid.Grid(rows, options.header_row or next(iter(known), found))
+    said = {c.index: role for title, role in options.columns.items() if (c := cells.called(title))}
+    remembered = known.get(cells.header_row, {})
     if options.roles:
-        mapping = ColumnMapping.of(
-            grid.header_row, dict(enumerate(options.roles)) | said, grid.width
-        )
+        roles = dict(enumerate(options.roles)) | said
+        mapping = ColumnMapping.of(cells.header_row, roles, cells.width)
     else:
-        mapping = proposing.propose(grid, said, remembered, options)
+        mapping = proposing.propose(cells, said, remembered, options)
     decided = {*said, *(column for column, role in remembered.items() if role is Role.IGNORED)}
-    page = Page(grid, mapping, options, decided)
-    page.is_transposed, page.is_remembered = is_transposed, bool(remembered)
-    return page
+    return Page(cells, mapping, options, decided, is_transposed, bool(remembered))
 
 
 def _ask(*checks: Iterable[Question]) -> None:
-    for questions in checks:
-        for question in questions:
-            raise question
+    for question in chain(*checks):
+        raise question
 
 
 @contextmanager
@@ -97,7 +82,7 @@ def _naming(page: Page) -> Iterator[None]:
         raise
 
 
-def date_drafts(drafts: list[Draft], options: Options) -> str:
+def _add_moments(drafts: list[Draft], options: Options) -> str:
     """Gives each its moment, or a problem. Returns the order of day and month."""
     written = list(dict.fromkeys(draft.date for draft in drafts))
     dated = [cell.date for cell in written if cell.date]
@@ -107,16 +92,16 @@ def date_drafts(drafts: list[Draft], options: Options) -> str:
         message = _("Dates such as %(date)s have no year. In which year is the first of them?")
         raise Question(message % {"date": quoted(yearless[0])}, asks="year")
     order = options.dates or date_order.order_of(written, timezone.localdate())
-    moments = dates.moments(dated, order or "dmy", options.year, timezone.get_default_timezone())
+    found = dates.moments(dated, order or "dmy", options.year, timezone.get_default_timezone())
+    moments = {cell: found.get(cell.date) for cell in written if cell.date}
     for draft in drafts if any(written) else ():
-        draft.played_at = moments.get(draft.date.date) if draft.date.date else None
+        draft.played_at = moments.get(draft.date)
         if not draft.played_at:
             text = _("%(cell)s is not a date, with its year.") % {"cell": quoted(draft.date)}
-            if draft.date and draft.date == options.played_at:
+            if draft.date == options.played_at != "":
                 raise Question(text, asks="played_at")
-            draft.problems.append(
-                Problem(draft.row, text if draft.date else _("The date is missing."))
-            )
+            text = text if draft.date else _("The date is missing.")
+            draft.problems.append(Problem(draft.row, text))
     return order
 
 
@@ -127,65 +112,46 @@ def which_decimal_mark(score: str) -> Question:
     return Question(message % {"score": quoted(score)}, choices)
 
 
-def _decimal_mark(drafts: list[Draft], scores: set[Cell]) -> str:
+def _decimal_mark(drafts: list[Draft], sheet: Sheet) -> str:
     """The mark that reads more scores. Where both do, it matters only if it changes a place."""
+    scores = {seat.score for draft in drafts for seat in draft.seats}
     point, comma = (sum(s.numbers[mark] is not None for s in scores) for mark in ("point", "comma"))
     if point != comma:
         return "point" if point > comma else "comma"
     unclear = {score for score in scores if score.numbers["point"] != score.numbers["comma"]}
     for draft in drafts if unclear else ():
-        row = [
-            seat.score for seat in draft.seats if not seat.place and seat.score.number is not None
-        ]
+        row: list[Cell] = [seat.score for seat in draft.seats if not seat.place]
         one, other = ([score.numbers[mark] or 0 for score in row] for mark in ("point", "comma"))
         if scoring.finishes(one) != scoring.finishes(other):
             raise which_decimal_mark(min(unclear.intersection(row)))
+    # Nobody writes 42.300 for 42.3.
+    sheet.doubtful_score = min((s for s in unclear if re.search(r"\.\d\d0", s)), default="")
     return "point"
-
-
-def _doubtful_score(scores: set[Cell]) -> str:
-    """Nobody writes 42.300 for 42.3, unless other scores show that the point is decimal."""
-    dotted = [score for score in scores if "." in score and not score.is_numeric]
-    if any(score.numbers["comma"] is None for score in dotted):
-        return ""
-    return min((score for score in dotted if re.search(r"\.\d\d0", score)), default="")
 
 
 def _gather(page: Page, sheet: Sheet) -> None:
     """Leaves the page with one checked draft for each table."""
     if page.shape is Shape.ROWS:
-        seated = []
-        for draft in page.drafts:
-            if draft.seats[0].result or not page.cell(draft.seats[0].row, Role.ADJUSTMENT):
-                seated.append(draft)
-            elif isinstance(entry := tables.adjustment_on(page, draft), FileAdjustment):
-                sheet.adjustments.append(entry)
-            else:
-                sheet.problems.append(entry)
-        page.drafts = splitting.join(page, seated)
-        page.drafts = splitting.split(page)
+        page.drafts = grouping.grouped(page, tables.without_adjustments(page, sheet))
     for draft in page.drafts:
         draft.seats = ranking.prepared(page, draft.seats)
-    if not page.drafts:
+    if page.drafts:
+        _ask(left_out.questions(page), player_names.questions(page), neighbours.questions(page))
+    if not (page.drafts and neighbours.are_places(page)):
         return
-    _ask(left_out.questions(page), player_names.questions(page), neighbours.questions(page))
-    if neighbours.are_places(page):
-        for draft in (draft for draft in page.drafts if not draft.seats[0].place):
-            if not (page.options.values or ranking.count_up(seat.score for seat in draft.seats)):
-                text = _("Most rows hold places, but these do not count 1, 2, 3…")
-                draft.problems.append(Problem(draft.row, text))
-            draft.seats = ranking.as_places(draft.seats)
-        page.drafts = [draft for draft in page.drafts if draft.seats]
+    for draft in (draft for draft in page.drafts if not draft.seats[0].place):
+        if not (page.options.values or ranking.count_up(seat.score for seat in draft.seats)):
+            text = _("Most rows hold places, but these do not count 1, 2, 3…")
+            draft.problems.append(Problem(draft.row, text))
+        played = (seat for seat in draft.seats if seat.score.number != 0)
+        draft.seats = [seat._replace(place=seat.score, score=EMPTY) for seat in played]
+    page.drafts = [draft for draft in page.drafts if draft.seats]
 
 
 def _add_tables(page: Page, decimal: str, sheet: Sheet) -> None:
-    evidence = overruled.evidence(page, decimal)
-    _ask(overruled.questions(page, evidence))
-    sheet.notes += overruled.notes(page, evidence)
-    if page.statistics:
-        message = _("Left out, as no games: %(rows)s.")
-        labels = (next(filter(None, row.cells)) for row in page.statistics)
-        sheet.notes.append(message % {"rows": names.listed(map(quoted, dict.fromkeys(labels)))})
+    _ask(overruled.questions(page, overruled.evidence(page, decimal)))
+    if labels := {quoted(next(filter(None, row.cells))): None for row in page.statistics}:
+        sheet.notes.append(_("Left out, as no games: %(rows)s.") % {"rows": names.listed(labels)})
     for draft in page.drafts:
         draft.seats = ranking.decided(draft.seats, decimal, page.options)
         table = tables.table_on(page, draft, decimal)
@@ -202,38 +168,29 @@ def _sheet_of(pages: dict[str, Page], options: Options) -> Sheet:
         page.name = name if len(pages) > 1 else ""
         with _naming(page):
             _ask(needed.questions(page))
-            page.read()
+            page.drafts = list(seats.drafts(page))
             if not page.mapping.has(Role.PLAYED_AT):
                 date = worksheets.date_of(name, page, is_alone=len(pages) == 1)
-                page.drafts = (
-                    [replace(draft, date=date) for draft in page.drafts] if date else page.drafts
-                )
+                for draft in page.drafts:
+                    draft.date = date
             elif options.played_at:
                 sheet.notes.append(_("The file has dates of its own, and they are used."))
     if not (drafts := [draft for page in pages.values() for draft in page.drafts]):
         raise Refused(_("The file has a header, and no results below it."))
-    sheet.date_order = date_drafts(drafts, options)
+    sheet.date_order = _add_moments(drafts, options)
     for page in pages.values():
         with _naming(page):
             _gather(page, sheet)
     drafts = [draft for page in pages.values() for draft in page.drafts]
     if len(drafts) == len(pages) == 1 and not drafts[0].date:
         worksheets.ask_when_played(name, page)
-    scores = {seat.score for draft in drafts for seat in draft.seats}
-    decimal = options.decimal or _decimal_mark(drafts, scores)
-    if decimal == "point" and not options.decimal:
-        sheet.doubtful_score = _doubtful_score(scores)
+    decimal = options.decimal or _decimal_mark(drafts, sheet)
     for page in pages.values():
         with _naming(page):
             _add_tables(page, decimal, sheet)
-    by_scores = (
-        _("scores, the lowest winning") if options.low_wins else _("scores, the highest winning")
-    )
-    has_places = all(any(seat.place for seat in draft.seats) for draft in drafts)
-    sheet.understood = _("%(shape)s, by %(what)s") % {
-        "shape": page.shape.label,
-        "what": _("places") if has_places else by_scores,
-    }
+    what = _("scores, the lowest winning") if options.low_wins else _("scores, the highest winning")
+    what = _("places") if all(any(seat.place for seat in d.seats) for d in drafts) else what
+    sheet.understood = _("%(shape)s, by %(what)s") % {"shape": _(page.shape), "what": what}
     return sheet
 
 
@@ -269,60 +226,45 @@ class File:
         self._plays: Any = None
 
     def book(self, options: Options) -> Book:
-        how = options.encoding, options.separator
-        if how not in self._books:
+        if (how := (options.encoding, options.separator)) not in self._books:
             self._books[how] = spreadsheets.read(self.content, *how)
         return self._books[how]
-
-    def pages(self, options: Options) -> dict[str, Page]:
-        """It gives none for a file that cannot be read so."""
-        with suppress(Refused):
-            return {
-                name: page_of(rows, options) for name, rows in self.book(options).worksheets.items()
-            }
-        return {}
 
     @gc_paused()
     def read(self, options: Options) -> Reading:
         reading = Reading(options)
         try:
-            reading.sheet = (
-                self._plays_of(reading) if self.is_bg_stats else self._worksheets_of(reading)
-            )
+            reading.sheet = (self._read_plays if self.is_bg_stats else self._read_book)(reading)
             reading.notes += reading.sheet.notes
         except Refused as refusal:
             reading.refusal = refusal
         return reading
 
-    def _plays_of(self, reading: Reading) -> Sheet:
+    def _read_plays(self, reading: Reading) -> Sheet:
         from league.importing import bgstats  # pydantic is slow to load.
 
         self._plays = self._plays or bgstats.plays_in(self.content)
         reading.games = bgstats.games(self._plays)
-        sheet, drafts = bgstats.drafts_of(self._plays, reading.options)
-        sheet.date_order = date_drafts([draft for _play, draft in drafts], reading.options)
-        sheet.tables = [bgstats.table_of(play, draft) for play, draft in drafts]
+        sheet, plays, drafts = bgstats.drafts_of(self._plays, reading.options)
+        sheet.date_order = _add_moments(drafts, reading.options)
+        sheet.tables = list(map(bgstats.table_of, plays, drafts))
         return sheet
 
-    def _worksheets_of(self, reading: Reading) -> Sheet:
+    def _read_book(self, reading: Reading) -> Sheet:
         options = reading.options
         if options.games:
             raise Refused(_("Games can be chosen only for an export of BG Stats."))
         book = reading.book = self.book(options)
         if book.guessed_encoding:
-            message = _(
-                "The text is not Unicode, and was read as %(name)s. If the names look wrong, choose its text encoding."
-            )
-            reading.notes.append(message % {"name": book.guessed_encoding})
+            note = _("The text is not Unicode. It was read as %(name)s: do the names look right?")
+            reading.notes.append(note % {"name": book.guessed_encoding})
         pages = {name: page_of(rows, options) for name, rows in book.worksheets.items()}
         reading.pages = {
             name: pages[name] for name in worksheets.chosen(pages, book.hidden, options)
         }
-        if unread := [quoted(name) for name in pages if name not in reading.pages]:
-            reading.notes.append(
-                _("Worksheets left out: %(worksheets)s.") % {"worksheets": names.listed(unread)}
-            )
+        if unread := names.listed(quoted(name) for name in pages if name not in reading.pages):
+            reading.notes.append(_("Worksheets left out: %(worksheets)s.") % {"worksheets": unread})
         for title in options.columns:
-            if not any(p.is_transposed or p.grid.called(title) for p in reading.pages.values()):
+            if not any(page.is_transposed or page.grid.called(title) for page in pages.values()):
                 raise Refused(_("There is no column %(column)s.") % {"column": quoted(title)})
         return _sheet_of(reading.pages, options)

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from league import ledger
 from league.errors import Refused
+from league.files.cells import digest
 from league.history import events, phrases
-from league.importing.cells import digest
 from league.importing.plan import Plan
 from league.importing.season_rules import SETTINGS
 from league.importing.tables import name_key
@@ -262,7 +262,7 @@ def carry_out(
             digest=plan.sheet.digest,
             made_season=not stored,
             rules_before={rule: None if old is None else str(old) for rule, old in before.items()},
-            earlier=plan.comparison.imports,
+            earlier=sorted(plan.comparison.imports),
             removed=[old.id for old in plan.removed],
             kept=plan.kept,
             reading=memory or last.reading,

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
+from league.files.cells import Cell, parsed
 from league.files.text import quoted, unguard
-from league.importing.cells import EMPTY, Cell, parsed
 from league.importing.mapping import Role
 from league.importing.options import Options
-from league.importing.seats import Draft, Page, Problem, Seat
+from league.importing.page import Draft, Page, Problem, Seat
 from league.rules import names, scoring
 from league.rules.scoring import DNF, NO_DETAILS, Details
 
@@ -115,12 +115,11 @@ def _value(cell: Cell, decimal: str) -> Decimal | None:
 
 def _fitting(text: str, most: int, row: int, problems: list[Problem]) -> str:
     """Tidying can lengthen a text that fits as it is written."""
-    tidy = names.tidy(text)
+    tidy = text and names.tidy(text)
     if len(tidy) > most:
         message = _("%(cell)s counts as %(count)s characters. The most is %(most)s.")
-        problems.append(
-            Problem(row, message % {"cell": quoted(text), "count": len(tidy), "most": most})
-        )
+        seen = {"cell": quoted(text), "count": len(tidy), "most": most}
+        problems.append(Problem(row, message % seen))
     return tidy
 
 
@@ -141,25 +140,19 @@ def _rank(seat: Seat, by_place: bool, decimal: str, low_wins: bool) -> Decimal:
 
 def _details(entries: list[Seat], decimal: str, table: FileTable) -> Details:
     """Of one player: the score of their best finish, and their counts over all their entries."""
-    best, score = entries[0], None
-    if not (best.score.is_blank or best.score.is_unfinished):
-        if (score := _value(best.score, decimal)) is None:
-            text = _("%(cell)s is not a score that can be kept.") % {"cell": quoted(best.score)}
-            table.unread.append((Role.SCORE, Problem(best.row.number, text)))
-    totals: dict[str, int] = {}
+    best, totals = entries[0], Counter[str]()
+    score = _value(best.score, decimal)
+    if score is None and not (best.score.is_blank or best.score.is_unfinished):
+        text = _("%(cell)s is not a score that can be kept.") % {"cell": quoted(best.score)}
+        table.unread.append((Role.SCORE, Problem(best.row.number, text)))
     for seat in entries:
         for role, cell in ((Role.KNOCKOUTS, seat.knockouts), (Role.REBUYS, seat.rebuys)):
-            if cell.is_blank:
-                continue
-            count, total = cell.number, totals.get(role, 0)
-            if count is not None and 0 <= count <= MOST_COUNTED - total and not count % 1:
-                totals[role] = total + int(count)
-                continue
-            if role is Role.KNOCKOUTS:
-                text = _("%(cell)s is not a number of knockouts.")
-            else:
-                text = _("%(cell)s is not a number of rebuys.")
-            table.unread.append((role, Problem(seat.row.number, text % {"cell": quoted(cell)})))
+            count = cell.number
+            if count is not None and 0 <= count <= MOST_COUNTED - totals[role] and not count % 1:
+                totals[role] += int(count)
+            elif not cell.is_blank:
+                text = _("%(cell)s is not a whole number from 0 up.") % {"cell": quoted(cell)}
+                table.unread.append((role, Problem(seat.row.number, text)))
     return Details(score, **totals)
 
 
@@ -214,38 +207,37 @@ def _start_again(places: list[Decimal]) -> bool:
 
 
 def add_occasion(table: FileTable, game: str, venue: str) -> None:
-    table.game = _fitting(game, LONGEST_NAME, table.row, table.problems) if game else ""
-    table.venue = _fitting(venue, LONGEST_NAME, table.row, table.problems) if venue else ""
+    table.game = _fitting(game, LONGEST_NAME, table.row, table.problems)
+    table.venue = _fitting(venue, LONGEST_NAME, table.row, table.problems)
 
 
-def _add_multiplier(table: FileTable, cell: Cell, row: int, decimal: str) -> None:
-    value = _value(parsed(cell.strip("xX× ")), decimal)
-    value = _stored(value / 100) if value is not None and cell.endswith("%") else value
-    if value is None or not 0 <= value <= LARGEST_MULTIPLIER:
-        text = _("%(cell)s is not a multiplier from 0 to 1,000.")
-    elif table.multiplier not in (None, value):
-        text = _("A table has one multiplier, and %(cell)s differs from the one above.")
-    else:
-        table.multiplier = value
+def _add_multiplier(table: FileTable, cells: dict[int, Cell], decimal: str) -> None:
+    for row, cell in cells.items():
+        value = _value(parsed(cell.strip("xX× ")), decimal)
+        value = _stored(value / 100) if value is not None and cell.endswith("%") else value
+        if value is None or not 0 <= value <= LARGEST_MULTIPLIER:
+            text = _("%(cell)s is not a multiplier from 0 to 1,000.")
+        elif table.multiplier not in (None, value):
+            text = _("A table has one multiplier, and %(cell)s differs from the one above.")
+        else:
+            table.multiplier = value
+            continue
+        table.unread.append((Role.MULTIPLIER, Problem(row, text % {"cell": quoted(cell)})))
+        table.multiplier = None
         return
-    table.unread.append((Role.MULTIPLIER, Problem(row, text % {"cell": quoted(cell)})))
 
 
 def table_on(page: Page, draft: Draft, decimal: str) -> FileTable:
     """With what its rows say of the table as a whole."""
     table = table_of(draft, decimal, page.options)
-    if page.has_occasions:
-        rows = {seat.row.number: seat.row for seat in draft.seats}.values()
-        game, venue = (
-            next((cell for row in rows if not (cell := page.cell(row, role)).is_blank), EMPTY)
-            for role in (Role.GAME, Role.VENUE)
-        )
-        add_occasion(table, unguard(game), unguard(venue))
-        for row in rows:
-            if not (cell := page.cell(row, Role.MULTIPLIER)).is_blank:
-                _add_multiplier(table, cell, row.number, decimal)
-        if any(role is Role.MULTIPLIER for role, _problem in table.unread):
-            table.multiplier = None
+
+    def written(role: Role) -> dict[int, Cell]:
+        rows = (seat.row for seat in draft.seats) if role in page.first else ()
+        return {row.number: c for row in rows if not (c := page.cell(row, role)).is_blank}
+
+    game, venue = (next(iter(written(role).values()), "") for role in (Role.GAME, Role.VENUE))
+    add_occasion(table, unguard(game), unguard(venue))
+    _add_multiplier(table, written(Role.MULTIPLIER), decimal)
     # A game's name may be too long for a label, and is kept whole as the game.
     if len(draft.label) <= LONGEST_LABEL or names.tidy(draft.label) != table.game:
         table.label = _fitting(draft.label, LONGEST_LABEL, table.row, table.problems)
@@ -254,20 +246,23 @@ def table_on(page: Page, draft: Draft, decimal: str) -> FileTable:
     return table
 
 
-def adjustment_on(page: Page, draft: Draft) -> FileAdjustment | Problem:
-    [seat], problems = draft.seats, list(draft.problems)
-    cell = page.cell(seat.row, Role.ADJUSTMENT)
-    reason = _fitting(
-        unguard(page.cell(seat.row, Role.REASON)), LONGEST_REASON, draft.row, problems
-    )
-    if problems or not draft.played_at:
-        return problems[0] if problems else Problem(draft.row, _("An adjustment needs a date."))
-    if cell.number is None or abs(cell.number) >= LARGEST_ADJUSTMENT:
-        return Problem(draft.row, _("%(cell)s is not a number of points.") % {"cell": quoted(cell)})
-    try:
-        name = _checked_name(seat.name)
-    except Refused as refusal:
-        return Problem(draft.row, str(refusal))
-    return FileAdjustment(
-        draft.row, draft.played_at, name, scoring.as_hundredths(cell.number), reason
-    )
+def without_adjustments(page: Page, sheet: Sheet) -> list[Draft]:
+    """Gives them to the sheet, and returns the other rows' drafts."""
+    others = []
+    for draft in page.drafts:
+        [seat], problems = draft.seats, draft.problems
+        if seat.result or not (points := page.cell(seat.row, Role.ADJUSTMENT)):
+            others.append(draft)
+            continue
+        reason = unguard(page.cell(seat.row, Role.REASON))
+        reason = _fitting(reason, LONGEST_REASON, draft.row, problems)
+        try:
+            if points.number is None or abs(points.number) >= LARGEST_ADJUSTMENT:
+                raise Refused(_("%(cell)s is not a number of points.") % {"cell": quoted(points)})
+            if problems or not draft.played_at:
+                raise Refused(problems[0].text if problems else _("An adjustment needs a date."))
+            facts = _checked_name(seat.name), scoring.as_hundredths(points.number), reason
+            sheet.adjustments.append(FileAdjustment(draft.row, draft.played_at, *facts))
+        except Refused as refusal:
+            sheet.problems.append(Problem(draft.row, str(refusal)))
+    return others

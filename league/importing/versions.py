@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple, TypeVar
 
 from django.utils.translation import gettext as _
 
+from league.files.cells import digest
 from league.formats import decimals
-from league.importing.cells import digest
 from league.importing.tables import FileTable, name_key
 from league.ledger.facts import ORDER
-from league.models import Result, Season, Table, night_of, when
+from league.models import Result, Season, night_of, when
 from league.models.moments import has_a_time
 from league.models.table import Occasion
 from league.rules import scoring
@@ -29,10 +29,10 @@ class Finish(NamedTuple):
 
 
 def _over(told: Facts, stored: Facts) -> Facts:
-    """What the file tells, and where it tells nothing the season's."""
-    return stored._make(
-        old if new in (None, "") else new for new, old in zip(told, stored, strict=True)
-    )
+    """What the one tells, and where it tells nothing the other's."""
+    pairs = zip(told, stored, strict=True)
+    values: list[Any] = [old if new in (None, "") else new for new, old in pairs]
+    return type(stored)(*values)
 
 
 @dataclass(slots=True, eq=False)
@@ -51,19 +51,11 @@ class Version:
 
     @classmethod
     def of(cls, table: FileTable, ids: Mapping[str, int]) -> "Version":
-        seats = zip(table.names, table.places, table.orders, table.details, strict=True)
-        return cls(
-            table.key,
-            table.played_at,
-            table.label,
-            table.round and digest(table.round),
-            Occasion(table.multiplier, table.game, table.venue),  # type: ignore[arg-type]
-            {
-                ids[name_key(name)]: Finish(place, order == DNF, own)
-                for name, place, order, own in seats
-            },
-            table,
-        )
+        seated = zip(table.names, table.places, table.orders, table.details, strict=True)
+        seats = {ids[name_key(n)]: Finish(p, order == DNF, own) for n, p, order, own in seated}
+        occasion = Occasion._make([table.multiplier, table.game, table.venue])
+        round = table.round and digest(table.round)
+        return cls(table.key, table.played_at, table.label, round, occasion, seats, table)
 
     @property
     def night(self) -> date | None:
@@ -80,60 +72,50 @@ class Version:
 
     def corrected_by(self, new: "Version") -> "Version":
         """What the file does not tell, such as scores or the time of day, stays."""
-        says_less = new.night in (None, self.night) and not (
-            new.played_at and has_a_time(new.played_at)
-        )
-        before = {player: own.details for player, own in self.seats.items()}
-        return replace(
-            self,
-            key=new.key,
-            table=new.table,
-            played_at=self.played_at if says_less else new.played_at,
-            label=new.label or self.label,
-            occasion=_over(new.occasion, self.occasion),
-            seats={
-                player: own._replace(details=_over(own.details, before.get(player, NO_DETAILS)))
-                for player, own in new.seats.items()
-            },
-        )
+        is_timed = new.played_at and has_a_time(new.played_at)
+        played_at = new.played_at if is_timed or new.night not in (None, self.night) else None
+        seats = {}
+        for player, own in new.seats.items():
+            before = self.seats[player].details if player in self.seats else NO_DETAILS
+            seats[player] = own._replace(details=_over(own.details, before))
+        where = {"played_at": played_at or self.played_at, "label": new.label or self.label}
+        occasion = _over(new.occasion, self.occasion)
+        return replace(self, key=new.key, table=new.table, occasion=occasion, seats=seats, **where)
 
     def filled_from(self, new: "Version") -> "Version":
-        """With what it lacks from a version that has the same result. It overwrites nothing."""
-        own = (
-            self.occasion._replace(multiplier=None)
-            if self.occasion.multiplier == 1
-            else self.occasion
-        )  # type: ignore[arg-type]
-        return replace(
-            self,
-            table=new.table,
-            occasion=_over(own, _over(new.occasion, self.occasion)),
-            seats={
-                player: seat._replace(details=_over(seat.details, new.seats[player].details))
-                for player, seat in self.seats.items()
-            },
-        )
+        """With what it lacks from one that has the same result. A multiplier of 1 is a blank."""
+        multiplier, game, venue = self.occasion
+        own = Occasion._make([None if multiplier == 1 else multiplier, game, venue])
+        occasion = _over(own, _over(new.occasion, self.occasion))
+        seats = {
+            player: seat._replace(details=_over(seat.details, new.seats[player].details))
+            for player, seat in self.seats.items()
+        }
+        return replace(self, table=new.table, occasion=occasion, seats=seats)
 
     def says_the_same_as(self, other: "Version") -> bool:
         return (self.occasion, self.seats) == (other.occasion, other.seats)
 
+    @property
+    def paid_by(self) -> tuple[list[int], list[Details]]:
+        seats = self.seats.values()
+        return [DNF if own.did_not_finish else own.place for own in seats], [
+            o.details for o in seats
+        ]
+
     def game(self) -> scoring.Game:
-        orders = [DNF if own.did_not_finish else own.place for own in self.seats.values()]
-        details = [own.details for own in self.seats.values()]
-        paid_by = orders, details, self.occasion.multiplier
-        return scoring.Game(self.played_at, list(self.seats), *paid_by, night_of(self.played_at))
+        night, multiplier = night_of(self.played_at), self.occasion.multiplier
+        return scoring.Game(self.played_at, list(self.seats), *self.paid_by, multiplier, night)
 
     def texts(self, name_of: Mapping[int, str]) -> list[str]:
         """For showing it: when and what, and then each seat."""
         multiplier, game, venue = self.occasion
         times = "" if multiplier in (1, None) else f"×{decimals(scoring.plainly(multiplier))}"
-        moment: datetime = self.played_at
         label = "" if self.label in ("", game) else f"#{self.label}"
-        texts = [" · ".join(filter(None, [when(moment), label, game, venue, times]))]
+        texts = [" · ".join(filter(None, [when(self.played_at), label, game, venue, times]))]
         labels = "%(value)s", _("knockouts %(value)s"), _("rebuys %(value)s")
-        for player, own in sorted(
-            self.seats.items(), key=lambda seat: (seat[1].place, name_of[seat[0]])
-        ):
+        for player in sorted(self.seats, key=lambda who: (self.seats[who].place, name_of[who])):
+            own = self.seats[player]
             told = [
                 label % {"value": decimals(scoring.plainly(Decimal(value)))}
                 for label, value in zip(labels, own.details, strict=True)
@@ -146,34 +128,30 @@ class Version:
 
 def stored_in(season: Season) -> list[Version]:
     """In the order of entry, which for an import is its file's."""
-    imports = list(season.imports.values_list("rounds", "removed"))
-    round_of = {
-        table: round for rounds, _ids in imports for round, own in rounds.items() for table in own
-    }
-    removed = {table for _rounds, ids in imports for table in ids}
-    seated = defaultdict(list)
+    round_of, removed, versions = dict[int, str](), set(), []
+    seated: dict[int, list[tuple[int, int, Details]]] = defaultdict(list)
+    for rounds, ids in season.imports.values_list("rounds", "removed"):
+        round_of |= {table: round for round, tables in rounds.items() for table in tables}
+        removed.update(ids)
     results = Result.objects.filter(table__season=season).order_by("id")
-    for table, player, order, *details in results.values_list(
+    for table, player, order, *own in results.values_list(
         "table", "player", ORDER, *Details._fields
     ):
-        if order:
-            seated[table].append((player, order, Details(*details)))
-    versions = []
+        seated[table] += [(player, order, Details(*own))] if order else []
     for row in season.tables.order_by("id").values_list(named=True):
-        if row.id in removed and row.status == Table.Status.VOID:
-            continue  # If the file has it again, it is added again.
-        places = scoring.finishes([order for _player, order, _details in seated[row.id]])
-        seats = {
-            player: Finish(place, order == DNF, details)
-            for place, (player, order, details) in zip(places, seated[row.id], strict=True)
-        }
-        occasion = Occasion(row.multiplier, row.game, row.venue)
+        places = scoring.finishes([order for _player, order, _own in seated[row.id]])
+        seats = zip(places, seated[row.id], strict=True)
         old = Version(
-            row.import_key, row.played_at, row.label, round_of.get(row.id, ""), occasion, seats
+            row.import_key,
+            row.played_at,
+            row.label,
+            round_of.get(row.id, ""),
+            Occasion(row.multiplier, row.game, row.venue),
+            {who: Finish(place, order == DNF, own) for place, (who, order, own) in seats},
+            id=row.id,
+            source=row.source_id,
+            may_change=row.status == "finished" and not (row.is_final or row.from_bracket),
         )
-        old.id, old.source = row.id, row.source_id
-        old.may_change = row.status == Table.Status.FINISHED and not (
-            row.is_final or row.from_bracket
-        )
-        versions.append(old)
+        # One that an import has removed is added again if the file has it again.
+        versions += [] if row.id in removed and row.status == "void" else [old]
     return versions

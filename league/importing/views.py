@@ -106,7 +106,7 @@ def _import(
         raise Refused(
             _("Something has changed since the preview, so nothing was saved. This is the new one.")
         )
-    for warning in plan.warnings():
+    for warning in preview.warnings(plan):
         done.warn(warning)
     # Skipping is for problems. On the page, each changed table has its own choice.
     skip = form.cleaned_data["skip_invalid"] and not plan.undecided
@@ -130,9 +130,10 @@ def _shown(form: ImportForm, reader: Reader) -> dict[str, Any]:
             "plan": plan,
             "confirm": plan.digest(),
             "button": _button(plan),
-            "warnings": list(plan.warnings()),
+            "warnings": list(preview.warnings(plan)),
             "first_tables": preview.first_tables(plan),
-            "side_by_side": preview.side_by_side(plan),
+            "side_by_side": list(preview.side_by_side(plan)),
+            "remedies": list(preview.remedies(plan)),
             "new_names": list(plan.new_players().values()),
             "doubts": _doubts(plan, form),
             "standings": plan.standings(),
@@ -154,7 +155,7 @@ def import_preview(request: HttpRequest, pk: UUID) -> HttpResponse:
     context: dict[str, Any] = {"upload": upload}
     if request.method != "POST" and not suggested["season"]:
         season, context["recognised"] = preview.season_of(file, name)
-        suggested["season"] = season and season.slug
+        suggested["season"] = season.slug if season else None
     form = context["form"] = ImportForm(posted(request) or suggested)
     try:
         if form.is_valid():

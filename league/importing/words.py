@@ -1,9 +1,10 @@
 """The words that leagues put at the top of their columns. They propose, and decide nothing."""
 
 import re
+from collections.abc import Collection
 
+from league.files.cells import Cell, parsed
 from league.files.name_lists import NAME_HEADERS
-from league.importing.cells import Cell, parsed
 from league.importing.mapping import Role
 
 
@@ -15,7 +16,7 @@ def _numbered(words: str) -> str:
 # Within a role, an earlier word wins over a later one.
 _OF_ROLES = {
     Role.TABLE: _numbered(
-        "table game match hanchan pod heat tisch spiel bord partie mesa jogo partida 回戦 半荘 卓 試合"
+        "table game match hanchan pod heat tisch spiel bord partie mesa jogo partida 回戦 半荘 卓"
     ),
     Role.ROUND: _numbered(
         "round runde week night session day event tournament group season "
@@ -56,6 +57,7 @@ SUMMARY = TOTAL | _set(
 )
 # What two sides count, in a match.
 TALLY = _set("wins goals legs legswon sets frames games gameswon runs racks tore sätze gols")
+GAMES_PLAYED = _set("tables played gamesplayed games wins spiele jogos 試合数")
 STANDINGS = _set("standings leaderboard ranking rankings summary totals stats rules tabelle")
 PARTNER = ("partner", "teammate", "makker", "parceir", "パートナー")
 OPPONENT = ("opponent", "versus", "vs", "gegner", "adversário", "oponente", "対戦相手")
@@ -64,6 +66,8 @@ BYSTANDER = _set(
     "host dealer referee scorer reporter unavailable absent away missing apologies bye notes "
     "gastgeber abwesend anfitrião ausente 欠席"
 )
+PERSON = _set("player spieler jogador nickname")
+DATE_PARTS = ["year", "month", "day"]
 TEAM = _set("team pair side mannschaft dupla equipe チーム")
 # A finish that these go with is not this game's.
 OTHER_RANK = _set("start starting seat turn grid before previous league overall season avg average")
@@ -82,16 +86,11 @@ NO_NAME = SUMMARY | _set(
     "時間 人数 回戦数 備考 メモ"
 )
 # These are statistics too, but somebody may be called so.
-STATISTIC = (
-    NO_NAME
-    | MONEY
-    | TALLY
-    | _set(
-        "net gross stack profit loss losses lost draws balance amount cost cashout buyout addon "
-        "addons pot rake host check hand diff tables matches median margin spread rate streak "
-        "result checkout darts when losing high highest low lowest best top order turn level "
-        "place rank ranking position pos chips チップ 収支"
-    )
+STATISTIC = NO_NAME.union(MONEY, TALLY) | _set(
+    "net gross stack profit loss losses lost draws balance amount cost cashout buyout addon addons "
+    "pot rake host check hand diff tables matches median margin spread rate streak result checkout "
+    "darts when losing high highest low lowest best top order turn level place rank ranking "
+    "position pos chips チップ 収支"
 )
 _GAMES = {*OF_ROLE[Role.TABLE], *OF_ROLE[Role.ROUND], "g", "r", "w", "wk", "rd"}
 _PERSON = "player|name|team|side|seat|p|spieler|jogador|time|equipe|プレイヤー|選手"
@@ -100,7 +99,7 @@ _POSITION = (
     "heim|gast|weiss|schwarz|casa|fora|mandante|visitante|brancas|pretas|[東南西北]家?|先手|後手"
 )
 _SEAT = re.compile(
-    rf"(?:{_PERSON})+(?:\d+|[a-h]|{_POSITION})(?:name)?|(?:{_POSITION})(?:{_PERSON})*|name(?:p\d+)"
+    rf"(?:{_PERSON})+(?:\d+|[a-h]|{_POSITION})(?:name)?|(?:{_POSITION})(?:{_PERSON})*"
 )
 _OWNED = {
     role: re.compile(
@@ -113,7 +112,7 @@ _OWNED = {
 LAST_PLACE = 9999
 
 
-def has(header: Cell, words: frozenset[str] | list[str]) -> bool:
+def has(header: Cell, words: Collection[str]) -> bool:
     """Whether it is one of these words, or has one among its own."""
     return any(word in words for word in (header.word, *header.words))
 
@@ -136,6 +135,10 @@ def is_game(header: Cell) -> bool:
     """Whether it reads like `Week 3`."""
     stem = header.word.removeprefix("第").strip("0123456789")
     return stem in _GAMES and any(map(str.isdecimal, header.words))
+
+
+def is_game_label(cell: Cell) -> bool:
+    return cell.is_date or cell.isdecimal() or is_game(cell)
 
 
 def place(header: Cell, before: int = 0) -> int | None:

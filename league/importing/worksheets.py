@@ -1,30 +1,32 @@
 """Which of a workbook's worksheets hold the results, and the dates in their names and titles."""
 
 import re
-from itertools import chain
+from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
+from league.files.cells import EMPTY, Cell, parsed
 from league.files.text import quoted
 from league.importing import words
-from league.importing.cells import EMPTY, Cell, parsed
 from league.importing.checks import needed
-from league.importing.grid import game_columns
 from league.importing.mapping import Role, Shape
-from league.importing.options import Options, Question, answer, option, transposing
-from league.importing.seats import Page
+from league.importing.options import Options, Question, answers, option, transposing
+from league.importing.page import Page
 from league.rules import names
+
+
+def _fullest(dates: Iterable[Cell]) -> Cell:
+    return max(dates, key=lambda cell: len(cell.date.numbers) if cell.date else 0, default=EMPTY)
 
 
 def _date_within(text: str) -> Cell:
     """The one in a title such as `Poker night 4 March 2026`, if it has one."""
-    parts = text[:200].replace("_", " ").split()[:12]
     if re.fullmatch(r"20\d{6}|\d\d?[-.]\d\d?", text) and parsed(text).date:
         return parsed(text)
+    parts = text[:200].replace("_", " ").split()[:12]
     spans = (parts[at : at + size] for size in (4, 3, 2, 1) for at in range(len(parts) - size + 1))
-    found = [cell for span in spans if (cell := parsed(" ".join(span).strip("(),:"))).is_date]
-    return next(chain((cell for cell in found if cell.date and cell.date.has_year), found), EMPTY)
+    return _fullest(c for span in spans if (c := parsed(" ".join(span).strip("(),:"))).is_date)
 
 
 def _title_date(page: Page) -> Cell:
@@ -58,10 +60,7 @@ def chosen(pages: dict[str, Page], hidden: list[str], options: Options) -> list[
     unseen = [n for n in found if n in hidden and (_is_a_night(n) or not _is_one_list(pages[n]))]
     if unseen and not (options.sheet or "hidden" in options.answers):
         message = _("The worksheet %(name)s is hidden, and holds results. Do they count?")
-        choices = [
-            answer(_("Yes, read hidden worksheets too"), "hidden", "read"),
-            answer(_("No, leave it out"), "hidden", "skip"),
-        ]
+        choices = answers("hidden", read=_("Yes, read it too"), skip=_("No, leave it out"))
         raise Question(message % {"name": quoted(unseen[0])}, choices)
     seen = [name for name in pages if name not in hidden or options.answers.get("hidden") == "read"]
     found = [name for name in found if name in seen]
@@ -94,14 +93,10 @@ def date_of(name: str, page: Page, is_alone: bool) -> Cell:
         return parsed(page.options.played_at)
     if said == "none" or (is_alone and not _is_a_night(name)):
         return EMPTY
-    both = [cell for cell in (_date_within(name), _title_date(page)) if cell.date]
-    date = max(both, key=lambda cell: bool(cell.date and cell.date.has_year), default=EMPTY)
+    date = _fullest([_date_within(name), _title_date(page)])
     if date and is_alone and not said and not _is_one_list(page):
         message = _("The worksheet is dated %(date)s. Were all its tables played then?")
-        choices = [
-            answer(_("Yes, use this date"), "dates", "worksheet"),
-            answer(_("Import the tables without dates"), "dates", "none"),
-        ]
+        choices = answers("dates", worksheet=_("Yes"), none=_("Import the tables without dates"))
         raise Question(message % {"date": quoted(date)}, choices)
     return date
 
@@ -111,7 +106,7 @@ def ask_when_played(name: str, page: Page) -> None:
     if _is_one_list(page) and not _is_a_night(name):
         title = _title_date(page)
         choices = [option(title, "played_at", title)] if title else []
-        if len(game_columns(page.grid.header)) > 1:
+        if sum(map(words.is_game_label, page.grid.header)) > 1:
             choices.append(transposing())
         message = _(
             "No column says which table a row belongs to, or when it was played. "

@@ -43,7 +43,9 @@ def upload(request: HttpRequest) -> HttpResponse:
         with refusals_on(form), saving(request, form) as done:
             kept = keep(file.name, content, by=who(request))
             if kinds.of(content) is kinds.Kind.CHALLONGE:
-                query = urlencode({"upload": kept.pk, "counts_in": request.GET.get("season", "")})
+                query = urlencode(
+                    {"upload": str(kept.pk), "counts_in": request.GET.get("season", "")}
+                )
                 return done("", f"{reverse('import_challonge')}?{query}")
             return done(
                 "", f"{reverse('import_preview', args=[kept.pk])}?{request.GET.urlencode()}"

@@ -8,7 +8,8 @@ from uuid import uuid4
 from django.utils import timezone
 
 from league.actions import tables
-from league.importing import cells, storing
+from league.files import cells
+from league.importing import storing
 from league.importing.memory import Reader
 from league.importing.plan import Plan
 from league.importing.reading import File

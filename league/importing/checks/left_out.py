@@ -1,8 +1,9 @@
-"""What is left out could not have changed a result."""
+"""What is left out could not have changed a result. `worksheets` asks the same of worksheets."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -10,133 +11,121 @@ from django.utils.translation import gettext as _
 from league.files.text import quoted
 from league.importing import proposing, words
 from league.importing.checks.needed import no_partnerships
-from league.importing.checks.neighbours import RUN, Beside
-from league.importing.grid import SAMPLE, Column, listed
+from league.importing.checks.neighbours import RUN, Numbers
+from league.importing.grid import SAMPLE, Column, listed, titles
 from league.importing.mapping import DECIDING, SEATS, Role, Shape
-from league.importing.options import Choice, Question, answer, assign, transposing
+from league.importing.options import Question, answers, assign, transposing
+from league.importing.page import Page
 from league.importing.ranking import count_up
-from league.importing.seats import Draft, Page, name_question
+from league.importing.seats import name_question
 from league.rules import scoring
 
+Columns = list[Column]
 
-def _leaving(*columns: Column) -> Choice:
-    return assign(_("No, leave it out"), Role.IGNORED, *(column.title for column in columns))
+
+def _rows_above(page: Page) -> Iterator[Question]:
+    seats, is_dated = page.columns(*SEATS), page.mapping.has(Role.PLAYED_AT)
+    for row in [] if "above" in page.options.answers else page.grid.above:
+        named = any(row.cells[column.index].key in column.names for column in seats)
+        numbered = sum(row.cells[column].is_result for column in page.players) > 1
+        is_a_game = (
+            page.date(row).date if is_dated else words.SUMMARY.isdisjoint(c.word for c in row.cells)
+        )
+        if (named or numbered) and is_a_game and sum(map(bool, row.cells)) > 1:
+            message = _("Row %(row)s is above the header, and looks like a result. Is it one?")
+            choices = answers(
+                "above", read=_("Yes, read the rows above"), skip=_("No, leave it out")
+            )
+            yield Question(message % {"row": row.number}, choices)
 
 
 def _holds_day_numbers(column: Column) -> bool:
     """Dates that have lost their format: 46085 or 20260304, in order. Scores in chips are round."""
-    days: list[Any] = [
-        cell.date and cell.date.has_year and cell.date.day("dmy") for cell in column.filled
-    ]
-    if not all(days) or all(cell.endswith("00") for cell in column.sample):
+    if not all(cell.date and cell.isdecimal() for cell in column.sample):
         return False
-    return days in (sorted(days), sorted(days, reverse=True)) and all(
-        day.year >= 2000 for day in days
-    )
+    days = column.numbers
+    is_in_order = days in (sorted(days), sorted(days, reverse=True))
+    return is_in_order and min(days) > 36_500 and any(day % 100 for day in days)
 
 
-def _dates(page: Page) -> Iterator[Question]:
+def _dates(page: Page, spare: Columns) -> Iterator[Question]:
     taken = page.columns(Role.PLAYED_AT)
-    is_sure = taken and (taken[0].index in page.decided or proposing.headed(taken, Role.PLAYED_AT))
+    is_sure = taken and (taken[0].index in page.decided or taken[0].is_headed(Role.PLAYED_AT))
     if is_sure or page.options.played_at or "dates" in page.options.answers:
         return
-    undated = answer(_("Import the tables without dates"), "dates", "none")
-    labels = [] if taken else [*page.label, *page.rounds]
-    for column in [*page.left_out, *labels]:
-        is_other = not taken or [c.date for c in column.cells] != [c.date for c in taken[0].cells]
-        if is_other and column.filled and (column.holds_dates or _holds_day_numbers(column)):
+    undated = answers("dates", none=_("Import the tables without dates"))
+    for column in spare if taken else [*spare, *page.label, *page.rounds]:
+        is_other = column.filled and (not taken or column.filled != taken[0].filled)
+        if is_other and (column.holds_dates or _holds_day_numbers(column)):
             message = _(
                 "The column %(column)s holds dates, such as %(cell)s in row %(row)s, and they "
                 "would be dropped. Do they say when the tables were played?"
             )
-            use = assign(_("Yes, use these dates"), Role.PLAYED_AT, column.title)
-            yield Question(message % column.example, [use, _leaving(column) if taken else undated])
+            others = [assign(Role.IGNORED, [column.title])] if taken else undated
+            yield Question(
+                message % column.example, [assign(Role.PLAYED_AT, [column.title]), *others]
+            )
     parts = [column for column in page.grid.columns if column.header.word in ("month", "day")]
     if len(parts) > 1 and not taken:
-        message = _(
-            "The date is spread over %(columns)s, and would be dropped. "
-            "Put it in one column, or import without dates."
-        )
-        yield Question(message % {"columns": listed(parts)}, [undated])
-
-
-def _rows_above(page: Page) -> Iterator[Question]:
-    seats = page.columns(*SEATS)
-    dated = page.columns(Role.PLAYED_AT)[:1]
-    for number, cells in [] if "above" in page.options.answers else page.grid.above:
-        if page.shape is Shape.PLAYERS:
-            is_like = sum(cells[column.index].is_result for column in seats) > 1
-        else:
-            is_like = any(cells[column.index].key in column.names for column in seats)
-        has_its_date = all(cells[column.index].date for column in dated)
-        is_a_sum = any(cell.word in words.SUMMARY for cell in cells)
-        if is_like and has_its_date and not is_a_sum and sum(map(bool, cells)) > 1:
-            message = _("Row %(row)s is above the header, and looks like a result. Is it one?")
-            choices = [
-                answer(_("Yes, read the rows above the header"), "above", "read"),
-                answer(_("No, leave it out"), "above", "skip"),
-            ]
-            yield Question(message % {"row": number}, choices)
+        message = _("The date is spread over %(columns)s. Add a column for its year.")
+        yield Question(message % {"columns": listed(parts)}, undated)
 
 
 def _is_like_a_player(page: Page, column: Column) -> bool:
-    beside, is_no_name = Beside(page, column), words.has(column.header, words.NO_NAME)
-    if not beside.values or beside.counts() or beside.is_worked_out(1 if is_no_name else RUN):
+    """Places or sums need it, or it has gaps as absences leave, or numbers of the players' size."""
+    name = (words.owned(column.header) or [column.header])[0]
+    numbers, is_no_name = Numbers(page, column), words.has(name, words.NO_NAME)
+    with_it, without = numbers.whole_rows()
+    if not numbers.values or (with_it and not without):
+        return with_it
+    has_gaps = len(column.numbers) < len(page.drafts)
+    starts_at_once = page.drafts[0].seats[0].row.cells[column.index].is_result
+    runs_on = numbers.counts() or all(abs(b - a) <= 2 for a, b in pairwise(numbers.values))
+    is_a_label = column not in page.left_out and starts_at_once and runs_on
+    if is_a_label or numbers.why_no_player() or numbers.is_worked_out(1 if is_no_name else 2):
         return False
-    is_a_label = page.mapping.roles[column.index] is not Role.IGNORED
-    has_gaps = len(column.filled) < len(page.drafts)
-    if (is_no_name and not has_gaps) or beside.why_no_player():
-        is_needed = not all(count_up(others) for _own, others in beside.rows)
-        return is_needed and bool(beside.completes_the_rows())
-    if beside.completes_the_rows():
-        return True
-    is_sorted = beside.values in (sorted(beside.values), sorted(beside.values, reverse=True))
-    return not (is_a_label and is_sorted) and beside.inside(Decimal("0.25")) > 0.5
+    is_of_their_size = with_it or numbers.share_inside(Decimal("0.25")) >= 0.5
+    return (has_gaps and is_of_their_size) if is_no_name else (has_gaps or is_of_their_size)
 
 
-def _players(page: Page) -> Iterator[Question]:
+def _players(page: Page, spare: Columns) -> Iterator[Question]:
     """Under a word that is no name, or under none, there may still be somebody's results."""
-    named = page.player_names().values()
-    people = {word for name in named for word in name.words[:1]}
-    labels = [c for c in page.columns(Role.TABLE, Role.ROUND) if c.index not in page.decided]
-    block = proposing.main_block(page.grid)
-    spare = [c for c in [*page.left_out, *labels] if c.holds_results and c in block]
-    about_them = [column for column in spare if not people.isdisjoint(column.header.words)]
-    for column in spare:
-        is_between = min(named_at := page.player_names()) < column.index < max(named_at)
-        is_answered = not column.header and ("nameless" in page.options.answers or not is_between)
-        is_owned = bool(words.owned(column.header)) == (page.results_are() is not Role.RESULT)
-        if (column in about_them and about_them[1:]) or is_answered or not is_owned:
+    labels = page.columns(Role.TABLE, Role.ROUND, Role.WINNER)
+    numeric = [c for c in [*spare, *labels] if c.holds_results and c.index not in page.decided]
+    people = {word for name in page.players.values() for word in name.words[:1]}
+    about_them = [column for column in numeric if not people.isdisjoint(column.header.words)]
+    for column in numeric:
+        is_between = min(page.players) < column.index < max(page.players)
+        is_nameless = is_between and "nameless" not in page.options.answers
+        has_their_form = bool(words.owned(column.header)) != page.is_unlabelled
+        is_explained = column in about_them and len(about_them) > 1
+        if not (has_their_form if column.header else is_nameless) or is_explained:
             continue
         if _is_like_a_player(page, column):
-            if column.header:
-                message = _(
-                    "%(column)s has numbers like a player's, such as %(cell)s in row %(row)s. Is it one?"
-                )
-                choices = [answer(_("It is a player"), name_question(column.header), "yes")]
-            else:
-                message = _(
-                    "The column %(column)s has results, such as %(cell)s in row %(row)s, and no name "
-                    "above them. Write the name there."
-                )
-                choices = []
-            role = page.mapping.roles[column.index]
-            kept = assign(_("It is no player"), role, column.title)
-            yield Question(message % column.example, [*choices, kept])
+            message = _("%(column)s has numbers like a player's, such as %(cell)s in row %(row)s.")
+            asked = (
+                _("Is it one?") if column.header else _("If it is one, write the name above them.")
+            )
+            choices = answers(name_question(column.header), yes=_("It is a player"))
+            kept = assign(page.mapping.roles[column.index], [column.title])
+            yield Question(
+                f"{message % column.example} {asked}", [*choices[: len(column.header)], kept]
+            )
 
 
-def _rows_of_players(page: Page) -> Iterator[Question]:
+def _rows_of_players(page: Page, spare: Columns) -> Iterator[Question]:
     """Under headers that we do not know, a row may be one player's."""
     is_keyed = page.mapping.has(Role.TABLE, Role.PLAYED_AT)
-    headers = {name.key for name in page.player_names().values()}
-    for column in [] if "rows" in page.options.answers else page.left_out:
-        is_explained = (
+    headers = {name.key for name in page.players.values()}
+    for column in [] if "rows" in page.options.answers else spare:
+        is_known = (
             words.has(column.header, words.BYSTANDER | words.NO_NAME) or column.names & headers
         )
         if (
-            is_explained
+            is_known
             or column.holds_outcomes
-            or not column.mostly(lambda c: c.is_name and not words.is_game(c))
+            or not column.holds_names
+            or column.mostly(words.is_game)
         ):
             continue
         seated = defaultdict(list)
@@ -146,171 +135,132 @@ def _rows_of_players(page: Page) -> Iterator[Question]:
         least = 3 if is_keyed and len(headers) > 2 else 2
         differ = all(len(set(group)) == len(group) >= least for group in seated.values())
         # A ledger has a row for each buy-in, so its names repeat.
-        is_a_ledger = column.index == 0 and not is_keyed and len(column.names) > 1
-        if seated and (differ or is_a_ledger):
-            choices = [assign(_("Yes, each row is a player"), Role.PLAYER, column.title)]
-            if not (is_keyed or page.is_transposed):
-                choices.insert(0, transposing())
-            choices.append(answer(_("No, each row is a table"), "rows", "tables"))
+        if seated and (differ or (column.index == 0 and not is_keyed and len(column.names) > 1)):
+            choices = [] if is_keyed or page.is_transposed else [transposing()]
+            choices.append(assign(Role.PLAYER, [column.title]))
+            choices += answers("rows", tables=_("No, each row is a table"))
             message = _("Does %(column)s hold the players' names? Row %(row)s has %(cell)s.")
             yield Question(message % column.example, choices)
 
 
-def _seats(page: Page) -> Iterator[Question]:
+def _seats(page: Page, spare: Columns) -> Iterator[Question]:
     """A column of our players' names, in rows at which they have no seat."""
-    everyone = set().union(*(column.names for column in page.columns(*SEATS)))
-    for column in page.left_out:
-        if words.has(column.header, words.BYSTANDER) or 2 * len(column.names & everyone) <= len(
-            column.names
-        ):
-            continue
-        named = [(d.seats[0].row.cells[column.index], d) for d in page.drafts[:SAMPLE]]
-        seated = [name.key in {seat.name.key for seat in d.seats} for name, d in named if name]
-        if seated and not any(seated) and column in proposing.main_block(page.grid):
-            message = _(
-                "%(column)s has players' names, such as %(cell)s in row %(row)s. Did they play?"
-            )
-            roles = (
-                [Role.FINISHER, Role.UNFINISHED] if page.shape is Shape.PLACES else [Role.PLAYER]
-            )
-            choices = [assign(role.label, role, column.title) for role in roles]
-            yield Question(message % column.example, [*choices, _leaving(column)])
+    everyone = {name for column in page.columns(*SEATS) for name in column.names}
+    roles = [Role.FINISHER, Role.UNFINISHED] if page.shape is Shape.PLACES else [Role.PLAYER]
+    for column in spare:
+        are_ours = 2 * len(column.names & everyone) > len(column.names)
+        seats = (seat for draft in page.drafts[:SAMPLE] for seat in draft.seats)
+        are_seated = any(seat.name.key == seat.row.cells[column.index].key for seat in seats)
+        if are_ours and not are_seated and not words.has(column.header, words.BYSTANDER):
+            message = _("%(column)s has players, such as %(cell)s in row %(row)s. Did they play?")
+            choices = [assign(role, [column.title]) for role in [*roles, Role.IGNORED]]
+            yield Question(message % column.example, choices)
 
 
-def _order(draft: Draft) -> list[int]:
-    """As it would be read, but for a winner or the lowest score winning."""
-    return scoring.finishes([seat.place.place or -(seat.score.number or 0) for seat in draft.seats])
-
-
-def _other_results(page: Page) -> Iterator[tuple[Role, list[Column]]]:
-    """Columns that could be the places or the scores."""
-    seats, taken = page.columns(*SEATS), page.columns(*DECIDING)[0]
+def _other_results(page: Page, spare: Columns) -> Iterator[tuple[Role, Columns]]:
+    """Columns that could be the places or the scores, in place of those that are taken."""
+    seats, taken = page.columns(*SEATS), [c.header.word for c in page.columns(*DECIDING)]
     only_scores = not page.mapping.has(Role.PLACE, Role.WINNER)
-    if page.shape is Shape.PAIRS:
-        for word, own in proposing.families(seats, page.left_out).items():
-            if only_scores and len(own) == len(seats) and word in words.TALLY:
-                yield Role.SCORE, own
-        return
-    is_vague = page.mapping.has(Role.PLACE) and page.columns(Role.PLACE)[0].header.word.startswith(
-        ("pos", "rank")
-    )
-    for column in page.left_out:
-        header = column.header
-        if not column.holds_results or column not in proposing.main_block(page.grid):
-            continue
-        is_a_total = header.word in words.TOTAL and not taken.header.word.startswith(
-            ("total", "final")
-        )
-        has_a_twin = any(header.word == other.header.word for other in page.columns(*DECIDING))
-        if only_scores and (is_a_total or has_a_twin):
+    for word, own in proposing.families(seats, spare).items():
+        if only_scores and len(own) == len(seats) and word in words.TALLY:
+            yield Role.SCORE, own
+    is_sure = any(not c.header.word.startswith(("pos", "rank")) for c in page.columns(Role.PLACE))
+    for column in (c for c in spare if c.holds_results and page.shape is Shape.ROWS):
+        word = column.header.word
+        is_a_total = word in words.TOTAL and not taken[0].startswith(("total", "final"))
+        rows = ([seat.row.cells[column.index] for seat in d.seats] for d in page.drafts[:RUN])
+        may_be_places = word in taken or not (is_sure or words.has(column.header, words.OTHER_RANK))
+        if only_scores and (is_a_total or word in taken):
             yield Role.SCORE, [column]
-        elif words.has(header, words.OTHER_RANK) or (
-            page.mapping.has(Role.PLACE) and not (is_vague or has_a_twin)
-        ):
-            continue
-        elif all(
-            count_up(seat.row.cells[column.index] for seat in d.seats) for d in page.drafts[:5]
-        ):
+        elif may_be_places and all(map(count_up, rows)):
             yield Role.PLACE, [column]
 
 
-def _results(page: Page) -> Iterator[Question]:
+def _results(page: Page, spare: Columns) -> Iterator[Question]:
     taken = page.columns(*DECIDING)
     if page.decided & {column.index for column in taken} or "order" in page.options.answers:
         return
-    for role, columns in _other_results(page):
-        own = proposing.owners(page.columns(*SEATS), columns)
-        differing, agreeing = [], 0
+    for role, columns in _other_results(page, spare):
+        own, differing, related = proposing.owners(page.columns(*SEATS), columns), [], 0
         for draft in page.drafts:
-            cells = [seat.row.cells[own.get(seat.column, columns[0].index)] for seat in draft.seats]
-            other = [
-                cell.place or 0 if role is Role.PLACE else -(cell.number or 0) for cell in cells
+            cells = [s.row.cells[own.get(s.column, columns[0].index)] for s in draft.seats]
+            theirs: list[Any] = [
+                (c.place if role is Role.PLACE else -(c.number or 0)) or 0 for c in cells
             ]
-            order = _order(draft)
-            if any(other) and scoring.finishes(other) != order:
-                differing.append(draft)
-            by_other = [place for _value, place in sorted(zip(other, order, strict=True))]
-            agreeing += by_other in (sorted(order), sorted(order, reverse=True))
+            ours = [seat.place.place or -(seat.score.number or 0) for seat in draft.seats]
+            if any(theirs) and scoring.finishes(theirs) != scoring.finishes(ours):
+                differing.append(draft.row)
+            in_their_order = [value for _theirs, value in sorted(zip(theirs, ours, strict=True))]
+            related += len(ours) > 2 and in_their_order in (
+                sorted(ours),
+                sorted(ours, reverse=True),
+            )
         # Numbers that count up in no relation to the results are seats, unless a word says more.
         has_a_word = words.has(columns[0].header, [*words.OF_ROLE[Role.PLACE], *words.RESULT])
-        is_related = 2 * agreeing > len(page.drafts) and max(len(d.seats) for d in page.drafts) > 2
-        if differing and (role is Role.SCORE or has_a_word or is_related):
+        if differing and (role is Role.SCORE or has_a_word or 2 * related > len(page.drafts)):
             message = _(
-                "By %(columns)s, the table in row %(row)s ends otherwise than by %(taken)s. Which decides?"
+                "By %(columns)s, the table in row %(row)s ends otherwise. Does that decide?"
             )
-            seen = {"columns": listed(columns), "taken": listed(taken), "row": differing[0].row}
-            use = assign(listed(columns), role, *(column.title for column in columns))
-            yield Question(message % seen, [use, _leaving(*columns)._replace(label=listed(taken))])
+            choices = [assign(each, titles(columns)) for each in (role, Role.IGNORED)]
+            yield Question(message % {"columns": listed(columns), "row": differing[0]}, choices)
 
 
-def _scores(page: Page) -> Iterator[Question]:
-    roles = dict.fromkeys(page.decided, Role.IGNORED)
-    roles |= {c: role for c, role in enumerate(page.mapping.roles) if role is not Role.IGNORED}
-    if "scores" not in page.options.answers and (
-        found := proposing.possible_scores(page.grid, roles)
-    ):
+def _scores(page: Page, spare: Columns) -> Iterator[Question]:
+    found = proposing.possible_scores(page.grid, page.mapping.given)
+    if found and found[0] in spare and "scores" not in page.options.answers:
         message = _(
             "The column %(column)s holds numbers, such as %(cell)s in row %(row)s, and they "
             "would be dropped. Are they scores?"
         )
-        choices = [
-            answer(_("Yes, keep them as scores"), "scores", "keep"),
-            answer(_("No, leave them out"), "scores", "none"),
-        ]
+        choices = answers(
+            "scores", keep=_("Yes, keep them as scores"), none=_("No, leave them out")
+        )
         yield Question(message % found[0].example, choices)
 
 
-def _partners(page: Page) -> Iterator[Question]:
+def _partners(page: Page, spare: Columns) -> Iterator[Question]:
     """A row may name who it played with and against, or its team."""
     drafts, partners, opponents = page.drafts[:SAMPLE], [], []
-    for column in (
-        column for column in page.left_out if column.holds_names or column.header.word in words.TEAM
-    ):
-        # Those who name each other, or one team, with their results.
-        together = defaultdict(list)
-        for draft in drafts:
+    for column in spare:
+        is_a_team, together = column.header.word in words.TEAM, defaultdict(list)
+        for draft in drafts if is_a_team or column.holds_names else ():
             for seat in draft.seats:
-                cell = seat.row.cells[column.index]
-                who = (
-                    cell.key
-                    if column.header.word in words.TEAM
-                    else frozenset([seat.name.key, cell.key])
-                )
+                named = seat.row.cells[column.index].key
+                who = frozenset([named] if is_a_team else [named, seat.name.key])
                 together[draft.row, who].append((seat.place, seat.score))
-        is_mutual = len(together) > len(drafts) and all(len(own) > 1 for own in together.values())
-        are_equal = is_mutual and all(len(set(own)) == 1 for own in together.values())
-        if column.header.word.startswith(words.OPPONENT):
+        are_mutual = len(together) > len(drafts) and all(own[1:] for own in together.values())
+        are_equal = are_mutual and all(len(set(own)) == 1 for own in together.values())
+        if together and column.header.word.startswith(words.OPPONENT):
             opponents.append(column)
-        elif are_equal or column.header.word.startswith(words.PARTNER):
+        elif are_equal or (together and column.header.word.startswith(words.PARTNER)):
             partners.append(column)
-        elif is_mutual and column.header.word not in words.TEAM:
+        elif are_mutual and not is_a_team:
             opponents.append(column)
     for seat, *others in (draft.seats for draft in drafts) if opponents else ():
         met = " ".join(seat.row.cells[column.index].key for column in [*partners, *opponents])
-        if strangers := [other.name for other in others if other.name.key not in met]:
+        if strangers := [quoted(other.name) for other in others if other.name.key not in met]:
             message = _(
                 "By %(columns)s, %(name)s in row %(row)s did not play %(other)s, yet no column "
                 "puts them at different tables. Give each table a number."
             )
-            seen = {"columns": listed(opponents), "row": seat.row.number, "name": quoted(seat.name)}
-            text = message % {**seen, "other": quoted(strangers[0])}
-            yield Question(no_partnerships(text) if partners else text)
+            seen = {"columns": listed(opponents), "row": seat.row.number, "other": strangers[0]}
+            message %= {**seen, "name": quoted(seat.name)}
+            yield Question(no_partnerships(message) if partners else message)
     if partners and "partners" not in page.options.answers:
-        seen_text = _("By %(column)s, such as %(cell)s in row %(row)s, they play together.")
-        alone = answer(_("Rank each player by their own result"), "partners", "alone")
-        yield Question(no_partnerships(seen_text % partners[0].example), [alone])
+        message = _("By %(column)s, such as %(cell)s in row %(row)s, they play together.")
+        alone = answers("partners", alone=_("Rank each player by their own result"))
+        yield Question(no_partnerships(message % partners[0].example), alone)
 
 
 def questions(page: Page) -> Iterator[Question]:
     yield from _rows_above(page)
-    if page.shape is Shape.PLAYERS:
-        yield from _rows_of_players(page)
-        yield from _players(page)
-    elif page.shape is Shape.ROWS:
-        yield from _partners(page)
-    else:
-        yield from _seats(page)
-    yield from _dates(page)
-    yield from _scores(page)
-    if page.shape in (Shape.ROWS, Shape.PAIRS):
-        yield from _results(page)
+    aside = proposing.leaderboard(page.grid)
+    spare = [column for column in page.left_out if column not in aside]
+    checks = {
+        Shape.ROWS: [_partners, _dates, _scores, _results],
+        Shape.PAIRS: [_seats, _dates, _results],
+        Shape.PLACES: [_seats, _dates, _scores],
+        Shape.PLAYERS: [_rows_of_players, _dates, _players],
+    }
+    for check in checks[page.shape]:
+        yield from check(page, spare)

@@ -4,61 +4,59 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
-from statistics import mean
+from statistics import fmean
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from league.files.text import quoted
 from league.importing import words
-from league.importing.grid import SAMPLE, Column, game_columns, listed
+from league.importing.grid import SAMPLE, Column, listed, titles
 from league.importing.mapping import Role, Shape
-from league.importing.options import Question, answer, assign, option
+from league.importing.options import Question, answers, assign, option
+from league.importing.page import Page, Seat
 from league.importing.ranking import count_up
-from league.importing.seats import Page, name_question
+from league.importing.seats import name_question
 
 RUN = 5  # So many rows in a pattern are no accident.
 
 
-class Beside:
-    """A column's numbers, each beside the players' in its row."""
+class Numbers:
+    """A column's, each beside the players' in its row."""
 
     def __init__(self, page: Page, column: Column) -> None:
-        self.column, self.rows = column, []
-        for draft in page.drafts[: max(SAMPLE * 10 // len(page.grid.columns), 2)]:
+        self.rows: list[tuple[Any, list[Any]]] = []
+        for draft in page.drafts[: max(SAMPLE * 10 // page.grid.width, 2)]:
             own = draft.seats[0].row.cells[column.index]
-            others = [
-                s.result for s in draft.seats if s.column != column.index and s.result.is_result
-            ]
-            if own.is_result and others:
+            others = [seat.result for seat in draft.seats if seat.column != column.index]
+            others = [cell for cell in others if cell.number is not None]
+            if own.number is not None and others:
                 self.rows.append((own, others))
-        self.pairs = [
-            (own.number, [cell.number for cell in others if cell.number is not None])
-            for own, others in self.rows
-            if own.number is not None and any(cell.number is not None for cell in others)
-        ]
-        self.values: list[Decimal] = [own for own, _others in self.pairs]
+        self.pairs = [(own.number, [cell.number for cell in others]) for own, others in self.rows]
+        self.values = [own for own, _others in self.pairs]
         self.others = [value for _own, others in self.pairs for value in others]
 
-    def completes_the_rows(self) -> bool | None:
-        """Places count up, and some games' scores have one sum: with it, or only without it."""
-        half = len(self.rows) / 2
-        if sum(count_up([own, *others]) for own, others in self.rows) > half:
-            return sum(own in others for own, others in self.rows) <= max(half, 1)
-        if sum(count_up(others) for own, others in self.rows if others[1:] and own != "0") > half:
-            return False
+    def whole_rows(self) -> tuple[bool, bool]:
+        """With it, and without it: whether the rows count up as places, or all have one sum."""
+        rows, half = [row for row in self.rows if row[0] != "0"], len(self.rows) / 2
+        with_it = sum(count_up([own, *others]) for own, others in rows)
+        with_it -= sum(own in others for own, others in rows if count_up(others)) // 2
+        without = sum(count_up(others) for _own, others in rows if others[1:])
+        if max(with_it, without) > half:
+            return with_it > half, without == len(rows)
         sums = {own + sum(others) for own, others in self.pairs}
-        without = {sum(others) for _own, others in self.pairs}
-        if len(self.pairs) > 2 and (len(sums) == 1) != (len(without) == 1):
-            return len(sums) == 1
-        return None
+        sums_without = {sum(others) for _own, others in self.pairs}
+        is_telling = len(self.others) > len(self.pairs) > 2 and (
+            len(self.pairs) >= RUN or 0 in sums | sums_without
+        )
+        return is_telling and len(sums) == 1, is_telling and len(sums_without) == 1
 
     def is_worked_out(self, least: int) -> bool:
         """Whether it is the others' sum or, in `least` rows, their best, worst, count or mean."""
-        ways = [sum, max, min, len, mean] if len(self.pairs) >= least else [sum]
-        return any(
-            all(abs(own - way(others)) <= (way is mean) / 2 for own, others in self.pairs)
-            for way in ways
-        )
+        ways: list[Any] = [sum, max, min, len] if len(self.pairs) >= least else [sum]
+        is_the_mean = all(abs(float(own) - fmean(others)) <= 0.5 for own, others in self.pairs)
+        is_exact = any(all(own == way(others) for own, others in self.pairs) for way in ways)
+        return is_exact or (is_the_mean and len(self.pairs) >= least)
 
     def counts(self) -> bool:
         """Whether it goes 1, 2, 3…, and perhaps starts again. A short run needs more signs."""
@@ -67,26 +65,26 @@ class Beside:
         is_regular = all(map(max, steps, restarts)) and 3 * sum(steps) >= len(steps) > 0
         return is_regular and (self.values[0] == 1 or len(steps) > 1)
 
-    def inside(self, margin: Decimal = Decimal(0)) -> float:
-        """The share of its numbers that lie within the range of the others'."""
+    def share_inside(self, margin: Decimal = Decimal(0)) -> float:
+        """Of the others' range."""
         low, high = min(self.others), max(self.others)
         slack = (high - low) * margin
-        return sum(low - slack <= value <= high + slack for value in self.values) / len(self.values)
+        return fmean(low - slack <= value <= high + slack for value in self.values)
 
     def is_on_another_scale(self) -> bool:
-        """The fewer the games, the wider the gap has to be."""
+        """The fewer the games, the wider the gap has to be. A duration is often a round number."""
         games = len(self.values)
         if games < 2 or len(self.others) < 2 * games:
             return False
-        others_are_round = 2 * sum(value % 5 == 0 for value in self.others) > len(self.others)
         is_round = games > 3 and all(value % 5 == 0 for value in self.values)
-        is_far = min(self.values) > 2 * max(map(abs, self.others)) > 0
-        is_outside = games > 2 and self.inside() <= (0.5 if games >= RUN else 0)
-        return is_far or is_outside or (is_round and not others_are_round)
+        is_far = 2 * min(self.values) > 3 * max(map(abs, self.others)) > RUN
+        is_outside = games > 2 and self.share_inside() <= (0.5 if games >= RUN else 0)
+        return is_far or is_outside or (is_round and fmean(v % 5 == 0 for v in self.others) < 0.5)
 
     def why_no_player(self) -> str:
-        if (completes := self.completes_the_rows()) is not None:
-            return "" if completes else _("The rows are whole without %(column)s.")
+        with_it, without = self.whole_rows()
+        if with_it or without:
+            return "" if with_it else _("The rows are whole without %(column)s.")
         if self.counts():
             return _("%(column)s counts 1, 2, 3…, like a game's number.")
         if len(self.values) >= RUN and len(set(self.values)) == 1 < len(set(self.others)):
@@ -99,10 +97,8 @@ class Beside:
 
 
 def _players(page: Page) -> Iterator[Question]:
-    named = page.player_names()
-    halves = {
-        index: (name.words[0], name.words[-1]) for index, name in named.items() if name.words[1:]
-    }
+    named = page.players
+    halves = {c: (name.words[0], name.words[-1]) for c, name in named.items() if name.words[1:]}
     firsts, lasts = (Counter(pair[end] for pair in halves.values()) for end in (0, 1))
     for column in page.columns(Role.RESULTS):
         question = name_question(column.header)
@@ -110,73 +106,69 @@ def _players(page: Page) -> Iterator[Question]:
             continue
         # "Ada raw, Ada adjusted, Bram raw, Bram adjusted" are two players.
         first, last = halves.get(column.index, ("", ""))
-        is_crossed = min(firsts[first], lasts[last]) > 1 and firsts[first] * lasts[last] <= len(
-            named
+        is_crossed = (
+            1 < min(firsts[first], lasts[last]) <= len(named) / max(firsts[first], lasts[last])
         )
-        if is_crossed or words.is_seat(named[column.index]) or not column.header:
+        if is_crossed or words.is_seat(named[column.index]):
             why = _("%(column)s looks like a statistic, and not like a player.")
-        elif not (why := Beside(page, column).why_no_player()):
+        elif not (why := Numbers(page, column).why_no_player()):
             continue
         choices = [
-            assign(_("Leave this column out"), Role.IGNORED, column.title),
-            answer(_("It is a player"), question, "yes"),
+            assign(Role.IGNORED, [column.title]),
+            *answers(question, yes=_("It is a player")),
         ]
         if not page.mapping.has(Role.PLAYED_AT) and all(cell.date for cell in column.sample):
-            choices.insert(0, assign(_("These are dates"), Role.PLAYED_AT, column.title))
+            choices.insert(0, assign(Role.PLAYED_AT, [column.title]))
         message = f"{why} " + _("Row %(row)s has %(cell)s there. Is it a player?")
         yield Question(message % column.example, choices)
 
 
 def _games(page: Page) -> Iterator[Question]:
-    """Among `Week 1` and `Week 2`, `Final` may be a game, and `Handicap` is none."""
-    key = (page.columns(Role.PLAYED_AT) if page.is_transposed else [])[:1] or page.label
-    labels = [draft.seats[0].row.cells[c.index] for draft in page.drafts for c in key]
-    if 2 * len(game_columns(labels)) <= len(labels):
+    """After `Week 1` and `Week 2`, `Final` may be a game, and `Handicap` is none."""
+    if not page.is_transposed and (page.mapping.has(Role.PLAYED_AT) or not page.label):
         return
-    for draft, label in zip(page.drafts, labels, strict=True):
-        question = f"game.{label.word}"
-        is_odd = page.is_transposed or (label.is_name and draft.row > page.drafts[-RUN:][0].row)
-        if is_odd and not game_columns([label]) and question not in page.options.answers:
+    key = 0 if page.is_transposed else page.label[0].index
+    labels = [draft.seats[0].row.cells[key] for draft in page.drafts]
+    odd = [label for label in labels if label.is_name and not words.is_game(label)]
+    for label in odd if 2 * len(odd) <= len(labels) else ():
+        if (question := f"game.{label.word}") not in page.options.answers:
             message = _("%(label)s is not called as the other games are. Is it a game?")
-            choices = [
-                answer(_("No, leave it out"), question, "no"),
-                answer(_("It is a game"), question, "yes"),
-            ]
+            choices = answers(question, no=_("No, leave it out"), yes=_("It is a game"))
             yield Question(message % {"label": quoted(label)}, choices)
 
 
 def _whole_games(page: Page) -> Iterator[Question]:
     """A row under players' names may be less than a game, or more."""
-    players, answers, row = page.columns(Role.RESULTS), page.options.answers, page.drafts[0].row
-    own = {column.header.key: column.index for column in players}
+    said, seen = page.options.answers, {"row": page.drafts[0].row}
+    own = {name.key: column for column, name in page.players.items()}
     rows = [cells for _number, cells in page.grid.body[: len(own)]]
-    if page.is_transposed or 0 not in own.values():
-        if all(r[0].key in own and not r[own[r[0].key]].is_result for r in rows):
-            message = _(
-                "From row %(row)s on, the rows have the same names as the columns, like a table of "
-                "who beat whom. An import needs a row for each game."
-            )
-            yield Question(message % {"row": row})
+    if all(row[0].key in own and not row[own[row[0].key]].is_result for row in rows):
+        message = _(
+            "From row %(row)s on, the rows have the same names as the columns, like a table of "
+            "who beat whom. An import needs a row for each game."
+        )
+        yield Question(message % seen)
     repeats = any((a.label, a.date) == (b.label, b.date) for a, b in pairwise(page.drafts))
     has_hands = any(cell.word in ("round", "hand") for cell in page.grid.header)
-    games = [c for c in page.columns(Role.TABLE) if not c.header.word.startswith("table")]
-    if games and repeats and has_hands and "rows" not in answers:
+    has_games = any(not c.header.word.startswith("table") for c in page.columns(Role.TABLE))
+    if has_games and has_hands and repeats and "rows" not in said:
         message = _(
-            "From row %(row)s on, several rows have one number under %(column)s, like the hands "
-            "of a game. An import needs each game's final scores."
+            "From row %(row)s on, several rows have one game's number, like the hands of a game. "
+            "An import needs each game's final scores."
         )
-        yield Question(
-            message % games[0].example, [answer(_("Each row is a table"), "rows", "tables")]
-        )
-    long = [column.numbers for column in players if len(column.numbers) >= RUN - 1]
+        yield Question(message % seen, answers("rows", tables=_("Each row is a table")))
+    long = [c.numbers for c in page.columns(Role.RESULTS) if len(c.numbers) >= RUN - 1]
     only_grow = all(values == sorted(values) and values[0] < values[-1] for values in long)
-    if len(long) > 2 and only_grow and "totals" not in answers:
+    if len(long) > 2 and only_grow and "totals" not in said:
         message = _(
             "From row %(row)s on, every player's number only grows, like a running total. "
             "An import needs each game's own scores."
         )
-        own_scores = answer(_("These are each game's own scores"), "totals", "no")
-        yield Question(message % {"row": row}, [own_scores])
+        yield Question(message % seen, answers("totals", no=_("These are each game's own scores")))
+
+
+def _about(seat: Seat) -> dict[str, object]:
+    return {"row": seat.row.number, "name": quoted(seat.name), "cell": quoted(seat.result)}
 
 
 def _zeros(page: Page) -> Iterator[Question]:
@@ -186,102 +178,81 @@ def _zeros(page: Page) -> Iterator[Question]:
     if "zero" in page.options.answers or page.options.values or not any(zeros):
         return
     others = [[seat.score for seat in seats if seat.score.number != 0] for seats in tables]
-    if 2 * sum(bool(row) and count_up(row) for row in others) > len(tables) and page.is_unlabelled:
+    if page.is_unlabelled and 2 * sum(bool(row) and count_up(row) for row in others) > len(tables):
         return  # They may be places, which has a question of its own.
     counts = list(zip(map(len, zeros), map(len, tables), strict=True))
-    is_full = len(set(map(len, tables))) == 1
+    is_full = len(set(map(len, tables))) == 1 and sum(map(len, zeros)) > 2
     are_common = is_full and 2 * sum(0 < zero < seats - 1 for zero, seats in counts) > len(counts)
-    seat = max(zeros, key=len)[0]
-    if (
-        seat.place
-        or any(zero == seats > 2 for zero, seats in counts)
-        or (are_common and sum(map(len, zeros)) > 2)
-    ):
+    if page.has_places or are_common or any(zero == seats > 2 for zero, seats in counts):
         message = _("In row %(row)s, %(name)s has 0, as many have. Did they play?")
-        choices = [
-            answer(_("No, 0 did not play"), "zero", "absent"),
-            answer(_("Yes, 0 is a score"), "zero", "score"),
-        ]
-        yield Question(message % {"row": seat.row.number, "name": quoted(seat.name)}, choices)
+        choices = answers("zero", absent=_("No, 0 did not play"), score=_("Yes, 0 is a score"))
+        yield Question(message % _about(max(zeros, key=len)[0]), choices)
 
 
 def _words_among_numbers(page: Page) -> Iterator[Question]:
-    """A word or a sign among results, or a gap, may stand for something. Once, it is a slip."""
-    odd = [
-        seat
-        for draft in page.drafts
-        if any(seat.result.is_result for seat in draft.seats)
-        for seat in draft.seats
-        if not (seat.result.is_result or seat.score.is_result or seat.result.startswith("#"))
-    ]
-    counts = Counter(seat.result.plain or "-" for seat in odd)
+    """A word, a sign or a gap may stand for something. Once in a long list, it is a slip."""
+    played = (d.seats for d in page.drafts if any(seat.result.is_result for seat in d.seats))
+    odd = [s for seats in played for s in seats if not (s.result.is_result or s.score.is_result)]
+    counts = Counter(seat.result.plain for seat in odd)
     for seat in odd:
-        word = seat.result.plain or "-"
+        word = seat.result.plain
         is_usual = counts[word] > 1 or page.shape is Shape.PLAYERS
+        is_a_slip = word.startswith("#") or any(map(str.isdecimal, word))
         if (
             is_usual
-            and f"word.{word}" not in page.options.answers
-            and not any(map(str.isdecimal, word))
+            and not is_a_slip
+            and (question := f"word.{word or '-'}") not in page.options.answers
         ):
             message = _("In row %(row)s, %(name)s has %(cell)s for a result. What does it mean?")
-            choices = [
-                answer(_("Did not play"), f"word.{word}", "absent"),
-                answer(_("Did not finish"), f"word.{word}", "unfinished"),
-                answer(_("It is a slip: list those tables as problems"), f"word.{word}", "slip"),
-            ]
-            seen = {"row": seat.row.number, "name": quoted(seat.name), "cell": quoted(seat.result)}
-            yield Question(message % seen, choices)
+            labels = {"absent": _("Did not play"), "unfinished": _("Did not finish")}
+            choices = answers(question, **labels, slip=_("It is a slip, to list as a problem"))
+            yield Question(message % _about(seat), choices)
+
+
+def _places_or_scores(message: str) -> Question:
+    kinds = {"scores": _("Scores"), "places": _("Places")}
+    return Question(message, [option(label, "values", kind) for kind, label in kinds.items()])
 
 
 def _results(page: Page) -> Iterator[Question]:
     """A number beside a name may be a seat, a rating or an average, and a list may be standings."""
     for column in [] if page.options.values else page.columns(Role.RESULT):
-        is_plain = not column.header.word.strip("0123456789") or words.has(
-            column.header, words.RESULT
+        is_plain = words.has(column.header, words.RESULT) or not column.header.word.strip(
+            "0123456789"
         )
         if column.holds_results and not (is_plain or column.index in page.decided):
             message = _(
                 "The tables would be ranked by columns such as %(column)s, which has %(cell)s in "
-                "row %(row)s. Are those the results? If not, name the columns that are."
+                "row %(row)s. Are those scores or places? If neither, name the columns that are."
             )
-            choices = [
-                option(_("Yes, they are scores"), "values", "scores"),
-                option(_("Yes, they are places"), "values", "places"),
-            ]
-            yield Question(message % column.example, choices)
-    counts = {"tables", "played", "gamesplayed", "games", "wins", "spiele", "jogos", "試合数"}
-    tallies = [column for column in page.left_out if column.header.word in counts]
-    if page.shape is Shape.ROWS and tallies and len(page.drafts) == 1 and not page.label:
+            yield _places_or_scores(message % column.example)
+    tallies = [column for column in page.left_out if column.header.word in words.GAMES_PLAYED]
+    is_one_list = page.shape is Shape.ROWS and not (page.label or page.mapping.has(Role.PLAYED_AT))
+    if tallies and is_one_list:
         message = _(
-            "With %(columns)s, this looks like standings. An import needs each game's own results."
+            "With %(columns)s, this looks like standings. An import needs each game's results."
         )
-        one_game = assign(_("It is one game"), Role.IGNORED, *(column.title for column in tallies))
-        if not page.mapping.has(Role.PLAYED_AT):
-            yield Question(message % {"columns": listed(tallies)}, [one_game])
+        one_game = assign(Role.IGNORED, titles(tallies), _("It is one game"))
+        yield Question(message % {"columns": listed(tallies)}, [one_game])
 
 
 def are_places(page: Page) -> bool:
     """For numbers whose header does not say. One slip among places must not make scores of all."""
-    options = page.options
-    if not page.is_unlabelled or options.values or options.low_wins:
-        return page.is_unlabelled and options.values == "places"
+    if not page.is_unlabelled or page.options.values or page.options.low_wins:
+        return page.is_unlabelled and page.options.values == "places"
     rows = [[seat.score for seat in d.seats] for d in page.drafts if not d.seats[0].place]
     fitting = sum(map(count_up, rows))
     if 2 * fitting > len(rows) or not rows:
         return True
     if 3 * fitting >= len(rows) or all({1, 2} <= {cell.place for cell in row} for row in rows):
         message = _("From row %(row)s on, the numbers read partly like places. Which are they?")
-        kinds = {"places": _("Places"), "scores": _("Scores")}
-        choices = [option(label, "values", kind) for kind, label in kinds.items()]
-        raise Question(message % {"row": page.drafts[0].row}, choices)
+        raise _places_or_scores(message % {"row": page.drafts[0].row})
     return False
 
 
 def questions(page: Page) -> Iterator[Question]:
     if page.shape is Shape.PLAYERS:
-        yield from _whole_games(page)
-        yield from _games(page)
-        yield from _players(page)
-        yield from _zeros(page)
+        for check in (_whole_games, _games, _players, _zeros):
+            yield from check(page)
     yield from _results(page)
     yield from _words_among_numbers(page)

@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from league.files.text import quoted
 from league.formats import thousands
-from league.importing import proposing
 from league.importing.mapping import Role, Shape
-from league.importing.options import Choice, Question, answer, option
+from league.importing.options import Choice, Question, answers, option
+from league.importing.page import Page, Seat
 from league.importing.ranking import Evidence
-from league.importing.seats import Page, Seat
 
 Pairs = list[tuple[Seat, Seat]]
 ODD_ONE_IN = 5  # One table in so many may be a slip, or a penalty.
@@ -20,40 +18,32 @@ ODD_ONE_IN = 5  # One table in so many may be a slip, or a penalty.
 
 def evidence(page: Page, decimal: str) -> list[Evidence]:
     """Of the tables at which more than one column speaks."""
-    firsts = ((draft.seats[0], draft.seats) for draft in page.drafts)
     return [
         Evidence.of(seats, decimal, page.options.low_wins)
-        for first, seats in firsts
-        if first.won or (first.place and any(seat.score for seat in seats))
+        for seats in (draft.seats for draft in page.drafts)
+        if seats[0].won or (seats[0].place and any(seat.score for seat in seats))
     ]
 
 
-def _clashes(tables: list[Evidence], one: str, other: str) -> Pairs:
-    found = (table.clash(getattr(table, one), getattr(table, other)) for table in tables)
-    return [clash for clash in found if clash]
+def _clashes(tables: list[Evidence], one: str, other: str, lowest: bool = False) -> Pairs:
+    ways = (table.reversed() if lowest else table for table in tables)
+    return [clash for way in ways if (clash := way.clash(getattr(way, one), getattr(way, other)))]
 
 
-def _seen(message: str, pairs: Pairs, tables: int) -> str:
+def _seen(message: str, pairs: Pairs, tables: list[Evidence]) -> str:
     one, other = pairs[0]
-    return message % {
-        "row": one.row.number,
-        "one": quoted(one.name),
-        "other": quoted(other.name),
-        "count": thousands(len(pairs)),
-        "tables": thousands(tables),
-    }
+    seen = {"row": one.row.number, "one": quoted(one.name), "other": quoted(other.name)}
+    return message % {**seen, "count": thousands(len(pairs)), "tables": thousands(len(tables))}
 
 
-def _by(what: str) -> Choice:
+def _by(*deciders: str) -> list[Choice]:
     labels = {
         "places": _("Go by the places"),
         "scores": _("Go by the scores"),
         "winner": _("Go by the winner, and tie the others"),
-        "both": _(
-            "The winner first, then by score. Where they have the lowest, the lowest is best"
-        ),
+        "both": _("The winner first, then by score. Where they have the lowest, lowest is best"),
     }
-    return answer(labels[what], "order", what)
+    return answers("order", **{what: labels[what] for what in deciders})
 
 
 def _lowest() -> Choice:
@@ -62,47 +52,42 @@ def _lowest() -> Choice:
 
 def _places(page: Page, tables: list[Evidence]) -> Iterator[Question]:
     # Each game's places say for themselves whether its lowest score wins.
-    games = defaultdict(list)
+    games, by_scores = defaultdict(list), []
     for table in tables:
         games[page.cell(table.seats[0].row, Role.GAME).plain].append(table)
-    by_scores: Pairs = []
     for own in games.values():
-        both_ways = (own, [table.reversed() for table in own])
-        by_scores += min((_clashes(way, "places", "scores") for way in both_ways), key=len)
-    by_winner, seen = _clashes(tables, "won", "places"), []
-    # In our own export, an organizer has set the places.
-    if by_scores and (
-        ODD_ONE_IN * len(by_scores) > len(tables) or not proposing.is_standard(page.grid)
-    ):
-        message = _(
-            "The places and the scores disagree at %(count)s of %(tables)s tables: in row "
-            "%(row)s, %(one)s is placed ahead of %(other)s, whose score is better."
-        )
-        seen.append(_seen(message, by_scores, len(tables)))
+        both_ways = [_clashes(own, "places", "scores", lowest) for lowest in (False, True)]
+        by_scores += sorted(both_ways, key=len)[0]
+    by_winner, scored, seen = _clashes(tables, "won", "places"), [t for t in tables if t.scores], ""
     if by_winner:
         message = _(
             "The places and the winner disagree at %(count)s of %(tables)s tables: in row "
             "%(row)s, %(one)s has won, and is placed behind %(other)s."
         )
-        seen.append(_seen(message, by_winner, len(tables)))
-    scored = [table for table in tables if table.scores]
-    if not seen and scored and all(len(set(table.places)) == 1 for table in tables):
-        if differing := [table.seats for table in scored if len(set(table.scores)) > 1]:
-            message = _(
-                "In row %(row)s, %(one)s and %(other)s have the same place, as all have, whatever the scores."
-            )
-            seen.append(_seen(message, [(differing[0][0], differing[0][1])], 0))
-    # Where the third column sides with one of the two, the other would be a misreading.
-    choices = [_by("places"), *[_by("scores")] * bool(scored), *[_by("winner")] * bool(by_winner)]
-    if ODD_ONE_IN * len(by_winner) > len(tables) and scored:
+        seen = _seen(message, by_winner, tables)
+    # In our own export, an organizer has set the few places that go against the scores.
+    elif len(by_scores) > (len(tables) / ODD_ONE_IN if page.grid.is_standard else 0):
+        message = _(
+            "The places and the scores disagree at %(count)s of %(tables)s tables: in row "
+            "%(row)s, %(one)s is placed ahead of %(other)s, whose score is better."
+        )
+        seen = _seen(message, by_scores, tables)
+    elif all(len(set(table.places)) == 1 for table in tables):
+        level = [(table.seats[0], table.seats[1]) for table in scored if len(set(table.scores)) > 1]
+        message = _("In row %(row)s and beyond, all have the same place, whatever their scores.")
+        seen = _seen(message, level, tables) if level else ""
+    choices = _by("places", *["scores"] * bool(scored), *["winner"] * bool(by_winner))
+    # Where the scores side with the winner, going by the places would be a misreading.
+    if scored and ODD_ONE_IN * len(by_winner) > len(tables):
         if not _clashes(scored, "won", "scores"):
-            choices = [_by("scores")]
-        elif not _clashes([table.reversed() for table in scored], "won", "scores"):
-            choices = [_lowest().along_with(_by("scores"))]
+            choices = _by("scores")
+        elif not _clashes(scored, "won", "scores", lowest=True):
+            [(_label, said, flag)] = _by("scores")
+            choices = [Choice(_lowest().label, {**said, "low_wins": True}, f"{flag} --low-wins")]
     if by_winner and page.is_unlabelled:
         choices.insert(0, option(_("The numbers are scores"), "values", "scores"))
     if seen:
-        yield Question(" ".join([*seen, _("Which decides?")]), choices)
+        yield Question(f"{seen} " + _("Which decides?"), choices)
 
 
 def _winners(page: Page, tables: list[Evidence]) -> Iterator[Question]:
@@ -111,45 +96,32 @@ def _winners(page: Page, tables: list[Evidence]) -> Iterator[Question]:
             "The scores and the winner disagree at %(count)s of %(tables)s tables: in row "
             "%(row)s, %(one)s has won, and %(other)s has the better score."
         )
-        choices = [_by("both"), _by("winner"), _by("scores")]
-        other_way = _clashes([table.reversed() for table in tables], "won", "scores")
+        choices, other_way = (
+            _by("both", "winner", "scores"),
+            _clashes(tables, "won", "scores", True),
+        )
         if len(other_way) < len(clashes) and not page.options.low_wins:
             choices = [_lowest(), *(choices if other_way else [])]
-        yield Question(f"{_seen(message, clashes, len(tables))} " + _("Which decides?"), choices)
-
-
-def _broken_ties(tables: list[Evidence]) -> Pairs:
-    return [tie for table in tables if (tie := table.broken_tie())]
+        yield Question(f"{_seen(message, clashes, tables)} " + _("Which decides?"), choices)
 
 
 def questions(page: Page, tables: list[Evidence]) -> Iterator[Question]:
-    answers = page.options.answers
-    if "order" not in answers:
+    if "order" not in page.options.answers:
         if page.decided.isdisjoint(page.mapping.columns(Role.PLACE)):
             yield from _places(page, [table for table in tables if table.places])
         yield from _winners(page, [table for table in tables if not table.places])
-    # Columns of places may have no way to show a tie.
+    # A tiebreak overrules nothing. But columns of places may have no way to show a tie.
     shows_ties = any(len(set(table.places)) < len(table.places) for table in tables)
-    if page.shape is Shape.PLACES and not (shows_ties or "ties" in answers):
-        if ties := _broken_ties(tables):
-            message = _(
-                "In row %(row)s, %(one)s and %(other)s have equal scores, in the columns of "
-                "different places. Do equal scores tie?"
-            )
-            choices = [
-                answer(_("Yes, they share the place"), "ties", "scores"),
-                answer(_("No, the columns' order holds"), "ties", "places"),
-            ]
-            yield Question(_seen(message, ties, len(tables)), choices)
-
-
-def notes(page: Page, tables: list[Evidence]) -> Iterator[str]:
-    if "ties" not in page.options.answers and (ties := _broken_ties(tables)):
-        message = ngettext(
-            "The file breaks a tie in scores at %(count)s table: %(one)s and %(other)s, "
-            "in row %(row)s.",
-            "The file breaks ties in scores at %(count)s tables, first for %(one)s and %(other)s, "
-            "in row %(row)s.",
-            len(ties),
+    may_hide_ties = page.shape is Shape.PLACES and not (
+        shows_ties or "ties" in page.options.answers
+    )
+    if may_hide_ties and (ties := [tie for table in tables if (tie := table.broken_tie())]):
+        message = _(
+            "In row %(row)s, %(one)s and %(other)s have equal scores, in the columns of "
+            "different places. Do equal scores tie?"
         )
-        yield _seen(message, ties, len(tables))
+        labels = {
+            "scores": _("Yes, they share the place"),
+            "places": _("No, the columns' order holds"),
+        }
+        yield Question(_seen(message, ties, tables), answers("ties", **labels))

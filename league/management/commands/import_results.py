@@ -7,15 +7,15 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from league.errors import Refused, Unconfirmed
+from league.files.dates import ORDERS
 from league.history import phrases
 from league.importing import memory, preview, storing
-from league.importing.dates import ORDERS
 from league.importing.mapping import Role
 from league.importing.memory import Reader
+from league.importing.page import Page
 from league.importing.plan import CORRECTED, KEPT, Plan
 from league.importing.reading import File
 from league.importing.season_rules import season_for
-from league.importing.seats import Page
 from league.management.base import BY, LeagueCommand, read_file
 from league.models import RULE_NAMES, Season, reading, writing
 from league.models.season import OWN_RULES, STAKES_RULES
@@ -207,7 +207,7 @@ class Command(LeagueCommand):
             self.say(f"New players: {'; '.join(new.values())}")
 
     def show_differences(self, plan: Plan) -> None:
-        shown = preview.side_by_side(plan)
+        shown = list(preview.side_by_side(plan))
         for each, here, in_file in shown:
             state = (
                 f"has changed in row {each.in_file.table.row}"
@@ -234,11 +234,11 @@ class Command(LeagueCommand):
         for problem in plan.problems:
             self.say(str(problem))
         if plan.problems and not skips:
-            for trouble, cure, option, value in plan.remedies():
+            for trouble, cure, option, value in preview.remedies(plan):
                 flag = f"--rule {option}={value}" if option in RULE_NAMES else f"--{option}"
                 self.say(f"{trouble}: {cure} with {flag}.")
             self.say("To leave out the tables that have problems, use --skip-invalid.")
-        for warning in plan.warnings():
+        for warning in preview.warnings(plan):
             self.say(f"Warning: {warning}")
 
     def carry_out(self, plan: Plan, file_name: str, to_remember: dict[str, Any]) -> None:

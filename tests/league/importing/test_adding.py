@@ -192,7 +192,9 @@ def test_the_preview_offers_a_known_name_and_the_import_can_be_undone(organizer,
         url = organizer.post("/organize/import/", {"file": file}).url
     form = {"season": "spring"}
     with changes_nothing():
-        assert "1 table has 3 seats: Allow 3 or skip them" in words(organizer.post(url, form))
+        assert "has 3 seats. If Ada, Bram and Dario are all people who played: Allow 3" in words(
+            organizer.post(url, form)
+        )
         sent = form | {"confirm": organizer.post(url, form).context["confirm"]}
         assert "nothing was imported" in words(organizer.post(url, sent))
         form["min_seats"] = 3

@@ -195,7 +195,7 @@ def test_tables_without_the_scores_that_the_formula_needs_are_told(bring, capsys
     [
         (",lots,2,0,1.5", "“lots” is not a score"),
         (",1e20,2,0,1.5", "“1e20” is not a score"),
-        (",42,-1,0,1.5", "“-1” is not a number of knockouts"),
+        (",42,-1,0,1.5", "“-1” is not a whole number"),
         (",42,2,0,double", "“double” is not a multiplier"),
         (",42,2,0,2", "A table has one multiplier"),
     ],
@@ -259,7 +259,7 @@ def test_a_large_field_ranks_rightly(bring, shape, size):
 
 
 def test_a_column_that_numbers_the_rows_is_no_player():
-    rows = "".join(f"{number},{number % 3 * 5 + 30},20\n" for number in range(1, 15))
+    rows = "".join(f"{number},{number % 3 * 4 + 30},{number % 4 + 20}\n" for number in range(1, 15))
     assert read(f"Lfd,Ada,Bram\n{rows}").tables[0].names == ["Ada", "Bram"]
 
 

@@ -41,7 +41,7 @@ def test_a_line_that_may_be_a_title_is_asked_about(gap):
         name_lists.from_text(f"Spring Cup 2026\n{gap}{LINES}")
 
 
-@pytest.mark.parametrize("seed", ["l", "1O", "0", "?", "#REF!"])
+@pytest.mark.parametrize("seed", ["l", "1x", "0", "?", "#REF!"])
 def test_a_seed_that_cannot_be_read_is_refused(seed):
     with pytest.raises(Refused, match="The seed of “Ada”"):
         name_lists.from_text(f"Seed,Name\n{seed},Ada\n2,Bram")

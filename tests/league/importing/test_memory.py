@@ -67,7 +67,7 @@ def test_the_seasons_own_rule_is_not_remembered(bring):
 
 
 def test_an_answer_is_given_again_and_doubted_where_the_file_speaks_against_it(bring, capsys):
-    unclear = WIDE + "2026-01-05,1,2,3\n2026-01-06,1,2,7\n"
+    unclear = WIDE + "2026-01-05,1,2,3\n2026-01-06,7,2,1\n"
     with pytest.raises(CommandError, match="partly like places"):
         bring(unclear)
     bring(unclear, "--values=scores")
@@ -88,9 +88,9 @@ def test_overruling_the_file_is_said_once(bring):
 
 def test_dates_that_show_their_order_win(bring):
     bring(WIDE + "03/02/2026,30,20,10\n", "--dates=dmy")
-    bring(WIDE + "04/04/2026,30,20,10\n")
-    bring(WIDE + "06/05/2026,30,20,10\n")
-    bring(WIDE + "06/20/2026,30,20,10\n")
+    bring(WIDE + "04/04/2026,31,20,10\n")
+    bring(WIDE + "06/05/2026,32,20,10\n")
+    bring(WIDE + "06/20/2026,33,20,10\n")
     nights = Season.objects.get().tables.order_by("night").values_list("night", flat=True)
     assert [f"{night:%m-%d}" for night in nights] == ["02-03", "04-04", "05-06", "06-20"]
 

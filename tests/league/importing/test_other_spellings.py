@@ -40,7 +40,7 @@ READ = {
 ASKED = {
     "Game,Name,Rank,Champion / 1,Ada,1,Bo / 1,Bo,2,Bo": "The places and the winner disagree",
     "Game,Name,Rank,Result / 1,Ada,15,2 / 1,Bo,13,3 / 1,Cy,17,1": "By “Result”",
-    "game,player,rank,score / 1,Ada,1,31 / 1,Bo,1,44": "have the same place",
+    "game,player,rank,score / 1,Ada,1,31 / 1,Bo,1,44": "all have the same place",
     "1st,2nd,3rd,Score 1,Score 2,Score 3 / Ada,Bo,Cy,10,7,7": "Do equal scores tie?",
     "Player 1,Player 2,Set 1,Set 2,Set 3 / Ada,Bo,11,7,4": "hold names",
     "Omgang,Ada,Bo,Cy / 17,41,28,19 / 18,11,28,39 / 19,13,22,31": "“Omgang” counts",

@@ -60,7 +60,7 @@ def test_any_shape_is_set_up_by_hand_and_remembered(upload, header, rows, roles)
     preview.send(role=roles.split(), header_row=2, min_seats=3)
     assert "1. Ada" in words(preview.page)
     preview.confirm()
-    upload(sheet.replace("@", "2026-01-12"), "Copy (2).csv").confirm()
+    upload(sheet.replace("@", "2026-01-12").replace(",9", ",19"), "Copy (2).csv").confirm()
     assert orders() == ["Ada Bram Cleo"] * 2
 
 
@@ -74,10 +74,10 @@ def test_a_question_is_answered_on_the_page_once(upload):
 
 def test_a_remembered_option_can_be_switched_off(upload):
     upload(WIDE).send(low_wins="on").confirm()
-    later = upload(WIDE.replace("01-05", "01-12"))
+    later = upload(WIDE.replace("01-05,40", "01-12,41"))
     assert "that the lowest score wins" in words(later.page)
     later.send(low_wins="").confirm()
-    upload(WIDE.replace("01-05", "01-19")).confirm()
+    upload(WIDE.replace("01-05,40", "01-19,42")).confirm()
     assert [order.split()[0] for order in orders()] == ["Dario", "Ada", "Ada"]
 
 

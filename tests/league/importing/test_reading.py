@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from league.errors import Refused
-from league.importing.cells import parsed
+from league.files.cells import parsed
 from tests.league.importing.samples import (
     EXPECTED,
     SAVINGS,

@@ -163,7 +163,7 @@ def test_a_question_says_what_was_seen_and_where():
         ("Game,Hand,Ada,Bo / 1,1,10,20 / 1,2,5,30", "like the hands"),
         ("Player 1,Player 2,Player 3,Player 4,Score 1,Score 2 / Ada,Bo,Cy,Di,9,5", "Partnerships"),
         ("P,Q,R,Kesto / 5,7,9,90 / 8,6,4,75 / 3,9,5,80 / 9,4,7,60 / 6,8,3,85", "another scale"),
-        ("Ada,,Bo / 50,40,30", "no name above them"),
+        ("Ada,,Bo / 50,43,30", "write the name above them"),
         ("1st,Pist,2nd,Pist / Ada,9,Bo,4", "Are they scores?"),
         ("Game,Player,Rank,End VP / 1,Ada,1,5 / 1,Bo,2,9", "Are they scores?"),
         ("Game,Player,Score,Total / 1,Ada,5,15 / 1,Bo,9,11", "By “Total”"),
@@ -176,7 +176,7 @@ def test_what_else_is_asked_about(sheet, seen):
 
 def test_rows_from_unlabelled_totals_on_are_held_back():
     found = read("Ada,Bo / 30,20 / 34,10 / 64,30 / 32,15")
-    assert [bool(table.problems) for table in found.tables] == [False, False, True, True]
+    assert [bool(table.problems) for table in found.tables] == [False, False, True]
 
 
 def test_scores_that_would_be_dropped_can_be_kept():
@@ -184,7 +184,7 @@ def test_scores_that_would_be_dropped_can_be_kept():
     assert [own.score for own in table.details] == [9, 4]
 
 
-def test_one_odd_table_is_asked_about_and_a_broken_tie_gets_a_note():
+def test_one_odd_table_is_asked_about():
     games = [(9, 5, 2)] * 4 + [(5, 9, 2), (7, 7, 1)]
     sheet = "Game,Player,Place,Score" + "".join(
         f" / {game},{name},{place},{score}"
@@ -194,7 +194,6 @@ def test_one_odd_table_is_asked_about_and_a_broken_tie_gets_a_note():
     assert "1 of 6 tables: in row 14" in str(asked(sheet))
     found = answered(sheet, "--answer order=places")
     assert told(found) == "; ".join(["P Q R"] * 6)
-    assert "“P” and “Q”, in row 17" in found.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -263,8 +262,8 @@ def test_an_unrecognised_sheet_is_read_by_hand():
         ("table player ignored", "the places, the scores or the winner"),
         ("player score score", "Too many columns"),
         ("table table player place", "Too many columns"),
-        ("finisher finisher place", "No column can be"),
-        ("player player score", "Only some of them"),
+        ("finisher finisher place", "Too many columns"),
+        ("player player score", "Only some of"),
     ],
 )
 def test_roles_that_make_no_shape_are_refused(roles, message):

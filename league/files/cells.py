@@ -9,9 +9,8 @@ from functools import lru_cache
 
 from django.utils.functional import cached_property
 
-from league.files.name_lists import header_word
+from league.files import dates
 from league.files.text import Numeric, unguard
-from league.importing import dates
 from league.rules import names
 
 LONGEST_NUMBER = 60
@@ -28,8 +27,9 @@ _ABSENT = {"x", "dnp", "dns", "abs", "absent", "away", "abwesend", "ausente", "�
 _UNFINISHED = {"dnf", "dq", "dsq", "did not finish", "disqualified"}
 _OUTCOME_WORDS = {
     Outcome.WIN: "win won winner w victory yes y true x ✓ ✔ * 1 1.0 sieg ja vitória sim 勝 勝ち ○",
-    Outcome.DRAW: "draw drew drawn d tie tied t 0.5 0,5 1⁄2 remis unentschieden empate 分 引き分け △",
-    Outcome.LOSS: "loss lost lose loser l defeat no n false 0 0.0 niederlage nein derrota não 負 負け ●",
+    Outcome.DRAW: "draw drew drawn d tie tied t 0.5 0,5 1⁄2 remis empate 分 引き分け △",
+    Outcome.LOSS: "loss lost lose loser l defeat no n false 0 0.0 niederlage nein derrota não "
+    "負 負け ●",
 }
 _OUTCOMES = {word: kind for kind, words in _OUTCOME_WORDS.items() for word in words.split()}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
@@ -46,7 +46,7 @@ _NUMBERS = {
     )
     for decimal, mark, groups in [("point", ".", ","), ("comma", ",", ".")]
 }
-_BOTH_SCORES = re.compile(r"([\d.,]+) ?[-–—:x] ?([\d.,]+)(?: ?\(\d+\))?")
+_SET = re.compile(r"(\d+(?:[.,]5\b)?) ?[-–—:x] ?(\d+(?:[.,]5\b)?)(?: ?\(\d+\))?")
 
 
 def _number(text: str, decimal: str) -> Decimal | None:
@@ -73,7 +73,8 @@ class Cell(str):
 
     @cached_property
     def word(self) -> str:
-        return header_word(self)
+        """`Played At`, `played_at` and `Played at (UTC):` are one word."""
+        return re.sub(r"\(.*\)|[\W_]", "", self.plain)
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -125,10 +126,12 @@ class Cell(str):
         return _OUTCOMES.get(self.plain.rstrip(".!"))
 
     @cached_property
-    def both_scores(self) -> tuple["Cell", ...]:
-        """The two in `3-1`, `3:1` or `½-½`."""
-        match = _BOTH_SCORES.fullmatch(re.sub(r"(\d*)½", r"0\1.5", self[:LONGEST_NUMBER]))
-        return tuple(map(parsed, match.groups())) if match else ()
+    def sets(self) -> list[tuple["Cell", "Cell"]]:
+        """Two sides' scores, as in `3-1`, `3:1` or `½-½`. There are several in `6-4, 7-5`."""
+        text = re.sub(r"(\d*)½", r"0\1.5", self[:LONGEST_NUMBER])
+        if _SET.sub("", text).strip(",;/ "):
+            return []
+        return [(parsed(one), parsed(other)) for one, other in _SET.findall(text)]
 
     @cached_property
     def date(self) -> dates.Written | None:

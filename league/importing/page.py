@@ -1,0 +1,190 @@
+"""A worksheet with its mapping: which of its rows hold games, and what each says of its table."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import pairwise
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from league.files.cells import EMPTY, Cell, Outcome, parsed
+from league.importing import words
+from league.importing.grid import Column, Grid, Row
+from league.importing.mapping import SEATS, ColumnMapping, Role, Shape
+from league.importing.options import Options
+
+
+class Problem(NamedTuple):
+    row: int
+    text: str
+    remedy: str = ""  # "reentries", or a number of seats, where an option mends it.
+
+    def __str__(self) -> str:
+        return _("Row %(row)s: %(problem)s") % {"row": self.row, "problem": self.text}
+
+
+class Seat(NamedTuple):
+    row: Row
+    name: Cell
+    place: Cell = EMPTY
+    score: Cell = EMPTY
+    knockouts: Cell = EMPTY
+    rebuys: Cell = EMPTY
+    column: int = 0  # The name's.
+    won: Outcome | None = None
+
+    @property
+    def result(self) -> Cell:
+        return self.place or self.score
+
+
+@dataclass(slots=True)
+class Draft:
+    """The seats that seem to be one table."""
+
+    seats: list[Seat]
+    date: Cell
+    label: str = ""
+    round: str = ""
+    played_at: datetime | None = None
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def row(self) -> int:
+        return self.seats[0].row.number
+
+
+def _adds_up(row: Row, above: list[Row], columns: list[int]) -> bool:
+    sums = [round(float(sum(each.cells[c].number or 0 for each in above)), 3) for c in columns]
+    own = [round(float(row.cells[column].number or 0), 3) for column in columns]
+    return len(above) > 1 and any(sums) and own == sums
+
+
+def _filled_down(rows: list[Row], column: int) -> list[Row]:
+    """Merged cells, and tidy typists, give a value once for all the rows below it."""
+    cells = [row.cells[column] for row in rows]
+    if all(cells) or any(upper == lower != "" for upper, lower in pairwise(cells)):
+        return rows
+    filled, last = [], EMPTY
+    for number, row in rows:
+        last = row[column] or last
+        filled.append(Row(number, [*row[:column], last, *row[column + 1 :]]))
+    return filled
+
+
+@dataclass
+class Page:
+    grid: Grid
+    mapping: ColumnMapping
+    options: Options
+    decided: set[int]  # The columns whose roles the organizer has named.
+    is_transposed: bool
+    is_remembered: bool
+    name: str = ""  # Only where several worksheets are read.
+    statistics: list[Row] = field(default_factory=list)  # Rows that are left out.
+    totals_row: int = 0  # One of those, which has no label.
+    drafts: list[Draft] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.shape, roles = self.mapping.shape, self.mapping.roles
+        self.first = {role: roles.index(role) for role in set(roles)}
+        # By us, and not by the organizer.
+        spare = self.columns(Role.IGNORED)
+        self.left_out = [c for c in spare if c.filled and c.index not in self.decided]
+        # Many sheets tell their tables apart under "Game", by number or by name.
+        games = [column for column in self.columns(Role.GAME) if column.is_headed(Role.TABLE)]
+        labels, rounds = [*self.columns(Role.TABLE), *games], self.columns(Role.ROUND)
+        if self.shape is Shape.ROWS:
+            labels += rounds
+        self.label, self.rounds = labels[:1], labels[1:] if self.shape is Shape.ROWS else rounds
+        parts = {column.header.word: column.index for column in self.columns(Role.PLAYED_AT)}
+        self.date_parts = (
+            [parts[w] for w in words.DATE_PARTS] if {*words.DATE_PARTS} == {*parts} else []
+        )
+
+        # Ada's column is headed "Ada", or "Ada points" if most of the others are headed so.
+        players = self.columns(Role.RESULTS)
+        owned = {c.index: found for c in players if (found := words.owned(c.header))}
+        owned = owned if 2 * len(owned) > len(players) else {}
+        self.players = {
+            c.index: owned[c.index][0] if c.index in owned else c.header for c in players
+        }
+        kinds = Counter(role for _name, role, _rank in owned.values())
+        self.has_places = self.mapping.has(Role.SCORE) or 2 * kinds[Role.PLACE] > len(owned)
+        # Whether no header says if its numbers are places or scores.
+        self.is_unlabelled = not owned if players else self.mapping.has(Role.RESULT)
+        # One cell may hold both sides' scores, as 3-1.
+        scores = self.columns(Role.SCORE) if roles.count(Role.PLAYER) == 2 else []
+        self.shared_scores = scores if scores and scores[0].mostly(lambda cell: cell.sets) else []
+
+    def columns(self, *roles: Role) -> list[Column]:
+        return [self.grid.columns[index] for index in self.mapping.columns(*roles)]
+
+    def cell(self, row: Row, role: Role) -> Cell:
+        return row.cells[self.first[role]] if role in self.first else EMPTY
+
+    def date(self, row: Row) -> Cell:
+        written = self.cell(row, Role.PLAYED_AT)
+        if self.date_parts:
+            year, month, day = (row.cells[column].label for column in self.date_parts)
+            written = parsed(("-" if month.isdecimal() else " ").join([year, month, day]))
+        if written and (clock := self.cell(row, Role.TIME)):
+            # A workbook may give a date as midnight of that day.
+            return parsed(f"{written.removesuffix(' 00:00:00')} {clock}")
+        return written
+
+    def _statistics(self, rows: list[Row]) -> set[int]:
+        """The rows that sum up the games: by their label, or as what follows the last game."""
+        seats, found = self.mapping.columns(*SEATS), set()
+        keys = [*self.columns(Role.PLAYED_AT), *self.label, *self.rounds]
+        for number, cells in rows:
+            first = cells.index(next(filter(None, cells)))
+            label = (cells[keys[0].index] if keys else EMPTY) or (
+                EMPTY if first in seats else cells[first]
+            )
+            is_summary = label.word in words.SUMMARY
+            if self.is_transposed and not words.is_game_label(cells[0]):
+                has_results = any(cells[seat].is_result or cells[seat].outcome for seat in seats)
+                is_summary = words.is_statistic(cells[0]) or not has_results
+            if is_summary or self.options.answers.get(f"game.{cells[first].word}") == "no":
+                found.add(number)
+        if not keys or self.is_transposed:
+            return found
+        labels = {number: cells[keys[0].index] for number, cells in rows}
+        last = next((n for n in reversed(labels) if any(map(str.isdecimal, labels[n]))), None)
+        for number in [number for number in labels if last and number > last]:
+            is_set_apart = number - 1 not in labels and self.mapping.has(Role.PLAYED_AT)
+            if (
+                number in found
+                or (labels[number] and is_set_apart)
+                or words.is_statistic(labels[number])
+            ):
+                return found | {later for later in labels if later >= number}
+        return found
+
+    def rows(self) -> list[Row]:
+        """Those that hold games. It notes the others as `statistics`."""
+        rows = self.grid.body
+        if self.options.answers.get("above") == "read":
+            rows = [row for row in self.grid.above if sum(map(bool, row.cells)) > 1] + rows
+        left_out = self._statistics(rows)
+        games = [row for row in rows if row.number not in left_out]
+        # Averages may follow the totals, and so may more games.
+        for index in range(max(len(games) - 4, 0), len(games) if self.players else 0):
+            if not self.date(games[index]) and _adds_up(
+                games[index], games[:index], [*self.players]
+            ):
+                self.totals_row = games.pop(index).number
+                break
+        left_out.add(self.totals_row)
+        self.statistics = [row for row in rows if row.number in left_out]
+        once = self.mapping.columns(Role.TABLE, Role.PLAYED_AT, Role.TIME, Role.ROUND)
+        if self.shape is not Shape.ROWS:
+            # A date may be written once a night. One empty cell alone is a slip, and is reported.
+            undated = sum(not self.date(row) for row in games)
+            is_a_habit = 3 * undated >= len(games) and undated + len(self.label) > 1
+            once = self.mapping.columns(Role.PLAYED_AT) if is_a_habit else []
+        for column in once:
+            games = _filled_down(games, column)
+        return games
