@@ -46,7 +46,7 @@ _NUMBERS = {
     )
     for decimal, mark, groups in [("point", ".", ","), ("comma", ",", ".")]
 }
-_SET = re.compile(r"(\d+(?:[.,]5\b)?) ?[-–—:x] ?(\d+(?:[.,]5\b)?)(?: ?\(\d+\))?")
+_SET = re.compile(r"(\d+(?:[.,]5\b)?) ?[-–—:x/] ?(\d+(?:[.,]5\b)?)(?: ?\(\d+\))?")
 
 
 def _number(text: str, decimal: str) -> Decimal | None:

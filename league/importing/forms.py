@@ -112,6 +112,7 @@ class ImportForm(SavingForm):
     values = _choice(_("Under players' names"), {"places": _("Places"), "scores": _("Scores")})
     min_seats, max_seats = _seats(_("Fewest seats")), _seats(_("Most seats"))
     with_rules = _tick(_("Use the file's rules"))
+    compare = _tick(_("Show who would lead under each"))
     low_wins = _tick(_("The lowest score wins"))
     reentries = _tick(_("Keep a repeated player's best finish"))
     skip_invalid = _tick(_("Skip the tables that have problems"))

@@ -98,6 +98,10 @@ class Page:
         if self.shape is Shape.ROWS:
             labels += rounds
         self.label, self.rounds = labels[:1], labels[1:] if self.shape is Shape.ROWS else rounds
+        # The column that says which game a row is, or that it is none.
+        keys = [*self.columns(Role.PLAYED_AT), *self.label, *self.rounds]
+        keys += [column for column in spare if column.index == 0 and self.shape is Shape.PLAYERS]
+        self.key = keys[0].index if keys else None
         parts = {column.header.word: column.index for column in self.columns(Role.PLAYED_AT)}
         self.date_parts = (
             [parts[w] for w in words.DATE_PARTS] if {*words.DATE_PARTS} == {*parts} else []
@@ -114,9 +118,10 @@ class Page:
         self.has_places = self.mapping.has(Role.SCORE) or 2 * kinds[Role.PLACE] > len(owned)
         # Whether no header says if its numbers are places or scores.
         self.is_unlabelled = not owned if players else self.mapping.has(Role.RESULT)
-        # One cell may hold both sides' scores, as 3-1.
+        # Two sides may share their columns: one with 3-1, or some for each set.
         scores = self.columns(Role.SCORE) if roles.count(Role.PLAYER) == 2 else []
-        self.shared_scores = scores if scores and scores[0].mostly(lambda cell: cell.sets) else []
+        are_sets = scores and (len(scores) > 2 or scores[0].mostly(lambda cell: cell.sets))
+        self.shared_scores = scores if are_sets else []
 
     def columns(self, *roles: Role) -> list[Column]:
         return [self.grid.columns[index] for index in self.mapping.columns(*roles)]
@@ -136,29 +141,23 @@ class Page:
 
     def _statistics(self, rows: list[Row]) -> set[int]:
         """The rows that sum up the games: by their label, or as what follows the last game."""
-        seats, found = self.mapping.columns(*SEATS), set()
-        keys = [*self.columns(Role.PLAYED_AT), *self.label, *self.rounds]
+        seats, labels, found = self.mapping.columns(*SEATS), {}, set()
         for number, cells in rows:
-            first = cells.index(next(filter(None, cells)))
-            label = (cells[keys[0].index] if keys else EMPTY) or (
-                EMPTY if first in seats else cells[first]
-            )
-            is_summary = label.word in words.SUMMARY
-            if self.is_transposed and not words.is_game_label(cells[0]):
+            label = labels[number] = EMPTY if self.key is None else cells[self.key]
+            first = next(filter(None, cells))
+            is_summary = (
+                label or (EMPTY if cells.index(first) in seats else first)
+            ).word in words.SUMMARY
+            if self.is_transposed and not words.is_game_label(label):
                 has_results = any(cells[seat].is_result or cells[seat].outcome for seat in seats)
-                is_summary = words.is_statistic(cells[0]) or not has_results
-            if is_summary or self.options.answers.get(f"game.{cells[first].word}") == "no":
+                is_summary = words.is_statistic(label) or not has_results
+            if is_summary or self.options.answers.get(f"game.{label.word}") == "no":
                 found.add(number)
-        if not keys or self.is_transposed:
-            return found
-        labels = {number: cells[keys[0].index] for number, cells in rows}
-        last = next((n for n in reversed(labels) if any(map(str.isdecimal, labels[n]))), None)
-        for number in [number for number in labels if last and number > last]:
-            is_set_apart = number - 1 not in labels and self.mapping.has(Role.PLAYED_AT)
-            if (
-                number in found
-                or (labels[number] and is_set_apart)
-                or words.is_statistic(labels[number])
+        last = next((n for n in reversed(labels) if any(map(str.isdecimal, labels[n]))), 0)
+        for number in (number for number in labels if number > last > 0 and not self.is_transposed):
+            is_set_apart = number - 1 not in labels or words.is_statistic(labels[number])
+            if number in found or (
+                labels[number] and is_set_apart and Role.PLAYED_AT in self.first
             ):
                 return found | {later for later in labels if later >= number}
         return found

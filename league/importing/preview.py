@@ -26,6 +26,7 @@ from league.rules.qualifying import BoardLine
 
 ROWS_SHOWN, COLUMNS_SHOWN, TABLES_SHOWN, DIFFERENCES_SHOWN, LEADERS = 8, 200, 3, 50, 3
 SEASONS_TRIED, TABLES_TRIED = 10, 400
+TRIED_UNASKED = 50  # With more tables, replaying them under every preset holds up the page.
 
 
 class ShownRow(NamedTuple):
@@ -142,20 +143,20 @@ class Trial(NamedTuple):
     obstacle: str = ""
 
 
-def trials(sheet: Sheet, slug: str, rules: dict[str, Any], same_as: Any) -> list[Trial]:
+def trials(sheet: Sheet, slug: str, rules: Any, same_as: Any, is_wanted: bool) -> Iterator[Trial]:
     """Who would lead a new season under each preset. `rules` go over each one's own."""
-    found = []
     for preset in PRESETS:
+        if len(sheet.tables) > TRIED_UNASKED and not is_wanted:
+            yield Trial(preset, [])
+            continue
         try:
-            season = season_for(slug, {**preset.settings, **rules})
-            plan = Plan(sheet, season, same_as=same_as)
-            if season.needs_scores and not plan.added:
+            plan = Plan(sheet, season_for(slug, {**preset.settings, **rules}), same_as=same_as)
+            if plan.season.needs_scores and not plan.added:
                 raise Refused(_("It needs scores, and this file has none."))
             left_out = plan.invalid - sum(bool(table.problems) for table in sheet.tables)
-            found.append(Trial(preset, leaders(plan.standings()), left_out))
+            yield Trial(preset, leaders(plan.standings()), left_out)
         except Refused as refusal:
-            found.append(Trial(preset, [], obstacle=str(refusal)))
-    return found
+            yield Trial(preset, [], obstacle=str(refusal))
 
 
 def _holding(sheet: Sheet | None) -> Season | None:

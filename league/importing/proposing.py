@@ -222,6 +222,8 @@ def _rows(columns: Columns) -> Roles:
 def _players(columns: Columns) -> Roles:
     """Under a name there are results, or nothing yet."""
     numeric = [c for c in columns if c.holds_results or all(cell.is_absent for cell in c.sample)]
+    # One who has never played may have only a word for that.
+    numeric += [c for c in columns if len(c.sample) == 1 and c.holds_names and words.owned(c.header)]
     if all(column.holds_outcomes for column in numeric if column.holds_results):
         numeric += [column for column in columns if column.holds_outcomes]
     plain: dict[str, Column] = {}

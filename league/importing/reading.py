@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
@@ -224,6 +224,7 @@ class File:
         self.is_bg_stats = kinds.of(content) is kinds.Kind.BG_STATS
         self._books: dict[tuple[str, str], Book] = {}
         self._plays: Any = None
+        self._last: Reading | None = None
 
     def book(self, options: Options) -> Book:
         if (how := (options.encoding, options.separator)) not in self._books:
@@ -232,13 +233,17 @@ class File:
 
     @gc_paused()
     def read(self, options: Options) -> Reading:
-        reading = Reading(options)
-        try:
-            reading.sheet = (self._read_plays if self.is_bg_stats else self._read_book)(reading)
-            reading.notes += reading.sheet.notes
-        except Refused as refusal:
-            reading.refusal = refusal
-        return reading
+        """Looking for its season reads it in the same way several times running."""
+        if self.is_bg_stats:
+            options = replace(options, earlier_roles={}, known_names=())
+        if not (self._last and self._last.options == options):
+            reading = self._last = Reading(options)
+            try:
+                reading.sheet = (self._read_plays if self.is_bg_stats else self._read_book)(reading)
+                reading.notes += reading.sheet.notes
+            except Refused as refusal:
+                reading.refusal = refusal
+        return replace(self._last, notes=list(self._last.notes))
 
     def _read_plays(self, reading: Reading) -> Sheet:
         from league.importing import bgstats  # pydantic is slow to load.

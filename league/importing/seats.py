@@ -78,10 +78,13 @@ def _column_per_place(page: Page, rows: list[Row]) -> Seated:
 
 
 def _shared_scores(cells: Cells) -> Cells:
-    """Each side's score from 3-1, or its sets won from several such."""
-    if unreadable := [cell for cell in cells if not (cell.sets or cell.is_blank)]:
-        return unreadable[:1] * 2
-    sets = [scores for cell in cells for scores in cell.sets]
+    """Each side's score from 3-1, or its sets won from several such, or from 6, 4, 7, 5."""
+    played = [cell for cell in cells if not cell.is_blank]
+    sets = [scores for cell in played for scores in cell.sets]
+    if len(played) % 2 == 0 and all(cell.number is not None for cell in played):
+        sets = list(zip(played[::2], played[1::2], strict=True))
+    elif not all(cell.sets for cell in played):
+        return [parsed(f"[{' '.join(played)}]")] * 2  # It is no score, even if it is a number.
     if not sets or len(cells) == len(sets) == 1:
         return list(sets[0]) if sets else [EMPTY, EMPTY]
     margins = [(one.number or 0) - (other.number or 0) for one, other in sets]

@@ -139,8 +139,9 @@ def _shown(form: ImportForm, reader: Reader) -> dict[str, Any]:
             "standings": plan.standings(),
         }
         if not (plan.season.pk or form.cleaned_data["with_rules"]):
-            slug = free_slug(Season, "trial")
-            shown["trials"] = preview.trials(plan.sheet, slug, form.seat_rules(), form.same_as())
+            how = free_slug(Season, "trial"), form.seat_rules(), form.same_as()
+            shown["trials"] = list(preview.trials(plan.sheet, *how, form.cleaned_data["compare"]))
+            shown["may_compare"] = len(plan.sheet.tables) > preview.TRIED_UNASKED
         return shown
 
 

@@ -1,11 +1,17 @@
+import json
+import re
+from datetime import date, timedelta
 from functools import partial
+from random import Random
 
+from django.test import Client
 from openskill.models import PlackettLuce
 
-from league.models import Player, Result, Season, Table, writing
+from league.models import Player, Result, Season, Table, Upload, writing
 from league.rules import scoring
 from tests.bench import measure
 from tests.bench.measure import compare, imported, seconds
+from tests.factories import OrganizerFactory
 
 
 def own(season):
@@ -13,6 +19,42 @@ def own(season):
     season.formula = "10 * sqrt(players / place) + knockouts"
     season.save()
     return season
+
+
+def previewing_plays():
+    """Each export has other players, so that it is no season's yet."""
+    client, pages = Client(), []
+    client.force_login(OrganizerFactory(), "django.contrib.auth.backends.ModelBackend")
+
+    def upload():
+        random, number = Random(1), next(measure.numbers)
+        players = [{"id": n, "name": f"Player {n} of {number}"} for n in range(60)]
+        games = [{"id": n, "name": f"Game {n}"} for n in range(150)]
+        plays = [
+            {
+                "gameRefId": random.randrange(150),
+                "playDate": f"{date(2020, 1, 1) + timedelta(n)} 19:00:00",
+                "playerScores": [
+                    {"playerRefId": player, "score": str(random.randrange(99))}
+                    for player in random.sample(range(60), 4)
+                ],
+            }
+            for n in range(1550)
+        ]
+        content = json.dumps({"players": players, "games": games, "plays": plays}).encode()
+        return Upload.objects.create(file_name=f"plays {number}.json", content=content)
+
+    uploads = [upload() for _run in range(5)]
+
+    def preview():
+        pages.append(client.get(f"/organize/import/{uploads.pop().pk}/"))
+
+    def confirm():
+        page = pages[-1]
+        fields = dict(re.findall(r'name="(token|name|confirm)" value="([^"]*)"', page.text))
+        assert client.post(page.wsgi_request.path, fields).status_code == 302
+
+    compare("BG Stats: a preview, times its import", *seconds(preview, confirm), at_most=1)
 
 
 def run(folder):
@@ -52,6 +94,7 @@ def run(folder):
     compare("Correct the first table: times openskill's time", correcting, rating, at_most=2)
     importing = seconds(lambda: imported(content), bulk_create, runs=3)
     compare("Import: times a bare bulk_create", *importing, at_most=3)
+    previewing_plays()
     short = imported(b"\n".join(content.splitlines()[: read[100].row - 1]))
     saving = seconds(*map(measure.newest_table_saver, (history, short)), runs=25)
     compare("Save the newest table: times that in a season of 100", *saving, at_most=2)

@@ -30,6 +30,8 @@ def _results(page: Page, seats: int) -> Iterator[Choice]:
         if (column.holds_outcomes and seats == 1) or (column.names and column.names <= everyone):
             yield assign(Role.WINNER, [column.title])
     spare = [column for column in page.left_out if column.holds_results and column.index]
+    if seats == 2 and len(spare) in (4, 6, 10, 14):
+        yield assign(Role.SCORE, titles(spare), _("The numbers are the sets, two for each"))
     for start in range(0, len(spare) - seats + 1, seats)[:MOST_OFFERED]:
         run = spare[start : start + seats]
         if all(cell.place for c in run for cell in c.sample) and any(1 in c.numbers for c in run):

@@ -125,12 +125,11 @@ def _players(page: Page) -> Iterator[Question]:
 
 def _games(page: Page) -> Iterator[Question]:
     """After `Week 1` and `Week 2`, `Final` may be a game, and `Handicap` is none."""
-    if not page.is_transposed and (page.mapping.has(Role.PLAYED_AT) or not page.label):
+    if page.key is None or (page.mapping.has(Role.PLAYED_AT) and not page.is_transposed):
         return
-    key = 0 if page.is_transposed else page.label[0].index
-    labels = [draft.seats[0].row.cells[key] for draft in page.drafts]
-    odd = [label for label in labels if label.is_name and not words.is_game(label)]
-    for label in odd if 2 * len(odd) <= len(labels) else ():
+    labels = [draft.seats[0].row.cells[page.key] for draft in page.drafts]
+    odd = [label for label in labels if label.is_name and not any(map(str.isdecimal, label))]
+    for label in odd if 2 * len(odd) <= len(labels) else filter(words.is_statistic, odd[-RUN:]):
         if (question := f"game.{label.word}") not in page.options.answers:
             message = _("%(label)s is not called as the other games are. Is it a game?")
             choices = answers(question, no=_("No, leave it out"), yes=_("It is a game"))
@@ -192,7 +191,7 @@ def _zeros(page: Page) -> Iterator[Question]:
 def _words_among_numbers(page: Page) -> Iterator[Question]:
     """A word, a sign or a gap may stand for something. Once in a long list, it is a slip."""
     played = (d.seats for d in page.drafts if any(seat.result.is_result for seat in d.seats))
-    odd = [s for seats in played for s in seats if not (s.result.is_result or s.score.is_result)]
+    odd = [s for seats in played for s in seats if not s.result.is_result]
     counts = Counter(seat.result.plain for seat in odd)
     for seat in odd:
         word = seat.result.plain

@@ -299,3 +299,9 @@ def test_the_page_fills_in_and_sets_no_preset_on_an_old_season(organizer, upload
     done = organizer.post(url, form | {"confirm": page.context["confirm"]}, follow=True)
     assert "Filled in scores at 1 earlier table." in words(done)
     assert spring().system == "stakes"
+
+
+def test_a_long_file_tries_each_preset_when_asked(organizer, uploaded):
+    url = uploaded("Date,1,2,3,4\n" + "2026-01-05,Ada,Bram,Cleo,Dario\n" * 60)
+    assert not any(trial.leaders for trial in organizer.get(url).context["trials"])
+    assert organizer.post(url, {"compare": "on"}).context["trials"][0].leaders[0].name == "Ada"

@@ -96,4 +96,4 @@ def test_a_date_in_another_language(day):
 def test_a_match_without_both_scores_is_its_tables_problem():
     good, bad = read("Home,Away,Score / Ada,Bo,3-1 / Cy,Di,postponed").tables
     assert good.problems == []
-    assert [problem.text for problem in bad.problems] == ["“postponed” is not a score."] * 2
+    assert [problem.text for problem in bad.problems] == ["“[postponed]” is not a score."] * 2

@@ -78,6 +78,11 @@ ASKED = {
     f"Date,P1,P2,Points P1,Points P2,Sets P1,Sets P2 / {D1},Ada,Bo,44,49,3,2": ("Sets", "Ada Bo"),
     f"Date,1st,2nd,Others / {D1},Ada,Bo,Cy / {D2},Cy,Ada,Bo": ("Did they play?", "Ada Bo Cy"),
     f"Date,1st,2nd,3rd / {D1},Ada,Bo,? / {D2},Cy,Ada,Bo": ("not look like a name", "Ada Bo"),
+    f"Date,P1,P2,A1,B1,A2,B2,A3,B3 / {D1},Ada,Bo,9,21,21,7,21,19": ("Where are", "Ada Bo"),
+    f"Date,Ada place,Ada pts,Bo place,Bo pts,Cy place,Cy pts / {D1},1,9,2,5,DNR,0": (
+        "mean",
+        "Ada Bo",
+    ),
     f"Date,Gold,Silver / {D1},Ada,Bo / {D2},Bo,Cy": ("Where are their results?", "Ada Bo"),
     f"{D1},9,7 / Date,Ada,Bo / {D2},3,8": ("above the header", "Ada Bo"),
     f"Date,Name,Strokes / {D1},Ada,72 / {D1},Bo,80": ("No column holds", "Bo Ada"),
@@ -124,3 +129,8 @@ def test_an_answer_that_leads_nowhere_is_not_offered():
 def test_an_unread_worksheet_is_named():
     book = workbook({"Results": f"Date,Ada,Bo / {D1},9,4", "Read me": "Hello"})
     assert reading(book).notes == ["Worksheets left out: “Read me”."]
+
+
+def test_statistics_below_undated_games_are_asked_about():
+    sheet = "Night,Ada,Bo,Cy / May,9,7,4 / June,3,8,5 / July,6,2,7 / Ranking,1,2,3"
+    assert told(read(sheet, **asked(sheet).choices[0].said)) == "Ada Bo Cy; Bo Cy Ada; Cy Ada Bo"
