@@ -9,10 +9,13 @@ from django.utils.translation import gettext_lazy as _
 
 from brackets import actions, events
 from brackets.engine.structure import Format
+from brackets.hiding import HidesBrackets, public_brackets_of
 from brackets.models import Bracket, Entrant
+from league.admin import seasons
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.errors import Refused
 from league.importing.sheets import lists
+from league.models import Season
 
 # Results were played under these, so they are only shown.
 STAGE_FIELDS = ["opens_with", "pools", "swiss_rounds", "advance", "match_points", "tiebreaks"]
@@ -89,3 +92,28 @@ class BracketAdmin(LoggedAdmin):
     def who(self, bracket: Bracket) -> str:
         url = reverse("entrants", args=[bracket.slug])
         return format_html('<a href="{}">{}</a>', url, _("Rename, replace or withdraw one"))
+
+
+class SeasonForm(HidesBrackets, seasons.SeasonForm):
+    pass
+
+
+admin.site.unregister(Season)
+
+
+@admin.register(Season)
+class SeasonAdmin(seasons.SeasonAdmin):
+    """The league's own, with the offer to hide a season's brackets."""
+
+    form = SeasonForm
+
+    def get_fieldsets(self, request: HttpRequest, obj: Season | None = None) -> Any:
+        fieldsets = super().get_fieldsets(request, obj)
+        if obj and public_brackets_of(obj):
+            first = fieldsets[0][1]["fields"]
+            first.insert(first.index("is_public") + 1, "hide_playoffs")
+        return fieldsets
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        form.hide_brackets_if_asked(by=request.user.get_username())
+        super().save_model(request, obj, form, change)

@@ -17,7 +17,7 @@ class Drawn(NamedTuple):
     players: dict[int, int | None]  # Ids, by entrant id. A guest has None.
 
 
-def _by_bracket(rows: QuerySet, *columns: Any) -> dict[int, list[Any]]:
+def by_bracket(rows: QuerySet, *columns: Any) -> dict[int, list[Any]]:
     found = defaultdict(list)
     for bracket_id, *row in rows.values_list("bracket", *columns):
         found[bracket_id].append(row)
@@ -25,14 +25,14 @@ def _by_bracket(rows: QuerySet, *columns: Any) -> dict[int, list[Any]]:
 
 
 def draws_of(brackets: QuerySet[Bracket]) -> Iterator[Drawn]:
-    entrants = _by_bracket(
+    entrants = by_bracket(
         Entrant.objects.filter(bracket__in=brackets).order_by("position"),
         *("player", "elimination_seed", "id", ENTRANT_NAME, "seed", "withdrawn"),
     )
-    results = _by_bracket(
+    results = by_bracket(
         Report.objects.filter(bracket__in=brackets), "number", *play.Report._fields
     )
-    fixtures = _by_bracket(
+    fixtures = by_bracket(
         Fixture.objects.filter(bracket__in=brackets).order_by("id"), *opening.Fixture._fields
     )
     for bracket in brackets:

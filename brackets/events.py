@@ -1,5 +1,7 @@
 """The kinds of event in a bracket's history, and the facts that they hold."""
 
+from collections.abc import Mapping
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -15,6 +17,7 @@ BRACKET_MADE = Phrase("bracket.made", gettext_noop("Made a bracket"))
 BRACKET_IMPORTED = Phrase("bracket.imported", gettext_noop("Imported a bracket from Challonge"))
 BRACKET_CHANGED = Phrase("bracket.changed", gettext_noop("Changed a bracket"))
 BRACKET_RESEEDED = Phrase("bracket.reseeded", gettext_noop("Reseeded a bracket"))
+BRACKET_HIDDEN = Phrase("bracket.hidden", gettext_noop("Hid a bracket with its season"))
 BRACKET_DELETED = Phrase("bracket.deleted", gettext_noop("Deleted a bracket"))
 
 
@@ -60,7 +63,7 @@ drew_with_score = Phrase(
 cleared = Phrase("cleared", gettext_noop("Cleared %(match)s"))
 
 
-def state_of_match(pairing: play.Pairing, player_ids: dict[int, int | None]) -> Fact:
+def state_of_match(pairing: play.Pairing, player_ids: Mapping[int, int | None]) -> Fact:
     """`player_ids` is by entrant id. A guest's is None."""
     first, second = (
         person(id=player_ids[entrant.id], name=entrant.name)

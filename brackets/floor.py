@@ -25,9 +25,14 @@ class Spot(NamedTuple):
         return not (self.station or self.place)
 
     @property
+    def players(self) -> frozenset[int]:
+        """Their entrant ids."""
+        return calls.players_of(self.pairing)
+
+    @property
     def key(self) -> str:
         """Names the match in a form, by its players."""
-        return "-".join(map(str, sorted(calls.players_of(self.pairing))))
+        return "-".join(map(str, sorted(self.players)))
 
 
 class StationNow(NamedTuple):
@@ -37,7 +42,7 @@ class StationNow(NamedTuple):
 
 
 class Floor:
-    """False, and empty, for a bracket without stations."""
+    """False, and with no queue, for a bracket without stations."""
 
     def __init__(self, stations: Sequence[Station], made: Sequence[Call], draw: Draw) -> None:
         open_matches = draw.open if stations else []
@@ -66,6 +71,10 @@ class Floor:
         offered = dict(zip(self.free, self.next_up, strict=False))
         at = {spot.station: spot for spot in self.called}
         self.stations = [StationNow(each, at.get(each), offered.get(each)) for each in stations]
+        # What is at the stations or, without any, could all be played at once.
+        self.playing = [at[station] for station in stations if station in at]
+        if not stations:
+            self.playing = [Spot(pairing) for pairing in calls.next_up([], draw.open)]
 
     def __bool__(self) -> bool:
         return bool(self.stations)
@@ -74,7 +83,7 @@ class Floor:
     def _by_entrant(self) -> dict[int, Spot]:
         found: dict[int, Spot] = {}
         for spot in (*self.called, *self.queue, *self.held):
-            for entrant in calls.players_of(spot.pairing):
+            for entrant in spot.players:
                 found.setdefault(entrant, spot)
         return found
 

@@ -1,3 +1,5 @@
+from datetime import date
+
 from django.db import models
 from django.db.models.functions import Coalesce
 from django.urls import reverse
@@ -11,7 +13,7 @@ from brackets.engine import play, scores
 from brackets.engine.stages import StagedDraw
 from brackets.engine.structure import Format, Side, build
 from league.history import phrases
-from league.models import Player, Season, Stored, Table, references, versions
+from league.models import Player, Season, Stored, Table, night_of, references, versions
 from league.models.reporting import reporting_field
 from league.rules import names
 
@@ -138,6 +140,16 @@ class Bracket(Stored):
         if self.single:
             return gettext("%(stage)s, then single elimination") % stage
         return gettext("%(stage)s, then double elimination") % stage
+
+    @property
+    def night(self) -> date | None:
+        """The one on which it began."""
+        return night_of(self.began_at) if self.began_at else None
+
+    @property
+    def season_ids(self) -> set[int]:
+        """Of the season whose playoff it is, and of the one in which it counts."""
+        return {pk for pk in (self.season_id, self.counts_in_id) if pk}
 
     @property
     def is_yet_to_count(self) -> bool:

@@ -13,7 +13,6 @@ spectators = [
 ]
 
 in_the_room = [
-    path("", running.run, name="run_bracket"),
     path("matches/<int:number>/", running.match, name="match"),
     path("entrants/", running.entrants, name="entrants"),
     path("entrants/<int:pk>/", details.entrant, name="bracket_entrant"),

@@ -1,7 +1,13 @@
 """Numbers as the reader writes them."""
 
+from decimal import Decimal
+from typing import Any
+
 from django.utils.formats import get_format
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext_lazy
+
+from league.rules.scoring import as_points, plainly
 
 # Django's `ordinal` reads these. Ours are all places, and its Japanese has the word for turns.
 ORDINALS = [
@@ -30,3 +36,32 @@ def decimals(number: object) -> str:
     """3.75 as the reader writes it. Only for showing: what is stored or read back has a point."""
     text = str(number)
     return text.replace(".", get_format("DECIMAL_SEPARATOR")) if "." in text else text
+
+
+def points(hundredths: int | None) -> str:
+    return "" if hundredths is None else decimals(as_points(hundredths)).replace("-", "−")
+
+
+def signed(hundredths: int | None) -> str:
+    return f"+{points(hundredths)}" if hundredths and hundredths > 0 else points(hundredths)
+
+
+def number(value: Decimal) -> str:
+    return decimals(plainly(value)).replace("-", "−")
+
+
+def details(result: Any) -> str:
+    """What else is known of a result, such as “score 42300 · 2 knockouts”."""
+    said = []
+    if result.score is not None:
+        said.append(_("score %(score)s") % {"score": number(result.score)})
+    if count := result.knockouts:
+        said.append(ngettext("%(count)s knockout", "%(count)s knockouts", count) % {"count": count})
+    if count := result.rebuys:
+        said.append(ngettext("%(count)s rebuy", "%(count)s rebuys", count) % {"count": count})
+    return " · ".join(said)
+
+
+def tone(change: int | None) -> str:
+    """The CSS class for a change."""
+    return "level" if not change else "gain" if change > 0 else "loss"

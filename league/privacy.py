@@ -27,10 +27,10 @@ def visible_to(user: Any, model: Any) -> QuerySet:
     return model.objects.all() if role_of(user).keeps_score else public(model)
 
 
+def may_read(user: Any, row: Any) -> bool:
+    """The same, for a season or a bracket that is at hand."""
+    return bool(row.is_public) or role_of(user).keeps_score
+
+
 def starts_public(*made_from: Season | None) -> bool:
     return all(season.is_public for season in made_from if season)
-
-
-def public_brackets_of(season: Season) -> list[Any]:
-    """Its playoffs and its weekly brackets. They show its players, and mostly its name."""
-    return [*season.brackets.filter(in_public()), *season.weeklies.filter(in_public())]

@@ -3,17 +3,13 @@ from datetime import date
 from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 
 from league.importing import views
-from league.views import leaderboard, player, screen, tables
+from league.views import leaderboard, player, tables
 from league.views.organize import (
     accounts,
     address,
     adjustments,
-    check_in,
     clock,
-    ending,
-    field,
     history,
-    nights,
     players,
     results,
     seasons,
@@ -36,7 +32,6 @@ register_converter(DateConverter, "date")
 public = [
     path("", leaderboard.leaderboard, name="leaderboard"),
     path("embed/", leaderboard.embed, name="season_embed"),
-    path("screen/", screen.screen, name="season_screen"),
     path("share/", leaderboard.share, name="season_share"),
     re_path(
         r"^(?P<what>standings|results)\.(?P<kind>csv|xlsx)$", leaderboard.export, name="export"
@@ -51,29 +46,17 @@ public = [
 ]
 
 in_the_room = [
-    path("", nights.tonight, name="tonight"),
-    path("check-in/", check_in.check_in, name="check_in"),
     path("seating/", seating.seat, name="seating"),
-    path("seats/", nights.change_seats, name="change_seats"),
+    path("seats/", seating.change_seats, name="change_seats"),
     path("clock/", clock.length, name="round_length"),
     path("clock/run/", clock.run, name="run_clock"),
     path("multiplier/", results.night_multiplier, name="night_multiplier"),
-    path("fields/new/", field.draw, name="new_field"),
-    path("fields/<int:pk>/", field.still_in, name="field"),
-    path("fields/<int:pk>/tap/", field.tap, name="field_tap"),
-    path("fields/<int:pk>/late/", field.late, name="field_late"),
-    path("fields/<int:pk>/out/<int:number>/", field.knockout, name="field_knockout"),
-    path("results/", results.result_list, name="season_results"),
     path("tables/new/", results.result, name="new_table"),
     path("tables/<int:pk>/", results.result, name="edit_table"),
     path("tables/<int:pk>/void/", results.void, name="void_table"),
     path("tables/<int:pk>/restore/", results.void, {"restore": True}, name="restore_table"),
     path("adjustments/", adjustments.adjustments, name="adjustments"),
     path("adjustments/<int:pk>/cancel/", adjustments.cancel, name="cancel_adjustment"),
-    path("settings/", seasons.settings, name="season_settings"),
-    path("end/", ending.end, name="season_end"),
-    path("close/", ending.close, name="close_season"),
-    path("reopen/", ending.close, {"reopen": True}, name="reopen_season"),
 ]
 
 organize: list[URLPattern | URLResolver] = [

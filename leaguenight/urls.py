@@ -3,11 +3,9 @@ from django.contrib.auth import views as auth
 from django.urls import include, path
 
 from leaguenight.api.whole import api
-from leaguenight.pages import anonymizing, home, organize
 
 urlpatterns = [
-    path("healthz", home.healthz, name="healthz"),
-    path("", home.home, name="home"),
+    path("", include("leaguenight.pages.urls")),
     path("", include("leaguenight.backups.urls")),
     path("", include("leaguenight.chat.urls")),
     path("", include("leaguenight.club.urls")),
@@ -15,10 +13,6 @@ urlpatterns = [
     path("", include("leaguenight.play.urls")),
     path("", include("brackets.urls")),
     path("", include("league.urls")),
-    path("organize/", organize.home, name="organize"),
-    path("organize/backup/", organize.download_backup, name="backup"),
-    path("organize/players/<int:pk>/anonymize/", anonymizing.anonymize, name="anonymize"),
-    path("organize/remove-demo/", organize.remove_demo, name="remove_demo"),
     path("organize/sign-in/", auth.LoginView.as_view(), name="login"),
     path("organize/sign-out/", auth.LogoutView.as_view(), name="logout"),
     path("api/v1/", api.urls),

@@ -21,7 +21,7 @@ from leaguenight.club.actions import identity
 from leaguenight.keys import actions as keys
 from leaguenight.play.actions import codes, phones, playing
 from leaguenight.play.models import Phone, new_secret
-from leaguenight.play.views.access import COOKIE
+from leaguenight.play.views.doors import COOKIE
 from tests.clients import Browser
 
 PASSWORD = "felt and gold"

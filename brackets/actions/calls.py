@@ -1,6 +1,5 @@
 """Naming stations, and calling matches to them. A match is named by its players' entrant ids."""
 
-import hashlib
 from collections.abc import Collection, Sequence
 
 from django.utils import timezone
@@ -17,6 +16,7 @@ from league.errors import Refused
 from league.history import phrases
 from league.models import log, writing
 from league.models.history import last_to_change, subject_of
+from league.models.versions import digest
 from league.rules import names
 
 
@@ -31,7 +31,7 @@ def _state(bracket: Bracket) -> phrases.Fact:
 
 def stations_version(bracket: Bracket) -> str:
     named = [(station.id, station.name) for station in bracket.station_list()]
-    return hashlib.sha256(repr((named, bracket.calls_by_itself)).encode()).hexdigest()[:16]
+    return digest((named, bracket.calls_by_itself))
 
 
 def _stations_called(spelled: Sequence[str], bracket: Bracket) -> list[Station]:

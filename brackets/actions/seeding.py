@@ -1,6 +1,5 @@
 """Changing who is in a bracket, and their seeds."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -22,6 +21,7 @@ from league.actions.conflicts import Stale, as_stored
 from league.models import Player, log, writing
 from league.models.bulk import update_rows
 from league.models.history import last_to_change
+from league.models.versions import digest
 from league.rules import names
 
 MOST_RESPELLED = 32  # More than this is another list, and no slip.
@@ -29,7 +29,7 @@ MOST_RESPELLED = 32  # More than this is another list, and no slip.
 
 def seeding_version(draw: Draw) -> str:
     listed = [(entrant.id, entrant.name) for entrant in draw.entrants]
-    return hashlib.sha256(repr(listed).encode()).hexdigest()[:16]
+    return digest(listed)
 
 
 def _entrants_called(spelled: Sequence[str], old: list[Entrant], bracket: Bracket) -> list[Entrant]:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from brackets.actions import details
 from brackets.models import Bracket, Entrant
-from brackets.views.forms import bracket_or_gone
+from brackets.views.forms import bracket_or_gone, header
 from league.rules import names
 from league.web.access import organizer_page, who
 from league.web.fields import posted
@@ -45,7 +45,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         "title": gettext("Settings of %(bracket)s") % {"bracket": as_saved},
         "button": _("Save"),
         "back": reverse("run_bracket", args=[slug]),
-        "bracket": as_saved,
+        **header(as_saved),
         "below": "brackets/parts/delete_link.html",
     }
     return form_page(request, "organize/form.html", context)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.translation import gettext as _
 
-from brackets.engine import calls
 from brackets.engine.play import Draw, Entrant, Pairing, State
 from brackets.engine.stages import StagedDraw
 from brackets.floor import Floor, Spot
+from brackets.tonight import on_a_bye
 from league.rules import names
 
 
@@ -58,13 +58,6 @@ def _without_a_match(draw: Draw, entrant: Entrant, has_bye: bool) -> str:
     return sentence % {"name": entrant.name, "rank": ordinal(rank)}
 
 
-def _byes(draw: Draw) -> set[int]:
-    if not isinstance(draw, StagedDraw):
-        return set()
-    latest = draw.last_round
-    return {bye.first for bye in draw.byes if bye.round == latest}
-
-
 def everyone(draw: Draw, floor: Floor | None = None) -> list[Whereabouts]:
     """By name."""
     to_play: dict[Entrant, Pairing] = {}
@@ -75,7 +68,7 @@ def everyone(draw: Draw, floor: Floor | None = None) -> list[Whereabouts]:
                 to_play.setdefault(player, pairing)
             else:
                 last_played[player] = pairing.number
-    found, byes = [], _byes(draw)
+    found, byes = [], on_a_bye(draw)
     for entrant in sorted(draw.entrants, key=lambda entrant: names.bare(entrant.name)):
         spot = floor.spot_of(entrant.id) if floor else None
         coming = spot.pairing if spot else to_play.get(entrant)
@@ -87,10 +80,3 @@ def everyone(draw: Draw, floor: Floor | None = None) -> list[Whereabouts]:
         station = spot.station.title if spot and spot.station else ""
         found.append(Whereabouts(entrant, sentence, number, station))
     return found
-
-
-def playing(draw: Draw, floor: Floor) -> list[Spot]:
-    """What is at the stations or, without any, could all be played at once."""
-    if floor:
-        return [station.call for station in floor.stations if station.call]
-    return [Spot(pairing) for pairing in calls.next_up([], draw.open)]

@@ -1,13 +1,17 @@
-"""What the pages that change a bracket share."""
+"""What the organizer's pages of a bracket share."""
 
 from typing import Any
 
+from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from brackets.actions import WouldClear
+from brackets.actions.counting import may_be_over
 from brackets.models import Bracket
 from league.errors import Refused
+from league.models.moments import this_night
 from league.web.forms import SavingForm
 from league.web.saving import Gone
 
@@ -20,8 +24,33 @@ def bracket_or_gone(slug: str) -> Bracket:
     return bracket
 
 
+class State(models.TextChoices):
+    """How far a season or a bracket has come, in the order in which they are listed."""
+
+    LIVE = "live", pgettext_lazy("a season or bracket", "Live tonight")
+    RUNNING = "running", pgettext_lazy("a season or bracket", "Running")
+    NOT_STARTED = "not-started", pgettext_lazy("a season or bracket", "Not started")
+    ENDED = "ended", pgettext_lazy("a season or bracket", "Ended")
+
+
+def state_of(bracket: Bracket) -> State:
+    if bracket.table_id:
+        return State.ENDED
+    under_way = getattr(bracket, "under_way", None)
+    if under_way and under_way.night == this_night():
+        return State.LIVE
+    if not under_way and may_be_over(bracket) and bracket.draw().is_over:
+        return State.ENDED
+    return State.RUNNING if bracket.reports.exists() else State.NOT_STARTED
+
+
+def header(bracket: Bracket) -> dict[str, Any]:
+    """The context of parts/organize_header.html."""
+    return {"bracket": bracket, "state": state_of(bracket)}
+
+
 class ConfirmingForm(SavingForm):
-    """Asks before results are cleared, or the champion changes. `parts/warning.html` draws that."""
+    """Asks before results are cleared, or the champion changes. `parts/warning.html` shows that."""
 
     warning: WouldClear | None = None
 

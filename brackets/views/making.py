@@ -8,21 +8,20 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions
+from brackets import actions, weekly
 from brackets.actions.calls import name_stations
 from brackets.actions.counting import require_can_count
 from brackets.engine import calls
 from brackets.models import Bracket
 from brackets.views.format_form import USUAL, FormatForm, as_entered
 from brackets.views.seeds_form import SeedsForm, as_if_sent
-from brackets.weekly import BracketNight
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.ledger import standings
 from league.models import Player, Season
 from league.models.reporting import Reporting
 from league.rules import names
-from league.tonight import Night
+from league.tonight import SeatingPlan, plan_of
 from league.web.access import organizer_page, who
 from league.web.fields import QualifiersForm, free_slug
 from league.web.forms import refusals_on
@@ -161,8 +160,8 @@ def _stations_of(bracket: Bracket) -> str:
     return ", ".join(spelled) + ("," if is_a_number else "")
 
 
-def _from_the_check_in(tonight: BracketNight, language: str) -> QueryDict:
-    season, seeds = tonight.season, tonight.seeds()
+def _from_the_check_in(plan: SeatingPlan, weeklies: weekly.Weeklies, language: str) -> QueryDict:
+    season, seeds = plan.season, weekly.seeds(plan)
     if season.is_closed:
         message = _("%(season)s is closed, so no bracket can count in it.") % {"season": season}
         raise Gone(message, reverse("tonight", args=[season.slug]))
@@ -170,12 +169,12 @@ def _from_the_check_in(tonight: BracketNight, language: str) -> QueryDict:
         message = gettext("Check in at least 2 players for tonight's bracket.")
         raise Gone(message, reverse("check_in", args=[season.slug]))
     entered = USUAL | {
-        "name": tonight.name(language),
+        "name": weekly.name_for(season, plan.date, len(weeklies.tonights), language),
         "counts_in": season.slug,
         "best_of": BEST_OF.default,
     }
     entered["reporting"] = season.reporting
-    if last := tonight.last:
+    if last := weeklies.last:
         if last.reporting != Reporting.OFF:
             entered["reporting"] = last.reporting
         entered |= as_entered(last) | {"best_of": last.best_of, "stations": _stations_of(last)}
@@ -201,11 +200,9 @@ def create(request: HttpRequest) -> HttpResponse:
     data = request.POST.copy() if request.method == "POST" else None
     context: dict[str, Any] = {"tonight": _season(request.GET.get("tonight"))}
     if context["tonight"] and data is None:
-        tonight = BracketNight(Night(context["tonight"]))
-        data, context["made_tonight"] = (
-            _from_the_check_in(tonight, leagues_language(request)),
-            tonight.brackets,
-        )
+        weeklies = weekly.weeklies_of(plan := plan_of(context["tonight"]))
+        data = _from_the_check_in(plan, weeklies, leagues_language(request))
+        context["made_tonight"] = weeklies.tonights
     initial = {name: request.GET.get(name) for name in ("name", "season", "top")}
     if playoff_of := _season(initial["season"]):
         initial["reporting"] = playoff_of.reporting

@@ -1,4 +1,4 @@
-"""The one form that reports a match of any stage. `parts/match_form.html` draws it."""
+"""The one form that reports a match of any stage. `parts/match_form.html` shows it."""
 
 from contextlib import suppress
 from typing import Any
@@ -17,7 +17,7 @@ from league.errors import Refused
 
 
 class MatchForm(ConfirmingForm):
-    """Check `is_ready`, then `save` inside `saving`. Whatever is not saved is drawn by `show`."""
+    """Check `is_ready`, then `save` inside `saving`. `show` fills in a form that is not saved."""
 
     score = forms.CharField(
         label=_("Another score, if you like"), required=False, max_length=scores.MAX_LENGTH

@@ -78,7 +78,7 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
     return pictures
 
 
-def drawn_matches(draw: Draw) -> list[Match]:
+def shown_matches(draw: Draw) -> list[Match]:
     """The elimination's. There are none until it starts."""
     pairings = draw.elimination.matches if draw.elimination else []
     return [pairing.match for pairing in pairings if pairing.state is not State.NOT_NEEDED]
@@ -95,7 +95,7 @@ def panel_picture(draw: Draw, panel: drawing.Panel, top: int) -> PanelPicture:
 
 
 def panels(draw: Draw) -> list[PanelPicture]:
-    shown = drawn_matches(draw)
+    shown = shown_matches(draw)
     pictures, top = [], TITLE_HEIGHT
     for panel in drawing.panels(shown) if shown else []:
         pictures.append(panel_picture(draw, panel, top))

@@ -44,7 +44,7 @@ def _pointers(panel: drawing.Panel, sheet_of: dict[Match, int]) -> list[Pointer]
 
 
 def sheets_of(draw: Draw) -> list[Sheet]:
-    if not (matches := picture.drawn_matches(draw)):
+    if not (matches := picture.shown_matches(draw)):
         return []
     laid_out = list(enumerate(sheets.sheets(matches), 1))
     sheet_of = {
@@ -58,8 +58,8 @@ def sheets_of(draw: Draw) -> list[Sheet]:
         parts = []
         for top, panel in panels:
             sources = {sheet_of[s.source] for m in panel.positions for s in m.slots if s.source}
-            drawn = picture.panel_picture(draw, panel, top)
-            parts.append(Part(drawn, sorted(sources - {number}), _pointers(panel, sheet_of)))
+            pictured = picture.panel_picture(draw, panel, top)
+            parts.append(Part(pictured, sorted(sources - {number}), _pointers(panel, sheet_of)))
         bottom = top + panel.height - drawing.MARGIN + 2 * sheets.POINTER_HEIGHT + 4
         made.append(Sheet(sheets.WIDTH, min(bottom, sheets.HEIGHT), parts))
     return made

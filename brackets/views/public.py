@@ -1,4 +1,4 @@
-"""A bracket for spectators: drawn, listed, on the big screen, embedded and as a file."""
+"""A bracket for spectators: pictured, listed, on the big screen, embedded and as a file."""
 
 from typing import Any
 
@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from brackets import challonge, pools
 from brackets.engine.play import Draw
-from brackets.floor import floor_of
 from brackets.models import Bracket
+from brackets.tonight import BracketRow, bracket_row
 from brackets.views import following, picture, printing
 from brackets.views.poster import poster
 from brackets.views.screen import on_screen
-from league.models import versions
+from league.models import Season, versions
 from league.web.access import visible
 from league.web.cache import cached_page
 from league.web.responses import download, page_or_part
@@ -28,48 +28,60 @@ def the_bracket(slug: str, **route: Any) -> list[str]:
     return [versions.bracket(slug)]
 
 
-def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
-    bracket = get_object_or_404(visible(request, Bracket), slug=slug)
-    return {"bracket": bracket, "draw": bracket.draw()}
+def _bracket(request: HttpRequest, slug: str) -> Bracket:
+    bracket: Bracket = get_object_or_404(visible(request, Bracket), slug=slug)
+    return bracket
 
 
-def on_paper(draw: Draw, is_asked: bool = False) -> dict[str, Any]:
+def _ranked(request: HttpRequest, row: BracketRow) -> dict[str, Any]:
+    """The context of a page that has parts/ranks.html."""
+    bracket = row.bracket
+    counts = bracket.table_id or bracket.is_yet_to_count
+    seasons = visible(request, Season).filter(pk=bracket.counts_in_id)
+    return {
+        "bracket": bracket,
+        "draw": row.draw,
+        # Someone in a private bracket may have no public career.
+        "careers": row.players if bracket.is_public and any(row.players.values()) else {},
+        "its_season": seasons.first() if counts else None,
+    }
+
+
+def _on_paper(draw: Draw, is_asked: bool = False) -> dict[str, Any]:
     """The context of parts/sheets.html."""
-    if not is_asked and len(picture.drawn_matches(draw)) > MOST_PRINTED_UNASKED:
+    if not is_asked and len(picture.shown_matches(draw)) > MOST_PRINTED_UNASKED:
         return {"is_too_large": True}
     return {"sheets": printing.sheets_of(draw)}
 
 
-def _drawn(request: HttpRequest, slug: str, template: str) -> HttpResponse:
-    context = _context(request, slug)
-    draw = context["draw"]
-    floor = floor_of(context["bracket"], draw)
-    context |= on_paper(draw, "print" in request.GET)
-    context |= {
-        "panels": picture.panels(draw),
-        "whereabouts": following.everyone(draw, floor),
-        "floor": floor,
-        "playing": following.playing(draw, floor),
+def pictured(request: HttpRequest, row: BracketRow) -> dict[str, Any]:
+    """The context of a page that shows the whole bracket."""
+    return {
+        "panels": picture.panels(row.draw),
+        "whereabouts": following.everyone(row.draw, row.floor),
+        "floor": row.floor,
+        **_ranked(request, row),
+        **_on_paper(row.draw, "print" in request.GET),
     }
-    return page_or_part(request, template, "live", context)
 
 
 @cached_page(the_bracket, reads=["print"])
 def viewer(request: HttpRequest, slug: str) -> HttpResponse:
-    return _drawn(request, slug, "brackets/viewer.html")
+    context = pictured(request, bracket_row(_bracket(request, slug)))
+    return page_or_part(request, "brackets/viewer.html", "live", context)
 
 
 @embeddable
 @cached_page(the_bracket)
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
-    return _drawn(request, slug, "brackets/embed.html")
+    context = pictured(request, bracket_row(_bracket(request, slug)))
+    return page_or_part(request, "brackets/embed.html", "live", context)
 
 
 @cached_page(the_bracket)
 def as_list(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    draw = context["draw"]
-    playing = following.playing(draw, floor_of(context["bracket"], draw))
+    row = bracket_row(_bracket(request, slug))
+    context, draw, playing = _ranked(request, row), row.draw, row.floor.playing
     tags = {s.pairing.number: s.station.title if s.station else _("Ready") for s in playing}
     byes = {each.title: each.byes for each in pools.swiss_rounds(draw)}
     rounds = dict(picture.rounds(draw))
@@ -82,32 +94,30 @@ def as_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 @cached_page(the_bracket, the_network)
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    bracket, draw = context["bracket"], context["draw"]
-    context |= on_screen(draw, floor_of(bracket, draw))
-    context |= invitation_to(request, bracket.get_absolute_url())
+    bracket = _bracket(request, slug)
+    context = on_screen(bracket_row(bracket)) | invitation_to(request, bracket.get_absolute_url())
     return page_or_part(request, "brackets/screen.html", "screen", context)
 
 
 @cached_page(the_bracket, the_network)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    context |= invitation_to(request, context["bracket"].get_absolute_url())
-    return page_or_part(request, "brackets/share.html", "live", context | on_paper(context["draw"]))
+    row = bracket_row(_bracket(request, slug))
+    context = _ranked(request, row) | _on_paper(row.draw)
+    context |= invitation_to(request, row.bracket.get_absolute_url())
+    return page_or_part(request, "brackets/share.html", "live", context)
 
 
 @cached_page(the_bracket)
 def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    context |= poster(context["bracket"].name, context["draw"])
-    return download(
-        render_to_string("brackets/bracket.svg", context), "image/svg+xml", f"{slug}.svg"
-    )
+    bracket = _bracket(request, slug)
+    draw = bracket.draw()
+    context = {"bracket": bracket, "draw": draw, **poster(bracket.name, draw)}
+    svg = render_to_string("brackets/bracket.svg", context)
+    return download(svg, "image/svg+xml", f"{slug}.svg")
 
 
 @cached_page(the_bracket)
 def as_json(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    bracket = context["bracket"]
-    text = challonge.write(bracket.name, context["draw"], bracket.began_at, not bracket.is_public)
+    bracket = _bracket(request, slug)
+    text = challonge.write(bracket.name, bracket.draw(), bracket.began_at, not bracket.is_public)
     return download(text, "application/json", f"{slug}.json")

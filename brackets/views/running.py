@@ -1,50 +1,54 @@
 """Running a bracket: results, corrections and withdrawals."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions, weekly
+from brackets import actions
+from brackets.actions.counting import counting_notice
 from brackets.actions.stages import going_on_notice
-from brackets.engine.play import Pairing
-from brackets.floor import floor_of
+from brackets.engine.play import Draw, Entrant, Pairing
 from brackets.models import Bracket
-from brackets.views import following, picture, staging
-from brackets.views.forms import ConfirmingForm, bracket_or_gone
+from brackets.tonight import BracketRow, on_a_bye
+from brackets.views import public
+from brackets.views.forms import ConfirmingForm, bracket_or_gone, header
 from brackets.views.match_form import MatchForm
-from brackets.views.public import on_paper
 from league.errors import Refused
 from league.web.access import organizer_page, scorekeeper_page, who
-from league.web.cache import any_write, cached_page
 from league.web.fields import posted
 from league.web.forms import refusals_on
-from league.web.responses import form_page, page_or_part
+from league.web.responses import form_page
 from league.web.saving import Gone, saving
 
 
-@scorekeeper_page
-@cached_page(any_write)  # For its 304s. A signed-in page is never kept.
-def run(request: HttpRequest, slug: str) -> HttpResponse:
-    if request.headers.get("HX-Target") == "said":  # After a save in place.
-        return render(request, "brackets/run.html#said")
-    bracket = bracket_or_gone(slug)
-    draw = bracket.draw()
-    context = {"bracket": bracket, "draw": draw, "panels": picture.panels(draw), "running": True}
-    floor = floor_of(bracket, draw)
+def _resting(draw: Draw) -> list[Entrant]:
+    """Whoever has a bye in the Swiss round that is being played."""
+    if not (draw.opening and draw.opening.is_swiss) or draw.elimination or draw.is_over:
+        return []
+    byes = on_a_bye(draw)
+    return [entrant for entrant in draw.entrants if entrant.id in byes]
+
+
+def desk(request: HttpRequest, bracket: Bracket, row: BracketRow) -> dict[str, Any]:
+    """The context of run.html, but for what it shows of the rest of the night."""
+    draw = row.draw
     latest_first = bracket.reports.order_by("-id").values_list("number", flat=True)
-    context |= {
-        "floor": floor,
-        "whereabouts": following.everyone(draw, floor),
-        "played": [draw.match(number) for number in latest_first if number in draw.reports],
-        "leavers": weekly.leavers(bracket, draw),
-        "withdrawn": [entrant.name for entrant in draw.entrants if entrant.withdrawn],
-        "resting": staging.resting(draw),
-        "going_on_notice": going_on_notice(draw),
-    }
-    return page_or_part(request, "brackets/run.html", "live", context | on_paper(draw))
+    return (
+        public.pictured(request, row)
+        | header(bracket)
+        | {
+            "running": True,
+            "played": [draw.match(number) for number in latest_first if number in draw.reports],
+            "withdrawn": [entrant.name for entrant in draw.entrants if entrant.withdrawn],
+            "resting": _resting(draw),
+            "going_on_notice": going_on_notice(draw),
+            "notices": [actions.qualifying_notice(bracket), counting_notice(bracket)],
+        }
+    )
 
 
 def _playable(request: HttpRequest, bracket: Bracket, number: int) -> Pairing:
@@ -99,7 +103,7 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
             message = _("%(name)s has withdrawn.") if leaving else _("%(name)s is back in.")
             return done(message % {"name": entrant}, "run_bracket", slug)
     context = {
-        "bracket": bracket,
+        **header(bracket),
         "form": form,
         "draw": bracket.draw(),
         "warning": form.warning,

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from brackets import pools
-from brackets.engine import calls, drawing
+from brackets.engine import drawing
 from brackets.engine.play import Draw, Pairing
 from brackets.engine.structure import Match, Side
-from brackets.floor import Floor, StationNow, floor_of
+from brackets.floor import Floor, StationNow
 from brackets.models import Bracket
+from brackets.tonight import BracketRow
 from brackets.views import picture
 from brackets.views.picture import MatchPicture, PanelPicture
 from league.web.sharing import slides
@@ -93,7 +94,7 @@ def _parts(draw: Draw, floor: Floor, rows: int) -> list[Part]:
         return []
     if len(draw.elimination.lineup) <= MOST_DRAWN_ON_SCREEN and (draw.is_over or not floor):
         return list(map(_whole, picture.panels(draw)))
-    matches = picture.drawn_matches(draw)
+    matches = picture.shown_matches(draw)
     playing = [spot.pairing for spot in floor.called] or draw.open[: MOST_PARTS * rows]
     numbers = {pairing.number for pairing in playing} or {matches[-1].number}
     laid_out = drawing.panels(
@@ -114,14 +115,17 @@ def _standings(draw: Draw, rows: int) -> list[list[tuple[pools.PoolPicture, list
     )
 
 
-def on_screen(draw: Draw, floor: Floor) -> dict[str, Any]:
+def on_screen(row: BracketRow) -> dict[str, Any]:
     """The context of screen.html."""
+    draw, floor = row.draw, row.floor
     stations = [] if draw.is_over else floor.stations
     pinned = stations if len(stations) <= MOST_PINNED else []
     # In a pool every match is open, and only some can be played at once.
-    ready = [] if floor else list(calls.next_up([], draw.open))
+    ready = [] if floor else [spot.pairing for spot in floor.playing]
     busy = [spot for spot in floor.queue if not spot.is_ready]
     return {
+        "bracket": row.bracket,
+        "draw": draw,
         "floor": floor,
         "called": {spot.pairing.number for spot in floor.called},
         "pinned": pinned,
@@ -143,9 +147,8 @@ class InBrief(NamedTuple):
     waiting: list[Pairing]
 
 
-def in_brief(bracket: Bracket) -> InBrief:
-    draw = bracket.draw()
-    floor = floor_of(bracket, draw)
-    waiting = [spot.pairing for spot in floor.next_up] if floor else calls.next_up([], draw.open)
+def in_brief(row: BracketRow) -> InBrief:
+    floor = row.floor
+    waiting = [spot.pairing for spot in (floor.next_up if floor else floor.playing)]
     stations = slides(floor.stations, MOST_PINNED)
-    return InBrief(bracket, floor, stations, list(waiting)[:ROWS_ON_SCREEN])
+    return InBrief(row.bracket, floor, stations, waiting[:ROWS_ON_SCREEN])

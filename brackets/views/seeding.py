@@ -7,11 +7,13 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 
 from brackets import actions, weekly
+from brackets.engine.play import Draw
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket, Entrant
-from brackets.views.forms import bracket_or_gone
+from brackets.views.forms import bracket_or_gone, header
 from brackets.views.seeds_form import SeedsForm, as_if_sent
 from league.rules import names
+from league.tonight import plan_of
 from league.web.access import organizer_page, who
 from league.web.forms import refusals_on
 from league.web.responses import form_page
@@ -46,8 +48,7 @@ class ReseedForm(SeedsForm):
         return found
 
 
-def _as_seeded(bracket: Bracket, added: list[str]) -> QueryDict:
-    draw = bracket.draw()
+def _as_seeded(draw: Draw, added: list[str]) -> QueryDict:
     spelled = [entrant.name for entrant in draw.entrants]
     return as_if_sent(spelled + added, {"version": actions.seeding_version(draw)})
 
@@ -57,9 +58,8 @@ def _not_in(spelled: list[str], others: list[str]) -> list[str]:
     return [name for name in others if names.key(name) not in listed]
 
 
-def _as_it_stands(bracket: Bracket, asked: list[Question]) -> dict[str, Any]:
+def _as_it_stands(draw: Draw, asked: list[Question]) -> dict[str, Any]:
     """What a preview of the names alone does not know."""
-    draw = bracket.draw()
     withdrawn = {entrant.name for entrant in draw.entrants if entrant.withdrawn}
     withdrawn |= {each.name for each in asked if each.is_same and each.entrant.withdrawn}
     is_swiss = isinstance(draw, StagedDraw) and draw.opening.is_swiss
@@ -69,12 +69,13 @@ def _as_it_stands(bracket: Bracket, asked: list[Question]) -> dict[str, Any]:
 @organizer_page
 def reseed(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = bracket_or_gone(slug)
-    late = weekly.latecomers(bracket)
+    draw, season = bracket.draw(), bracket.counts_in
+    late = weekly.latecomers(bracket, draw, plan_of(season)) if season else []
     if request.method == "POST":
         form = ReseedForm(request.POST.copy())
     else:
-        form = ReseedForm(_as_seeded(bracket, late if "late" in request.GET else []))
-    context: dict[str, Any] = {"form": form, "bracket": bracket}
+        form = ReseedForm(_as_seeded(draw, late if "late" in request.GET else []))
+    context: dict[str, Any] = header(bracket) | {"form": form}
     if form.is_valid():
         with refusals_on(form):
             spelled = form.typed_names()
@@ -83,7 +84,7 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
             context["added"] = _not_in(missing, late)
             context |= form.arrange(spelled, bracket.format, bracket.opening)
             asked = form.questions(bracket, spelled)
-            context |= _as_it_stands(bracket, asked)
+            context |= _as_it_stands(draw, asked)
             if form.is_confirmed:
                 with saving(request, form) as done:
                     actions.reseed(

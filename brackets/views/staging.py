@@ -1,6 +1,5 @@
 """Moving an opening stage on: pairing a round, and starting the elimination or undoing that."""
 
-import hashlib
 from typing import Any
 
 from django import forms
@@ -10,11 +9,12 @@ from django.utils.translation import gettext as _
 from brackets import actions
 from brackets.actions.stages import staged
 from brackets.engine import going_on
-from brackets.engine.play import Draw, Entrant
+from brackets.engine.play import Entrant
 from brackets.engine.stages import StagedDraw
 from brackets.models import Bracket
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
 from league.errors import Refused
+from league.models.versions import digest
 from league.web.access import organizer_page, who
 from league.web.fields import posted
 from league.web.forms import refusals_on
@@ -24,36 +24,18 @@ from league.web.saving import saving
 STEPS = ("pair", "again", "start", "undo")
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
-
-
 def _version(draw: StagedDraw) -> str:
-    return _digest((draw.fixtures, draw.went_on))
+    return digest((draw.fixtures, draw.went_on))
 
 
 def _seeds_token(seeded: list[Entrant]) -> str:
-    return _digest([entrant.id for entrant in seeded])
+    return digest([entrant.id for entrant in seeded])
 
 
 def _next_step(draw: StagedDraw) -> str:
     if draw.went_on:
         return "undo"
     return "pair" if draw.has_rounds_to_pair or not draw.opening.advance else "start"
-
-
-def resting(draw: Draw) -> list[Entrant]:
-    """Whoever has a bye in the Swiss round that is being played."""
-    if (
-        not isinstance(draw, StagedDraw)
-        or not draw.opening.is_swiss
-        or draw.went_on
-        or draw.is_over
-    ):
-        return []
-    last_round = draw.last_round
-    ids = {bye.first for bye in draw.byes if bye.round == last_round}
-    return [entrant for entrant in draw.entrants if entrant.id in ids]
 
 
 class StageForm(ConfirmingForm):

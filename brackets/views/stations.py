@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from brackets.actions import calls
 from brackets.engine.calls import MOST_LETTERS, MOST_STATIONS, write_names
 from brackets.models import Bracket
-from brackets.views.forms import bracket_or_gone
+from brackets.views.forms import bracket_or_gone, header
 from league.errors import Refused
 from league.web.access import organizer_page, scorekeeper_page, who
 from league.web.fields import posted
@@ -63,7 +63,7 @@ def name_stations(request: HttpRequest, slug: str) -> HttpResponse:
             )
             return done(gettext("The stations are saved."), "run_bracket", slug)
     form.show(bracket)
-    return form_page(request, "brackets/stations.html", {"bracket": bracket, "form": form})
+    return form_page(request, "brackets/stations.html", header(bracket) | {"form": form})
 
 
 def _ids(request: HttpRequest, field: str, pattern: str = ID) -> list[int]:

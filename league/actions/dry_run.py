@@ -9,10 +9,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from league import guards
 from league.actions import table_checks
 from league.ledger import standings
 from league.models import Season, writing
-from league.models.playoffs import playoffs_of
 from league.models.writes import apply_points, is_writing
 from league.rules import names
 from league.rules.qualifying import BoardLine
@@ -44,9 +44,8 @@ class Effects:
 
 
 def outlook_with(season: Season, lines: list[BoardLine], finalists: int, champions: str) -> Outlook:
-    # As many as have been sent on or, before that, the cut line's.
-    sent = [len(playoff.qualifiers) for playoff in playoffs_of(season)]
-    places = max([*sent, finalists]) or season.playoff_size
+    # The playoff's size if there is one, otherwise the configured size.
+    places = max([*guards.ask(guards.previewing, season), finalists]) or season.playoff_size
     through = standings.playoff_cut(season, places, lines).through if places else []
     return Outlook(lines, {line.player_id: line.name for line in through}, champions, finalists)
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 from random import Random
-from typing import NamedTuple
 from uuid import uuid4
 
 from django.utils.translation import gettext as _
@@ -19,27 +18,7 @@ from league.models.table import Occasion
 from league.rules import field as rules
 from league.rules.field import Chair, Impossible, Kind, Play
 from league.rules.scoring import Details
-from league.tonight import Night
-
-
-class Whereabouts(NamedTuple):
-    """One player in a running field. They have a chair or, if they are out, a place so far."""
-
-    field: Field
-    chair: Chair | None
-    place: int | None
-    still_in: int
-    since: int  # For `put_out` and `re_enter`.
-
-
-def whereabouts(player: Player, season: Season | None = None) -> Whereabouts | None:
-    """In the latest running field that they have entered."""
-    fields = Field.running().filter(entries__player=player).select_related("season")
-    if not (field := (fields.filter(season=season) if season else fields).last()):
-        return None
-    play = field.play()
-    chair, place = play.chairs.get(player.pk), play.places.get(player.pk)
-    return Whereabouts(field, chair, place, len(play.chairs), play.since[player.pk])
+from league.tonight import plan_of
 
 
 def _tap_fact(field: Field, play: Play, number: int) -> phrases.Fact:
@@ -73,7 +52,7 @@ def is_corrected(field: Field, play: Play) -> bool:
     return stored != tapped or (table.status, table.played_at, table.occasion) != as_made
 
 
-def _settle(field: Field, by: str) -> None:
+def _keep_result(field: Field, by: str) -> None:
     """A field has a result exactly while one player is left."""
     play, table = field.play(), field.result
     details = _details(field.season, play)
@@ -114,7 +93,7 @@ def _tapping(shown: Field, by: str, *, mends: bool = False) -> Iterator[tuple[Fi
             )
         field.last_tap += 1
         yield field, play
-        _settle(field, by)
+        _keep_result(field, by)
 
 
 def _log_tap(field: Field, by: str, event: phrases.Phrase = field_events.TAPPED) -> None:
@@ -148,20 +127,22 @@ def draw(season: Season, players: Collection[int], version: str | None = None, *
     with writing():
         season = as_stored(season)
         season.require_open()
-        night, players = Night(season), sorted(set(players))
+        plan, players = plan_of(season), sorted(set(players))
         if version not in (None, draw_version(season)):
             raise Refused(_("Someone else has just drawn a field. Look at the night's page."))
-        if not set(players) <= set(night.free):
+        if not set(players) <= set(plan.free):
             raise Refused(_("Someone else has changed the check-in. Look at the names again."))
         if season.needs_scores:
             raise Refused(_("This season's points come from scores, and a field keeps none."))
         _require_room(season, len(players))
         # Results that share a moment would be one round.
-        later = [timed(other.played_at + timedelta(seconds=1)) for other in night.fields]
+        later = [timed(other.played_at + timedelta(seconds=1)) for other in plan.fields]
         field: Field = season.fields.create(
-            played_at=max([night.next_round(), *later]), table_size=season.table_size, last_tap=1
+            played_at=max([nights.next_round(plan), *later]),
+            table_size=season.table_size,
+            last_tap=1,
         )
-        numbers = map(int, night.free_labels())
+        numbers = map(int, plan.free_labels())
         _seat(field, Kind.DRAW, rules.draw(players, field.table_size, Random(), numbers))
         _log_tap(field, by, field_events.DRAWN)
         return field

@@ -1,19 +1,24 @@
 """Checking in, and seating a night's rounds."""
 
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
 from itertools import zip_longest
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from league import guards
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.history import events
 from league.history.phrases import Fact, Phrase
 from league.models import Member, Player, Result, Season, Table, log, writing
+from league.models.moments import this_night, timed
+from league.models.rows import TableRow
 from league.rules import seating
 from league.rules.seating import Seating
-from league.tonight import Night
+from league.tonight import SeatingPlan, plan_of, presence
 
 METHODS = {
     "balanced": gettext_noop("Balanced"),
@@ -33,15 +38,13 @@ def check_in(season: Season, player: Player, state: str, *, by: str) -> None:
             raise Refused(_("This player has just been merged. Choose them again."))
         if player.is_anonymous and state != "away":
             raise Refused(_("That name is no longer on the list. Choose again."))
-        night = Night(season)
-        sits_out = night.check_ins.filter(player=player).values_list("sits_out", flat=True).first()
-        before = {None: "away", False: "here", True: "sitting out"}[sits_out]
+        night, before = this_night(), presence(season, player.pk)
         if state == "away":
-            season.check_ins.filter(night=night.date, player=player).delete()
+            season.check_ins.filter(night=night, player=player).delete()
         else:
             Member.objects.get_or_create(season=season, player=player)
             season.check_ins.update_or_create(
-                night=night.date, player=player, defaults={"sits_out": state != "here"}
+                night=night, player=player, defaults={"sits_out": state != "here"}
             )
         log(
             by,
@@ -55,40 +58,59 @@ def _seating(tables: list[Table]) -> Fact:
     return events.seating(tables=[table.state() for table in tables])
 
 
-def open_table(season: Season, moment: datetime, label: str) -> Table:
+def next_round(plan: SeatingPlan) -> datetime:
+    """This minute, so that it can be typed again, but after everything played so far."""
+    now = timezone.now()
+    played = [t.played_at for t in plan.tables if t.played_at < now + timedelta(minutes=1)]
+    adjustments = plan.season.adjustments.filter(night=plan.date, played_at__lte=now)
+    played += adjustments.values_list("played_at", flat=True)
+    return timed(max([now.replace(second=0), *(at + timedelta(seconds=1) for at in played)]))
+
+
+def _open_table(season: Season, moment: datetime, label: str) -> Table:
     table = Table.starting(season, moment, label=label, status=Table.Status.OPEN)
     table.save()
     return table
 
 
+def seat(plan: SeatingPlan, seated: Seating) -> list[Table]:
+    """Opens a round, whose tables share one moment. Call under the write lock."""
+    moment, tables = next_round(plan), []
+    for players, label in zip(seated, plan.free_labels(), strict=False):
+        if problem := plan.season.seats_problem(len(players)):
+            raise Refused(problem)
+        tables.append(table := _open_table(plan.season, moment, label))
+        for player in players:
+            table.results.create(player_id=player)
+    return tables
+
+
 def open_round(season: Season, tables: Seating, *, by: str) -> None:
-    """Seats a round, whose tables share one moment."""
     with writing():
-        night, players = Night(season), [player for table in tables for player in table]
-        if not players or len(set(players)) < len(players) or set(players) - set(night.free):
+        plan, players = plan_of(season), [player for table in tables for player in table]
+        if not players or len(set(players)) < len(players) or set(players) - set(plan.free):
             raise Refused(
                 _("Someone else has changed the check-in, or seated these players. Shuffle again.")
             )
-        moment = night.next_round()
-        made: list[Table] = []
-        for seated, label in zip(tables, night.free_labels(), strict=False):
-            if problem := season.seats_problem(len(seated)):
-                raise Refused(problem)
-            table = open_table(season, moment, label)
-            for player in seated:
-                table.results.create(player_id=player)
-            made.append(table)
+        made = seat(plan, tables)
         log(by, events.ROUND_SEATED(season=season.mention()), after=_seating(made))
 
 
-def _reseat(night: Night, tables: list[Table], after: Seating, event: Phrase, by: str) -> None:
+def _plan_to_change(season: Season) -> SeatingPlan:
+    return replace(plan_of(season), fixed=set(guards.ask(guards.reseating, season)))
+
+
+def _reseat(
+    plan: SeatingPlan, rows: list[TableRow], after: Seating, event: Phrase, by: str
+) -> None:
+    tables = list(plan.season.tables.filter(pk__in=[row.pk for row in rows]).with_seats())
     before, moment = _seating(tables), tables[0].played_at
-    labels = night.free_labels(moment)
+    labels = plan.free_labels(moment)
     changed: list[int] = []
     # A seat moves with its player, so that undoing a merge still finds it.
     seats = {seat.player_id: seat for table in tables for seat in table.seats}
     for table, players in zip_longest(tables, after):
-        table = table or open_table(night.season, moment, next(labels))
+        table = table or _open_table(plan.season, moment, next(labels))
         for player in players or ():
             seat = seats.pop(player, None) or Result(player_id=player)
             if seat.table_id != table.pk:
@@ -100,19 +122,19 @@ def _reseat(night: Night, tables: list[Table], after: Seating, event: Phrase, by
     for table in tables:
         if table.pk not in changed:
             table.delete()
-    now = night.season.tables.filter(pk__in=changed)
-    log(by, event(season=night.season.mention()), before=before, after=_seating(list(now)))
+    now = plan.season.tables.filter(pk__in=changed)
+    log(by, event(season=plan.season.mention()), before=before, after=_seating(list(now)))
 
 
 def rearrange(season: Season, version: str, *, by: str) -> bool:
     """Carries out the rearrangement that was shown. False if none is needed any more."""
     with writing():
-        night = Night(season)
-        if not (proposals := night.rearrangements()):
+        plan = _plan_to_change(season)
+        if not (proposals := plan.rearrangements()):
             return False
         if not (shown := next((one for one in proposals if one.version == version), None)):
             raise Refused(_("The tables or the check-in have changed. Look at the seats again."))
-        _reseat(night, shown.tables, shown.after, events.SEATS_CHANGED, by)
+        _reseat(plan, shown.tables, shown.after, events.SEATS_CHANGED, by)
         return True
 
 
@@ -123,22 +145,22 @@ def _seats_changed() -> Refused:
 def swap(season: Season, one: int, other: int, version: str, *, by: str) -> None:
     """`version` is the seating that was shown, so that a double tap does not swap them back."""
     with writing():
-        night = Night(season)
-        here = {*night.unseated, *(player for table in night.seated for player in table)}
-        if version != repr(night.seated) or not {one, other} <= here:
+        plan = _plan_to_change(season)
+        here = {*plan.unseated, *(player for table in plan.seated for player in table)}
+        if version != repr(plan.seated) or not {one, other} <= here:
             raise _seats_changed()
-        after = seating.swapped(night.seated, one, other)
-        if list(map(set, after)) == list(map(set, night.seated)):
+        after = seating.swapped(plan.seated, one, other)
+        if list(map(set, after)) == list(map(set, plan.seated)):
             raise Refused(_("That swap moves nobody. Choose two who are not at the same table."))
-        _reseat(night, night.round, after, events.PLAYERS_SWAPPED, by)
+        _reseat(plan, plan.round, after, events.PLAYERS_SWAPPED, by)
 
 
 def seat_stand_in(season: Season, leaver: int, stand_in: int, version: str, *, by: str) -> None:
     """Gives a leaver's seat to anyone who is free, even one who has played in this round."""
     with writing():
-        night = Night(season)
-        theirs = next((one for one in night.rearrangements() if leaver in one.leavers), None)
-        if not theirs or version != repr(theirs.before) or stand_in not in night.free:
+        plan = _plan_to_change(season)
+        theirs = next((one for one in plan.rearrangements() if leaver in one.leavers), None)
+        if not theirs or version != repr(theirs.before) or stand_in not in plan.free:
             raise _seats_changed()
         after = seating.swapped(theirs.before, leaver, stand_in)
-        _reseat(night, theirs.tables, after, events.STOOD_IN, by)
+        _reseat(plan, theirs.tables, after, events.STOOD_IN, by)

@@ -1,6 +1,5 @@
 """What saving a result would do, worked out from the rules, so that it holds up no writer."""
 
-import hashlib
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from league.ledger.facts import NEW_ID
 from league.ledger.replay import Replay
 from league.models import Player, Result, Table
 from league.models.moments import night_of
+from league.models.versions import digest
 from league.models.writes import reading
 from league.rules import names, scoring
 from league.rules.systems import Tallies
@@ -27,7 +27,7 @@ class Preview(NamedTuple):
         moves = [move for moved in self.effects.moves.values() for move in moved if move.change]
         paid = sorted((seat.player_id, seat.payout) for seat in self.seats)
         changes = sorted((move.after.player_id, move.change) for move in moves)
-        return hashlib.sha256(repr((paid, changes)).encode()).hexdigest()[:16]
+        return digest((paid, changes))
 
 
 def _seats(report: Report) -> list[Result]:

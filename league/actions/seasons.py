@@ -1,13 +1,14 @@
 """Starting and ending a season."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league import privacy
+from league import guards
 from league.actions import table_checks
 from league.actions.conflicts import as_stored
 from league.actions.dry_run import qualifying_changes
@@ -17,7 +18,6 @@ from league.ledger import standings
 from league.ledger.facts import Facts
 from league.models import Field, Member, Player, Result, Season, Table, log, when, writing
 from league.models.moments import timed
-from league.models.playoffs import unfinished_brackets
 from league.rules import names
 from league.rules.qualifying import BoardLine, Cut
 
@@ -86,6 +86,22 @@ def _named(things: Sequence[object], count: int) -> str:
     return "; ".join(named)
 
 
+class RunningGame(NamedTuple):
+    """It will give the season a result without scores, once it is over."""
+
+    size: int
+    warning: str  # For rules under which it would not count.
+
+
+def running_games(season: Season) -> list[RunningGame]:
+    message = _("The field of %(when)s is still being played, and would give no points.")
+    fields = [
+        RunningGame(field.entries.count(), message % {"when": when(field.played_at)})
+        for field in Field.running().filter(season=season)
+    ]
+    return fields + guards.ask(guards.rules_changing, season)
+
+
 def stops_counting(stored: Season, changed: Season, rescored: Collection[int] = ()) -> list[str]:
     """Names what counts under the stored rules, and would not under the changed ones.
 
@@ -109,14 +125,9 @@ def stops_counting(stored: Season, changed: Season, rescored: Collection[int] = 
             )
             tables = _named(list(stored.tables.filter(pk__in=ids[:MOST_NAMED])), len(ids))
             notices.append(f"{cause} {message % {'count': len(ids), 'tables': tables}}")
-    for field in Field.running().filter(season=stored):
-        if changed.needs_scores or not changed.rules.allows(field.entries.count()):
-            message = _("The field of %(when)s is still being played, and would give no points.")
-            notices.append(message % {"when": when(field.played_at)})
-    for bracket in unfinished_brackets(stored):
-        if changed.needs_scores or not changed.rules.allows(bracket.entrants.count()):
-            message = _("%(bracket)s is still being played, and would give no points.")
-            notices.append(message % {"bracket": bracket})
+    for game in running_games(stored):
+        if changed.needs_scores or not changed.rules.allows(game.size):
+            notices.append(game.warning)
     return notices
 
 
@@ -130,14 +141,11 @@ def unfinished(season: Season) -> list[Table]:
 
 
 def still_being_played(season: Season) -> str:
-    """Names a field or a bracket that has yet to pay its points."""
+    """Names a game that has yet to pay its points."""
     if field := Field.running().filter(season=season).first():
         message = _("The field of %(when)s is not over. Finish or abandon it first.")
         return message % {"when": when(field.played_at)}
-    if brackets := unfinished_brackets(season):
-        message = _("%(bracket)s counts here, and is not over. Finish or delete it first.")
-        return message % {"bracket": brackets[0]}
-    return ""
+    return next(iter(guards.ask(guards.season_ending, season)), "")
 
 
 def _require_finished(season: Season) -> None:
@@ -202,12 +210,3 @@ def seat_final_table(season: Season, size: int, chosen: Collection[int], *, by: 
             table.results.create(player_id=line.player_id)
         log(by, events.FINAL_SEATED(), table, after=table.state())
         return table
-
-
-def hide_brackets(season: Season, *, by: str) -> None:
-    with writing():
-        for bracket in privacy.public_brackets_of(season):
-            before = bracket.state()
-            bracket.is_public = False
-            bracket.save()
-            log(by, events.BRACKET_HIDDEN(), bracket, before=before, after=bracket.state())

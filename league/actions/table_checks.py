@@ -7,18 +7,24 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 from decimal import Decimal
+from typing import Any
 
 from django.db.models import Q
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from league import guards
 from league.errors import Refused, Unconfirmed
 from league.history import events
 from league.models import Change, Field, Player, Result, Season, Table, night_of
 from league.models.bulk import MOST_BY_ID
-from league.models.playoffs import unfinished_brackets
 from league.rules import names, scores, scoring
 from league.rules.scoring import DNF, FEWEST_SEATS, Details
+
+MOST_FINALISTS = 12
+
+# By id, for a caller that has their names already.
+People = Mapping[int, object] | None
 
 
 class SameGame(Unconfirmed):
@@ -42,6 +48,11 @@ def _saved_since(event_id: int | None) -> list[str]:
     return [subject.split()[1] for subject in saved.values_list("subject", flat=True)[:MOST_BY_ID]]
 
 
+def has_most_of(players: Collection[int], entries: Any) -> bool:
+    """`entries` are a game's rows, each with a `player`."""
+    return 2 * len(set(entries.values_list("player", flat=True)) & set(players)) > len(players)
+
+
 def same_game(
     table: Table, players: Collection[int], since: int | None = None
 ) -> list[Unconfirmed]:
@@ -50,32 +61,21 @@ def same_game(
     `since` is the history's last event when the form was opened. A table that was saved after
     that may be this one, from another phone or from a sending whose answer was lost.
     """
-
-    def has_most(shared: int) -> bool:
-        return 2 * shared > len(players)
-
     season, night = table.season, night_of(table.played_at)
-    nights = (
-        night - timedelta(days=1),
-        night,
-    )  # A game that ends after 05:00 began the night before.
+    # A game that ends after 05:00 began the night before.
+    nights = night - timedelta(days=1), night
     is_open = Q(status=Table.Status.OPEN, night__range=nights)
     is_new = Q(status=Table.Status.FINISHED, from_bracket=False, pk__in=_saved_since(since))
     candidates = season.tables.filter(is_open | is_new).exclude(pk=table.pk).order_by()
     seats = Result.objects.filter(table__in=candidates).values_list("table", "player")
     for other, shared in Counter(pk for pk, player in seats if player in players).most_common(1):
-        if has_most(shared):
+        if 2 * shared > len(players):
             return [SameGame(Table.objects.get(pk=other))]
-    running = {f: f.entries for f in Field.running().filter(season=season, night__range=nights)}
-    for bracket in unfinished_brackets(season):
-        if nights[0] <= night_of(bracket.began_at) <= night:
-            running[bracket] = bracket.entrants
+    fields = Field.running().filter(season=season, night__range=nights)
+    games = [field for field in fields if has_most_of(players, field.entries)]
+    games += guards.ask(guards.result_entering, season, players=players, nights=nights)
     message = _("These players are in %(game)s, which gives its own result when it is over.")
-    return [
-        Unconfirmed(message % {"game": game}, "same_game")
-        for game, entered in running.items()
-        if has_most(len(set(entered.values_list("player", flat=True)) & set(players)))
-    ]
+    return [Unconfirmed(message % {"game": game}, "same_game") for game in games]
 
 
 def _in_full(number: Decimal) -> str:
@@ -92,14 +92,14 @@ def _wrong_total(total: Decimal, wanted: Decimal) -> Unconfirmed:
 
 
 def _against_the_scores(
-    season: Season, places: Mapping[int, int], scored: Mapping[int, Decimal]
+    season: Season, places: Mapping[int, int], scored: Mapping[int, Decimal], people: People
 ) -> list[Unconfirmed]:
     pair = scores.out_of_order(places, scored, season.lowest_score_wins)
     # A season that keeps no scores has not said which way they run.
     if not pair or not (season.uses_scores or scores.out_of_order(places, scored, True)):
         return []
     ahead, behind = pair
-    player = Player.objects.in_bulk(pair)
+    player = people or Player.objects.in_bulk(pair)
     message = _("%(ahead)s is placed ahead of %(behind)s, with a score of %(worse)s to %(better)s.")
     message %= {
         "ahead": player[ahead],
@@ -111,7 +111,11 @@ def _against_the_scores(
 
 
 def in_scores(
-    season: Season, places: Mapping[int, int], details: Mapping[int, Details], stored: list[Result]
+    season: Season,
+    places: Mapping[int, int],
+    details: Mapping[int, Details],
+    stored: list[Result],
+    people: People = None,
 ) -> list[Unconfirmed]:
     """What is `stored` was confirmed before, or imported, so only a change is asked about."""
     scored = {player: own.score for player, own in details.items() if own.score is not None}
@@ -124,11 +128,8 @@ def in_scores(
         if total != season.table_total:
             slips.append(_wrong_total(total, season.table_total))
     if is_rescored or is_reordered:
-        slips += _against_the_scores(season, finishers, scored)
+        slips += _against_the_scores(season, finishers, scored, people)
     return slips
-
-
-MOST_FINALISTS = 12
 
 
 def final_of(season: Season) -> Table | None:

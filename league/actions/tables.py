@@ -9,6 +9,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from league import guards
 from league.actions import table_checks
 from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
@@ -164,10 +165,7 @@ def enter(
 def why_locked(table: Table) -> str:
     if not table.from_bracket:
         return ""
-    message = _(
-        "This result is the final ranks of %(bracket)s. To change it, correct a match there."
-    )
-    return message % {"bracket": table.bracket}
+    return " ".join(guards.ask(guards.result_editing, table.season, table=table))
 
 
 def require_editable(table: Table) -> None:
@@ -224,7 +222,7 @@ def _store_seats(table: Table, places: Places, details: AllDetails) -> None:
         elif seat.place != fields["place"]:
             seat.place = fields["place"]
             moved.append(seat)
-    # One query is quicker for a long field, but it makes every page be drawn again.
+    # One query is quicker for a long field, but it invalidates every cached page.
     if len(moved) > MOST_SAVED_SINGLY:
         Result.objects.bulk_update(moved, ["place"], batch_size=200)
     else:
@@ -244,7 +242,7 @@ def report(
     occasion: Occasion | None = None,
     confirm: Confirmation = False,
 ) -> Table:
-    """Finishes or corrects a table. `version` is the one that the form was drawn from."""
+    """Finishes or corrects a table. `version` is the one that the form showed."""
     with writing():
         checked = check_report(
             table, played_at, places, version, may_change_finalists, details, occasion

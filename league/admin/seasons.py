@@ -7,7 +7,6 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from league import privacy
 from league.actions import dry_run, seasons
 from league.actions.conflicts import as_stored
 from league.admin.base import AdminForm, Events, LoggedAdmin
@@ -17,10 +16,10 @@ from league.models import RULE_NAMES, Adjustment, Season, Table
 from league.models.reporting import OF_PHONES
 from league.models.season import HABITS, OWN_RULES, STAKES_RULES
 from league.rules import names
-from league.web.season_forms import HasRules, HidesPlayoffs
+from league.web.season_forms import HasRules
 
 
-class SeasonForm(HidesPlayoffs, AdminForm, HasRules):
+class SeasonForm(AdminForm, HasRules):
     def clean_is_closed(self) -> bool:
         closed: bool = self.cleaned_data["is_closed"]
         if not closed or not self.instance.pk:
@@ -43,7 +42,6 @@ class SeasonAdmin(LoggedAdmin):
     prepopulated_fields = {"slug": ["name"]}
 
     def get_fieldsets(self, request: HttpRequest, obj: Season | None = None) -> Any:
-        hiding = ["hide_playoffs"] if obj and privacy.public_brackets_of(obj) else []
         about_rules = _("Changing a rule works the whole season out again.")
         about_stakes = _(
             "The top half of a table gains points and the bottom half loses them. The better "
@@ -55,14 +53,13 @@ class SeasonAdmin(LoggedAdmin):
         own = {"fields": OWN_RULES, "description": about_own, "classes": ["of-own"]}
         systems = {"stakes": (_("Stakes"), stakes), "own": (_("The league's own points"), own)}
         return [
-            (None, {"fields": ["name", "slug", "is_public", *hiding, "is_closed", "playoff_size"]}),
+            (None, {"fields": ["name", "slug", "is_public", "is_closed", "playoff_size"]}),
             (_("Rules"), {"fields": shared, "description": about_rules}),
             *([systems[obj.system]] if obj and obj.is_closed else systems.values()),
             (_("How its nights are run"), {"fields": [*HABITS, *OF_PHONES]}),
         ]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        form.hide_playoffs_if_asked(by=request.user.get_username())
         save = partial(super().save_model, request, obj, form, change)
         if not change or (stored := as_stored(obj)).rules == obj.rules:
             save()

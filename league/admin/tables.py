@@ -10,10 +10,10 @@ from league.actions import table_checks, tables
 from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
 from league.errors import Refused, require_confirmed
+from league.formats import points, signed
 from league.history import events
 from league.models import Result, Season, Table, night_of
 from league.rules.scoring import MOST_SEATS
-from league.templatetags.league_tags import points, signed
 from league.web.fields import TypedNumberField
 from league.web.round_forms import ChoosesRound
 

@@ -13,7 +13,6 @@ SEASON_CHANGED = Phrase("season.changed", gettext_noop("Changed a season"))
 SEASON_CLOSED = Phrase("season.closed", gettext_noop("Closed a season"))
 SEASON_REOPENED = Phrase("season.reopened", gettext_noop("Reopened a season"))
 SEASON_DELETED = Phrase("season.deleted", gettext_noop("Deleted a season"))
-BRACKET_HIDDEN = Phrase("bracket.hidden", gettext_noop("Hid a bracket with its season"))
 POINTS_REPAIRED = Phrase("season.repaired", gettext_noop("Repaired the points of %(season)s"))
 wrong_rows = Phrase(
     "wrong_rows",

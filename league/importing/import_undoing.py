@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
+from league.actions.seasons import running_games
 from league.history import events
-from league.models import Change, Field, Import, Result, Season, Stored, Table
+from league.models import Change, Import, Result, Season, Stored, Table
 from league.models.history import subject_of
-from league.models.playoffs import unfinished_brackets
 from league.models.season import OWN_RULES
 
 
@@ -25,8 +25,7 @@ def needs(source: Import) -> Needs:
     will_count = Q(table__counts=True) | Q(table__status=Table.Status.OPEN, table__is_final=False)
     results = Result.objects.filter(will_count, table__season=season, table__source=None)
     sizes = set(results.values("table").annotate(seats=Count("id")).values_list("seats", flat=True))
-    running = [field.entries.count() for field in Field.running().filter(season=season)]
-    running += [bracket.entrants.count() for bracket in unfinished_brackets(season)]
+    running = [game.size for game in running_games(season)]
     unscored = results.filter(table__counts=True, score=None, did_not_finish=False)
     ids = set(results.values_list("id", flat=True))
     return Needs(sizes | set(running), ids, bool(running) or unscored.exists())

@@ -13,13 +13,16 @@ from django.db.models.functions import RowNumber
 from league.ledger import facts
 from league.ledger.facts import stored_tallies, unwind
 from league.models import Player, Result, Season, Table
-from league.models.playoffs import playoffs_of
+from league.models.rows import table_rows
 from league.rules import ladder, names, qualifying, scoring, systems
 from league.rules.qualifying import BoardLine, Cut
 from league.rules.scoring import Rules
 from league.rules.systems import Tallies, Tally
 
 RECENT_TABLES = 5
+
+# For each of a season's playoffs, the ids of the players who qualified for it.
+Playoffs = Collection[Collection[int]]
 
 
 def ranked_lines(tallies: Tallies, name_of: Mapping[int, str], rules: Rules) -> list[BoardLine]:
@@ -96,45 +99,30 @@ def playoff_cut(season: Season, size: int, lines: list[BoardLine] | None = None)
 
 
 def settled_cut(
-    season: Season, size: int, lines: list[BoardLine] | None = None, with_private: bool = False
+    season: Season, size: int, playoffs: Playoffs, lines: list[BoardLine] | None = None
 ) -> Cut:
     """For showing. A tie at the cut is no longer open once a playoff or a final is seated."""
     cut = playoff_cut(season, size, lines)
     if cut.level:
         finals = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID)
         finalists = Result.objects.filter(table__in=finals).values_list("player", flat=True)
-        cut = cut.settled_by(set(finalists))
-        for playoff in playoffs_of(season):
-            if with_private or playoff.is_public or not season.is_public:
-                cut = cut.settled_by(playoff.qualifiers)
+        for qualifiers in [set(finalists), *playoffs]:
+            cut = cut.settled_by(qualifiers)
     return cut
 
 
 def champions_of(seasons: Collection[Season]) -> dict[int, list[str]]:
     """The winners of each season's final table, by the season's id. A draw names nobody."""
     finals = Table.objects.filter(season__in=seasons, is_final=True, status=Table.Status.FINISHED)
-    last_finals = {final.season_id: final for final in finals.with_seats()}
+    last_finals = {final.season_id: final for final in table_rows(finals)}
     found: dict[int, list[str]] = {season.pk: [] for season in seasons}
     for season_id, final in last_finals.items():
-        found[season_id] = sorted(winners(final), key=names.bare)
+        found[season_id] = sorted(final.winners, key=names.bare)
     return found
 
 
 def champions(season: Season) -> str:
     return names.listed(champions_of([season])[season.pk])
-
-
-def is_draw(table: Table) -> bool:
-    """By its places, since only a table that counts has finishes."""
-    places = [seat.order for seat in table.seats]
-    return table.status == Table.Status.FINISHED and scoring.is_draw(places)
-
-
-def winners(table: Table) -> list[str]:
-    if is_draw(table):
-        return []
-    placed = [seat for seat in table.seats if seat.order]
-    return [seat.player.name for seat in placed if seat.order == placed[0].order]
 
 
 class Finish(NamedTuple):
@@ -182,6 +170,36 @@ def recent_form(
             Finish(row.finish, getattr(row, paid), is_draw, row.did_not_finish)
         )
     return form
+
+
+class Rank(NamedTuple):
+    now: int | None
+    before: int | None  # Going into the night.
+    hundredths: int
+
+    @property
+    def climbed(self) -> int:
+        return self.before - self.now if self.before and self.now else 0
+
+
+class StoredRanks(NamedTuple):
+    now: dict[int, tuple[int | None, int]]  # Each player's rank and points.
+    before: bytes  # A packed ladder.
+
+    def of(self, player: int) -> Rank | None:
+        if player not in self.now:
+            return None
+        rank, hundredths = self.now[player]
+        return Rank(rank, ladder.rank_in(self.before, player), hundredths)
+
+
+def stored_ranks(season: Season, night: date) -> StoredRanks:
+    """The ranks now, and going into a night, as the ledger stored them."""
+    rows = season.standings.values_list("player", "rank", "hundredths")
+    earlier = season.night_ranks.filter(night__lt=night).order_by("-night")
+    packed = earlier.values_list("ladder", flat=True).first()
+    now = {player: (rank, hundredths) for player, rank, hundredths in rows}
+    return StoredRanks(now, bytes(packed or b""))
 
 
 def ranks_by_night(season: Season, player: int, since: date) -> dict[date, int | None]:

@@ -1,4 +1,3 @@
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.utils.translation import gettext as _
 from league.errors import Refused
 from league.history import phrases
 from league.models import versions
+from league.models.versions import digest
 from league.models.writes import invalidate, writing
 from league.rules import names
 
@@ -113,4 +113,4 @@ class Stored(models.Model):
     @property
     def version(self) -> str:
         """Changes whenever its facts do, by whatever means, so that a stale form can be told."""
-        return hashlib.sha256(repr(self.facts()).encode()).hexdigest()[:16]
+        return digest(self.facts())

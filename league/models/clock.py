@@ -81,8 +81,8 @@ class RoundClock(Stored):
             return Face(self.paused_with, is_paused=True)
         return Face(self.length, self.ends_at)
 
-    def due(self, table: Table) -> datetime | None:
-        """When an open table's time is up. While its round is paused, it is not due."""
-        if self.round_at != table.played_at:
-            return table.played_at + self.length
+    def due(self, played_at: datetime) -> datetime | None:
+        """When the time is up for a round's open tables. While it is paused, they are not due."""
+        if self.round_at != played_at:
+            return played_at + self.length
         return self.ends_at

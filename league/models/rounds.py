@@ -6,12 +6,13 @@ from datetime import date, datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from league.models import Season, Table
+from league.models import Season
+from league.models.rows import TableRow
 
 
 class Round(NamedTuple):
     number: int | None  # A final table is in no round.
-    tables: list[Table]
+    tables: list[TableRow]
 
 
 def numbers(season: Season, nights: Iterable[date]) -> dict[datetime, int]:
@@ -27,7 +28,7 @@ def numbers(season: Season, nights: Iterable[date]) -> dict[datetime, int]:
     return numbered
 
 
-def grouped(season: Season, tables: list[Table]) -> list[Round]:
+def grouped(season: Season, tables: list[TableRow]) -> list[Round]:
     """Tables that are in the order of play, round by round."""
     numbered = numbers(season, (table.night for table in tables))
     together = groupby(tables, lambda table: (table.played_at, table.is_final))
@@ -35,3 +36,8 @@ def grouped(season: Season, tables: list[Table]) -> list[Round]:
         Round(None if is_final else numbered[moment], list(those))
         for (moment, is_final), those in together
     ]
+
+
+def last_nights(season: Season, most: int, before: date = date.max) -> list[date]:
+    earlier = season.tables.filter(night__lt=before).order_by("-night")
+    return list(earlier.values_list("night", flat=True).distinct()[:most])

@@ -138,9 +138,7 @@ class Table(Dated):
         return phrases.read(self._title())
 
     def _title(self) -> phrases.Fact:
-        if self.from_bracket:  # Not by its name, which may be private.
-            return _bracket_title()
-        return _table_title(label=phrases.text(text=self.label), is_final=self.is_final)
+        return title_of(self.label, self.is_final, self.from_bracket)
 
     @property
     def seats(self) -> list["Result"]:
@@ -148,7 +146,7 @@ class Table(Dated):
         is_fetched = "results" in getattr(self, "_prefetched_objects_cache", {})
         # A join, as SQLite refuses to prefetch the players of a field of 1,000.
         results = self.results.all() if is_fetched else self.results.select_related("player")
-        return sorted(results, key=lambda result: (not result.order, result.order or 0, result.pk))
+        return sorted(results, key=winner_first)
 
     @property
     def weight(self) -> Decimal | None:
@@ -178,13 +176,7 @@ class Table(Dated):
             return gettext("The final table gives no points. Its winner is the champion.")
         if self.status == self.Status.OPEN:
             return gettext("This table is still being played.")
-        seats = self.seats
-        if not all(seat.order for seat in seats):
-            missing = gettext("A player's place is missing.")
-        else:
-            missing = gettext("The season's formula needs scores, and one is missing.")
-        problem = self.season.seats_problem(len(seats)) or missing
-        return gettext("This table does not count. %(problem)s") % {"problem": problem}
+        return why_not_counted(self.season, [seat.order for seat in self.seats])
 
     def mention(self) -> phrases.Fact:
         return _table_of(title=self._title(), when=self.moment(), id=self.pk)
@@ -196,10 +188,31 @@ class Table(Dated):
             when=self.moment(),
             season=self.season.mention(),
             status=str(self.status),
-            seats=[_seat_state(seat) for seat in self.seats],
+            seats=[seat_state(s.player.mention(), s.order, s.details) for s in self.seats],
             multiplier=scoring.plainly(self.multiplier),
             where=[phrases.text(text=text) for text in (self.game, self.venue) if text],
         )
+
+
+def winner_first(seat: Any) -> tuple[bool, int, int]:
+    """The sort key of a table's seats."""
+    return not seat.order, seat.order or 0, seat.pk
+
+
+def why_not_counted(season: Season, places: list[int | None]) -> str:
+    """For a finished table that does not count."""
+    if not all(places):
+        missing = gettext("A player's place is missing.")
+    else:
+        missing = gettext("The season's formula needs scores, and one is missing.")
+    problem = season.seats_problem(len(places)) or missing
+    return gettext("This table does not count. %(problem)s") % {"problem": problem}
+
+
+def title_of(label: str, is_final: bool = False, from_bracket: bool = False) -> phrases.Fact:
+    if from_bracket:  # Not by its name, which may be private.
+        return _bracket_title()
+    return _table_title(label=phrases.text(text=label), is_final=is_final)
 
 
 _bracket_title = phrases.Phrase("bracket_title", gettext_noop("Bracket"))
@@ -222,11 +235,9 @@ def _seat_words(player: object, place: int | None) -> str:
     return f"{place}. {player}" if place else str(player)
 
 
-def _seat_state(seat: "Result") -> dict[str, Any]:
-    details = {
-        name: str(value) for name, value in seat.details._asdict().items() if value is not None
-    }
-    return {"player": seat.player.mention(), "place": seat.order, **details}
+def seat_state(player: phrases.Fact, place: int | None, details: scoring.Details) -> dict[str, Any]:
+    known = {name: str(value) for name, value in details._asdict().items() if value is not None}
+    return {"player": player, "place": place, **known}
 
 
 def _seat_in_full(seat: dict[str, Any]) -> str:
@@ -242,7 +253,7 @@ def _seat_in_full(seat: dict[str, Any]) -> str:
     return f"{words} ({details})" if details else words
 
 
-_seat = phrases.Phrase("seat", lambda **seat: _seat_in_full(seat))
+seat_in_full = phrases.Phrase("seat", lambda **seat: _seat_in_full(seat))
 
 
 @phrases.phrase("table")
@@ -316,9 +327,6 @@ class Result(Stored):
     def details(self) -> scoring.Details:
         score = None if self.score is None else Decimal(scoring.plainly(self.score))
         return scoring.Details(score, self.knockouts, self.rebuys)
-
-    def in_full(self) -> phrases.Fact:
-        return _seat(**_seat_state(self))
 
 
 @phrases.phrase("points_for")

@@ -1,5 +1,6 @@
 """Cache versions. A page names what it depends on, and a write invalidates what it changed."""
 
+import hashlib
 import secrets
 from collections.abc import Collection, Sequence
 
@@ -46,3 +47,8 @@ def renew(keys: Collection[str]) -> None:
             "ON CONFLICT (name) DO UPDATE SET value = excluded.value",
             [(key, value) for key in keys],
         )
+
+
+def digest(value: object) -> str:
+    """A short version of a plain value, for a form or an ETag."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

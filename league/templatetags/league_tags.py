@@ -1,28 +1,35 @@
+"""Filters and tags that only format what a view has given them. None makes a query."""
+
 from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any
 
 from django import template
 from django.conf import settings
+from django.template import RequestContext
 from django.template.base import Parser, Token
+from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league.formats import decimals
-from league.ledger import standings
-from league.models import Result, Table, when
+from league.formats import decimals, details, number, points, signed, tone
+from league.history import phrases
+from league.models import Result, Season, Table, when
+from league.models.rows import TableRow
 from league.rules import names
-from league.rules.scoring import as_points, plainly
-
-SEATS_ON_A_CARD = 24
+from league.rules.scoring import plainly
+from league.views import explaining
 
 register = template.Library()
 register.filter("when", when)
 register.filter("listed", names.listed)
-register.filter("is_draw", standings.is_draw)
+register.filter("read", phrases.read)
+register.filter("explaining", explaining.template)
+for formatter in (points, signed, number, details, tone):
+    register.filter(formatter)
 
 
 @register.simple_tag
@@ -32,61 +39,14 @@ def languages_offered() -> list[tuple[str, str]]:
 
 
 @register.filter
-def points(hundredths: int | None) -> str:
-    return "" if hundredths is None else decimals(as_points(hundredths)).replace("-", "−")
-
-
-@register.filter
-def signed(hundredths: int | None) -> str:
-    return f"+{points(hundredths)}" if hundredths and hundredths > 0 else points(hundredths)
-
-
-@register.filter
-def number(value: Decimal) -> str:
-    return decimals(plainly(value)).replace("-", "−")
-
-
-@register.filter
 def grouped(value: Decimal) -> str:
     """A number in a sentence. In a sum it is left plain, as its formula has it."""
     return number_format(Decimal(plainly(value)), force_grouping=True).replace("-", "−")
 
 
 @register.filter
-def details(result: Result) -> str:
-    """What else is known of a result, such as “score 42300 · 2 knockouts”."""
-    said = []
-    if result.score is not None:
-        said.append(_("score %(score)s") % {"score": number(result.score)})
-    if count := result.knockouts:
-        said.append(ngettext("%(count)s knockout", "%(count)s knockouts", count) % {"count": count})
-    if count := result.rebuys:
-        said.append(ngettext("%(count)s rebuy", "%(count)s rebuys", count) % {"count": count})
-    return " · ".join(said)
-
-
-class Card(NamedTuple):
-    seats: list[Result]
-    more: int
-
-
-@register.filter
-def card(table: Table) -> Card:
-    """The seats that fit on a table's card. It may have been fetched without most of the rest."""
-    seats = table.seats
-    seated = getattr(seats[0], "seated", len(seats)) if seats else 0
-    return Card(seats[:SEATS_ON_A_CARD], max(seated - SEATS_ON_A_CARD, 0))
-
-
-@register.filter
-def at(items: list[object], index: int) -> object:
-    return items[index]
-
-
-@register.filter
-def tone(change: int | None) -> str:
-    """The CSS class for a change."""
-    return "level" if not change else "gain" if change > 0 else "loss"
+def at(items: Any, key: object) -> object:
+    return items[key]
 
 
 @register.filter
@@ -117,9 +77,29 @@ def in_round(moment: datetime, numbers: Mapping[datetime, int]) -> str:
 
 
 @register.filter
-def round_of(table: Table, numbers: Mapping[datetime, int]) -> str:
+def round_of(table: Table | TableRow, numbers: Mapping[datetime, int]) -> str:
     """A final is in no round, so it has only its time."""
     return when(table.played_at) if table.is_final else in_round(table.played_at, numbers)
+
+
+@register.filter
+def has_forecast(season: Season) -> bool:
+    return explaining.of(season).HAS_FORECAST
+
+
+@register.filter
+def paid_in(result: Result, season: Season) -> int | None:
+    return explaining.of(season).paid(result)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: RequestContext, label: str, route: str, *args: object, also: str = "") -> str:
+    """A link in a row of tabs. It is marked on its own page, and on the routes named in `also`."""
+    url = reverse(route, args=args)
+    here = context.request.resolver_match
+    if here and here.view_name in (route, *also.split()):
+        return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
+    return format_html('<a href="{}">{}</a>', url, label)
 
 
 class Capture(template.Node):

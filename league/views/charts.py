@@ -51,7 +51,7 @@ def _ticks(low: float, high: float) -> list[int]:
 def line_chart(
     nights: Sequence[date], lines: Mapping[str, Sequence[float | None]], *, ranks: bool = False
 ) -> Chart | None:
-    """None leaves a gap. Ranks run downwards from 1. With too little to draw there is no chart."""
+    """None leaves a gap. Ranks run downwards from 1. With too little to show there is no chart."""
     values = [value for line in lines.values() for value in line if value is not None]
     if len(nights) < 2 or not values:
         return None

@@ -14,19 +14,19 @@ from django.utils.translation import gettext as _
 
 from league import exporting
 from league.ledger import standings
+from league.ledger.standings import Playoffs
 from league.models import Season
 from league.rules import names
 from league.rules.ladder import Ladder
 from league.rules.qualifying import BoardLine, Cut
 from league.rules.systems import deciding_place
-from league.views import charts, live
+from league.views import charts
 from league.web.access import season_or_404
 from league.web.cache import cached_page, the_season
 from league.web.responses import download, page_or_part, paged
 from league.web.sharing import embeddable, invitation_to, the_network
 
 LEADERS_IN_RACE = 5
-ROWS_ON_SCREEN = 10
 FILTERS = ("game", "venue")
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -80,10 +80,10 @@ def _mark_cut(rows: list[Row], cut: Cut, qualifying_tables: int) -> None:
         row.is_last_in = row.line == last_in
 
 
-def board_of(season: Season, after: date | None = None) -> dict[str, Any]:
+def board_of(season: Season, after: date | None = None, playoffs: Playoffs = ()) -> dict[str, Any]:
     lines, cut = standings.leaderboard(season, after), None
     if season.playoff_size:
-        cut = standings.settled_cut(season, season.playoff_size, lines)
+        cut = standings.settled_cut(season, season.playoff_size, playoffs, lines)
         through = {line.player_id for line in cut.through}
         # Of those who were level at the cut, whoever was chosen to go on comes first.
         lines.sort(key=lambda line: (line.rank_key, line.player_id not in through))
@@ -144,13 +144,15 @@ def _alphabetical(text: str) -> tuple[str, str]:
 
 
 @cached_page(the_season, reads=["after", "q", "page", *FILTERS])
-def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
+def leaderboard(
+    request: HttpRequest, slug: str, playoffs: Playoffs = (), **more: Any
+) -> HttpResponse:
     season, after = season_or_404(request, slug), None
     with suppress(ValueError):
         after = date.fromisoformat(request.GET.get("after", ""))
     asked = {name: request.GET.get(name, "").replace("\0", "")[:80] for name in FILTERS}
     where = {name: value for name, value in asked.items() if value}
-    context = _filtered_board(season, where, after) if where else board_of(season, after)
+    context = _filtered_board(season, where, after) if where else board_of(season, after, playoffs)
     search = names.bare(request.GET.get("q", ""))
     page = paged(request, [row for row in context["rows"] if search in names.bare(row.line.name)])
     if not where:
@@ -161,17 +163,16 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "after": after,
         "search": search,
-        "live_nights": live.nights_of([season]),
         "filters": partial(_filters, season, where),  # Only the whole page asks for them.
         "race": None if search or where else _race(season, context["leaders"], after),
     }
-    return page_or_part(request, "league/leaderboard.html", "board", context)
+    return page_or_part(request, "league/leaderboard.html", "board", context | more)
 
 
 @embeddable
 @cached_page(the_season, reads=["page"])
-def embed(request: HttpRequest, slug: str) -> HttpResponse:
-    context = board_of(season_or_404(request, slug))
+def embed(request: HttpRequest, slug: str, playoffs: Playoffs = ()) -> HttpResponse:
+    context = board_of(season_or_404(request, slug), playoffs=playoffs)
     context["page"] = paged(request, context["rows"])
     return page_or_part(request, "league/embed.html", "board", context)
 

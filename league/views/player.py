@@ -9,13 +9,13 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
 
 from league.ledger import standings
 from league.models import Player, Result, Season, Standing, rounds
 from league.rules import names, scoring
 from league.rules.qualifying import BoardLine
 from league.views import charts, explaining
+from league.views.cards import NO_BRACKETS, Brackets, Link
 from league.web.access import season_or_404, visible
 from league.web.cache import any_write, cached_page
 from league.web.responses import paged
@@ -41,6 +41,7 @@ class Entry:
     # Only for those on the page that is shown.
     result: Result | None = None
     sum: str = ""
+    bracket: Link | None = None
 
 
 @dataclass
@@ -90,7 +91,9 @@ def _account(season: Season, player: Player, results_at: dict[int, list[Any]]) -
     return entries
 
 
-def _explained(season: Season, player: Player, shown: list[Entry]) -> dict[str, Any]:
+def _explained(
+    season: Season, player: Player, shown: list[Entry], brackets: Brackets
+) -> dict[str, Any]:
     """Gives each entry on the page its result and its sum, and the page what else explains them."""
     results = Result.objects.filter(table__in=[entry.table_id for entry in shown])
     beside = defaultdict(list)
@@ -101,6 +104,7 @@ def _explained(season: Season, player: Player, shown: list[Entry]) -> dict[str, 
     for entry in shown:
         entry.result = own.get(entry.table_id)
         entry.sum = context["sums"].get(entry.table_id, "")
+        entry.bracket = brackets.get(entry.table_id)
     return context
 
 
@@ -125,30 +129,19 @@ def _opponents(
     return sorted(records.values(), key=lambda record: (-record.tables, names.bare(record.name)))
 
 
-def _changes_by_night(entries: list[Entry]) -> Counter[date]:
+def _course(season: Season, line: BoardLine, entries: list[Entry]) -> dict[str, Any]:
+    """Their points and rank after each night, from their first."""
     changes = Counter[date]()
     for entry in entries:
         changes[entry.night] += entry.change
-    return changes
-
-
-def _course(season: Season, player: Player, changes: Counter[date]) -> dict[str, Any]:
-    """Their points after each of the season's nights, and their ranks before the last."""
-    rank_after = standings.ranks_by_night(season, player.pk, min(changes, default=date.max))
+    rank_after = standings.ranks_by_night(season, line.player_id, min(changes, default=date.max))
     nights = list(rank_after)
     totals = list(accumulate(changes.get(night, 0) for night in nights))
+    ranks = [*list(rank_after.values())[:-1], line.rank]
     return {
-        "nights": nights,
-        "earlier_ranks": list(rank_after.values())[:-1],
-        "points_chart": charts.line_chart(nights, {player.name: [total / 100 for total in totals]}),
+        "points_chart": charts.line_chart(nights, {line.name: [total / 100 for total in totals]}),
         "most_points": max(totals, default=0),
         "fewest_points": min(totals, default=0),
-    }
-
-
-def _ranks(line: BoardLine, nights: list[date], earlier: list[int | None]) -> dict[str, Any]:
-    ranks = [*earlier, line.rank]
-    return {
         "rank_chart": charts.line_chart(nights, {line.name: ranks}, ranks=True),
         "was_unranked": None in ranks,
         "best_rank": min(filter(None, ranks), default=None),
@@ -169,58 +162,30 @@ def _line(season: Season, player: Player) -> BoardLine:
     return BoardLine(player.pk, player.name)
 
 
-def _whole_season(season: Season, player: Player) -> tuple[list[Entry], dict[str, Any]]:
-    """Their account, newest first, and what stands beside each page of it."""
-    results_at = _results_beside(season, player)
-    entries = _account(season, player, results_at)
-    played = [entry for entry in entries if entry.table_id]
-    opponents = _opponents(player, played, results_at)
-    listed = {
-        "season": season,
-        "opponents": opponents[:MOST_OPPONENTS],
-        "more_opponents": len(opponents[MOST_OPPONENTS:]),
-    }
-    return entries[::-1], {
-        "opponents": render_to_string("league/parts/opponents.html", listed),
-        "form": standings.recent_form(season, [player.pk])[player.pk],
-        "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
-        "changes": _changes_by_night(entries),
-    }
-
-
-def _own(request: HttpRequest, season: Season, player: Player) -> dict[str, Any]:
-    """All that stays as it is while other players' results move this one's rank."""
-    entries, beside = _whole_season(season, player)
-    page = paged(request, entries, 25)
-    context = {
-        "season": season,
-        "player": player,
-        "page": page,
-        "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
-        **_explained(season, player, list(page)),
-    }
-    return {
-        "account": render_to_string("league/parts/account.html", context, request),
-        "note": render_to_string(explaining.template(season, "player"), context),
-        **beside,
-    }
-
-
 @cached_page(any_write, reads=["page"])
-def player_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+def player_page(
+    request: HttpRequest, slug: str, pk: int, brackets: Brackets = NO_BRACKETS, **more: Any
+) -> HttpResponse:
     season, player = season_or_404(request, slug), get_object_or_404(Player, pk=pk)
     if player.merged_into_id:
         return redirect("player", slug, player.merged_into_id)
-    line = _line(season, player)
-    own = _own(request, season, player)
-    course = _course(season, player, own["changes"])
+    line, results_at = _line(season, player), _results_beside(season, player)
+    entries = _account(season, player, results_at)
+    played = [entry for entry in entries if entry.table_id]
+    opponents = _opponents(player, played, results_at)
+    page = paged(request, entries[::-1], 25)
     context = {
         "season": season,
         "player": player,
         "line": line,
-        "own": own,
-        "course": course,
+        "page": page,
+        "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
+        "opponents": opponents[:MOST_OPPONENTS],
+        "more_opponents": len(opponents[MOST_OPPONENTS:]),
+        "form": standings.recent_form(season, [player.pk])[player.pk],
+        "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
         "other_seasons": _other_seasons(request, season, player),
-        **_ranks(line, course["nights"], course["earlier_ranks"]),
+        **_explained(season, player, list(page), brackets),
+        **_course(season, line, entries),
     }
-    return render(request, "league/player.html", context)
+    return render(request, "league/player.html", context | more)

@@ -5,23 +5,24 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from django.db.models import Count, F, Prefetch, Q, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import dateformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from league.formats import points, signed
 from league.ledger import standings
-from league.ledger.facts import ORDER, stored_tallies
-from league.models import Player, Result, Season, Table
+from league.ledger.facts import stored_tallies
+from league.models import Field, Player, Result, Season, Table
 from league.models.rounds import numbers
+from league.models.rows import TableRow, field_row, row_of, table_rows
 from league.rules import names, stakes
 from league.rules.qualifying import BoardLine
 from league.rules.systems import board_of
-from league.templatetags.league_tags import SEATS_ON_A_CARD, points, signed
-from league.views import explaining, field_list
+from league.views import explaining
+from league.views.cards import NO_BRACKETS, Brackets, Card, cards
 from league.views.explaining.stakes import MOST_LISTED, working
 from league.web.access import season_or_404
 from league.web.cache import any_write, cached_page, the_season
@@ -35,42 +36,33 @@ SEATS_ON_A_PAGE = 100
 MOST_FORECASTS = 24
 
 
-def rounds(tables: list[Table]) -> list[list[Table]]:
-    return [list(together) for moment, together in groupby(tables, lambda table: table.played_at)]
+def _cards(season: Season, tables: list[TableRow], brackets: Brackets) -> list[Card]:
+    dropped = explaining.of(season).dropped(season, [table.pk for table in tables])
+    return cards(season, tables, brackets, dropped)
 
 
-def for_cards(season: Season) -> QuerySet[Table]:
-    """Of a large table, only the seats on its card, and the last: that tells if it was a draw."""
-    if season.max_seats <= SEATS_ON_A_CARD:
-        return season.seated_tables()
-    results = Result.objects.select_related("player").annotate(
-        turn=Window(RowNumber(), partition_by="table", order_by=[ORDER.asc(nulls_last=True), "id"]),
-        seated=Window(Count("id"), partition_by="table"),
-    )
-    shown: QuerySet[Result] = results.filter(Q(turn__lte=SEATS_ON_A_CARD) | Q(turn=F("seated")))
-    seats: Any = Prefetch("results", shown)
-    return season.tables.prefetch_related(seats)
-
-
-def page_of_cards(request: HttpRequest, season: Season) -> dict[str, Any]:
+def page_of_cards(request: HttpRequest, season: Season, brackets: Brackets) -> dict[str, Any]:
     """The context for a page of the season's tables, newest first."""
-    page = paged(request, for_cards(season).order_by("-played_at", "id"), 24)
+    page: Any = paged(request, season.tables.order_by("-played_at", "id"), 24)
+    tables = table_rows(page.object_list)
     return {
         "season": season,
         "page": page,
-        "round_numbers": numbers(season, [table.night for table in page]),
-        "dropped": explaining.of(season).dropped(season, list(page)),
+        "cards": _cards(season, tables, brackets),
+        "round_numbers": numbers(season, [table.night for table in tables]),
     }
 
 
 @cached_page(the_season, reads=["page"])
-def table_list(request: HttpRequest, slug: str) -> HttpResponse:
+def table_list(request: HttpRequest, slug: str, brackets: Brackets = NO_BRACKETS) -> HttpResponse:
     season = season_or_404(request, slug)
-    return render(request, "league/tables.html", page_of_cards(request, season))
+    return render(request, "league/tables.html", page_of_cards(request, season, brackets))
 
 
 @cached_page(the_season, reads=["page"])
-def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+def table(
+    request: HttpRequest, slug: str, pk: int, brackets: Brackets = NO_BRACKETS
+) -> HttpResponse:
     season = season_or_404(request, slug)
     found = get_object_or_404(season.seated_tables(), pk=pk)
     seats = found.seats
@@ -80,6 +72,7 @@ def table(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "season": season,
         "table": found,
         "seats": seats,
+        "card": cards(season, [row_of(found)], brackets, page=shown)[0],
         "page": page,
         "round_numbers": numbers(season, [found.night]),
         **explaining.of(season).of_result(found, seats, shown),
@@ -111,7 +104,7 @@ def night_list(request: HttpRequest, slug: str) -> HttpResponse:
 def recap(
     season: Season,
     night: date,
-    tables: list[Table],
+    tables: list[TableRow],
     after: list[BoardLine],
     moves: list[standings.Move],
 ) -> str:
@@ -120,10 +113,10 @@ def recap(
         return ""
     day = dateformat.format(night, _("j F Y"))
     lines = [_("%(season)s, %(date)s") % {"season": season, "date": day}]
-    winners = dict.fromkeys(name for table in counted for name in standings.winners(table))
+    winners = dict.fromkeys(name for table in counted for name in table.winners)
     if winners:
         lines.append(_("Table winners: %(names)s") % {"names": names.listed(winners, most=30)})
-    draws = sum(standings.is_draw(table) for table in counted)
+    draws = sum(table.is_draw for table in counted)
     if draws:
         drawn = ngettext("%(count)s table was a draw.", "%(count)s tables were draws.", draws)
         lines.append(drawn % {"count": draws})
@@ -146,25 +139,27 @@ def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
 
 
 @cached_page(any_write, the_network, reads=["page"])
-def night(request: HttpRequest, slug: str, night: date) -> HttpResponse:
+def night(
+    request: HttpRequest, slug: str, night: date, brackets: Brackets = NO_BRACKETS
+) -> HttpResponse:
     season = season_or_404(request, slug)
-    page = paged(request, season.seated_tables().filter(night=night), 120)
-    tables = list(page)
-    fields = field_list.running(season, night)
+    page: Any = paged(request, season.tables.filter(night=night), 120)
+    tables = table_rows(page.object_list)
+    fields = list(map(field_row, Field.running().filter(season=season, night=night)))
     if not (tables or fields):
         raise Http404
     after = standings.leaderboard(season, night)
     before = standings.leaderboard(season, night - timedelta(days=1))
     moves = [move for move in standings.moves(before, after) if move.change]
     nights = season.tables.values_list("night", flat=True)
+    rounds = groupby(_cards(season, tables, brackets), lambda card: card.table.played_at)
     context = {
         "season": season,
         "night": night,
         "page": page,
         "fields": fields,
-        "rounds": rounds(tables),
+        "rounds": [list(together) for _moment, together in rounds],
         "round_numbers": numbers(season, [night]),
-        "dropped": explaining.of(season).dropped(season, tables),
         "movers": _biggest(moves),
         "recap": recap(season, night, tables, after, moves),
         "link": reachable_url(request, request.path),

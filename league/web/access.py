@@ -9,12 +9,14 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from league import privacy
+from league.errors import Refused
 from league.models import Role, Season, role_of
-from league.web.saving import go_to, saves_once
+from league.web.saving import Gone, go_to, saves_once
 
 View = Callable[..., HttpResponseBase]
 
@@ -57,4 +59,14 @@ def visible(request: HttpRequest, model: Any) -> QuerySet:
 
 def season_or_404(request: HttpRequest, slug: str) -> Season:
     season: Season = get_object_or_404(visible(request, Season), slug=slug)
+    return season
+
+
+def open_season(request: HttpRequest, slug: str) -> Season:
+    """For the pages that run a night. A closed season has none, and its own page says why."""
+    season = season_or_404(request, slug)
+    try:
+        season.require_open()
+    except Refused as refusal:
+        raise Gone(str(refusal), reverse("tonight", args=[slug])) from refusal
     return season

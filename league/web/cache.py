@@ -162,7 +162,7 @@ def cached_page(*depends_on: DependsOn, reads: Collection[str] = ()) -> Callable
             patch_vary_headers(response, ["HX-Request", "Accept-Encoding"])
             return response
 
-        vars(answer)["depends_on"] = depends_on
+        vars(answer).update(depends_on=depends_on, reads=reads)
         return answer
 
     return decorate

@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Length
 from django.forms.utils import ErrorDict
 from django.http import HttpRequest
 
-from league.models import Player, Season
+from league.models import Player, Result, Season
 from league.models.bulk import MOST_BY_ID
+from league.models.rounds import last_nights
 from league.rules import names
-from league.tonight import choosable, likeliest
+from league.tonight import check_ins
 from league.web.forms import SavingForm
 
 LISTED_WHOLE = 400
 MOST_SHOWN = 100
+REGULARS_OVER = 10  # Nights.
 
 
 def ids(sent: Iterable[object]) -> list[int]:
@@ -27,7 +29,7 @@ def ids(sent: Iterable[object]) -> list[int]:
 class Picker:
     """Everyone, if they are few. Otherwise the chosen, and those found or else those at hand.
 
-    `likeliest` gives the ids of those at hand, best first. `parts/filter.html` draws the search.
+    `likeliest` gives the ids of those at hand, best first. `parts/filter.html` shows the search.
     """
 
     def __init__(
@@ -61,6 +63,31 @@ class Picker:
         else:
             shown = self._these(self.likeliest(MOST_SHOWN)) or list(self.among[:MOST_SHOWN])
         return list(dict.fromkeys([*self._these(self.chosen), *shown]))
+
+
+def choosable(season: Season) -> QuerySet[Player]:
+    """Everyone who might play."""
+    # Someone who was anonymized tonight can still be checked out.
+    here = Q(pk__in=check_ins().filter(season=season).values("player"))
+    players = Player.listed().filter(Q(is_anonymous=False) | here)
+    return players if season.is_demo else players.filter(Q(is_demo=False) | season.players_filter())
+
+
+def likeliest(season: Season, most: int | None = None) -> list[int]:
+    """The regulars, then the rest of the season, `most` in all. Then whoever else has come."""
+    recent = Result.objects.filter(
+        table__season=season, table__night__in=last_nights(season, REGULARS_OVER)
+    )
+    regulars = (
+        recent.values("player")
+        .annotate(came=Count("table__night", distinct=True))
+        .order_by("-came", "player__bare_name", "player__key")
+        .values_list("player", flat=True)
+    )
+    ours = Player.listed().filter(season.players_filter()).values_list("id", flat=True)
+    first = list(dict.fromkeys([*regulars[:most], *ours[:most]]))[:most]
+    here = check_ins().filter(season=season).order_by("player").values_list("player", flat=True)
+    return list(dict.fromkeys([*first, *here]))
 
 
 def of_season(season: Season, search: str = "", chosen: Iterable[object] = ()) -> Picker:

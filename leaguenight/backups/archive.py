@@ -192,7 +192,7 @@ def _replace_with(lines: Iterator[Any]) -> None:
 
 
 def waiting_reports() -> int:
-    return len(cases.waiting(Q()))
+    return len(cases.read(Q()).waiting)
 
 
 def reports_lost() -> str:

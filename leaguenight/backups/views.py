@@ -50,6 +50,7 @@ def _choosing(request: HttpRequest, template: str, preview: Callable[[str], str]
         "form": form,
         "lines": lines,
         "folder": shelf.folder(),
+        "trouble": daily.trouble(),
         "rule": {"days": thinning.DAYS, "weeks": thinning.WEEKS, "months": thinning.MONTHS},
         "minutes": daily.REST.seconds // 60,
     }

@@ -20,7 +20,7 @@ from league.models.history import subject_of
 from league.models.moments import night_of, this_night
 from leaguenight.chat.models import Chat, Host, Kind, Message, may_post
 from leaguenight.play import events as play_events
-from leaguenight.play.models import OpenNight
+from leaguenight.play.models import PhoneAccess
 
 # An older night is being typed in or mended, and is no news.
 NEWS_FOR = timedelta(days=2)
@@ -90,7 +90,7 @@ def _of_field(change: Change) -> News:
 
 
 def _of_ended_night(change: Change) -> News:
-    ended = OpenNight.objects.get(pk=_subject_id(change))
+    ended = PhoneAccess.objects.get(pk=_subject_id(change))
     return News(ended.season, [Message(kind=Kind.RECAP, key=str(ended.night))])
 
 

@@ -11,11 +11,12 @@ from django.utils.translation import gettext as _
 from brackets.engine.calls import Station
 from brackets.engine.play import Draw, Pairing, State
 from brackets.models import Bracket
+from league.formats import signed
 from league.history import phrases
 from league.ledger import standings
 from league.models import Player, Season, Table, rounds
+from league.models.rows import table_rows
 from league.rules import names
-from league.templatetags.league_tags import signed
 from league.views.tables import recap
 from leaguenight.chat.inert import inert
 from leaguenight.chat.models import Host, Kind, Message
@@ -121,7 +122,7 @@ class SeasonWording(Wording):
 
     def _recap(self, message: Message) -> str:
         night = date.fromisoformat(message.key)
-        tables = list(self.season.seated_tables().filter(night=night))
+        tables = table_rows(self.season.tables.filter(night=night))
         after = standings.leaderboard(self.season, night)
         before = standings.leaderboard(self.season, night - timedelta(days=1))
         return recap(self.season, night, tables, after, standings.moves(before, after))

@@ -9,17 +9,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from brackets.models import Bracket
+from league import privacy
 from league.ledger import standings
-from league.models import Season, Standing, Table, versions
-from league.models.moments import this_night
-from league.templatetags.league_tags import card
-from league.views import live
-from league.views.tables import for_cards
+from league.models import Season, Standing, versions
+from league.models.rows import TableRow, table_rows
 from league.web.access import visible
 from league.web.cache import any_write, cached_page
 from league.web.responses import page_or_part
+from leaguenight import tonight
 from leaguenight.club.careers import titles
-from leaguenight.play.actions.trying import season_to_try
+from leaguenight.play.actions.playing import season_to_try
 
 LEADERS = 8
 LATEST_RESULTS = 6
@@ -32,12 +31,6 @@ class Summary(NamedTuple):
     last_night: date | None
     leaders: list[Standing]
     champions: list[str]
-
-
-class Outcome(NamedTuple):
-    table: Table
-    winners: list[str]
-    players: int
 
 
 def _leaders(seasons: list[Season]) -> dict[int, list[Standing]]:
@@ -82,13 +75,9 @@ def _prominence(summary: Summary) -> tuple[bool, bool, bool, date]:
     )
 
 
-def _latest_results(season: Season) -> list[Outcome]:
-    newest_first = for_cards(season).filter(counts=True).order_by("-played_at", "id")
-    outcomes = []
-    for table in newest_first[:LATEST_RESULTS]:
-        seats, more = card(table)
-        outcomes.append(Outcome(table, standings.winners(table), len(seats) + more))
-    return outcomes
+def _latest_results(season: Season) -> list[TableRow]:
+    newest_first = season.tables.filter(counts=True).order_by("-played_at", "id")
+    return table_rows(newest_first[:LATEST_RESULTS])
 
 
 @cached_page(any_write)
@@ -96,10 +85,11 @@ def home(request: HttpRequest) -> HttpResponse:
     summaries, brackets = _summaries(request), visible(request, Bracket).order_by("-id")
     main = max(summaries, key=_prominence, default=None)
     others = [summary for summary in summaries if summary is not main]
-    won = titles.honours()
+    won, now = titles.honours(), tonight.current()
+    being_played = [row.bracket for row in now.being_played()]
     context = {
-        "live_nights": live.nights_of(summary.season for summary in summaries),
-        "live_brackets": brackets.filter(under_way__night=this_night()),
+        "live_nights": now.under_way([summary.season for summary in summaries]),
+        "live_brackets": [one for one in being_played if privacy.may_read(request.user, one)],
         "main": main,
         "latest_results": _latest_results(main.season) if main else [],
         "titles": (won.titles or won.weeklies)[:LATEST_TITLES],

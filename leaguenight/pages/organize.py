@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from brackets.models import Bracket
+from brackets.views.forms import State, state_of
 from league.models import Season, role_of
 from league.web.access import organizer_page, scorekeeper_page, who
 from league.web.saving import Gone, saving
 from leaguenight import demo
-from leaguenight.backups import archive
+from leaguenight.backups import archive, daily
 from leaguenight.pages import progress
-from leaguenight.pages.progress import State
 
 RECENT_BRACKETS = 6
 
@@ -41,10 +41,11 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "seasons": [(season, state) for season, state in by_state if state != State.ENDED],
         "ended": [(season, state) for season, state in by_state if state == State.ENDED],
-        "brackets": brackets[:RECENT_BRACKETS],
+        "brackets": [(bracket, state_of(bracket)) for bracket in brackets[:RECENT_BRACKETS]],
         "earlier_brackets": brackets[RECENT_BRACKETS:],
         "steps": steps,
         "next_step": next((step for step in steps if not step.is_done), None),
+        "trouble": daily.trouble(),
         "has_demo": demo.is_there(),
     }
     return render(request, "organize/home.html", context)

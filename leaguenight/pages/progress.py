@@ -1,63 +1,42 @@
-"""How far each season and bracket has come, and what a new league should do next."""
+"""How far each season has come, and what a new league should do next."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db import models
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
 
-from brackets.actions.counting import may_be_over
-from brackets.models import Bracket, Report, UnderWay
+from brackets.models import Bracket, Report
+from brackets.views.forms import State
 from league.models import Player, Season, Table
-from league.models.moments import this_night
-from league.models.season import CheckIn
-from league.views import live
+from leaguenight import tonight
 from leaguenight.club.models import Club
-
-
-class State(models.TextChoices):
-    """In the order in which the organizer's home lists them."""
-
-    LIVE = "live", pgettext_lazy("a season or bracket", "Live tonight")
-    RUNNING = "running", pgettext_lazy("a season or bracket", "Running")
-    NOT_STARTED = "not-started", pgettext_lazy("a season or bracket", "Not started")
-    ENDED = "ended", pgettext_lazy("a season or bracket", "Ended")
 
 
 def states_of(seasons: Sequence[Season]) -> dict[Season, State]:
     """In the same few queries, however many there are."""
-    night = this_night()
-    playing = {tonight.season.pk for tonight in live.nights_of(seasons)}
-    playing.update(CheckIn.objects.filter(night=night).values_list("season", flat=True))
-    for playoff_of, counts_in in UnderWay.objects.filter(night=night).values_list(
-        "bracket__season", "bracket__counts_in"
-    ):
-        playing.update([playoff_of, counts_in])
-    tables = Table.objects.filter(season=models.OuterRef("pk")).exclude(status=Table.Status.VOID)
-    weeklies = Bracket.objects.filter(counts_in=models.OuterRef("pk"))
-    begun = set(Season.objects.filter(models.Exists(tables) | models.Exists(weeklies)))
+    now = tonight.current()
+    playing = {plan.season.pk for plan in now.under_way(seasons)}
+    playing.update(pk for pk, plan in now.plans.items() if plan.sits_out)
+    playing.update(pk for row in now.being_played() for pk in row.bracket.season_ids)
+    tables = Table.objects.filter(season=OuterRef("pk")).exclude(status=Table.Status.VOID)
+    weeklies = Bracket.objects.filter(counts_in=OuterRef("pk"))
+    has_begun = Exists(tables) | Exists(weeklies)
+    begun = set(Season.objects.filter(has_begun).values_list("pk", flat=True))
 
     def state(season: Season) -> State:
         if season.is_closed:
             return State.ENDED
         if season.pk in playing:
             return State.LIVE
-        return State.RUNNING if season in begun else State.NOT_STARTED
+        return State.RUNNING if season.pk in begun else State.NOT_STARTED
 
     return {season: state(season) for season in seasons}
 
 
-def state_of(bracket: Bracket) -> State:
-    if bracket.table_id:
-        return State.ENDED
-    under_way = getattr(bracket, "under_way", None)
-    if under_way and under_way.night == this_night():
-        return State.LIVE
-    if not under_way and may_be_over(bracket) and bracket.draw().is_over:
-        return State.ENDED
-    return State.RUNNING if bracket.reports.exists() else State.NOT_STARTED
+def state_of(season: Season) -> State:
+    return states_of([season])[season]
 
 
 class Link(NamedTuple):

@@ -1,38 +1,55 @@
-"""The reports that are waiting, gathered by what they are about."""
+"""Players' reports, gathered by what they are about. Those on one target are a case."""
 
-import hashlib
 from collections import defaultdict
-from contextlib import suppress
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from django.db.models import Q
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from brackets.models import Bracket
+from brackets.tonight import BracketRow, bracket_rows
 from league.errors import Refused
 from league.history import phrases
-from league.models import Player, Season, Table
+from league.models import Entry, Season, Table
 from league.models.reporting import Reporting
-from leaguenight.play import matters
-from leaguenight.play.matters import AtTable, GoingOut, InMatch, Matter, Says
-from leaguenight.play.models import Notice, PlayerReport
+from league.models.rows import Person, Words, field_row, table_rows
+from league.models.versions import digest
+from leaguenight.play.models import RESEATED, PlayerReport
+from leaguenight.play.targets import AtTable, GoingOut, InMatch, ReportTarget, Says
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+class ReportRow(NamedTuple):
+    """A `PlayerReport`."""
+
+    player: Person
+    pk: int
+    phone: int | None
+    lineup: list[int]
+    says: Says
+    table: int | None
+    bracket: int | None
+    number: int
+    entry: int | None
 
 
-def is_result(matter: Matter, code: str) -> bool:
+def _report_rows(which: Q) -> list[ReportRow]:
+    found = PlayerReport.objects.filter(which)
+    rows = found.values_list("player", "player__name", *ReportRow._fields[1:])
+    return [ReportRow(Person(player, name), *values) for player, name, *values in rows]
+
+
+def is_result(target: ReportTarget, code: str) -> bool:
     """Whether the side that had this code said what is now the result."""
-    return bool(matter.result) and code == _digest((matter.key, matter.lineup, matter.result))
+    return bool(target.result) and code == digest((target.key, target.lineup, target.result))
 
 
 class Side(NamedTuple):
     """Reports that agree. The first is the report, and the others confirm it."""
 
-    matter: Matter
-    reports: list[PlayerReport]
+    target: ReportTarget
+    reports: list[ReportRow]
 
     @property
     def says(self) -> Says:
@@ -40,37 +57,55 @@ class Side(NamedTuple):
 
     @property
     def code(self) -> str:
-        return _digest((self.matter.key, self.reports[0].lineup, self.says))
+        return digest((self.target.key, self.reports[0].lineup, self.says))
 
     @property
-    def players(self) -> list[Player]:
+    def players(self) -> list[Person]:
         return [report.player for report in self.reports]
 
     @property
     def lines(self) -> list[str]:
-        return [phrases.read(line) for line in self.matter.lines(self.says)]
+        return [phrases.read(line) for line in self.target.lines(self.says)]
+
+    @property
+    def doubts(self) -> list[str]:
+        return self.target.doubts(self.says)
 
 
+@dataclass
 class Case:
-    def __init__(self, matter: Matter, reports: list[PlayerReport]) -> None:
-        """Reports from before the matter changed are left out."""
-        self.matter = matter
-        self.reports = [report for report in reports if matter.has(report.lineup)]
+    target: ReportTarget
+    reports: list[ReportRow]
+
+    def __post_init__(self) -> None:
+        """Reports from before the target changed are left out."""
+        self.reports = [report for report in self.reports if self.target.has(report.lineup)]
+
+    @classmethod
+    def of(cls, target: ReportTarget) -> "Case":
+        return cls(target, _report_rows(Q(**target.columns)))
+
+    @cached_property
+    def sides(self) -> list[Side]:
         agreeing = defaultdict(list)
         for report in self.reports:
             if report.says:
                 agreeing[repr(report.says)].append(report)
-        self.sides = [Side(matter, reports) for reports in agreeing.values()]
-        self.disputers = [report.player for report in self.reports if not report.says]
-
-    @classmethod
-    def of(cls, matter: Matter) -> "Case":
-        reports = PlayerReport.objects.filter(**matter.columns).select_related("player")
-        return cls(matter, list(reports))
+        return [Side(self.target, reports) for reports in agreeing.values()]
 
     @property
-    def players(self) -> list[Player]:
+    def disputers(self) -> list[Person]:
+        return [report.player for report in self.reports if not report.says]
+
+    @property
+    def players(self) -> list[Person]:
         return [report.player for report in self.reports]
+
+    @property
+    def audience(self) -> set[int]:
+        """The players who are shown it: those who have spoken, and those who may."""
+        others = self.target.players if self.target.reporting != Reporting.OFF else []
+        return {*others, *(player.pk for player in self.players)}
 
     @property
     def is_disputed(self) -> bool:
@@ -78,70 +113,77 @@ class Case:
 
     @property
     def needs_organizer(self) -> bool:
-        """One that is settled and still waits is one that the season's rules have refused."""
-        return self.is_disputed or self.is_settled or self.matter.reporting != Reporting.CONFIRMED
+        """One that is enough and still waits is one that the season's rules have refused."""
+        return self.is_disputed or self.is_enough or self.target.reporting != Reporting.CONFIRMED
 
     @property
-    def is_settled(self) -> bool:
-        """Whether the players' word is enough."""
+    def is_enough(self) -> bool:
+        """Whether the players' word makes it the result."""
         if self.is_disputed or not self.sides:
             return False
         # One phone that takes two names in turn is still one witness.
-        phones = {report.phone_id for report in self.reports}
-        is_confirmed = self.matter.reporting == Reporting.CONFIRMED and len(phones) > 1
-        return is_confirmed or self.matter.reporting == Reporting.TRUSTED
+        phones = {report.phone for report in self.reports}
+        is_confirmed = self.target.reporting == Reporting.CONFIRMED and len(phones) > 1
+        return is_confirmed or self.target.reporting == Reporting.TRUSTED
 
     @property
     def version(self) -> str:
         """One more who agrees is no reason to look again."""
-        return _digest((sorted(side.code for side in self.sides), bool(self.disputers)))
+        return digest((sorted(side.code for side in self.sides), bool(self.disputers)))
 
     def side(self, code: str) -> Side | None:
         return next((side for side in self.sides if side.code == code), None)
 
 
-def waiting(which: Q) -> list[Case]:
-    """Oldest first. Each bracket and field is played through once."""
+class Reports(NamedTuple):
+    waiting: list[Case]  # Oldest first.
+    # By player and then by the report's id: why its match or field has gone on without it.
+    dropped: dict[int, dict[int, Words]]
+    tables: set[int]  # The ids of those that have a report.
+
+
+def _why_dropped(report: ReportRow, target: ReportTarget | None) -> Words | None:
+    if not target or not target.has(report.lineup):
+        return Words(RESEATED)
+    if not (cause := target.why_closed()) or (target.result and report.says == target.result):
+        return None
+    return Words(gettext_noop("Your report was dropped. %(cause)s"), {"cause": Words(cause)})
+
+
+def read(which: Q, brackets: Mapping[int, BracketRow] | None = None) -> Reports:
+    """`brackets` saves playing again those that the caller has read."""
+    if not (rows := _report_rows(which)):
+        return Reports([], {}, set())
     found = PlayerReport.objects.filter(which)
-    gathered = defaultdict(list)
-    for report in found.select_related("player", "bracket", "entry__field__season"):
-        gathered[report.table_id, report.bracket_id, report.number, report.entry_id].append(report)
-    if not gathered:
-        return []
-    reported = Table.objects.filter(pk__in=found.values("table")).select_related("season")
-    tables = {table.pk: table for table in reported.with_seats()}
-    draw_of, play_of = cache(lambda bracket: bracket.draw()), cache(lambda field: field.play())
+    if brackets is None:
+        brackets = bracket_rows({row.bracket for row in rows if row.bracket})
+    reported = Table.objects.filter(pk__in=found.values("table"))
+    tables = {table.pk: table for table in table_rows(reported)}
+    seasons = Season.objects.in_bulk({table.season_id for table in tables.values()})
+    entries = Entry.objects.filter(pk__in=found.values("entry")).select_related("field__season")
+    entry_of, row_of_field = entries.in_bulk(), cache(field_row)
 
-    def matter_of(report: PlayerReport) -> Matter:
-        if report.bracket:
-            return InMatch(report.bracket, draw_of(report.bracket).match(report.number))
+    def target_of(report: ReportRow) -> ReportTarget | None:
+        if report.table:
+            return AtTable(table := tables[report.table], seasons[table.season_id])
         if report.entry:
-            return GoingOut(report.entry, play_of(report.entry.field))
-        assert report.table_id
-        return AtTable(tables[report.table_id])
+            return GoingOut(entry := entry_of[report.entry], row_of_field(entry.field))
+        assert report.bracket
+        row = brackets[report.bracket]
+        try:
+            return InMatch(row.bracket, row.draw.match(report.number), row.players)
+        except Refused:  # The bracket has fewer matches by now.
+            return None
 
-    cases = []
-    for reports in gathered.values():
-        with suppress(Refused):  # The bracket has fewer matches by now.
-            cases.append(Case(matter_of(reports[0]), reports))
-    return [case for case in cases if case.sides and not case.matter.why_closed()]
-
-
-def waiting_in(host: Season | Bracket) -> list[Case]:
-    if isinstance(host, Bracket):
-        return waiting(Q(bracket=host.pk))
-    in_brackets = Q(bracket__season=host) | Q(bracket__counts_in=host)
-    return waiting(Q(table__season=host) | Q(entry__field__season=host) | in_brackets)
-
-
-def why_outdated(report: PlayerReport) -> str:
-    """A match or a field goes on without deleting its reports. Empty if this one is not lost."""
-    try:
-        matter = matters.named(report.about)
-    except Refused:  # The bracket has fewer matches by now.
-        return str(Notice.RESEATED.label)
-    if not matter.has(report.lineup):
-        return str(Notice.RESEATED.label)
-    if not (cause := matter.why_closed()) or (matter.result and report.says == matter.result):
-        return ""
-    return _("Your report was dropped. %(cause)s") % {"cause": cause}
+    gathered = defaultdict(list)
+    for row in rows:
+        gathered[row.table, row.bracket, row.number, row.entry].append(row)
+    reports = Reports([], {}, set(tables))
+    for together in gathered.values():
+        target = target_of(together[0])
+        if target and not target.why_closed() and (case := Case(target, together)).sides:
+            reports.waiting.append(case)
+        for report in together:
+            if why := _why_dropped(report, target):
+                reports.dropped.setdefault(report.player.pk, {})[report.pk] = why
+    return reports

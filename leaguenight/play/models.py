@@ -8,12 +8,14 @@ from django.db import models
 from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from brackets.models import Bracket
 from league.models import Entry, Member, Player, Season, Stored, Table, references, versions
 from league.models.moments import night_of, this_night
 
 CODE_LENGTH = 16  # Of base 32, which is 80 bits.
+RESEATED = gettext_noop("Your report was dropped, because who is playing has changed.")
 
 
 def new_secret() -> str:
@@ -35,11 +37,11 @@ def _is_typed(code: str, typed: str) -> bool:
     return constant_time_compare(code, letters.translate(str.maketrans("018", "OIB")))
 
 
-class OpenNight(Stored):
-    """One night of a season, or of a bracket that stands alone, opened to players' phones."""
+class PhoneAccess(Stored):
+    """Lets players' phones into one night of a season, or of a bracket that stands alone."""
 
-    season = models.ForeignKey(Season, models.CASCADE, null=True, related_name="open_nights")
-    bracket = models.ForeignKey(Bracket, models.CASCADE, null=True, related_name="open_nights")
+    season = models.ForeignKey(Season, models.CASCADE, null=True, related_name="phone_accesses")
+    bracket = models.ForeignKey(Bracket, models.CASCADE, null=True, related_name="phone_accesses")
     night = models.DateField(default=this_night, db_index=True)
     # The code is made from this and the server's secret key, so the database alone gives no code.
     salt = models.CharField(max_length=32, default=new_secret)
@@ -66,7 +68,7 @@ class OpenNight(Stored):
         return self.salt, self.is_ended
 
     @classmethod
-    def live(cls) -> QuerySet["OpenNight"]:
+    def live(cls) -> QuerySet["PhoneAccess"]:
         tonight = cls.objects.filter(night=this_night(), is_ended=False)
         return tonight.exclude(season__is_closed=True).select_related("season", "bracket")
 
@@ -84,14 +86,14 @@ class OpenNight(Stored):
         return _code("tonight's screen", self.screen_salt)
 
     @classmethod
-    def with_code(cls, typed: str) -> "OpenNight | None":
-        return next((night for night in cls.live() if _is_typed(night.code, typed)), None)
+    def with_code(cls, typed: str) -> "PhoneAccess | None":
+        return next((access for access in cls.live() if _is_typed(access.code, typed)), None)
 
     @classmethod
-    def with_screen_code(cls, typed: str) -> "OpenNight | None":
+    def with_screen_code(cls, typed: str) -> "PhoneAccess | None":
         """It may have ended."""
         tonight = cls.objects.filter(night=this_night()).select_related("season", "bracket")
-        return next((night for night in tonight if _is_typed(night.screen_code, typed)), None)
+        return next((access for access in tonight if _is_typed(access.screen_code, typed)), None)
 
     def brackets(self) -> QuerySet[Bracket]:
         """Those that its players may be in tonight, newest first. Some may be over."""
@@ -116,7 +118,7 @@ class Notice(models.TextChoices):
     ENTERED = "entered", _("The organizer has entered the result, in place of your report.")
     OVERRULED = "overruled", _("The organizer has decided for another player's report.")
     DISCARDED = "discarded", _("The organizer has discarded your report. You can report again.")
-    RESEATED = "reseated", _("Your report was dropped, because who is playing has changed.")
+    RESEATED = "reseated", _(RESEATED)
     GAME_DELETED = "game deleted", _("Your report was dropped, because its game was deleted.")
     NAME_MOVED = (
         "name moved",
@@ -134,7 +136,7 @@ class Phone(Stored):
     digest = models.CharField(max_length=64, unique=True)
     # It keeps its name from week to week, but acts only in the night that last let it in.
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="phones")
-    let_into = models.ForeignKey(OpenNight, models.SET_NULL, null=True, related_name="phones")
+    let_into = models.ForeignKey(PhoneAccess, models.SET_NULL, null=True, related_name="phones")
     # A name that another phone holds, until the organizer answers.
     claims = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="claims")
     # Whether it was this phone that checked its player in tonight, which "not me" takes back.
@@ -154,12 +156,12 @@ class Phone(Stored):
 
     @classmethod
     def with_secret(cls, secret: str) -> "Phone | None":
-        related = cls.objects.select_related("player", "let_into__season")
+        related = cls.objects.select_related("player", "let_into__season", "let_into__bracket")
         phone: Phone | None = related.filter(digest=digest_of(secret)).first() if secret else None
         return phone
 
     @property
-    def tonight(self) -> OpenNight | None:
+    def access(self) -> PhoneAccess | None:
         return self.let_into if self.let_into and self.let_into.is_live else None
 
     @property
@@ -172,7 +174,7 @@ class PersonalLink(Stored):
     """Lets one phone into a night as one player, once."""
 
     digest = models.CharField(max_length=64, unique=True)
-    night = models.ForeignKey(OpenNight, models.CASCADE, related_name="links")
+    access = models.ForeignKey(PhoneAccess, models.CASCADE, related_name="links")
     player = models.ForeignKey(Player, models.CASCADE, related_name="personal_links")
 
     cache_key = versions.ANY_WRITE
@@ -181,7 +183,7 @@ class PersonalLink(Stored):
 class Tally(Stored):
     """How often something limited was done in a night: by one phone or, with none, by all."""
 
-    night = models.ForeignKey(OpenNight, models.CASCADE, related_name="tallies")
+    access = models.ForeignKey(PhoneAccess, models.CASCADE, related_name="tallies")
     phone = models.ForeignKey(Phone, models.CASCADE, null=True, related_name="+")
     what = models.CharField(max_length=20)
     count = models.PositiveIntegerField(default=0)
@@ -190,11 +192,10 @@ class Tally(Stored):
 
 
 class PlayerReport(Stored):
-    """One player's word on a table, a match or a going out, while it waits. See `matters.py`."""
+    """One player's word on a table, a match or a going out, while it waits. See `targets.py`."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     phone = models.ForeignKey(Phone, models.SET_NULL, null=True, related_name="+")
-    # The league reads `table.reports`, so as not to reseat a table that has been reported.
     table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="reports")
     bracket = models.ForeignKey(Bracket, models.CASCADE, null=True, related_name="+")
     number = models.PositiveIntegerField(default=0)  # Of the bracket's match.
@@ -206,13 +207,6 @@ class PlayerReport(Stored):
 
     class Meta:
         ordering = ["id"]
-
-    @property
-    def about(self) -> str:
-        """Its matter's key."""
-        if self.bracket_id:
-            return f"match-{self.bracket_id}-{self.number}"
-        return f"table-{self.table_id}" if self.table_id else f"out-{self.entry_id}"
 
 
 references.registered += [

@@ -7,6 +7,7 @@ from django.db.models.signals import post_delete, post_save, pre_delete, pre_sav
 from django.dispatch import receiver
 
 from brackets.models import Bracket, Report
+from league import guards
 from league.models import Entry, Field, Player, Result, Season, Table
 from leaguenight.play.actions import notices, phones, reports
 from leaguenight.play.models import Notice, Phone, PlayerReport
@@ -100,4 +101,10 @@ def match_opens_again(instance: Report, **kwargs: Any) -> None:
 def reporting_may_change(instance: Any, created: bool, raw: bool, **kwargs: Any) -> None:
     """A report that waited under one choice may be enough under the next."""
     if not (created or raw):
-        reports.accept_settled(instance)
+        reports.accept_those_enough(instance)
+
+
+@receiver(guards.reseating)
+def reported_tables_keep_their_seats(season: Season, **kwargs: Any) -> list[int]:
+    """A table that a player has reported is over."""
+    return list(PlayerReport.objects.filter(table__season=season).values_list("table", flat=True))

@@ -1,15 +1,12 @@
 from django.urls import path
 
 from leaguenight.play.views import (
-    approving,
     doors,
     hosting,
     joining,
     page,
     playing,
     reporting,
-    screen,
-    trying,
 )
 
 # A phone's cookie is sent only under /play/.
@@ -24,11 +21,10 @@ urlpatterns = [
     path("play/respond/", reporting.respond, name="play_respond"),
     path("play/dismiss/", reporting.dismiss, name="play_dismiss"),
     path("play/receipts/<uuid:token>/", reporting.receipt, name="play_receipt"),
-    path("play/try/", trying.try_playing, name="play_try"),
+    path("play/try/", doors.try_playing, name="play_try"),
     path("play/in/", doors.scan, name="play_scan"),
     path("play/link/", doors.personal_link, name="play_link"),
     path("play/tv/", doors.tv, name="play_tv"),
-    path("play/screen/", screen.screen, name="play_screen"),
     path("play/name/", joining.choose_name, name="play_name"),
     path("play/answer/", joining.answer, name="play_answer"),
     path("play/welcome/", joining.welcome, name="play_welcome"),
@@ -38,6 +34,6 @@ urlpatterns = [
     path("organize/nights/<int:pk>/", hosting.code, name="night_code"),
     path("organize/nights/<int:pk>/names/", hosting.names, name="night_names"),
     path("organize/nights/<int:pk>/claims/", hosting.answer_claim, name="answer_claim"),
-    path("organize/nights/<int:pk>/reporting/", approving.choose, name="night_reporting"),
-    path("organize/reports/", approving.decide, name="decide_report"),
+    path("organize/nights/<int:pk>/reporting/", hosting.choose, name="night_reporting"),
+    path("organize/reports/", hosting.decide, name="decide_report"),
 ]

@@ -2,8 +2,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from league.actions import nights
-from leaguenight.play.actions import codes, links
-from leaguenight.play.models import OpenNight
+from leaguenight.play.actions import codes, phones
+from leaguenight.play.models import PhoneAccess
 from tests.browser.test_pages import faults_of
 from tests.factories import TableFactory, player
 
@@ -13,7 +13,7 @@ def test_from_opening_the_night_to_checking_in(live_server, phone, new_phone, se
     phone.page.goto("/organize/seasons/spring/")
     phone.tap("Open the night to phones")
     phone.sees("The night is open")
-    night, asked = OpenNight.objects.get(), []
+    night, asked = PhoneAccess.objects.get(), []
     ada, other, tv = (new_phone(live_server.url) for _ in range(3))
     ada.page.on("request", lambda request: asked.append((request.url, request.headers)))
 
@@ -29,7 +29,7 @@ def test_from_opening_the_night_to_checking_in(live_server, phone, new_phone, se
     assert night.code not in str(asked)
     assert faults_of(other.page) == []
 
-    other.page.goto(f"/play/link/#{links.make(night, player('Bram'), by='A test')}")
+    other.page.goto(f"/play/link/#{phones.make_link(night, player('Bram'), by='A test')}")
     other.tap("Use this phone")
     other.sees("Welcome, Bram")
 

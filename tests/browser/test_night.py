@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from league.models import Season, Table
-from league.tonight import Night
+from league.tonight import plan_of
 from tests.factories import TableFactory, player
 from tests.helpers import is_replayed, totals
 from tests.league.test_nights import come
@@ -151,7 +151,7 @@ def test_a_swap_that_fails_offline_is_applied_with_the_seating(phone, season):
         other.tap()
         expect(phone.page.locator("#trouble")).not_to_be_empty()
     phone.send("Seat them")
-    assert moved in Night(season).seated[0]
+    assert moved in plan_of(season).seated[0]
 
 
 def test_a_double_tap_on_a_name_checks_it_in(phone, season):
@@ -160,7 +160,7 @@ def test_a_double_tap_on_a_name_checks_it_in(phone, season):
     phone.page.locator(".tap").dblclick(delay=80)
     phone.sees("1 here", "#count")
     phone.page.wait_for_load_state("networkidle")
-    assert Night(season).free == [player("Ada").pk]
+    assert plan_of(season).free == [player("Ada").pk]
 
 
 def test_a_double_tap_in_the_admin_adds_one_table(phone, season):

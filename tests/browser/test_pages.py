@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from league.models import Season, writing
-from leaguenight.play.views.access import COOKIE
+from leaguenight.play.views.doors import COOKIE
 from tests.factories import AdjustmentFactory, TableFactory, phone_of, player
 from tests.leaguenight.routes import (
     FILES,

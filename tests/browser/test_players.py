@@ -6,7 +6,7 @@ from brackets.actions.calls import name_stations
 from league.actions import nights
 from league.models import Member
 from leaguenight.play.actions import codes, reports
-from leaguenight.play.models import OpenNight
+from leaguenight.play.models import PhoneAccess
 from tests.browser.test_pages import faults_of
 from tests.factories import (
     AdjustmentFactory,
@@ -27,7 +27,7 @@ def checked_in(new_phone, live_server, name):
     own = new_phone(live_server.url)
     own.page.clock.install()
     own.page.add_init_script(BUZZES)
-    own.page.goto(f"/play/in/#{OpenNight.objects.get().code}")
+    own.page.goto(f"/play/in/#{PhoneAccess.objects.get().code}")
     own.tap(name, "radio")
     own.send("Check in")
     assert own.taps == 2
@@ -73,7 +73,7 @@ def test_two_rounds_with_a_tv_and_eight_phones(phone, new_phone, live_server, se
     phone.send("Open the night")
     tv = new_phone(live_server.url)
     tv.page.set_viewport_size({"width": 1280, "height": 720})
-    tv.page.goto(f"/play/tv/#{OpenNight.objects.get().screen_code}")
+    tv.page.goto(f"/play/tv/#{PhoneAccess.objects.get().screen_code}")
     players = {name: checked_in(new_phone, live_server, name) for name in EIGHT}
 
     for has_dispute in (False, True):
@@ -139,7 +139,7 @@ def test_a_rank_that_moves_is_sent_alone_and_once(new_phone, live_server, season
     assert answer.value.status == 304
     nights.check_in(season, player("Ada"), "sitting out", by="A test")
     woken(ada).sees("You are sitting out")
-    codes.end_night(OpenNight.objects.get(), by="A test")
+    codes.end_night(PhoneAccess.objects.get(), by="A test")
     woken(ada).sees("Scan tonight's QR code")
 
 

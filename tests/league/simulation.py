@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from league.rules import scoring, seating, stakes
-from league.tonight import RECENT_NIGHTS
+from league.views.organize.seating import RECENT_NIGHTS
 
 NIGHTS, ROUNDS, MEMBERS, PRESENT = 20, 3, 30, 16
 

@@ -30,7 +30,7 @@ def start(organizer, url=NEW, **entered):
 
 def typed(organizer, **entered):
     form = form_on(organizer.get(NEW), "Start")
-    return organizer.post(NEW, form.data(redraw="typed", system="own", **entered))
+    return organizer.post(NEW, form.data(part="typed", system="own", **entered))
 
 
 def problem(page, field):
@@ -49,7 +49,7 @@ def test_what_is_changed_after_choosing_a_kind_is_kept(organizer):
 
 
 def test_tapping_a_kind_draws_its_rules_and_example(organizer):
-    page = send(organizer, form_on(organizer.get(NEW), "Start"), redraw="rules", kind="riichi")
+    page = send(organizer, form_on(organizer.get(NEW), "Start"), part="rules", kind="riichi")
     assert 'value="(score - 30000) / 1000"' in page.text
     assert "1st 33,000 +18.00 2nd 31,000 +6.00 3rd 29,000 −6.00" in words(page)
 

@@ -11,7 +11,7 @@ from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.models import Change, Field, Season, Table
 from league.models.moments import this_night
-from league.tonight import Night
+from league.tonight import plan_of
 from tests.factories import SeasonFactory, TableFactory, drawn_field, open_table, player
 from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, is_replayed, totals, words
@@ -65,7 +65,7 @@ def test_the_last_player_finishes_it_as_one_result_and_an_undo_takes_that_back(s
         ("Dario", 5, 0, 0),
     ]
     assert (totals(season)["Ada"], totals(season)["Cleo"]) == ("7.00", "1.50")
-    assert player("Femi").pk in Night(season).sits_out
+    assert player("Femi").pk in plan_of(season).sits_out
     refused("is over", field.enter_late, running, player("Gus"))
 
     field.amend(running, last, by=BY, knocked_out_by=player("Ada").pk, is_tied=True)
@@ -125,14 +125,6 @@ def test_a_table_breaks_with_one_tap(running, scorekeeper):
         assert "Nobody was moved" in words(send(scorekeeper, shown, token="3" * 32))
 
 
-def test_a_player_learns_their_seat_and_reports_being_out(running):
-    mine = field.whereabouts(player("Ada"))
-    assert (mine.chair, mine.still_in) == (running.play().chairs[player("Ada").pk], 5)
-    field.put_out(mine.field, player("Ada").pk, mine.since, by="Ada")
-    assert field.whereabouts(player("Ada"))[1:4] == (None, 5, 4)
-    assert field.whereabouts(player("Gus")) is None
-
-
 def test_it_stays_within_reach_after_five_in_the_morning(season, running, scorekeeper):
     began, zone = this_night(), timezone.get_default_timezone()
     with time_machine.travel(datetime.combine(began + timedelta(days=1), time(5, 1), zone)):
@@ -145,18 +137,18 @@ def test_it_stays_within_reach_after_five_in_the_morning(season, running, scorek
 def test_a_second_field_takes_those_who_are_out_of_the_first(season, running):
     out(running, "Ada", "Bram")
     refused("changed the check-in", field.draw, season, [player("Ada").pk, player("Cleo").pk])
-    refused("just drawn a field", field.draw, season, Night(season).free, "0")
-    side = field.draw(season, Night(season).free, by=BY)
+    refused("just drawn a field", field.draw, season, plan_of(season).free, "0")
+    side = field.draw(season, plan_of(season).free, by=BY)
     refused("Ada is still in", field.re_enter, running, player("Ada").pk)
     out(side, "Ada")
     out(running, "Cleo", "Dario")
-    assert (Table.objects.count(), Night(season).doubled) == (2, [])
+    assert (Table.objects.count(), plan_of(season).doubled) == (2, [])
 
 
 def test_an_abandoned_field_frees_its_players_and_can_be_taken_up(season, running):
     field.set_abandoned(running, True, by=BY)
     refused("abandoned", field.put_out, running, player("Ada").pk)
-    again = field.draw(season, Night(season).free, by=BY)
+    again = field.draw(season, plan_of(season).free, by=BY)
     refused("is still in", field.set_abandoned, running, False)
     field.set_abandoned(again, True, by=BY)
     field.set_abandoned(running, False, by=BY)

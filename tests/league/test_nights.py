@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from league.actions import clock, nights, seasons
 from league.models import Player, Table, night_of, writing
-from league.tonight import Night
+from league.tonight import plan_of
 from tests.factories import AdjustmentFactory, PlayerFactory, TableFactory, day, drawn_field, player
 from tests.forms import form_on, forms_on, send
 from tests.helpers import HTMX, changes_nothing, words
@@ -60,7 +60,7 @@ def test_a_newcomer_who_looks_familiar_is_asked_about(scorekeeper, season):
         page = scorekeeper.post(f"{AT}check-in/", {"name": "Soren Birch"})
     assert "It is Søren Birch" in words(page)
     scorekeeper.post(f"{AT}check-in/", {"name": "Soren Birch", "new": "Soren Birch"})
-    assert Night(season).free == [player("Soren Birch").pk]
+    assert plan_of(season).free == [player("Soren Birch").pk]
     assert Player.objects.count() == 2
 
 
@@ -113,19 +113,19 @@ def test_a_seating_that_someone_else_has_overtaken_is_refused(scorekeeper, organ
 def test_a_ninth_makes_five_and_four(scorekeeper, season):
     come(season, 8)
     seat(scorekeeper, split=2)
-    one, other = Night(season).seated
+    one, other = plan_of(season).seated
     [late] = come(season, 1)
     rearrange(scorekeeper)
-    assert Night(season).seated == [[*one, late.pk], other]
+    assert plan_of(season).seated == [[*one, late.pk], other]
 
 
 def test_an_early_leaver_breaks_up_only_their_table(scorekeeper, season):
     come(season, 8)
     seat(scorekeeper, split=2)
-    (gone, *rest), other = Night(season).seated
+    (gone, *rest), other = plan_of(season).seated
     scorekeeper.post(f"{AT}check-in/", {"away": gone})
     rearrange(scorekeeper)
-    assert list(map(sorted, Night(season).seated)) == [sorted(other + rest)]
+    assert list(map(sorted, plan_of(season).seated)) == [sorted(other + rest)]
 
 
 def test_the_players_of_a_voided_game_are_not_late_arrivals(scorekeeper, season):
@@ -141,10 +141,10 @@ def test_the_players_of_a_voided_game_are_not_late_arrivals(scorekeeper, season)
 def test_a_swap_is_made_once(scorekeeper, season):
     come(season, 8)
     seat(scorekeeper, split=2)
-    before = Night(season).seated
+    before = plan_of(season).seated
     swap = {"one": before[0][0], "other": before[1][0], "version": repr(before)}
     assert [scorekeeper.post(f"{AT}seats/", swap).status_code for _ in range(2)] == [302, 409]
-    assert set(Night(season).seated[0]) == {before[1][0], *before[0][1:]}
+    assert set(plan_of(season).seated[0]) == {before[1][0], *before[0][1:]}
 
 
 @pytest.mark.parametrize("time", ["00:00:00", "00:00:59", "00:01:00"])
@@ -153,7 +153,7 @@ def test_a_round_seated_at_midnight_belongs_to_the_evening(scorekeeper, season, 
         come(season, 4)
         seat(scorekeeper)
         assert Table.objects.get().night == date(2026, 1, 5)
-        assert Night(season).in_play
+        assert plan_of(season).in_play
 
 
 def finish(table):
@@ -170,7 +170,7 @@ def last_table_loses_one(scorekeeper, season):
     come(season, 8)
     seat(scorekeeper, split=2)
     finish(season.tables.first())
-    [(gone, *rest)] = Night(season).seated
+    [(gone, *rest)] = plan_of(season).seated
     scorekeeper.post(f"{AT}check-in/", {"away": gone})
     return gone, rest
 
@@ -182,8 +182,8 @@ def test_a_leaver_of_the_last_table_can_have_a_stand_in(scorekeeper, season, las
     assert "Change the seats" not in words(page)
     stand_in = page.context["stand_ins"][0].id
     send(scorekeeper, form_on(page, "Seat the stand-in"), stand_in=stand_in)
-    assert [set(table) for table in Night(season).seated] == [{stand_in, *rest}]
-    assert gone not in Night(season).sits_out
+    assert [set(table) for table in plan_of(season).seated] == [{stand_in, *rest}]
+    assert gone not in plan_of(season).sits_out
 
 
 def test_a_second_ben_is_not_told_that_he_is_here(scorekeeper, season):
@@ -198,7 +198,7 @@ def test_a_swap_that_never_arrived_is_applied_with_the_seating(scorekeeper, seas
     form = dealt(scorekeeper, split=2)
     one, other = ([int(id) for id in table.split(",")] for table in form["layout"].split(";"))
     scorekeeper.post(f"{AT}seating/", form | {"confirm": "", "pick": [one[0], other[0]]})
-    assert set(Night(season).seated[0]) == {other[0], *one[1:]}
+    assert set(plan_of(season).seated[0]) == {other[0], *one[1:]}
 
 
 def test_a_split_that_was_never_dealt_is_not_seated_as_the_old_one(scorekeeper, season):
@@ -209,7 +209,7 @@ def test_a_split_that_was_never_dealt_is_not_seated_as_the_old_one(scorekeeper, 
 
 
 def labels(season):
-    return [table.label for table in Night(season).in_play]
+    return [table.label for table in plan_of(season).in_play]
 
 
 def test_a_new_table_takes_no_number_that_is_in_use(scorekeeper, season):
@@ -251,7 +251,7 @@ def test_a_leaver_of_an_earlier_round_is_noticed(scorekeeper, season, has_stand_
         send(scorekeeper, form_on(page, "Seat the stand-in"), stand_in=stand_ins[0].pk)
     else:
         rearrange(scorekeeper)
-    seated = [{seat.player for seat in table.seats} for table in Night(season).in_play]
+    seated = [{seat.player for seat in table.seats} for table in plan_of(season).in_play]
     assert seated == [{*rest, *stand_ins}, set(later)]
 
 
@@ -305,7 +305,7 @@ def test_a_stale_deal_does_not_leave_a_late_scan_out(scorekeeper, season):
         page = send(scorekeeper, stale)
     assert "Someone has come" in words(page)
     send(scorekeeper, form_on(page, "Seat them"))
-    assert sorted(map(len, Night(season).seated)) == [4, 5]
+    assert sorted(map(len, plan_of(season).seated)) == [4, 5]
 
 
 @pytest.mark.parametrize("route", ["tonight", "check_in", "seating", "round_length"])

@@ -1,8 +1,8 @@
 import pytest
 
+from league.formats import signed
 from league.models import Member, writing
 from league.rules.scoring import as_hundredths
-from league.templatetags.league_tags import signed
 from league.web import cache
 from tests.factories import (
     AdjustmentFactory,

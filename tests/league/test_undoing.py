@@ -6,7 +6,7 @@ from league.actions import field, nights, players, seasons
 from league.errors import Refused
 from league.importing import storing
 from league.models import Field, Player, Season
-from league.tonight import Night
+from league.tonight import plan_of
 from tests.factories import SeasonFactory, TableFactory, day, drawn_field, player
 from tests.helpers import command, is_replayed, totals
 
@@ -82,6 +82,6 @@ def test_undoing_a_merge_gives_back_a_seat_that_was_swapped_meanwhile(season):
         nights.check_in(season, Player.objects.get(pk=pk), "here", by="sam")
     nights.open_round(season, [ids[:4], ids[4:]], by="sam")
     merged = players.merge(player("Al"), player("Alan"), by="olive")
-    nights.swap(season, player("Alan").pk, ids[7], repr(Night(season).seated), by="sam")
+    nights.swap(season, player("Alan").pk, ids[7], repr(plan_of(season).seated), by="sam")
     players.undo_merge(merged, by="olive")
     assert (player("Al").results.get().table.label, player("Alan").results.count()) == ("2", 0)

@@ -10,7 +10,7 @@ from django.db import OperationalError
 from league.actions import tables
 from league.actions.anonymizing import anonymize
 from league.models import Change, Player, Receipt, Table, WriteLock, versions
-from league.tonight import Night
+from league.tonight import plan_of
 from leaguenight.backups import archive
 from leaguenight.keys.models import ApiKey
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, open_table, player
@@ -189,11 +189,11 @@ def test_what_is_saved_but_odd_is_warned_of(key, season):
 
 def test_checking_in_and_out(key, season):
     assert saved(key, CHECK_INS, {"player": "Nia"})["new_players"] == ["Nia"]
-    assert Night(season).sits_out == {player("Nia").pk: False}
+    assert plan_of(season).sits_out == {player("Nia").pk: False}
     assert saved(key, CHECK_INS, {"player": "nia", "state": "sitting_out"})["player"] == "Nia"
-    assert Night(season).sits_out == {player("Nia").pk: True}
+    assert plan_of(season).sits_out == {player("Nia").pk: True}
     saved(key, CHECK_INS, {"player": "Nia", "state": "away"})
-    assert Night(season).sits_out == {}
+    assert plan_of(season).sits_out == {}
     refused(422, "refused", key, CHECK_INS, {"player": "Noor", "state": "away"})
 
 

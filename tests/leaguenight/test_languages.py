@@ -14,12 +14,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import translation
 
-from brackets.weekly import BracketNight
-from league.formats import thousands
+from brackets import weekly
+from league.formats import signed, thousands
 from league.models import Change, Season, when
+from league.models.moments import this_night
 from league.rules import formula
-from league.templatetags.league_tags import signed
-from league.tonight import Night
 from leaguenight.club.actions import identity
 from tests import catalogs
 from tests.factories import TableFactory
@@ -183,7 +182,7 @@ def test_nothing_stored_is_in_the_writers_language(db):
     with pseudo.language() as code, translation.override(code):
         routes.addresses()
         routes.with_reports()
-        name = BracketNight(Night(Season.objects.first())).name("en-gb")
+        name = weekly.name_for(Season.objects.first(), this_night(), 0, "en-gb")
     assert re.findall("[Ａ-ｚ年月]+", pseudo.stored() + name) == []
 
 

@@ -8,10 +8,11 @@ from brackets import actions as brackets
 from brackets.actions.calls import name_stations
 from league.actions import field, nights, tables
 from league.models import Player, Table
+from league.web import cache
 from leaguenight import demo
 from leaguenight.play.actions import codes, phones
-from leaguenight.play.models import OpenNight
-from leaguenight.play.views import page, whereabouts
+from leaguenight.play.models import PhoneAccess
+from leaguenight.play.views import page
 from tests.clients import Browser
 from tests.factories import (
     AdjustmentFactory,
@@ -85,7 +86,7 @@ class Watcher:
 
     def is_fresh(self):
         self.poll()
-        whereabouts.forget()
+        cache.clear()
         fresh = parsed(self.phone.get("/play/", headers=POLL))
         return str(self.shown).split() == str(fresh).split()
 
@@ -268,7 +269,9 @@ def test_an_open_page_leaves_when_its_access_ends(season, how):
     if how == "released":
         phones.release(player("Ada"), by=BY)
     else:
-        (codes.end_night if how == "ended" else codes.replace_code)(OpenNight.objects.get(), by=BY)
+        (codes.end_night if how == "ended" else codes.replace_code)(
+            PhoneAccess.objects.get(), by=BY
+        )
     assert ada.phone.get("/play/", headers=POLL | {"If-None-Match": ada.etag})["HX-Refresh"]
     assert "Scan tonight's QR code" in says(ada.phone)
 
@@ -278,7 +281,7 @@ def test_a_visitor_tries_the_demo_until_the_league_is_real(client, db):
     assert "Try being a player" in words(client.get("/"))
     answer = send(client, form_on(client.get("/play/try/"), "Take a seat"))
     assert "Go to Table 1 Seat 1" in words(answer)
-    assert OpenNight.objects.get().code not in answer.text + client.get("/").text
+    assert PhoneAccess.objects.get().code not in answer.text + client.get("/").text
     late = form_on((other := Browser()).get("/play/try/"), "Take a seat")
     SeasonFactory()
     assert "Try being a player" not in words(client.get("/"))

@@ -7,9 +7,9 @@ import pytest
 from django.urls import resolve
 
 from brackets.models import UnderWay
+from brackets.views.forms import state_of
 from league.actions import nights
 from league.models import Player, Season
-from leaguenight.pages import progress
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, day, named_league, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, queries, win, words
@@ -79,7 +79,7 @@ def test_a_brackets_state_follows_its_matches(db):
 
     def state():
         bracket.refresh_from_db()
-        return progress.state_of(bracket).label
+        return state_of(bracket).label
 
     assert state() == "Live tonight"
     UnderWay.objects.update(night=day(0).date())

@@ -7,8 +7,8 @@ from brackets.actions.calls import name_stations
 from brackets.models import Bracket
 from league.actions import clock, nights, seasons, tables
 from league.models import Adjustment, Player, Season, Table
-from league.tonight import Night
-from leaguenight.play.actions import codes, links
+from league.tonight import plan_of
+from leaguenight.play.actions import codes, phones
 from tests import needs
 from tests.clients import Browser
 from tests.factories import (
@@ -43,7 +43,7 @@ def come(count=12):
 
 def seated():
     come()
-    free = Night(spring()).free
+    free = plan_of(spring()).free
     nights.open_round(spring(), [free[:4], free[4:8]], by=BY)
 
 
@@ -63,11 +63,11 @@ def closed():
 
 def one_leaves():
     seated()
-    nights.check_in(spring(), Night(spring()).round[0].seats[0].player, "away", by=BY)
+    nights.check_in(spring(), plan_of(spring()).round[0].seats[0].player, "away", by=BY)
 
 
 def swap(seat):
-    one, other = Night(spring()).seated
+    one, other = plan_of(spring()).seated
     return {"one": one[seat], "other": other[seat]}
 
 
@@ -137,8 +137,8 @@ NIGHT = [
     Walk(
         "change_seats",
         ["Seat the stand-in"],
-        lambda: {"stand_in": Night(spring()).free[0]},
-        lambda: {"stand_in": Night(spring()).free[1]},
+        lambda: {"stand_in": plan_of(spring()).free[0]},
+        lambda: {"stand_in": plan_of(spring()).free[1]},
         page="tonight",
         first=one_leaves,
     ),
@@ -331,7 +331,7 @@ def end_it():
 
 
 def personal_link():
-    return {"code": links.make(opened(), player("Dario"), by=BY)}
+    return {"code": phones.make_link(opened(), player("Dario"), by=BY)}
 
 
 JOINING = [
@@ -354,7 +354,7 @@ def all_four_come():
 
 
 def the_others():
-    return {"others": [pk for pk in Night(spring()).free if pk != player("Dario").pk]}
+    return {"others": [pk for pk in plan_of(spring()).free if pk != player("Dario").pk]}
 
 
 def only_the_demo():

@@ -236,7 +236,10 @@ def test_the_second_releases_database_opens_whole(league):
     released = stored(league, TABLES + ADDED_BY_THE_SECOND)
     assert_commands_print_what_the_second_did(league)
     [answer] = released.pop("keys_answer").values()  # It is a receipt now.
-    now = stored(league, released, league_evening="league_nightranks")
+    renamed = {"league_evening": "league_nightranks", "play_opennight": "play_phoneaccess"}
+    now = stored(league, released, **renamed)
+    for row in [*now["play_personallink"].values(), *now["play_tally"].values()]:
+        row["night_id"] = row["access_id"]
     assert now["league_receipt"].popitem()[1]["answer"] == answer["body"]
     assert_rows_are_kept(released, now)
     key = {"Authorization": "Bearer ln_made-up", "Idempotency-Key": "once"}

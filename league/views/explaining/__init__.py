@@ -4,16 +4,18 @@ Each system has a module here, and a folder of the same templates in `league/exp
 """
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import Any, Protocol
 
 from league.models import Result, Season, Table
+from league.models.rows import SeatRow
 from league.views.explaining import own, stakes
 
 
 class Explainer(Protocol):
     HAS_FORECAST: bool  # Whether what a table is worth depends on who sits at it.
 
-    def paid(self, result: Result) -> int | None:
+    def paid(self, result: Result | SeatRow) -> int | None:
         """The points shown beside a result."""
 
     def of_rules(self, season: Season) -> dict[str, Any]:
@@ -27,10 +29,12 @@ class Explainer(Protocol):
     ) -> dict[str, Any]:
         """The context of `player.html`, and `sums` by table. `shown` is each table's results."""
 
-    def by_place(self, season: Season, table: Table, seats: int) -> dict[str, Any]:
-        """The context of `by_place.html`: what each place would pay. `table` may be unsaved."""
+    def by_place(
+        self, season: Season, seats: int, stake: int | None, multiplier: Decimal
+    ) -> dict[str, Any]:
+        """The context of `by_place.html`: what each place would pay."""
 
-    def dropped(self, season: Season, tables: Sequence[Table]) -> set[int]:
+    def dropped(self, season: Season, tables: Sequence[int]) -> set[int]:
         """The ids of those of these tables' results that no longer count."""
 
 

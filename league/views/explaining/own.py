@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from league.formats import number, points
 from league.models import Player, Result, Season, Table
+from league.models.rows import SeatRow
 from league.rules import formula, own_points, scoring
 from league.rules.own_points import Part, Payer, Sum
 from league.rules.scoring import Details
-from league.templatetags.league_tags import number, points
 
 HAS_FORECAST = False
 MOST_PARTS_WRITTEN = 3
@@ -35,7 +36,7 @@ class Counted(NamedTuple):
     payout: int
 
 
-def paid(result: Result) -> int | None:
+def paid(result: Result | SeatRow) -> int | None:
     return result.payout
 
 
@@ -108,7 +109,7 @@ def _best_results(season: Season, players: Any) -> dict[int, list[Counted]]:
     return found
 
 
-def dropped(season: Season, tables: Sequence[Table]) -> set[int]:
+def dropped(season: Season, tables: Sequence[int]) -> set[int]:
     if not season.best_results:
         return set()
     results = Result.objects.filter(table__in=tables, finish__isnull=False)
@@ -122,7 +123,7 @@ def of_result(table: Table, seats: list[Result], shown: slice) -> dict[str, Any]
         return {}
     season = table.season
     sums = _sums(season, Payer(season.rules), seats, table.multiplier, range(len(seats))[shown])
-    out = dropped(season, [table])
+    out = dropped(season, [table.pk])
     paid_seats = zip(seats[shown], sums, strict=True)
     return {
         "paid_seats": [Seat(result, text, result.pk in out) for result, text in paid_seats],
@@ -205,12 +206,12 @@ def of_rules(season: Season) -> dict[str, Any]:
     return {"paid_seats": example, "players": players, "place_runs": runs, **_in_words(season)}
 
 
-def by_place(season: Season, table: Table, seats: int) -> dict[str, Any]:
-    context = _in_words(season) | {"multiplier": table.multiplier, "pays": []}
+def by_place(season: Season, seats: int, stake: int | None, multiplier: Decimal) -> dict[str, Any]:
+    context = _in_words(season) | {"multiplier": multiplier, "pays": []}
     if not season.needs_scores:
         payer, shown = Payer(season.rules), range(min(seats, EXAMPLE_SEATS))
         with suppress(own_points.Unpayable):  # A formula may need someone to have rebought.
-            sums = payer.sums(range(1, seats + 1), None, table.multiplier, shown)
+            sums = payer.sums(range(1, seats + 1), None, multiplier, shown)
             context["pays"] = list(enumerate((worked.payout for worked in sums), 1))
         context["needs_details"] = payer.needs_details
     return context

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from league.models import Player, Result, Season, Table
+from league.models.rows import SeatRow
 from league.rules import scoring, stakes
 from league.rules.scoring import Rules
 from league.rules.stakes import Basis, Board, Price
@@ -122,11 +124,11 @@ def example(season: Season) -> Working:
     return working(rules, price, results)
 
 
-def paid(result: Result) -> int | None:
+def paid(result: Result | SeatRow) -> int | None:
     return result.change
 
 
-def dropped(season: Season, tables: Sequence[Table]) -> set[int]:
+def dropped(season: Season, tables: Sequence[int]) -> set[int]:
     return set()
 
 
@@ -156,8 +158,8 @@ def of_rules(season: Season) -> dict[str, Any]:
     return {"sizes": sizes, "working": worked, "paid_seats": worked.seats}
 
 
-def by_place(season: Season, table: Table, seats: int) -> dict[str, Any]:
-    if table.stake is None:
+def by_place(season: Season, seats: int, stake: int | None, multiplier: Decimal) -> dict[str, Any]:
+    if stake is None:
         return {}
-    pays = list(enumerate(stakes.payouts(table.stake, seats), 1))
-    return {"pays": pays if seats <= 8 else [*pays[:4], *pays[-4:]], "stake": table.stake}
+    pays = list(enumerate(stakes.payouts(stake, seats), 1))
+    return {"pays": pays if seats <= 8 else [*pays[:4], *pays[-4:]], "stake": stake}

@@ -8,14 +8,13 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import tonight
 from league.actions import tables
 from league.models import Player
 from league.rules import names
 from league.web.access import organizer_page, season_or_404, who
 from league.web.fields import MomentField, posted
 from league.web.forms import SavingForm
-from league.web.picking import SearchesPlayers, search_in
+from league.web.picking import SearchesPlayers, choosable, likeliest, search_in
 from league.web.previews import with_preview
 from league.web.responses import paged
 from league.web.saving import Gone
@@ -44,8 +43,8 @@ class AdjustmentForm(SearchesPlayers):
 @organizer_page
 def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
     season, form = season_or_404(request, slug), AdjustmentForm(posted(request))
-    likeliest = partial(tonight.likeliest, season)
-    form.offer(tonight.choosable(season), search_in(request), likeliest=likeliest)
+    at_hand = partial(likeliest, season)
+    form.offer(choosable(season), search_in(request), likeliest=at_hand)
 
     def adjust() -> None:
         facts = ("player", "points", "reason", "played_at")

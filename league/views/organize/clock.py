@@ -14,8 +14,7 @@ from league.actions.conflicts import ChangedMeanwhile
 from league.errors import Refused
 from league.models import RoundClock, Season
 from league.models.clock import MOST_MINUTES
-from league.views.organize.nights import open_season
-from league.web.access import scorekeeper_page, who
+from league.web.access import open_season, scorekeeper_page, who
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.responses import form_page

@@ -16,7 +16,6 @@ from league.models import Receipt, Season, Table, role_of
 from league.models.moments import this_night
 from league.models.table import Occasion
 from league.views.organize.result_form import ResultForm
-from league.views.tables import page_of_cards
 from league.web import picking
 from league.web.access import organizer_page, scorekeeper_page, season_or_404, who
 from league.web.fields import TypedNumberField, posted
@@ -196,12 +195,6 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
         button=button,
         back=reverse("tonight", args=[slug]),
     )
-
-
-@scorekeeper_page
-def result_list(request: HttpRequest, slug: str) -> HttpResponse:
-    season = season_or_404(request, slug)
-    return render(request, "organize/results.html", page_of_cards(request, season))
 
 
 class MultiplierForm(SavingForm):

@@ -32,7 +32,7 @@ class RulesAlone(HasRules):
 
 
 class ChoosesRules(HasRules):
-    """`organize/parts/rules.html` draws it."""
+    """`organize/parts/rules.html` shows it."""
 
     kind = forms.ChoiceField(label=_("What kind of league is it?"), required=False)
     # The kind that the rules were filled in from. Without scripts, a new choice comes unfilled.
@@ -84,9 +84,9 @@ def settings_of(season: Season) -> dict[str, Any]:
     return {name: getattr(season, name) for name in RULES_AND_HABITS}
 
 
-def redrawn(request: HttpRequest, form: ChoosesRules) -> HttpResponse | None:
+def part_asked_for(request: HttpRequest, form: ChoosesRules) -> HttpResponse | None:
     """Answers a tap on a kind of league, or typing in the rules. It writes nothing."""
-    part = request.POST.get("redraw")
+    part = request.POST.get("part")
     if part not in ("rules", "typed"):
         return None
-    return render(request, f"organize/parts/rules.html#{part}", {"form": form, "redraws": part})
+    return render(request, f"organize/parts/rules.html#{part}", {"form": form, "part": part})

@@ -1,25 +1,22 @@
-"""Starting a season, and changing its name and rules."""
+"""Starting a season."""
 
-from copy import copy
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league.actions import players, seasons
-from league.models import RULE_NAMES, Player, Season
-from league.views.organize.rules import SAME, ChoosesRules, Kind, redrawn, settings_of
+from league.models import Player, Season
+from league.views.organize.rules import SAME, ChoosesRules, Kind, part_asked_for, settings_of
 from league.web.access import organizer_page, season_or_404, who
 from league.web.fields import NamesField, free_slug, posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.picking import SearchesPlayers, search_in
-from league.web.previews import with_preview
 from league.web.responses import form_page
 from league.web.saving import saving
-from league.web.season_forms import RULES_AND_HABITS, HidesPlayoffs
+from league.web.season_forms import RULES_AND_HABITS
 
 USUAL_PLAYOFF = 8
 SETTINGS = ["name", "is_public", "playoff_size", *RULES_AND_HABITS]
@@ -98,7 +95,7 @@ class NewSeasonForm(SearchesPlayers, SeasonForm):
 def start(request: HttpRequest) -> HttpResponse:
     after = season_or_404(request, request.GET["after"]) if "after" in request.GET else None
     form = NewSeasonForm(posted(request), search_in(request), after)
-    if part := redrawn(request, form):
+    if part := part_asked_for(request, form):
         return part
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
@@ -110,48 +107,3 @@ def start(request: HttpRequest) -> HttpResponse:
                 gettext("%(season)s has started.") % {"season": season}, "tonight", season.slug
             )
     return form_page(request, "organize/new_season.html", {"form": form})
-
-
-class SettingsForm(HidesPlayoffs, SeasonForm):
-    def __init__(self, data: Any, season: Season) -> None:
-        super().__init__(data, instance=season, shows=season)
-        name, about = gettext("As it is now"), gettext("The rules that are saved.")
-        self.offer_kinds(Kind(SAME, name, about, settings_of(season)))
-        if season.is_closed:
-            for rule in [*RULE_NAMES, "kind"]:
-                self.fields[rule].disabled = True
-
-
-@organizer_page
-def settings(request: HttpRequest, slug: str) -> HttpResponse:
-    season = season_or_404(request, slug)
-    as_saved = copy(season)  # Checking the form puts what was typed on the season.
-    form = SettingsForm(posted(request), season)
-    if part := redrawn(request, form):
-        return part
-
-    def change() -> None:
-        form.hide_playoffs_if_asked(by=who(request))
-        changed = [name for name in form.changed_data if name in SETTINGS]
-        seasons.change(season, changed, by=who(request))
-
-    def notes() -> list[str]:
-        return seasons.stops_counting(as_saved, season)
-
-    return with_preview(
-        request,
-        form,
-        change,
-        lambda: [season],
-        success=gettext("The settings are saved."),
-        notes=notes,
-        fields_template="organize/parts/season_fields.html",
-        frame="organize/season_tabs.html",
-        season=as_saved,
-        title=gettext("Settings of %(season)s") % {"season": as_saved},
-        lead=_("This season is closed, so its rules cannot change.")
-        if as_saved.is_closed
-        else _("Changing a rule works the whole season out again, as if it had always held."),
-        button=_("Save"),
-        back=reverse("tonight", args=[slug]),
-    )

@@ -10,13 +10,14 @@ from django.views.decorators.http import require_safe
 
 from league.web.cache import cached_page
 from leaguenight.club import house_rules, palette
+from leaguenight.club.careers import titles
 from leaguenight.club.models import Club, StoredLogo
 from leaguenight.server.assets import KEEP
 
 
 def club(request: HttpRequest) -> dict[str, Any]:
-    """Gives every template the `club`. A fragment that does not show it costs no query."""
-    return {"club": SimpleLazyObject(Club.current)}
+    """Gives every template what frames each page. A fragment, which shows none, costs no query."""
+    return {"club": SimpleLazyObject(Club.current), "history_pages": SimpleLazyObject(titles.pages)}
 
 
 @cached_page()

@@ -10,57 +10,57 @@ from league.models import Season, log, writing
 from league.models.moments import this_night
 from leaguenight.play import events
 from leaguenight.play.actions import reports
-from leaguenight.play.models import Notice, OpenNight, PersonalLink, Phone, Tally, new_secret
+from leaguenight.play.models import Notice, PersonalLink, Phone, PhoneAccess, Tally, new_secret
 
 
 def _clear_earlier_nights() -> None:
     reports.clear_outdated()
-    Tally.objects.filter(night__night__lt=this_night()).delete()
-    PersonalLink.objects.filter(night__night__lt=this_night()).delete()
+    Tally.objects.filter(access__night__lt=this_night()).delete()
+    PersonalLink.objects.filter(access__night__lt=this_night()).delete()
     Phone.objects.filter(player=None).exclude(let_into__night=this_night()).delete()
 
 
-def open_night(host: Season | Bracket, *, by: str) -> OpenNight:
+def open_night(host: Season | Bracket, *, by: str) -> PhoneAccess:
     """One that is open already keeps its code. One that was ended gets another."""
     with writing():
         host = as_stored(host)
         if isinstance(host, Season):
             host.require_open()
-        night: OpenNight
-        night, is_new = host.open_nights.get_or_create(night=this_night())
-        if is_new or night.is_ended:
-            night.is_ended, night.salt, night.screen_salt = False, new_secret(), new_secret()
-            night.save()
+        access: PhoneAccess
+        access, is_new = host.phone_accesses.get_or_create(night=this_night())
+        if is_new or access.is_ended:
+            access.is_ended, access.salt, access.screen_salt = False, new_secret(), new_secret()
+            access.save()
             _clear_earlier_nights()
-            log(by, events.NIGHT_OPENED(host=host.mention()), night)
-        return night
+            log(by, events.NIGHT_OPENED(host=host.mention()), access)
+        return access
 
 
-def _shut_out(night: OpenNight, notice: Notice) -> None:
+def _shut_out(access: PhoneAccess, notice: Notice) -> None:
     """Its phones keep their names, and need a code again."""
-    night.salt = new_secret()
-    night.save()
-    night.phones.update(let_into=None, claims=None, notice=notice, told_at=timezone.now())
-    night.links.all().delete()
-    night.tallies.all().delete()
+    access.salt = new_secret()
+    access.save()
+    access.phones.update(let_into=None, claims=None, notice=notice, told_at=timezone.now())
+    access.links.all().delete()
+    access.tallies.all().delete()
 
 
-def replace_code(night: OpenNight, *, by: str, screen_too: bool = False) -> None:
+def replace_code(access: PhoneAccess, *, by: str, screen_too: bool = False) -> None:
     with writing():
-        night = as_stored(night)
-        if not night.is_live:
+        access = as_stored(access)
+        if not access.is_live:
             raise Refused(_("This night has ended. Open it again for a new code."))
         if screen_too:
-            night.screen_salt = new_secret()
-        _shut_out(night, Notice.CODE_REPLACED)
+            access.screen_salt = new_secret()
+        _shut_out(access, Notice.CODE_REPLACED)
         event = events.SCREEN_REPLACED if screen_too else events.CODE_REPLACED
-        log(by, event(host=night.host.mention()), night)
+        log(by, event(host=access.host.mention()), access)
 
 
-def end_night(night: OpenNight, *, by: str) -> None:
+def end_night(access: PhoneAccess, *, by: str) -> None:
     with writing():
-        night = as_stored(night)
-        if not night.is_ended:
-            night.is_ended = True
-            _shut_out(night, Notice.NIGHT_ENDED)
-            log(by, events.NIGHT_ENDED(host=night.host.mention()), night)
+        access = as_stored(access)
+        if not access.is_ended:
+            access.is_ended = True
+            _shut_out(access, Notice.NIGHT_ENDED)
+            log(by, events.NIGHT_ENDED(host=access.host.mention()), access)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.errors import Refused
-from leaguenight.play.models import OpenNight, Phone, Tally
+from leaguenight.play.models import Phone, PhoneAccess, Tally
 
 
 class Limit(NamedTuple):
@@ -52,8 +52,8 @@ REPORTS = Limit(
 )
 
 
-def _count(name: str, night: OpenNight, phone: Phone | None, most: int, refusal: str) -> None:
-    whose = {"what": name, "night": night, "phone": phone}
+def _count(name: str, access: PhoneAccess, phone: Phone | None, most: int, refusal: str) -> None:
+    whose = {"what": name, "access": access, "phone": phone}
     tally = Tally.objects.filter(**whose).first() or Tally(**whose)
     if tally.count >= most:
         raise Refused(_(refusal) % {"most": most})
@@ -61,8 +61,8 @@ def _count(name: str, night: OpenNight, phone: Phone | None, most: int, refusal:
     tally.save()
 
 
-def spend(limit: Limit, night: OpenNight, phone: Phone | None = None) -> None:
+def spend(limit: Limit, access: PhoneAccess, phone: Phone | None = None) -> None:
     """Call under the write lock, so that what is refused later is not counted."""
     if phone:
-        _count(limit.name, night, phone, limit.a_phone, limit.phone_is_over_it)
-    _count(limit.name, night, None, limit.a_night, limit.night_is_over_it)
+        _count(limit.name, access, phone, limit.a_phone, limit.phone_is_over_it)
+    _count(limit.name, access, None, limit.a_night, limit.night_is_over_it)

@@ -11,7 +11,7 @@ from leaguenight.play.models import Phone, PlayerReport
 
 
 def tell(phones: QuerySet[Phone], notice: str) -> None:
-    """An empty notice takes back an earlier one. One by one, as `update` redraws every page."""
+    """An empty notice takes back an earlier one. One by one, as `update` invalidates every page."""
     for phone in phones if notice else phones.exclude(notice=""):
         phone.notice, phone.told_at = notice, timezone.now()
         phone.save(update_fields=["notice", "told_at"])

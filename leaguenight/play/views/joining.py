@@ -22,9 +22,9 @@ from league.web.responses import is_htmx, page_or_part
 from league.web.saving import go_to, saving
 from leaguenight.play.actions import phones, roster
 from leaguenight.play.actions.phones import Visit
-from leaguenight.play.models import OpenNight, Phone
+from leaguenight.play.models import Phone, PhoneAccess
 from leaguenight.play.views import doors
-from leaguenight.play.views.access import open_page, phone_of, player_page
+from leaguenight.play.views.doors import open_page, phone_of, player_page
 
 GUEST = "guest-"
 
@@ -45,56 +45,56 @@ class NameForm(SavingForm):
 
 def outside(request: HttpRequest, phone: Phone | None) -> HttpResponseBase:
     """What /play/ answers, to a load or a poll, while a phone is not in tonight's game."""
-    if phone and phone.tonight:
+    if phone and phone.access:
         return go_to(request, reverse("play_name"))
     if is_htmx(request):
         return go_to(request, reverse("play"))
     return doors.door(request, "play/scan.html", doors.CodeForm(), doors.secret_of(request))
 
 
-def _join(phone: Phone, night: OpenNight, who: str, name: str) -> None:
+def _join(phone: Phone, access: PhoneAccess, who: str, name: str) -> None:
     if holder := as_stored(phone).player:
         raise Refused(_("This phone is %(player)s already.") % {"player": holder})
     chosen = ids([who.removeprefix(GUEST)])
     if not who:
         phones.join_by_name(phone, name)
-    elif who.startswith(GUEST) and (guest := roster.guests(night).filter(pk__in=chosen).first()):
+    elif who.startswith(GUEST) and (guest := roster.guests(access).filter(pk__in=chosen).first()):
         phones.join_by_name(phone, guest.guest_name, is_on_the_list=True)
-    elif who.isdecimal() and (player := roster.players(night).filter(pk__in=chosen).first()):
+    elif who.isdecimal() and (player := roster.players(access).filter(pk__in=chosen).first()):
         phones.join_as(phone, player)
     else:
         raise Refused(_("The list has changed since this page was drawn. Choose again."))
 
 
-def _waiting(request: HttpRequest, night: OpenNight, wanted: Player) -> HttpResponseBase:
-    context = {"night": night, "wanted": wanted if roster.is_shown(night, wanted) else None}
+def _waiting(request: HttpRequest, access: PhoneAccess, wanted: Player) -> HttpResponseBase:
+    context = {"access": access, "wanted": wanted if roster.is_shown(access, wanted) else None}
     return render(request, "play/waiting.html", context)
 
 
 @open_page
 def choose_name(request: HttpRequest) -> HttpResponseBase:
     phone = phone_of(request)
-    if not (phone and (night := phone.tonight)) or phone.player:
+    if not (phone and (access := phone.access)) or phone.player:
         if request.method == "POST":
             messages.warning(request, _("Nothing was saved: that page was out of date."))
         return go_to(request, reverse("play"))
     if phone.claims and request.method != "POST":
-        return _waiting(request, night, phone.claims)
+        return _waiting(request, access, phone.claims)
 
     form, alike = NameForm(posted(request)), []
     if form.is_valid():
         who, name = form.cleaned_data["who"], form.cleaned_data["name"]
         if not who and request.POST.get("new") != name:
-            alike = roster.lookalikes(night, name)
+            alike = roster.lookalikes(access, name)
         if not alike:
             with refusals_on(form), saving(request, form) as done:
-                _join(phone, night, who, name)
+                _join(phone, access, who, name)
                 return done("", "play")
-    picker = roster.picker(night, search_in(request))
-    guests, has_more_guests = roster.guests_to_offer(night, search_in(request))
+    picker = roster.picker(access, search_in(request))
+    guests, has_more_guests = roster.guests_to_offer(access, search_in(request))
     picker.is_partial = picker.is_partial or has_more_guests
     context = {
-        "night": night,
+        "access": access,
         "phone": phone,
         "form": form,
         "picker": picker,
@@ -109,7 +109,7 @@ def choose_name(request: HttpRequest) -> HttpResponseBase:
 def answer(request: HttpRequest) -> HttpResponseBase:
     """Polled by a phone that waits for the organizer's yes."""
     phone = phone_of(request)
-    if phone and phone.tonight and not phone.player:
+    if phone and phone.access and not phone.player:
         if phone.claims and is_htmx(request):
             return HttpResponseNotModified()
         if not phone.claims:
@@ -122,16 +122,16 @@ def welcome(request: HttpRequest, visit: Visit) -> HttpResponseBase:
     """For a phone that has its name already."""
     if request.method == "POST":
         with saving(request) as done:
-            _require_drawn_for(request, visit.player)
+            _require_shown_to(request, visit.player)
             phones.arrive(visit)
             return done("", "play")
     if phones.is_checked_in(visit):
         return go_to(request, reverse("play"))
-    may_arrive = visit.night.season or roster.guests_called(visit.night, visit.player)
+    may_arrive = visit.access.season or roster.guests_called(visit.access, visit.player)
     return render(request, "play/welcome.html", {"visit": visit, "may_arrive": may_arrive})
 
 
-def _require_drawn_for(request: HttpRequest, player: Player | None) -> None:
+def _require_shown_to(request: HttpRequest, player: Player | None) -> None:
     if player and request.POST.get("version", "") != str(player.pk):
         raise Refused(_("This phone is %(player)s now. Reload the page.") % {"player": player})
 
@@ -142,6 +142,6 @@ def not_me(request: HttpRequest) -> HttpResponseBase:
     if not (phone := phone_of(request)):
         return go_to(request, reverse("play"))
     with saving(request) as done:
-        _require_drawn_for(request, as_stored(phone).player)
+        _require_shown_to(request, as_stored(phone).player)
         phones.give_up(phone)
         return done("", "play")

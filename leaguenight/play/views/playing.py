@@ -10,15 +10,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from league.rules import names
-from league.tonight import Night
+from league.models.rows import Person
+from league.tonight import PRESENCE
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.responses import form_page
 from league.web.saving import Gone, go_to, saving
+from leaguenight import tonight
 from leaguenight.play.actions import playing
 from leaguenight.play.actions.phones import Visit
-from leaguenight.play.views.access import player_page
+from leaguenight.play.views.doors import player_page
 
 SAID = {
     "here": gettext_lazy("You are ready to play."),
@@ -28,7 +29,7 @@ SAID = {
 
 
 class PresenceForm(SavingForm):
-    presence = forms.ChoiceField(choices=[(state, state) for state in playing.PRESENCES])
+    presence = forms.ChoiceField(choices=[(state, state) for state in PRESENCE.values()])
 
 
 class WithdrawForm(SavingForm):
@@ -47,7 +48,7 @@ class OwnTableForm(SavingForm):
         },
     )
 
-    def __init__(self, *args: Any, free: list[tuple[int, str]]) -> None:
+    def __init__(self, *args: Any, free: list[Person]) -> None:
         super().__init__(*args)
         self.fields["others"].choices = free  # type: ignore[attr-defined]
 
@@ -83,13 +84,13 @@ def withdraw(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @player_page
 def own_table(request: HttpRequest, visit: Visit) -> HttpResponse:
-    season = visit.night.season
+    season = visit.access.season
     if not season or not season.players_start_tables:
         raise Gone(_("Tonight, the organizer decides who plays whom."), reverse("play"))
-    night = Night(season)
-    is_free = visit.player.pk in night.free
-    free = [(pk, night.name_of[pk]) for pk in night.free if pk != visit.player.pk]
-    form = OwnTableForm(posted(request), free=sorted(free, key=lambda it: names.bare(it[1])))
+    plan = tonight.current().plans[season.pk]
+    is_free = visit.player.pk in plan.free
+    free = [person for person in plan.by_name(plan.free) if person.pk != visit.player.pk]
+    form = OwnTableForm(posted(request), free=free)
     if is_free and form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             table = playing.start_table(visit, form.cleaned_data["others"])

@@ -21,10 +21,10 @@ from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.responses import form_page, is_htmx
 from league.web.saving import Gone, saving
-from leaguenight.play import matters
+from leaguenight.play import targets
 from leaguenight.play.actions import reports
 from leaguenight.play.actions.phones import Visit
-from leaguenight.play.views.access import player_page
+from leaguenight.play.views.doors import player_page
 
 
 class SeatedResultForm(ResultForm):
@@ -66,28 +66,28 @@ def _told(sent: reports.Sent) -> str:
 
 
 def _require_form(
-    request: HttpRequest, visit: Visit, matter: matters.AtTable | matters.InMatch, version: str
+    request: HttpRequest, visit: Visit, target: targets.AtTable | targets.InMatch, version: str
 ) -> None:
     """A form that is sent after the result is still read, since it may say the same."""
-    if not (request.method == "POST" and reports.is_late(visit, matter)):
-        reports.require_may_report(visit, matter)
-        reports.require_as_shown(matter, version)
+    if not (request.method == "POST" and reports.is_late(visit, target)):
+        reports.require_may_report(visit, target)
+        reports.require_as_shown(target, version)
 
 
 def _refusals(
-    request: HttpRequest, form: SavingForm, matter: matters.Matter
+    request: HttpRequest, form: SavingForm, target: targets.ReportTarget
 ) -> AbstractContextManager[None]:
     """With the result in, there is nothing to mend on the form."""
-    return refusals_to(request, reverse("play")) if matter.result else refusals_on(form)
+    return refusals_to(request, reverse("play")) if target.result else refusals_on(form)
 
 
 @player_page
 def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
     with refusals_to(request, reverse("play")):
-        matter = matters.at_table(pk)
-        _require_form(request, visit, matter, request.POST.get("version", matter.table.version))
-    form = SeatedResultForm(posted(request), matter.table)
-    context = {"season": form.season, "table": matter.table, "form": form}
+        target = targets.at_table(pk)
+        _require_form(request, visit, target, request.POST.get("version", target.table.version))
+    form = SeatedResultForm(posted(request), target.table)
+    context = {"season": form.season, "table": target.table, "form": form}
     if "preview" in request.POST:
         # It shows no points: they would tell of the season's standings, and cost a replay a phone.
         said: list[object] = [text for texts in form.errors.values() for text in texts]
@@ -100,7 +100,7 @@ def table(request: HttpRequest, visit: Visit, pk: int) -> HttpResponse:
     elif form.is_valid():
         entered = form.cleaned_data
         places, details, version = entered["places"], entered["details"], entered.get("version", "")
-        with _refusals(request, form, matter), saving(request, form) as done:
+        with _refusals(request, form, target), saving(request, form) as done:
             sent = reports.report_table(visit, pk, places, details, version, form.confirmed)
             return done(_told(sent), "play")
     return form_page(request, "play/report_table.html", context)
@@ -118,16 +118,16 @@ def receipt(request: HttpRequest, visit: Visit, token: UUID) -> HttpResponse:
 @player_page
 def match(request: HttpRequest, visit: Visit, pk: int, number: int) -> HttpResponse:
     with refusals_to(request, reverse("play")):
-        matter = matters.in_match(pk, number)
-        _require_form(request, visit, matter, request.POST.get("version", matter.pairing.version))
+        target = targets.in_match(pk, number)
+        _require_form(request, visit, target, request.POST.get("version", target.pairing.version))
     form = MatchForm(posted(request))
-    if form.is_ready(matter.bracket, number) and form.outcome:
-        with _refusals(request, form, matter), saving(request, form) as done:
+    if form.is_ready(target.bracket, number) and form.outcome:
+        with _refusals(request, form, target), saving(request, form) as done:
             version = form.cleaned_data["version"]
             sent = reports.report_match(visit, pk, number, form.outcome, version)
             return done(_told(sent), "play")
-    form.show(matter.pairing)
-    context = {"form": form, "bracket": matter.bracket, "pairing": matter.pairing}
+    form.show(target.pairing)
+    context = {"form": form, "bracket": target.bracket, "pairing": target.pairing}
     return form_page(request, "play/report_match.html", context | {"back": reverse("play")})
 
 

@@ -11,7 +11,7 @@ from brackets import actions as brackets
 from brackets.actions import calls, stages
 from league.actions import anonymizing, dry_run, field, nights, tables
 from league.models import Season
-from league.tonight import Night
+from league.tonight import plan_of
 from leaguenight.backups import archive
 from leaguenight.chat.models import Chat, Message
 from leaguenight.play.actions import codes
@@ -56,7 +56,9 @@ def test_a_night_is_seated_played_and_recapped(posted, season, clock, settings):
         "Round 1, Table 1: Ada, Bram, Cleo and Dario\n"
         "Round 1, Table 2: Elif, Finn, Gita and Hugo"
     ]
-    nights.swap(season, player("Ada").pk, player("Elif").pk, repr(Night(season).seated), by="olive")
+    nights.swap(
+        season, player("Ada").pk, player("Elif").pk, repr(plan_of(season).seated), by="olive"
+    )
     [swapped] = posted()
     assert "Correction: Round 1, Table 2: Ada, Finn, Gita and Hugo" in swapped
 

@@ -13,9 +13,9 @@ from league.ledger import standings
 from league.models import Change, Player, Receipt
 from league.models.moments import this_night
 from leaguenight.backups import archive
-from leaguenight.play.actions import codes, limits, links, phones
-from leaguenight.play.models import OpenNight, PersonalLink, Phone
-from leaguenight.play.views.access import COOKIE
+from leaguenight.play.actions import codes, limits, phones
+from leaguenight.play.models import PersonalLink, Phone, PhoneAccess
+from leaguenight.play.views.doors import COOKIE
 from leaguenight.server import pools
 from tests.clients import Browser
 from tests.factories import (
@@ -75,7 +75,7 @@ def test_the_code_can_be_typed_loosely_and_a_wrong_one_is_told(night, client):
 
 def test_a_phone_is_remembered_for_next_week_but_needs_its_code(night):
     ada = phone_of("Ada", night.season)
-    OpenNight.objects.update(night=this_night() - timedelta(days=7))
+    PhoneAccess.objects.update(night=this_night() - timedelta(days=7))
     tonight = codes.open_night(night.season, by=BY)
     assert playing_as(ada) is None
     send(ada, form_on(scan(tonight, ada).page, "Check in"))
@@ -145,7 +145,7 @@ def test_a_personal_link_works_once_and_only_its_digest_is_kept(night, scorekeep
 
 @pytest.mark.parametrize("door", ["/play/link/", "/play/in/"])
 def test_a_used_link_or_an_old_code_leads_a_phone_that_is_in_back_to_its_page(night, door):
-    ada, used = Browser(), {"code": links.make(night, player("Ada"), by=BY)}
+    ada, used = Browser(), {"code": phones.make_link(night, player("Ada"), by=BY)}
     ada.post("/play/link/", used)
     assert "This phone is still Ada" in words(ada.post(door, used))
     assert "Ada" not in words(Browser().post(door, used))
@@ -177,7 +177,7 @@ ENDINGS = {
 
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_access_ends(night, ending):
-    ada, secret = phone_of("Ada", night.season), links.make(night, player("Ada"), by=BY)
+    ada, secret = phone_of("Ada", night.season), phones.make_link(night, player("Ada"), by=BY)
     form = form_on(ada.get("/play/welcome/"), "Check in")
     ENDINGS[ending](night)
     with changes_nothing():
@@ -224,7 +224,7 @@ def test_a_night_lets_in_only_so_many_phones_until_its_code_is_replaced(night):
     night.tallies.update(count=limits.NEW_PHONES.a_night)
     assert "has let in 5000 phones" in words(scan(night).page)
     codes.replace_code(night, by=BY)
-    assert "Who are you?" in words(scan(OpenNight.objects.get()).page)
+    assert "Who are you?" in words(scan(PhoneAccess.objects.get()).page)
 
 
 def test_a_resend_shows_a_phone_nothing_of_the_history(night):
@@ -277,7 +277,7 @@ def at(address, night, name):
 
 
 def next_week(night):
-    OpenNight.objects.update(night=this_night() - timedelta(days=7))
+    PhoneAccess.objects.update(night=this_night() - timedelta(days=7))
     return codes.open_night(night.season, by=BY)
 
 
@@ -303,7 +303,7 @@ def test_a_name_in_use_tonight_needs_a_yes_until_the_code_is_replaced(night):
     ada = at(OLD, night, "Ada")
     assert (playing_as(at(NEW, night, "Ada")), playing_as(ada)) == (None, "Ada")
     codes.replace_code(night, by=BY)
-    assert playing_as(at(NEW, OpenNight.objects.get(), "Ada")) == "Ada"
+    assert playing_as(at(NEW, PhoneAccess.objects.get(), "Ada")) == "Ada"
 
 
 def yet_to_play(night):
@@ -316,7 +316,7 @@ def test_a_name_that_a_phone_made_and_gave_up_is_deleted(night, scans_again):
     assert yet_to_play(night) == ["Qiull"]
     if scans_again:
         codes.replace_code(night, by=BY)
-        scan(OpenNight.objects.get(), phone)
+        scan(PhoneAccess.objects.get(), phone)
     phone.post("/play/not-me/")
     assert not Player.objects.filter(name="Qiull").exists()
     assert Change.objects.first().what == "Deleted a player"
@@ -354,12 +354,15 @@ def test_not_me_keeps_a_name_that_has_been_built_on(night, since):
         (ENDINGS["replaced"], "has replaced the code"),
         (ENDINGS["ended"], "has ended the night"),
         (lambda night: player("Ada").delete(), "no longer in the league"),
-        (lambda night: links.use(links.make(night, player("Ada"), by=BY), "x"), "Another phone"),
+        (
+            lambda night: phones.use_link(phones.make_link(night, player("Ada"), by=BY), "x"),
+            "Another phone",
+        ),
     ],
 )
 def test_a_phone_is_told_why_its_name_or_its_night_went(season, happening, told):
     ada = phone_of("Ada", season)
-    happening(OpenNight.objects.get())
+    happening(PhoneAccess.objects.get())
     assert told in words(ada.get("/play/", follow=True))
     choose(scan(codes.open_night(season, by=BY), ada), name="Quill")
     assert told not in words(ada.get("/play/", follow=True))

@@ -13,11 +13,11 @@ from league.actions import clock, field, nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.models import Change, Season, Table
-from league.tonight import Night
+from league.tonight import plan_of
+from leaguenight import tonight
 from leaguenight.backups import archive
-from leaguenight.play import cases
 from leaguenight.play.actions import codes, limits, reports
-from leaguenight.play.models import OpenNight, PlayerReport
+from leaguenight.play.models import PhoneAccess, PlayerReport
 from tests.factories import BracketFactory, counting, drawn_field, open_table, phone_of, player
 from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, is_replayed, totals, win, words
@@ -221,7 +221,7 @@ def test_a_report_outlasts_a_merge_an_anonymizing_and_the_code(table, phones, or
     report(phones[0], table)
     players.merge(player("Ada"), player("Adalind"), by=BY)
     anonymize(player("Bram"), by=BY)
-    codes.end_night(OpenNight.objects.get(), by=BY)
+    codes.end_night(PhoneAccess.objects.get(), by=BY)
     page = words(organizer.get(DESK))
     assert "Reported by Adalind. 1. Adalind" in page
     assert "Bram" not in page + str(list(Change.objects.values()))
@@ -418,7 +418,7 @@ def test_a_table_with_a_report_is_not_reseated(season, organizer):
     choose(season, "approved")
     for name in "Ada Bram Cleo Dario W X Y Z".split():
         nights.check_in(season, player(name), "here", by=BY)
-    free = Night(season).free
+    free = plan_of(season).free
     nights.open_round(season, [free[:4], free[4:]], by=BY)
     table, ada = season.tables.first(), phone_of("Ada", season)
     tap(ada, "Leave")
@@ -434,7 +434,7 @@ def test_a_table_with_a_report_is_not_reseated(season, organizer):
         for form, entered in offered:
             assert "have changed" in words(send(organizer, form, **entered))
         with pytest.raises(Refused):
-            nights.swap(season, free[1], free[4], repr(Night(season).seated), by=BY)
+            nights.swap(season, free[1], free[4], repr(plan_of(season).seated), by=BY)
     assert "Ada leaves" not in words(organizer.get(DESK))
     tap(organizer, "Change the seats", DESK)
     tap(organizer, "Approve", DESK)
@@ -443,8 +443,8 @@ def test_a_table_with_a_report_is_not_reseated(season, organizer):
 
 def overrule(table):
     report(phone_of("Bram", table.season), table, "Bram Ada Cleo Dario")
-    [case] = cases.waiting_in(table.season)
-    reports.approve(case.matter.key, case.sides[1].code, by=BY)
+    [case] = tonight.current().reports.waiting
+    reports.approve(case.target.key, case.sides[1].code, by=BY)
 
 
 @pytest.mark.parametrize(
@@ -489,7 +489,9 @@ def test_whoever_loses_a_report_of_a_match_is_told_why(season, happening, told):
 def test_a_phone_is_told_why_its_seat_went_until_its_next_result(season, table, phones):
     nights.check_in(season, player("Elif"), "here", by=BY)
     for _ in range(2):
-        nights.swap(season, player("Ada").pk, player("Elif").pk, repr(Night(season).seated), by=BY)
+        nights.swap(
+            season, player("Ada").pk, player("Elif").pk, repr(plan_of(season).seated), by=BY
+        )
         told = ["has changed the seats" in words(phone.get("/play/")) for phone in phones[:2]]
         assert told == [True, False]
     settle(Table.objects.get())

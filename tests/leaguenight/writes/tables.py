@@ -9,7 +9,7 @@ from league import ledger
 from league.actions import nights, seasons, tables
 from league.models import Adjustment, Player, Result, Season, Table, writing
 from league.models.moments import night_of
-from league.tonight import Night
+from league.tonight import plan_of
 from tests.factories import (
     AdjustmentFactory,
 )
@@ -146,14 +146,14 @@ def run_a_round(club):
     for person in Player.offered():
         nights.check_in(season, person, "here", by=BY)
     yield
-    nights.open_round(season, [Night(season).free[:4]], by=BY)
+    nights.open_round(season, [plan_of(season).free[:4]], by=BY)
     yield
-    night = Night(season)
+    night = plan_of(season)
     leaver, stand_in = night.round[0].seats[0].player, club.any(night.free)
     nights.check_in(season, leaver, "away", by=BY)
     nights.seat_stand_in(season, leaver.pk, stand_in, repr(night.seated), by=BY)
     yield
-    table = Night(season).round[0]
+    table = plan_of(season).round[0]
     tables.report(table, table.played_at, club.places(seated_at(table)), table.version, by=BY)
 
 

@@ -8,27 +8,31 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import tonight
+from brackets import weekly
 from league.actions import nights, players
 from league.errors import Refused
 from league.history import events, phrases
 from league.models import Player, Season
 from league.rules import names
-from league.tonight import Night
-from league.views.organize.nights import open_season
+from league.tonight import check_ins, presence
 from league.web import picking
-from league.web.access import scorekeeper_page, who
+from league.web.access import open_season, scorekeeper_page, who
 from league.web.cache import any_write, cached_page
 from league.web.forms import SavingForm, refusals_on
 from league.web.picking import LISTED_WHOLE, search_in
 from league.web.responses import form_page, is_htmx, page_or_part
 from league.web.saving import saving
+from leaguenight import tonight
 
 STATES = {"here": "here", "out": "sitting out", "away": "away"}
 
 
 class NewcomerForm(SavingForm):
     name = forms.CharField(label=_("A newcomer's name"), max_length=names.MAX_LENGTH)
+
+
+def _counts(sits_out: dict[int, bool]) -> dict[str, Any]:
+    return {"here": sits_out, "sitting_out": {player for player, out in sits_out.items() if out}}
 
 
 def _tap(request: HttpRequest, season: Season, button: str) -> HttpResponse:
@@ -41,7 +45,9 @@ def _tap(request: HttpRequest, season: Season, button: str) -> HttpResponse:
             said = phrases.read(events.presence[state](player=player.mention()))
             return done(f"{said}.", "check_in", season.slug)
         done("", "check_in", season.slug)
-    context = {"player": player, "night": Night(season), "alone": True}
+    # A tap is answered at once, without waiting for the whole of tonight to be read again.
+    sits_out = dict(check_ins().filter(season=season).values_list("player", "sits_out"))
+    context = {"player": player, "alone": True, **_counts(sits_out)}
     return render(request, "organize/check_in.html#row", context)
 
 
@@ -49,9 +55,9 @@ def lookalikes(request: HttpRequest, season: Season, name: str) -> list[Player]:
     """Those whom a new name may be a slip for, unless the scorekeeper has said that it is not."""
     if request.POST.get("new") == name or Player.objects.filter(key=names.key(name)).exists():
         return []
-    known = dict(tonight.choosable(season).values_list("name", "id"))
+    known = dict(picking.choosable(season).values_list("name", "id"))
     # Only a few are offered, so the likeliest are tried first.
-    turn = {pk: turn for turn, pk in enumerate(tonight.likeliest(season, LISTED_WHOLE))}
+    turn = {pk: turn for turn, pk in enumerate(picking.likeliest(season, LISTED_WHOLE))}
     in_turn = sorted(known, key=lambda other: turn.get(known[other], len(turn)))
     alike = names.Lookalikes(in_turn).of(name)
     return sorted(Player.objects.filter(name__in=alike), key=lambda p: alike.index(p.name))
@@ -61,7 +67,7 @@ def _add(request: HttpRequest, season: Season, name: str) -> str:
     """Checks a typed name in, and says who that turned out to be."""
     is_known = Player.objects.filter(key=names.key(name)).exists()
     [player] = players.find_or_add([name], by=who(request))
-    if player.pk in Night(season).sits_out:
+    if presence(season, player.pk) != "away":
         message = _(
             "A %(name)s is already checked in. If this is someone else, add an initial or a "
             "nickname."
@@ -80,10 +86,13 @@ def _context(request: HttpRequest, season: Season, form: NewcomerForm) -> dict[s
     # On a first night, one newcomer follows another.
     form.fields["name"].widget.attrs["autofocus"] = "added" in request.GET
     picker = picking.of_season(season, search_in(request))
+    plan = tonight.current().plans[season.pk]
     return {
         "season": season,
         "form": form,
-        "night": Night(season),
+        "plan": plan,
+        "weekly": weekly.weeklies_of(plan),
+        **_counts(plan.sits_out),
         "picker": picker,
         "players": picker.players,
     }

@@ -13,11 +13,11 @@ from league.actions import players
 from league.errors import Refused
 from league.history import field_events, phrases
 from league.models import Field, Player
+from league.models.rows import Person, field_row, row_of
 from league.rules import names
 from league.rules.field import Kind, Play, Step
-from league.tonight import Night
-from league.views import field_list
-from league.views.organize.check_in import NewcomerForm, lookalikes
+from league.tonight import plan_of
+from league.views.cards import cards
 from league.web import picking
 from league.web.access import scorekeeper_page, season_or_404, who
 from league.web.cache import any_write, cached_page
@@ -26,6 +26,9 @@ from league.web.forms import SavingForm, refusals_on
 from league.web.picking import search_in
 from league.web.responses import form_page, is_htmx, page_or_part
 from league.web.saving import Gone, saving
+from leaguenight import tonight
+from leaguenight.pages.check_in import NewcomerForm, lookalikes
+from leaguenight.pages.night import needs
 
 TAPS_LISTED = 30
 
@@ -62,21 +65,21 @@ def draw(request: HttpRequest, slug: str) -> HttpResponse:
     listed = set(picking.ids(request.POST.get("listed", "").split()))
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
-            if listed and set(Night(season).free) - listed:
+            if listed and set(plan_of(season).free) - listed:
                 raise Refused(_("Someone else has changed the check-in. Look at the names again."))
             field = actions.draw(season, chosen, form.cleaned_data["version"], by=who(request))
             return done(_("The seats are drawn."), field)
-    night = Night(season)
-    free = sorted(night.free, key=lambda player: names.bare(night.name_of[player]))
+    plan = plan_of(season)
+    free = plan.by_name(plan.free)
     context = {
         "season": season,
         "form": form,
-        "people": [(pk, night.name_of[pk], pk in chosen or pk not in listed) for pk in free],
+        "people": [(pk, name, pk in chosen or pk not in listed) for pk, name in free],
     }
     return form_page(request, "organize/field_draw.html", context)
 
 
-def _latest_taps(play: Play, people: dict[int, Player]) -> list[Tapped]:
+def _latest_taps(play: Play, people: dict[int, Person]) -> list[Tapped]:
     mentions = {pk: player.mention() for pk, player in people.items()}
     firsts = {step.number: step for step in reversed(play.steps) if step.kind != Kind.DRAW}
     return [
@@ -85,23 +88,25 @@ def _latest_taps(play: Play, people: dict[int, Player]) -> list[Tapped]:
     ]
 
 
-def _suspects(play: Play, step: Step, people: dict[int, Player]) -> tuple[list[Player], ...]:
+def _suspects(play: Play, step: Step, people: dict[int, Person]) -> tuple[list[Person], ...]:
     """Who could have made a knockout: those at its table, and the others."""
     chairs = play.before(step.number).chairs
     table = chairs.pop(step.player).table
-    everyone = sorted((people[pk] for pk in chairs), key=lambda player: player.bare_name)
+    everyone = sorted((people[pk] for pk in chairs), key=lambda player: names.bare(player.name))
     near = [player for player in everyone if chairs[player.pk].table == table]
     return near, [player for player in everyone if chairs[player.pk].table != table]
 
 
 def _list(field: Field) -> dict[str, Any]:
-    play, people, season = field.play(), field.players(), field.season
+    row = field_row(field)
+    play, people, season = row.play, row.people, field.season
     advice, taps = field.advice(play), _latest_taps(play, people)
     is_corrected = actions.is_corrected(field, play)
     context = {
         "season": season,
         "field": field,
-        "shown": field_list.of(field, play, people),
+        "shown": row,
+        "card": cards(season, [row_of(field.result)])[0] if field.result else None,
         "is_corrected": is_corrected,
         "can_mend": not (season.is_closed or field.is_abandoned or is_corrected),
         "can_tap": field.is_running and not season.is_closed,
@@ -109,6 +114,7 @@ def _list(field: Field) -> dict[str, Any]:
         "moves": [(people[move.player], move) for move in advice.moves],
         "moves_version": actions.moves_version(advice),
         "taps": taps,
+        **needs(tonight.current(), season),
     }
     if taps and taps[0].step.kind == Kind.OUT and not taps[0].step.by and season.uses_knockouts:
         context["suspects"] = _suspects(play, taps[0].step, people)[0]
@@ -170,7 +176,8 @@ class KnockoutForm(SavingForm):
 @scorekeeper_page
 def knockout(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
     field = _field(request, slug, pk)
-    play, people = field.play(), field.players()
+    row = field_row(field)
+    play, people = row.play, row.people
     step = next((exit.step for exit in play.exits if exit.step.number == number), None)
     if not step:
         raise Gone(_("That tap has already been undone."), field.get_absolute_url())
@@ -226,7 +233,7 @@ def late(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                 [added] = players.find_or_add([name], by=who(request))
                 return done(_enter(request, field, added), field)
     picker = picking.of_season(season, search_in(request))
-    entered, here = field.players(), Night(season).sits_out
+    entered, here = field.players(), plan_of(season).sits_out
     others = [player for player in picker.players if player.pk not in entered]
     context = {
         "season": season,

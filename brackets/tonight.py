@@ -1,0 +1,192 @@
+"""Brackets as they stand, and where that leaves each of their players."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.utils.translation import gettext_noop
+
+from brackets.archive import by_bracket, draws_of
+from brackets.engine import calls, scores
+from brackets.engine.play import Draw, Entrant, Pairing, State
+from brackets.engine.stages import StagedDraw
+from brackets.engine.structure import Match
+from brackets.floor import Floor, floor_of
+from brackets.models import Bracket, Call, Station
+from league.models.reporting import Reporting
+from league.models.rows import Words
+
+
+class NextMatch(NamedTuple):
+    number: int
+    round: Words | str
+    opponent: Words | str  # Or who it will be, such as "Winner of 12".
+    version: str
+    is_on: bool  # It can be played now.
+    may_report: bool
+    station: calls.Station | None
+    ahead: int | None  # How many matches are before it in the queue.
+    is_held: bool
+
+
+class PastMatch(NamedTuple):
+    round: Words | str
+    opponent: Words | str
+    outcome: Words
+    score: str  # Their own figure first.
+
+
+class Progress(NamedTuple):
+    """One player's, in one bracket."""
+
+    bracket: int
+    name: str
+    slug: str  # Empty if it is private.
+    match: NextMatch | None
+    played: list[PastMatch]
+    rank: int | None  # Once it is final.
+    is_champion: bool
+    is_withdrawn: bool
+    waits_for: Words | None  # In an opening stage, while they have no match.
+    stage_rank: int | None  # In their pool or the Swiss, while that is being played.
+
+    @property
+    def is_in(self) -> bool:
+        return not (self.rank or self.is_withdrawn)
+
+
+def round_of(match: Match) -> Words | str:
+    if not match.round_message:
+        return match.round_name
+    return Words(match.round_message, {"number": abs(match.round), "pool": match.pool})
+
+
+def _opponent(entrant: Entrant, pairing: Pairing) -> Words | str:
+    side = 1 - pairing.players.index(entrant)
+    other, slot = pairing.players[side], pairing.match.slots[side]
+    if other:
+        return other.name
+    assert slot.source  # A seed's own slot is never empty.
+    if slot.loser:
+        return Words(gettext_noop("Loser of %(match)s"), {"match": slot.source.number})
+    return Words(gettext_noop("Winner of %(match)s"), {"match": slot.source.number})
+
+
+def _past_match(entrant: Entrant, pairing: Pairing) -> PastMatch:
+    has_won, score = pairing.winner == entrant, pairing.score
+    if pairing.is_drawn:
+        outcome = gettext_noop("Drew")
+    elif pairing.forfeit:
+        outcome = gettext_noop("Won by forfeit") if has_won else gettext_noop("Forfeited")
+        score = ""
+    else:
+        outcome = gettext_noop("Won") if has_won else gettext_noop("Lost")
+    if pairing.players[0] != entrant:
+        score = scores.turned(score)
+    return PastMatch(round_of(pairing.match), _opponent(entrant, pairing), Words(outcome), score)
+
+
+def _waits(draw: Draw) -> dict[int, Words]:
+    """By entrant id."""
+    if not isinstance(draw, StagedDraw):
+        return {}
+    wait = gettext_noop("Your matches are done")
+    if draw.has_rounds_to_pair:
+        wait = gettext_noop("Waiting for the next round")
+    waits = dict.fromkeys((entrant.id for entrant in draw.lineup), Words(wait))
+    if draw.unplayed:
+        waits |= dict.fromkeys(on_a_bye(draw), Words(gettext_noop("You have a bye in this round")))
+    return waits
+
+
+def on_a_bye(draw: Draw) -> set[int]:
+    """The ids of the entrants who have a bye in the latest round."""
+    if not isinstance(draw, StagedDraw):
+        return set()
+    latest = draw.last_round
+    return {bye.first for bye in draw.byes if bye.round == latest}
+
+
+def _stage_ranks(draw: Draw) -> dict[int, int]:
+    if not isinstance(draw, StagedDraw) or draw.went_on:
+        return {}
+    return {line.entrant.id: line.rank for pool in draw.pools for line in pool.lines if line.played}
+
+
+@dataclass(frozen=True)
+class BracketRow:
+    """A `Bracket` after all of its results and calls. Nothing here makes a query."""
+
+    bracket: Bracket
+    draw: Draw
+    floor: Floor
+    players: Mapping[int, int | None]  # Ids, by entrant id. A guest has None.
+
+    @cached_property
+    def progress(self) -> dict[int, Progress]:
+        """By the player's id."""
+        bracket, draw = self.bracket, self.draw
+        now = {player: spot.pairing for spot in self.floor.playing for player in spot.players}
+        coming: dict[Entrant, Pairing] = {}
+        played = defaultdict(list)
+        for pairing in draw.matches:
+            for entrant in filter(None, pairing.players):
+                if pairing.is_done:
+                    played[entrant].append(_past_match(entrant, pairing))
+                else:
+                    coming.setdefault(entrant, pairing)
+
+        def next_match(entrant: Entrant) -> NextMatch | None:
+            spot = self.floor.spot_of(entrant.id)
+            pairing = spot.pairing if spot else now.get(entrant.id) or coming.get(entrant)
+            if not pairing or entrant.withdrawn:
+                return None
+            return NextMatch(
+                number=pairing.number,
+                round=round_of(pairing.match),
+                opponent=_opponent(entrant, pairing),
+                version=pairing.version,
+                is_on=entrant.id in now,
+                may_report=pairing.state is State.OPEN and bracket.reporting != Reporting.OFF,
+                station=spot.station if spot else None,
+                ahead=spot.place - 1 if spot and spot.place else None,
+                is_held=bool(spot and spot.is_held),
+            )
+
+        waits, stage_ranks, champion = _waits(draw), _stage_ranks(draw), draw.champion
+        return {
+            player: Progress(
+                bracket=bracket.pk,
+                name=bracket.name,
+                slug=bracket.slug if bracket.is_public else "",
+                match=next_match(entrant),
+                played=played[entrant],
+                rank=draw.ranks.get(entrant),
+                is_champion=entrant == champion,
+                is_withdrawn=entrant.withdrawn,
+                waits_for=waits.get(entrant.id),
+                stage_rank=stage_ranks.get(entrant.id),
+            )
+            for entrant in draw.lineup
+            if (player := self.players[entrant.id])
+        }
+
+
+def bracket_row(bracket: Bracket) -> BracketRow:
+    draw, players = bracket.draw(), dict(bracket.entrants.values_list("id", "player"))
+    return BracketRow(bracket, draw, floor_of(bracket, draw), players)
+
+
+def bracket_rows(ids: Collection[int]) -> dict[int, BracketRow]:
+    """By id, newest first. It takes six queries, however many there are."""
+    stations = by_bracket(Station.objects.filter(bracket__in=ids), *calls.Station._fields)
+    made = by_bracket(Call.objects.filter(bracket__in=ids), *calls.Call._fields)
+    rows = {}
+    for bracket, draw, players in draws_of(Bracket.objects.filter(pk__in=ids).order_by("-id")):
+        own_stations = [calls.Station(*values) for values in stations[bracket.pk]]
+        own_calls = [calls.Call(*values) for values in made[bracket.pk]]
+        floor = Floor(own_stations, own_calls, draw)
+        rows[bracket.pk] = BracketRow(bracket, draw, floor, players)
+    return rows

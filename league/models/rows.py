@@ -1,0 +1,192 @@
+"""Tables and fields as plain values, which are far quicker to read and to compare than models.
+
+They hold no translated text, so that every reader can share them.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext
+
+from league.history import phrases
+from league.models.bulk import MOST_BY_ID
+from league.models.field import Field
+from league.models.table import Result, Table, title_of, winner_first
+from league.rules import scoring
+from league.rules.field import Play
+
+
+class Words(NamedTuple):
+    """A message that is translated only as it is shown."""
+
+    message: str
+    values: Mapping[str, Any] = {}
+
+    def __str__(self) -> str:
+        return gettext(self.message) % self.values
+
+
+class Person(NamedTuple):
+    pk: int
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+    def mention(self) -> phrases.Fact:
+        return phrases.person(id=self.pk, name=self.name)
+
+
+class SeatRow(NamedTuple):
+    """A `Result`."""
+
+    player: Person
+    pk: int
+    place: int | None
+    did_not_finish: bool
+    finish: int | None
+    payout: int | None
+    change: int | None
+    score: Decimal | None
+    knockouts: int | None
+    rebuys: int | None
+
+    @property
+    def order(self) -> int | None:
+        return scoring.DNF if self.did_not_finish else self.place
+
+
+class TableRow(NamedTuple):
+    """A `Table`."""
+
+    seats: list[SeatRow]  # Winner first.
+    pk: int
+    season_id: int
+    played_at: datetime
+    night: date
+    label: str
+    status: str
+    is_final: bool
+    from_bracket: bool
+    multiplier: Decimal
+    game: str
+    venue: str
+    counts: bool
+    ranked: int | None
+    reversed_total: int | None
+    stake: int | None
+
+    @property
+    def name(self) -> phrases.Fact:
+        return title_of(self.label, self.is_final, self.from_bracket)
+
+    @property
+    def title(self) -> str:
+        return phrases.read(self.name)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == Table.Status.OPEN
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status == Table.Status.FINISHED
+
+    @property
+    def players(self) -> list[int]:
+        return [seat.player.pk for seat in self.seats]
+
+    @property
+    def is_draw(self) -> bool:
+        """By its places, since only a table that counts has finishes."""
+        return self.is_finished and scoring.is_draw([seat.order for seat in self.seats])
+
+    @property
+    def winners(self) -> list[str]:
+        placed = [] if self.is_draw else [seat for seat in self.seats if seat.order]
+        return [seat.player.name for seat in placed if seat.order == placed[0].order]
+
+
+SEAT_COLUMNS, TABLE_COLUMNS = SeatRow._fields[1:], TableRow._fields[1:]
+
+
+def table_rows(tables: QuerySet[Table]) -> list[TableRow]:
+    """In two queries, however many there are."""
+    rows = [TableRow([], *values) for values in tables.values_list(*TABLE_COLUMNS)]
+    ids = [row.pk for row in rows]
+    results = Result.objects.filter(table__in=ids if len(ids) <= MOST_BY_ID else tables)
+    seats = defaultdict(list)
+    for table, pk, name, *values in results.values_list(
+        "table", "player", "player__name", *SEAT_COLUMNS
+    ):
+        seats[table].append(SeatRow(Person(pk, name), *values))
+    for row in rows:
+        row.seats.extend(sorted(seats[row.pk], key=winner_first))
+    return rows
+
+
+def row_of(table: Table) -> TableRow:
+    values_of = attrgetter(*SEAT_COLUMNS)
+    seats = [SeatRow(Person(s.player_id, s.player.name), *values_of(s)) for s in table.seats]
+    return TableRow(seats, *attrgetter(*TABLE_COLUMNS)(table))
+
+
+class FieldSeat(NamedTuple):
+    number: int
+    player: Person | None = None
+    since: int | None = None
+
+
+class Finisher(NamedTuple):
+    place: int
+    player: Person
+    by: Person | None
+    since: int
+
+
+class FieldRow(NamedTuple):
+    """A `Field` after all of its taps."""
+
+    field: Field
+    play: Play
+    people: dict[int, Person]
+    places: dict[int, int]
+
+    @property
+    def still_in(self) -> int:
+        return len(self.play.chairs)
+
+    @property
+    def entered(self) -> int:
+        return len(self.play.since)
+
+    @property
+    def tables(self) -> list[tuple[int, list[FieldSeat]]]:
+        """Empty seats are kept, so that no name moves under a finger when another goes out."""
+        tables = []
+        for table, taken in sorted(self.play.tables.items()):
+            seats = [FieldSeat(n) for n in range(1, max(self.field.table_size, *taken) + 1)]
+            for number, player in taken.items():
+                seats[number - 1] = FieldSeat(number, self.people[player], self.play.since[player])
+            tables.append((table, seats))
+        return tables
+
+    @property
+    def finishers(self) -> list[Finisher]:
+        play, finishers = self.play, []
+        for player, place in self.places.items():
+            by = play.out[player].step.by if player in play.out else None
+            knocker = self.people[by] if by else None
+            finishers.append(Finisher(place, self.people[player], knocker, play.since[player]))
+        return finishers
+
+
+def field_row(field: Field) -> FieldRow:
+    entries = field.entries.values_list("player", "player__name")
+    people, play = {pk: Person(pk, name) for pk, name in entries}, field.play()
+    return FieldRow(field, play, people, play.places)

@@ -1,0 +1,90 @@
+"""A table's card, finished for `league/parts/table.html`: a night may show hundreds of them."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from league.formats import details, signed, tone
+from league.models import Season
+from league.models.rows import SeatRow, TableRow
+from league.models.table import why_not_counted
+from league.views import explaining
+
+SEATS_ON_A_CARD = 24
+
+
+class Link(NamedTuple):
+    name: str
+    slug: str
+
+
+# By a table's id: the bracket whose final ranks it is, if the reader may see that.
+Brackets = Mapping[int, Link]
+NO_BRACKETS: Brackets = {}
+
+
+class CardSeat(NamedTuple):
+    name: str
+    url: str
+    place: str
+    is_winner: bool
+    did_not_finish: bool
+    details: str
+    paid: str
+    tone: str
+    is_dropped: bool
+
+
+class Card(NamedTuple):
+    table: TableRow
+    title: str
+    url: str
+    is_draw: bool
+    seats: list[CardSeat]
+    more: int  # How many seats are left out.
+    problem: str  # Why a finished table does not count.
+    bracket: Link | None
+
+
+def cards(
+    season: Season,
+    tables: list[TableRow],
+    brackets: Brackets = NO_BRACKETS,
+    dropped: Collection[int] = (),
+    page: slice | None = None,
+) -> list[Card]:
+    """`dropped` has the ids of results that no longer count. `page` is which seats to show."""
+    paid_by = explaining.of(season).paid
+    # Reversing a route for each seat would take longer than all the rest.
+    players_url = reverse("player", args=[season.slug, 0]).removesuffix("0/")
+
+    def card_seat(seat: SeatRow, is_draw: bool) -> CardSeat:
+        return CardSeat(
+            name=seat.player.name,
+            url=f"{players_url}{seat.player.pk}/",
+            place=str(seat.finish or seat.place) if seat.place else "",
+            is_winner=seat.finish == 1 and not is_draw,
+            did_not_finish=seat.did_not_finish,
+            details=details(seat),
+            paid=signed(paid_by(seat)),
+            tone=tone(paid_by(seat)),
+            is_dropped=seat.pk in dropped,
+        )
+
+    def card(table: TableRow) -> Card:
+        is_draw, shown = table.is_draw, table.seats[page or slice(SEATS_ON_A_CARD)]
+        more = 0 if page else len(table.seats) - len(shown)
+        has_problem = table.is_finished and not (table.counts or table.is_final or page or more)
+        return Card(
+            table=table,
+            title=table.title,
+            url=reverse("table", args=[season.slug, table.pk]),
+            is_draw=is_draw,
+            seats=[card_seat(seat, is_draw) for seat in shown],
+            more=more,
+            problem=why_not_counted(season, [s.order for s in shown]) if has_problem else "",
+            bracket=brackets.get(table.pk),
+        )
+
+    return list(map(card, tables))

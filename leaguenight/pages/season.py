@@ -1,0 +1,82 @@
+"""A season's public pages are the league's own. Here they are given what they show of brackets."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from brackets.archive import draws_of
+from brackets.models import Bracket
+from league import privacy
+from league.ledger.standings import Playoffs
+from league.models import Season
+from league.views import leaderboard, player, tables
+from league.views.cards import Brackets, Link
+from league.web.access import season_or_404, visible
+from league.web.cache import View, cached_page
+from league.web.sharing import embeddable
+from leaguenight import tonight
+
+RECENT_BRACKETS = 10
+RECENT_WEEKS = 5
+
+
+def brackets_by_table(request: HttpRequest, season: Season) -> Brackets:
+    counted = visible(request, Bracket).filter(table__season=season)
+    return {table: Link(*link) for table, *link in counted.values_list("table", "name", "slug")}
+
+
+def qualifiers_shown(season: Season) -> Playoffs:
+    """A public page must not tell who was chosen for a private playoff."""
+    playoffs = season.brackets.filter(privacy.in_public()) if season.is_public else season.brackets
+    return list(playoffs.values_list("qualifiers", flat=True))
+
+
+def _for_cards(request: HttpRequest, season: Season, **route: Any) -> dict[str, Any]:
+    return {"brackets": brackets_by_table(request, season)}
+
+
+def _for_the_cut(request: HttpRequest, season: Season) -> dict[str, Any]:
+    return {"playoffs": qualifiers_shown(season) if season.playoff_size else []}
+
+
+def _for_the_leaderboard(request: HttpRequest, season: Season) -> dict[str, Any]:
+    now, brackets = tonight.current(), visible(request, Bracket)
+    weeklies = brackets.filter(counts_in=season).order_by("-began_at", "-id")[:RECENT_WEEKS]
+    being_played = [row.bracket for row in now.being_played(season)]
+    return _for_the_cut(request, season) | {
+        "live_nights": now.under_way([season]),
+        "live_brackets": [one for one in being_played if privacy.may_read(request.user, one)],
+        "weeklies": [(bracket, bracket.is_yet_to_count) for bracket in weeklies],
+        "playoff_brackets": list(brackets.filter(season=season)),
+    }
+
+
+def _for_a_player(request: HttpRequest, season: Season, pk: int) -> dict[str, Any]:
+    entered = visible(request, Bracket).filter(entrants__player=pk).order_by("-id")
+    finishes = []
+    for bracket, draw, players in draws_of(entered[:RECENT_BRACKETS]):
+        ranks = {players[entrant.id]: rank for entrant, rank in draw.ranks.items()}
+        finishes.append((bracket, ranks.get(pk)))
+    return _for_cards(request, season) | {"finishes": finishes}
+
+
+def _given(page: Any, context_of: Callable[..., dict[str, Any]]) -> View:
+    """The league's page with more arguments. It is cached just as that page is."""
+    uncached: View = inspect.unwrap(page)
+
+    @cached_page(*page.depends_on, reads=page.reads)
+    def view(request: HttpRequest, slug: str, **route: Any) -> HttpResponse:
+        context = context_of(request, season_or_404(request, slug), **route)
+        return uncached(request, slug, **route, **context)
+
+    return view
+
+
+board = _given(leaderboard.leaderboard, _for_the_leaderboard)
+embed = embeddable(_given(leaderboard.embed, _for_the_cut))
+night = _given(tables.night, _for_cards)
+table_list = _given(tables.table_list, _for_cards)
+table = _given(tables.table, _for_cards)
+player_page = _given(player.player_page, _for_a_player)

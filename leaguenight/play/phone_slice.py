@@ -1,0 +1,122 @@
+"""What one phone shows of tonight.
+
+A slice is plain values, taken from `Tonight` without a query. Its page is rendered from it alone,
+so a phone has news exactly when its slice differs. The rank is apart from the rest, because other
+people's results move it.
+"""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from brackets.tonight import Progress
+from league.history.phrases import Fact
+from league.ledger.standings import Rank
+from league.models.reporting import Reporting
+from league.models.rows import Person, SeatRow, Words
+from league.rules.field import Chair
+from league.tonight import PRESENCE, SeatingPlan, Sitting
+from leaguenight.play.actions.phones import Visit
+from leaguenight.play.cases import Case
+from leaguenight.tonight import Tonight
+
+
+class InField(NamedTuple):
+    """They have a chair or, if they are out, a place so far."""
+
+    field: int
+    chair: Chair | None
+    place: int | None
+    still_in: int
+    entered: int
+    since: int  # The tap that last put them in or out.
+    stake: int | None
+
+
+class InSeason(NamedTuple):
+    settings_version: str = ""
+    takes_reports: bool = False
+    presence: str = ""
+    sitting: Sitting | None = None
+    field: InField | None = None
+    results: list[tuple[Fact, SeatRow]] = []
+
+
+class PhoneSlice(NamedTuple):
+    player: Person
+    access: int
+    host: str
+    season: InSeason  # Empty if the night is a bracket's own.
+    brackets: list[Progress]
+    cases: list[Case]
+    dropped: list[Words]  # Why reports of theirs were dropped.
+    notice: tuple[str, datetime | None]
+
+    @property
+    def is_called(self) -> bool:
+        return bool(self.season.sitting) or any(b.match and b.match.is_on for b in self.brackets)
+
+    @property
+    def is_idle(self) -> bool:
+        """In nothing that says where they are."""
+        return not (self.is_called or any(progress.is_in for progress in self.brackets))
+
+    @property
+    def may_go_out(self) -> bool:
+        has_said_so = any(case.target.owner == self.player.pk for case in self.cases)
+        is_in = bool(self.season.field and self.season.field.chair)
+        return self.season.takes_reports and is_in and not has_said_so
+
+
+def _in_field(tonight: Tonight, plan: SeatingPlan, player: int) -> InField | None:
+    """The latest field in which they have a chair, or else the latest that they entered."""
+    entered = [row for row in plan.field_rows if player in row.play.since]
+    if not entered:
+        return None
+    row = ([row for row in entered if player in row.play.chairs] or entered)[-1]
+    chair = row.play.chairs.get(player)
+    return InField(
+        field=row.field.pk,
+        chair=chair,
+        place=row.places.get(player),
+        still_in=row.still_in,
+        entered=row.entered,
+        since=row.play.since[player],
+        stake=tonight.field_stakes.get(row.field.pk) if chair else None,
+    )
+
+
+def _in_season(tonight: Tonight, plan: SeatingPlan, player: int) -> InSeason:
+    return InSeason(
+        plan.settings_version,
+        plan.season.reporting != Reporting.OFF,
+        PRESENCE[plan.sits_out.get(player)],
+        plan.sitting_of.get(player),
+        _in_field(tonight, plan, player) if plan.field_rows else None,
+        plan.results_of.get(player, []),
+    )
+
+
+def slice_for(tonight: Tonight, visit: Visit) -> PhoneSlice:
+    phone, access, player = visit.phone, visit.access, visit.player.pk
+    if access.season_id:
+        plan = tonight.plans[access.season_id]
+        host, season = plan.season.name, _in_season(tonight, plan, player)
+        rows = tonight.season_brackets.get(access.season_id, [])
+    else:
+        rows = [tonight.brackets[access.host.pk]]
+        host, season = rows[0].bracket.name, InSeason()
+    return PhoneSlice(
+        Person(player, visit.player.name),
+        access.pk,
+        host,
+        season,
+        [row.progress[player] for row in rows if player in row.progress],
+        [case for case in tonight.cases_of.get(player, ()) if case.target.is_of(access)],
+        list(tonight.reports.dropped.get(player, {}).values()),
+        (phone.notice, phone.told_at),
+    )
+
+
+def rank_for(tonight: Tonight, visit: Visit) -> Rank | None:
+    ranks = visit.access.season_id and tonight.ranks.get(visit.access.season_id)
+    return ranks.of(visit.player.pk) if ranks else None
