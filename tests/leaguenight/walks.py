@@ -63,7 +63,7 @@ def closed():
 
 def one_leaves():
     seated()
-    nights.check_in(spring(), plan_of(spring()).round[0].seats[0].player, "away", by=BY)
+    nights.check_in(spring(), Player(pk=plan_of(spring()).seated[0][0]), "away", by=BY)
 
 
 def swap(seat):

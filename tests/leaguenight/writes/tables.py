@@ -149,11 +149,11 @@ def run_a_round(club):
     nights.open_round(season, [plan_of(season).free[:4]], by=BY)
     yield
     night = plan_of(season)
-    leaver, stand_in = night.round[0].seats[0].player, club.any(night.free)
+    leaver, stand_in = Player(pk=night.seated[0][0]), club.any(night.free)
     nights.check_in(season, leaver, "away", by=BY)
     nights.seat_stand_in(season, leaver.pk, stand_in, repr(night.seated), by=BY)
     yield
-    table = plan_of(season).round[0]
+    table = season.tables.get(pk=plan_of(season).round[0].pk)
     tables.report(table, table.played_at, club.places(seated_at(table)), table.version, by=BY)
 
 
