@@ -78,9 +78,9 @@ class Tonight:
 
     def access_to(self, host: Season | Bracket) -> PhoneAccess | None:
         """A season's bracket is played in that season's night."""
-        seasons = {host.pk} if isinstance(host, Season) else host.season_ids
+        season = host.pk if isinstance(host, Season) else host.counts_in_id or host.season_id
         own = [access for access in self.accesses if access.host == host]
-        shared = [access for access in self.accesses if access.season_id in seasons]
+        shared = [access for access in self.accesses if season and access.season_id == season]
         return next(iter(own + shared), None)
 
     def claims_to(self, access: PhoneAccess) -> list[Claim]:

@@ -6,6 +6,7 @@ from brackets import actions
 from brackets.actions import calls
 from brackets.engine.calls import players_of, read_names
 from brackets.floor import floor_of
+from brackets.tonight import bracket_row
 from brackets.views.screen import on_screen
 from league.errors import Refused
 from tests.factories import BracketFactory
@@ -185,6 +186,6 @@ def test_nobody_is_called_to_two_stations_and_no_station_idles(seed):
         assert len(open_matches & {(call.number, call.players) for call in stored}) == len(stored)
         assert not any(spot.station.is_closed for spot in now.called)
         assert not (by_itself and now.free and any(spot.is_ready for spot in now.queue))
-        parts = on_screen(cup.draw(), now)["parts"]
+        parts = on_screen(bracket_row(cup))["parts"]
         drawn = {match.pairing.number for part in parts for match in part.panel.matches}
         assert all(s.pairing.number in drawn or s.pairing.match.pool for s in now.called)

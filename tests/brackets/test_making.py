@@ -5,14 +5,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from brackets import actions
+from brackets import actions, weekly
 from brackets.actions.calls import name_stations
 from brackets.engine.reordering import moved
 from brackets.models import Bracket
-from brackets.weekly import latecomers
 from league.actions import nights
 from league.models import Player, Season
 from league.rules.presets import PRESETS
+from league.tonight import plan_of
 from tests.brackets.test_pages import again, seeds
 from tests.factories import BracketFactory, SeasonFactory, TableFactory, player
 from tests.helpers import changes_nothing, command, win, words
@@ -142,6 +142,10 @@ def test_whoever_checks_in_late_is_offered_as_a_late_entry(organizer, season):
     organizer.post(SEEDS, again(page, confirm=""))
     assert seeds(cup) == [*four, "Yan"]
     assert "Zoe has checked in" in words(organizer.get(desk))
+
+
+def latecomers(bracket):
+    return weekly.latecomers(bracket, bracket.draw(), plan_of(bracket.counts_in))
 
 
 def test_nobody_is_late_for_last_weeks_bracket_or_while_in_another(organizer, season):

@@ -180,7 +180,7 @@ def test_a_leaver_of_the_last_table_can_have_a_stand_in(scorekeeper, season, las
     page = scorekeeper.get(AT)
     assert "Table 2 would be cancelled." in words(page)
     assert "Change the seats" not in words(page)
-    stand_in = page.context["stand_ins"][0].id
+    stand_in = page.context["stand_ins"][0].pk
     send(scorekeeper, form_on(page, "Seat the stand-in"), stand_in=stand_in)
     assert [set(table) for table in plan_of(season).seated] == [{stand_in, *rest}]
     assert gone not in plan_of(season).sits_out
@@ -251,7 +251,7 @@ def test_a_leaver_of_an_earlier_round_is_noticed(scorekeeper, season, has_stand_
         send(scorekeeper, form_on(page, "Seat the stand-in"), stand_in=stand_ins[0].pk)
     else:
         rearrange(scorekeeper)
-    seated = [{seat.player for seat in table.seats} for table in plan_of(season).in_play]
+    seated = [{seat.player for seat in table.seats} for table in season.tables.all()]
     assert seated == [{*rest, *stand_ins}, set(later)]
 
 

@@ -66,6 +66,7 @@ def test_it_saves_once_and_undoes_nobodys_work(organizer, walk, address):
     second_tab = sender if walk.phone else signed_in(OrganizerFactory())
     stale = filled_in(second_tab, walk, address, entered | other)
     form = filled_in(sender, walk, address, entered)
+    earlier = Receipt.objects.count()  # Of the forms that led here.
     save(sender, form)
 
     with changes_nothing():
@@ -73,7 +74,7 @@ def test_it_saves_once_and_undoes_nobodys_work(organizer, walk, address):
         if other:
             answer = send(sender, form, **other)
             assert (answer.status_code, "Already saved" in words(answer)) == (409, True)
-    assert Receipt.objects.count() == 1
+    assert Receipt.objects.count() == earlier + 1
 
     if walk.adds:
         save(second_tab, stale)

@@ -38,7 +38,7 @@ MARKUP_BLOCKS = {"block root", "block width", "block header_width", "block setti
 # These are included inside an HTML tag, and hold only attributes.
 MARKUP_FILES = {
     "templates/parts/posts_to.html",
-    "templates/brackets/parts/redraws.html",
+    "templates/brackets/parts/refreshes.html",
     "templates/parts/live.html",
     "templates/parts/queued.html",
     "templates/organize/parts/posts.html",

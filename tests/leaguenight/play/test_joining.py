@@ -49,6 +49,10 @@ def choose(phone, **entered):
     return phone.post("/play/name/", entered, follow=True)
 
 
+def not_me(phone):
+    return send(phone, form_on(phone.get("/play/"), "I am not"))
+
+
 def playing_as(phone):
     visit = phones.visit_of(Phone.with_secret(phone.cookies[COOKIE].value))
     return visit.player.name if visit else None
@@ -87,7 +91,7 @@ def test_not_me_takes_back_only_its_own_check_in(night, was_here):
     if was_here:
         nights.check_in(night.season, player("Ada"), "here", by=BY)
     choose(phone := scan(night), who=player("Ada").pk)
-    assert "Who are you?" in words(phone.post("/play/not-me/", follow=True))
+    assert "Who are you?" in words(not_me(phone))
     assert (playing_as(phone), here(night)) == (None, ["Ada"] * was_here)
 
 
@@ -207,7 +211,7 @@ def test_a_phone_may_add_and_ask_for_only_so_many_names(night):
     adder, asker = scan(night), scan(night)
     for name in ["Kit", "Lorenzo", "Mo", "Nadia", "Oz"]:
         choose(adder, name=name, new=name)
-        adder.post("/play/not-me/")
+        not_me(adder)
         phone_of(name, night.season)
         nights.check_in(night.season, player(name), "here", by=BY)
         choose(asker, who=player(name).pk)
@@ -272,7 +276,7 @@ OLD, NEW = "192.168.1.20", "10.0.0.7"  # The made-up laptop has only the second.
 def at(address, night, name):
     """A browser that scans a code with this address in it, and taps a name."""
     phone = scan(night, Client(headers={"Host": f"{address}:8000"}))
-    phone.page = choose(phone, who=player(name).pk)
+    phone.page = send(phone, form_on(phone.page, "Check in"), who=player(name).pk)
     return phone
 
 
@@ -317,7 +321,7 @@ def test_a_name_that_a_phone_made_and_gave_up_is_deleted(night, scans_again):
     if scans_again:
         codes.replace_code(night, by=BY)
         scan(PhoneAccess.objects.get(), phone)
-    phone.post("/play/not-me/")
+    not_me(phone)
     assert not Player.objects.filter(name="Qiull").exists()
     assert Change.objects.first().what == "Deleted a player"
 
@@ -329,7 +333,7 @@ def test_not_me_takes_a_wrong_tap_off_the_leaderboard_and_deletes_nobody_known(n
     for entered in ({"who": known[0].pk}, {"who": known[1].pk}, {"name": "Listed"}):
         choose(phone, **entered)
         assert len(here(night)) == 1
-        phone.post("/play/not-me/")
+        not_me(phone)
     assert yet_to_play(night) == ["Expected"]
     assert len(Player.objects.in_bulk([one.pk for one in known])) == 3
 
@@ -342,7 +346,7 @@ def test_not_me_keeps_a_name_that_has_been_built_on(night, since):
     else:
         players.merge(player("Quill"), player("Kept"), by=BY)
     before = Player.objects.count()
-    phone.post("/play/not-me/")
+    not_me(phone)
     assert Player.objects.count() == before
 
 

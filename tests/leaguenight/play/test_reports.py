@@ -2,6 +2,7 @@
 
 import io
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 import time_machine
@@ -13,12 +14,21 @@ from league.actions import clock, field, nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.models import Change, Season, Table
+from league.rules.scoring import Details
 from league.tonight import plan_of
 from leaguenight import tonight
 from leaguenight.backups import archive
 from leaguenight.play.actions import codes, limits, reports
 from leaguenight.play.models import PhoneAccess, PlayerReport
-from tests.factories import BracketFactory, counting, drawn_field, open_table, phone_of, player
+from tests.factories import (
+    BracketFactory,
+    counting,
+    drawn_field,
+    open_table,
+    phone_of,
+    player,
+    visit_as,
+)
 from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, is_replayed, totals, win, words
 
@@ -148,6 +158,26 @@ def test_scores_give_the_places_and_nothing_else_can_be_changed(season, table, p
     assert order_at(table) == "Bram Dario Ada Cleo"
     assert [seat.score for seat in stored.seats] == [30000, 12.5, 0, -5]
     assert (stored.played_at, stored.multiplier) == (table.played_at, 1)
+
+
+@pytest.mark.parametrize(
+    ("scores", "doubt"),
+    [
+        ([40, 30, 20, 10], ""),
+        ([40, 30, 20, 1], "The scores add up to 91, which is 9 less than 100."),
+        ([30, 40, 20, 10], "Ada is placed ahead of Bram, with a score of 30 to 40."),
+    ],
+)
+def test_whoever_may_agree_is_told_what_is_odd_in_the_scores(table, organizer, scores, doubt):
+    choose(table.season, "confirmed", table_total=100)
+    places = {player(name).pk: place for name, place in counting(FOUR).items()}
+    details = {pk: Details(Decimal(score)) for pk, score in zip(places, scores, strict=True)}
+    reports.report_table(visit_as("Ada", table.season), table.pk, places, details, confirm=True)
+    last = f"4. Dario (score {scores[-1]})"
+    bram = phone_of("Bram", table.season)
+    assert f"{last} {doubt} Confirm".replace("  ", " ") in words(bram.get("/play/"))
+    assert f"{last} {doubt} Approve".replace("  ", " ") in words(organizer.get(DESK))
+    assert "The result is in" in tap(bram, "Confirm")
 
 
 def settle(table):
