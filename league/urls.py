@@ -7,7 +7,6 @@ from league.views import leaderboard, player, tables
 from league.views.organize import (
     accounts,
     address,
-    adjustments,
     clock,
     history,
     players,
@@ -55,8 +54,8 @@ in_the_room = [
     path("tables/<int:pk>/", results.result, name="edit_table"),
     path("tables/<int:pk>/void/", results.void, name="void_table"),
     path("tables/<int:pk>/restore/", results.void, {"restore": True}, name="restore_table"),
-    path("adjustments/", adjustments.adjustments, name="adjustments"),
-    path("adjustments/<int:pk>/cancel/", adjustments.cancel, name="cancel_adjustment"),
+    path("adjustments/", results.adjustments, name="adjustments"),
+    path("adjustments/<int:pk>/cancel/", results.cancel, name="cancel_adjustment"),
 ]
 
 organize: list[URLPattern | URLResolver] = [

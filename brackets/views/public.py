@@ -1,20 +1,24 @@
 """A bracket for spectators: pictured, listed, on the big screen, embedded and as a file."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from brackets import challonge, pools
-from brackets.engine.play import Draw
+from brackets.engine.play import Draw, Entrant, Pairing, State
+from brackets.engine.stages import StagedDraw
+from brackets.floor import Floor, Spot
 from brackets.models import Bracket
-from brackets.tonight import BracketRow, bracket_row
-from brackets.views import following, picture, printing
-from brackets.views.poster import poster
+from brackets.tonight import BracketRow, bracket_row, on_a_bye
+from brackets.views import picture, printing
+from brackets.views.printing import poster
 from brackets.views.screen import on_screen
 from league.models import Season, versions
+from league.rules import names
 from league.web.access import visible
 from league.web.cache import cached_page
 from league.web.responses import download, page_or_part
@@ -22,6 +26,76 @@ from league.web.sharing import embeddable, invitation_to, the_network
 
 # Matches. The sheets would double a larger page, for everyone who only watches.
 MOST_PRINTED_UNASKED = 256
+
+
+class Whereabouts(NamedTuple):
+    entrant: Entrant
+    sentence: str
+    match: int  # The next one's number, or else the last one's.
+    station: str
+
+
+def _sentence(player: Entrant, pairing: Pairing, spot: Spot | None) -> str:
+    side = 1 - pairing.players.index(player)
+    other, slot = pairing.players[side], pairing.match.slots[side]
+    if spot and spot.is_held:
+        sentence = _("%(name)s plays %(other)s in match %(match)s, which is held back.")
+    elif spot and spot.place:
+        sentence = _("%(name)s plays %(other)s in match %(match)s, %(place)s in the queue.")
+    elif other:
+        sentence = _("%(name)s plays %(other)s now, in match %(match)s.")
+    elif slot.loser:
+        sentence = _("%(name)s plays the loser of %(source)s next, in match %(match)s.")
+    else:
+        sentence = _("%(name)s plays the winner of %(source)s next, in match %(match)s.")
+    return sentence % {
+        "name": player.name,
+        "other": other and other.name,
+        "source": slot.source and slot.source.number,
+        "match": pairing.number,
+        "place": spot and ordinal(spot.place),
+    }
+
+
+def _without_a_match(draw: Draw, entrant: Entrant, has_bye: bool) -> str:
+    rank = draw.ranks.get(entrant)
+    if rank == 1 and entrant == draw.champion:
+        sentence = _("%(name)s is the champion.")
+    elif rank:
+        sentence = _("%(name)s finished %(rank)s.")
+    elif entrant.withdrawn:
+        sentence = _("%(name)s has withdrawn.")
+    elif has_bye:
+        sentence = _("%(name)s has a bye in this round.")
+    elif isinstance(draw, StagedDraw) and draw.has_rounds_to_pair:
+        sentence = _("%(name)s is waiting for the next round to be paired.")
+    else:
+        sentence = _("%(name)s is waiting for this stage to end.")
+    return sentence % {"name": entrant.name, "rank": ordinal(rank)}
+
+
+def everyone(draw: Draw, floor: Floor | None = None) -> list[Whereabouts]:
+    """By name."""
+    to_play: dict[Entrant, Pairing] = {}
+    last_played: dict[Entrant, int] = {}
+    for pairing in draw.matches:
+        for player in filter(None, pairing.players):
+            if pairing.state in (State.OPEN, State.PENDING):
+                to_play.setdefault(player, pairing)
+            else:
+                last_played[player] = pairing.number
+    found, byes = [], on_a_bye(draw)
+    for entrant in sorted(draw.entrants, key=lambda entrant: names.bare(entrant.name)):
+        spot = floor.spot_of(entrant.id) if floor else None
+        coming = spot.pairing if spot else to_play.get(entrant)
+        if coming and not entrant.withdrawn:
+            sentence, number = _sentence(entrant, coming, spot), coming.number
+        else:
+            sentence = _without_a_match(draw, entrant, entrant.id in byes)
+            number = last_played.get(entrant, 0)
+        station = spot.station.title if spot and spot.station else ""
+        found.append(Whereabouts(entrant, sentence, number, station))
+    return found
 
 
 def the_bracket(slug: str, **route: Any) -> list[str]:
@@ -58,7 +132,7 @@ def pictured(request: HttpRequest, row: BracketRow) -> dict[str, Any]:
     """The context of a page that shows the whole bracket."""
     return {
         "panels": picture.panels(row.draw),
-        "whereabouts": following.everyone(row.draw, row.floor),
+        "whereabouts": everyone(row.draw, row.floor),
         "floor": row.floor,
         **_ranked(request, row),
         **_on_paper(row.draw, "print" in request.GET),

@@ -1,4 +1,4 @@
-"""Checking in, and seating a night's rounds."""
+"""Checking in, seating a night's rounds, and the address at which phones find the night."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -13,7 +13,7 @@ from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.history import events
 from league.history.phrases import Fact, Phrase
-from league.models import Member, Player, Result, Season, Table, log, writing
+from league.models import Member, Player, Result, Season, Table, Venue, log, writing
 from league.models.moments import this_night, timed
 from league.models.rows import TableRow
 from league.rules import seating
@@ -164,3 +164,13 @@ def seat_stand_in(season: Season, leaver: int, stand_in: int, version: str, *, b
             raise _seats_changed()
         after = seating.swapped(theirs.before, leaver, stand_in)
         _reseat(plan, theirs.tables, after, events.STOOD_IN, by)
+
+
+def choose_address(address: str, *, by: str) -> None:
+    """An empty address leaves the choice to the machine."""
+    with writing():
+        venue = Venue.current()
+        before = venue.state()
+        venue.address = address
+        venue.save()
+        log(by, events.ADDRESS_CHOSEN(), venue, before=before, after=venue.state())

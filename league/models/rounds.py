@@ -3,16 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime
-from itertools import groupby
-from typing import NamedTuple
 
 from league.models import Season
-from league.models.rows import TableRow
-
-
-class Round(NamedTuple):
-    number: int | None  # A final table is in no round.
-    tables: list[TableRow]
 
 
 def numbers(season: Season, nights: Iterable[date]) -> dict[datetime, int]:
@@ -26,16 +18,6 @@ def numbers(season: Season, nights: Iterable[date]) -> dict[datetime, int]:
         so_far[night] += 1
         numbered[moment] = so_far[night]
     return numbered
-
-
-def grouped(season: Season, tables: list[TableRow]) -> list[Round]:
-    """Tables that are in the order of play, round by round."""
-    numbered = numbers(season, (table.night for table in tables))
-    together = groupby(tables, lambda table: (table.played_at, table.is_final))
-    return [
-        Round(None if is_final else numbered[moment], list(those))
-        for (moment, is_final), those in together
-    ]
 
 
 def last_nights(season: Season, most: int, before: date = date.max) -> list[date]:

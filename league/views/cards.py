@@ -1,6 +1,7 @@
 """A table's card, finished for `league/parts/table.html`: a night may show hundreds of them."""
 
 from collections.abc import Collection, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -88,3 +89,9 @@ def cards(
         )
 
     return list(map(card, tables))
+
+
+def by_round(of_a_night: list[Card]) -> list[list[Card]]:
+    """The latest round first."""
+    rounds = groupby(of_a_night, lambda card: (card.table.played_at, card.table.is_final))
+    return [list(together) for _moment, together in rounds][::-1]

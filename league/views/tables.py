@@ -2,7 +2,6 @@
 
 from datetime import date, timedelta
 from functools import partial
-from itertools import groupby
 from typing import Any
 
 from django.db.models import Count, Q
@@ -22,7 +21,7 @@ from league.rules import names, stakes
 from league.rules.qualifying import BoardLine
 from league.rules.systems import board_of
 from league.views import explaining
-from league.views.cards import NO_BRACKETS, Brackets, Card, cards
+from league.views.cards import NO_BRACKETS, Brackets, Card, by_round, cards
 from league.views.explaining.stakes import MOST_LISTED, working
 from league.web.access import season_or_404
 from league.web.cache import any_write, cached_page, the_season
@@ -152,13 +151,12 @@ def night(
     before = standings.leaderboard(season, night - timedelta(days=1))
     moves = [move for move in standings.moves(before, after) if move.change]
     nights = season.tables.values_list("night", flat=True)
-    rounds = groupby(_cards(season, tables, brackets), lambda card: card.table.played_at)
     context = {
         "season": season,
         "night": night,
         "page": page,
         "fields": fields,
-        "rounds": [list(together) for _moment, together in rounds],
+        "rounds": by_round(_cards(season, tables, brackets)),
         "round_numbers": numbers(season, [night]),
         "movers": _biggest(moves),
         "recap": recap(season, night, tables, after, moves),

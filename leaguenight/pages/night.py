@@ -17,12 +17,12 @@ from brackets.views.forms import bracket_or_gone
 from league.models import RoundClock, Season, rounds
 from league.models.rows import TableRow
 from league.tonight import Rearrangement, SeatingPlan
-from league.views.cards import cards
+from league.views.cards import by_round, cards
 from league.web.access import scorekeeper_page, season_or_404
 from league.web.cache import any_write, cached_page
 from league.web.responses import page_or_part
 from leaguenight import tonight
-from leaguenight.pages import progress
+from leaguenight.pages import organize
 from leaguenight.pages.season import brackets_by_table
 from leaguenight.tonight import Tonight
 
@@ -114,16 +114,14 @@ def of_season(request: HttpRequest, slug: str) -> HttpResponse:
     played = [table.night for table in plan.tables] + [field.night for field in plan.running]
     context = {
         "season": season,
-        "state": progress.state_of(season),
+        "state": organize.season_state(season),
         "plan": plan,
         "multiplier": season.multiplier_on(plan.date),
         "clock": clock,
         "face": clock.face() if clock else None,
         "late": _late(clock),
-        "rounds": [
-            (number, cards(season, tables, brackets))
-            for number, tables in reversed(rounds.grouped(season, plan.tables))
-        ],
+        "rounds": by_round(cards(season, plan.tables, brackets)),
+        "round_numbers": rounds.numbers(season, played),
         "public_night": max(played, default=None),
         **needs(now, season),
         **_seats(plan),

@@ -1,8 +1,10 @@
-"""The organizer's pages that span seasons and brackets."""
+"""The organizer's home: how far each season has come, and what a new league should do next."""
 
 import tempfile
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from django.db.models import Count, F, Max, Q
+from django.db.models import Count, Exists, F, Max, OuterRef, Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -10,16 +12,104 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from brackets.models import Bracket
+from brackets.models import Bracket, Report
 from brackets.views.forms import State, state_of
-from league.models import Season, role_of
+from league.models import Player, Season, Table, role_of
 from league.web.access import organizer_page, scorekeeper_page, who
 from league.web.saving import Gone, saving
-from leaguenight import demo
+from leaguenight import demo, tonight
 from leaguenight.backups import archive, daily
-from leaguenight.pages import progress
+from leaguenight.club.models import Club
 
 RECENT_BRACKETS = 6
+
+
+def states_of(seasons: Sequence[Season]) -> dict[Season, State]:
+    """In the same few queries, however many there are."""
+    now = tonight.current()
+    playing = {plan.season.pk for plan in now.under_way(seasons)}
+    playing.update(pk for pk, plan in now.plans.items() if plan.sits_out)
+    playing.update(pk for row in now.being_played() for pk in row.bracket.season_ids)
+    tables = Table.objects.filter(season=OuterRef("pk")).exclude(status=Table.Status.VOID)
+    weeklies = Bracket.objects.filter(counts_in=OuterRef("pk"))
+    has_begun = Exists(tables) | Exists(weeklies)
+    begun = set(Season.objects.filter(has_begun).values_list("pk", flat=True))
+
+    def state(season: Season) -> State:
+        if season.is_closed:
+            return State.ENDED
+        if season.pk in playing:
+            return State.LIVE
+        return State.RUNNING if season.pk in begun else State.NOT_STARTED
+
+    return {season: state(season) for season in seasons}
+
+
+def season_state(season: Season) -> State:
+    return states_of([season])[season]
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+
+
+class Step(NamedTuple):
+    title: str
+    about: str
+    links: list[Link]
+    is_done: bool
+
+
+def first_steps() -> list[Step]:
+    """After the first night, only a missing name is left of them.
+
+    The demo does none of them, and a bracket can take a season's place.
+    """
+    seasons = Season.objects.filter(is_demo=False)
+    season = seasons.filter(is_closed=False).order_by("id").last()
+    bracket = Bracket.objects.filter(is_demo=False).order_by("id").last()
+    has_played = (
+        Table.objects.filter(season__is_demo=False, status=Table.Status.FINISHED).exists()
+        or Report.objects.filter(bracket__is_demo=False).exists()
+    )
+    naming = Step(
+        _("Name your league"),
+        _("Its name, logo and colour show on every page and on the TV."),
+        [Link(_("Choose a name"), reverse("identity"))],
+        is_done=bool(Club.current().name),
+    )
+    if has_played:
+        return [] if naming.is_done else [naming]
+    to_play = []
+    if season:
+        to_play.append(Link(_("Open the night"), reverse("tonight", args=[season.slug])))
+    elif bracket:
+        to_play.append(Link(_("Open the bracket"), reverse("run_bracket", args=[bracket.slug])))
+    return [
+        naming,
+        Step(
+            _("Set up a season"),
+            _("Choose how points are won, or bring the spreadsheet that you keep today."),
+            [
+                Link(_("Start a season"), reverse("new_season")),
+                Link(_("Import a spreadsheet"), reverse("import")),
+            ],
+            is_done=bool(bracket) or seasons.exists(),
+        ),
+        Step(
+            _("Add your players"),
+            _("Paste a list of names. Newcomers can also be added on the night."),
+            [Link(_("Add players"), reverse("add_players"))],
+            is_done=bool(bracket) or Player.objects.filter(is_demo=False).exists(),
+        ),
+        Step(
+            _("Play the first night"),
+            _("Check in who has come, and enter the results. The standings follow."),
+            to_play,
+            is_done=False,
+        ),
+    ]
 
 
 def _most_pressing(row: tuple[Season, State]) -> tuple[bool, int]:
@@ -34,10 +124,10 @@ def home(request: HttpRequest) -> HttpResponse:
         nights=Count("tables__night", filter=counted, distinct=True),
         last_night=Max("tables__night", filter=counted),
     ).order_by("-id")
-    by_state = sorted(progress.states_of(list(seasons)).items(), key=_most_pressing)
+    by_state = sorted(states_of(list(seasons)).items(), key=_most_pressing)
     last_played = F("under_way__night").desc(nulls_last=True)
     brackets = list(Bracket.objects.select_related("under_way").order_by(last_played, "-id"))
-    steps = progress.first_steps() if role_of(request.user).organizes else []
+    steps = first_steps() if role_of(request.user).organizes else []
     context = {
         "seasons": [(season, state) for season, state in by_state if state != State.ENDED],
         "ended": [(season, state) for season, state in by_state if state == State.ENDED],

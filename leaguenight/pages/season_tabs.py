@@ -20,8 +20,15 @@ from league.models.rows import row_of
 from league.models.versions import digest
 from league.rules.scoring import FEWEST_SEATS
 from league.views.cards import cards
-from league.views.organize.rules import SAME, Kind, part_asked_for, settings_of
-from league.views.organize.seasons import SETTINGS, USUAL_PLAYOFF, SeasonForm
+from league.views.organize.seasons import (
+    SAME,
+    SETTINGS,
+    USUAL_PLAYOFF,
+    Kind,
+    SeasonForm,
+    part_asked_for,
+    settings_of,
+)
 from league.views.tables import page_of_cards
 from league.web.access import organizer_page, scorekeeper_page, season_or_404, who
 from league.web.fields import QualifiersForm, posted
@@ -29,7 +36,7 @@ from league.web.forms import refusals_on
 from league.web.previews import with_preview
 from league.web.responses import form_page
 from league.web.saving import saving
-from leaguenight.pages import progress
+from leaguenight.pages import organize
 from leaguenight.pages.season import brackets_by_table
 
 
@@ -37,7 +44,9 @@ from leaguenight.pages.season import brackets_by_table
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     context = page_of_cards(request, season, brackets_by_table(request, season))
-    return render(request, "organize/results.html", context | {"state": progress.state_of(season)})
+    return render(
+        request, "organize/results.html", context | {"state": organize.season_state(season)}
+    )
 
 
 def _version_of_the_top(season: Season) -> str:
@@ -79,7 +88,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
     playoffs = list(season.brackets.all())
     context = {
         "season": season,
-        "state": progress.state_of(season),
+        "state": organize.season_state(season),
         "form": form,
         "playoffs": playoffs,
         "cut": standings.settled_cut(season, size, [playoff.qualifiers for playoff in playoffs]),
@@ -137,7 +146,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         fields_template="organize/parts/season_fields.html",
         frame="organize/season_tabs.html",
         season=as_saved,
-        state=progress.state_of(as_saved),
+        state=organize.season_state(as_saved),
         title=gettext("Settings of %(season)s") % {"season": as_saved},
         lead=_("This season is closed, so its rules cannot change.")
         if as_saved.is_closed

@@ -43,25 +43,16 @@ class ReportTarget(ABC):
     """Its fields are all that a page shows of it, so that two readings can be compared."""
 
     key: str  # Names it in a form.
+    columns: dict[str, int]  # Name it in a `PlayerReport`.
     title: Fact | Words
     reporting: str
     players: list[int]  # Who may report, confirm or dispute it.
     names: list[str]  # Those that a report of it shows.
     lineup: list[int]  # A report holds only while this is as it was.
     seasons: set[int]  # The ids of those that it is played in.
+    entry_url: str = ""  # Where an organizer enters it.
     night: date | None = None  # A match belongs to no one night.
-    bracket_id: int | None = None
     owner: int | None = None  # The player whom it is about, if it is only one.
-
-    @property
-    @abstractmethod
-    def columns(self) -> dict[str, Any]:
-        """Name it in a `PlayerReport`."""
-
-    @property
-    def entry_url(self) -> str:
-        """Where an organizer enters it."""
-        return ""
 
     @property
     @abstractmethod
@@ -89,7 +80,9 @@ class ReportTarget(ABC):
         return self.lines(says)[0]
 
     def belongs_to(self, host: Season | Bracket) -> bool:
-        return host.pk in self.seasons if isinstance(host, Season) else host.pk == self.bracket_id
+        if isinstance(host, Season):
+            return host.pk in self.seasons
+        return host.pk == self.columns.get("bracket_id")
 
     def is_of(self, access: PhoneAccess) -> bool:
         return self.belongs_to(access.host) and self.night in (None, access.night)
@@ -104,12 +97,14 @@ class AtTable(ReportTarget):
         self.people = {seat.player.pk: seat.player for seat in self.seats}
         super().__init__(
             key=f"table-{row.pk}",
+            columns={"table_id": row.pk},
             title=row.name,
             reporting=season.reporting,
             players=list(self.people),
             names=[person.name for person in self.people.values()],
             lineup=list(self.people),
             seasons={season.pk},
+            entry_url=reverse("edit_table", args=[season.slug, row.pk]),
             night=row.night,
         )
 
@@ -117,14 +112,6 @@ class AtTable(ReportTarget):
     def table(self) -> Table:
         table: Table = self.season.seated_tables().get(pk=self.row.pk)
         return table
-
-    @property
-    def columns(self) -> dict[str, Any]:
-        return {"table_id": self.row.pk}
-
-    @property
-    def entry_url(self) -> str:
-        return reverse("edit_table", args=[self.season.slug, self.row.pk])
 
     @property
     def result(self) -> Says:
@@ -207,22 +194,15 @@ class InMatch(ReportTarget):
         words = {"number": pairing.number, "round": round_of(pairing.match)}
         super().__init__(
             key=f"match-{bracket.pk}-{pairing.number}",
+            columns={"bracket_id": bracket.pk, "number": pairing.number},
             title=Words(gettext_noop("Match %(number)s · %(round)s"), words),
             reporting=bracket.reporting,
             players=list(filter(None, (players[entrant.id] for entrant in entrants))),
             names=[entrant.name for entrant in entrants],
             lineup=[entrant.id for entrant in entrants],
             seasons=bracket.season_ids,
-            bracket_id=bracket.pk,
+            entry_url=reverse("match", args=[bracket.slug, pairing.number]),
         )
-
-    @property
-    def columns(self) -> dict[str, Any]:
-        return {"bracket_id": self.bracket.pk, "number": self.pairing.number}
-
-    @property
-    def entry_url(self) -> str:
-        return reverse("match", args=[self.bracket.slug, self.pairing.number])
 
     @property
     def result(self) -> Says:
@@ -281,13 +261,14 @@ class GoingOut(ReportTarget):
     SAYS = "out"
 
     def __init__(self, entry: Entry, row: FieldRow) -> None:
-        self.entry, self.field, self.person = entry, row.field, row.people[entry.player_id]
+        self.field, self.person = row.field, row.people[entry.player_id]
         self.chair = row.play.chairs.get(entry.player_id)
         number = self.chair.table if self.chair else 0
         theirs = [step for step in row.play.steps if step.player == entry.player_id]
         entered = [step.number for step in theirs if step.kind not in (Kind.OUT, Kind.MOVE)]
         super().__init__(
             key=f"out-{entry.pk}",
+            columns={"entry_id": entry.pk},
             title=title_of(str(number)),
             reporting=self.field.season.reporting,
             players=list(row.play.tables.get(number, {}).values()),
@@ -298,10 +279,6 @@ class GoingOut(ReportTarget):
             night=self.field.night,
             owner=entry.player_id,
         )
-
-    @property
-    def columns(self) -> dict[str, Any]:
-        return {"entry_id": self.entry.pk}
 
     @property
     def result(self) -> Says:

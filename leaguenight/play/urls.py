@@ -5,16 +5,15 @@ from leaguenight.play.views import (
     hosting,
     joining,
     page,
-    playing,
     reporting,
 )
 
 # A phone's cookie is sent only under /play/.
 urlpatterns = [
     path("play/", page.play, name="play"),
-    path("play/presence/", playing.presence, name="play_presence"),
-    path("play/withdraw/", playing.withdraw, name="play_withdraw"),
-    path("play/table/", playing.own_table, name="play_own_table"),
+    path("play/presence/", page.presence, name="play_presence"),
+    path("play/withdraw/", page.withdraw, name="play_withdraw"),
+    path("play/table/", page.own_table, name="play_own_table"),
     path("play/tables/<int:pk>/", reporting.table, name="play_report_table"),
     path("play/matches/<int:pk>/<int:number>/", reporting.match, name="play_report_match"),
     path("play/out/", reporting.out, name="play_out"),

@@ -9,7 +9,7 @@
     const waiting = order.filter((name) => lines.includes(name));
     const listed = new Set(waiting);
     form.elements.entrants.value = lines.map((line) => (listed.delete(line) ? waiting.shift() : line)).join("\n");
-    form.elements.drawn.value = order.join("\n");
+    form.elements.shown_list.value = order.join("\n");
   }
 
   function afterMove(row) {

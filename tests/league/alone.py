@@ -20,6 +20,7 @@ def is_above(module):
 
 def configure():
     values = {name: getattr(usual, name) for name in dir(usual) if name.isupper()}
+    values["MIDDLEWARE"].insert(0, "django.contrib.sessions.middleware.SessionMiddleware")
     for listed in (
         values["INSTALLED_APPS"],
         values["MIDDLEWARE"],

@@ -4,7 +4,9 @@ import subprocess
 import sys
 
 NO_PAGE = {"change_seats": "405", "run_clock": "405", "cancel_adjustment": "302"}
-WITH_PLAYERS = "leaderboard season_embed export night player tables table seating players".split()
+WITH_PLAYERS = (
+    "leaderboard season_embed export night player tables table edit_table players".split()
+)
 
 
 def test_its_pages_render_and_its_actions_work_with_no_other_app_installed():

@@ -10,7 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league.actions import venue
+from league.actions import nights
 from league.actions.conflicts import ChangedMeanwhile
 from league.models import Venue
 from league.web import network
@@ -50,7 +50,7 @@ def choose(request: HttpRequest) -> HttpResponse:
         back = reverse("organize")
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
-            venue.choose_address(form.cleaned_data["address"], by=who(request))
+            nights.choose_address(form.cleaned_data["address"], by=who(request))
             return done(gettext("The address is saved."), back)
     context = {
         "form": form,

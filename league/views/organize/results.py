@@ -1,35 +1,38 @@
-"""Entering, correcting, voiding and restoring a table."""
+"""Entering, correcting, voiding and restoring a table, and points added or removed by hand."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from league.actions import preview, tables
 from league.actions.conflicts import DeletedMeanwhile
 from league.errors import Refused
-from league.models import Receipt, Season, Table, role_of
+from league.models import Player, Receipt, Season, Table, role_of
 from league.models.moments import this_night
 from league.models.table import Occasion
+from league.rules import names
 from league.views.organize.result_form import ResultForm
 from league.web import picking
 from league.web.access import organizer_page, scorekeeper_page, season_or_404, who
-from league.web.fields import TypedNumberField, posted
+from league.web.fields import MomentField, TypedNumberField, posted
 from league.web.forms import SavingForm, refusals_on
-from league.web.picking import search_in
+from league.web.picking import SearchesPlayers, choosable, likeliest, search_in
 from league.web.previews import with_preview
-from league.web.responses import form_page, is_htmx
+from league.web.responses import form_page, is_htmx, paged
 from league.web.saving import Gone, saving, what_was_saved
 
 MOST_NAMED = 12
 
 
 def _gone(season: Season) -> Gone:
-    return Gone(_("That table has been deleted."), reverse("tonight", args=[season.slug]))
+    return Gone(gettext("That table has been deleted."), reverse("tonight", args=[season.slug]))
 
 
 def _write_to(same_as: str, form: ResultForm, by: str) -> Table:
@@ -104,7 +107,7 @@ def _require_as_previewed(request: HttpRequest, form: ResultForm) -> None:
     checked = _check(request, form)
     if not checked.is_stored and preview.of_result(lambda: checked).amounts != previewed:
         raise Refused(
-            _(
+            gettext(
                 "Another result has changed what this one pays, so nothing was saved. "
                 "Look at the points again, and then save."
             )
@@ -120,7 +123,7 @@ def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
             if table.status == Table.Status.VOID:
                 done.warn(table.why_it_does_not_count)
             seats = _in_short(table)
-            message = _("Saved %(table)s: %(seats)s.") % {"table": table, "seats": seats}
+            message = gettext("Saved %(table)s: %(seats)s.") % {"table": table, "seats": seats}
             return done(message, "tonight", form.season.slug, link=table.get_absolute_url())
     elif form.table:
         # Other seats than those that it showed may be why the form is incomplete.
@@ -177,13 +180,13 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
     if not table.is_final:
         season.require_open()
     if restore:
-        title, button = _("Restore %(table)s"), _("Restore it")
-        success = _("%(table)s is restored.")
-        outcome = _("A restored table is no longer void, and the season is worked out again.")
+        title, button = gettext("Restore %(table)s"), gettext("Restore it")
+        success = gettext("%(table)s is restored.")
+        outcome = gettext("A restored table is no longer void, and the season is worked out again.")
     else:
-        title, button = _("Void %(table)s"), _("Void it")
-        success = _("%(table)s is void.")
-        outcome = _("A void table gives no points, and can be restored.")
+        title, button = gettext("Void %(table)s"), gettext("Void it")
+        success = gettext("%(table)s is void.")
+        outcome = gettext("A void table gives no points, and can be restored.")
     return with_preview(
         request,
         SavingForm(posted(request), shows=table),
@@ -214,7 +217,9 @@ class MultiplierForm(SavingForm):
 
     def require_current(self) -> None:
         if self.cleaned_data["version"] != self.shown():
-            raise Refused(_("The night, or its multiplier, has changed since. Reload the page."))
+            raise Refused(
+                gettext("The night, or its multiplier, has changed since. Reload the page.")
+            )
 
 
 @scorekeeper_page
@@ -232,9 +237,77 @@ def night_multiplier(request: HttpRequest, slug: str) -> HttpResponse:
         form,
         multiply,
         lambda: [season],
-        success=_("Tonight's multiplier is saved."),
-        title=_("Tonight's multiplier"),
-        lead=_("It holds for all of tonight's tables, fields and brackets, played or to come."),
-        button=_("Save"),
+        success=gettext("Tonight's multiplier is saved."),
+        title=gettext("Tonight's multiplier"),
+        lead=gettext(
+            "It holds for all of tonight's tables, fields and brackets, played or to come."
+        ),
+        button=gettext("Save"),
         back=reverse("tonight", args=[slug]),
+    )
+
+
+class AdjustmentForm(SearchesPlayers):
+    picks = "player"
+
+    player = forms.ModelChoiceField(
+        Player.objects.none(), label=_("Player"), empty_label=_("Choose a player")
+    )
+    points = forms.DecimalField(
+        label=_("Points"), max_digits=9, decimal_places=2, help_text=_("Negative for a penalty.")
+    )
+    reason = forms.CharField(
+        label=_("Reason"), max_length=200, help_text=_("Shown on the player's public page.")
+    )
+    played_at = MomentField(label=_("When"), help_text=_("Empty means right now."))
+
+    def clean_reason(self) -> str:
+        if names.is_blank(reason := self.cleaned_data["reason"]):
+            raise forms.ValidationError(_("Give a reason."))
+        return str(reason)
+
+
+@organizer_page
+def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
+    season, form = season_or_404(request, slug), AdjustmentForm(posted(request))
+    at_hand = partial(likeliest, season)
+    form.offer(choosable(season), search_in(request), likeliest=at_hand)
+
+    def adjust() -> None:
+        facts = ("player", "points", "reason", "played_at")
+        tables.adjust(season, **{name: form.cleaned_data[name] for name in facts}, by=who(request))
+
+    return with_preview(
+        request,
+        form,
+        adjust,
+        lambda: [season],
+        success=gettext("The adjustment is added."),
+        title=_("Adjustments"),
+        lead=_("Points added or removed by hand, such as a penalty or a balance carried over."),
+        locked=season.is_closed and not form.is_bound,
+        button=_("Add the adjustment"),
+        back=reverse("tonight", args=[slug]),
+        below="organize/parts/adjustments.html",
+        page=paged(request, season.adjustments.select_related("player").reverse()),
+        season=season,
+    )
+
+
+@organizer_page
+def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    season, back = season_or_404(request, slug), reverse("adjustments", args=[slug])
+    season.require_open()
+    if not (adjustment := season.adjustments.filter(pk=pk).first()):
+        raise Gone(gettext("That adjustment has already been cancelled."), back)
+    return with_preview(
+        request,
+        SavingForm(posted(request), shows=adjustment),
+        lambda: tables.cancel_adjustment(pk, by=who(request)),
+        lambda: [season],
+        success=gettext("The adjustment is cancelled."),
+        title=_("Cancel an adjustment"),
+        lead=adjustment.describe(),
+        button=_("Cancel the adjustment"),
+        back=back,
     )

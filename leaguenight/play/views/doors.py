@@ -98,30 +98,28 @@ def door(request: HttpRequest, template: str, form: CodeForm, secret: str) -> Ht
     return response
 
 
-@open_page
-def scan(request: HttpRequest) -> HttpResponseBase:
+def _exchange(
+    request: HttpRequest, template: str, check: Callable[[str], Any], use: Callable[..., Any]
+) -> HttpResponseBase:
     form, secret = CodeForm(posted(request)), secret_of(request)
     if form.is_valid():
         with refusals_on(form):
-            phones.access_with(form.cleaned_data["code"])  # A wrong code never takes the lock.
+            check(form.cleaned_data["code"])  # So that a wrong code never takes the lock.
             with saving(request, form) as done:
-                phones.let_in(form.cleaned_data["code"], secret, address_of(request))
+                use(form.cleaned_data["code"], secret, address_of(request))
                 remember(response := done("", "play_welcome"), secret)
                 return response
-    return door(request, "play/scan.html", form, secret)
+    return door(request, template, form, secret)
+
+
+@open_page
+def scan(request: HttpRequest) -> HttpResponseBase:
+    return _exchange(request, "play/scan.html", phones.access_with, phones.let_in)
 
 
 @open_page
 def personal_link(request: HttpRequest) -> HttpResponseBase:
-    form, secret = CodeForm(posted(request)), secret_of(request)
-    if form.is_valid():
-        with refusals_on(form):
-            phones.working_link(form.cleaned_data["code"])
-            with saving(request, form) as done:
-                phones.use_link(form.cleaned_data["code"], secret, address_of(request))
-                remember(response := done("", "play_welcome"), secret)
-                return response
-    return door(request, "play/personal_link.html", form, secret)
+    return _exchange(request, "play/personal_link.html", phones.working_link, phones.use_link)
 
 
 @open_page

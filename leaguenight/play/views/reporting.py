@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from brackets.views.match_form import MatchForm
+from brackets.views.running import MatchForm
 from league.actions import table_checks
 from league.errors import Refused
 from league.models import Player, Receipt, Table
