@@ -280,9 +280,7 @@ def test_what_is_in_bold_is_on_a_page():
     texts = [catalogs.forms(entry.id) for entry in catalogs.entries(catalogs.marked())]
     shown = {plain(form) for forms in texts for form in forms}
     prose = {doc: re.sub(r"`[^`]*`", "", text_of(doc)) for doc in FOR_USERS}
-    bold = [
-        (doc, b) for doc in FOR_USERS for b in re.findall(r"\*\*(.+?)\*\*", prose[doc], re.S)
-    ]
+    bold = [(doc, b) for doc in FOR_USERS for b in re.findall(r"\*\*(.+?)\*\*", prose[doc], re.S)]
     assert bold
     assert [(doc, label) for doc, label in bold if plain(label) not in shown] == []
 
