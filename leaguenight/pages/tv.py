@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from brackets.models import Bracket
+from brackets.tonight import bracket_row
 from brackets.views import screen as bracket_screen
 from league import privacy
 from league.ledger import standings
@@ -155,8 +156,9 @@ def with_the_code(request: HttpRequest) -> HttpResponse:
         route = "season_screen" if access.season else "bracket_screen"
         return go_to(request, reverse(route, args=[access.host.slug]))
     code = {"scan": invitation(request, "play_scan", access.code)}
-    if access.season:
-        context = _of_season(access.season, lambda bracket: True)
+    if isinstance(host := access.host, Season):
+        context = _of_season(host, lambda bracket: True)
         return page_or_part(request, "tv.html", "screen", context | code)
-    context = bracket_screen.on_screen(tonight.current().brackets[access.host.pk])
+    row = tonight.current().brackets.get(host.pk) or bracket_row(host)
+    context = bracket_screen.on_screen(row)
     return page_or_part(request, "brackets/screen.html", "screen", context | code)

@@ -99,16 +99,15 @@ def _in_season(tonight: Tonight, plan: SeatingPlan, player: int) -> InSeason:
 def slice_for(tonight: Tonight, visit: Visit) -> PhoneSlice:
     phone, access, player = visit.phone, visit.access, visit.player.pk
     if access.season_id:
-        plan = tonight.plans[access.season_id]
-        host, season = plan.season.name, _in_season(tonight, plan, player)
+        season = _in_season(tonight, tonight.plans[access.season_id], player)
         rows = tonight.season_brackets.get(access.season_id, [])
     else:
-        rows = [tonight.brackets[access.host.pk]]
-        host, season = rows[0].bracket.name, InSeason()
+        season = InSeason()
+        rows = [row for pk, row in tonight.brackets.items() if pk == access.bracket_id]
     return PhoneSlice(
         Person(player, visit.player.name),
         access.pk,
-        host,
+        access.host.name,
         season,
         [row.progress[player] for row in rows if player in row.progress],
         [case for case in tonight.cases_of.get(player, ()) if case.target.is_of(access)],

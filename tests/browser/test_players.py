@@ -163,7 +163,7 @@ def test_every_tap_survives_no_signal(new_phone, live_server, season):
     ada = new_phone(live_server.url)
     ada.take_a_persons_time()
     ada.page.goto("/play/")
-    ada.page.fill("[name=code]", bram.night.code)
+    ada.page.fill("[name=code]", bram.access.code)
     survives_no_signal(ada, "Go in")
     ada.page.fill("[name=name]", "ada")
     ada.tap("Join")
