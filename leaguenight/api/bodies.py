@@ -147,7 +147,9 @@ class TableIn(Body):
     multiplier: Multiplier | None = Field(None, description="2 for double points")
     game: Label | None = Field(None, description="At most 80 characters")
     venue: Label | None = Field(None, description="At most 80 characters")
-    confirm: bool = Field(False, description="Save scores that miss the season's `table_total`")
+    confirm: bool = Field(
+        False, description="Save it in spite of `wrong_total`, `score_disagrees` or `same_game`"
+    )
 
 
 class CorrectionIn(TableIn):

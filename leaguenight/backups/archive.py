@@ -1,4 +1,4 @@
-"""One file with the whole league, for either database. docs/backups.md gives its format."""
+"""One file with the whole league, for either database. docs/internals.md gives its format."""
 
 import gzip
 import json

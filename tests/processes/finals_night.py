@@ -11,7 +11,7 @@ from itertools import count
 from random import Random
 from uuid import uuid4
 
-from tests.processes.harness import GONE, Visitor
+from tests.processes.harness import GONE, RULES, Visitor
 
 WRITERS, READERS, ENTRANTS, PLAYERS = 8, 2, 8, 24
 ROOM, API = "/organize/seasons/club/", "/api/v1/seasons/club/"
@@ -34,9 +34,7 @@ class FinalsNight:
         self.numbers = count()
         self.crashing, self.over = threading.Event(), threading.Event()
         everyone = "\n".join(f"P{number}" for number in range(PLAYERS))
-        season = {"name": "Club", "others": everyone, "is_public": "on", "points_per_seat": 3.75}
-        season |= {"min_seats": 4, "max_seats": 8, "opening_share": 25, "minimum_share": 10}
-        season |= {"qualifying_tables": 0, "playoff_size": 0}
+        season = {"name": "Club", "others": everyone, "is_public": "on"} | RULES
         assert self.organizer.ask("/organize/new-season/", season).status == 302
         guests = "\n".join(f"G{number}" for number in range(ENTRANTS))
         bracket = {"name": "Cup", "format": "no-reset", "entrants": guests, "confirm": ""}

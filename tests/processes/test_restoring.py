@@ -5,10 +5,9 @@ import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from uuid import uuid4
 
 from tests.needs import long_run
-from tests.processes.harness import PASSWORD
+from tests.processes.harness import PASSWORD, RULES
 
 pytestmark = long_run
 
@@ -30,10 +29,7 @@ with connection.execute_wrapper(announce):
 
 
 def new_season(visitor, name):
-    season = {"name": name, "others": f"{name} Player", "is_public": "on", "token": uuid4()}
-    season |= {"points_per_seat": 3.75, "min_seats": 4, "max_seats": 8, "opening_share": 25}
-    season |= {"minimum_share": 0, "qualifying_tables": 0, "playoff_size": 0}
-    return visitor.ask(NEW_SEASON, season)
+    return visitor.ask("/organize/new-season/", {"name": name} | RULES)
 
 
 def pipe(path):
