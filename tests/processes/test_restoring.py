@@ -29,7 +29,8 @@ with connection.execute_wrapper(announce):
 
 
 def new_season(visitor, name):
-    return visitor.ask("/organize/new-season/", {"name": name} | RULES)
+    season = {"name": name, "others": f"{name} Player", "is_public": "on"}
+    return visitor.ask(NEW_SEASON, season | RULES)
 
 
 def pipe(path):
