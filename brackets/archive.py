@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from brackets.engine import opening, play
-from brackets.engine.stages import StagedDraw
+from brackets.engine.stages import StagedTournament
 from brackets.models import ENTRANT_NAME, Bracket, Entrant, Fixture, Report
 
 
-class Drawn(NamedTuple):
+class Loaded(NamedTuple):
     bracket: Bracket
-    draw: play.Draw
+    tournament: play.Tournament
     players: dict[int, int | None]  # Ids, by entrant id. A guest has None.
 
 
@@ -24,7 +24,7 @@ def by_bracket(rows: QuerySet, *columns: Any) -> dict[int, list[Any]]:
     return found
 
 
-def draws_of(brackets: QuerySet[Bracket]) -> Iterator[Drawn]:
+def tournaments_of(brackets: QuerySet[Bracket]) -> Iterator[Loaded]:
     entrants = by_bracket(
         Entrant.objects.filter(bracket__in=brackets).order_by("position"),
         *("player", "elimination_seed", "id", ENTRANT_NAME, "seed", "withdrawn"),
@@ -45,11 +45,11 @@ def draws_of(brackets: QuerySet[Bracket]) -> Iterator[Drawn]:
         if len(lineup) < 2:  # A program may have stored one without entrants.
             continue
         reports = {number: play.Report(*row) for number, *row in results[bracket.pk]}
-        draw: play.Draw
+        tournament: play.Tournament
         if stage := bracket.opening:
             met = [opening.Fixture(*row) for row in fixtures[bracket.pk]]
             went_on = [seeds[seed] for seed in sorted(seeds)]
-            draw = StagedDraw(lineup, bracket.format, reports, stage, met, went_on)
+            tournament = StagedTournament(lineup, bracket.format, reports, stage, met, went_on)
         else:
-            draw = play.Draw(lineup, bracket.format, reports)
-        yield Drawn(bracket, draw, players)
+            tournament = play.Tournament(lineup, bracket.format, reports)
+        yield Loaded(bracket, tournament, players)

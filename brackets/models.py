@@ -10,7 +10,7 @@ from brackets import events
 from brackets.engine import calls as calling
 from brackets.engine import opening as openings
 from brackets.engine import play, scores
-from brackets.engine.stages import StagedDraw
+from brackets.engine.stages import StagedTournament
 from brackets.engine.structure import Format, Side, build
 from league.history import phrases
 from league.models import Player, Season, Stored, Table, night_of, references, versions
@@ -168,16 +168,16 @@ class Bracket(Stored):
         rows = self.reports.filter(*filters).values_list("number", *play.Report._fields)
         return {number: play.Report(*report) for number, *report in rows}
 
-    def draw(self) -> play.Draw:
+    def tournament(self) -> play.Tournament:
         """The bracket as it stands, in two queries, or four with an opening stage."""
         lineup, reports = list(self._lineup().values()), self._reports()
         if not (opening := self.opening):
-            return play.Draw(lineup, self.format, reports)
+            return play.Tournament(lineup, self.format, reports)
         rows = self.fixtures.order_by("id").values_list(*openings.Fixture._fields)
         fixtures = [openings.Fixture(*row) for row in rows]
         seeded = self.entrants.filter(elimination_seed__isnull=False).order_by("elimination_seed")
         went_on = list(seeded.values_list("id", flat=True))
-        return StagedDraw(lineup, self.format, reports, opening, fixtures, went_on)
+        return StagedTournament(lineup, self.format, reports, opening, fixtures, went_on)
 
     def open_match(self, number: int, size: int = 0) -> play.Pairing | None:
         """An open match, from the results that feed it alone. Anything less plain takes `draw`."""

@@ -12,15 +12,15 @@ from django.utils.translation import pgettext
 
 from brackets.engine import scores
 from brackets.engine.opening import Tiebreak
-from brackets.engine.play import Draw, Entrant, Pairing, State
-from brackets.engine.stages import Pool, StagedDraw
-from brackets.engine.standings import Line, Step
+from brackets.engine.play import Entrant, Pairing, State, Tournament
+from brackets.engine.stages import Pool, StagedTournament
+from brackets.engine.standings import Standing, Step
 
 FIGURES_ACROSS = 78  # What a printed cross table has room for, beside long names.
 
 
 class Row(NamedTuple):
-    line: Line
+    line: Standing
     points: str
     difference: str
     reason: str  # Why it stands above the next row, which has as many points.
@@ -55,7 +55,7 @@ def _step_figure(step: Step) -> str:
     return _figure(step.value, signed=step.tiebreak is Tiebreak.DIFFERENCE)
 
 
-def _reason(line: Line, below: Line | None) -> str:
+def _reason(line: Standing, below: Standing | None) -> str:
     if not below or below.points != line.points or not line.played:
         return ""
     for own, other in zip(line.steps, below.steps, strict=False):
@@ -93,13 +93,13 @@ def _cell(pairing: Pairing, slot: int, room: int) -> Cell:
 
 @dataclass
 class PoolPicture:
-    draw: StagedDraw
+    tournament: StagedTournament
     pool: Pool
     going_on: set[int]  # Entrants' ids: those who went on, or would as things stand.
 
     @property
     def title(self) -> str:
-        if self.draw.opening.pools == 1:
+        if self.tournament.opening.pools == 1:
             return _("Standings")
         return _("Pool %(pool)s") % {"pool": self.pool.name}
 
@@ -137,31 +137,33 @@ class PoolPicture:
     @property
     def is_large(self) -> bool:
         """Whether it needs the page's whole width."""
-        if self.draw.opening.is_swiss or len(self.pool.members) > 8:
+        if self.tournament.opening.is_swiss or len(self.pool.members) > 8:
             return True
         texts = (line for _one, cells in self.cross_table for c in cells for line in c.text.split())
         return max(map(len, texts)) * len(self.pool.members) > FIGURES_ACROSS // 3
 
 
-def pools(draw: Draw) -> list[PoolPicture]:
+def pools(tournament: Tournament) -> list[PoolPicture]:
     """A Swiss has one, and a plain elimination none."""
-    if not isinstance(draw, StagedDraw):
+    if not isinstance(tournament, StagedTournament):
         return []
-    going_on = set(draw.went_on) or {line.entrant.id for cut in draw.cuts for line in cut.through}
-    return [PoolPicture(draw, pool, going_on) for pool in draw.pools]
+    going_on = set(tournament.went_on) or {
+        line.entrant.id for cut in tournament.cuts for line in cut.through
+    }
+    return [PoolPicture(tournament, pool, going_on) for pool in tournament.pools]
 
 
-def swiss_rounds(draw: Draw) -> list[SwissRound]:
-    if not isinstance(draw, StagedDraw) or not draw.opening.is_swiss:
+def swiss_rounds(tournament: Tournament) -> list[SwissRound]:
+    if not isinstance(tournament, StagedTournament) or not tournament.opening.is_swiss:
         return []
     matches = defaultdict(list)
-    for pairing in draw.opening_matches:
+    for pairing in tournament.opening_matches:
         matches[pairing.match.round].append(pairing)
-    by_id = {entrant.id: entrant for entrant in draw.lineup}
+    by_id = {entrant.id: entrant for entrant in tournament.lineup}
     byes = defaultdict(list)
-    for bye in draw.byes:
+    for bye in tournament.byes:
         byes[bye.round].append(by_id[bye.first])
     return [
         SwissRound(_("Swiss round %(number)s") % {"number": number}, matches[number], byes[number])
-        for number in range(1, draw.last_round + 1)
+        for number in range(1, tournament.last_round + 1)
     ]

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_noop
 
-from brackets.archive import by_bracket, draws_of
+from brackets.archive import by_bracket, tournaments_of
 from brackets.engine import calls, scores
-from brackets.engine.play import Draw, Entrant, Pairing, State
-from brackets.engine.stages import StagedDraw
+from brackets.engine.play import Entrant, Pairing, State, Tournament
+from brackets.engine.stages import StagedTournament
 from brackets.engine.structure import Match
-from brackets.floor import Floor, floor_of
 from brackets.models import Bracket, Call, Station
+from brackets.station_plan import StationPlan, station_plan_of
 from league.models.reporting import Reporting
 from league.models.rows import Words
 
@@ -88,31 +88,38 @@ def _past_match(entrant: Entrant, pairing: Pairing) -> PastMatch:
     return PastMatch(round_of(pairing.match), _opponent(entrant, pairing), Words(outcome), score)
 
 
-def _waits(draw: Draw) -> dict[int, Words]:
+def _waits(tournament: Tournament) -> dict[int, Words]:
     """By entrant id."""
-    if not isinstance(draw, StagedDraw):
+    if not isinstance(tournament, StagedTournament):
         return {}
     wait = gettext_noop("Your matches are done")
-    if draw.has_rounds_to_pair:
+    if tournament.has_rounds_to_pair:
         wait = gettext_noop("Waiting for the next round")
-    waits = dict.fromkeys((entrant.id for entrant in draw.lineup), Words(wait))
-    if draw.unplayed:
-        waits |= dict.fromkeys(on_a_bye(draw), Words(gettext_noop("You have a bye in this round")))
+    waits = dict.fromkeys((entrant.id for entrant in tournament.lineup), Words(wait))
+    if tournament.unplayed:
+        waits |= dict.fromkeys(
+            on_a_bye(tournament), Words(gettext_noop("You have a bye in this round"))
+        )
     return waits
 
 
-def on_a_bye(draw: Draw) -> set[int]:
+def on_a_bye(tournament: Tournament) -> set[int]:
     """The ids of the entrants who have a bye in the latest round."""
-    if not isinstance(draw, StagedDraw):
+    if not isinstance(tournament, StagedTournament):
         return set()
-    latest = draw.last_round
-    return {bye.first for bye in draw.byes if bye.round == latest}
+    latest = tournament.last_round
+    return {bye.first for bye in tournament.byes if bye.round == latest}
 
 
-def _stage_ranks(draw: Draw) -> dict[int, int]:
-    if not isinstance(draw, StagedDraw) or draw.went_on:
+def _stage_ranks(tournament: Tournament) -> dict[int, int]:
+    if not isinstance(tournament, StagedTournament) or tournament.went_on:
         return {}
-    return {line.entrant.id: line.rank for pool in draw.pools for line in pool.lines if line.played}
+    return {
+        line.entrant.id: line.rank
+        for pool in tournament.pools
+        for line in pool.lines
+        if line.played
+    }
 
 
 @dataclass(frozen=True)
@@ -120,18 +127,20 @@ class BracketRow:
     """A `Bracket` after all of its results and calls. Nothing here makes a query."""
 
     bracket: Bracket
-    draw: Draw
-    floor: Floor
+    tournament: Tournament
+    station_plan: StationPlan
     players: Mapping[int, int | None]  # Ids, by entrant id. A guest has None.
 
     @cached_property
     def progress(self) -> dict[int, Progress]:
         """By the player's id."""
-        bracket, draw = self.bracket, self.draw
-        now = {player: spot.pairing for spot in self.floor.playing for player in spot.players}
+        bracket, tournament = self.bracket, self.tournament
+        now = {
+            player: spot.pairing for spot in self.station_plan.playing for player in spot.players
+        }
         coming: dict[Entrant, Pairing] = {}
         played = defaultdict(list)
-        for pairing in draw.matches:
+        for pairing in tournament.matches:
             for entrant in filter(None, pairing.players):
                 if pairing.is_done:
                     played[entrant].append(_past_match(entrant, pairing))
@@ -139,7 +148,7 @@ class BracketRow:
                     coming.setdefault(entrant, pairing)
 
         def next_match(entrant: Entrant) -> NextMatch | None:
-            spot = self.floor.spot_of(entrant.id)
+            spot = self.station_plan.spot_of(entrant.id)
             pairing = spot.pairing if spot else now.get(entrant.id) or coming.get(entrant)
             if not pairing or entrant.withdrawn:
                 return None
@@ -155,7 +164,11 @@ class BracketRow:
                 is_held=bool(spot and spot.is_held),
             )
 
-        waits, stage_ranks, champion = _waits(draw), _stage_ranks(draw), draw.champion
+        waits, stage_ranks, champion = (
+            _waits(tournament),
+            _stage_ranks(tournament),
+            tournament.champion,
+        )
         return {
             player: Progress(
                 bracket=bracket.pk,
@@ -163,20 +176,20 @@ class BracketRow:
                 slug=bracket.slug if bracket.is_public else "",
                 match=next_match(entrant),
                 played=played[entrant],
-                rank=draw.ranks.get(entrant),
+                rank=tournament.ranks.get(entrant),
                 is_champion=entrant == champion,
                 is_withdrawn=entrant.withdrawn,
                 waits_for=waits.get(entrant.id),
                 stage_rank=stage_ranks.get(entrant.id),
             )
-            for entrant in draw.lineup
+            for entrant in tournament.lineup
             if (player := self.players[entrant.id])
         }
 
 
 def bracket_row(bracket: Bracket) -> BracketRow:
-    draw, players = bracket.draw(), dict(bracket.entrants.values_list("id", "player"))
-    return BracketRow(bracket, draw, floor_of(bracket, draw), players)
+    tournament, players = bracket.tournament(), dict(bracket.entrants.values_list("id", "player"))
+    return BracketRow(bracket, tournament, station_plan_of(bracket, tournament), players)
 
 
 def bracket_rows(ids: Collection[int]) -> dict[int, BracketRow]:
@@ -184,9 +197,11 @@ def bracket_rows(ids: Collection[int]) -> dict[int, BracketRow]:
     stations = by_bracket(Station.objects.filter(bracket__in=ids), *calls.Station._fields)
     made = by_bracket(Call.objects.filter(bracket__in=ids), *calls.Call._fields)
     rows = {}
-    for bracket, draw, players in draws_of(Bracket.objects.filter(pk__in=ids).order_by("-id")):
+    for bracket, tournament, players in tournaments_of(
+        Bracket.objects.filter(pk__in=ids).order_by("-id")
+    ):
         own_stations = [calls.Station(*values) for values in stations[bracket.pk]]
         own_calls = [calls.Call(*values) for values in made[bracket.pk]]
-        floor = Floor(own_stations, own_calls, draw)
-        rows[bracket.pk] = BracketRow(bracket, draw, floor, players)
+        station_plan = StationPlan(own_stations, own_calls, tournament)
+        rows[bracket.pk] = BracketRow(bracket, tournament, station_plan, players)
     return rows

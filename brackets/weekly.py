@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils import dateformat, translation
 from django.utils.translation import gettext as _
 
-from brackets.engine.play import Draw
+from brackets.engine.play import Tournament
 from brackets.models import Bracket, Entrant
 from brackets.tonight import BracketRow
 from league.ledger import standings
@@ -78,10 +78,10 @@ def seeds(plan: SeatingPlan) -> list[str]:
     return [plan.people[player].name for player in playing]
 
 
-def latecomers(bracket: Bracket, draw: Draw, plan: SeatingPlan) -> list[str]:
+def latecomers(bracket: Bracket, tournament: Tournament, plan: SeatingPlan) -> list[str]:
     """Those who have come to play, and are in none of tonight's brackets, while this one runs."""
     is_running = bracket.counts_in_id and bracket.night == plan.date and not bracket.table_id
-    if not (is_running and plan.willing and draw.takes_entries):
+    if not (is_running and plan.willing and tournament.takes_entries):
         return []
     tonights = [other for other in _latest(plan.season) if other.night == plan.date]
     entrants = Entrant.objects.filter(bracket__in=tonights).select_related("player")
@@ -97,7 +97,7 @@ def leavers(row: BracketRow, plan: SeatingPlan) -> list[str]:
         return []
     return [
         entrant.name
-        for entrant in row.draw.entrants
+        for entrant in row.tournament.entrants
         if (player := row.players[entrant.id])
-        and not (player in plan.sits_out or entrant.withdrawn or entrant in row.draw.ranks)
+        and not (player in plan.sits_out or entrant.withdrawn or entrant in row.tournament.ranks)
     ]

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 from brackets import actions as bracket_actions
 from brackets.actions import calls
 from brackets.engine.play import Pairing
-from brackets.engine.stages import StagedDraw
+from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from league.actions import players
 from league.history import events
@@ -84,7 +84,7 @@ def _play_playoff(season: Season, dice: random.Random) -> None:
     bracket.reporting = season.reporting
     bracket_actions.create(bracket, seeds, by=BY)
     for number in range(1, PLAYOFF_RESULTS + 1):
-        _play_match(bracket, bracket.draw().match(number), dice)
+        _play_match(bracket, bracket.tournament().match(number), dice)
 
 
 def _shuffled(everyone: list[Player], dice: random.Random) -> list[Player]:
@@ -178,17 +178,17 @@ def _start_week(season: Season, week: int, seeds: list[str]) -> Bracket:
 def _play_weeklies(season: Season, regulars: list[Player], dice: random.Random) -> None:
     """One week that is over and counts, and the next in the middle of its pools."""
     first = _start_week(season, 1, [player.name for player in regulars])
-    for pairing in first.draw().open:
+    for pairing in first.tournament().open:
         _play_match(first, pairing, dice)
-    pools = first.draw()
-    assert isinstance(pools, StagedDraw)
+    pools = first.tournament()
+    assert isinstance(pools, StagedTournament)
     chosen = [line.entrant.id for cut in pools.cuts for line in cut.level[: cut.places_left]]
     bracket_actions.start_elimination(first, chosen, by=BY)
-    while waiting := first.draw().open:
+    while waiting := first.tournament().open:
         _play_match(first, waiting[0], dice)
 
-    second = _start_week(season, 2, [entrant.name for entrant in first.draw().ranks])
-    for pairing in second.draw().open[:WEEKLY_RESULTS]:
+    second = _start_week(season, 2, [entrant.name for entrant in first.tournament().ranks])
+    for pairing in second.tournament().open[:WEEKLY_RESULTS]:
         _play_match(second, pairing, dice)
     calls.name_stations(second, "3", by=BY)
 

@@ -61,7 +61,7 @@ class Tonight:
         found = defaultdict(list)
         for row in self.brackets.values():
             began = row.bracket.night or date.min
-            if began == self.date or (began < self.date and not row.draw.is_over):
+            if began == self.date or (began < self.date and not row.tournament.is_over):
                 for season in row.bracket.season_ids:
                     found[season].append(row)
         return dict(found)

@@ -82,5 +82,5 @@ def confirmed(client, url, data=None):
 
 
 def win(bracket, number, name, score="", **options):
-    [winner] = [entrant for entrant in bracket.draw().lineup if entrant.name == name]
+    [winner] = [entrant for entrant in bracket.tournament().lineup if entrant.name == name]
     return actions.report(bracket, number, winner.id, score, by="A test", **options)

@@ -77,7 +77,7 @@ def name_stations(
 
 
 def _open_between(bracket: Bracket, players: Collection[int]) -> Pairing:
-    for pairing in as_stored(bracket).draw().open:
+    for pairing in as_stored(bracket).tournament().open:
         if calls.players_of(pairing) == set(players):
             return pairing
     raise Refused(_("That match has been played, or its players have changed. Nothing was saved."))

@@ -9,7 +9,7 @@ from decimal import Decimal
 from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
-from brackets.engine.play import Draw
+from brackets.engine.play import Tournament
 from brackets.models import Bracket, Entrant
 from league.actions.conflicts import as_stored
 from league.errors import Refused
@@ -53,7 +53,7 @@ def require_can_count(season: Season, size: int) -> None:
         raise Refused(message % {"season": season, "problem": problem})
 
 
-def require_new_can_count(bracket: Bracket, draw: Draw) -> None:
+def require_new_can_count(bracket: Bracket, tournament: Tournament) -> None:
     if not (bracket.counts_in and bracket.began_at):
         return
     if bracket.season == bracket.counts_in:
@@ -61,7 +61,7 @@ def require_new_can_count(bracket: Bracket, draw: Draw) -> None:
     if is_ahead(bracket.began_at):
         message = _("The bracket would be dated %(when)s, which is in the future.")
         raise Refused(message % {"when": when(bracket.began_at)})
-    size = len(final_places(draw)) if draw.is_over else len(draw.lineup)
+    size = len(final_places(tournament)) if tournament.is_over else len(tournament.lineup)
     require_can_count(as_stored(bracket.counts_in), size)
 
 
@@ -92,15 +92,15 @@ def counting_notice(bracket: Bracket) -> str:
     return message % {"season": season, "problem": problem}
 
 
-def final_places(draw: Draw) -> dict[int, int]:
+def final_places(tournament: Tournament) -> dict[int, int]:
     """By entrant id. Whoever withdrew before playing is left out, and the rest close up."""
-    played = [pairing for pairing in draw.matches if pairing.report and not pairing.forfeit]
+    played = [pairing for pairing in tournament.matches if pairing.report and not pairing.forfeit]
     came = {player for pairing in played for player in pairing.players}
-    ranks = {e.id: rank for e, rank in draw.ranks.items() if e in came or not e.withdrawn}
+    ranks = {e.id: rank for e, rank in tournament.ranks.items() if e in came or not e.withdrawn}
     return dict(zip(ranks, scoring.finishes(list(ranks.values())), strict=True))
 
 
-def points_taken_back(bracket: Bracket, after: Draw) -> str:
+def points_taken_back(bracket: Bracket, after: Tournament) -> str:
     """Says so if this change would take the bracket's result out of its season."""
     if not bracket.counts_in_id or (after.is_over and final_places(after)):
         return ""
@@ -169,8 +169,8 @@ def recount(bracket: Bracket) -> None:
     stored = as_stored(bracket)
     if not (stored.counts_in_id and (stored.table_id or may_be_over(stored))):
         return
-    draw, table = stored.draw(), stored.table
-    if places := final_places(draw) if draw.is_over else {}:
+    tournament, table = stored.tournament(), stored.table
+    if places := final_places(tournament) if tournament.is_over else {}:
         assert stored.counts_in
         assert stored.began_at  # Set as it was made.
         table = table or Table.starting(stored.counts_in, stored.began_at, from_bracket=True)

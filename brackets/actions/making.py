@@ -14,8 +14,8 @@ from brackets.actions.following import follow_up
 from brackets.actions.storing import insert_reports, save_fixtures, save_seeds
 from brackets.engine import play
 from brackets.engine.opening import Opening
-from brackets.engine.play import Draw
-from brackets.engine.stages import StagedDraw, opened
+from brackets.engine.play import Tournament
+from brackets.engine.stages import StagedTournament, opened
 from brackets.engine.structure import Format, build
 from brackets.models import Bracket, Entrant
 from league import privacy
@@ -56,8 +56,10 @@ def lineup_of(spelled: Sequence[str]) -> list[play.Entrant]:
     return [play.Entrant(seed, name, seed) for seed, (name, _player) in people]
 
 
-def preview(lineup: list[play.Entrant], format: Format, opening: Opening | None = None) -> Draw:
-    return opened(lineup, format, opening) if opening else Draw(lineup, format, {})
+def preview(
+    lineup: list[play.Entrant], format: Format, opening: Opening | None = None
+) -> Tournament:
+    return opened(lineup, format, opening) if opening else Tournament(lineup, format, {})
 
 
 def top_of(season: Season, size: int, chosen: Sequence[int] = ()) -> list[str]:
@@ -84,7 +86,7 @@ def _qualifiers(season: Season, players: list[Player | None]) -> list[int]:
 
 
 def _store(
-    bracket: Bracket, draw: Draw, public: bool | None, seeded_by: Season | None = None
+    bracket: Bracket, tournament: Tournament, public: bool | None, seeded_by: Season | None = None
 ) -> None:
     """Saves a new bracket. The draw's entrants get their own ids here.
 
@@ -96,16 +98,18 @@ def _store(
         public = bracket.is_public and privacy.starts_public(*map(as_stored, its_seasons))
     bracket.is_public = public
     bracket.began_at = bracket.began_at or timed(timezone.now())
-    counting.require_new_can_count(bracket, draw)
-    people = identify([entrant.name for entrant in draw.lineup])
+    counting.require_new_can_count(bracket, tournament)
+    people = identify([entrant.name for entrant in tournament.lineup])
     if bracket.season:
         bracket.qualifiers = _qualifiers(bracket.season, [player for _name, player in people])
     bracket.save()
-    if night_of(bracket.began_at) == this_night() and not draw.is_over:
+    if night_of(bracket.began_at) == this_night() and not tournament.is_over:
         under_way.mark(bracket)
 
     rows = []
-    for position, (entrant, (name, player)) in enumerate(zip(draw.lineup, people, strict=True), 1):
+    for position, (entrant, (name, player)) in enumerate(
+        zip(tournament.lineup, people, strict=True), 1
+    ):
         player_id = player.pk if player else None
         guest_name = "" if player else name
         rows.append((bracket.pk, player_id, guest_name, entrant.seed, position, entrant.withdrawn))
@@ -113,19 +117,21 @@ def _store(
 
     stored = bracket.entrants.order_by("position").values_list("id", flat=True)
     ids: dict[int | None, int] = dict(
-        zip([entrant.id for entrant in draw.lineup], stored, strict=True)
+        zip([entrant.id for entrant in tournament.lineup], stored, strict=True)
     )
     reports = {
         number: old._replace(
             first=ids[old.first], second=ids[old.second], winner=ids.get(old.winner)
         )
-        for number, old in draw.reports.items()
+        for number, old in tournament.reports.items()
     }
     insert_reports(bracket, reports)
-    if isinstance(draw, StagedDraw):
-        fixtures = [f._replace(first=ids[f.first], second=ids.get(f.second)) for f in draw.fixtures]
+    if isinstance(tournament, StagedTournament):
+        fixtures = [
+            f._replace(first=ids[f.first], second=ids.get(f.second)) for f in tournament.fixtures
+        ]
         save_fixtures(bracket, [], fixtures)
-        save_seeds(bracket, [], [ids[entrant] for entrant in draw.went_on])
+        save_seeds(bracket, [], [ids[entrant] for entrant in tournament.went_on])
 
 
 def create(
@@ -138,8 +144,8 @@ def create(
 ) -> None:
     """`spelled` is the entrants' names, best seed first. `seeded_by` is where they came from."""
     with writing():
-        draw = preview(lineup_of(spelled), bracket.format, bracket.opening)
-        _store(bracket, draw, public, seeded_by)
+        tournament = preview(lineup_of(spelled), bracket.format, bracket.opening)
+        _store(bracket, tournament, public, seeded_by)
         log(by, events.BRACKET_MADE(), bracket, after=bracket.state())
         follow_up(bracket)
 
@@ -154,16 +160,16 @@ def adopt(
     began_at: datetime | None = None,
 ) -> Bracket:
     """Stores a bracket that was read from a Challonge file."""
-    draw = imported.draw
+    tournament = imported.tournament
     bracket = Bracket(
         name=imported.name[:100] or slug,
         slug=slug,
         is_public=not imported.is_private,
         counts_in=counts_in,
         began_at=began_at or imported.began_at,
-        **draw.format._asdict(),
+        **tournament.format._asdict(),
     )
-    if opening := draw.opening:
+    if opening := tournament.opening:
         bracket.opens_with, bracket.pools = opening.kind, opening.pools
         bracket.swiss_rounds, bracket.advance = opening.rounds, opening.advance
         bracket.match_points = ",".join(map(str, opening.match_points))
@@ -171,7 +177,7 @@ def adopt(
         bracket.ranked_by = opening.ranked_by or ""
     with writing():
         counting.require_not_counted(bracket)
-        _store(bracket, draw, public)
+        _store(bracket, tournament, public)
         log(by, events.BRACKET_IMPORTED(), bracket, after=bracket.state())
         follow_up(bracket)
     return bracket

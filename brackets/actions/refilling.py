@@ -61,7 +61,7 @@ def _waiting(bracket: Bracket, made: Sequence[calls.Call]) -> Iterator[Pairing]:
             continue
         if not (pairing := bracket.open_match(number, size)):
             # A forfeit comes before every match that it has opened, so none has been passed over.
-            yield from bracket.draw().open
+            yield from bracket.tournament().open
             return
         yield pairing
 
@@ -79,7 +79,7 @@ def refill(bracket: Bracket, played: Pairing | None = None) -> None:
         after = calls.without(before, played)
         waiting = _waiting(bracket, after)
     else:
-        waiting = as_stored(bracket).draw().open
+        waiting = as_stored(bracket).tournament().open
         after = calls.followed(list(before), waiting)
     if by_itself:
         after = calls.filled(stations, after, waiting, timezone.now(), earlier=before)

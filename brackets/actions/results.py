@@ -95,7 +95,7 @@ def report(
             follow_up(bracket, new)
             return new
 
-        before = as_stored(bracket).draw()
+        before = as_stored(bracket).tournament()
         old = before.match(number)
         if version is not None and version != old.version:
             if _says(old, winner, score, drawn):
@@ -127,7 +127,7 @@ def set_withdrawn(
     guard_champion: bool = False,
 ) -> None:
     with writing():
-        before = as_stored(bracket).draw()
+        before = as_stored(bracket).tournament()
         entrant = bracket.entrants.filter(pk=entrant_id).first()
         if not entrant or entrant.withdrawn == withdrawn:
             return

@@ -14,7 +14,7 @@ from brackets.actions.following import follow_up
 from brackets.actions.making import identify
 from brackets.actions.storing import Confirmation, save_results, with_loss
 from brackets.engine import play
-from brackets.engine.play import Draw
+from brackets.engine.play import Tournament
 from brackets.engine.structure import build
 from brackets.models import Bracket, Entrant
 from league.actions.conflicts import Stale, as_stored
@@ -27,8 +27,8 @@ from league.rules import names
 MOST_RESPELLED = 32  # More than this is another list, and no slip.
 
 
-def seeding_version(draw: Draw) -> str:
-    listed = [(entrant.id, entrant.name) for entrant in draw.entrants]
+def seeding_version(tournament: Tournament) -> str:
+    listed = [(entrant.id, entrant.name) for entrant in tournament.entrants]
     return digest(listed)
 
 
@@ -147,7 +147,7 @@ def reseed(
     """
     with writing():
         bracket = as_stored(bracket)
-        before = bracket.draw()
+        before = bracket.tournament()
         build(len(spelled), bracket.format)  # Refuses too many before any is looked up.
         old = list(bracket.entrants.select_related("player"))
         entrants = _entrants_called(spelled, old, bracket)

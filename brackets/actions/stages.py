@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from brackets import events
 from brackets.actions.following import follow_up
 from brackets.actions.storing import Confirmation, save_results, with_loss
-from brackets.engine.play import Draw
-from brackets.engine.stages import StagedDraw
+from brackets.engine.play import Tournament
+from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from league.actions.conflicts import as_stored
 from league.errors import Refused
@@ -16,16 +16,16 @@ from league.models import log, writing
 from league.rules import names
 
 
-def staged(bracket: Bracket) -> StagedDraw:
-    draw = as_stored(bracket).draw()
-    if not isinstance(draw, StagedDraw):
+def staged(bracket: Bracket) -> StagedTournament:
+    tournament = as_stored(bracket).tournament()
+    if not isinstance(tournament, StagedTournament):
         raise Refused(_("%(bracket)s has no pools or Swiss rounds.") % {"bracket": bracket})
-    return draw
+    return tournament
 
 
 def pair_round(
     bracket: Bracket, *, by: str, again: bool = False, confirm: Confirmation = False
-) -> StagedDraw:
+) -> StagedTournament:
     """Pairs the next Swiss round or, with `again`, the last one afresh."""
     with writing():
         before = staged(bracket)
@@ -36,7 +36,9 @@ def pair_round(
         return after
 
 
-def start_elimination(bracket: Bracket, chosen: Collection[int] = (), *, by: str) -> StagedDraw:
+def start_elimination(
+    bracket: Bracket, chosen: Collection[int] = (), *, by: str
+) -> StagedTournament:
     """`chosen` are the ids of the entrants who go on, among those who are level at a cut."""
     with writing():
         before = staged(bracket)
@@ -58,9 +60,11 @@ def undo_elimination(bracket: Bracket, *, by: str, confirm: Confirmation = False
         follow_up(bracket)
 
 
-def going_on_notice(draw: Draw) -> str:
+def going_on_notice(tournament: Tournament) -> str:
     """Says so if the opening stage, as it now stands, would have sent others on."""
-    if not isinstance(draw, StagedDraw) or not (missed := draw.would_have_gone_on):
+    if not isinstance(tournament, StagedTournament) or not (
+        missed := tournament.would_have_gone_on
+    ):
         return ""
     message = _(
         "The standings have changed since the elimination started: "

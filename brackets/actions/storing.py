@@ -9,8 +9,8 @@ from brackets import events
 from brackets.actions.counting import points_taken_back
 from brackets.engine import opening as openings
 from brackets.engine import play
-from brackets.engine.play import Draw, Pairing
-from brackets.engine.stages import StagedDraw
+from brackets.engine.play import Pairing, Tournament
+from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket, Entrant, Fixture, Report
 from league.errors import Refused
 from league.history import phrases
@@ -59,7 +59,7 @@ def save_seeds(bracket: Bracket, before: list[int], after: list[int]) -> None:
         update_rows(Entrant, ["elimination_seed"], rows, invalidates=bracket.play_keys())
 
 
-def champion_change(before: Draw, after: Draw) -> str:
+def champion_change(before: Tournament, after: Tournament) -> str:
     """Says so if the champion would be another."""
     old, new = before.champion, after.champion
     if old and new:
@@ -75,7 +75,7 @@ def champion_change(before: Draw, after: Draw) -> str:
 
 
 def loss_in(
-    bracket: Bracket, before: Draw, after: Draw, guard_champion: bool, edited: int = 0
+    bracket: Bracket, before: Tournament, after: Tournament, guard_champion: bool, edited: int = 0
 ) -> WouldClear | None:
     """What has to be confirmed, if anything."""
     cleared = [pairing for pairing in before.cleared_in(after) if pairing.number != edited]
@@ -86,7 +86,7 @@ def loss_in(
     return None
 
 
-def _save_reports(bracket: Bracket, before: Draw, after: Draw) -> None:
+def _save_reports(bracket: Bracket, before: Tournament, after: Tournament) -> None:
     """Ids give the order in which results came, so renumbered ones are all written again."""
     gone = dict(before.reports.items() - after.reports.items())
     new = dict(after.reports.items() - before.reports.items())
@@ -106,8 +106,8 @@ def _save_reports(bracket: Bracket, before: Draw, after: Draw) -> None:
 
 def save_results(
     bracket: Bracket,
-    before: Draw,
-    after: Draw,
+    before: Tournament,
+    after: Tournament,
     confirm: Confirmation,
     guard_champion: bool,
     edited: int = 0,
@@ -116,7 +116,7 @@ def save_results(
     loss = loss_in(bracket, before, after, guard_champion, edited)
     if loss and confirm not in (True, loss.token):
         raise loss
-    if isinstance(before, StagedDraw) and isinstance(after, StagedDraw):
+    if isinstance(before, StagedTournament) and isinstance(after, StagedTournament):
         save_fixtures(bracket, before.fixtures, after.fixtures)
         save_seeds(bracket, before.went_on, after.went_on)
     _save_reports(bracket, before, after)

@@ -14,7 +14,7 @@ def mark(bracket: Bracket) -> None:
 
 def review(bracket: Bracket) -> None:
     """After a change. Only putting its seeds in order does not make a bracket live."""
-    if may_be_over(bracket) and bracket.draw().is_over:
+    if may_be_over(bracket) and bracket.tournament().is_over:
         UnderWay.objects.filter(bracket=bracket).delete()
         invalidate([versions.SITE])  # It has a champion, or another one.
     elif bracket.reports.exists():

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from brackets.challonge import elimination, parsing, stages
-from brackets.challonge.shape import Participant, Settings, Tournament
+from brackets.challonge.shape import Participant, Settings, TheirTournament
 from brackets.challonge.writing import write as write
-from brackets.engine.play import Draw, Entrant
+from brackets.engine.play import Entrant, Tournament
 from brackets.engine.structure import Format
 from league.errors import Refused
 from league.rules import names
@@ -20,7 +20,7 @@ ROUND_ROBIN = "round robin"
 
 class Imported(NamedTuple):
     name: str
-    draw: Draw
+    tournament: Tournament
     began_at: datetime | None
     is_private: bool
 
@@ -49,7 +49,7 @@ def _format(kind: Settings) -> Format:
     return Format(reset=not kind.grand_finals_modifier)
 
 
-def _parse(content: bytes) -> tuple[Tournament, Format]:
+def _parse(content: bytes) -> tuple[TheirTournament, Format]:
     if len(content) > MAX_BYTES:
         raise Refused(
             _("The file is larger than the limit of %(size)s MB.") % {"size": MAX_BYTES // 10**6}
@@ -57,7 +57,7 @@ def _parse(content: bytes) -> tuple[Tournament, Format]:
     fields = parsing.tournament_in(content)
     # The format first: a Swiss tournament should be told so, whatever else it lacks.
     format = _format(parsing.checked(Settings, fields))
-    return parsing.checked(Tournament, fields), format
+    return parsing.checked(TheirTournament, fields), format
 
 
 def _began_at(settings: Settings) -> datetime | None:
@@ -70,10 +70,10 @@ def _began_at(settings: Settings) -> datetime | None:
     return moment.replace(microsecond=0, tzinfo=moment.tzinfo or UTC)
 
 
-def _require_same_ranks(people: list[Participant], draw: Draw) -> None:
+def _require_same_ranks(people: list[Participant], tournament: Tournament) -> None:
     """Challonge can rank a round robin in ways that we cannot, and a season pays by rank."""
     theirs = {person.id: person.final_rank for person in people}
-    ours = draw.ranks.items()
+    ours = tournament.ranks.items()
     if moved := [e.name for e, rank in ours if theirs[e.id] not in (None, rank, str(rank))]:
         message = _(
             "The file's final rank for %(names)s does not follow from its results, by the "
@@ -84,15 +84,13 @@ def _require_same_ranks(people: list[Participant], draw: Draw) -> None:
 
 def load(content: bytes) -> Imported:
     """The tournament, with its results played on our own bracket."""
-    tournament, format = _parse(content)
-    matches = [wrapped.match for wrapped in tournament.matches]
-    if any(match.group_id for match in matches) and not tournament.opening_stage:
+    theirs, format = _parse(content)
+    matches = [wrapped.match for wrapped in theirs.matches]
+    if any(match.group_id for match in matches) and not theirs.opening_stage:
         raise _has_groups()
     seated = {slot.player for match in matches for slot in match.slots}
-    people = sorted(
-        (wrapped.participant for wrapped in tournament.participants), key=lambda p: p.seed
-    )
-    if not tournament.opening_stage:  # In a Swiss of ours, someone may leave before being paired.
+    people = sorted((wrapped.participant for wrapped in theirs.participants), key=lambda p: p.seed)
+    if not theirs.opening_stage:  # In a Swiss of ours, someone may leave before being paired.
         people = [
             p for p in people if p.id in seated or not (p.on_waiting_list or p.active is False)
         ]
@@ -102,16 +100,16 @@ def load(content: bytes) -> Imported:
     }
     if len(entrants) < len(people):
         raise Refused(_("Two participants in the file have the same id."))
-    if tournament.opening_stage or tournament.tournament_type == ROUND_ROBIN:
-        draw: Draw = stages.play(tournament, format, entrants)
-        _require_same_ranks(people, draw)
+    if theirs.opening_stage or theirs.tournament_type == ROUND_ROBIN:
+        tournament: Tournament = stages.play(theirs, format, entrants)
+        _require_same_ranks(people, tournament)
     else:
-        draw = elimination.play(format, entrants, matches)
-    name = names.tidy(tournament.name or "")
+        tournament = elimination.play(format, entrants, matches)
+    name = names.tidy(theirs.name or "")
     name = "" if names.is_blank(name) else name
-    return Imported(name, draw, _began_at(tournament), bool(tournament.private))
+    return Imported(name, tournament, _began_at(theirs), bool(theirs.private))
 
 
-def read(content: bytes) -> tuple[str, Draw]:
+def read(content: bytes) -> tuple[str, Tournament]:
     imported = load(content)
-    return imported.name, imported.draw
+    return imported.name, imported.tournament

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from brackets.challonge.shape import TheirMatch
 from brackets.engine import scores
-from brackets.engine.play import Draw, Entrant, Report
+from brackets.engine.play import Entrant, Report, Tournament
 from brackets.engine.structure import Format, Match, Side, build
 from league.errors import Refused
 
@@ -86,19 +86,21 @@ def _reports(paired: dict[Match, TheirMatch], entrants: dict[int, Entrant]) -> d
 
 def play(
     format: Format, entrants: dict[int, Entrant], matches: list[TheirMatch], after: int = 0
-) -> Draw:
+) -> Tournament:
     """`after` is how many matches an opening stage had."""
     format = format._replace(third_place=format.third_place and len(entrants) >= 4)
     ours = build(len(entrants), format, after)
     if not matches:  # It has not been started.
-        return Draw(list(entrants.values()), format, {})
+        return Tournament(list(entrants.values()), format, {})
 
     paired = _paired(ours, matches)
-    draw = Draw(_lineup(paired, entrants), format, _reports(paired, entrants), after=after)
+    tournament = Tournament(
+        _lineup(paired, entrants), format, _reports(paired, entrants), after=after
+    )
     for match, theirs in paired.items():
-        pairing = draw.match(match.number)
+        pairing = tournament.match(match.number)
         players = {player and player.id for player in pairing.players}
         if theirs.winner_id is not None and players != {theirs.player1_id, theirs.player2_id}:
             message = _("The players of match %(match)s do not follow from the results before it.")
             raise Refused(message % {"match": match.letter})
-    return draw
+    return tournament

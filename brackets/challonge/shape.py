@@ -118,7 +118,7 @@ class _WrappedMatch(_Record):
     match: TheirMatch
 
 
-class Tournament(Settings):
+class TheirTournament(Settings):
     participants: Annotated[list[_WrappedParticipant], FailFast()]
     matches: Annotated[list[_WrappedMatch], FailFast()]
     ranked_by: str | None = None

@@ -5,11 +5,11 @@ from collections import Counter
 from django.utils.translation import gettext as _
 
 from brackets.challonge import elimination
-from brackets.challonge.shape import OurStage, TheirMatch, Tournament
+from brackets.challonge.shape import OurStage, TheirMatch, TheirTournament
 from brackets.engine import scores
 from brackets.engine.opening import Fixture, Kind, Opening, Tiebreak, read_match_points
 from brackets.engine.play import Entrant, Report
-from brackets.engine.stages import StagedDraw, opened
+from brackets.engine.stages import StagedTournament, opened
 from brackets.engine.structure import Format
 from league.errors import Refused
 from league.rules import names
@@ -33,7 +33,7 @@ def _cannot_rank_by(measure: str) -> Refused:
     return Refused(message % {"measure": names.shown(measure[:40])})
 
 
-def _custom_points(theirs: Tournament) -> list[str]:
+def _custom_points(theirs: TheirTournament) -> list[str]:
     if theirs.rr_pts_for_game_win or theirs.rr_pts_for_game_tie:
         raise Refused(_("This round robin gives points for each game, and we only for a match."))
     given = (theirs.rr_pts_for_match_win, theirs.rr_pts_for_match_tie, theirs.rr_pts_for_match_loss)
@@ -41,7 +41,7 @@ def _custom_points(theirs: Tournament) -> list[str]:
     return [usual if own is None else str(own)[:20] for own, usual in both]
 
 
-def _their_opening(theirs: Tournament) -> Opening:
+def _their_opening(theirs: TheirTournament) -> Opening:
     ranked_by = names.key(theirs.ranked_by or "custom")
     if ranked_by not in ("custom", "match wins", *MEASURES):
         raise _cannot_rank_by(ranked_by)
@@ -125,10 +125,10 @@ def _report(match: TheirMatch, fixture: Fixture, entrants: dict[int, Entrant]) -
     raise Refused(_("Match %(match)s is complete, and has no winner.") % {"match": match.letter})
 
 
-def play(tournament: Tournament, format: Format, entrants: dict[int, Entrant]) -> StagedDraw:
-    ours, lineup = tournament.opening_stage, list(entrants.values())
-    opening = _our_opening(ours) if ours else _their_opening(tournament)
-    matches = _in_order([wrapped.match for wrapped in tournament.matches])
+def play(theirs: TheirTournament, format: Format, entrants: dict[int, Entrant]) -> StagedTournament:
+    ours, lineup = theirs.opening_stage, list(entrants.values())
+    opening = _our_opening(ours) if ours else _their_opening(theirs)
+    matches = _in_order([wrapped.match for wrapped in theirs.matches])
     if not matches:  # It has not been started.
         return opened(lineup, format, opening)
     opening.require_fits(len(lineup))
@@ -150,4 +150,4 @@ def play(tournament: Tournament, format: Format, entrants: dict[int, Entrant]) -
         qualifiers = {pk: entrant for pk, entrant in entrants.items() if pk in seated}
         played = elimination.play(format, qualifiers, late, after=len(early))
         went_on, reports = [entrant.id for entrant in played.lineup], reports | played.reports
-    return StagedDraw(lineup, format, reports, opening, fixtures, went_on)
+    return StagedTournament(lineup, format, reports, opening, fixtures, went_on)

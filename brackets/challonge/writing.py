@@ -7,8 +7,8 @@ from typing import Any
 from brackets.challonge.shape import Bye, OurStage
 from brackets.challonge.stages import TIEBREAKS
 from brackets.engine.opening import Opening, Tiebreak
-from brackets.engine.play import Draw, Pairing, State
-from brackets.engine.stages import StagedDraw
+from brackets.engine.play import Pairing, State, Tournament
+from brackets.engine.stages import StagedTournament
 
 TIEBREAK_NAMES = {ours: name for name, ours in TIEBREAKS.items()} | {
     Tiebreak.DIFFERENCE: "points difference",
@@ -46,8 +46,8 @@ def _match(pairing: Pairing, group_ids: dict[str, int]) -> dict[str, Any]:
     return match
 
 
-def _our_stage(draw: StagedDraw) -> OurStage:
-    opening = draw.opening
+def _our_stage(tournament: StagedTournament) -> OurStage:
+    opening = tournament.opening
     return OurStage(
         kind=opening.kind,
         pools=opening.pools,
@@ -56,12 +56,12 @@ def _our_stage(draw: StagedDraw) -> OurStage:
         match_points=",".join(map(str, opening.match_points)),
         tiebreaks=list(opening.chosen_tiebreaks),
         ranked_by=opening.ranked_by,
-        byes=[Bye(round=bye.round, participant_id=bye.first) for bye in draw.byes],
+        byes=[Bye(round=bye.round, participant_id=bye.first) for bye in tournament.byes],
     )
 
 
-def _opening_settings(draw: StagedDraw) -> dict[str, Any]:
-    opening = draw.opening
+def _opening_settings(tournament: StagedTournament) -> dict[str, Any]:
+    opening = tournament.opening
     prefix = "pts_for_match" if opening.is_swiss else "rr_pts_for_match"
     settings: dict[str, Any] = {
         "group_stages_enabled": _has_groups(opening),
@@ -70,7 +70,7 @@ def _opening_settings(draw: StagedDraw) -> dict[str, Any]:
         f"{prefix}_tie": str(opening.match_points.draw),
         f"{prefix}_loss": str(opening.match_points.loss),
         "tie_breaks": [TIEBREAK_NAMES[tiebreak] for tiebreak in opening.tiebreaks],
-        "opening_stage": _our_stage(draw).model_dump(),
+        "opening_stage": _our_stage(tournament).model_dump(),
     }
     if opening.is_swiss:
         settings["swiss_rounds"] = opening.rounds
@@ -79,8 +79,14 @@ def _opening_settings(draw: StagedDraw) -> dict[str, Any]:
     return settings
 
 
-def write(name: str, draw: Draw, began_at: datetime | None = None, private: bool = False) -> str:
-    pools = draw.pools if isinstance(draw, StagedDraw) and _has_groups(draw.opening) else []
+def write(
+    name: str, tournament: Tournament, began_at: datetime | None = None, private: bool = False
+) -> str:
+    pools = (
+        tournament.pools
+        if isinstance(tournament, StagedTournament) and _has_groups(tournament.opening)
+        else []
+    )
     group_ids = {pool.name: number for number, pool in enumerate(pools, 1)}
     group_of = {member: group_ids[pool.name] for pool in pools for member in pool.members}
     participants = [
@@ -88,24 +94,24 @@ def write(name: str, draw: Draw, began_at: datetime | None = None, private: bool
             "id": entrant.id,
             "name": entrant.name,
             "seed": entrant.seed,
-            "final_rank": draw.ranks.get(entrant),
+            "final_rank": tournament.ranks.get(entrant),
             "active": not entrant.withdrawn,
             **_in_group(group_of.get(entrant)),
         }
-        for entrant in draw.entrants
+        for entrant in tournament.entrants
     ]
-    needed = [pairing for pairing in draw.matches if pairing.state is not State.NOT_NEEDED]
-    single, third_place, reset = draw.format
-    tournament = {
+    needed = [pairing for pairing in tournament.matches if pairing.state is not State.NOT_NEEDED]
+    single, third_place, reset = tournament.format
+    theirs = {
         "name": name,
         "private": private,
-        "state": "complete" if draw.is_over else "underway",
+        "state": "complete" if tournament.is_over else "underway",
         **({"started_at": began_at.isoformat()} if began_at else {}),
         "tournament_type": "single elimination" if single else "double elimination",
         "grand_finals_modifier": None if single or reset else "single match",
         "hold_third_place_match": third_place,
-        **(_opening_settings(draw) if isinstance(draw, StagedDraw) else {}),
+        **(_opening_settings(tournament) if isinstance(tournament, StagedTournament) else {}),
         "participants": [{"participant": participant} for participant in participants],
         "matches": [{"match": _match(pairing, group_ids)} for pairing in needed],
     }
-    return json.dumps({"tournament": tournament}, ensure_ascii=False, indent=1)
+    return json.dumps({"tournament": theirs}, ensure_ascii=False, indent=1)

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from brackets.engine.order import seed_order
 from brackets.engine.play import Entrant
-from brackets.engine.standings import Line
+from brackets.engine.standings import Standing
 from brackets.engine.structure import Format, build
 from league.errors import Refused
 from league.rules import names
@@ -19,12 +19,12 @@ from league.rules import names
 class Cut(NamedTuple):
     """One pool's: those who are through, and those who are level for the places left."""
 
-    through: list[Line]
-    level: list[Line]
+    through: list[Standing]
+    level: list[Standing]
     places_left: int = 0
 
 
-def cut(lines: Sequence[Line], advance: int) -> Cut:
+def cut(lines: Sequence[Standing], advance: int) -> Cut:
     """Someone who has withdrawn leaves their place to the next."""
     still_in = [line for line in lines if not line.entrant.withdrawn]
     if len(still_in) <= advance or still_in[advance - 1].rank != still_in[advance].rank:
@@ -47,7 +47,7 @@ class LevelAtTheCut(Refused):
 
 
 class Qualifier(NamedTuple):
-    line: Line
+    line: Standing
     pool: int
 
 

@@ -209,7 +209,7 @@ class Pairing:
 Lookup = Callable[[Match, Entrant, Entrant], Report | None]
 
 
-class Draw:
+class Tournament:
     """`lineup` has the entrants by first-round position, which is mostly by seed.
 
     This one is all elimination. `stages.StagedDraw` has an opening, and may have no elimination.
@@ -233,15 +233,15 @@ class Draw:
             self.matches.append(self._play(match))
 
     @property
-    def elimination(self) -> "Draw | None":
+    def elimination(self) -> "Tournament | None":
         return self
 
     @property
     def takes_entries(self) -> bool:
         return True
 
-    def _again(self, lineup: Sequence[Entrant], reports: Mapping[int, Report]) -> "Draw":
-        return Draw(lineup, self.format, reports, after=self.after)
+    def _again(self, lineup: Sequence[Entrant], reports: Mapping[int, Report]) -> "Tournament":
+        return Tournament(lineup, self.format, reports, after=self.after)
 
     def _who(self, slot: Slot) -> Entrant | None:
         if not slot.source:
@@ -341,31 +341,31 @@ class Draw:
             raise Refused(message % {"match": number, "names": names.listed(gone)})
         return pairing
 
-    def _settled(self) -> "Draw":
+    def _without_cleared_results(self) -> "Tournament":
         """A result that has just been cleared must not decide a double forfeit."""
         if len(self.reports) == len(self._reports):
             return self
-        return self._again(self.lineup, self.reports)._settled()
+        return self._again(self.lineup, self.reports)._without_cleared_results()
 
-    def with_result(self, number: int, winner: int | None, score: str = "") -> "Draw":
+    def with_result(self, number: int, winner: int | None, score: str = "") -> "Tournament":
         """Reports or corrects a match. With no winner, its result is removed."""
         pairing = self.playable(number)
         report = None if winner is None else pairing.won_by(winner, score).report
         return self.with_report(number, report)
 
-    def with_report(self, number: int, report: Report | None) -> "Draw":
+    def with_report(self, number: int, report: Report | None) -> "Tournament":
         reports = dict(self.reports)
         if report:
             reports[number] = report
         else:
             reports.pop(number, None)
-        return self._again(self.lineup, reports)._settled()
+        return self._again(self.lineup, reports)._without_cleared_results()
 
-    def with_withdrawal(self, entrant: int, withdrawn: bool) -> "Draw":
+    def with_withdrawal(self, entrant: int, withdrawn: bool) -> "Tournament":
         lineup = [e._replace(withdrawn=withdrawn) if e.id == entrant else e for e in self.lineup]
-        return self._again(lineup, self.reports)._settled()
+        return self._again(lineup, self.reports)._without_cleared_results()
 
-    def with_lineup(self, lineup: Sequence[Entrant]) -> "Draw":
+    def with_lineup(self, lineup: Sequence[Entrant]) -> "Tournament":
         """A late entry renumbers the matches, so here a result follows its two players."""
         by_pair = {(p.match.side, p.report.players): p.report for p in self.matches if p.report}
 
@@ -373,10 +373,10 @@ class Draw:
             return by_pair.get((match.side, frozenset((first.id, second.id))))
 
         same_size = len(lineup) == len(self.lineup)
-        moved = Draw(lineup, self.format, self.reports if same_size else {}, between)
-        return Draw(lineup, self.format, moved.reports)._settled()
+        moved = Tournament(lineup, self.format, self.reports if same_size else {}, between)
+        return Tournament(lineup, self.format, moved.reports)._without_cleared_results()
 
-    def cleared_in(self, other: "Draw") -> list[Pairing]:
+    def cleared_in(self, other: "Tournament") -> list[Pairing]:
         """The results here whose two players no longer have one there."""
         if other.reports.items() >= self.reports.items():
             return []

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_noop, ngettext
 
 from brackets.engine import going_on, standings, swiss
 from brackets.engine.opening import Fixture, Opening, round_robin
-from brackets.engine.play import Draw, Entrant, Pairing, Report, State
+from brackets.engine.play import Entrant, Pairing, Report, State, Tournament
 from brackets.engine.structure import Format, Match, Side, Slot, build, letter
 from league.errors import Refused
 from league.rules import names
@@ -27,10 +27,10 @@ class Pool(NamedTuple):
     name: str
     members: list[Entrant]  # By seed.
     matches: list[Pairing]
-    lines: list[standings.Line]  # Best first.
+    lines: list[standings.Standing]  # Best first.
 
 
-class StagedDraw(Draw):
+class StagedTournament(Tournament):
     """`went_on` has the ids of the elimination's entrants, best seed first, once it has begun."""
 
     opening: Opening
@@ -56,11 +56,11 @@ class StagedDraw(Draw):
         if went_on:
             seeded = [self._by_id[entrant] for entrant in went_on]
             possible = format._replace(third_place=format.third_place and len(seeded) >= 4)
-            self._elimination = Draw(seeded, possible, reports, after=len(played))
+            self._elimination = Tournament(seeded, possible, reports, after=len(played))
             self.matches = self.opening_matches + self._elimination.matches
 
     @property
-    def elimination(self) -> Draw | None:
+    def elimination(self) -> Tournament | None:
         return self._elimination
 
     def _meet(self, number: int, fixture: Fixture) -> Pairing:
@@ -90,8 +90,12 @@ class StagedDraw(Draw):
             return Pairing(match, players, State.FORFEITED, winner, loser)
         return Pairing(match, players, State.OPEN)
 
-    def _again(self, lineup: Sequence[Entrant], reports: Mapping[int, Report]) -> "StagedDraw":
-        return StagedDraw(lineup, self.format, reports, self.opening, self.fixtures, self.went_on)
+    def _again(
+        self, lineup: Sequence[Entrant], reports: Mapping[int, Report]
+    ) -> "StagedTournament":
+        return StagedTournament(
+            lineup, self.format, reports, self.opening, self.fixtures, self.went_on
+        )
 
     @cached_property
     def pools(self) -> list[Pool]:
@@ -200,14 +204,16 @@ class StagedDraw(Draw):
         if self.went_on:
             raise Refused(_("The elimination has already started."))
 
-    def _with(self, fixtures: Sequence[Fixture], went_on: Sequence[int] = ()) -> "StagedDraw":
-        draw = StagedDraw(self.lineup, self.format, self.reports, self.opening, fixtures, went_on)
-        return draw._again(draw.lineup, draw.reports)
+    def _with(self, fixtures: Sequence[Fixture], went_on: Sequence[int] = ()) -> "StagedTournament":
+        tournament = StagedTournament(
+            self.lineup, self.format, self.reports, self.opening, fixtures, went_on
+        )
+        return tournament._again(tournament.lineup, tournament.reports)
 
-    def _settled(self) -> "StagedDraw":
+    def _without_cleared_results(self) -> "StagedTournament":
         """Whoever is left alone in a Swiss has a bye in each round to come, until someone joins."""
         if self.went_on or not (self.opening.is_swiss and self.still_in):
-            return cast(StagedDraw, super()._settled())
+            return cast(StagedTournament, super()._without_cleared_results())
         paired = max((pairing.match.round for pairing in self.opening_matches), default=0)
         fixtures = [fixture for fixture in self.fixtures if fixture.round <= paired]
         if len(self.still_in) == 1:
@@ -228,7 +234,7 @@ class StagedDraw(Draw):
         if not self.has_rounds_to_pair:
             raise Refused(_("Fewer than 2 entrants are left to pair."))
 
-    def with_next_round(self) -> "StagedDraw":
+    def with_next_round(self) -> "StagedTournament":
         self.require_next_round()
         still_in = [line for line in self.pools[0].lines if not line.entrant.withdrawn]
         if not self.fixtures:
@@ -239,7 +245,7 @@ class StagedDraw(Draw):
     def can_pair_again(self) -> bool:
         return self._can_pair and not self._has_result_in(self.last_round)
 
-    def with_round_paired_again(self) -> "StagedDraw":
+    def with_round_paired_again(self) -> "StagedTournament":
         self._require_swiss()
         last_round = self.last_round
         if self._has_result_in(last_round):
@@ -248,7 +254,7 @@ class StagedDraw(Draw):
         earlier = [fixture for fixture in self.fixtures if fixture.round < last_round]
         return self._with(earlier).with_next_round()
 
-    def with_elimination(self, chosen: Collection[int] = ()) -> "StagedDraw":
+    def with_elimination(self, chosen: Collection[int] = ()) -> "StagedTournament":
         if not self.opening.advance:
             raise Refused(_("Nobody goes on from this stage: the bracket has no elimination."))
         self._require_no_elimination()
@@ -259,10 +265,10 @@ class StagedDraw(Draw):
         seeded = going_on.seeds(self.cuts, chosen)
         return self._with(self.fixtures, [entrant.id for entrant in seeded])
 
-    def without_elimination(self) -> "StagedDraw":
+    def without_elimination(self) -> "StagedTournament":
         return self._with(self.fixtures)
 
-    def _swiss_with(self, lineup: Sequence[Entrant]) -> "StagedDraw":
+    def _swiss_with(self, lineup: Sequence[Entrant]) -> "StagedTournament":
         """A late entrant waits for the next round. With none to come, the last is paired again.
 
         Other changes pair an unplayed round 1 again.
@@ -279,12 +285,14 @@ class StagedDraw(Draw):
         if removed := [self._by_id[pk].name for pk in sorted(paired - set(ids))]:
             message = _("Whoever has been paired can withdraw, but not be removed: %(names)s.")
             raise Refused(message % {"names": names.listed(removed)})
-        draw = StagedDraw(lineup, self.format, self.reports, self.opening, fixtures)._settled()
-        if has_newcomers and draw.can_pair_again and not draw.has_rounds_to_pair:
-            return draw.with_round_paired_again()
-        return draw
+        tournament = StagedTournament(
+            lineup, self.format, self.reports, self.opening, fixtures
+        )._without_cleared_results()
+        if has_newcomers and tournament.can_pair_again and not tournament.has_rounds_to_pair:
+            return tournament.with_round_paired_again()
+        return tournament
 
-    def with_lineup(self, lineup: Sequence[Entrant]) -> "StagedDraw":
+    def with_lineup(self, lineup: Sequence[Entrant]) -> "StagedTournament":
         """Pools are dealt again, and a result follows its two players."""
         if self.went_on:
             raise Refused(_("The elimination has started. Undo its start to change the entrants."))
@@ -298,7 +306,7 @@ class StagedDraw(Draw):
         }
         pairs = enumerate((frozenset((f.first, f.second)) for f in fixtures), 1)
         reports = {number: by_pair[pair] for number, pair in pairs if pair in by_pair}
-        return StagedDraw(lineup, self.format, reports, self.opening, fixtures)
+        return StagedTournament(lineup, self.format, reports, self.opening, fixtures)
 
     @property
     def would_have_gone_on(self) -> list[Entrant]:
@@ -313,11 +321,11 @@ class StagedDraw(Draw):
         return missed
 
 
-def opened(lineup: Sequence[Entrant], format: Format, opening: Opening) -> StagedDraw:
+def opened(lineup: Sequence[Entrant], format: Format, opening: Opening) -> StagedTournament:
     """A new bracket. `lineup` is best seed first."""
     opening.require_fits(len(lineup))
     if opening.advance:
         build(opening.going_on, format)  # Refuses a format that so few cannot play.
     ids = [entrant.id for entrant in lineup]
     fixtures = swiss.first_round(ids) if opening.is_swiss else round_robin(ids, opening.pools)
-    return StagedDraw(lineup, format, {}, opening, fixtures)
+    return StagedTournament(lineup, format, {}, opening, fixtures)

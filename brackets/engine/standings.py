@@ -25,7 +25,7 @@ class Step(NamedTuple):
 
 
 @dataclass
-class Line:
+class Standing:
     entrant: Entrant
     rank: int = 0
     won: int = 0
@@ -59,7 +59,7 @@ class Line:
         return self.steps[-1] if self.steps else None
 
 
-def _count(pairing: Pairing, lines: dict[int, Line], opening: Opening) -> None:
+def _count(pairing: Pairing, lines: dict[int, Standing], opening: Opening) -> None:
     first, second = (lines[player.id] for player in pairing.players if player)
     score = "" if pairing.forfeit else pairing.score
     for_first, for_second = (int(figure or 0) for figure in scores.per_slot(score))
@@ -84,7 +84,9 @@ def _count(pairing: Pairing, lines: dict[int, Line], opening: Opening) -> None:
         line.meetings.append(Meeting(other.entrant.id, points, own_games))
 
 
-def _value(tiebreak: Tiebreak, line: Line, level: set[int], lines: dict[int, Line]) -> Decimal:
+def _value(
+    tiebreak: Tiebreak, line: Standing, level: set[int], lines: dict[int, Standing]
+) -> Decimal:
     match tiebreak:
         case Tiebreak.HEAD_TO_HEAD:
             return Decimal(sum(met.points for met in line.meetings if met.opponent in level))
@@ -104,17 +106,19 @@ def _value(tiebreak: Tiebreak, line: Line, level: set[int], lines: dict[int, Lin
             return Decimal(sum(own - other for own, other in line.games))
 
 
-def _split(level: list[Line], values: dict[int, Decimal]) -> list[list[Line]]:
+def _split(level: list[Standing], values: dict[int, Decimal]) -> list[list[Standing]]:
     """Highest first. Each part keeps its order."""
 
-    def value_of(line: Line) -> Decimal:
+    def value_of(line: Standing) -> Decimal:
         return values[line.entrant.id]
 
     highest_first = sorted(level, key=value_of, reverse=True)
     return [list(part) for _value, part in groupby(highest_first, value_of)]
 
 
-def _broken(level: list[Line], tiebreak: Tiebreak, lines: dict[int, Line]) -> list[list[Line]]:
+def _broken(
+    level: list[Standing], tiebreak: Tiebreak, lines: dict[int, Standing]
+) -> list[list[Standing]]:
     ids = {line.entrant.id for line in level}
     values = {line.entrant.id: _value(tiebreak, line, ids, lines) for line in level}
     parts = _split(level, values)
@@ -126,9 +130,9 @@ def _broken(level: list[Line], tiebreak: Tiebreak, lines: dict[int, Line]) -> li
 
 def standings(
     opening: Opening, members: Sequence[Entrant], matches: Iterable[Pairing], byes: Iterable[int]
-) -> list[Line]:
+) -> list[Standing]:
     """Best first. `members` are by seed, and so are those who share a rank."""
-    lines = {entrant.id: Line(entrant) for entrant in members}
+    lines = {entrant.id: Standing(entrant) for entrant in members}
     for pairing in matches:
         if pairing.is_done:
             _count(pairing, lines, opening)
@@ -143,7 +147,7 @@ def standings(
     groups = _split(list(lines.values()), {pk: line.points for pk, line in lines.items()})
     for tiebreak in opening.tiebreaks:
         groups = [part for level in groups for part in _broken(level, tiebreak, lines)]
-    ranked: list[Line] = []
+    ranked: list[Standing] = []
     for level in groups:
         for line in level:
             line.rank = len(ranked) + 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from brackets.engine.opening import Fixture
-from brackets.engine.standings import Line
+from brackets.engine.standings import Standing
 
 
 def first_round(seeded: Sequence[int]) -> list[Fixture]:
@@ -13,7 +13,7 @@ def first_round(seeded: Sequence[int]) -> list[Fixture]:
     return fixtures + [Fixture(1, odd_one, None) for odd_one in seeded[2 * half :]]
 
 
-def _best_pairs(lines: Sequence[Line]) -> list[tuple[int, int]]:
+def _best_pairs(lines: Sequence[Standing]) -> list[tuple[int, int]]:
     """By index: the fewest rematches, and then the least sum of squared differences in points."""
     import rustworkx  # It brings NumPy, which nothing else needs in memory.
 
@@ -37,7 +37,7 @@ def _best_pairs(lines: Sequence[Line]) -> list[tuple[int, int]]:
     return sorted((min(pair), max(pair)) for pair in pairs)
 
 
-def next_round(number: int, lines: Sequence[Line]) -> list[Fixture]:
+def next_round(number: int, lines: Sequence[Standing]) -> list[Fixture]:
     """`lines` are the standings of those still in, best first."""
     playing, byes = list(lines), []
     if len(playing) % 2:

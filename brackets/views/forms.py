@@ -39,7 +39,7 @@ def state_of(bracket: Bracket) -> State:
     under_way = getattr(bracket, "under_way", None)
     if under_way and under_way.night == this_night():
         return State.LIVE
-    if not under_way and may_be_over(bracket) and bracket.draw().is_over:
+    if not under_way and may_be_over(bracket) and bracket.tournament().is_over:
         return State.ENDED
     return State.RUNNING if bracket.reports.exists() else State.NOT_STARTED
 

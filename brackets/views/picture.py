@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.utils.translation import pgettext
 
 from brackets.engine import drawing, scores
-from brackets.engine.play import Draw, Entrant, Pairing, State
+from brackets.engine.play import Entrant, Pairing, State, Tournament
 from brackets.engine.structure import Match
 
 NAME_ROOM = 166  # Less the score's plate.
@@ -123,33 +123,33 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
     return pictures
 
 
-def shown_matches(draw: Draw) -> list[Match]:
+def shown_matches(tournament: Tournament) -> list[Match]:
     """The elimination's. There are none until it starts."""
-    pairings = draw.elimination.matches if draw.elimination else []
+    pairings = tournament.elimination.matches if tournament.elimination else []
     return [pairing.match for pairing in pairings if pairing.state is not State.NOT_NEEDED]
 
 
-def panel_picture(draw: Draw, panel: drawing.Panel, top: int) -> PanelPicture:
+def panel_picture(tournament: Tournament, panel: drawing.Panel, top: int) -> PanelPicture:
     matches = []
     for match in sorted(panel.positions, key=lambda match: match.number):
-        pairing, (x, y) = draw.match(match.number), panel.positions[match]
+        pairing, (x, y) = tournament.match(match.number), panel.positions[match]
         playable = pairing.state in (State.OPEN, State.REPORTED)
         line = panel.line_from(match)
         matches.append(MatchPicture(x, y, pairing, line, _slots(pairing), playable))
     return PanelPicture(panel.title, panel.width, panel.height, top, panel.headings, matches)
 
 
-def panels(draw: Draw) -> list[PanelPicture]:
-    shown = shown_matches(draw)
+def panels(tournament: Tournament) -> list[PanelPicture]:
+    shown = shown_matches(tournament)
     pictures, top = [], TITLE_HEIGHT
     for panel in drawing.panels(shown) if shown else []:
-        pictures.append(panel_picture(draw, panel, top))
+        pictures.append(panel_picture(tournament, panel, top))
         top += panel.height + TITLE_HEIGHT
     return pictures
 
 
-def rounds(draw: Draw) -> list[tuple[str, list[Pairing]]]:
-    needed = [pairing for pairing in draw.matches if pairing.state is not State.NOT_NEEDED]
+def rounds(tournament: Tournament) -> list[tuple[str, list[Pairing]]]:
+    needed = [pairing for pairing in tournament.matches if pairing.state is not State.NOT_NEEDED]
     by_title = defaultdict(list)
     for pairing in needed:
         by_title[pairing.match.round_title].append(pairing)

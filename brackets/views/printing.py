@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from brackets import pools
 from brackets.engine import drawing, sheets
 from brackets.engine.drawing import LEFT, MARGIN
-from brackets.engine.play import Draw
+from brackets.engine.play import Tournament
 from brackets.engine.structure import Match
 from brackets.views import picture
 from brackets.views.picture import TITLE_HEIGHT, Label, fit
@@ -53,8 +53,8 @@ def _pointers(panel: drawing.Panel, sheet_of: dict[Match, int]) -> list[Pointer]
     return pointers
 
 
-def sheets_of(draw: Draw) -> list[Sheet]:
-    if not (matches := picture.shown_matches(draw)):
+def sheets_of(tournament: Tournament) -> list[Sheet]:
+    if not (matches := picture.shown_matches(tournament)):
         return []
     laid_out = list(enumerate(sheets.sheets(matches), 1))
     sheet_of = {
@@ -68,7 +68,7 @@ def sheets_of(draw: Draw) -> list[Sheet]:
         parts = []
         for top, panel in panels:
             sources = {sheet_of[s.source] for m in panel.positions for s in m.slots if s.source}
-            pictured = picture.panel_picture(draw, panel, top)
+            pictured = picture.panel_picture(tournament, panel, top)
             parts.append(Part(pictured, sorted(sources - {number}), _pointers(panel, sheet_of)))
         bottom = top + panel.height - drawing.MARGIN + 2 * sheets.POINTER_HEIGHT + 4
         made.append(Sheet(sheets.WIDTH, min(bottom, sheets.HEIGHT), parts))
@@ -93,12 +93,12 @@ def _style() -> str:
     return face + _static("css/drawing.css").decode()
 
 
-def poster(name: str, draw: Draw) -> dict[str, Any]:
+def poster(name: str, tournament: Tournament) -> dict[str, Any]:
     """The context of bracket.svg."""
-    panels = picture.panels(draw)
+    panels = picture.panels(tournament)
     bottom = TITLE_HEIGHT + max((panel.top + panel.height for panel in panels), default=0)
     tables = []
-    for pool in pools.pools(draw):
+    for pool in pools.pools(tournament):
         rows = [
             (ROW * number, row, fit(row.line.entrant.name, NAME_ROOM), fit(row.reason, REASON_ROOM))
             for number, row in enumerate(pool.rows, 1)

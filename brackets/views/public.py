@@ -9,10 +9,10 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from brackets import challonge, pools
-from brackets.engine.play import Draw, Entrant, Pairing, State
-from brackets.engine.stages import StagedDraw
-from brackets.floor import Floor, Spot
+from brackets.engine.play import Entrant, Pairing, State, Tournament
+from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
+from brackets.station_plan import Spot, StationPlan
 from brackets.tonight import BracketRow, bracket_row, on_a_bye
 from brackets.views import picture, printing
 from brackets.views.printing import poster
@@ -57,9 +57,9 @@ def _sentence(player: Entrant, pairing: Pairing, spot: Spot | None) -> str:
     }
 
 
-def _without_a_match(draw: Draw, entrant: Entrant, has_bye: bool) -> str:
-    rank = draw.ranks.get(entrant)
-    if rank == 1 and entrant == draw.champion:
+def _without_a_match(tournament: Tournament, entrant: Entrant, has_bye: bool) -> str:
+    rank = tournament.ranks.get(entrant)
+    if rank == 1 and entrant == tournament.champion:
         sentence = _("%(name)s is the champion.")
     elif rank:
         sentence = _("%(name)s finished %(rank)s.")
@@ -67,31 +67,31 @@ def _without_a_match(draw: Draw, entrant: Entrant, has_bye: bool) -> str:
         sentence = _("%(name)s has withdrawn.")
     elif has_bye:
         sentence = _("%(name)s has a bye in this round.")
-    elif isinstance(draw, StagedDraw) and draw.has_rounds_to_pair:
+    elif isinstance(tournament, StagedTournament) and tournament.has_rounds_to_pair:
         sentence = _("%(name)s is waiting for the next round to be paired.")
     else:
         sentence = _("%(name)s is waiting for this stage to end.")
     return sentence % {"name": entrant.name, "rank": ordinal(rank)}
 
 
-def everyone(draw: Draw, floor: Floor | None = None) -> list[Whereabouts]:
+def everyone(tournament: Tournament, station_plan: StationPlan | None = None) -> list[Whereabouts]:
     """By name."""
     to_play: dict[Entrant, Pairing] = {}
     last_played: dict[Entrant, int] = {}
-    for pairing in draw.matches:
+    for pairing in tournament.matches:
         for player in filter(None, pairing.players):
             if pairing.state in (State.OPEN, State.PENDING):
                 to_play.setdefault(player, pairing)
             else:
                 last_played[player] = pairing.number
-    found, byes = [], on_a_bye(draw)
-    for entrant in sorted(draw.entrants, key=lambda entrant: names.bare(entrant.name)):
-        spot = floor.spot_of(entrant.id) if floor else None
+    found, byes = [], on_a_bye(tournament)
+    for entrant in sorted(tournament.entrants, key=lambda entrant: names.bare(entrant.name)):
+        spot = station_plan.spot_of(entrant.id) if station_plan else None
         coming = spot.pairing if spot else to_play.get(entrant)
         if coming and not entrant.withdrawn:
             sentence, number = _sentence(entrant, coming, spot), coming.number
         else:
-            sentence = _without_a_match(draw, entrant, entrant.id in byes)
+            sentence = _without_a_match(tournament, entrant, entrant.id in byes)
             number = last_played.get(entrant, 0)
         station = spot.station.title if spot and spot.station else ""
         found.append(Whereabouts(entrant, sentence, number, station))
@@ -114,28 +114,28 @@ def _ranked(request: HttpRequest, row: BracketRow) -> dict[str, Any]:
     seasons = visible(request, Season).filter(pk=bracket.counts_in_id)
     return {
         "bracket": bracket,
-        "draw": row.draw,
+        "tournament": row.tournament,
         # Someone in a private bracket may have no public career.
         "careers": row.players if bracket.is_public and any(row.players.values()) else {},
         "its_season": seasons.first() if counts else None,
     }
 
 
-def _on_paper(draw: Draw, is_asked: bool = False) -> dict[str, Any]:
+def _on_paper(tournament: Tournament, is_asked: bool = False) -> dict[str, Any]:
     """The context of parts/sheets.html."""
-    if not is_asked and len(picture.shown_matches(draw)) > MOST_PRINTED_UNASKED:
+    if not is_asked and len(picture.shown_matches(tournament)) > MOST_PRINTED_UNASKED:
         return {"is_too_large": True}
-    return {"sheets": printing.sheets_of(draw)}
+    return {"sheets": printing.sheets_of(tournament)}
 
 
 def pictured(request: HttpRequest, row: BracketRow) -> dict[str, Any]:
     """The context of a page that shows the whole bracket."""
     return {
-        "panels": picture.panels(row.draw),
-        "whereabouts": everyone(row.draw, row.floor),
-        "floor": row.floor,
+        "panels": picture.panels(row.tournament),
+        "whereabouts": everyone(row.tournament, row.station_plan),
+        "station_plan": row.station_plan,
         **_ranked(request, row),
-        **_on_paper(row.draw, "print" in request.GET),
+        **_on_paper(row.tournament, "print" in request.GET),
     }
 
 
@@ -155,10 +155,10 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
 @cached_page(the_bracket)
 def as_list(request: HttpRequest, slug: str) -> HttpResponse:
     row = bracket_row(_bracket(request, slug))
-    context, draw, playing = _ranked(request, row), row.draw, row.floor.playing
+    context, tournament, playing = _ranked(request, row), row.tournament, row.station_plan.playing
     tags = {s.pairing.number: s.station.title if s.station else _("Ready") for s in playing}
-    byes = {each.title: each.byes for each in pools.swiss_rounds(draw)}
-    rounds = dict(picture.rounds(draw))
+    byes = {each.title: each.byes for each in pools.swiss_rounds(tournament)}
+    rounds = dict(picture.rounds(tournament))
     context["rounds"] = [
         (title, [(pairing, tags.get(pairing.number)) for pairing in pairings], byes.get(title, []))
         for title, pairings in rounds.items()
@@ -176,7 +176,7 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
 @cached_page(the_bracket, the_network)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     row = bracket_row(_bracket(request, slug))
-    context = _ranked(request, row) | _on_paper(row.draw)
+    context = _ranked(request, row) | _on_paper(row.tournament)
     context |= invitation_to(request, row.bracket.get_absolute_url())
     return page_or_part(request, "brackets/share.html", "live", context)
 
@@ -184,8 +184,8 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
 @cached_page(the_bracket)
 def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = _bracket(request, slug)
-    draw = bracket.draw()
-    context = {"bracket": bracket, "draw": draw, **poster(bracket.name, draw)}
+    tournament = bracket.tournament()
+    context = {"bracket": bracket, "tournament": tournament, **poster(bracket.name, tournament)}
     svg = render_to_string("brackets/bracket.svg", context)
     return download(svg, "image/svg+xml", f"{slug}.svg")
 
@@ -193,5 +193,7 @@ def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
 @cached_page(the_bracket)
 def as_json(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = _bracket(request, slug)
-    text = challonge.write(bracket.name, bracket.draw(), bracket.began_at, not bracket.is_public)
+    text = challonge.write(
+        bracket.name, bracket.tournament(), bracket.began_at, not bracket.is_public
+    )
     return download(text, "application/json", f"{slug}.json")

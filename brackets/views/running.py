@@ -15,7 +15,7 @@ from brackets.actions.counting import counting_notice
 from brackets.actions.stages import going_on_notice
 from brackets.engine import scores
 from brackets.engine.outcomes import Offer, Outcome, readings
-from brackets.engine.play import Draw, Entrant, Pairing
+from brackets.engine.play import Entrant, Pairing, Tournament
 from brackets.models import Bracket
 from brackets.tonight import BracketRow, on_a_bye
 from brackets.views import public
@@ -70,7 +70,7 @@ class MatchForm(ConfirmingForm):
             return False
         if said.score and not self.cleaned_data["as_typed"]:
             with suppress(Refused):  # Saving refuses it too, and says why.
-                pairing = bracket.open_match(number) or bracket.draw().playable(number)
+                pairing = bracket.open_match(number) or bracket.tournament().playable(number)
                 meant = readings(said, pairing)
                 self.question = [Offer(one.summary(pairing), one.code) for one in meant]
         return not self.question
@@ -112,37 +112,43 @@ class MatchForm(ConfirmingForm):
         return [(name, self.data[name]) for name in names if name in self.data]
 
 
-def _resting(draw: Draw) -> list[Entrant]:
+def _resting(tournament: Tournament) -> list[Entrant]:
     """Whoever has a bye in the Swiss round that is being played."""
-    if not (draw.opening and draw.opening.is_swiss) or draw.elimination or draw.is_over:
+    if (
+        not (tournament.opening and tournament.opening.is_swiss)
+        or tournament.elimination
+        or tournament.is_over
+    ):
         return []
-    byes = on_a_bye(draw)
-    return [entrant for entrant in draw.entrants if entrant.id in byes]
+    byes = on_a_bye(tournament)
+    return [entrant for entrant in tournament.entrants if entrant.id in byes]
 
 
 def desk(request: HttpRequest, bracket: Bracket, row: BracketRow) -> dict[str, Any]:
     """The context of run.html, but for what it shows of the rest of the night."""
-    draw = row.draw
+    tournament = row.tournament
     latest_first = bracket.reports.order_by("-id").values_list("number", flat=True)
     return (
         public.pictured(request, row)
         | header(bracket)
         | {
             "running": True,
-            "played": [draw.match(number) for number in latest_first if number in draw.reports],
-            "withdrawn": [entrant.name for entrant in draw.entrants if entrant.withdrawn],
-            "resting": _resting(draw),
-            "going_on_notice": going_on_notice(draw),
+            "played": [
+                tournament.match(number) for number in latest_first if number in tournament.reports
+            ],
+            "withdrawn": [entrant.name for entrant in tournament.entrants if entrant.withdrawn],
+            "resting": _resting(tournament),
+            "going_on_notice": going_on_notice(tournament),
             "notices": [actions.qualifying_notice(bracket), counting_notice(bracket)],
         }
     )
 
 
 def _playable(request: HttpRequest, bracket: Bracket, number: int) -> Pairing:
-    draw = bracket.draw()
-    draw.match(number)  # A match that never was is a plain refusal.
+    tournament = bracket.tournament()
+    tournament.match(number)  # A match that never was is a plain refusal.
     try:
-        return draw.playable(number)
+        return tournament.playable(number)
     except Refused as refusal:
         message = str(refusal)
         if request.method == "POST":
@@ -192,7 +198,7 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         **header(bracket),
         "form": form,
-        "draw": bracket.draw(),
+        "tournament": bracket.tournament(),
         "warning": form.warning,
         "entrant": entrant,
     }

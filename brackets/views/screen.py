@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from brackets import pools
 from brackets.engine import drawing
-from brackets.engine.play import Draw, Pairing
+from brackets.engine.play import Pairing, Tournament
 from brackets.engine.structure import Match, Side
-from brackets.floor import Floor, StationNow
 from brackets.models import Bracket
+from brackets.station_plan import StationNow, StationPlan
 from brackets.tonight import BracketRow
 from brackets.views import picture
 from brackets.views.picture import MatchPicture, PanelPicture
@@ -89,52 +89,60 @@ def _since(matches: list[Match], numbers: Collection[int], side: Side, rounds: i
     return max(1, min([last - rounds + 1, *playing]))
 
 
-def _parts(draw: Draw, floor: Floor, rows: int) -> list[Part]:
-    if not draw.elimination:
+def _parts(tournament: Tournament, station_plan: StationPlan, rows: int) -> list[Part]:
+    if not tournament.elimination:
         return []
-    if len(draw.elimination.lineup) <= MOST_DRAWN_ON_SCREEN and (draw.is_over or not floor):
-        return list(map(_whole, picture.panels(draw)))
-    matches = picture.shown_matches(draw)
-    playing = [spot.pairing for spot in floor.called] or draw.open[: MOST_PARTS * rows]
+    if len(tournament.elimination.lineup) <= MOST_DRAWN_ON_SCREEN and (
+        tournament.is_over or not station_plan
+    ):
+        return list(map(_whole, picture.panels(tournament)))
+    matches = picture.shown_matches(tournament)
+    playing = [spot.pairing for spot in station_plan.called] or tournament.open[: MOST_PARTS * rows]
     numbers = {pairing.number for pairing in playing} or {matches[-1].number}
     laid_out = drawing.panels(
         matches,
         winners_since=_since(matches, numbers, Side.WINNERS, 2),  # The finals follow these.
         losers_since=_since(matches, numbers, Side.LOSERS, PART_COLUMNS),
     )
-    panels = [picture.panel_picture(draw, panel, 0) for panel in laid_out]
+    panels = [picture.panel_picture(tournament, panel, 0) for panel in laid_out]
     return parts_around(panels, numbers, rows)
 
 
-def _standings(draw: Draw, rows: int) -> list[list[tuple[pools.PoolPicture, list[pools.Row]]]]:
+def _standings(
+    tournament: Tournament, rows: int
+) -> list[list[tuple[pools.PoolPicture, list[pools.Row]]]]:
     """Two tables to a slide. A long one runs on into the next."""
-    if draw.elimination:
+    if tournament.elimination:
         return []
     return slides(
-        [(pool, part) for pool in pools.pools(draw) for part in slides(pool.rows, rows)], 2
+        [(pool, part) for pool in pools.pools(tournament) for part in slides(pool.rows, rows)], 2
     )
 
 
 def on_screen(row: BracketRow) -> dict[str, Any]:
     """The context of screen.html."""
-    draw, floor = row.draw, row.floor
-    stations = [] if draw.is_over else floor.stations
+    tournament, station_plan = row.tournament, row.station_plan
+    stations = [] if tournament.is_over else station_plan.stations
     pinned = stations if len(stations) <= MOST_PINNED else []
     # In a pool every match is open, and only some can be played at once.
-    ready = [] if floor else [spot.pairing for spot in floor.playing]
-    busy = [spot for spot in floor.queue if not spot.is_ready]
+    ready = [] if station_plan else [spot.pairing for spot in station_plan.playing]
+    busy = [spot for spot in station_plan.queue if not spot.is_ready]
     return {
         "bracket": row.bracket,
-        "draw": draw,
-        "floor": floor,
-        "called": {spot.pairing.number for spot in floor.called},
+        "tournament": tournament,
+        "station_plan": station_plan,
+        "called": {spot.pairing.number for spot in station_plan.called},
         "pinned": pinned,
         "station_slides": [] if pinned else slides(stations, STATIONS_A_SLIDE),
-        "next_up": [*floor.next_up, *busy][:NEXT_UP],
+        "next_up": [*station_plan.next_up, *busy][:NEXT_UP],
         "open_slides": slides(ready, ROWS_ON_SCREEN),
-        "rank_slides": slides(list(draw.ranks.items()), ROWS_ON_SCREEN) if draw.is_over else [],
-        "pool_slides": _standings(draw, POOL_ROWS_UNDER_STATIONS if pinned else POOL_ROWS),
-        "parts": _parts(draw, floor, PART_ROWS_UNDER_STATIONS if pinned else PART_ROWS),
+        "rank_slides": slides(list(tournament.ranks.items()), ROWS_ON_SCREEN)
+        if tournament.is_over
+        else [],
+        "pool_slides": _standings(tournament, POOL_ROWS_UNDER_STATIONS if pinned else POOL_ROWS),
+        "parts": _parts(
+            tournament, station_plan, PART_ROWS_UNDER_STATIONS if pinned else PART_ROWS
+        ),
     }
 
 
@@ -142,13 +150,15 @@ class InBrief(NamedTuple):
     """A bracket on its season's TV."""
 
     bracket: Bracket
-    floor: Floor
+    station_plan: StationPlan
     station_slides: list[list[StationNow]]
     waiting: list[Pairing]
 
 
 def in_brief(row: BracketRow) -> InBrief:
-    floor = row.floor
-    waiting = [spot.pairing for spot in (floor.next_up if floor else floor.playing)]
-    stations = slides(floor.stations, MOST_PINNED)
-    return InBrief(row.bracket, floor, stations, waiting[:ROWS_ON_SCREEN])
+    station_plan = row.station_plan
+    waiting = [
+        spot.pairing for spot in (station_plan.next_up if station_plan else station_plan.playing)
+    ]
+    stations = slides(station_plan.stations, MOST_PINNED)
+    return InBrief(row.bracket, station_plan, stations, waiting[:ROWS_ON_SCREEN])

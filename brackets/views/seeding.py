@@ -13,8 +13,8 @@ from django.utils.translation import gettext_lazy as _
 from brackets import actions, weekly
 from brackets.engine import play, reordering
 from brackets.engine.opening import Opening
-from brackets.engine.play import Draw
-from brackets.engine.stages import StagedDraw
+from brackets.engine.play import Tournament
+from brackets.engine.stages import StagedTournament
 from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
 from brackets.views import picture
@@ -38,15 +38,15 @@ def as_if_sent(spelled: list[str], entered: dict[str, Any]) -> QueryDict:
     return data
 
 
-def _pictured(draw: Draw) -> dict[str, Any]:
+def _pictured(tournament: Tournament) -> dict[str, Any]:
     """The pools, a Swiss's first round, or the winners' side."""
-    if not isinstance(draw, StagedDraw):
-        return {"panels": picture.panels(draw)[:1]}
-    if not draw.opening.is_swiss:
-        return {"pools": draw.pools}
-    resting = {bye.first for bye in draw.byes}
-    byes = [entrant for entrant in draw.entrants if entrant.id in resting]
-    return {"first_round": draw.opening_matches, "byes": byes}
+    if not isinstance(tournament, StagedTournament):
+        return {"panels": picture.panels(tournament)[:1]}
+    if not tournament.opening.is_swiss:
+        return {"pools": tournament.pools}
+    resting = {bye.first for bye in tournament.byes}
+    byes = [entrant for entrant in tournament.entrants if entrant.id in resting]
+    return {"first_round": tournament.opening_matches, "byes": byes}
 
 
 class SeedsForm(ConfirmingForm):
@@ -114,8 +114,8 @@ class SeedsForm(ConfirmingForm):
         lineup = actions.lineup_of(spelled)
         self.write_list([entrant.name for entrant in lineup])
         self.is_listed, self.seeded = True, lineup if len(lineup) <= MOST_PREVIEWED else []
-        draw = actions.preview(lineup, format, opening)
-        return {"draw": draw} | (_pictured(draw) if self.seeded else {})
+        tournament = actions.preview(lineup, format, opening)
+        return {"tournament": tournament} | (_pictured(tournament) if self.seeded else {})
 
 
 class Question(NamedTuple):
@@ -146,9 +146,9 @@ class ReseedForm(SeedsForm):
         return found
 
 
-def _as_seeded(draw: Draw, added: list[str]) -> QueryDict:
-    spelled = [entrant.name for entrant in draw.entrants]
-    return as_if_sent(spelled + added, {"version": actions.seeding_version(draw)})
+def _as_seeded(tournament: Tournament, added: list[str]) -> QueryDict:
+    spelled = [entrant.name for entrant in tournament.entrants]
+    return as_if_sent(spelled + added, {"version": actions.seeding_version(tournament)})
 
 
 def _not_in(spelled: list[str], others: list[str]) -> list[str]:
@@ -156,23 +156,23 @@ def _not_in(spelled: list[str], others: list[str]) -> list[str]:
     return [name for name in others if names.key(name) not in listed]
 
 
-def _as_it_stands(draw: Draw, asked: list[Question]) -> dict[str, Any]:
+def _as_it_stands(tournament: Tournament, asked: list[Question]) -> dict[str, Any]:
     """What a preview of the names alone does not know."""
-    withdrawn = {entrant.name for entrant in draw.entrants if entrant.withdrawn}
+    withdrawn = {entrant.name for entrant in tournament.entrants if entrant.withdrawn}
     withdrawn |= {each.name for each in asked if each.is_same and each.entrant.withdrawn}
-    is_swiss = isinstance(draw, StagedDraw) and draw.opening.is_swiss
+    is_swiss = isinstance(tournament, StagedTournament) and tournament.opening.is_swiss
     return {"respellings": asked, "withdrawn": withdrawn, "is_paired": is_swiss}
 
 
 @organizer_page
 def reseed(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = bracket_or_gone(slug)
-    draw, season = bracket.draw(), bracket.counts_in
-    late = weekly.latecomers(bracket, draw, plan_of(season)) if season else []
+    tournament, season = bracket.tournament(), bracket.counts_in
+    late = weekly.latecomers(bracket, tournament, plan_of(season)) if season else []
     if request.method == "POST":
         form = ReseedForm(request.POST.copy())
     else:
-        form = ReseedForm(_as_seeded(draw, late if "late" in request.GET else []))
+        form = ReseedForm(_as_seeded(tournament, late if "late" in request.GET else []))
     context: dict[str, Any] = header(bracket) | {"form": form}
     if form.is_valid():
         with refusals_on(form):
@@ -182,7 +182,7 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
             context["added"] = _not_in(missing, late)
             context |= form.arrange(spelled, bracket.format, bracket.opening)
             asked = form.questions(bracket, spelled)
-            context |= _as_it_stands(draw, asked)
+            context |= _as_it_stands(tournament, asked)
             if form.is_confirmed:
                 with saving(request, form) as done:
                     actions.reseed(

@@ -10,7 +10,7 @@ from brackets import actions
 from brackets.actions.stages import staged
 from brackets.engine import going_on
 from brackets.engine.play import Entrant
-from brackets.engine.stages import StagedDraw
+from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
 from league.errors import Refused
@@ -24,18 +24,18 @@ from league.web.saving import saving
 STEPS = ("pair", "again", "start", "undo")
 
 
-def _version(draw: StagedDraw) -> str:
-    return digest((draw.fixtures, draw.went_on))
+def _version(tournament: StagedTournament) -> str:
+    return digest((tournament.fixtures, tournament.went_on))
 
 
 def _seeds_token(seeded: list[Entrant]) -> str:
     return digest([entrant.id for entrant in seeded])
 
 
-def _next_step(draw: StagedDraw) -> str:
-    if draw.went_on:
+def _next_step(tournament: StagedTournament) -> str:
+    if tournament.went_on:
         return "undo"
-    return "pair" if draw.has_rounds_to_pair or not draw.opening.advance else "start"
+    return "pair" if tournament.has_rounds_to_pair or not tournament.opening.advance else "start"
 
 
 class StageForm(ConfirmingForm):
@@ -68,32 +68,32 @@ class StageForm(ConfirmingForm):
         return _("Round %(number)s is paired.") % {"number": after.last_round}
 
 
-def _moved_on(draw: StagedDraw) -> str:
-    if draw.went_on:
+def _moved_on(tournament: StagedTournament) -> str:
+    if tournament.went_on:
         return _("Nothing was changed: someone has started the elimination meanwhile.")
-    if draw.opening.is_swiss:
+    if tournament.opening.is_swiss:
         message = _("Nothing was changed: someone has paired round %(number)s meanwhile.")
-        return message % {"number": draw.last_round}
+        return message % {"number": tournament.last_round}
     return _("Nothing was changed: someone has changed the pools or the elimination meanwhile.")
 
 
-def _outlook(draw: StagedDraw, step: str, chosen: set[int]) -> dict[str, Any]:
+def _outlook(tournament: StagedTournament, step: str, chosen: set[int]) -> dict[str, Any]:
     """What the step would do, or the `obstacle` to it."""
-    context: dict[str, Any] = {"draw": draw, "step": step, "chosen": chosen}
+    context: dict[str, Any] = {"tournament": tournament, "step": step, "chosen": chosen}
     try:
         if step == "pair":
-            draw.require_next_round()
-        elif step == "again" and not draw.can_pair_again:
-            draw.with_round_paired_again()
-        elif step == "undo" and not draw.went_on:
+            tournament.require_next_round()
+        elif step == "again" and not tournament.can_pair_again:
+            tournament.with_round_paired_again()
+        elif step == "undo" and not tournament.went_on:
             raise Refused(_("The elimination has not started."))
         elif step == "start":
-            if draw.opening_is_complete and not draw.went_on:
-                both = zip(draw.pools, draw.cuts, strict=False)
+            if tournament.opening_is_complete and not tournament.went_on:
+                both = zip(tournament.pools, tournament.cuts, strict=False)
                 context["ties"] = [(pool, cut) for pool, cut in both if cut.level]
-            draw.with_elimination(chosen)
-            seeded = going_on.seeds(draw.cuts, chosen)
-            lines = {line.entrant: (pool, line) for pool in draw.pools for line in pool.lines}
+            tournament.with_elimination(chosen)
+            seeded = going_on.seeds(tournament.cuts, chosen)
+            lines = {line.entrant: (pool, line) for pool in tournament.pools for line in pool.lines}
             context["seeds"] = [lines[entrant] for entrant in seeded]
             context["seeds_token"] = _seeds_token(seeded)
     except Refused as refusal:
@@ -110,12 +110,12 @@ def stage(request: HttpRequest, slug: str) -> HttpResponse:
 
     context: dict[str, Any] = {"bracket": bracket, "form": form, "warning": form.warning}
     try:
-        draw = staged(bracket)
+        tournament = staged(bracket)
     except Refused as refusal:
         return form_page(request, "brackets/stage.html", context | {"obstacle": str(refusal)})
     asked = request.POST.get("step", request.GET.get("step", ""))
-    step = asked if asked in STEPS else _next_step(draw)
-    form.initial = {"step": step, "version": _version(draw)}
-    context |= _outlook(draw, step, form.chosen)
-    context["is_overtaken"] = form["version"].value() not in (None, "", _version(draw))
+    step = asked if asked in STEPS else _next_step(tournament)
+    form.initial = {"step": step, "version": _version(tournament)}
+    context |= _outlook(tournament, step, form.chosen)
+    context["is_overtaken"] = form["version"].value() not in (None, "", _version(tournament))
     return form_page(request, "brackets/stage.html", context)

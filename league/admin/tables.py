@@ -35,7 +35,7 @@ class TableForm(ChoosesRound, DatedForm):
     def clean(self) -> None:
         super().clean()
         if season := self.cleaned_data.get("season"):
-            self.settle_round(season, self.instance if self.instance.pk else None)
+            self.apply_round(season, self.instance if self.instance.pk else None)
             moment = self.cleaned_data.get("played_at")
             if moment and self.cleaned_data.get("multiplier") is None:
                 self.cleaned_data["multiplier"] = season.multiplier_on(night_of(moment))

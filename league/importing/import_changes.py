@@ -106,7 +106,7 @@ def games_of(changes: Sequence[Change], ids: Mapping[str, int]) -> dict[int, sco
     return games
 
 
-class Line(NamedTuple):
+class ComparedText(NamedTuple):
     text: str
     differs: bool
 
@@ -114,8 +114,8 @@ class Line(NamedTuple):
 class Sides(NamedTuple):
     row: int
     stored: Table
-    here: list[Line]
-    in_file: list[Line]
+    here: list[ComparedText]
+    in_file: list[ComparedText]
 
     def __str__(self) -> str:
         here, in_file = (
@@ -159,7 +159,9 @@ def side_by_side(
             change.played_at, change.occasion, zip(table.orders, called, details, strict=True)
         )
         shared = set(here) & set(in_file)
-        sides = ([Line(text, text not in shared) for text in side] for side in (here, in_file))
+        sides = (
+            [ComparedText(text, text not in shared) for text in side] for side in (here, in_file)
+        )
         shown.append(Sides(table.row, stored, *sides))
     return shown
 

@@ -98,7 +98,7 @@ def playoff_cut(season: Season, size: int, lines: list[BoardLine] | None = None)
     return qualifying.cut(lines, size, season.qualifying_tables)
 
 
-def settled_cut(
+def shown_cut(
     season: Season, size: int, playoffs: Playoffs, lines: list[BoardLine] | None = None
 ) -> Cut:
     """For showing. A tie at the cut is no longer open once a playoff or a final is seated."""
@@ -107,7 +107,7 @@ def settled_cut(
         finals = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID)
         finalists = Result.objects.filter(table__in=finals).values_list("player", flat=True)
         for qualifiers in [set(finalists), *playoffs]:
-            cut = cut.settled_by(qualifiers)
+            cut = cut.decided_by(qualifiers)
     return cut
 
 

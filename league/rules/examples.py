@@ -13,7 +13,7 @@ USUAL_SCORE = Decimal(50)
 MOST_LINES = 8
 
 
-class Line(NamedTuple):
+class ExamplePlace(NamedTuple):
     place: int
     payout: int
     details: Details = scoring.NO_DETAILS
@@ -22,12 +22,12 @@ class Line(NamedTuple):
 
 class Example(NamedTuple):
     players: int
-    lines: list[Line]  # The top places, and the last.
+    lines: list[ExamplePlace]  # The top places, and the last.
     names: frozenset[str] = frozenset()  # Those that the formula uses.
     problem: str = ""
 
 
-def _shortened(lines: list[Line]) -> list[Line]:
+def _shortened(lines: list[ExamplePlace]) -> list[ExamplePlace]:
     return lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 1], lines[-1]]
 
 
@@ -51,7 +51,8 @@ def _of_stakes(rules: Rules) -> Example:
     first_night = stakes.payouts(opening, players)
     highest = stakes.payouts(rules.point_factor(players), players)
     lines = [
-        Line(seat + 1, first_night[seat], highest_payout=highest[seat]) for seat in range(players)
+        ExamplePlace(seat + 1, first_night[seat], highest_payout=highest[seat])
+        for seat in range(players)
     ]
     return Example(players, _shortened(lines))
 
@@ -75,7 +76,7 @@ def _of_own_points(rules: Rules, lowest_score_wins: bool) -> Example:
         message = _("It cannot be worked out for place %(place)s of %(players)s. %(cause)s")
         values = {"place": cause.seat + 1, "players": players, "cause": cause}
         return Example(players, [], names, message % values)
-    lines = [Line(seat + 1, sums[seat].payout, details[seat]) for seat in range(players)]
+    lines = [ExamplePlace(seat + 1, sums[seat].payout, details[seat]) for seat in range(players)]
     return Example(players, _shortened(lines), names)
 
 

@@ -43,7 +43,7 @@ class Cut:
     def places_left(self) -> int:
         return self.size - len(self.through) if self.level else 0
 
-    def settled_by(self, sent: Collection[int]) -> "Cut":
+    def decided_by(self, sent: Collection[int]) -> "Cut":
         """With the tie as the organizer has settled it, if these players show how."""
         picked = [line for line in self.level if line.player_id in sent]
         is_settled = self.level and len(picked) == self.places_left

@@ -83,7 +83,7 @@ def _mark_cut(rows: list[Row], cut: Cut, qualifying_tables: int) -> None:
 def board_of(season: Season, after: date | None = None, playoffs: Playoffs = ()) -> dict[str, Any]:
     lines, cut = standings.leaderboard(season, after), None
     if season.playoff_size:
-        cut = standings.settled_cut(season, season.playoff_size, playoffs, lines)
+        cut = standings.shown_cut(season, season.playoff_size, playoffs, lines)
         through = {line.player_id for line in cut.through}
         # Of those who were level at the cut, whoever was chosen to go on comes first.
         lines.sort(key=lambda line: (line.rank_key, line.player_id not in through))

@@ -41,7 +41,7 @@ class ChoosesRound(SavingForm):
         if not season.point_system.has_stakes:
             self.fields["round"].help_text = ""
 
-    def settle_round(self, season: Season, table: Table | None) -> None:
+    def apply_round(self, season: Season, table: Table | None) -> None:
         """Sets `played_at` to the chosen round or, if a minute was typed, to that minute's."""
         chosen, typed = self.cleaned_data.get("round"), self.cleaned_data.get("played_at")
         if chosen:

@@ -195,9 +195,12 @@ def brackets(request: HttpRequest) -> Any:
 @readable("/brackets/{slug:slug}", response=BracketDetailOut, summary="A bracket and its entrants")
 def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
     found: Bracket = get_object_or_404(privacy.public(Bracket), slug=slug)
-    draw = found.draw()
-    entrants = [e._asdict() | {"final_rank": draw.ranks.get(e)} for e in draw.entrants]
-    return vars(found) | {"champion": draw.champion and draw.champion.name, "entrants": entrants}
+    tournament = found.tournament()
+    entrants = [e._asdict() | {"final_rank": tournament.ranks.get(e)} for e in tournament.entrants]
+    return vars(found) | {
+        "champion": tournament.champion and tournament.champion.name,
+        "entrants": entrants,
+    }
 
 
 @readable(
@@ -207,5 +210,5 @@ def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
 )
 @paginate(Paging)
 def matches(request: HttpRequest, slug: str, state: State | None = None) -> Any:
-    draw = get_object_or_404(privacy.public(Bracket), slug=slug).draw()
-    return [match_out(pairing) for pairing in draw.matches if state in (None, pairing.state)]
+    tournament = get_object_or_404(privacy.public(Bracket), slug=slug).tournament()
+    return [match_out(pairing) for pairing in tournament.matches if state in (None, pairing.state)]

@@ -177,11 +177,11 @@ def correct_table(request: HttpRequest, slug: str, id: int, sent: CorrectionIn) 
 def _playable(bracket: Bracket, number: int) -> Pairing:
     if pairing := bracket.open_match(number):
         return pairing
-    draw = bracket.draw()
+    tournament = bracket.tournament()
     with refusals_as(404, "not_found"):
-        draw.match(number)
+        tournament.match(number)
     with refusals_as(409, "match_not_playable"):
-        return draw.playable(number)
+        return tournament.playable(number)
 
 
 @writable(
@@ -211,5 +211,5 @@ def report_match(request: HttpRequest, slug: str, number: int, sent: MatchIn) ->
         drawn=sent.draw,
     )
     is_stage_correction = pairing.report and pairing.can_be_drawn
-    notice = going_on_notice(bracket.draw()) if is_stage_correction else ""
+    notice = going_on_notice(bracket.tournament()) if is_stage_correction else ""
     return match_out(played) | {"warnings": [notice] if notice else []}

@@ -30,7 +30,7 @@ from leaguenight.backups.holdings import Holdings
 CHANGES_SHOWN = 5
 
 
-class Line(NamedTuple):
+class ListedBackup(NamedTuple):
     kept: shelf.Kept
     holdings: Holdings
     size: int
@@ -45,7 +45,7 @@ def _choosing(request: HttpRequest, template: str, preview: Callable[[str], str]
     for kept in shelf.kept():
         with suppress(OSError, Refused):  # It was thinned just now, or cannot be restored here.
             holdings, size = contents.holdings_of(kept.path), kept.path.stat().st_size
-            lines.append(Line(kept, holdings, size, preview(kept.path.name)))
+            lines.append(ListedBackup(kept, holdings, size, preview(kept.path.name)))
     context = {
         "form": form,
         "lines": lines,

@@ -12,7 +12,7 @@ from league.models.history import subject_of
 from leaguenight.chat import events
 from leaguenight.chat.courier import Courier, Fault
 from leaguenight.chat.faults import explained
-from leaguenight.chat.models import Chat, Host, Kind, Line, Message, Permit
+from leaguenight.chat.models import Chat, Connection, Host, Kind, Message, Permit
 
 
 class Address(NamedTuple):
@@ -46,8 +46,8 @@ def change(
         before = chat.facts()
         if address and address.secret != chat.address:
             chat.address, chat.service = address
-            Line.objects.all().delete()
-            Line.objects.create()
+            Connection.objects.all().delete()
+            Connection.objects.create()
         chat.topics = [topic for topic in events.topics if topic in topics]
         chat.save()
         Permit.objects.all().delete()
@@ -68,5 +68,5 @@ def disconnect(*, by: str) -> None:
     with writing():
         if chat := Chat.current():
             log(by, events.CHAT_REMOVED(), chat, before=chat.state())
-            for model in (Message, Permit, Line, Chat):
+            for model in (Message, Permit, Connection, Chat):
                 model.objects.all().delete()

@@ -78,7 +78,7 @@ class Chat(Stored):
         return self.address, self.state()
 
 
-class Line(models.Model):
+class Connection(models.Model):
     """How posting to the chat's address has gone. A new address gets a new row.
 
     It is no league data, so the sender changes it without the write lock, and redraws no page.

@@ -11,7 +11,7 @@ from django.utils import timezone
 from brackets import events as bracket_events
 from brackets.actions.refilling import matches_called
 from brackets.engine.calls import Call
-from brackets.engine.stages import StagedDraw
+from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from league.history import events, field_events, phrases
 from league.history.phrases import Fact
@@ -117,9 +117,11 @@ def _of_pairings(change: Change) -> News:
     """A Swiss round is a seating. The first is paired as the bracket is made."""
     news = _of_matches(change)
     if isinstance(news.host, Bracket) and news.host.opens_with == "swiss":
-        draw = news.host.draw()
-        assert isinstance(draw, StagedDraw)
-        news.messages.extend(Message(kind=Kind.PAIRING, key=str(p.number)) for p in draw.unplayed)
+        tournament = news.host.tournament()
+        assert isinstance(tournament, StagedTournament)
+        news.messages.extend(
+            Message(kind=Kind.PAIRING, key=str(p.number)) for p in tournament.unplayed
+        )
     return news
 
 

@@ -14,7 +14,7 @@ from django.utils import timezone, translation
 
 from league.models import reading
 from leaguenight.chat.courier import Answer, Courier, Fault
-from leaguenight.chat.models import Chat, Kind, Line, Message
+from leaguenight.chat.models import Chat, Connection, Kind, Message
 from leaguenight.chat.posts import Post, next_post
 from leaguenight.club.models import Club
 
@@ -35,17 +35,19 @@ courier = Courier()
 _posting = threading.Lock()
 
 
-def _claim() -> Line | None:
+def _claim() -> Connection | None:
     """One UPDATE that only one process can win, on either database."""
     now = timezone.now()
     if not Message.due().exists():
         return None
-    free = Line.objects.filter(free_at__lte=now)
+    free = Connection.objects.filter(free_at__lte=now)
     if not Message.due().filter(kind=Kind.TRIAL).exists():
         free = free.filter(retry_at__lte=now)
-    line = free.first()
-    if line and free.filter(pk=line.pk, free_at=line.free_at).update(free_at=now + CLAIM):
-        return line
+    connection = free.first()
+    if connection and free.filter(pk=connection.pk, free_at=connection.free_at).update(
+        free_at=now + CLAIM
+    ):
+        return connection
     return None
 
 
@@ -53,15 +55,15 @@ def _after(seconds: float) -> datetime:
     return timezone.now() + timedelta(seconds=seconds)
 
 
-def _outcome(line: Line, answer: Answer) -> dict[str, Any]:
+def _outcome(connection: Connection, answer: Answer) -> dict[str, Any]:
     """The line's new values."""
     now, free_at = timezone.now(), _after(max(PACE_SECONDS, answer.wait))
     if not answer.fault:
         return {"free_at": free_at, "retry_at": now, "failures": 0, "posted_at": now}
     return {
         "free_at": free_at,
-        "retry_at": _after(RETRY_SECONDS[min(line.failures, len(RETRY_SECONDS) - 1)]),
-        "failures": line.failures + 1,
+        "retry_at": _after(RETRY_SECONDS[min(connection.failures, len(RETRY_SECONDS) - 1)]),
+        "failures": connection.failures + 1,
         "failed_at": now,
         "fault": answer.fault,
         "status": answer.status,
@@ -69,9 +71,9 @@ def _outcome(line: Line, answer: Answer) -> dict[str, Any]:
 
 
 @transaction.atomic
-def _settle(line: Line, post: Post, answer: Answer | None) -> None:
+def _record_answer(connection: Connection, post: Post, answer: Answer | None) -> None:
     """With no answer, there was nothing to post."""
-    values = _outcome(line, answer) if answer else {"free_at": timezone.now()}
+    values = _outcome(connection, answer) if answer else {"free_at": timezone.now()}
     post.rows(post.moot).delete()
     given_up, _kinds = Message.objects.filter(pk__in=[m.pk for m in post.stale]).delete()
     told = post.rows(post.told)
@@ -81,7 +83,7 @@ def _settle(line: Line, post: Post, answer: Answer | None) -> None:
         # It may be this post that the service will never take, and the rest must not wait for it.
         told.update(refusals=F("refusals") + 1)
         given_up, _kinds = told.filter(refusals__gte=MOST_REFUSALS).delete()
-    Line.objects.filter(pk=line.pk).update(given_up=F("given_up") + given_up, **values)
+    Connection.objects.filter(pk=connection.pk).update(given_up=F("given_up") + given_up, **values)
 
 
 def post_next(urgent: Kind = Kind.CALL, seconds: float = math.inf) -> bool:
@@ -89,21 +91,21 @@ def post_next(urgent: Kind = Kind.CALL, seconds: float = math.inf) -> bool:
 
     Calls go first, since players are waiting for them.
     """
-    if not (line := _claim()):
+    if not (connection := _claim()):
         return False
     with reading(), translation.override(Club.current().language):
         chat = Chat.current()
-        if not chat or not Line.objects.filter(pk=line.pk).exists():
+        if not chat or not Connection.objects.filter(pk=connection.pk).exists():
             return False
         post = next_post(chat, urgent)
     answer = courier.post(chat.address, post.text, seconds) if post.told else None
     # An import may hold the database. Giving up now would have this posted twice.
     for _try in range(SETTLING_TRIES - 1):
         with suppress(OperationalError):
-            _settle(line, post, answer)
+            _record_answer(connection, post, answer)
             break
     else:
-        _settle(line, post, answer)
+        _record_answer(connection, post, answer)
     return not (answer and answer.fault)
 
 
@@ -112,7 +114,10 @@ def send_what_is_due() -> None:
         with _posting:
             if not post_next():
                 break
-        if Message.due().exists() and Line.objects.filter(free_at__gt=timezone.now()).exists():
+        if (
+            Message.due().exists()
+            and Connection.objects.filter(free_at__gt=timezone.now()).exists()
+        ):
             time.sleep(PACE_SECONDS)
     courier.close_if_idle()
 
@@ -129,13 +134,13 @@ def send_at_closing() -> None:
     if recaps.exists():  # Otherwise, a stop need not wait for the database.
         recaps.filter(due_at__gt=now).update(due_at=now)
     with closing(courier):
-        while Message.due().exists() and (line := Line.objects.first()):
-            pause = max(0, (line.free_at - timezone.now()).total_seconds())
+        while Message.due().exists() and (connection := Connection.objects.first()):
+            pause = max(0, (connection.free_at - timezone.now()).total_seconds())
             seconds = deadline - time.monotonic() - pause
             if seconds < SHORTEST_POST_SECONDS:
                 break
             time.sleep(pause)
-            Line.objects.update(retry_at=now)  # The network may be back.
+            Connection.objects.update(retry_at=now)  # The network may be back.
             if not post_next(Kind.RECAP, seconds):
                 break
     if recaps.exists():

@@ -23,8 +23,8 @@ from leaguenight.chat.faults import explained
 from leaguenight.chat.models import (
     LONGEST_ADDRESS,
     Chat,
+    Connection,
     Kind,
-    Line,
     Message,
     Permit,
     private_hosts,
@@ -89,15 +89,15 @@ class ChatForm(SavingForm):
 
 
 def _progress() -> dict[str, Any]:
-    if not (line := Line.objects.first()):
+    if not (connection := Connection.objects.first()):
         return {}
     # A bracket's ranks are looked for after each match, and are seldom a message.
     waiting = Message.due().exclude(kind=Kind.FINAL_RANKS)
     long_ago = timezone.now() - OVERDUE
-    is_free = max(line.free_at, line.retry_at) < long_ago
+    is_free = max(connection.free_at, connection.retry_at) < long_ago
     return {
-        "line": line,
-        "error": explained(line.fault, line.status) if line.fault else "",
+        "line": connection,
+        "error": explained(connection.fault, connection.status) if connection.fault else "",
         "waiting": waiting.count(),
         "is_unattended": is_free and waiting.filter(due_at__lt=long_ago).exists(),
     }

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from brackets.engine.calls import Station
-from brackets.engine.play import Draw, Pairing, State
+from brackets.engine.play import Pairing, State, Tournament
 from brackets.models import Bracket
 from league.formats import signed
 from league.history import phrases
@@ -140,12 +140,12 @@ class BracketWording(Wording):
         }
 
     @cached_property
-    def draw(self) -> Draw:
-        return self.bracket.draw()
+    def tournament(self) -> Tournament:
+        return self.bracket.tournament()
 
     @cached_property
     def matches(self) -> dict[str, Pairing]:
-        return {str(pairing.number): pairing for pairing in self.draw.matches}
+        return {str(pairing.number): pairing for pairing in self.tournament.matches}
 
     def _state(self, pairing: Pairing) -> str:
         """As the history has it."""
@@ -175,9 +175,9 @@ class BracketWording(Wording):
         )
 
     def _final_ranks(self, message: Message) -> str:
-        if not self.draw.is_over:
+        if not self.tournament.is_over:
             return ""
-        ranked = sorted(self.draw.ranks.items(), key=lambda item: item[1])[:MOST_RANKED]
+        ranked = sorted(self.tournament.ranks.items(), key=lambda item: item[1])[:MOST_RANKED]
         heading = _("%(host)s: the final ranks") % {"host": self.bracket}
         return "\n".join([heading, *(f"{rank}. {entrant.name}" for entrant, rank in ranked)])
 

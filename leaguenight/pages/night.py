@@ -99,7 +99,7 @@ def _brackets(now: Tonight, plan: SeatingPlan) -> dict[str, Any]:
     notices = [(bracket, qualifying_notice(bracket)) for bracket in plan.season.brackets.all()]
     return {
         "weekly": weeklies,
-        "latecomers": weekly.latecomers(row.bracket, row.draw, plan) if row else [],
+        "latecomers": weekly.latecomers(row.bracket, row.tournament, plan) if row else [],
         "playoff_notices": [(bracket, notice) for bracket, notice in notices if notice],
     }
 
@@ -140,6 +140,6 @@ def of_bracket(request: HttpRequest, slug: str) -> HttpResponse:
     context = running.desk(request, bracket, row) | needs(now, bracket)
     if season_id := bracket.counts_in_id or bracket.season_id:
         plan = now.plans[season_id]
-        context["latecomers"] = weekly.latecomers(bracket, row.draw, plan)
+        context["latecomers"] = weekly.latecomers(bracket, row.tournament, plan)
         context["leavers"] = weekly.leavers(row, plan) if bracket.pk in now.live else []
     return page_or_part(request, "brackets/run.html", "live", context)

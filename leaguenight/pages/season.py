@@ -6,7 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from brackets.archive import draws_of
+from brackets.archive import tournaments_of
 from brackets.models import Bracket
 from league import privacy
 from league.ledger.standings import Playoffs
@@ -56,8 +56,8 @@ def _for_the_leaderboard(request: HttpRequest, season: Season) -> dict[str, Any]
 def _for_a_player(request: HttpRequest, season: Season, pk: int) -> dict[str, Any]:
     entered = visible(request, Bracket).filter(entrants__player=pk).order_by("-id")
     finishes = []
-    for bracket, draw, players in draws_of(entered[:RECENT_BRACKETS]):
-        ranks = {players[entrant.id]: rank for entrant, rank in draw.ranks.items()}
+    for bracket, tournament, players in tournaments_of(entered[:RECENT_BRACKETS]):
+        ranks = {players[entrant.id]: rank for entrant, rank in tournament.ranks.items()}
         finishes.append((bracket, ranks.get(pk)))
     return _for_cards(request, season) | {"finishes": finishes}
 

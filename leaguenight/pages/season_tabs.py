@@ -91,7 +91,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
         "state": organize.season_state(season),
         "form": form,
         "playoffs": playoffs,
-        "cut": standings.settled_cut(season, size, [playoff.qualifiers for playoff in playoffs]),
+        "cut": standings.shown_cut(season, size, [playoff.qualifiers for playoff in playoffs]),
         "unfinished": seasons.unfinished(season),
         "being_played": seasons.still_being_played(season),
         "final": cards(season, [row_of(final)])[0] if final else None,

@@ -126,7 +126,7 @@ def _of_season(season: Season, may_show: Callable[[Bracket], bool]) -> dict[str,
     brackets = [row for row in now.being_played(season) if may_show(row.bracket)]
     return context | {
         "seatings": seatings,
-        "floors": list(map(bracket_screen.in_brief, brackets)),
+        "brackets_in_brief": list(map(bracket_screen.in_brief, brackets)),
         "fields": plan.field_rows,
         "results": cards(season, _latest_results(plan)),
         "movers": _movers(season, rows) if plan.finished_tables and not seatings else [],

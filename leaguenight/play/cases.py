@@ -171,7 +171,7 @@ def read(which: Q, brackets: Mapping[int, BracketRow] | None = None) -> Reports:
         assert report.bracket
         row = brackets[report.bracket]
         try:
-            return InMatch(row.bracket, row.draw.match(report.number), row.players)
+            return InMatch(row.bracket, row.tournament.match(report.number), row.players)
         except Refused:  # The bracket has fewer matches by now.
             return None
 

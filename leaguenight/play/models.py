@@ -105,7 +105,7 @@ class PhoneAccess(Stored):
     def running_brackets(self) -> list[Bracket]:
         """A season's, which each have their own choice of reporting."""
         unpaid = self.brackets().filter(table=None) if self.season_id else []
-        return [bracket for bracket in unpaid if not bracket.draw().is_over]
+        return [bracket for bracket in unpaid if not bracket.tournament().is_over]
 
 
 class Notice(models.TextChoices):

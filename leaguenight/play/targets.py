@@ -307,7 +307,7 @@ def at_table(pk: int) -> AtTable:
 def in_match(bracket_id: int, number: int) -> InMatch:
     if not (bracket := Bracket.objects.filter(pk=bracket_id).first()):
         raise Refused(_("That bracket has been deleted."))
-    pairing = bracket.open_match(number) or bracket.draw().match(number)
+    pairing = bracket.open_match(number) or bracket.tournament().match(number)
     entrants = bracket.entrants.filter(pk__in=[one.id for one in pairing.players if one])
     return InMatch(bracket, pairing, dict(entrants.values_list("id", "player")))
 

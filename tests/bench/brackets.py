@@ -24,7 +24,7 @@ def created(entrants):
 
 def reporter(bracket):
     """Reports one more open match each time that it is called."""
-    waiting = iter(bracket.draw().open)
+    waiting = iter(bracket.tournament().open)
 
     def report():
         pairing = next(waiting)
@@ -47,7 +47,7 @@ def with_stations():
 def play_on(bracket, results):
     while (missing := results - bracket.reports.count()) > 0:
         with writing():
-            for pairing in bracket.draw().open[:missing]:
+            for pairing in bracket.tournament().open[:missing]:
                 actions.report(bracket, pairing.number, pairing.players[0].id, by=BY)
 
 

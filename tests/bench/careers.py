@@ -32,7 +32,7 @@ def add_a_season():
     playoff = Bracket(name="Playoff", slug=f"playoff-{season.slug}", season=season)
     top = [line.name for line in standings.leaderboard(season)[:PLAYOFF_SIZE]]
     actions.create(playoff, top, by=BY)
-    while waiting := playoff.draw().open:
+    while waiting := playoff.tournament().open:
         for pairing in waiting:
             actions.report(playoff, pairing.number, pairing.players[0].id, by=BY)
     return season

@@ -18,7 +18,10 @@ def ready_for_round(number):
     for played in range(1, number):
         if played > 1:
             actions.pair_round(bracket, by=BY)
-        won = [match.won_by(dice.choice(match.players).id, "2-1") for match in bracket.draw().open]
+        won = [
+            match.won_by(dice.choice(match.players).id, "2-1")
+            for match in bracket.tournament().open
+        ]
         with writing():
             insert_reports(bracket, {match.number: match.report for match in won})
     return bracket

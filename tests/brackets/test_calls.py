@@ -5,7 +5,7 @@ import pytest
 from brackets import actions
 from brackets.actions import calls
 from brackets.engine.calls import players_of, read_names
-from brackets.floor import floor_of
+from brackets.station_plan import station_plan_of
 from brackets.tonight import bracket_row
 from brackets.views.screen import on_screen
 from league.errors import Refused
@@ -21,16 +21,18 @@ def weekly(stations="2", by_itself=True, **fields):
     return bracket
 
 
-def floor(bracket):
-    return floor_of(bracket, bracket.draw())
+def station_plan(bracket):
+    return station_plan_of(bracket, bracket.tournament())
 
 
 def called(bracket):
-    return [call and call.pairing.number for _station, call, _offered in floor(bracket).stations]
+    return [
+        call and call.pairing.number for _station, call, _offered in station_plan(bracket).stations
+    ]
 
 
 def pair(bracket, number):
-    return players_of(bracket.draw().match(number))
+    return players_of(bracket.tournament().match(number))
 
 
 def station(bracket, name):
@@ -38,24 +40,24 @@ def station(bracket, name):
 
 
 def play(bracket, number, slot=0):
-    winner = bracket.draw().match(number).players[slot].id
+    winner = bracket.tournament().match(number).players[slot].id
     actions.report(bracket, number, winner, by=BY, confirm=True)
 
 
 def test_a_freed_station_takes_the_next_match_and_the_others_keep_their_call():
     cup = weekly()
-    first = floor(cup).stations[0].call
+    first = station_plan(cup).stations[0].call
     assert called(cup) == [1, 2]
     play(cup, 2)
     assert called(cup) == [1, 3]
     play(cup, 2, slot=1)
-    assert floor(cup).stations[0].call == first._replace(pairing=cup.draw().match(1))
-    assert floor(cup).spot_of(min(pair(cup, 4))).place == 1
+    assert station_plan(cup).stations[0].call == first._replace(pairing=cup.tournament().match(1))
+    assert station_plan(cup).spot_of(min(pair(cup, 4))).place == 1
 
 
 def test_on_a_tap_nothing_is_called_until_asked():
     cup = weekly(by_itself=False)
-    assert [now.offered.pairing.number for now in floor(cup).stations] == [1, 2]
+    assert [now.offered.pairing.number for now in station_plan(cup).stations] == [1, 2]
     calls.call(cup, pair(cup, 3), station(cup, "2"), by=BY)
     assert called(cup) == [None, 3]
     with pytest.raises(Refused, match="Station 2 is not free: match 3"):
@@ -71,13 +73,13 @@ def test_moving_holding_and_closing():
     calls.set_held(cup, pair(cup, 2), True, by=BY)
     assert called(cup) == [3, 1]
     calls.set_closed(cup, station(cup, "2"), True, by=BY)
-    assert [spot.pairing.number for spot in floor(cup).queue] == [1, 4]
+    assert [spot.pairing.number for spot in station_plan(cup).queue] == [1, 4]
     with pytest.raises(Refused, match="Station 2 is closed"):
         calls.call(cup, pair(cup, 1), station(cup, "2"), by=BY)
     calls.set_held(cup, pair(cup, 2), False, by=BY)
     calls.set_closed(cup, station(cup, "2"), False, by=BY)
     assert called(cup) == [3, 1]
-    assert [spot.pairing.number for spot in floor(cup).queue] == [2, 4]
+    assert [spot.pairing.number for spot in station_plan(cup).queue] == [2, 4]
 
 
 def test_a_no_show_forfeits_one_match_and_plays_on():
@@ -87,14 +89,14 @@ def test_a_no_show_forfeits_one_match_and_plays_on():
     with pytest.raises(Refused, match="has been played"):
         calls.no_show(cup, players, max(players), by=BY)
     play(cup, 2)
-    assert floor(cup).spot_of(min(players)).station
+    assert station_plan(cup).spot_of(min(players)).station
 
 
 def test_a_call_follows_its_players_through_a_late_entry():
     cup = weekly("3")
-    before = floor(cup).stations[1].call
+    before = station_plan(cup).stations[1].call
     actions.reseed(cup, [f"P{seed}" for seed in range(1, 11)], by=BY)
-    after = floor(cup).stations[1].call
+    after = station_plan(cup).stations[1].call
     assert (after.key, after.since) == (before.key, before.since)
     assert after.pairing.number != before.pairing.number
 
@@ -116,7 +118,7 @@ def test_renaming_keeps_a_call_and_removing_every_station_ends_them():
     assert called(cup) == [3, 2]
     calls.set_held(cup, pair(cup, 4), True, by=BY)
     calls.name_stations(cup, "", by=BY)
-    assert not floor(cup)
+    assert not station_plan(cup)
     assert not cup.calls.exists()
 
 
@@ -130,35 +132,39 @@ def test_bad_names_are_refused(text, cause):
 
 
 def any_change(cup, random):
-    draw = cup.draw()
-    entrant = random.choice(draw.entrants)
+    tournament = cup.tournament()
+    entrant = random.choice(tournament.entrants)
     somewhere = random.choice(cup.station_list())
-    done = [pairing for pairing in draw.matches if pairing.report]
+    done = [pairing for pairing in tournament.matches if pairing.report]
     kind = random.randrange(14)
     if kind == 0:
         actions.set_withdrawn(cup, entrant.id, not entrant.withdrawn, by=BY, confirm=True)
     elif kind == 1:
         calls.set_closed(cup, somewhere.id, not somewhere.is_closed, by=BY)
     elif kind == 2 and random.random() < 0.4:
-        late = f"Late {len(draw.entrants)}"
-        actions.reseed(cup, [*(each.name for each in draw.entrants), late], by=BY, confirm=True)
+        late = f"Late {len(tournament.entrants)}"
+        actions.reseed(
+            cup, [*(each.name for each in tournament.entrants), late], by=BY, confirm=True
+        )
     elif kind == 3 and done:
         pairing = random.choice(done)
         winner = random.choice([None, *players_of(pairing)])
         actions.report(cup, pairing.number, winner, by=BY, confirm=True)
-    elif not draw.open:
-        if draw.opening and draw.has_rounds_to_pair:
+    elif not tournament.open:
+        if tournament.opening and tournament.has_rounds_to_pair:
             actions.pair_round(cup, by=BY)
-        elif draw.opening:
+        elif tournament.opening:
             actions.start_elimination(cup, by=BY)
     elif kind in (4, 5):
         there = [p for c in cup.call_list() if c.station == somewhere.id for p in c.players]
-        players = players_of(random.choice(draw.open))
+        players = players_of(random.choice(tournament.open))
         calls.call(cup, players, somewhere.id, by=BY, instead_of=there)
     elif kind == 6:
-        calls.set_held(cup, players_of(random.choice(draw.open)), random.random() < 0.6, by=BY)
+        calls.set_held(
+            cup, players_of(random.choice(tournament.open)), random.random() < 0.6, by=BY
+        )
     else:
-        play(cup, random.choice(draw.open).number, random.randrange(2))
+        play(cup, random.choice(tournament.open).number, random.randrange(2))
 
 
 FORMATS = [
@@ -179,10 +185,10 @@ def test_nobody_is_called_to_two_stations_and_no_station_idles(seed):
             any_change(cup, random)
         except Refused:
             continue
-        stored, now = cup.call_list(), floor(cup)
+        stored, now = cup.call_list(), station_plan(cup)
         at_stations = [player for call in stored if call.station for player in call.players]
         assert len(at_stations) == len(set(at_stations))
-        open_matches = {(p.number, players_of(p)) for p in cup.draw().open}
+        open_matches = {(p.number, players_of(p)) for p in cup.tournament().open}
         assert len(open_matches & {(call.number, call.players) for call in stored}) == len(stored)
         assert not any(spot.station.is_closed for spot in now.called)
         assert not (by_itself and now.free and any(spot.is_ready for spot in now.queue))

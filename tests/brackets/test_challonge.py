@@ -25,19 +25,19 @@ SEEDED = ["api_020_forfeits", "api_024_reset", "single_009", *(f"double_{n:03}" 
 
 
 def parts(text):
-    tournament = json.loads(text)["tournament"]
-    people = [wrapped["participant"] for wrapped in tournament["participants"]]
-    return tournament, people, [wrapped["match"] for wrapped in tournament["matches"]]
+    theirs = json.loads(text)["tournament"]
+    people = [wrapped["participant"] for wrapped in theirs["participants"]]
+    return theirs, people, [wrapped["match"] for wrapped in theirs["matches"]]
 
 
 @pytest.mark.parametrize("name", SEEDED)
 def test_the_entrant_count_alone_gives_challonges_bracket(name):
-    tournament, people, matches = parts(needs.shared(f"challonge/{name}.json").read_bytes())
+    settings, people, matches = parts(needs.shared(f"challonge/{name}.json").read_bytes())
     seeds, letters = (
         {p["id"]: p["seed"] for p in people},
         {m["id"]: m["identifier"] for m in matches},
     )
-    single = tournament["tournament_type"] == "single elimination"
+    single = settings["tournament_type"] == "single elimination"
     ours = {match.letter: match for match in build(len(people), Format(single))}
     for theirs in matches:
         match = ours.pop(theirs["identifier"])
@@ -76,7 +76,7 @@ def test_an_unfinished_bracket_survives_export_and_import(saved, options):
     command("import_challonge", saved(command("export_bracket", bracket.slug)), "--slug", "copy")
     copy = Bracket.objects.get(slug="copy")
     assert copy.format == bracket.format
-    assert list(map(str, copy.draw().matches)) == list(map(str, bracket.draw().matches))
+    assert list(map(str, copy.tournament().matches)) == list(map(str, bracket.tournament().matches))
 
 
 def finished_file():
@@ -99,8 +99,8 @@ def finished_file():
 )
 def test_a_file_that_we_cannot_run_is_refused(saved, match, change, cause):
     file = finished_file()
-    tournament = file["tournament"]
-    (tournament if match is None else tournament["matches"][match]["match"]).update(change)
+    theirs = file["tournament"]
+    (theirs if match is None else theirs["matches"][match]["match"]).update(change)
     with changes_nothing(), pytest.raises(CommandError, match=cause):
         command("import_challonge", saved(json.dumps(file)), "--slug", "x")
 
@@ -118,10 +118,10 @@ def test_any_wrong_value_gives_a_bracket_or_a_refusal(data, value):
     [record] = data.draw(st.sampled_from(records)).values()
     record[data.draw(st.sampled_from(sorted(record)))] = value
     try:
-        _, draw = challonge.read(json.dumps(file).encode())
+        _, tournament = challonge.read(json.dumps(file).encode())
     except Refused:
         return
-    assert len(draw.lineup) == 5
+    assert len(tournament.lineup) == 5
 
 
 def test_an_upload(organizer, saved):
@@ -129,13 +129,13 @@ def test_an_upload(organizer, saved):
         assert (
             organizer.post("/organize/challonge/", {"file": file}).url == "/organize/brackets/cup/"
         )
-    assert Bracket.objects.get().draw().champion.name == "P1"
+    assert Bracket.objects.get().tournament().champion.name == "P1"
 
 
 @pytest.mark.django_db
 def test_a_score_of_minus_one_is_a_disqualification(client):
     command("import_challonge", needs.shared("challonge/double_033.json"), "--slug", "cup")
-    barred = [pairing for pairing in Bracket.objects.get().draw().matches if pairing.forfeit]
+    barred = [pairing for pairing in Bracket.objects.get().tournament().matches if pairing.forfeit]
     assert sorted(pairing.score for pairing in barred) == ["-1-0", "0--1"]
     assert all(pairing.summary.endswith("by disqualification") for pairing in barred)
     drawing = client.get("/brackets/cup/bracket.svg").text
@@ -155,25 +155,25 @@ def round_robin_file(**settings):
         {"id": 10 + seed, "seed": seed, "name": name, "final_rank": rank}
         for seed, name, rank in [(1, "Ada", 3), (2, "Bram", 1), (3, "Cleo", 2)]
     ]
-    tournament = {
+    theirs = {
         "tournament_type": "round robin",
         "participants": [{"participant": person} for person in people],
         "matches": [{"match": match} for match in matches],
     }
-    return {"tournament": tournament | settings}
+    return {"tournament": theirs | settings}
 
 
 @pytest.mark.django_db
 def test_a_round_robin_keeps_its_ties_points_and_order(saved):
     file = round_robin_file(rr_pts_for_match_win="2.0", rr_pts_for_match_tie="0.5")
     command("import_challonge", saved(json.dumps(file)), "--slug", "pool")
-    draw = Bracket.objects.get().draw()
-    assert [pairing.summary for pairing in draw.matches] == [
+    tournament = Bracket.objects.get().tournament()
+    assert [pairing.summary for pairing in tournament.matches] == [
         "Cleo drew with Ada 0-0",
         "Bram beat Ada 2-1",
         "Bram drew with Cleo 1-1",
     ]
-    lines = [(line.entrant.name, line.points) for line in draw.pools[0].lines]
+    lines = [(line.entrant.name, line.points) for line in tournament.pools[0].lines]
     assert lines == [("Bram", 2.5), ("Cleo", 1), ("Ada", 0.5)]
 
 
@@ -186,7 +186,7 @@ def test_a_round_robin_ranked_by_points_scored_pays_its_own_winner(organizer):
     assert not Bracket.objects.get().is_public
     assert "ranked by points in all games" in words(organizer.get("/brackets/pool/"))
     again = challonge.load(command("export_bracket", "pool").encode())
-    assert again.draw.champion.name == "Bob"
+    assert again.tournament.champion.name == "Bob"
 
 
 @pytest.mark.parametrize(
@@ -200,12 +200,12 @@ def test_a_round_robin_ranked_by_points_scored_pays_its_own_winner(organizer):
     ],
 )
 def test_a_round_robin_is_ranked_as_its_file_says(settings, table):
-    tournament, people, matches = parts(json.dumps(round_robin_file(**settings)))
+    theirs, people, matches = parts(json.dumps(round_robin_file(**settings)))
     for person in people:
         del person["final_rank"]
     for match, score in zip(matches, ["6-4,0-6", "20-5,3-13", "7-6,0-6,13-6"], strict=True):
         match["scores_csv"] = score
-    lines = challonge.load(json.dumps(tournament).encode()).draw.pools[0].lines
+    lines = challonge.load(json.dumps(theirs).encode()).tournament.pools[0].lines
     assert " ".join(f"{line.entrant.name} {float(line.points):g}" for line in lines) == table
 
 
@@ -227,7 +227,7 @@ def test_a_tiebreak_that_we_lack_is_no_obstacle_if_the_final_ranks_agree():
     file = round_robin_file(tie_breaks=["median buchholz"])
     for wrapped, rank in zip(file["tournament"]["participants"], [3.0, "1", None], strict=True):
         wrapped["participant"]["final_rank"] = rank
-    assert challonge.load(json.dumps(file).encode()).draw.champion.name == "Bram"
+    assert challonge.load(json.dumps(file).encode()).tournament.champion.name == "Bram"
 
 
 @pytest.mark.parametrize(
@@ -253,13 +253,13 @@ def test_a_round_robin_survives_export_and_import(saved):
     rules = {"match_points": "3,2,1", "tiebreaks": "wins,difference"}
     bracket = BracketFactory(entrants=5, opens_with="round_robin", **rules)
     actions.report(bracket, 1, None, "1-1", drawn=True, by="A test")
-    actions.report(bracket, 2, bracket.draw().match(2).players[1].id, "0-2", by="A test")
+    actions.report(bracket, 2, bracket.tournament().match(2).players[1].id, "0-2", by="A test")
     for entrant in bracket.entrants.filter(seed__in=[1, 5]):
         actions.set_withdrawn(bracket, entrant.pk, True, by="A test")
     command("import_challonge", saved(command("export_bracket", bracket.slug)), "--slug", "copy")
     copy = Bracket.objects.get(slug="copy")
     assert (copy.opening, copy.began_at) == (bracket.opening, bracket.began_at)
-    assert list(map(str, copy.draw().matches)) == list(map(str, bracket.draw().matches))
+    assert list(map(str, copy.tournament().matches)) == list(map(str, bracket.tournament().matches))
 
 
 @pytest.mark.django_db
@@ -273,9 +273,9 @@ def test_a_round_robin_survives_export_and_import(saved):
     ],
 )
 def test_an_export_names_its_stages(options, kind, groups):
-    tournament, people, matches = parts(command("export_bracket", BracketFactory(**options).slug))
-    assert tournament["tournament_type"] == kind
-    assert tournament["group_stages_enabled"] == (groups != {None})
+    theirs, people, matches = parts(command("export_bracket", BracketFactory(**options).slug))
+    assert theirs["tournament_type"] == kind
+    assert theirs["group_stages_enabled"] == (groups != {None})
     assert {m.get("group_id") for m in matches} == {p.get("group_id") for p in people} == groups
 
 
@@ -288,36 +288,44 @@ STAGES = [
 ]
 
 
-def as_shown(draw):
+def as_shown(tournament):
     ranks = {
-        (e.name, e.seed, e.elimination_seed, e.withdrawn): draw.ranks.get(e) for e in draw.lineup
+        (e.name, e.seed, e.elimination_seed, e.withdrawn): tournament.ranks.get(e)
+        for e in tournament.lineup
     }
-    points = [(line.entrant.name, line.points) for pool in draw.pools for line in pool.lines]
-    return draw.opening, ranks, points, [(str(p), p.match.round_title) for p in draw.matches]
+    points = [(line.entrant.name, line.points) for pool in tournament.pools for line in pool.lines]
+    return (
+        tournament.opening,
+        ranks,
+        points,
+        [(str(p), p.match.round_title) for p in tournament.matches],
+    )
 
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("stage", STAGES)
 def test_our_own_export_of_a_staged_bracket_is_read_at_every_step(organizer, stage):
     bracket, dice = BracketFactory(slug="cup", entrants=7, **stage), random.Random(1)
-    while not (draw := bracket.draw()).is_over:
-        assert as_shown(challonge.read(challonge.write("Cup", draw).encode())[1]) == as_shown(draw)
+    while not (tournament := bracket.tournament()).is_over:
+        assert as_shown(challonge.read(challonge.write("Cup", tournament).encode())[1]) == as_shown(
+            tournament
+        )
         step_on(bracket, dice)
-        if len(draw.reports) == 4:
-            actions.set_withdrawn(bracket, draw.lineup[1].id, True, by="A test")
+        if len(tournament.reports) == 4:
+            actions.set_withdrawn(bracket, tournament.lineup[1].id, True, by="A test")
     file = SimpleUploadedFile("cup.json", organizer.get("/brackets/cup/bracket.json").content)
     organizer.post("/organize/challonge/", {"file": file})
-    assert as_shown(Bracket.objects.exclude(slug="cup").get().draw()) == as_shown(draw)
+    assert as_shown(Bracket.objects.exclude(slug="cup").get().tournament()) == as_shown(tournament)
 
 
 @given(st.data(), st.none() | st.booleans() | st.integers(-1, 9) | st.text(max_size=3))
 def test_any_wrong_value_in_a_staged_file_gives_a_bracket_or_a_refusal(data, value):
     kind, rules = data.draw(st.sampled_from([(POOLS, {"pools": 2}), (SWISS, {"rounds": 1})]))
-    draw = by_seed(by_seed(new_staged(5, kind, advance=2, **rules)).with_elimination([1, 2]))
-    tournament, people, matches = parts(challonge.write("Cup", draw))
-    stage = tournament["opening_stage"]
+    tournament = by_seed(by_seed(new_staged(5, kind, advance=2, **rules)).with_elimination([1, 2]))
+    theirs, people, matches = parts(challonge.write("Cup", tournament))
+    stage = theirs["opening_stage"]
     record = data.draw(st.sampled_from([stage, stage, *stage["byes"], *people, *matches]))
     record[data.draw(st.sampled_from(sorted(record)))] = value
     with suppress(Refused):
-        _, read = challonge.read(json.dumps(tournament).encode())
+        _, read = challonge.read(json.dumps(theirs).encode())
         assert len(parts(challonge.write("Cup", read))[1]) == 5

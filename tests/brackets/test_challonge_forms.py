@@ -33,10 +33,10 @@ def element(tag, value):
     return made
 
 
-def bare(tournament):
-    people = [each["participant"] for each in tournament["participants"]]
-    matches = [each["match"] for each in tournament["matches"]]
-    return tournament | {"participants": people, "matches": matches}
+def bare(theirs):
+    people = [each["participant"] for each in theirs["participants"]]
+    matches = [each["match"] for each in theirs["matches"]]
+    return theirs | {"participants": people, "matches": matches}
 
 
 FORMS = {
@@ -53,15 +53,15 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_finished_tournament_is_the_same_in_every_form(form):
     file = json.loads(json.dumps(finished_file()).replace('"P1"', '"Zoë✅"'))
-    name, draw = challonge.read(FORMS[form](file["tournament"]))
-    assert draw.champion.name == "Zoë✅"
-    assert json.loads(challonge.write(name, draw)) == file
+    name, tournament = challonge.read(FORMS[form](file["tournament"]))
+    assert tournament.champion.name == "Zoë✅"
+    assert json.loads(challonge.write(name, tournament)) == file
 
 
 @pytest.mark.parametrize("path", sorted(FILES.iterdir()), ids=lambda path: path.name)
 def test_the_samples(path):
-    name, draw = challonge.read(path.read_bytes())
-    assert (name, [entrant.name for entrant in draw.lineup]) == ("Cup", ["Ada", "Bram"])
+    name, tournament = challonge.read(path.read_bytes())
+    assert (name, [entrant.name for entrant in tournament.lineup]) == ("Cup", ["Ada", "Bram"])
 
 
 UNWRAPPED = (FILES / "challonge_unwrapped.json").read_bytes()
@@ -99,8 +99,10 @@ def test_a_file_may_be_as_large_as_the_limit():
 
 
 def test_half_of_a_character_never_reaches_the_database():
-    name, draw = challonge.read(UNWRAPPED.replace(b"Ada", rb"A\ud800").replace(b"up", rb"\udc00"))
-    assert f"{name}{draw.lineup[0].name}".encode()
+    name, tournament = challonge.read(
+        UNWRAPPED.replace(b"Ada", rb"A\ud800").replace(b"up", rb"\udc00")
+    )
+    assert f"{name}{tournament.lineup[0].name}".encode()
 
 
 @needs.long_run
@@ -119,5 +121,5 @@ def test_a_file_of_4096_with_all_of_the_apis_fields_is_within_the_limits(form):
 
 @needs.long_run
 def test_so_is_our_own_export_of_the_largest_pools():
-    draw = new_staged(4096, POOLS, pools=128)
-    assert len(challonge.read(challonge.write("Cup", draw).encode())[1].matches) == 63_488
+    tournament = new_staged(4096, POOLS, pools=128)
+    assert len(challonge.read(challonge.write("Cup", tournament).encode())[1].matches) == 63_488

@@ -80,7 +80,7 @@ def test_a_score_that_favours_the_loser_needs_yes(stage):
     with changes_nothing():
         command(*report)
     command(*report, "--score", "0-0")
-    assert bracket.draw().match(1).summary == "Di beat Ada 0-0"
+    assert bracket.tournament().match(1).summary == "Di beat Ada 0-0"
 
 
 def test_one_yes_is_asked_for_with_all_that_it_agrees_to():

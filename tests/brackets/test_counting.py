@@ -39,7 +39,7 @@ def week(season, entrants=FOUR, **options):
 
 def finished(bracket):
     """The better seed wins each match."""
-    while waiting := bracket.draw().open:
+    while waiting := bracket.tournament().open:
         best = min(waiting[0].players, key=lambda entrant: entrant.seed)
         actions.report(bracket, waiting[0].number, best.id, by=BY)
     return bracket
@@ -50,7 +50,7 @@ def places():
 
 
 def withdraw(bracket, name):
-    [entrant] = [entrant for entrant in bracket.draw().lineup if entrant.name == name]
+    [entrant] = [entrant for entrant in bracket.tournament().lineup if entrant.name == name]
     actions.set_withdrawn(bracket, entrant.id, True, by=BY)
 
 
@@ -86,13 +86,13 @@ def test_a_correction_that_reopens_the_week_says_so_first(weeklies, organizer):
         page = press(organizer, "/organize/brackets/cup/matches/6/", "Seed 2")
     assert LEAVES in words(page)
     press(organizer, page, "Correct it")
-    assert (bracket.draw().is_over, totals(weeklies)) == (False, {})
+    assert (bracket.tournament().is_over, totals(weeklies)) == (False, {})
 
 
 def test_so_does_every_other_change_that_reopens_it(weeklies):
     bracket = week(weeklies, opens_with="swiss", swiss_rounds=2)
     actions.pair_round(finished(bracket), by=BY)
-    for pairing in bracket.draw().open:
+    for pairing in bracket.tournament().open:
         withdraw(bracket, pairing.labels[1])
     for reopen in (
         lambda: actions.set_withdrawn(bracket, pairing.players[1].id, False, by=BY),
@@ -155,7 +155,7 @@ def test_a_later_change_of_rules_is_told_and_blocks_no_report(weeklies, organize
     change(weeklies, formula="score")
     desk = f"/organize/brackets/{bracket.slug}/"
     assert "gives no points in Weeklies" in words(organizer.get(desk))
-    assert finished(bracket).draw().is_over
+    assert finished(bracket).tournament().is_over
     assert "gives no points in Weeklies" in words(organizer.get(desk))
     change(weeklies, formula="")
     assert totals(weeklies)["Ada"] == "10.00"
@@ -218,7 +218,7 @@ def test_the_result_goes_with_the_bracket_and_the_bracket_outlives_the_season(we
     bracket = finished(week(weeklies))
     weeklies.delete()
     win(bracket, 3, "Bram")
-    assert (Table.objects.count(), bracket.draw().champion.name) == (0, "Bram")
+    assert (Table.objects.count(), bracket.tournament().champion.name) == (0, "Bram")
 
 
 def test_undoing_an_import_keeps_a_season_that_a_bracket_counts_in(saved):
@@ -290,8 +290,8 @@ def test_more_weeks_take_no_more_queries(weeklies, organizer):
 
 def test_an_early_report_does_not_play_the_whole_bracket(weeklies, monkeypatch):
     bracket = week(weeklies, entrants=8, single=False)
-    first = bracket.draw().open[0]
-    monkeypatch.delattr(Bracket, "draw")
+    first = bracket.tournament().open[0]
+    monkeypatch.delattr(Bracket, "tournament")
     assert actions.report(bracket, first.number, first.players[0].id, by=BY).is_done
 
 
@@ -345,40 +345,44 @@ FORMATS = [
 
 
 def step_on(bracket, dice):
-    draw = bracket.draw()
-    if draw.open:
-        match = dice.choice(draw.open)
+    tournament = bracket.tournament()
+    if tournament.open:
+        match = dice.choice(tournament.open)
         actions.report(bracket, match.number, dice.choice(match.players).id, by=BY)
-    elif draw.has_rounds_to_pair:
+    elif tournament.has_rounds_to_pair:
         actions.pair_round(bracket, by=BY)
     else:
-        chosen = [line.entrant.id for cut in draw.cuts for line in cut.level[: cut.places_left]]
+        chosen = [
+            line.entrant.id for cut in tournament.cuts for line in cut.level[: cut.places_left]
+        ]
         actions.start_elimination(bracket, chosen, by=BY)
 
 
 def correct(bracket, dice):
-    draw = bracket.draw()
-    if dice.random() < 0.25 or not draw.reports:
-        entrant = dice.choice(draw.lineup)
+    tournament = bracket.tournament()
+    if dice.random() < 0.25 or not tournament.reports:
+        entrant = dice.choice(tournament.lineup)
         actions.set_withdrawn(bracket, entrant.id, not entrant.withdrawn, by=BY, confirm=True)
     elif dice.random() < 0.15:
         with suppress(Refused):  # An opening stage keeps its seeds once it is under way.
-            spelled = [entrant.name for entrant in draw.lineup]
+            spelled = [entrant.name for entrant in tournament.lineup]
             actions.reseed(bracket, dice.sample(spelled, len(spelled)), by=BY, confirm=True)
     else:
-        match = draw.match(dice.choice(list(draw.reports)))
+        match = tournament.match(dice.choice(list(tournament.reports)))
         winner = dice.choice([None, match.loser.id, match.loser.id])
         actions.report(bracket, match.number, winner, by=BY, confirm=True)
 
 
 def assert_in_step(bracket):
-    draw, table = bracket.draw(), Table.objects.filter(from_bracket=True).first()
+    tournament, table = bracket.tournament(), Table.objects.filter(from_bracket=True).first()
     assert is_replayed()
-    assert bool(table) == draw.is_over
+    assert bool(table) == tournament.is_over
     if table:
-        played = {entrant for report in draw.reports.values() for entrant in report.players}
+        played = {entrant for report in tournament.reports.values() for entrant in report.players}
         ranks = {
-            e.name: rank for e, rank in draw.ranks.items() if e.id in played or not e.withdrawn
+            e.name: rank
+            for e, rank in tournament.ranks.items()
+            if e.id in played or not e.withdrawn
         }
         ahead = {name: sum(r < rank for r in ranks.values()) for name, rank in ranks.items()}
         assert {seat.player.name: seat.place - 1 for seat in table.seats} == ahead
@@ -394,7 +398,7 @@ def test_a_season_equals_a_fresh_replay_after_any_correction(seed):
         TableFactory(season=season, played_at=day(number))
     bracket = week(season, [*FOUR, "Elif", "Femi"][: dice.randint(4, 6)], **FORMATS[seed % 5])
     for _correction in range(6):
-        while not bracket.draw().is_over:
+        while not bracket.tournament().is_over:
             step_on(bracket, dice)
         assert_in_step(bracket)
         correct(bracket, dice)

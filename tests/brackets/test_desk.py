@@ -38,7 +38,7 @@ def press(client, page, button, **entered):
 
 
 def play_all(bracket, **outcome):
-    for pairing in bracket.draw().open:
+    for pairing in bracket.tournament().open:
         better = min(pairing.players, key=lambda entrant: entrant.seed)
         actions.report(bracket, pairing.number, better.id, by="A test", **outcome)
 
@@ -58,7 +58,7 @@ def test_a_tapped_score_is_shown_and_then_saved(scorekeeper, cup):
         page = scorekeeper.get(address)
     assert "Crow beat Blitz 2-1" in words(page)
     press(scorekeeper, page, "Save")
-    assert cup.draw().match(1).summary == "Crow beat Blitz 2-1"
+    assert cup.tournament().match(1).summary == "Crow beat Blitz 2-1"
 
 
 def test_a_tap_on_a_stale_desk_shows_the_result_that_is_there(scorekeeper, cup):
@@ -96,7 +96,7 @@ def test_correcting_only_the_winner_asks_and_then_shows_the_new_result(scorekeep
         page = press(scorekeeper, press(scorekeeper, FIRST, "Seed 4"), "Crow beat")
     assert "Crow beat Blitz 2-1 In place of: Blitz beat Crow 2-1." in words(page)
     press(scorekeeper, page, "Correct it")
-    assert cup.draw().match(1).summary == "Crow beat Blitz 2-1"
+    assert cup.tournament().match(1).summary == "Crow beat Blitz 2-1"
 
 
 def test_no_post_saves_such_a_score_unasked(scorekeeper, cup):
@@ -111,7 +111,7 @@ def test_a_score_kept_as_typed_is_not_asked_about_twice(scorekeeper, cup):
         win(cup, number, name, "2-1")
     page = press(scorekeeper, press(scorekeeper, FIRST, "Seed 4"), "As I typed it")
     press(scorekeeper, page, "Correct it")
-    assert cup.draw().match(1).summary == "Crow beat Blitz 1-2"
+    assert cup.tournament().match(1).summary == "Crow beat Blitz 1-2"
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_a_score_kept_as_typed_is_not_asked_about_twice(scorekeeper, cup):
 def test_a_tapped_or_typed_score_corrects_a_no_show(scorekeeper, cup, button, score, saved):
     win(cup, 1, "Blitz", forfeit=True)
     press(scorekeeper, FIRST, button, score=score)
-    assert cup.draw().match(1).summary == f"Blitz beat Crow {saved}"
+    assert cup.tournament().match(1).summary == f"Blitz beat Crow {saved}"
 
 
 def test_played_has_the_latest_first_even_after_a_late_entry(scorekeeper):
@@ -158,7 +158,7 @@ def test_the_desk_is_told_who_has_left(organizer, season):
 def test_a_draw_is_offered_in_a_pool_only(scorekeeper, pool):
     assert "disagree" in words(press(scorekeeper, FIRST, "A draw", score="2-1"))
     press(scorekeeper, FIRST, "A draw", score="1-1")
-    assert pool.draw().match(1).is_drawn
+    assert pool.tournament().match(1).is_drawn
     BracketFactory(slug="plate")
     assert "A draw" not in words(scorekeeper.get("/organize/brackets/plate/matches/1/"))
 
@@ -201,33 +201,33 @@ def test_the_organizer_chooses_among_those_level_at_the_cut(organizer, pool):
         page = press(organizer, STAGE, "Show the seeds", chosen=chosen)
     assert "1 P2 1st 2 P3 1st" in words(page)
     press(organizer, page, "Start with")
-    assert pool.draw().went_on == chosen
+    assert pool.tournament().went_on == chosen
 
 
 def test_only_the_seeds_that_were_shown_are_started(organizer, pool):
     play_all(pool)
     page = organizer.get(STAGE)
-    [top] = [p for p in pool.draw().matches if set(p.labels) == {"P1", "P2"}]
+    [top] = [p for p in pool.tournament().matches if set(p.labels) == {"P1", "P2"}]
     win(pool, top.number, "P2")
     with changes_nothing():
         page = press(organizer, page, "Start with")
     assert "not the seeds that were shown" in words(page)
     press(organizer, page, "Start with")
-    assert pool.draw().match(4).labels == ["P2", "P1"]
+    assert pool.tournament().match(4).labels == ["P2", "P1"]
 
 
 def test_a_late_correction_is_told_and_the_start_can_be_undone(organizer, pool):
     play_all(pool)
     actions.start_elimination(pool, by="A test")
     win(pool, 4, "P1")
-    [last] = [p for p in pool.draw().opening_matches if set(p.labels) == {"P2", "P3"}]
+    [last] = [p for p in pool.tournament().opening_matches if set(p.labels) == {"P2", "P3"}]
     win(pool, last.number, "P3")
     assert "P3 would now be ahead" in words(organizer.get(AT))
     with changes_nothing():
         page = press(organizer, STAGE, "Undo the start")
     assert "Match 4: P1 beat P2" in words(page)
     press(organizer, page, "Undo it")
-    assert not pool.draw().went_on
+    assert not pool.tournament().went_on
 
 
 def test_renaming_hiding_and_deleting(organizer, client, cup):
@@ -256,7 +256,7 @@ def test_a_renamed_guest_keeps_everything_and_may_become_a_player(organizer, cup
     assert "Crow is now Krow." in rename(organizer, cup, 4, "Krow")
     assert "Krow is now the league's player Raven" in rename(organizer, cup, 4, "raven")
     assert cup.entrants.get(player=raven).withdrawn
-    assert cup.draw().match(1).summary == "Raven beat Blitz"
+    assert cup.tournament().match(1).summary == "Raven beat Blitz"
 
 
 def test_a_league_player_is_respelled_everywhere_or_replaced_here(organizer):

@@ -35,7 +35,7 @@ def made(client, page, **entered):
 
 
 def shown(page):
-    return [entrant.name for entrant in page.context["draw"].entrants]
+    return [entrant.name for entrant in page.context["tournament"].entrants]
 
 
 def check_in(season, who, state="here"):
@@ -145,7 +145,7 @@ def test_whoever_checks_in_late_is_offered_as_a_late_entry(organizer, season):
 
 
 def latecomers(bracket):
-    return weekly.latecomers(bracket, bracket.draw(), plan_of(bracket.counts_in))
+    return weekly.latecomers(bracket, bracket.tournament(), plan_of(bracket.counts_in))
 
 
 def test_nobody_is_late_for_last_weeks_bracket_or_while_in_another(organizer, season):
@@ -162,7 +162,7 @@ def test_nobody_is_late_for_last_weeks_bracket_or_while_in_another(organizer, se
 def test_no_late_entry_is_offered_once_the_pools_have_gone_on(season):
     pools = {"opens_with": "round_robin", "pools": 2, "advance": 1}
     cup = BracketFactory(entrants=4, counts_in=season, began_at=timezone.now(), **pools)
-    for pairing in cup.draw().open:
+    for pairing in cup.tournament().open:
         win(cup, pairing.number, pairing.players[0].name)
     check_in(season, "Zoe")
     assert latecomers(cup) == ["Zoe"]
@@ -229,7 +229,7 @@ def test_with_nobody_here_tonights_bracket_leads_to_the_check_in(organizer, seas
 
 def with_a_withdrawal(**fields):
     cup = BracketFactory(slug="cup", entrants=["Ada", "Bram", "Cleo", "Bltiz"], **fields)
-    [first] = [p for p in cup.draw().open if p.summary == "Ada v Bltiz"]
+    [first] = [p for p in cup.tournament().open if p.summary == "Ada v Bltiz"]
     win(cup, first.number, "Bltiz")
     actions.set_withdrawn(cup, cup.entrants.get(seed=4).pk, True, by="A test")
     return cup
@@ -247,7 +247,7 @@ def test_a_respelled_guest_stays_withdrawn_and_keeps_their_results(organizer, na
     cup = with_a_withdrawal(opens_with=opens_with)
     respell(organizer, name)
     assert [str(entrant) for entrant in cup.entrants.filter(withdrawn=True)] == [name]
-    assert [p.summary for p in cup.draw().matches if p.report] == [f"{name} beat Ada"]
+    assert [p.summary for p in cup.tournament().matches if p.report] == [f"{name} beat Ada"]
 
 
 def test_a_league_player_is_renamed_only_when_that_has_been_shown(organizer):

@@ -19,7 +19,7 @@ def cup():
 
 
 def tap(bracket, number, slot):
-    pairing = bracket.draw().match(number)
+    pairing = bracket.tournament().match(number)
     return {"winner": pairing.players[slot].id, "version": pairing.version}
 
 
@@ -60,14 +60,14 @@ def test_queries_do_not_grow_with_the_entrants(client):
 def test_the_quick_way_to_an_open_match_agrees_with_the_whole_draw():
     bracket, dice, quick = BracketFactory(entrants=11), Random(1), 0
     bracket.entrants.filter(seed=6).update(withdrawn=True)
-    while (draw := bracket.draw()).open:
-        for pairing in draw.matches:
+    while (tournament := bracket.tournament()).open:
+        for pairing in tournament.matches:
             found = bracket.open_match(pairing.number)
             assert found is None or found == pairing
             quick += bool(found)
-        pairing = dice.choice(draw.open)
+        pairing = dice.choice(tournament.open)
         win(bracket, pairing.number, dice.choice(pairing.players).name)
-    assert draw.is_over
+    assert tournament.is_over
     assert quick > 11
 
 
@@ -75,7 +75,7 @@ def test_two_people_report_different_matches(scorekeeper, organizer, cup):
     one, other = tap(cup, 1, 0), tap(cup, 2, 1)
     scorekeeper.post(f"{AT}matches/1/", one)
     organizer.post(f"{AT}matches/2/", other)
-    assert cup.draw().match(4).summary == "P1 v P3"
+    assert cup.tournament().match(4).summary == "P1 v P3"
 
 
 def test_a_stale_form_is_told_what_changed_and_a_retry_is_not(scorekeeper, organizer, cup):
@@ -96,7 +96,7 @@ def test_a_confirmation_covers_only_the_results_that_were_shown(scorekeeper, cup
         warning = scorekeeper.post(f"{AT}matches/1/", form).context["warning"]
     assert warning.cleared == ["Match 3: P3 beat P4", "Match 4: P1 beat P2"]
     scorekeeper.post(f"{AT}matches/1/", form | {"confirm": warning.token})
-    assert sorted(cup.draw().reports) == [1, 2]
+    assert sorted(cup.tournament().reports) == [1, 2]
 
 
 def test_withdrawing_and_reinstating(organizer, cup):
@@ -107,7 +107,7 @@ def test_withdrawing_and_reinstating(organizer, cup):
     warning = organizer.post(f"{AT}entrants/", {"reinstate": leaver}).context["warning"]
     assert warning.cleared == ["Match 4: P1 beat P2"]
     organizer.post(f"{AT}entrants/", {"reinstate": leaver, "confirm": warning.token})
-    assert [pairing.number for pairing in cup.draw().open] == [1]
+    assert [pairing.number for pairing in cup.tournament().open] == [1]
 
 
 def test_pasted_names_are_arranged_in_a_preview(organizer):
@@ -123,7 +123,11 @@ def test_a_shuffle_makes_the_bracket_that_it_showed(organizer):
     form = {"name": "Cup", "format": "single", "entrants": "\n".join(listed), "shuffle": ""}
     page = organizer.post("/organize/new-bracket/", form)
     organizer.post("/organize/new-bracket/", again(page, confirm=""))
-    assert seeds(Bracket.objects.get()) == [e.name for e in page.context["draw"].entrants] != listed
+    assert (
+        seeds(Bracket.objects.get())
+        == [e.name for e in page.context["tournament"].entrants]
+        != listed
+    )
 
 
 def test_a_late_entry_shows_what_it_would_clear(organizer, cup):
@@ -134,7 +138,7 @@ def test_a_late_entry_shows_what_it_would_clear(organizer, cup):
         warning = organizer.post(f"{AT}seeding/", form).context["warning"]
     assert warning.cleared == ["Match 1: P1 beat P4"]
     organizer.post(f"{AT}seeding/", form | {"confirm": warning.token})
-    assert [p.summary for p in cup.draw().matches if p.report] == ["P3 beat P2"]
+    assert [p.summary for p in cup.tournament().matches if p.report] == ["P3 beat P2"]
 
 
 def test_reseeding_copes_with_two_entrants_who_have_come_to_share_a_name():
@@ -144,21 +148,21 @@ def test_reseeding_copes_with_two_entrants_who_have_come_to_share_a_name():
     players.rename(sam, "Sam", by="A test")
     actions.reseed(bracket, ["Sam", "B", "Sam G", "D"], by="A test")
     assert seeds(bracket) == ["Sam", "B", "Sam G", "D"]
-    assert bracket.draw().match(1).summary == "Sam beat D"
+    assert bracket.tournament().match(1).summary == "Sam beat D"
 
 
 def test_a_guest_who_has_become_a_player_keeps_their_results():
     win(bracket := BracketFactory(entrants=["Bobby", "B", "C", "D"]), 1, "Bobby")
     players.merge(player("Bobby"), player("Robert"), by="A test")
     actions.reseed(bracket, ["Robert", "C", "B", "D"], by="A test")
-    assert bracket.draw().match(1).summary == "Bobby beat D"
+    assert bracket.tournament().match(1).summary == "Bobby beat D"
 
 
 def test_reseeding_keeps_an_imported_first_round(cup):
     for seed, position in [(2, 4), (4, 2)]:
         cup.entrants.filter(seed=seed).update(position=position)
     actions.reseed(cup, ["P1", "P2", "P3", "Other"], by="A test")
-    assert [pairing.summary for pairing in cup.draw().open] == ["P1 v P2", "Other v P3"]
+    assert [pairing.summary for pairing in cup.tournament().open] == ["P1 v P2", "Other v P3"]
 
 
 def test_a_stand_in_is_no_change_to_the_standings(season):

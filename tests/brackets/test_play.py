@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from brackets.engine import scores
-from brackets.engine.play import Draw, Entrant, Report, State
+from brackets.engine.play import Entrant, Report, State, Tournament
 from brackets.engine.structure import Format
 from league.errors import Refused
 
@@ -13,28 +13,28 @@ THIRD = Format(single=True, third_place=True)
 
 
 def new(size, format=Format(), gone=()):  # noqa: B008
-    return Draw([Entrant(s, f"P{s}", s, s in gone) for s in range(1, size + 1)], format, {})
+    return Tournament([Entrant(s, f"P{s}", s, s in gone) for s in range(1, size + 1)], format, {})
 
 
-def won(draw, *results):
+def won(tournament, *results):
     for number, seed in results:
-        draw = draw.with_result(number, seed)
-    return draw
+        tournament = tournament.with_result(number, seed)
+    return tournament
 
 
-def with_results(draw, choose):
+def with_results(tournament, choose):
     """Plays every open match, a wave at a time."""
-    while draw.open:
-        waiting = [player for pairing in draw.open for player in pairing.players]
+    while tournament.open:
+        waiting = [player for pairing in tournament.open for player in pairing.players]
         assert len(set(waiting)) == len(waiting), "Somebody is in two open matches"
-        ids = {p.number: [player.id for player in p.players] for p in draw.open}
+        ids = {p.number: [player.id for player in p.players] for p in tournament.open}
         more = {number: Report(*pair, choose(pair)) for number, pair in ids.items()}
-        draw = Draw(draw.lineup, draw.format, draw.reports | more)
-    return draw
+        tournament = Tournament(tournament.lineup, tournament.format, tournament.reports | more)
+    return tournament
 
 
-def ranks(draw):
-    return [draw.ranks.get(entrant) for entrant in draw.entrants]
+def ranks(tournament):
+    return [tournament.ranks.get(entrant) for entrant in tournament.entrants]
 
 
 @pytest.mark.parametrize(
@@ -64,10 +64,12 @@ def test_one_final_decides_where_there_is_no_reset():
 
 
 def test_a_withdrawal_before_play_forfeits_twice_and_is_ranked():
-    draw = won(new(4, gone=[4]), (2, 2))
-    assert [draw.match(n).summary for n in (1, 3)] == [f"P{s} beat P4 by forfeit" for s in (1, 3)]
-    assert ranks(draw) == [None, None, None, 4]
-    assert draw.with_withdrawal(4, False).match(1).state is State.OPEN
+    tournament = won(new(4, gone=[4]), (2, 2))
+    assert [tournament.match(n).summary for n in (1, 3)] == [
+        f"P{s} beat P4 by forfeit" for s in (1, 3)
+    ]
+    assert ranks(tournament) == [None, None, None, 4]
+    assert tournament.with_withdrawal(4, False).match(1).state is State.OPEN
 
 
 def test_a_correction_clears_only_the_results_whose_players_change():
@@ -87,8 +89,8 @@ def test_a_double_withdrawal_still_finishes():
 
 
 def test_someone_who_played_on_before_withdrawing_keeps_those_results():
-    draw = won(new(4, Format(single=True), gone=[1]), (2, 2), (3, 4))
-    assert draw.with_withdrawal(4, True).reports == draw.reports
+    tournament = won(new(4, Format(single=True), gone=[1]), (2, 2), (3, 4))
+    assert tournament.with_withdrawal(4, True).reports == tournament.reports
 
 
 def test_a_result_outlasts_a_swap_of_other_seeds():
@@ -137,10 +139,10 @@ def test_scores(typed, stored):
 def test_everyone_but_the_champion_loses_twice():
     dice = Random(1)
     for size in SIZES:
-        draw = with_results(new(size), dice.choice)
-        losses = Counter(pairing.loser for pairing in draw.matches if pairing.loser)
-        assert len(draw.matches) == 2 * size - 1
-        assert losses.pop(draw.champion, 0) <= 1
+        tournament = with_results(new(size), dice.choice)
+        losses = Counter(pairing.loser for pairing in tournament.matches if pairing.loser)
+        assert len(tournament.matches) == 2 * size - 1
+        assert losses.pop(tournament.champion, 0) <= 1
         assert list(losses.values()) == [2] * (size - 1)
 
 
@@ -148,17 +150,19 @@ def test_any_mix_of_withdrawals_finishes():
     dice = Random(2)
     for size in SIZES:
         format = dice.choice([Format(), Format(reset=False), THIRD if size > 3 else Format()])
-        draw = new(size, format, gone=set(dice.sample(range(1, size + 1), dice.randint(0, size))))
+        tournament = new(
+            size, format, gone=set(dice.sample(range(1, size + 1), dice.randint(0, size)))
+        )
         for _ in range(4):
-            if draw.open:
-                pairing = dice.choice(draw.open)
-                draw = won(draw, (pairing.number, dice.choice(pairing.players).id))
-            reported = draw.reports
-            draw = draw.with_withdrawal(dice.randint(1, size), True)
-            assert draw.reports == reported
-        draw = with_results(draw, dice.choice)
-        assert draw.is_over
-        assert draw.champion
+            if tournament.open:
+                pairing = dice.choice(tournament.open)
+                tournament = won(tournament, (pairing.number, dice.choice(pairing.players).id))
+            reported = tournament.reports
+            tournament = tournament.with_withdrawal(dice.randint(1, size), True)
+            assert tournament.reports == reported
+        tournament = with_results(tournament, dice.choice)
+        assert tournament.is_over
+        assert tournament.champion
 
 
 def test_a_corrected_bracket_equals_one_played_that_way_from_the_start():
@@ -174,5 +178,5 @@ def test_a_corrected_bracket_equals_one_played_that_way_from_the_start():
             for p in afresh.open
             if p.number in known and set(known[p.number][:2]) == {e.id for e in p.players}
         }:
-            afresh = Draw(afresh.lineup, afresh.format, afresh.reports | more)
+            afresh = Tournament(afresh.lineup, afresh.format, afresh.reports | more)
         assert corrected.matches == afresh.matches

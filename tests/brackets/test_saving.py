@@ -37,7 +37,7 @@ def drawn(client, url, **entered):
 
 
 def tap(client, bracket, number, slot):
-    winner = bracket.draw().match(number).players[slot]
+    winner = bracket.tournament().match(number).players[slot]
     return drawn(client, f"{AT}matches/{number}/", winner=winner.id)
 
 
@@ -61,7 +61,7 @@ def test_the_admin_adds_a_bracket_once(organizer):
 
 
 def test_a_file_is_imported_once(organizer, finished):
-    content, token = challonge.write("Plate", finished.draw()).encode(), uuid4()
+    content, token = challonge.write("Plate", finished.tournament()).encode(), uuid4()
     for _ in range(2):
         form = {"file": SimpleUploadedFile("plate.json", content), "token": token}
         assert organizer.post("/organize/challonge/", form).url == "/organize/brackets/plate/"
@@ -91,7 +91,7 @@ def test_a_stale_result_replaces_theirs_only_by_its_own_button(organizer, cup):
         page = organizer.post(f"{AT}matches/1/", mine)
     assert f'name="replace" value="{mine["replace"]}"' in page.text
     organizer.post(f"{AT}matches/1/", mine | {"confirm": page.context["warning"].token})
-    assert cup.draw().match(1).summary == "P4 beat P1"
+    assert cup.tournament().match(1).summary == "P4 beat P1"
 
 
 def test_a_result_for_other_players_replaces_nothing(organizer, finished):
@@ -163,7 +163,7 @@ def test_names_are_cleaned_and_invisible_ones_refused(organizer, saved):
             command("create_bracket", "cup", "--entrants", entrants, "--name", "\u200b")
     organizer.post(NEW, form | {"name": "C\x07up\u202e"})
     assert Bracket.objects.get().describe().startswith("Cup (cup)")
-    assert Bracket.objects.get().draw().match(1).summary == "Ada v Bram"
+    assert Bracket.objects.get().tournament().match(1).summary == "Ada v Bram"
 
 
 def test_events_hold_people_and_values():

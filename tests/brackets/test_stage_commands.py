@@ -24,7 +24,7 @@ def create(saved):
 
 
 def report_by_seed(bracket):
-    for pairing in bracket.draw().open:
+    for pairing in bracket.tournament().open:
         best = min(pairing.players, key=lambda entrant: entrant.seed)
         command("report_match", bracket.slug, pairing.number, "--winner", best.name)
 
@@ -46,7 +46,7 @@ def test_pools_with_a_draw_and_then_an_elimination(create):
     assert command("start_elimination", "cup", "--choose", "p5") == "1. P1\n2. P2\n3. P5\n4. P3\n"
     with changes_nothing(), pytest.raises(CommandError, match="needs a winner"):
         command("report_match", "cup", 7, "--draw")
-    while bracket.draw().open:
+    while bracket.tournament().open:
         report_by_seed(bracket)
     exported = json.loads(command("export_bracket", "cup"))["tournament"]
     assert [m["match"]["suggested_play_order"] for m in exported["matches"]] == list(range(1, 13))
@@ -55,7 +55,7 @@ def test_pools_with_a_draw_and_then_an_elimination(create):
     with changes_nothing(), pytest.raises(actions.WouldClear):
         actions.undo_elimination(bracket, by="A test")
     actions.undo_elimination(bracket, by="A test", confirm=True)
-    assert (len(bracket.draw().matches), bracket.reports.count()) == (6, 6)
+    assert (len(bracket.tournament().matches), bracket.reports.count()) == (6, 6)
 
 
 def test_a_swiss_with_a_bye_and_a_late_entry(create):
@@ -67,7 +67,7 @@ def test_a_swiss_with_a_bye_and_a_late_entry(create):
     actions.reseed(bracket, [f"P{seed}" for seed in range(1, 7)], by="A test")
     assert "P6" in command("pair_round", "cup", "--again")
     report_by_seed(bracket)
-    assert bracket.draw().is_over
+    assert bracket.tournament().is_over
     with changes_nothing(), pytest.raises(CommandError, match="Round 2 was the last"):
         command("pair_round", "cup")
 
@@ -76,10 +76,10 @@ def test_a_late_entry_to_pools_is_stored_with_every_result():
     bracket = BracketFactory(entrants=4, opens_with="round_robin")
     report_by_seed(bracket)
     actions.reseed(bracket, ["P1", "P2", "P3", "P4", "Late"], by="A test")
-    draw = bracket.draw()
-    assert (len(draw.reports), len(draw.open)) == (6, 4)
+    tournament = bracket.tournament()
+    assert (len(tournament.reports), len(tournament.open)) == (6, 4)
     actions.reseed(bracket, ["P1", "P2", "P3"], by="A test", confirm=True)
-    assert bracket.draw().champion.name == "P1"
+    assert bracket.tournament().champion.name == "P1"
 
 
 @pytest.mark.parametrize(

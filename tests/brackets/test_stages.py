@@ -26,34 +26,34 @@ def new(entrants, kind, **rules):
     return opened(lineup, Format(), Opening(kind, **rules))
 
 
-def scored(draw, one, other, score):
-    [pairing] = [p for p in draw.open if set(p.labels) == {one, other}]
+def scored(tournament, one, other, score):
+    [pairing] = [p for p in tournament.open if set(p.labels) == {one, other}]
     goals = dict(zip((one, other), map(int, score.split("-")), strict=True))
     score = "-".join(str(goals[name]) for name in pairing.labels)
     if goals[one] == goals[other]:
-        return draw.with_report(pairing.number, pairing.drawn(score).report)
-    return draw.with_result(
+        return tournament.with_report(pairing.number, pairing.drawn(score).report)
+    return tournament.with_result(
         pairing.number, max(pairing.players, key=lambda e: goals[e.name]).id, score
     )
 
 
-def played(draw, dice):
+def played(tournament, dice):
     """Gives every match that is open now a result."""
-    for pairing in draw.open:
+    for pairing in tournament.open:
         if pairing.can_be_drawn and dice.random() < 0.2:
             report = pairing.drawn("").report
         else:
             report = pairing.won_by(dice.choice(pairing.players).id, "").report
-        draw = draw.with_report(pairing.number, report)
-    return draw
+        tournament = tournament.with_report(pairing.number, report)
+    return tournament
 
 
-def anyone_level(draw):
-    return [line.entrant.id for cut in draw.cuts for line in cut.level[: cut.places_left]]
+def anyone_level(tournament):
+    return [line.entrant.id for cut in tournament.cuts for line in cut.level[: cut.places_left]]
 
 
-def table(draw):
-    return [(line.rank, line.entrant.name, line.points) for line in draw.pools[0].lines]
+def table(tournament):
+    return [(line.rank, line.entrant.name, line.points) for line in tournament.pools[0].lines]
 
 
 def test_seeds_are_dealt_to_and_fro():
@@ -78,38 +78,40 @@ def test_the_world_cup_groups_end_in_their_official_order():
     assert len(groups) == 6
     for group in groups.values():
         teams = sorted(team for _, team, _ in group["standings"])
-        draw = new(teams, POOLS, chosen_tiebreaks=tiebreaks)
+        tournament = new(teams, POOLS, chosen_tiebreaks=tiebreaks)
         for match in group["matches"]:
-            draw = scored(draw, *match)
-        assert table(draw) == list(map(tuple, group["standings"]))
+            tournament = scored(tournament, *match)
+        assert table(tournament) == list(map(tuple, group["standings"]))
 
 
 def test_the_tiebreak_that_decided_is_named_and_those_still_level_share_the_rank():
-    draw = new(list("ABC"), POOLS, advance=2)
+    tournament = new(list("ABC"), POOLS, advance=2)
     for match in [("A", "B", "3-0"), ("B", "C", "1-0"), ("C", "A", "1-0")]:
-        draw = scored(draw, *match)
-    assert table(draw) == [(1, "A", 3), (2, "C", 3), (3, "B", 3)]
-    assert draw.pools[0].lines[0].decided_by == (Tiebreak.DIFFERENCE, 2)
+        tournament = scored(tournament, *match)
+    assert table(tournament) == [(1, "A", 3), (2, "C", 3), (3, "B", 3)]
+    assert tournament.pools[0].lines[0].decided_by == (Tiebreak.DIFFERENCE, 2)
 
-    draw = scored(draw.with_result(draw.matches[-1].number, None), "A", "B", "1-0")
-    assert [rank for rank, _, _ in table(draw)] == [1, 1, 1]
+    tournament = scored(
+        tournament.with_result(tournament.matches[-1].number, None), "A", "B", "1-0"
+    )
+    assert [rank for rank, _, _ in table(tournament)] == [1, 1, 1]
     with pytest.raises(Refused, match="A, B and C are level after every tiebreak"):
-        draw.with_elimination()
-    assert draw.with_elimination([2, 3]).went_on == [2, 3]
+        tournament.with_elimination()
+    assert tournament.with_elimination([2, 3]).went_on == [2, 3]
 
 
 def test_sets_count_as_the_score_and_a_forfeit_has_none():
-    draw = new(3, POOLS, match_points=MatchPoints(Decimal(2), Decimal(1), Decimal(0)))
-    draw = draw.with_result(3, 1, "11-7,9-11,11-5").with_withdrawal(3, True)
-    lines = [(line.points, line.scored, line.conceded) for line in draw.pools[0].lines]
+    tournament = new(3, POOLS, match_points=MatchPoints(Decimal(2), Decimal(1), Decimal(0)))
+    tournament = tournament.with_result(3, 1, "11-7,9-11,11-5").with_withdrawal(3, True)
+    lines = [(line.points, line.scored, line.conceded) for line in tournament.pools[0].lines]
     assert lines == [(4, 2, 1), (2, 1, 2), (0, 0, 0)]
-    assert draw.champion.name == "P1"
+    assert tournament.champion.name == "P1"
 
 
 def test_swiss_begins_with_the_top_half_against_the_bottom_half():
-    draw = new(7, SWISS, rounds=3)
-    assert [p.summary for p in draw.matches] == ["P1 v P4", "P2 v P5", "P3 v P6"]
-    assert table(draw)[0] == (1, "P7", 3)
+    tournament = new(7, SWISS, rounds=3)
+    assert [p.summary for p in tournament.matches] == ["P1 v P4", "P2 v P5", "P3 v P6"]
+    assert table(tournament)[0] == (1, "P7", 3)
 
 
 def every_pairing(ids):
@@ -123,31 +125,33 @@ def every_pairing(ids):
 @settings(max_examples=40)
 @given(st.integers(4, 10), dice)
 def test_swiss_pairings_equal_a_brute_force_optimum(entrants, dice):
-    draw = played(new(entrants, SWISS, rounds=entrants - 1), dice)
-    while draw.has_rounds_to_pair:
-        lines = draw.pools[0].lines
+    tournament = played(new(entrants, SWISS, rounds=entrants - 1), dice)
+    while tournament.has_rounds_to_pair:
+        lines = tournament.pools[0].lines
         points = {line.entrant.id: line.points for line in lines}
-        met = {frozenset((f.first, f.second)) for f in draw.fixtures}
+        met = {frozenset((f.first, f.second)) for f in tournament.fixtures}
 
         def cost(pairs, points=points, met=met):
             rematches = sum(frozenset(pair) in met for pair in pairs)
             return rematches, sum((points[one] - points[other]) ** 2 for one, other in pairs)
 
-        draw = draw.with_next_round()
-        latest = [fixture for fixture in draw.fixtures if fixture.round == draw.last_round]
+        tournament = tournament.with_next_round()
+        latest = [
+            fixture for fixture in tournament.fixtures if fixture.round == tournament.last_round
+        ]
         pairs = [(fixture.first, fixture.second) for fixture in latest if fixture.second]
         resting = [line.entrant.id for line in lines if not line.byes][-1:] if entrants % 2 else []
         assert [fixture.first for fixture in latest if not fixture.second] == resting
         playing = sorted(set(points) - set(resting))
         assert sorted(pk for pair in pairs for pk in pair) == playing
         assert cost(pairs) == min(map(cost, every_pairing(playing)))
-        assert len(draw.rematches) == cost(pairs)[0]
-        draw = played(draw, dice)
+        assert len(tournament.rematches) == cost(pairs)[0]
+        tournament = played(tournament, dice)
 
 
 def test_a_correction_changes_the_standings_and_no_pairing():
-    draw = new(4, SWISS, rounds=2).with_result(1, 1).with_result(2, 2).with_next_round()
-    corrected = draw.with_result(1, 3)
+    tournament = new(4, SWISS, rounds=2).with_result(1, 1).with_result(2, 2).with_next_round()
+    corrected = tournament.with_result(1, 3)
     assert corrected.match(3).summary == "P1 v P2"
     assert corrected.with_round_paired_again().match(3).summary == "P2 v P3"
     with pytest.raises(Refused, match="has a result"):
@@ -155,31 +159,35 @@ def test_a_correction_changes_the_standings_and_no_pairing():
 
 
 def test_a_late_entrant_joins_the_next_swiss_round_and_a_withdrawn_one_does_not():
-    draw = new(4, SWISS, rounds=2).with_result(1, 1)
-    draw = draw.with_lineup([*draw.lineup, Entrant(5, "P5", 5)]).with_withdrawal(4, True)
-    assert {p.summary for p in draw.with_next_round().open} == {"P1 v P2", "P3 v P5"}
+    tournament = new(4, SWISS, rounds=2).with_result(1, 1)
+    tournament = tournament.with_lineup([*tournament.lineup, Entrant(5, "P5", 5)]).with_withdrawal(
+        4, True
+    )
+    assert {p.summary for p in tournament.with_next_round().open} == {"P1 v P2", "P3 v P5"}
     with pytest.raises(Refused, match="can withdraw"):
-        draw.with_lineup(draw.lineup[1:])
+        tournament.with_lineup(tournament.lineup[1:])
 
 
 def test_a_late_entrant_joins_a_pool_and_every_result_stays():
-    draw = scored(new(6, POOLS, pools=2), "P1", "P4", "2-1")
-    grown = draw.with_lineup([*draw.lineup, Entrant(7, "P7", 7)])
+    tournament = scored(new(6, POOLS, pools=2), "P1", "P4", "2-1")
+    grown = tournament.with_lineup([*tournament.lineup, Entrant(7, "P7", 7)])
     assert [p.summary for p in grown.matches if p.report] == ["P1 beat P4 2-1"]
     assert [entrant.seed for entrant in grown.pools[1].members] == [2, 3, 6, 7]
-    assert not draw.cleared_in(grown)
+    assert not tournament.cleared_in(grown)
 
 
 @settings(max_examples=60)
 @given(st.integers(2, 7), st.integers(1, 4), dice)
 def test_no_two_from_one_pool_meet_first(pools, advance, dice):
-    draw = played(new(4 * pools + dice.randrange(pools), POOLS, pools=pools, advance=advance), dice)
-    draw = draw.with_elimination(anyone_level(draw))
-    pool_of = {entrant: pool.name for pool in draw.pools for entrant in pool.members}
-    for pairing in draw.elimination.open:
+    tournament = played(
+        new(4 * pools + dice.randrange(pools), POOLS, pools=pools, advance=advance), dice
+    )
+    tournament = tournament.with_elimination(anyone_level(tournament))
+    pool_of = {entrant: pool.name for pool in tournament.pools for entrant in pool.members}
+    for pairing in tournament.elimination.open:
         assert len({pool_of[player] for player in pairing.players}) == 2
     for place in range(advance):
-        peers = draw.elimination.lineup[place * pools : (place + 1) * pools]
+        peers = tournament.elimination.lineup[place * pools : (place + 1) * pools]
         assert len({pool_of[entrant] for entrant in peers}) == pools
 
 
@@ -198,12 +206,12 @@ def meeting_rounds(entrants):
 def test_after_withdrawals_the_seeds_equal_a_brute_force_optimum(shape, dice):
     """Fewest first matches within a pool, and then the latest meetings of a pool's best two."""
     pools, advance = shape
-    draw = played(new(max(3, advance) * pools, POOLS, pools=pools, advance=advance), dice)
-    for entrant in dice.sample(draw.lineup, dice.randint(0, pools + 1)):
-        draw = draw.with_withdrawal(entrant.id, True)
-    draw = draw.with_elimination(anyone_level(draw))
-    pool_of = {entrant: pool.name for pool in draw.pools for entrant in pool.members}
-    seeded = [pool_of[entrant] for entrant in draw.elimination.lineup]
+    tournament = played(new(max(3, advance) * pools, POOLS, pools=pools, advance=advance), dice)
+    for entrant in dice.sample(tournament.lineup, dice.randint(0, pools + 1)):
+        tournament = tournament.with_withdrawal(entrant.id, True)
+    tournament = tournament.with_elimination(anyone_level(tournament))
+    pool_of = {entrant: pool.name for pool in tournament.pools for entrant in pool.members}
+    seeded = [pool_of[entrant] for entrant in tournament.elimination.lineup]
     rounds = meeting_rounds(len(seeded))
     firsts = [[s.seed for s in m.slots] for m in build(len(seeded)) if all(s.seed for s in m.slots)]
 
@@ -222,71 +230,78 @@ def test_after_withdrawals_the_seeds_equal_a_brute_force_optimum(shape, dice):
 @settings(max_examples=40)
 @given(st.integers(2, 11), st.integers(2, 4), dice)
 def test_a_pools_best_two_can_meet_only_in_the_final(pools, advance, dice):
-    draw = played(new(4 * pools, POOLS, pools=pools, advance=advance), dice)
-    draw = draw.with_elimination(anyone_level(draw))
+    tournament = played(new(4 * pools, POOLS, pools=pools, advance=advance), dice)
+    tournament = tournament.with_elimination(anyone_level(tournament))
     rounds = meeting_rounds(pools * advance)
-    for pool in draw.pools:
+    for pool in tournament.pools:
         best_two = sorted(filter(None, (entrant.elimination_seed for entrant in pool.members)))[:2]
         assert rounds[frozenset(best_two)] == max(rounds.values())
-    winners = sorted((pool.lines[0] for pool in draw.pools), key=lambda line: line.entrant.seed)
+    winners = sorted(
+        (pool.lines[0] for pool in tournament.pools), key=lambda line: line.entrant.seed
+    )
     winners.sort(key=lambda line: -line.points)
-    assert [line.entrant for line in winners] == draw.elimination.lineup[:pools]
+    assert [line.entrant for line in winners] == tournament.elimination.lineup[:pools]
 
 
 def test_the_last_one_left_in_a_swiss_has_byes_until_someone_joins():
-    draw = new(5, SWISS, rounds=4).with_result(1, 1).with_result(2, 2)
+    tournament = new(5, SWISS, rounds=4).with_result(1, 1).with_result(2, 2)
     for entrant in (1, 2, 4, 5):
-        draw = draw.with_withdrawal(entrant, True)
-    assert (table(draw)[0], draw.champion.name) == ((1, "P3", 9), "P3")
-    assert not draw.can_pair_again
-    assert draw.with_withdrawal(3, True).champion.name == "P3"
+        tournament = tournament.with_withdrawal(entrant, True)
+    assert (table(tournament)[0], tournament.champion.name) == ((1, "P3", 9), "P3")
+    assert not tournament.can_pair_again
+    assert tournament.with_withdrawal(3, True).champion.name == "P3"
     late = Entrant(6, "P6", 6)
-    for joined in (draw.with_withdrawal(2, False), draw.with_lineup([*draw.lineup, late])):
+    for joined in (
+        tournament.with_withdrawal(2, False),
+        tournament.with_lineup([*tournament.lineup, late]),
+    ):
         assert (joined.last_round, joined.is_over) == (1, False)
         assert len(joined.with_next_round().open) == 1
 
 
 def test_a_swiss_takes_entries_until_its_last_round_has_a_result():
-    draw = new(4, SWISS, rounds=2).with_result(1, 1).with_result(2, 2).with_next_round()
-    lineup = [*draw.lineup, Entrant(5, "P5", 5), Entrant(6, "P6", 6)]
-    playing = {name for pairing in draw.with_lineup(lineup).open for name in pairing.labels}
+    tournament = new(4, SWISS, rounds=2).with_result(1, 1).with_result(2, 2).with_next_round()
+    lineup = [*tournament.lineup, Entrant(5, "P5", 5), Entrant(6, "P6", 6)]
+    playing = {name for pairing in tournament.with_lineup(lineup).open for name in pairing.labels}
     assert playing == {entrant.name for entrant in lineup}
     with pytest.raises(Refused, match="too late to enter"):
-        draw.with_result(3, 1).with_lineup(lineup)
+        tournament.with_result(3, 1).with_lineup(lineup)
 
 
 @settings(max_examples=60)
 @given(st.sampled_from([(POOLS, 1), (POOLS, 2), (SWISS, 1)]), st.sampled_from([0, 2, 3]), dice)
 def test_any_mix_of_withdrawals_finishes(stage, advance, dice):
     kind, pools = stage
-    draw = new(dice.randint(6, 9), kind, pools=pools, rounds=3, advance=advance)
+    tournament = new(dice.randint(6, 9), kind, pools=pools, rounds=3, advance=advance)
     for _ in range(40):
-        for entrant in dice.sample(draw.lineup, dice.choice([0, 0, 1, 5])):
-            draw = draw.with_withdrawal(entrant.id, True)
-        draw = played(draw, dice)
-        if draw.has_rounds_to_pair:
-            draw = draw.with_next_round()
-        elif draw.awaits_elimination:
-            draw = draw.with_elimination(anyone_level(draw))
-    assert draw.is_over
-    assert [p.number for p in draw.matches] == list(range(1, len(draw.matches) + 1))
+        for entrant in dice.sample(tournament.lineup, dice.choice([0, 0, 1, 5])):
+            tournament = tournament.with_withdrawal(entrant.id, True)
+        tournament = played(tournament, dice)
+        if tournament.has_rounds_to_pair:
+            tournament = tournament.with_next_round()
+        elif tournament.awaits_elimination:
+            tournament = tournament.with_elimination(anyone_level(tournament))
+    assert tournament.is_over
+    assert [p.number for p in tournament.matches] == list(range(1, len(tournament.matches) + 1))
 
 
-def by_seed(draw):
-    while draw.open:
-        pairing = draw.open[0]
-        draw = draw.with_result(pairing.number, min(player.id for player in pairing.players))
-    return draw
+def by_seed(tournament):
+    while tournament.open:
+        pairing = tournament.open[0]
+        tournament = tournament.with_result(
+            pairing.number, min(player.id for player in pairing.players)
+        )
+    return tournament
 
 
 def test_final_ranks_are_the_eliminations_and_then_the_pools():
-    draw = by_seed(by_seed(new(8, POOLS, pools=2, advance=2)).with_elimination())
-    assert {e.seed: rank for e, rank in draw.ranks.items()} == {
+    tournament = by_seed(by_seed(new(8, POOLS, pools=2, advance=2)).with_elimination())
+    assert {e.seed: rank for e, rank in tournament.ranks.items()} == {
         **{1: 1, 2: 2, 3: 3, 4: 4},
         **{5: 5, 6: 5, 7: 7, 8: 7},
     }
-    [match] = [p for p in draw.opening_matches if p.labels == ["P4", "P5"]]
-    corrected = draw.with_result(match.number, 5)
-    assert corrected.went_on == draw.went_on
+    [match] = [p for p in tournament.opening_matches if p.labels == ["P4", "P5"]]
+    corrected = tournament.with_result(match.number, 5)
+    assert corrected.went_on == tournament.went_on
     assert [entrant.name for entrant in corrected.would_have_gone_on] == ["P5"]
-    assert not draw.would_have_gone_on
+    assert not tournament.would_have_gone_on

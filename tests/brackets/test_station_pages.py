@@ -1,7 +1,7 @@
 import pytest
 
 from brackets.actions import calls
-from tests.brackets.test_calls import BY, called, floor, pair, play, station, weekly
+from tests.brackets.test_calls import BY, called, pair, play, station, station_plan, weekly
 from tests.factories import BracketFactory
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, words
@@ -37,7 +37,7 @@ def test_a_match_from_the_queue_sends_another_back():
     cup = weekly()
     calls.call(cup, pair(cup, 4), station(cup, "1"), by=BY, instead_of=pair(cup, 1))
     assert called(cup) == [4, 2]
-    assert floor(cup).queue[0].pairing.number == 1
+    assert station_plan(cup).queue[0].pairing.number == 1
 
 
 @pytest.mark.parametrize("sent", [{}, {"close": "x"}, {"players": "1-2", "station": "9" * 30}])
@@ -56,7 +56,7 @@ def test_the_tv_shows_each_station_and_draws_every_called_match(client):
     assert set(called(cup)) <= drawn
     assert len(drawn) < 40
     assert page.text.count("<time datetime") == 6
-    assert f"Next up {floor(cup).queue[0].pairing.summary} Match" in words(page)
+    assert f"Next up {station_plan(cup).queue[0].pairing.summary} Match" in words(page)
 
 
 def test_the_tv_without_stations_lists_what_can_be_played_at_once(client):

@@ -17,7 +17,7 @@ SWISS = {"opens_with": "swiss", "swiss_rounds": 1, "advance": 4}
 
 
 def play_out(bracket):
-    for pairing in bracket.draw().open:
+    for pairing in bracket.tournament().open:
         win(bracket, pairing.number, min(pairing.players, key=lambda entrant: entrant.seed).name)
 
 
@@ -48,7 +48,7 @@ def texts(page, selector):
 def test_a_pool_shows_its_results_its_cut_and_the_tiebreak_that_decided(client):
     cup = BracketFactory(slug="cup", entrants=3, opens_with="round_robin", advance=2)
     wins = {("P1", "P2"): "5-0", ("P2", "P3"): "1-0", ("P3", "P1"): "2-1"}
-    for pairing in cup.draw().matches:
+    for pairing in cup.tournament().matches:
         pair = tuple(pairing.labels)
         if pair in wins:
             win(cup, pairing.number, pair[0], wins[pair])
@@ -130,7 +130,7 @@ def test_a_cross_table_shows_as_much_of_a_score_as_it_has_room_for(client, entra
 
 def test_an_elimination_shows_its_own_seeds(organizer):
     bracket = BracketFactory(slug="cup", entrants=4, opens_with="round_robin", advance=2)
-    for pairing in bracket.draw().open:
+    for pairing in bracket.tournament().open:
         win(bracket, pairing.number, max(pairing.labels))
     actions.start_elimination(bracket, by="A test")
     for page in ("/brackets/cup/", "/brackets/cup/bracket.svg", "/organize/brackets/cup/"):
@@ -146,7 +146,7 @@ def test_the_byes_of_the_last_one_left_are_shown_and_taken_back(client):
         actions.set_withdrawn(bracket, entrant.pk, True, by="A test")
     for page in ("/brackets/cup/", "/brackets/cup/list/"):
         assert "Swiss round 3 P4 has a bye" in words(client.get(page))
-    assert bracket.draw().champion.name == "P4"
+    assert bracket.tournament().champion.name == "P4"
     actions.set_withdrawn(bracket, entrant.pk, False, by="A test")
     assert actions.pair_round(bracket, by="A test").match(3).labels == ["P3", "P4"]
 
@@ -156,4 +156,4 @@ def test_a_stored_swiss_that_ended_without_such_byes_stays_as_it_ended():
     win(bracket, 1, "P1", "2-0")
     win(bracket, 2, "P2", "2-1")
     bracket.entrants.filter(seed__lt=4).update(withdrawn=True)
-    assert (bracket.draw().is_over, bracket.draw().champion.name) == (True, "P1")
+    assert (bracket.tournament().is_over, bracket.tournament().champion.name) == (True, "P1")

@@ -28,13 +28,13 @@ def test_eight_entrants_through_a_correction_and_a_reset(phone):
     phone.sees("This clears 2 results")
     phone.tap("Correct it")
     phone.sees("P8 beat P1 2-1", "#said")
-    assert sorted(bracket.draw().reports) == [1, 2, 3, 4, 6]
+    assert sorted(bracket.tournament().reports) == [1, 2, 3, 4, 6]
     phone.take_a_persons_time()  # Match 5 comes up where "Correct it" was.
     play([5, *range(7, 14)])
     play([14], slot=1)
     phone.sees("Grand final reset", ".open-matches")
     play([15])
-    phone.sees(bracket.draw().match(14).winner.name, ".champion")
+    phone.sees(bracket.tournament().match(14).winner.name, ".champion")
 
 
 def test_a_refresh_keeps_the_scroll_and_the_followed_player(spectator):
@@ -80,4 +80,4 @@ def test_replacing_someone_elses_result(phone):
         phone.finish("P4")
     phone.sees("It now reads “P1 beat P4”")
     phone.send("Replace theirs")
-    assert bracket.draw().match(1).summary == "P4 beat P1"
+    assert bracket.tournament().match(1).summary == "P4 beat P1"

@@ -29,7 +29,7 @@ def test_two_taps_report_a_set_while_the_list_moves(phone):
     phone.sees("Zoë plays Dev now", ".found")
     expect(page.get_by_label("Find a name")).to_have_value("zoe")
     expect(page.locator("#sheet")).to_be_hidden()
-    assert bracket.draw().match(2).summary == "Cleo beat Zoë 2-1"
+    assert bracket.tournament().match(2).summary == "Cleo beat Zoë 2-1"
 
 
 def test_a_lost_answer_is_sent_again_and_saved_once(phone):

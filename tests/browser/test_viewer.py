@@ -71,7 +71,7 @@ def test_the_share_page_and_the_desk_print_what_the_brackets_page_does(phone, ad
 def test_long_scores_stay_inside_a_pool_on_a_phone_and_on_paper(spectator, entrants, pools):
     names = [f"Bartholomew Cubbins {seed}" for seed in range(entrants)]
     bracket = BracketFactory(slug="cup", entrants=names, opens_with="round_robin", pools=pools)
-    for pairing in bracket.draw().open[:entrants]:
+    for pairing in bracket.tournament().open[:entrants]:
         score = "9" * 45 + "-1" if pairing.number == 1 else "120000-95000"
         win(bracket, pairing.number, pairing.labels[0], score)
     page = spectator.page
@@ -99,7 +99,7 @@ def test_a_watched_match_stays_put_through_updates_and_zooming(spectator):
     match = page.locator("#match-6.is-target")
     before = middle(match).expected
     for number in (1, 3):
-        win(bracket, number, bracket.draw().match(number).labels[0])
+        win(bracket, number, bracket.tournament().match(number).labels[0])
         spectator.poll()
         expect(page.locator(f"#match-{number}.reported")).to_have_count(1)
         assert middle(match) == before
@@ -110,7 +110,7 @@ def test_a_watched_match_stays_put_through_updates_and_zooming(spectator):
 def test_a_phone_opens_on_the_current_round_and_remembers_its_player(spectator):
     bracket, page = BracketFactory(slug="cup", entrants=16, single=True), spectator.page
     for number in range(1, 13):
-        win(bracket, number, bracket.draw().match(number).labels[0])
+        win(bracket, number, bracket.tournament().match(number).labels[0])
     calls.name_stations(bracket, "2", by="A test")
     page.goto("/brackets/cup/")
     expect(page.locator("#match-13")).to_be_in_viewport(ratio=0.9)
@@ -148,7 +148,7 @@ def test_long_names_and_titles_end_inside_their_boxes(spectator, client):
         "Al",
     ]
     bracket = BracketFactory(slug="cup", name="Midwinter " * 9, entrants=names, single=True)
-    for pairing in bracket.draw().open:
+    for pairing in bracket.tournament().open:
         win(bracket, pairing.number, pairing.labels[0], "12000-9500")
     page = spectator.page
     page.set_content(client.get("/brackets/cup/bracket.svg").text)
@@ -170,7 +170,7 @@ def test_long_names_and_titles_end_inside_their_boxes(spectator, client):
 )
 def test_an_opening_stage_is_accessible_and_fits_a_phone(spectator, stage):
     bracket = BracketFactory(slug="cup", entrants=["W" * 40, *"ABCDEFGH"], advance=2, **stage)
-    win(bracket, 1, bracket.draw().match(1).labels[0], "2-1")
+    win(bracket, 1, bracket.tournament().match(1).labels[0], "2-1")
     page = spectator.page
     page.goto("/brackets/cup/")
     page.get_by_label("Follow a player").select_option(label="W" * 40)

@@ -96,10 +96,10 @@ def play(phone, bracket):
         phone.sees(f"{winner} beat {loser} 2-1", "#sheet")
         phone.page.get_by_role("button", name="Save").press("Enter")
         phone.sees(f"{winner} beat {loser} 2-1", ".played")
-    while waiting := bracket.draw().open:
+    while waiting := bracket.tournament().open:
         calls = bracket.call_list()
         assert len(calls) == min(3, len(waiting))
-        pairing = bracket.draw().match(calls[0].number)
+        pairing = bracket.tournament().match(calls[0].number)
         win(bracket, pairing.number, max(entrant.name for entrant in pairing.players))
 
 

@@ -43,10 +43,10 @@ def test_a_merge_gives_what_one_name_would_have_and_can_be_undone(organizer, sea
     bracket = BracketFactory(entrants=["Adah", "Bram"])
     confirmed(organizer, merge_url("Adah"), {"kept": player("Ada").pk})
     assert totals(season) == as_one
-    assert bracket.draw().match(1).summary == "Ada v Bram"
+    assert bracket.tournament().match(1).summary == "Ada v Bram"
     confirmed(organizer, f"/organize/merges/{Merge.objects.get().pk}/undo/")
     assert totals(season) == as_two
-    assert bracket.draw().match(1).summary == "Adah v Bram"
+    assert bracket.tournament().match(1).summary == "Adah v Bram"
     assert is_replayed()
 
 
@@ -62,7 +62,7 @@ def test_a_merge_into_someone_with_a_closed_season_can_be_undone(season):
 def test_anonymizing_finds_an_earlier_entry_as_a_guest(db):
     bracket = BracketFactory(entrants=["Gina", "Bram"])
     anonymize(gina := player("gina"), by="olive")
-    assert bracket.draw().match(1).summary == f"Anonymous {gina.pk} v Bram"
+    assert bracket.tournament().match(1).summary == f"Anonymous {gina.pk} v Bram"
 
 
 def test_two_who_sat_together_are_not_merged(organizer, season):

@@ -160,7 +160,7 @@ def with_reports():
         places = dict(zip((seat.player_id for seat in table.seats), order, strict=True))
         reports.report_table(visit, table.pk, places, {})
     duel = BracketFactory(entrants=[al.player.name, "Dario"], season=season, reporting="approved")
-    match = duel.draw().match(1)
+    match = duel.tournament().match(1)
     reports.report_match(al, duel.pk, 1, Outcome(match.players[0].id, "2-1"), match.version)
     season.check_ins.all().delete()  # So that he is still welcomed.
     return {

@@ -228,7 +228,7 @@ def test_a_match_is_reported_and_corrected(key):
     doubt = refused(409, "score_disagrees", key, FIRST_MATCH, body)
     assert ("favours P1" in doubt["message"], doubt["cleared"]) == (True, warning["cleared"])
     assert saved(key, FIRST_MATCH, body | {"confirm": True})["score"] == "2-0"
-    assert bracket.draw().match(3).labels == ["P4", "P2"]
+    assert bracket.tournament().match(3).labels == ["P4", "P2"]
     refused(409, "stale", key, FIRST_MATCH, {"winner": "P1", "version": first["version"]})
     refused(409, "stale", key, "PUT brackets/cup/matches/3", {"winner": "P1", "version": "1:2:0:"})
 

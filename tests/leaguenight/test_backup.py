@@ -91,7 +91,7 @@ def test_a_damaged_backup_changes_nothing(saved, damage, cause):
 def test_a_backup_of_format_1_still_opens():
     restore(gzip.compress((Path(__file__).parent / "backup_1.jsonl").read_bytes()))
     assert totals(Season.objects.get())["<b>Al</b>"] == "1.93"
-    assert Bracket.objects.get().draw().match(1).summary == "Guest beat Dario 2-1"
+    assert Bracket.objects.get().tournament().match(1).summary == "Guest beat Dario 2-1"
     assert is_replayed()
 
 

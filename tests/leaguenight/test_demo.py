@@ -15,8 +15,8 @@ def test_the_demo_is_varied_repeatable_and_removable(organizer, season):
     tables = [table.seats for table in made.seated_tables()]
     assert {len(seats) for seats in tables} == {4, 5, 6, 7, 8}
     assert any(len({seat.place for seat in seats}) < len(seats) for seats in tables)
-    draw = Bracket.objects.get(slug="demo-playoff").draw()
-    assert (len(draw.lineup), len(draw.reports)) == (13, 13)
+    tournament = Bracket.objects.get(slug="demo-playoff").tournament()
+    assert (len(tournament.lineup), len(tournament.reports)) == (13, 13)
     assert len(totals(made)) == 30
     assert totals(made)["Ada Quill"] == "71.55"  # The same on every machine.
     assert "Made-up demo" in words(organizer.get("/seasons/demo/"))
@@ -53,5 +53,5 @@ def test_it_has_small_poker_riichi_and_weekly_seasons_below_the_showpiece(client
 
     over, running = Bracket.objects.filter(counts_in__slug="demo-weekly").order_by("began_at")
     assert len(totals(over.counts_in)) == len(over.table.seats) == 12
-    assert (len(running.draw().pools), running.table) == (3, None)
+    assert (len(running.tournament().pools), running.table) == (3, None)
     assert running.calls.count() == 3

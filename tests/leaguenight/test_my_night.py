@@ -231,7 +231,7 @@ def writes(season):
     rules = {"opens_with": "round_robin", "advance": 2, "single": True, "season": season}
     yield (cup := BracketFactory(entrants=["Ada", "Cleo", "Dario"], **rules))
     yield name_stations(cup, "1", by=BY)
-    for pairing in cup.draw().open:
+    for pairing in cup.tournament().open:
         yield win(cup, pairing.number, min(pairing.labels))
     yield brackets.start_elimination(cup, by=BY)
     yield win(cup, 4, "Ada")

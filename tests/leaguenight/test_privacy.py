@@ -30,7 +30,7 @@ SECRETS = ["zanzibar", *map(str.lower, PLAYERS)]
 
 
 def play_out(bracket):
-    while waiting := bracket.draw().open:
+    while waiting := bracket.tournament().open:
         win(bracket, waiting[0].number, waiting[0].players[0].name)
 
 

@@ -55,16 +55,16 @@ def test_a_cached_round_has_an_english_name_and_a_translated_title(format):
 
 
 def test_matches_and_lists_are_told_in_the_readers_language():
-    draw = won(new(4), (1, 1))
+    tournament = won(new(4), (1, 1))
     with in_capitals():
-        assert str(draw.match(1)) == "MATCH 1: P1 BEAT P4"
-        assert draw.match(4).summary == "P1 V WINNER OF 2"
+        assert str(tournament.match(1)) == "MATCH 1: P1 BEAT P4"
+        assert tournament.match(4).summary == "P1 V WINNER OF 2"
         assert names.listed("abcd", most=3) == "a, b AND 2 MORE"
 
 
 def test_a_challonge_file_is_the_same_in_any_language():
-    draw = won(new(5), (1, 4))
-    english = challonge.write("Cup", draw)
+    tournament = won(new(5), (1, 4))
+    english = challonge.write("Cup", tournament)
     with in_capitals():
         assert challonge.write(*challonge.read(english.encode())) == english
 

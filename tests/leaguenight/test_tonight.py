@@ -37,7 +37,7 @@ def a_table_and_a_match(season, names):
     cup = BracketFactory(entrants=names, season=season, reporting="approved")
     name_stations(cup, "1", by=BY)
     win(cup, 2, names[1])
-    match = cup.draw().match(1)
+    match = cup.tournament().match(1)
     reports.report_match(visit, cup.pk, 1, Outcome(match.players[0].id, "2-1"), match.version)
     return visit
 

@@ -250,7 +250,7 @@ BRACKETS = [
     Walk(
         "match",
         ["Seed"],
-        other=lambda: {"winner": Bracket.objects.get().draw().matches[1].players[1].id},
+        other=lambda: {"winner": Bracket.objects.get().tournament().matches[1].players[1].id},
     ),
     Walk("entrants", ["Withdraw Dario"]),
     Walk("bracket_entrant", ["Rename"], {"name": "Quill"}, {"name": "Xanthe"}),

@@ -23,14 +23,14 @@ class Command(ListingCommand):
     def run(self, **options: Any) -> None:
         with reading():
             bracket = called(Bracket, options["slug"])
-            draw = staged(bracket)
+            tournament = staged(bracket)
         rows = [
             [
                 *(pool.name, line.rank, line.entrant.name),
                 *(line.played, line.won, line.drawn, line.lost, Decimal(plainly(line.points))),
                 *(line.scored, line.conceded, line.decided_by and line.decided_by.tiebreak.value),
             ]
-            for pool in draw.pools
+            for pool in tournament.pools
             for line in pool.lines
         ]
         self.print_rows(bracket.name, HEADER, rows, options["format"])

@@ -16,5 +16,5 @@ class Command(LeagueCommand):
     def run(self, **options: Any) -> None:
         with reading():
             bracket = called(Bracket, options["slug"])
-            draw, private = bracket.draw(), not bracket.is_public
-            self.stdout.write(challonge.write(bracket.name, draw, bracket.began_at, private))
+            tournament, private = bracket.tournament(), not bracket.is_public
+            self.stdout.write(challonge.write(bracket.name, tournament, bracket.began_at, private))

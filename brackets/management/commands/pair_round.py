@@ -18,15 +18,17 @@ class Command(LeagueCommand):
 
     def run(self, **options: Any) -> None:
         bracket = called(Bracket, options["slug"])
-        draw = actions.pair_round(bracket, by=BY, again=options["again"], confirm=options["yes"])
-        number = draw.last_round
-        for pairing in draw.matches:
+        tournament = actions.pair_round(
+            bracket, by=BY, again=options["again"], confirm=options["yes"]
+        )
+        number = tournament.last_round
+        for pairing in tournament.matches:
             if pairing.match.round == number:
                 self.stdout.write(str(pairing))
-        resting = {bye.first for bye in draw.byes if bye.round == number}
-        for entrant in draw.entrants:
+        resting = {bye.first for bye in tournament.byes if bye.round == number}
+        for entrant in tournament.entrants:
             if entrant.id in resting:
                 self.stdout.write(f"{entrant.name} has a bye.")
-        self.say(f"Paired round {number} of {draw.opening.rounds}.")
-        for pairing in draw.rematches:
+        self.say(f"Paired round {number} of {tournament.opening.rounds}.")
+        for pairing in tournament.rematches:
             self.say(f"No pairing avoids every rematch. Match {pairing.number} is one.")

@@ -28,7 +28,7 @@ class Command(LeagueCommand):
         number = options["number"]
         with writing():
             bracket = called(Bracket, options["slug"])
-            before = bracket.draw()
+            before = bracket.tournament()
             pairing = before.playable(number)
             drawn = options["draw"]
             winner = None if drawn else pairing.player_called(options["winner"])
@@ -39,7 +39,7 @@ class Command(LeagueCommand):
             played = actions.report(
                 bracket, number, winner_id, score, by=BY, confirm=options["yes"], drawn=drawn
             )
-            after = bracket.draw() if pairing.report else before
+            after = bracket.tournament() if pairing.report else before
         self.stdout.write(f"{played}.")
         if (champion := after.champion) != before.champion:
             self.say(f"The champion is now {champion.name if champion else 'undecided'}.")

@@ -32,7 +32,7 @@ class Command(LeagueCommand):
                 if names.key(name) not in ids:
                     raise Refused(f"{names.shown(name)} is not level with anyone at a cut.")
             chosen = [ids[names.key(name)] for name in options["choose"]]
-            draw = actions.start_elimination(bracket, chosen, by=BY)
-        name_of = {entrant.id: entrant.name for entrant in draw.entrants}
-        for seed, entrant in enumerate(draw.went_on, 1):
+            tournament = actions.start_elimination(bracket, chosen, by=BY)
+        name_of = {entrant.id: entrant.name for entrant in tournament.entrants}
+        for seed, entrant in enumerate(tournament.went_on, 1):
             self.stdout.write(f"{seed}. {name_of[entrant]}")

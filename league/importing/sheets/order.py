@@ -245,7 +245,7 @@ def _check_ties(tables: list[_Evidence], options: Options, can_show_ties: bool) 
     return [message % {**seen, "count": thousands(len(ties))}]
 
 
-def _with_ties_settled(seats: Seats, table: _Evidence, options: Options) -> Seats:
+def _with_ties_broken(seats: Seats, table: _Evidence, options: Options) -> Seats:
     unfinished = [seat for seat in seats if cells.is_unfinished(seat.place or seat.score)]
     if table.places and table.scores and options.answers.get("ties") == "scores":
         pairs = list(zip(table.scores, table.places, strict=True))
@@ -261,7 +261,7 @@ def _shows_a_tie(table: _Evidence) -> bool:
     return max(Counter(table.places).values(), default=0) > 1
 
 
-def settle(groups: list[Seats], decimal: str, options: Options, in_columns: bool) -> list[str]:
+def reconcile(groups: list[Seats], decimal: str, options: Options, in_columns: bool) -> list[str]:
     """Asks where the columns disagree, and gives notes. `in_columns`: a column for each place."""
     groups = [
         seats
@@ -276,5 +276,5 @@ def settle(groups: list[Seats], decimal: str, options: Options, in_columns: bool
         notes += _check_winners([table for table in tables if not table.places], options)
     notes += _check_ties(tables, options, not in_columns or any(map(_shows_a_tie, tables)))
     for seats, table in zip(groups, tables, strict=True):
-        seats[:] = _with_ties_settled(seats, table, options)
+        seats[:] = _with_ties_broken(seats, table, options)
     return notes

@@ -111,7 +111,7 @@ class _Candidate(Sample):
 
     def _as_sides(self) -> bool:
         self.layout.pairs = sides.pairs(self, self.free())
-        return bool(self.layout.pairs) and self._settle(Shape.PAIRS)
+        return bool(self.layout.pairs) and self._choose_shape(Shape.PAIRS)
 
     def as_pairs(self) -> bool:
         has_rows = "player" in self.roles and self.roles.keys() & {"place", "score"}
@@ -145,7 +145,7 @@ class _Candidate(Sample):
         self.layout.pairs = pairs
         if self.roles.get("winner") in [column for role, column in pairs.values()]:
             del self.roles["winner"]
-        return self._settle(Shape.PAIRS)
+        return self._choose_shape(Shape.PAIRS)
 
     def as_places(self) -> bool:
         found, before = {}, 0
@@ -166,7 +166,7 @@ class _Candidate(Sample):
         self.layout.places = places | {c: DNF for c in unfinished if self.holds_names(c)}
         if self.roles.get("winner") in places:
             del self.roles["winner"]
-        return self._settle(Shape.PLACES)
+        return self._choose_shape(Shape.PLACES)
 
     def _check_place(self) -> None:
         """A "Rank" or a "Position" is not always the finish."""
@@ -309,13 +309,13 @@ class _Candidate(Sample):
         if sum(bool(self.values(column, 1)) for column in layout.players) < 2:
             layout.players = []
             return False
-        return self._settle(Shape.PLAYERS)
+        return self._choose_shape(Shape.PLAYERS)
 
     def with_extras(self) -> Layout:
         extras.find(self.layout, self.words, self.mostly)
         return self.layout
 
-    def _settle(self, shape: Shape) -> bool:
+    def _choose_shape(self, shape: Shape) -> bool:
         """Settles on a shape whose rows are tables."""
         self.layout.shape = shape
         for role in ("player", "place", "score"):

@@ -86,7 +86,7 @@ def _fill_down(body: Numbered, column: int) -> None:
             row[column] = row[column] or above[column]
 
 
-def _settle_games(body: Numbered, layout: Layout) -> None:
+def _fill_in_games(body: Numbered, layout: Layout) -> None:
     """A game's name parts tables, so each row gets it, and in the spelling that came first."""
     column, table, date = layout.extras["game"], _cell(layout, "table"), _date(layout)
     spelled: dict[str, str] = {}
@@ -120,7 +120,7 @@ def _row_per_player(body: Numbered, layout: Layout) -> Iterator[Seat]:
         if column is not None:
             _fill_down(body, column)
     if "game" in layout.extras:
-        _settle_games(body, layout)
+        _fill_in_games(body, layout)
     for number, row in body:
         is_total = not (place(row) or adjustment(row)) and headers.word(name(row)) in headers.TOTALS
         if (name(row) or place(row) or score(row)) and not is_total:

@@ -198,7 +198,7 @@ def _add_tables(
     if decimal == "point" and not options.decimal:
         sheet.doubtful_score = numbers.doubtful_score(list(groups.values()))
     in_columns = layout.shape is Shape.PLACES
-    sheet.notes += order.settle(list(groups.values()), decimal, options, in_columns)
+    sheet.notes += order.reconcile(list(groups.values()), decimal, options, in_columns)
     by_scores = (
         _("scores, the lowest winning") if options.low_wins else _("scores, the highest winning")
     )

@@ -211,7 +211,7 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         return typed | scores.places(scored, self.season.lowest_score_wins, typed)
 
     def clean(self) -> dict[str, Any]:
-        self.settle_round(self.season, self.table)
+        self.apply_round(self.season, self.table)
         sent = self.typed_places()
         if len(sent) > scoring.MOST_SEATS and (problem := self.season.seats_problem(len(sent))):
             raise forms.ValidationError(problem)

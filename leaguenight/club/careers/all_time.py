@@ -13,7 +13,7 @@ from leaguenight.club.careers.titles import honours
 
 
 @dataclass(slots=True)
-class Line:
+class AllTimeRow:
     player_id: int = 0
     name: str = ""
     bare_name: str = ""
@@ -28,7 +28,7 @@ class Line:
 
 
 # By the column that is chosen. More is better.
-ORDERS: dict[str, Callable[[Line], tuple[int, ...]]] = {
+ORDERS: dict[str, Callable[[AllTimeRow], tuple[int, ...]]] = {
     "titles": lambda line: (line.titles, line.weeklies, line.wins, line.sets_won),
     "weeklies": lambda line: (line.weeklies,),
     "seasons": lambda line: (line.seasons,),
@@ -38,7 +38,7 @@ ORDERS: dict[str, Callable[[Line], tuple[int, ...]]] = {
 }
 
 
-def _count_tables(lines: dict[int, Line]) -> None:
+def _count_tables(lines: dict[int, AllTimeRow]) -> None:
     sums = play.standings().values_list("player").annotate(Count("id"), Sum("tables"), Sum("wins"))
     for player, seasons, tables, wins in sums:
         line = lines[player]
@@ -52,7 +52,7 @@ def _count_tables(lines: dict[int, Line]) -> None:
         lines[player].wins -= wins
 
 
-def _count_sets(lines: dict[int, Line]) -> None:
+def _count_sets(lines: dict[int, AllTimeRow]) -> None:
     for own, other in [("first", "second"), ("second", "first")]:
         sets = play.sets().filter(**{f"{own}__player__isnull": False}).values_list(f"{own}__player")
         for player, won, lost in sets.annotate(
@@ -62,7 +62,7 @@ def _count_sets(lines: dict[int, Line]) -> None:
             lines[player].sets_lost += lost
 
 
-def _count_titles(lines: dict[int, Line]) -> None:
+def _count_titles(lines: dict[int, AllTimeRow]) -> None:
     won = honours()
     for title in won.titles:
         for player in filter(None, (winner.player_id for winner in title.winners)):
@@ -72,13 +72,13 @@ def _count_titles(lines: dict[int, Line]) -> None:
             lines[player].weeklies += 1
 
 
-def lines() -> list[Line]:
+def lines() -> list[AllTimeRow]:
     """Everyone who has played in public, by name."""
     return cached("all time", [versions.ANY_WRITE], _lines)
 
 
-def _lines() -> list[Line]:
-    found: dict[int, Line] = defaultdict(Line)
+def _lines() -> list[AllTimeRow]:
+    found: dict[int, AllTimeRow] = defaultdict(AllTimeRow)
     _count_tables(found)
     _count_sets(found)
     _count_titles(found)
@@ -92,7 +92,7 @@ def _lines() -> list[Line]:
     return named
 
 
-def ranked(everyone: list[Line], order: str) -> list[tuple[int, Line]]:
+def ranked(everyone: list[AllTimeRow], order: str) -> list[tuple[int, AllTimeRow]]:
     """Best first. Those who are level share a rank."""
     merit = ORDERS[order]
     ranks: dict[tuple[int, ...], int] = {}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import Exists, Max, OuterRef, Q
 from django.urls import reverse
 
-from brackets.archive import draws_of
+from brackets.archive import tournaments_of
 from brackets.models import Bracket
 from league.ledger.facts import ORDER
 from league.models import Result, Season, Table
@@ -124,12 +124,12 @@ def honours() -> Honours:
 def _honours() -> Honours:
     seasons = {season.pk: season for season in public(Season)}
     found, won = Honours(), [*_at_final_tables(seasons), *_by_the_standings(seasons)]
-    for bracket, draw, players in draws_of(play.brackets().filter(under_way=None)):
-        if not draw.is_over:
+    for bracket, tournament, players in tournaments_of(play.brackets().filter(under_way=None)):
+        if not tournament.is_over:
             continue
-        for entrant, rank in draw.ranks.items():
-            found.places[entrant.id] = Place(rank, len(draw.lineup))
-        if champion := draw.champion:
+        for entrant, rank in tournament.ranks.items():
+            found.places[entrant.id] = Place(rank, len(tournament.lineup))
+        if champion := tournament.champion:
             won.append(_of_bracket(bracket, Winner(players[champion.id], champion.name), seasons))
     for title in sorted(won, key=lambda title: (title.night or date.min, title.slug), reverse=True):
         (found.weeklies if title.way is Way.WEEKLY else found.titles).append(title)

@@ -28,7 +28,7 @@ def _as_list(names: Iterable[str]) -> bytes:
 def as_zip(file: IO[bytes]) -> None:
     """With its list, so that `publish` can later bring an unpacked one up to date."""
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        pages.draw(archive.writestr)
+        pages.render_all(archive.writestr)
         archive.writestr(LIST, _as_list(archive.namelist()))
 
 
@@ -142,7 +142,7 @@ def into_folder(folder: Path, on_file: Callable[[int], object] = lambda count: N
     with _only_one():
         _check_room(folder, {INDEX}, _ours(folder))  # The usual clash, before the long work.
         with _draft_in(folder) as draft:
-            pages.draw(keep)
+            pages.render_all(keep)
             ours = _ours(folder)
             _check_room(folder, names, ours)
             _swap(folder, draft, names, ours)

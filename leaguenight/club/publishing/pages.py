@@ -105,7 +105,7 @@ class _Crawl:
         return rewriting.page(response.text, relink).encode()
 
 
-def draw(keep: Keep) -> None:
+def render_all(keep: Keep) -> None:
     """All of it shows one moment, in the league's language. It holds up no writer."""
     with reading(), translation.override(Club.current().language):
         _Crawl(keep).run()

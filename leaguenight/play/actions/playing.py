@@ -47,7 +47,7 @@ def withdraw(visit: Visit, bracket_id: int) -> None:
             raise Refused(_("You are not in that bracket."))
         if entrant.withdrawn:
             return
-        if any(ranked.id == entrant.pk for ranked in bracket.draw().ranks):
+        if any(ranked.id == entrant.pk for ranked in bracket.tournament().ranks):
             raise Refused(_("You have no matches left in that bracket, so you are free to go."))
         set_withdrawn(bracket, entrant.pk, True, by=events.A_PHONE)
 

@@ -137,7 +137,7 @@ def test_a_swiss_rounds_pairings_are_its_seating(posted, service):
     connected_chat(service.address, ["seatings"])
     swiss = BracketFactory(slug="cup", entrants=EIGHT[:4], opens_with="swiss", swiss_rounds=2)
     assert posted() == ["Cup: who plays where\nMatch 1: Ada v Cleo\nMatch 2: Bram v Dario"]
-    for match in swiss.draw().open:
+    for match in swiss.tournament().open:
         brackets.report(swiss, match.number, match.players[0].id, by="olive")
     stages.pair_round(swiss, by="olive")
     assert "Match 3: Ada v Bram" in posted()[0]

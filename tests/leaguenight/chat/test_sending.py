@@ -10,7 +10,7 @@ from league.actions import tables
 from leaguenight.backups import archive
 from leaguenight.chat import sending
 from leaguenight.chat.courier import Answer, Fault
-from leaguenight.chat.models import Chat, Line, Message
+from leaguenight.chat.models import Chat, Connection, Message
 from leaguenight.play.actions import codes
 from tests.factories import SeasonFactory, connected_chat
 from tests.forms import form_on, send
@@ -54,7 +54,7 @@ def test_retries_end(posted, service, season, clock):
     posted()
     clock.shift(timedelta(hours=25))
     service.status = 200
-    assert (posted(), Message.objects.count(), Line.objects.get().given_up) == ([], 0, 2)
+    assert (posted(), Message.objects.count(), Connection.objects.get().given_up) == ([], 0, 2)
 
 
 def test_a_rate_limit_is_waited_out_even_by_a_trial(posted, service, season, clock, organizer):

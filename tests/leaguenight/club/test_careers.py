@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from brackets import actions
-from brackets.archive import draws_of
+from brackets.archive import tournaments_of
 from brackets.models import Bracket
 from league.actions import players, seasons
 from league.actions.anonymizing import anonymize
@@ -29,7 +29,7 @@ BY = "A test"
 def played(order=FOUR, score="", **fields):
     """A single elimination in which whoever is earlier in `order` always wins."""
     bracket = BracketFactory(**{"entrants": FOUR, "single": True, "began_at": day(3)} | fields)
-    while waiting := bracket.draw().open:
+    while waiting := bracket.tournament().open:
         best = min((entrant.name for entrant in waiting[0].players), key=order.index)
         win(bracket, waiting[0].number, best, score)
     return bracket
@@ -149,11 +149,11 @@ def test_sets_count_at_once_but_never_forfeits(season):
     pool = BracketFactory(entrants=FOUR, opens_with="round_robin")
     number = {
         frozenset(entrant.name for entrant in pairing.players) - {"Ada"}: pairing.number
-        for pairing in pool.draw().open
+        for pairing in pool.tournament().open
     }
     actions.report(pool, number[frozenset({"Bram"})], None, "1-1", drawn=True, by=BY)
     win(pool, number[frozenset({"Cleo"})], "Ada", forfeit=True)
-    last = pool.draw().match(number[frozenset({"Dario"})])
+    last = pool.tournament().match(number[frozenset({"Dario"})])
     win(pool, last.number, last.players[0].name, "0--1")
     assert Career(player("Ada")).sets == against("Bram", "Ada").sets == Record(drawn=1)
     assert Career(player("Ada")).brackets[0].place is None
@@ -162,16 +162,16 @@ def test_sets_count_at_once_but_never_forfeits(season):
 def test_many_brackets_are_drawn_as_each_alone_is(db):
     played()
     staged = BracketFactory(entrants=6, opens_with="round_robin", pools=2, advance=2)
-    for pairing in staged.draw().open:
+    for pairing in staged.tournament().open:
         win(staged, pairing.number, min(entrant.name for entrant in pairing.players))
     actions.start_elimination(staged, [], by=BY)
     actions.set_withdrawn(staged, staged.entrants.first().pk, True, by=BY)
-    drawn = list(draws_of(Bracket.objects.all()))
+    drawn = list(tournaments_of(Bracket.objects.all()))
     assert len(drawn) == 2
-    for bracket, draw, _ in drawn:
-        alone = bracket.draw()
-        assert draw.ranks == alone.ranks
-        assert list(map(repr, draw.matches)) == list(map(repr, alone.matches))
+    for bracket, tournament, _ in drawn:
+        alone = bracket.tournament()
+        assert tournament.ranks == alone.ranks
+        assert list(map(repr, tournament.matches)) == list(map(repr, alone.matches))
 
 
 def test_private_play_changes_no_byte(client, season):

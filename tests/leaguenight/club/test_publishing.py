@@ -266,7 +266,7 @@ def test_a_result_saved_meanwhile_neither_waits_nor_shows(transactional_db):
             writer.join()
         copy[name] = content
 
-    pages.draw(keep)
+    pages.render_all(keep)
     assert season.tables.count() == 2
     assert holding(copy, "Dario")
     assert holding(copy, "Zebedee") == []

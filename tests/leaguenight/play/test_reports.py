@@ -301,24 +301,24 @@ def match_form(phone, bracket, button):
 def test_an_opening_match_is_drawn_by_its_players(db, stage):
     rounds = {"swiss_rounds": int(stage["opens_with"] == "swiss")}
     cup = bracket_of_four(reporting="confirmed", **stage, **rounds)
-    first, second = (entrant.name for entrant in cup.draw().match(1).players)
+    first, second = (entrant.name for entrant in cup.tournament().match(1).players)
     one, other = phone_of(first, cup), phone_of(second, cup)
     assert f"Report your match with {second}" in words(one.get("/play/"))
     send(one, match_form(one, cup, "A draw"), score="1-1")
-    assert not cup.draw().match(1).is_done
+    assert not cup.tournament().match(1).is_done
     tap(other, "Confirm")
-    assert cup.draw().match(1).summary == f"{first} drew with {second} 1-1"
+    assert cup.tournament().match(1).summary == f"{first} drew with {second} 1-1"
 
 
 def test_a_phone_is_asked_about_a_score_that_favours_the_loser(db):
     cup = bracket_of_four(reporting="confirmed")
-    first, second = cup.draw().match(1).labels
+    first, second = cup.tournament().match(1).labels
     one, other = phone_of(first, cup), phone_of(second, cup)
     asked = send(one, match_form(one, cup, "Seed 4"), score="3-0")
     assert not PlayerReport.objects.exists()
     send(one, form_on(asked, "As I typed it"))
     tap(other, "Confirm")
-    assert cup.draw().match(1).summary == f"{second} beat {first} 0-3"
+    assert cup.tournament().match(1).summary == f"{second} beat {first} 0-3"
 
 
 def test_a_phone_never_corrects_a_match_and_an_old_report_stays_gone(db, organizer):
@@ -332,7 +332,7 @@ def test_a_phone_never_corrects_a_match_and_an_old_report_stays_gone(db, organiz
     assert "Reported by Ada. Ada beat Dario 2-0" in words(organizer.get(desk))
     win(cup, 1, "Dario")
     with changes_nothing():
-        answer = send(ada, second_tab, replace=cup.draw().match(1).version)
+        answer = send(ada, second_tab, replace=cup.tournament().match(1).version)
         assert "already has its result" in words(answer)
     bracket_actions.report(cup, 1, None, by=BY)
     assert "Reported by" not in words(organizer.get(desk))
@@ -426,7 +426,7 @@ def test_a_matchs_report_follows_its_brackets_setting(db, organizer):
     tap(phone_of("Dario", cup), "Confirm")
     page = organizer.get(reverse("admin:brackets_bracket_change", args=[cup.pk]))
     send(organizer, form_on(page, "Save"), reporting="confirmed")
-    assert cup.draw().match(1).summary == "Ada beat Dario 2-0"
+    assert cup.tournament().match(1).summary == "Ada beat Dario 2-0"
 
 
 def test_a_report_that_the_new_rules_refuse_goes_to_the_organizer(season, table, phones, organizer):

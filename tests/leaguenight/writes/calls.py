@@ -8,7 +8,7 @@ from tests.leaguenight.writes.club import BY, write
 @write
 def run_stations(club):
     bracket = club.bracket()
-    players = players_of(club.any(bracket.draw().open))
+    players = players_of(club.any(bracket.tournament().open))
     calls.name_stations(bracket, "", by=BY)
     yield
     calls.name_stations(bracket, "2", by=BY, by_itself=False)

@@ -15,10 +15,10 @@ def _four(club):
 def win_a_bracket_and_lose_it_again(club):
     bracket = BracketFactory(began_at=club.moment(), entrants=_four(club), single=True)
     yield
-    while waiting := bracket.draw().open:
+    while waiting := bracket.tournament().open:
         actions.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
         yield
-    actions.report(bracket, 3, bracket.draw().match(3).loser.id, by=BY)
+    actions.report(bracket, 3, bracket.tournament().match(3).loser.id, by=BY)
     yield
     bracket.reports.get(number=3).delete()  # As from the shell.
 

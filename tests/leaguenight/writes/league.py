@@ -133,7 +133,7 @@ def start_and_delete_a_season(club):
 @write
 def play_and_correct_a_bracket(club):
     bracket = club.bracket()
-    first = club.any(bracket.draw().open)
+    first = club.any(bracket.tournament().open)
     club.press(f"/organize/brackets/{bracket.slug}/matches/{first.number}/", "Seed")
     yield
     brackets.report(bracket, first.number, first.players[1].id, by=BY)
@@ -142,7 +142,7 @@ def play_and_correct_a_bracket(club):
 @write
 def crown_a_playoffs_champion(club):
     bracket = club.any(Bracket.objects.exclude(season=None))
-    while waiting := bracket.draw().open:
+    while waiting := bracket.tournament().open:
         brackets.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
     yield
     bracket.reports.order_by("number").last().delete()

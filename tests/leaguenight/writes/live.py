@@ -31,6 +31,6 @@ def play_a_playoff_a_night_after_it_was_made(club):
     Bracket.objects.filter(pk=made.pk).update(season=Season.objects.first())
     bracket = Bracket.objects.get(pk=made.pk)
     club.clock.shift(timedelta(days=1))
-    while matches := bracket.draw().open:
+    while matches := bracket.tournament().open:
         yield
         brackets.report(bracket, matches[0].number, matches[0].players[0].id, by=BY)

@@ -12,7 +12,7 @@ def staged(club, kind, **options):
 
 
 def play_out(bracket):
-    for pairing in bracket.draw().open:
+    for pairing in bracket.tournament().open:
         better = min(pairing.players, key=lambda entrant: entrant.seed)
         actions.report(bracket, pairing.number, better.id, by=BY)
 

@@ -14,12 +14,12 @@ def count_a_bracket_in_a_season(club):
         counts_in=club.season(), began_at=club.moment(), entrants=entrants, single=True
     )
     yield
-    while waiting := bracket.draw().open:
+    while waiting := bracket.tournament().open:
         actions.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
     yield
-    actions.report(bracket, 3, bracket.draw().match(3).loser.id, by=BY)
+    actions.report(bracket, 3, bracket.tournament().match(3).loser.id, by=BY)
     yield
     actions.report(bracket, 3, None, by=BY, confirm=True)
     yield
-    actions.report(bracket, 3, bracket.draw().match(3).players[0].id, by=BY)
+    actions.report(bracket, 3, bracket.tournament().match(3).players[0].id, by=BY)
     details.delete(bracket, by=BY)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from brackets.engine import calls
 from brackets.engine.calls import Call, Station
-from brackets.engine.play import Draw, Pairing
+from brackets.engine.play import Pairing, Tournament
 from brackets.models import Bracket
 
 
@@ -41,11 +41,13 @@ class StationNow(NamedTuple):
     offered: Spot | None  # What it would take next, if it is free.
 
 
-class Floor:
+class StationPlan:
     """False, and with no queue, for a bracket without stations."""
 
-    def __init__(self, stations: Sequence[Station], made: Sequence[Call], draw: Draw) -> None:
-        open_matches = draw.open if stations else []
+    def __init__(
+        self, stations: Sequence[Station], made: Sequence[Call], tournament: Tournament
+    ) -> None:
+        open_matches = tournament.open if stations else []
         made = calls.followed(made, open_matches)
         by_id = {station.id: station for station in stations}
         by_number = {call.number: call for call in made}
@@ -74,7 +76,7 @@ class Floor:
         # What is at the stations or, without any, could all be played at once.
         self.playing = [at[station] for station in stations if station in at]
         if not stations:
-            self.playing = [Spot(pairing) for pairing in calls.next_up([], draw.open)]
+            self.playing = [Spot(pairing) for pairing in calls.next_up([], tournament.open)]
 
     def __bool__(self) -> bool:
         return bool(self.stations)
@@ -92,7 +94,7 @@ class Floor:
         return self._by_entrant.get(entrant)
 
 
-def floor_of(bracket: Bracket, draw: Draw) -> Floor:
+def station_plan_of(bracket: Bracket, tournament: Tournament) -> StationPlan:
     """In two queries, or one without stations."""
     stations = bracket.station_list()
-    return Floor(stations, bracket.call_list() if stations else [], draw)
+    return StationPlan(stations, bracket.call_list() if stations else [], tournament)
