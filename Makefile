@@ -41,7 +41,13 @@ test-browser:
 messages:
 	$(BIN)/python -m tests.catalogs
 
-bench: install
+# The benchmark runs this release beside the working copy.
+.bench/f5feb90/.venv/installed:
+	mkdir -p .bench/f5feb90
+	git archive f5feb90 | tar -x -C .bench/f5feb90
+	$(MAKE) -C .bench/f5feb90 install VENV=.venv
+
+bench: install .bench/f5feb90/.venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .bench 'openskill>=6,<7'
 	npm install --silent --no-save --prefix .bench brackets-manager@1 brackets-json-db@1 brackets-memory-db@1
 	PYTHONPATH=.bench NODE_PATH=.bench/node_modules $(BIN)/python -m tests.bench $(ONLY)

@@ -86,6 +86,8 @@ class Visitor:
 class League:
     """A data folder, and perhaps a PostgreSQL database, with the servers started on them."""
 
+    manage = sys.executable, ROOT / "manage.py"
+
     def __init__(self, folder, **environment):
         # Without its bytecode, each process would compile the whole project again.
         ours = ("LEAGUENIGHT_", "DJANGO_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
@@ -106,7 +108,7 @@ class League:
 
     def start(self, *words, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-        command = [sys.executable, ROOT / "manage.py", *map(str, words)]
+        command = [*self.manage, *map(str, words)]
         return subprocess.Popen(command, env=self.environment, **options)
 
     def run(self, *words):
