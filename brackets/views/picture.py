@@ -1,19 +1,64 @@
-"""A draw, made ready for the templates that show it."""
+"""A bracket as a picture, made ready for the templates that show it."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.utils.translation import pgettext
 
 from brackets.engine import drawing, scores
-from brackets.engine.play import Draw, Entrant, Pairing, State
+from brackets.engine.play import Entrant, Pairing, State, Tournament
 from brackets.engine.structure import Match
-from brackets.views.lettering import fit
 
 NAME_ROOM = 166  # Less the score's plate.
 SMALLEST_PLATE, FIGURE_WIDTH = 25, 9
 TITLE_HEIGHT = 36
+FONT_SIZE = 13.5  # As in drawing.css.
+SURELY_FITS = 0.7  # Of the room, by the estimate, in any usual font.
+# In ems.
+UNUSUAL = {
+    " .,:;'!|ijlI": 0.3,
+    "frt()-1": 0.42,
+    "mw%&ÆŒæœŵωώжмшщюыљњ": 0.88,
+    "MW@—…ŴЖМШЩЮЫЉЊ": 1.0,
+    "ǄǅǇǊǱⅦⅧⅫ‱⸺": 1.8,
+    "⸻꧅𒐫𒈙": 4.0,
+    "﷽": 10.0,
+}
+
+
+class Label(NamedTuple):
+    text: str
+    length: int = 0  # If it might overrun in a wider font, it is held to this by `textLength`.
+
+
+@lru_cache(maxsize=4096)
+def _ems(letter: str) -> float:
+    for letters, ems in UNUSUAL.items():
+        if letter in letters:
+            return ems
+    category = unicodedata.category(letter)
+    if category in ("Mn", "Me", "Cf"):
+        return 0
+    if category == "So":
+        return 1.3
+    if unicodedata.east_asian_width(letter) in ("W", "F"):
+        return 1.0
+    return 0.7 if letter.isupper() else 0.58
+
+
+def fit(text: str, room: float, size: float = FONT_SIZE) -> Label:
+    ends = list(accumulate(_ems(letter) * size for letter in text))
+    if not ends or ends[-1] <= room * SURELY_FITS:
+        return Label(text)
+    if ends[-1] <= room:
+        return Label(text, int(ends[-1]))
+    ellipsis = _ems("…") * size
+    kept = text[: sum(end + ellipsis <= room for end in ends)].rstrip() + "…"
+    return Label(kept, int(sum(map(_ems, kept)) * size))
 
 
 class SlotPicture(NamedTuple):
@@ -78,33 +123,33 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
     return pictures
 
 
-def drawn_matches(draw: Draw) -> list[Match]:
+def shown_matches(tournament: Tournament) -> list[Match]:
     """The elimination's. There are none until it starts."""
-    pairings = draw.elimination.matches if draw.elimination else []
+    pairings = tournament.elimination.matches if tournament.elimination else []
     return [pairing.match for pairing in pairings if pairing.state is not State.NOT_NEEDED]
 
 
-def panel_picture(draw: Draw, panel: drawing.Panel, top: int) -> PanelPicture:
+def panel_picture(tournament: Tournament, panel: drawing.Panel, top: int) -> PanelPicture:
     matches = []
     for match in sorted(panel.positions, key=lambda match: match.number):
-        pairing, (x, y) = draw.match(match.number), panel.positions[match]
+        pairing, (x, y) = tournament.match(match.number), panel.positions[match]
         playable = pairing.state in (State.OPEN, State.REPORTED)
         line = panel.line_from(match)
         matches.append(MatchPicture(x, y, pairing, line, _slots(pairing), playable))
     return PanelPicture(panel.title, panel.width, panel.height, top, panel.headings, matches)
 
 
-def panels(draw: Draw) -> list[PanelPicture]:
-    shown = drawn_matches(draw)
+def panels(tournament: Tournament) -> list[PanelPicture]:
+    shown = shown_matches(tournament)
     pictures, top = [], TITLE_HEIGHT
     for panel in drawing.panels(shown) if shown else []:
-        pictures.append(panel_picture(draw, panel, top))
+        pictures.append(panel_picture(tournament, panel, top))
         top += panel.height + TITLE_HEIGHT
     return pictures
 
 
-def rounds(draw: Draw) -> list[tuple[str, list[Pairing]]]:
-    needed = [pairing for pairing in draw.matches if pairing.state is not State.NOT_NEEDED]
+def rounds(tournament: Tournament) -> list[tuple[str, list[Pairing]]]:
+    needed = [pairing for pairing in tournament.matches if pairing.state is not State.NOT_NEEDED]
     by_title = defaultdict(list)
     for pairing in needed:
         by_title[pairing.match.round_title].append(pairing)

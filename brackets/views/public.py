@@ -1,20 +1,24 @@
-"""A bracket for spectators: drawn, listed, on the big screen, embedded and as a file."""
+"""A bracket for spectators: pictured, listed, on the big screen, embedded and as a file."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from brackets import challonge, pools
-from brackets.engine.play import Draw
-from brackets.floor import floor_of
+from brackets.engine.play import Entrant, Pairing, State, Tournament
+from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
-from brackets.views import following, picture, printing
-from brackets.views.poster import poster
+from brackets.station_plan import Spot, StationPlan
+from brackets.tonight import BracketRow, bracket_row, on_a_bye
+from brackets.views import picture, printing
+from brackets.views.printing import poster
 from brackets.views.screen import on_screen
-from league.models import versions
+from league.models import Season, versions
+from league.rules import names
 from league.web.access import visible
 from league.web.cache import cached_page
 from league.web.responses import download, page_or_part
@@ -24,55 +28,137 @@ from league.web.sharing import embeddable, invitation_to, the_network
 MOST_PRINTED_UNASKED = 256
 
 
+class Whereabouts(NamedTuple):
+    entrant: Entrant
+    sentence: str
+    match: int  # The next one's number, or else the last one's.
+    station: str
+
+
+def _sentence(player: Entrant, pairing: Pairing, spot: Spot | None) -> str:
+    side = 1 - pairing.players.index(player)
+    other, slot = pairing.players[side], pairing.match.slots[side]
+    if spot and spot.is_held:
+        sentence = _("%(name)s plays %(other)s in match %(match)s, which is held back.")
+    elif spot and spot.place:
+        sentence = _("%(name)s plays %(other)s in match %(match)s, %(place)s in the queue.")
+    elif other:
+        sentence = _("%(name)s plays %(other)s now, in match %(match)s.")
+    elif slot.loser:
+        sentence = _("%(name)s plays the loser of %(source)s next, in match %(match)s.")
+    else:
+        sentence = _("%(name)s plays the winner of %(source)s next, in match %(match)s.")
+    return sentence % {
+        "name": player.name,
+        "other": other and other.name,
+        "source": slot.source and slot.source.number,
+        "match": pairing.number,
+        "place": spot and ordinal(spot.place),
+    }
+
+
+def _without_a_match(tournament: Tournament, entrant: Entrant, has_bye: bool) -> str:
+    rank = tournament.ranks.get(entrant)
+    if rank == 1 and entrant == tournament.champion:
+        sentence = _("%(name)s is the champion.")
+    elif rank:
+        sentence = _("%(name)s finished %(rank)s.")
+    elif entrant.withdrawn:
+        sentence = _("%(name)s has withdrawn.")
+    elif has_bye:
+        sentence = _("%(name)s has a bye in this round.")
+    elif isinstance(tournament, StagedTournament) and tournament.has_rounds_to_pair:
+        sentence = _("%(name)s is waiting for the next round to be paired.")
+    else:
+        sentence = _("%(name)s is waiting for this stage to end.")
+    return sentence % {"name": entrant.name, "rank": ordinal(rank)}
+
+
+def everyone(tournament: Tournament, station_plan: StationPlan | None = None) -> list[Whereabouts]:
+    """By name."""
+    to_play: dict[Entrant, Pairing] = {}
+    last_played: dict[Entrant, int] = {}
+    for pairing in tournament.matches:
+        for player in filter(None, pairing.players):
+            if pairing.state in (State.OPEN, State.PENDING):
+                to_play.setdefault(player, pairing)
+            else:
+                last_played[player] = pairing.number
+    found, byes = [], on_a_bye(tournament)
+    for entrant in sorted(tournament.entrants, key=lambda entrant: names.bare(entrant.name)):
+        spot = station_plan.spot_of(entrant.id) if station_plan else None
+        coming = spot.pairing if spot else to_play.get(entrant)
+        if coming and not entrant.withdrawn:
+            sentence, number = _sentence(entrant, coming, spot), coming.number
+        else:
+            sentence = _without_a_match(tournament, entrant, entrant.id in byes)
+            number = last_played.get(entrant, 0)
+        station = spot.station.title if spot and spot.station else ""
+        found.append(Whereabouts(entrant, sentence, number, station))
+    return found
+
+
 def the_bracket(slug: str, **route: Any) -> list[str]:
     return [versions.bracket(slug)]
 
 
-def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
-    bracket = get_object_or_404(visible(request, Bracket), slug=slug)
-    return {"bracket": bracket, "draw": bracket.draw()}
+def _bracket(request: HttpRequest, slug: str) -> Bracket:
+    bracket: Bracket = get_object_or_404(visible(request, Bracket), slug=slug)
+    return bracket
 
 
-def on_paper(draw: Draw, is_asked: bool = False) -> dict[str, Any]:
-    """The context of parts/sheets.html."""
-    if not is_asked and len(picture.drawn_matches(draw)) > MOST_PRINTED_UNASKED:
-        return {"is_too_large": True}
-    return {"sheets": printing.sheets_of(draw)}
-
-
-def _drawn(request: HttpRequest, slug: str, template: str) -> HttpResponse:
-    context = _context(request, slug)
-    draw = context["draw"]
-    floor = floor_of(context["bracket"], draw)
-    context |= on_paper(draw, "print" in request.GET)
-    context |= {
-        "panels": picture.panels(draw),
-        "whereabouts": following.everyone(draw, floor),
-        "floor": floor,
-        "playing": following.playing(draw, floor),
+def _ranked(request: HttpRequest, row: BracketRow) -> dict[str, Any]:
+    """The context of a page that has parts/ranks.html."""
+    bracket = row.bracket
+    counts = bracket.table_id or bracket.is_yet_to_count
+    seasons = visible(request, Season).filter(pk=bracket.counts_in_id)
+    return {
+        "bracket": bracket,
+        "tournament": row.tournament,
+        # Someone in a private bracket may have no public career.
+        "careers": row.players if bracket.is_public and any(row.players.values()) else {},
+        "its_season": seasons.first() if counts else None,
     }
-    return page_or_part(request, template, "live", context)
+
+
+def _on_paper(tournament: Tournament, is_asked: bool = False) -> dict[str, Any]:
+    """The context of parts/sheets.html."""
+    if not is_asked and len(picture.shown_matches(tournament)) > MOST_PRINTED_UNASKED:
+        return {"is_too_large": True}
+    return {"sheets": printing.sheets_of(tournament)}
+
+
+def pictured(request: HttpRequest, row: BracketRow) -> dict[str, Any]:
+    """The context of a page that shows the whole bracket."""
+    return {
+        "panels": picture.panels(row.tournament),
+        "whereabouts": everyone(row.tournament, row.station_plan),
+        "station_plan": row.station_plan,
+        **_ranked(request, row),
+        **_on_paper(row.tournament, "print" in request.GET),
+    }
 
 
 @cached_page(the_bracket, reads=["print"])
 def viewer(request: HttpRequest, slug: str) -> HttpResponse:
-    return _drawn(request, slug, "brackets/viewer.html")
+    context = pictured(request, bracket_row(_bracket(request, slug)))
+    return page_or_part(request, "brackets/viewer.html", "live", context)
 
 
 @embeddable
 @cached_page(the_bracket)
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
-    return _drawn(request, slug, "brackets/embed.html")
+    context = pictured(request, bracket_row(_bracket(request, slug)))
+    return page_or_part(request, "brackets/embed.html", "live", context)
 
 
 @cached_page(the_bracket)
 def as_list(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    draw = context["draw"]
-    playing = following.playing(draw, floor_of(context["bracket"], draw))
+    row = bracket_row(_bracket(request, slug))
+    context, tournament, playing = _ranked(request, row), row.tournament, row.station_plan.playing
     tags = {s.pairing.number: s.station.title if s.station else _("Ready") for s in playing}
-    byes = {each.title: each.byes for each in pools.swiss_rounds(draw)}
-    rounds = dict(picture.rounds(draw))
+    byes = {each.title: each.byes for each in pools.swiss_rounds(tournament)}
+    rounds = dict(picture.rounds(tournament))
     context["rounds"] = [
         (title, [(pairing, tags.get(pairing.number)) for pairing in pairings], byes.get(title, []))
         for title, pairings in rounds.items()
@@ -82,32 +168,32 @@ def as_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 @cached_page(the_bracket, the_network)
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    bracket, draw = context["bracket"], context["draw"]
-    context |= on_screen(draw, floor_of(bracket, draw))
-    context |= invitation_to(request, bracket.get_absolute_url())
+    bracket = _bracket(request, slug)
+    context = on_screen(bracket_row(bracket)) | invitation_to(request, bracket.get_absolute_url())
     return page_or_part(request, "brackets/screen.html", "screen", context)
 
 
 @cached_page(the_bracket, the_network)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    context |= invitation_to(request, context["bracket"].get_absolute_url())
-    return page_or_part(request, "brackets/share.html", "live", context | on_paper(context["draw"]))
+    row = bracket_row(_bracket(request, slug))
+    context = _ranked(request, row) | _on_paper(row.tournament)
+    context |= invitation_to(request, row.bracket.get_absolute_url())
+    return page_or_part(request, "brackets/share.html", "live", context)
 
 
 @cached_page(the_bracket)
 def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    context |= poster(context["bracket"].name, context["draw"])
-    return download(
-        render_to_string("brackets/bracket.svg", context), "image/svg+xml", f"{slug}.svg"
-    )
+    bracket = _bracket(request, slug)
+    tournament = bracket.tournament()
+    context = {"bracket": bracket, "tournament": tournament, **poster(bracket.name, tournament)}
+    svg = render_to_string("brackets/bracket.svg", context)
+    return download(svg, "image/svg+xml", f"{slug}.svg")
 
 
 @cached_page(the_bracket)
 def as_json(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
-    bracket = context["bracket"]
-    text = challonge.write(bracket.name, context["draw"], bracket.began_at, not bracket.is_public)
+    bracket = _bracket(request, slug)
+    text = challonge.write(
+        bracket.name, bracket.tournament(), bracket.began_at, not bracket.is_public
+    )
     return download(text, "application/json", f"{slug}.json")

@@ -10,10 +10,10 @@ from league.actions import table_checks, tables
 from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
 from league.errors import Refused, require_confirmed
+from league.formats import points, signed
 from league.history import events
 from league.models import Result, Season, Table, night_of
 from league.rules.scoring import MOST_SEATS
-from league.templatetags.league_tags import points, signed
 from league.web.fields import TypedNumberField
 from league.web.round_forms import ChoosesRound
 
@@ -35,7 +35,7 @@ class TableForm(ChoosesRound, DatedForm):
     def clean(self) -> None:
         super().clean()
         if season := self.cleaned_data.get("season"):
-            self.settle_round(season, self.instance if self.instance.pk else None)
+            self.apply_round(season, self.instance if self.instance.pk else None)
             moment = self.cleaned_data.get("played_at")
             if moment and self.cleaned_data.get("multiplier") is None:
                 self.cleaned_data["multiplier"] = season.multiplier_on(night_of(moment))

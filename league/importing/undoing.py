@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 
 from league import ledger
 from league.actions import players
+from league.actions.seasons import running_games
 from league.errors import Refused
 from league.history import events
 from league.importing.storing import SEAT_FIELDS, TABLE_FIELDS, rewrite, set_status
 from league.models import (
     Change,
     EarlierSeat,
-    Field,
     Import,
     Player,
     Result,
@@ -26,7 +26,6 @@ from league.models import (
 )
 from league.models.bulk import update_rows
 from league.models.history import subject_of
-from league.models.playoffs import unfinished_brackets
 from league.models.season import OWN_RULES
 from league.models.table import Occasion
 
@@ -50,8 +49,7 @@ def _restore_rules(source: Import, entered: QuerySet[Result]) -> None:
         setattr(season, rule, value)
     season.clean_fields()
 
-    running = [field.entries.count() for field in Field.running().filter(season=season)]
-    running += [bracket.entrants.count() for bracket in unfinished_brackets(season)]
+    running = [game.size for game in running_games(season)]
     sizes = [
         *entered.values("table").annotate(seats=Count("id")).values_list("seats", flat=True),
         *running,

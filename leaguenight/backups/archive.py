@@ -1,4 +1,4 @@
-"""One file with the whole league, for either database. docs/backups.md gives its format."""
+"""One file with the whole league, for either database. docs/internals.md gives its format."""
 
 import gzip
 import json
@@ -192,7 +192,7 @@ def _replace_with(lines: Iterator[Any]) -> None:
 
 
 def waiting_reports() -> int:
-    return len(cases.waiting(Q()))
+    return len(cases.read(Q()).waiting)
 
 
 def reports_lost() -> str:

@@ -18,6 +18,10 @@ from uuid import uuid4
 from tests.needs import ROOT
 
 PASSWORD = "felt and gold"
+# The rules that a new season's form sends.
+RULES = {"system": "stakes", "points_per_seat": 3.75, "opening_share": 25, "minimum_share": 10}
+RULES |= {"min_seats": 4, "max_seats": 8, "qualifying_tables": 0, "playoff_size": 0}
+RULES |= {"table_size": 9, "reporting": "off"}
 GONE = (OSError, http.client.HTTPException)
 RUN_EACH = """
 import io, json
@@ -82,6 +86,8 @@ class Visitor:
 class League:
     """A data folder, and perhaps a PostgreSQL database, with the servers started on them."""
 
+    manage = sys.executable, ROOT / "manage.py"
+
     def __init__(self, folder, **environment):
         # Without its bytecode, each process would compile the whole project again.
         ours = ("LEAGUENIGHT_", "DJANGO_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
@@ -102,7 +108,7 @@ class League:
 
     def start(self, *words, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-        command = [sys.executable, ROOT / "manage.py", *map(str, words)]
+        command = [*self.manage, *map(str, words)]
         return subprocess.Popen(command, env=self.environment, **options)
 
     def run(self, *words):

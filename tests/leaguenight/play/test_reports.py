@@ -2,6 +2,7 @@
 
 import io
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 import time_machine
@@ -13,12 +14,21 @@ from league.actions import clock, field, nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.models import Change, Season, Table
-from league.tonight import Night
+from league.rules.scoring import Details
+from league.tonight import plan_of
+from leaguenight import tonight
 from leaguenight.backups import archive
-from leaguenight.play import cases
 from leaguenight.play.actions import codes, limits, reports
-from leaguenight.play.models import OpenNight, PlayerReport
-from tests.factories import BracketFactory, counting, drawn_field, open_table, phone_of, player
+from leaguenight.play.models import PhoneAccess, PlayerReport
+from tests.factories import (
+    BracketFactory,
+    counting,
+    drawn_field,
+    open_table,
+    phone_of,
+    player,
+    visit_as,
+)
 from tests.forms import form_on, send
 from tests.helpers import HTMX, changes_nothing, is_replayed, totals, win, words
 
@@ -150,6 +160,26 @@ def test_scores_give_the_places_and_nothing_else_can_be_changed(season, table, p
     assert (stored.played_at, stored.multiplier) == (table.played_at, 1)
 
 
+@pytest.mark.parametrize(
+    ("scores", "doubt"),
+    [
+        ([40, 30, 20, 10], ""),
+        ([40, 30, 20, 1], "The scores add up to 91, which is 9 less than 100."),
+        ([30, 40, 20, 10], "Ada is placed ahead of Bram, with a score of 30 to 40."),
+    ],
+)
+def test_whoever_may_agree_is_told_what_is_odd_in_the_scores(table, organizer, scores, doubt):
+    choose(table.season, "confirmed", table_total=100)
+    places = {player(name).pk: place for name, place in counting(FOUR).items()}
+    details = {pk: Details(Decimal(score)) for pk, score in zip(places, scores, strict=True)}
+    reports.report_table(visit_as("Ada", table.season), table.pk, places, details, confirm=True)
+    last = f"4. Dario (score {scores[-1]})"
+    bram = phone_of("Bram", table.season)
+    assert f"{last} {doubt} Confirm".replace("  ", " ") in words(bram.get("/play/"))
+    assert f"{last} {doubt} Approve".replace("  ", " ") in words(organizer.get(DESK))
+    assert "The result is in" in tap(bram, "Confirm")
+
+
 def settle(table):
     places = {seat.player_id: place for place, seat in enumerate(reversed(table.seats), 1)}
     tables.report(table, table.played_at, places, table.version, by=BY)
@@ -221,7 +251,7 @@ def test_a_report_outlasts_a_merge_an_anonymizing_and_the_code(table, phones, or
     report(phones[0], table)
     players.merge(player("Ada"), player("Adalind"), by=BY)
     anonymize(player("Bram"), by=BY)
-    codes.end_night(OpenNight.objects.get(), by=BY)
+    codes.end_night(PhoneAccess.objects.get(), by=BY)
     page = words(organizer.get(DESK))
     assert "Reported by Adalind. 1. Adalind" in page
     assert "Bram" not in page + str(list(Change.objects.values()))
@@ -271,24 +301,24 @@ def match_form(phone, bracket, button):
 def test_an_opening_match_is_drawn_by_its_players(db, stage):
     rounds = {"swiss_rounds": int(stage["opens_with"] == "swiss")}
     cup = bracket_of_four(reporting="confirmed", **stage, **rounds)
-    first, second = (entrant.name for entrant in cup.draw().match(1).players)
+    first, second = (entrant.name for entrant in cup.tournament().match(1).players)
     one, other = phone_of(first, cup), phone_of(second, cup)
     assert f"Report your match with {second}" in words(one.get("/play/"))
     send(one, match_form(one, cup, "A draw"), score="1-1")
-    assert not cup.draw().match(1).is_done
+    assert not cup.tournament().match(1).is_done
     tap(other, "Confirm")
-    assert cup.draw().match(1).summary == f"{first} drew with {second} 1-1"
+    assert cup.tournament().match(1).summary == f"{first} drew with {second} 1-1"
 
 
 def test_a_phone_is_asked_about_a_score_that_favours_the_loser(db):
     cup = bracket_of_four(reporting="confirmed")
-    first, second = cup.draw().match(1).labels
+    first, second = cup.tournament().match(1).labels
     one, other = phone_of(first, cup), phone_of(second, cup)
     asked = send(one, match_form(one, cup, "Seed 4"), score="3-0")
     assert not PlayerReport.objects.exists()
     send(one, form_on(asked, "As I typed it"))
     tap(other, "Confirm")
-    assert cup.draw().match(1).summary == f"{second} beat {first} 0-3"
+    assert cup.tournament().match(1).summary == f"{second} beat {first} 0-3"
 
 
 def test_a_phone_never_corrects_a_match_and_an_old_report_stays_gone(db, organizer):
@@ -302,7 +332,7 @@ def test_a_phone_never_corrects_a_match_and_an_old_report_stays_gone(db, organiz
     assert "Reported by Ada. Ada beat Dario 2-0" in words(organizer.get(desk))
     win(cup, 1, "Dario")
     with changes_nothing():
-        answer = send(ada, second_tab, replace=cup.draw().match(1).version)
+        answer = send(ada, second_tab, replace=cup.tournament().match(1).version)
         assert "already has its result" in words(answer)
     bracket_actions.report(cup, 1, None, by=BY)
     assert "Reported by" not in words(organizer.get(desk))
@@ -396,7 +426,7 @@ def test_a_matchs_report_follows_its_brackets_setting(db, organizer):
     tap(phone_of("Dario", cup), "Confirm")
     page = organizer.get(reverse("admin:brackets_bracket_change", args=[cup.pk]))
     send(organizer, form_on(page, "Save"), reporting="confirmed")
-    assert cup.draw().match(1).summary == "Ada beat Dario 2-0"
+    assert cup.tournament().match(1).summary == "Ada beat Dario 2-0"
 
 
 def test_a_report_that_the_new_rules_refuse_goes_to_the_organizer(season, table, phones, organizer):
@@ -418,7 +448,7 @@ def test_a_table_with_a_report_is_not_reseated(season, organizer):
     choose(season, "approved")
     for name in "Ada Bram Cleo Dario W X Y Z".split():
         nights.check_in(season, player(name), "here", by=BY)
-    free = Night(season).free
+    free = plan_of(season).free
     nights.open_round(season, [free[:4], free[4:]], by=BY)
     table, ada = season.tables.first(), phone_of("Ada", season)
     tap(ada, "Leave")
@@ -434,7 +464,7 @@ def test_a_table_with_a_report_is_not_reseated(season, organizer):
         for form, entered in offered:
             assert "have changed" in words(send(organizer, form, **entered))
         with pytest.raises(Refused):
-            nights.swap(season, free[1], free[4], repr(Night(season).seated), by=BY)
+            nights.swap(season, free[1], free[4], repr(plan_of(season).seated), by=BY)
     assert "Ada leaves" not in words(organizer.get(DESK))
     tap(organizer, "Change the seats", DESK)
     tap(organizer, "Approve", DESK)
@@ -443,8 +473,8 @@ def test_a_table_with_a_report_is_not_reseated(season, organizer):
 
 def overrule(table):
     report(phone_of("Bram", table.season), table, "Bram Ada Cleo Dario")
-    [case] = cases.waiting_in(table.season)
-    reports.approve(case.matter.key, case.sides[1].code, by=BY)
+    [case] = tonight.current().reports.waiting
+    reports.approve(case.target.key, case.sides[1].code, by=BY)
 
 
 @pytest.mark.parametrize(
@@ -489,7 +519,9 @@ def test_whoever_loses_a_report_of_a_match_is_told_why(season, happening, told):
 def test_a_phone_is_told_why_its_seat_went_until_its_next_result(season, table, phones):
     nights.check_in(season, player("Elif"), "here", by=BY)
     for _ in range(2):
-        nights.swap(season, player("Ada").pk, player("Elif").pk, repr(Night(season).seated), by=BY)
+        nights.swap(
+            season, player("Ada").pk, player("Elif").pk, repr(plan_of(season).seated), by=BY
+        )
         told = ["has changed the seats" in words(phone.get("/play/")) for phone in phones[:2]]
         assert told == [True, False]
     settle(Table.objects.get())
