@@ -159,6 +159,8 @@ class Cell(str):
     @cached_property
     def label(self) -> str:
         """As a table's number, the same however the spreadsheet has formatted it."""
+        if re.fullmatch(r"[1-9][0-9]*", self):
+            return str(self)
         is_whole = self.number is not None and self.number == self.number.to_integral_value()
         if is_whole and not re.fullmatch(r"\d+\.0*[1-9]\d*0", self):
             return str(int(self.number or 0))

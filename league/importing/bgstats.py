@@ -227,8 +227,9 @@ def _draft(play: Play, by_scores: bool) -> Draft:
 
 def table_of(play: Play, draft: Draft) -> FileTable:
     table = tables.table_of(draft, "point", Options())
-    tables.add_occasion(table, play.game, play.venue)
-    table.distinction = tables.name_key(table.game[: tables.LONGEST_NAME])
+    table.game = tables.fitting(table, play.game, tables.LONGEST_NAME)
+    table.venue = tables.fitting(table, play.venue, tables.LONGEST_NAME)
+    table.distinction = tables.name_key(play.game[: tables.LONGEST_NAME])
     return table
 
 

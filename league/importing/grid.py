@@ -168,11 +168,11 @@ def _under_one_header(rows: list[Cells]) -> list[Cells]:
 
 
 def _has_a_column_per_game(columns: list[Column]) -> bool:
-    """Games along the top, with a list of names before them and results below."""
+    """Games along the top, with a list of names beside them and results below."""
     games = [column for column in columns if words.is_game_label(column.header)]
     if len(games) < 2 or any(column.holds_names for column in games):
         return False
-    before = columns[: games[0].index]
+    before = [*columns[: games[0].index], columns[-1]]
     is_a_list = any(len(column.names) > max(len(column.filled) - 3, 1) for column in before)
     says_when = any(column.holds_dates or column.is_headed(Role.TABLE) for column in columns)
     # Numbered rounds beside their total are the parts of one game, as at a quiz.
@@ -183,18 +183,18 @@ def _has_a_column_per_game(columns: list[Column]) -> bool:
 
 
 def _transposed(columns: list[Column], options: Options) -> list[Cells]:
-    """Each keeps its place, so that a message's row is the column's number."""
+    """The names come first. The others keep their order, and before the names only games do."""
     named = [column for column in columns if column.holds_names] or columns
     people = next((column for column in named if column.is_headed(Role.PLAYER)), named[0])
     limits.check(columns=len(people.body))
     ignored = {parsed(each).plain for each, role in options.columns.items() if role is Role.IGNORED}
-    games = [c for c in columns[people.index + 1 :] if c.holds_outcomes or not c.holds_names]
-    kept = [people, *(column for column in games if column.header.plain not in ignored)]
-    rows: list[Cells] = [[] for _column in columns]
-    for column in kept:
-        rows[column.index] = [column.header, *(row.cells[column.index] for row in column.body)]
-    is_dated = any(column.header.is_date for column in columns)
-    rows[people.index][0] = parsed("Date" if is_dated else "Game")
+    corner = parsed("Date" if any(column.header.is_date for column in columns) else "Game")
+    rows = [[corner, *(row.cells[people.index] for row in people.body)]]
+    for column in (column for column in columns if column is not people):
+        may_be_a_game = column.index > people.index or words.is_game_label(column.header)
+        has_results = column.holds_outcomes or not column.holds_names
+        is_kept = may_be_a_game and has_results and column.header.plain not in ignored
+        rows.append([column.header, *(r.cells[column.index] for r in column.body)] * is_kept)
     return rows
 
 

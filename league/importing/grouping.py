@@ -46,10 +46,11 @@ def _joined(page: Page, rows: list[Draft]) -> list[Draft]:
             home.seats += draft.seats
             home.problems += draft.problems
     # A row that lacks its date or its number holds back the tables that it may belong to.
+    numbered = {home.label: [home] for home in tables.values()}
     for index, stray in ((index, rows[index]) for index, home in enumerate(homes) if not home):
         near = {id(home): home for home in homes[max(index - 1, 0) : index + 2] if home}.values()
         likely = [h for h in near if h.label == stray.label or h.played_at == stray.played_at]
-        likely = likely or [home for home in tables.values() if home.label == stray.label][:1]
+        likely = likely or numbered.get(stray.label, [])
         for home in likely:
             home.problems += stray.problems
         if not likely:

@@ -77,11 +77,11 @@ class Plan:
         forgets: bool = False,
     ) -> None:
         self.sheet, self.season, self.answers, self.forgets = sheet, season, answers or {}, forgets
-        self.paying = set()  # The details that change its points.
+        self.essential = {"table"}  # The roles whose cells a table cannot do without.
         if season.system == systems.Own.name:
             used = formula.read(season.formula).names
-            self.paying = {"multiplier", *(name.removeprefix("all_") for name in used)}
-        if sheet.doubtful_score and "score" in self.paying:
+            self.essential |= {"multiplier", *(name.removeprefix("all_") for name in used)}
+        if sheet.doubtful_score and "score" in self.essential:
             raise which_decimal_mark(sheet.doubtful_score)
         self._identify(same_as or {})
         self.removed: list[Version] = []
@@ -120,9 +120,9 @@ class Plan:
             found.append(Problem(table.row, _("Two names at this table are one player.")))
         if all(each.remedy for each in found) and (text := self.season.seats_problem(seats)):
             found.append(Problem(table.row, text, str(seats)))
-        found += [problem for role, problem in table.unread if role in self.paying]
+        found += [problem for role, problem in table.unread if role in self.essential]
         if (
-            "score" in self.paying
+            "score" in self.essential
             and not found
             and self.season.point_system.lacks_scores(*new.paid_by)
         ):
@@ -147,9 +147,10 @@ class Plan:
         for each in self.differences:
             old, said = each.stored, self.answers.get("changed" if each.in_file else "missing")
             if (said := self.answers.get(f"table.{old.id}", said)) in each.choices:
+                is_news = said != each.verdict and old.id not in found.kept
                 each.verdict = said
                 self.removed += [old] * (said == REMOVED)
-                self.kept += [old.id] * (said == KEPT and old.id not in found.kept)
+                self.kept += [old.id] * (said == KEPT and is_news)
             if each.in_file and each.verdict in (CORRECTED, ""):
                 spoken_for.add(each.in_file)
                 self.already_there -= each.is_the_same_game

@@ -89,7 +89,7 @@ def warnings(plan: Plan) -> Iterator[str]:
         figures = {"total": _number(season.table_total), "sum": _number(missed[0][1])}
         yield message % {"count": thousands(len(missed)), "row": missed[0][0], **figures}
     if unread := [
-        p for table in sheet.tables for role, p in table.unread if role not in plan.paying
+        p for table in sheet.tables for role, p in table.unread if role not in plan.essential
     ]:
         message = _("Cells that are left out: %(count)s. %(first)s")
         yield message % {"count": thousands(len(unread)), "first": min(unread)}

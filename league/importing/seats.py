@@ -93,6 +93,8 @@ def _shared_scores(cells: Cells) -> Cells:
 
 def _column_pairs(page: Page, rows: list[Row]) -> Seated:
     columns = page.mapping.columns(Role.PLAYER)
+    if page.options.answers.get("first") == "right":
+        columns.reverse()
     for row in rows:
         shared = _shared_scores([row.cells[column.index] for column in page.shared_scores])
         scores = shared if page.shared_scores else [EMPTY] * len(columns)

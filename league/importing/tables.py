@@ -113,14 +113,12 @@ def _value(cell: Cell, decimal: str) -> Decimal | None:
     return _stored(cell.number if cell.numbers[decimal] is None else cell.numbers[decimal])
 
 
-def _fitting(text: str, most: int, row: int, problems: list[Problem]) -> str:
-    """Tidying can lengthen a text that fits as it is written."""
-    tidy = text and names.tidy(text)
-    if len(tidy) > most:
-        message = _("%(cell)s counts as %(count)s characters. The most is %(most)s.")
-        seen = {"cell": quoted(text), "count": len(tidy), "most": most}
-        problems.append(Problem(row, message % seen))
-    return tidy
+def _too_long(text: str, most: int) -> str:
+    """What is wrong, if anything. Tidying can lengthen a text that fits as it is written."""
+    if len(tidy := text and names.tidy(text)) <= most:
+        return ""
+    message = _("%(cell)s counts as %(count)s characters. The most is %(most)s.")
+    return message % {"cell": quoted(text), "count": len(tidy), "most": most}
 
 
 def _rank(seat: Seat, by_place: bool, decimal: str, low_wins: bool) -> Decimal:
@@ -206,9 +204,11 @@ def _start_again(places: list[Decimal]) -> bool:
     return is_even and counts.keys() == set(range(1, len(counts) + 1))
 
 
-def add_occasion(table: FileTable, game: str, venue: str) -> None:
-    table.game = _fitting(game, LONGEST_NAME, table.row, table.problems)
-    table.venue = _fitting(venue, LONGEST_NAME, table.row, table.problems)
+def fitting(table: FileTable, text: str, most: int) -> str:
+    """A label, game or venue is never cut. One that is too long stops its table."""
+    if fault := _too_long(text, most):
+        table.unread.append((Role.TABLE, Problem(table.row, fault)))
+    return "" if fault else text and names.tidy(text)
 
 
 def _add_multiplier(table: FileTable, cells: dict[int, Cell], decimal: str) -> None:
@@ -236,11 +236,12 @@ def table_on(page: Page, draft: Draft, decimal: str) -> FileTable:
         return {row.number: c for row in rows if not (c := page.cell(row, role)).is_blank}
 
     game, venue = (next(iter(written(role).values()), "") for role in (Role.GAME, Role.VENUE))
-    add_occasion(table, unguard(game), unguard(venue))
+    table.game = fitting(table, unguard(game), LONGEST_NAME)
+    table.venue = fitting(table, unguard(venue), LONGEST_NAME)
     _add_multiplier(table, written(Role.MULTIPLIER), decimal)
     # A game's name may be too long for a label, and is kept whole as the game.
     if len(draft.label) <= LONGEST_LABEL or names.tidy(draft.label) != table.game:
-        table.label = _fitting(draft.label, LONGEST_LABEL, table.row, table.problems)
+        table.label = fitting(table, draft.label, LONGEST_LABEL)
     if not draft.played_at:
         table.distinction += draft.label[:LONGEST_LABEL]
     return table
@@ -255,13 +256,18 @@ def without_adjustments(page: Page, sheet: Sheet) -> list[Draft]:
             others.append(draft)
             continue
         reason = unguard(page.cell(seat.row, Role.REASON))
-        reason = _fitting(reason, LONGEST_REASON, draft.row, problems)
         try:
+            if fault := _too_long(reason, LONGEST_REASON):
+                raise Refused(fault)
             if points.number is None or abs(points.number) >= LARGEST_ADJUSTMENT:
                 raise Refused(_("%(cell)s is not a number of points.") % {"cell": quoted(points)})
             if problems or not draft.played_at:
                 raise Refused(problems[0].text if problems else _("An adjustment needs a date."))
-            facts = _checked_name(seat.name), scoring.as_hundredths(points.number), reason
+            facts = (
+                _checked_name(seat.name),
+                scoring.as_hundredths(points.number),
+                names.tidy(reason),
+            )
             sheet.adjustments.append(FileAdjustment(draft.row, draft.played_at, *facts))
         except Refused as refusal:
             sheet.problems.append(Problem(draft.row, str(refusal)))

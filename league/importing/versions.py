@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple, TypeVar
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from league.files.cells import digest
@@ -35,7 +36,7 @@ def _over(told: Facts, stored: Facts) -> Facts:
     return type(stored)(*values)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Version:
     key: str
     played_at: Any  # A moment. In a file without dates, None until the plan makes one up.
@@ -61,11 +62,11 @@ class Version:
     def night(self) -> date | None:
         return night_of(self.played_at) if self.played_at else None
 
-    @property
+    @cached_property
     def result(self) -> frozenset[tuple[int, int]]:
         return frozenset((player, own.place) for player, own in self.seats.items())
 
-    @property
+    @cached_property
     def scores(self) -> frozenset[tuple[int, Decimal]]:
         scores = ((player, own.details.score) for player, own in self.seats.items())
         return frozenset((player, score) for player, score in scores if score is not None)

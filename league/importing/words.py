@@ -66,6 +66,7 @@ BYSTANDER = _set(
     "host dealer referee scorer reporter unavailable absent away missing apologies bye notes "
     "gastgeber abwesend anfitrião ausente 欠席"
 )
+FIRST_SIDE = _set("1 a one home white heim weiss casa mandante 先手")
 PERSON = _set("player spieler jogador nickname")
 DATE_PARTS = ["year", "month", "day"]
 TEAM = _set("team pair side mannschaft dupla equipe チーム")

@@ -11,6 +11,7 @@ from leaguenight.pages import (
     season,
     season_tabs,
     tv,
+    uploading,
 )
 
 # Each but the screen takes the place of the league's own route to the same page.
@@ -38,7 +39,6 @@ in_the_room = [
     path("close/", season_tabs.close, name="close_season"),
     path("reopen/", season_tabs.close, {"reopen": True}, name="reopen_season"),
 ]
-from leaguenight.pages import uploading
 
 urlpatterns = [
     path("healthz", home.healthz, name="healthz"),

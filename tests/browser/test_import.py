@@ -1,5 +1,5 @@
 from league.models import Season
-from tests.helpers import totals
+from tests.helpers import command, totals
 
 SHEET = """Thursday poker
 
@@ -59,3 +59,21 @@ def test_an_unrecognised_sheet_is_mapped_by_hand_and_next_week_takes_one_tap(pho
     phone.send("Import 1 table")
     phone.sees("Imported 1 table and 0 new players.")
     assert Season.objects.get().tables.count() == 2
+
+
+def test_last_weeks_game_is_corrected_and_another_removed(phone, saved):
+    header, first = "Date,Ada,Bram,Cleo,Dario", "2026-01-05,41,32,23,14"
+    earlier = [header, first, "2026-01-12,26,18,47,35", "2026-01-19,12,44,37,29"]
+    command("import_results", saved("\n".join(earlier)), "--season", "club")
+    phone.page.goto("/organize/import/")
+    later = saved("\n".join([header, first, "2026-01-12,62,18,47,35"]))
+    phone.page.set_input_files("[name=file]", later)
+    phone.send("Preview the import")
+    phone.sees("2 tables are different in this file")
+    for difference, verdict in enumerate(["Corrected", "Removed"]):
+        with phone.page.expect_response("**/import/*/*"):
+            phone.page.locator(".difference").nth(difference).get_by_text(verdict).tap()
+        phone.sees("are different", "form:not(.htmx-request) #changes")
+    phone.send("Add 0 tables, change 1, remove 1")
+    phone.sees("Removed 1 table.")
+    assert Season.objects.get().tables.filter(counts=True).count() == 2

@@ -225,6 +225,12 @@ def _results(page: Page) -> Iterator[Question]:
                 "row %(row)s. Are those scores or places? If neither, name the columns that are."
             )
             yield _places_or_scores(message % column.example)
+    sides = page.columns(Role.PLAYER)
+    is_reversed = page.shared_scores and words.has(sides[1].header, words.FIRST_SIDE)
+    if is_reversed and "first" not in page.options.answers:
+        message = _("In scores such as %(cell)s in row %(row)s, whose number comes first?")
+        choices = answers("first", left=quoted(sides[0].title), right=quoted(sides[1].title))
+        yield Question(message % page.shared_scores[0].example, choices)
     tallies = [column for column in page.left_out if column.header.word in words.GAMES_PLAYED]
     is_one_list = page.shape is Shape.ROWS and not (page.label or page.mapping.has(Role.PLAYED_AT))
     if tallies and is_one_list:

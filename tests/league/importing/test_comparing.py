@@ -178,3 +178,10 @@ def test_one_upload_sends_each_kind_of_file_its_way(organizer, preview):
     assert "Plays from BG Stats" in words(preview((FILES / "bgstats.json").read_text()))
     assert "Import 5 tables" in words(preview(sheet(*GAMES), to="/organize/challonge/"))
     assert "imported already" in words(organizer.get("/organize/challonge/?upload=x", follow=True))
+
+
+def test_a_table_whose_long_label_was_once_cut_is_still_there(bring):
+    content = f"Date,Table,1st,2nd,3rd,4th\n2026-01-05,{'a' * 40}%s,A,B,C,D"
+    bring(content % "")
+    with changes_nothing():
+        assert "Already there: 1" in bring(content % "a")

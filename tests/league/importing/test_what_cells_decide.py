@@ -83,6 +83,7 @@ ASKED = {
         "mean",
         "Ada Bo",
     ),
+    f"Date,Away,Home,Score / {D1},Ada,Bo,3-1": ("whose number", "Ada Bo"),
     f"Date,Gold,Silver / {D1},Ada,Bo / {D2},Bo,Cy": ("Where are their results?", "Ada Bo"),
     f"{D1},9,7 / Date,Ada,Bo / {D2},3,8": ("above the header", "Ada Bo"),
     f"Date,Name,Strokes / {D1},Ada,72 / {D1},Bo,80": ("No column holds", "Bo Ada"),
