@@ -68,6 +68,7 @@ organize: list[URLPattern | URLResolver] = [
     path("players/<int:pk>/merge/", players.merge, name="merge"),
     path("players/<int:pk>/delete/", players.delete, name="delete_player"),
     path("merges/<int:pk>/undo/", players.undo_merge, name="undo_merge"),
+    path("import/", views.upload, name="import"),
     path("import/<uuid:pk>/", views.import_preview, name="import_preview"),
     path("import/<int:pk>/undo/", views.undo, name="undo_import"),
     path("history/", history.history, name="history"),

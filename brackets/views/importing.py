@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from brackets import actions, challonge
 from brackets.models import Bracket
-from league.files import kinds, limits
+from league.files import kinds
 from league.files.kinds import Kind
 from league.importing.views import keep, kept_upload
 from league.models import Season, when
@@ -67,9 +67,8 @@ def upload(request: HttpRequest) -> HttpResponse:
         content = bytes(kept.content) if kept else entered["file"].read()
         with refusals_on(form):
             if kinds.of(content) in (Kind.SHEET, Kind.BG_STATS) and not kept:
-                limits.check(size=len(content))
                 with saving(request, form) as done:
-                    sheet = keep(entered["file"].name, content, by=who(request))
+                    sheet = keep(entered["file"], by=who(request))
                     return done("", "import_preview", sheet.pk)
             imported = challonge.load(content)
             with refusals_on(form), saving(request, form) as done:

@@ -55,6 +55,13 @@ def _choice(label: Any, choices: Mapping[str, Any]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, required=False, choices=[*AUTOMATIC, *choices.items()])
 
 
+class UploadForm(SavingForm):
+    file = forms.FileField(
+        label=_("Your file"),
+        help_text=_("CSV, TSV, XLSX, XLS, ODS, or a file from BG Stats or Challonge, as it is."),
+    )
+
+
 class _Carried(forms.JSONField):
     """What one rendering of the page hands to the next."""
 

@@ -178,7 +178,9 @@ def _has_a_column_per_game(columns: list[Column]) -> bool:
     # Numbered rounds beside their total are the parts of one game, as at a quiz.
     are_rounds = all(c.header.isdecimal() or c.header.word.startswith("r") for c in games)
     has_total = any(words.has(column.header, words.OF_ROLE[Role.SCORE]) for column in columns)
-    is_a_result = games[0].header.isdecimal() and games[0].header != "1"
+    # Bare numbers that do not count up are a row of results, in a file without a header.
+    numbers = [column.header for column in games if column.header.isdecimal()]
+    is_a_result = numbers != [str(number) for number in range(1, len(numbers) + 1)]
     return is_a_list and not (says_when or is_a_result or (are_rounds and has_total))
 
 

@@ -268,7 +268,9 @@ class File:
             name: pages[name] for name in worksheets.chosen(pages, book.hidden, options)
         }
         if unread := names.listed(quoted(name) for name in pages if name not in reading.pages):
-            reading.notes.append(_("Worksheets left out: %(worksheets)s.") % {"worksheets": unread})
+            note = _("Worksheets read: %(read)s. Left out: %(unread)s.")
+            read = names.listed(map(quoted, reading.pages), most=4)
+            reading.notes.append(note % {"read": read, "unread": unread})
         for title in options.columns:
             if not any(page.is_transposed or page.grid.called(title) for page in pages.values()):
                 raise Refused(_("There is no column %(column)s.") % {"column": quoted(title)})

@@ -41,9 +41,8 @@ Values = tuple[Any, ...]
 
 
 def added(plan: Plan) -> phrases.Fact:
-    counts = len(plan.added), len(plan.new_players()), len(plan.adjustments)
     return events.import_counts(
-        **dict(zip(["tables", "players", "adjustments"], counts, strict=True))
+        tables=len(plan.added), players=len(plan.new_players()), adjustments=len(plan.adjustments)
     )
 
 
@@ -86,9 +85,7 @@ def require_valid(plan: Plan, skip_invalid: bool) -> None:
         raise Refused(_("No table in the file is valid, so nothing was imported."))
     if plan.closed and not (plan.has_news or season.pk):
         message = _("All its tables are in %(season)s already, so nothing was imported.")
-        raise Refused(
-            message % {"season": names.listed(plan.closed)}, "--answer closed=add for a copy"
-        )
+        raise Refused(message % {"season": names.listed(plan.closed)}, "--answer closed=add")
     if plan.has_news:
         season.require_open()
 
@@ -247,11 +244,8 @@ def carry_out(
     season = plan.season
     with writing():
         stored = Season.objects.filter(pk=season.pk).first()
-        before = {
-            r: getattr(stored, r)
-            for r in SETTINGS
-            if stored and getattr(stored, r) != getattr(season, r)
-        }
+        before = {rule: getattr(stored or season, rule) for rule in SETTINGS}
+        before = {rule: old for rule, old in before.items() if old != getattr(season, rule)}
         if stored and not (plan.has_news or before):
             return
         season.save()

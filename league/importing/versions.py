@@ -122,7 +122,8 @@ class Version:
                 for label, value in zip(labels, own.details, strict=True)
                 if value is not None
             ]
-            text = f"{_('DNF') if own.did_not_finish else f'{own.place}.'} {name_of[player]}"
+            place = _("DNF") if own.did_not_finish else f"{own.place}."
+            text = f"{place} {name_of[player]}"
             texts.append(f"{text} ({', '.join(told)})" if told else text)
         return texts
 

@@ -1,6 +1,7 @@
-"""Importing in the browser: look at what we understood, change it, confirm, and undo."""
+"""Importing in the browser: upload, look at what we understood, change it, confirm, and undo."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import PurePath
@@ -9,16 +10,18 @@ from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league.errors import Refused
+from league.files import limits
 from league.formats import thousands
 from league.history import events, phrases
 from league.importing import memory, preview, storing, undoing
-from league.importing.forms import ImportForm
+from league.importing.forms import ImportForm, UploadForm
 from league.importing.memory import Reader
 from league.importing.options import Question
 from league.importing.plan import Plan
@@ -37,11 +40,30 @@ KEEP_UPLOADS = timedelta(days=1)
 MOST_COMPARED = 1000
 
 
-def keep(file_name: str, content: bytes, *, by: str) -> Upload:
+def keep(file: Any, *, by: str) -> Upload:
     """Until it is imported. Call it inside a write."""
+    limits.check(size=file.size)
     Upload.objects.filter(made_at__lt=timezone.now() - KEEP_UPLOADS).delete()
-    log(by, events.UPLOADED(file=phrases.text(text=names.tidy(file_name))))
-    return Upload.objects.create(file_name=names.tidy(file_name), content=content)
+    log(by, events.UPLOADED(file=phrases.text(text=names.tidy(file.name))))
+    return Upload.objects.create(file_name=names.tidy(file.name), content=b"".join(file.chunks()))
+
+
+def preview_page(request: HttpRequest, kept: Upload) -> str:
+    return f"{reverse('import_preview', args=[kept.pk])}?{request.GET.urlencode()}"
+
+
+def take_a_file(request: HttpRequest, next_page: Callable[..., str]) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        with refusals_on(form), saving(request, form) as done:
+            return done("", next_page(request, keep(file, by=who(request))))
+    return render(request, "organize/upload.html", {"form": form, "last": undoing.last_import()})
+
+
+@organizer_page
+def upload(request: HttpRequest) -> HttpResponse:
+    return take_a_file(request, preview_page)
 
 
 def kept_upload(pk: UUID | str) -> Upload:

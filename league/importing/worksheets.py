@@ -53,7 +53,7 @@ def _has_results(page: Page) -> bool:
 def chosen(pages: dict[str, Page], hidden: list[str], options: Options) -> list[str]:
     if "" in pages or (len(pages) == 1 and not options.sheet):
         return list(pages)
-    if named := [name for name in pages if parsed(name).plain == parsed(options.sheet).plain]:
+    if named := [name for name in pages if names.key(name) == names.key(options.sheet) != ""]:
         return named[:1]
     found = [name for name, page in pages.items() if _has_results(page)]
     found = [name for name in found if not words.has(parsed(name), words.STANDINGS)] or found
@@ -74,7 +74,7 @@ def chosen(pages: dict[str, Page], hidden: list[str], options: Options) -> list[
             return [name for name in nights if name in found or len(pages[name].grid.body) > 1]
         if len(found) == 1 or (len(logs) == 1 and not nights):
             return logs or found
-    choices = [option(names.tidy(name), "sheet", name) for name in found or seen]
+    choices = [option(name, "sheet", name) for name in map(names.tidy, found or seen)]
     if len(found) > 1 and not options.sheet:
         choices.append(option(_("Each of these has games of its own"), "every_sheet"))
     message = _("Which worksheet holds the results? There are %(worksheets)s.")

@@ -187,7 +187,7 @@ def test_nothing_stored_is_in_the_writers_language(db):
 
 
 def test_a_file_is_known_again_in_another_language():
-    export = (Path(__file__).parents[1] / "league/sheets/files/bgstats.json").read_text()
+    export = (Path(__file__).parents[1] / "league/importing/files/bgstats.json").read_text()
     with_a_fault = re.sub(r'"score": ?"[^"]*"', '"score": "lots"', export).encode()
     english = samples.read(with_a_fault)
     assert "is not a score" in repr(english)

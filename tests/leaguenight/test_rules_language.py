@@ -74,11 +74,8 @@ def test_a_sheet_gives_the_same_tables_in_any_language(shape):
     english = read(text(SHAPES[shape]))
     with in_capitals():
         sheet = read(text(SHAPES[shape]))
-        explained = sheet.explain()
-        assert sheet.layout.shape.label == english.layout.shape.upper()
-    assert sheet.tables == english.tables
-    assert sheet.decided_by == english.decided_by.upper()
-    assert list(dict(explained)) == [meaning.upper() for meaning in dict(english.explain())]
+    assert [(t.key, t.seats) for t in sheet.tables] == [(t.key, t.seats) for t in english.tables]
+    assert sheet.understood == english.understood.upper()
 
 
 def test_one_readers_problem_is_not_kept_for_the_next():

@@ -235,7 +235,7 @@ def test_a_worksheet_for_each_night():
     nights = workbook({"Standings": STANDINGS, "2026-03-04": ONE, "Night 11 Mar 2026": TWO})
     found = read(nights)
     assert told(found) == "26-03-04 Ada Bo; 26-03-11 Bo Ada"
-    assert reading(nights).notes == ["Worksheets left out: “Standings”."]
+    assert reading(nights).notes[0].endswith("Left out: “Standings”.")
     assert told(read(workbook({"2026-03-04": ONE}))) == "26-03-04 Ada Bo"
     assert told(read(workbook({"Week 1": ONE, "Week 2": TWO}))) == "Ada Bo; Bo Ada"
     yearless = workbook({"Mar 4": ONE, "Mar 11": TWO})

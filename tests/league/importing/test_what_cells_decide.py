@@ -129,7 +129,7 @@ def test_an_answer_that_leads_nowhere_is_not_offered():
 
 def test_an_unread_worksheet_is_named():
     book = workbook({"Results": f"Date,Ada,Bo / {D1},9,4", "Read me": "Hello"})
-    assert reading(book).notes == ["Worksheets left out: “Read me”."]
+    assert reading(book).notes == ["Worksheets read: “Results”. Left out: “Read me”."]
 
 
 def test_statistics_below_undated_games_are_asked_about():
