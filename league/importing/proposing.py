@@ -230,14 +230,14 @@ def _players(columns: Columns) -> Roles:
         numeric += [column for column in columns if column.holds_outcomes]
     plain: dict[str, Column] = {}
     own: dict[Role, dict[str, Column]] = defaultdict(dict)
-    # Of "Ada points" and "Ada chips", the earlier word comes last here, and wins.
-    for column in sorted(numeric, key=lambda c: -(words.owned(c.header) or (0, 0, 0))[2]):
+    # Of "Ada points" and "Ada chips" the earlier word wins, and of two "Ada" the first.
+    for column in sorted(numeric, key=lambda c: (words.owned(c.header) or (0, 0, 0))[2]):
         header, owned = column.header, words.owned(column.header)
         is_no_name = not header or header.is_date or header.number is not None
         if owned and not words.is_statistic(owned[0]):
-            own[owned[1]][owned[0].key] = column
+            own[owned[1]].setdefault(owned[0].key, column)
         elif not (is_no_name or words.is_statistic(header) or column.numbers[:13] == ROW_NUMBERS):
-            plain[header.key] = column
+            plain.setdefault(header.key, column)
     places, scores = own[Role.PLACE], own[Role.SCORE]
     main = places if len(places) > 1 and places.keys() >= scores.keys() else scores
     # "Ada birds" says more about Ada, if most of the others have birds too.
@@ -311,6 +311,9 @@ def propose(grid: Grid, said: Roles, remembered: Roles, options: Options) -> Col
     common |= {c: role for c, role in given.items() if role not in (*SEATS, *OF_A_SEAT)}
     of_seats = _of_seats(columns, common, given, options)
     if Shape.of((of_seats | given).values()) is Shape.ROWS:
+        # A time that no two rows share is each runner's own.
+        own = [c.index for c in _without(columns, given) if len(c.sample) == len(c.filled) > 2]
+        common = {c: role for c, role in common.items() if role is not Role.TIME or c not in own}
         # A new column never takes over who a row's player is, or who won.
         replaced |= {*given.values(), *([Role.PLACE] if remembered else [])}
     roles = common | {c: role for c, role in of_seats.items() if role not in replaced} | given

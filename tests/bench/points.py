@@ -8,7 +8,7 @@ from django.test import Client
 from openskill.models import PlackettLuce
 
 from league.models import Player, Result, Season, Table, Upload, writing
-from league.rules import scoring
+from league.rules import scoring, stakes
 from tests.bench import measure
 from tests.bench.measure import compare, imported, seconds
 from tests.factories import OrganizerFactory
@@ -23,7 +23,7 @@ def own(season):
 
 def previewing_plays():
     """Each export has other players, so that it is no season's yet."""
-    client, pages = Client(), []
+    client, pages = Client(headers={"Host": "localhost"}), []
     client.force_login(OrganizerFactory(), "django.contrib.auth.backends.ModelBackend")
 
     def upload():
@@ -99,8 +99,8 @@ def run(folder):
     saving = seconds(*map(measure.newest_table_saver, (history, short)), runs=25)
     compare("Save the newest table: times that in a season of 100", *saving, at_most=2)
 
-    stakes, history, short = history, own(imported(content)), own(short)
-    correctors = [partial(measure.reverse_first_table, season) for season in (history, stakes)]
+    staked, history, short = history, own(imported(content)), own(short)
+    correctors = [partial(measure.reverse_first_table, season) for season in (history, staked)]
     compare(
         "Own points: correct the first table, times the stakes'", *seconds(*correctors), at_most=2
     )

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
-from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -21,6 +20,15 @@ from league.importing.seats import name_question
 from league.rules import scoring
 
 Columns = list[Column]
+
+
+def _finishes(cells: Cells, are_places: bool) -> list[int]:
+    return scoring.finishes([(c.place if are_places else -(c.number or 0)) or 0 for c in cells])
+
+
+def _ends_otherwise(columns: Columns, row: int) -> str:
+    message = _("By %(columns)s, the table in row %(row)s ends otherwise. Does that decide?")
+    return message % {"columns": listed(columns), "row": row}
 
 
 def _rows_above(page: Page) -> Iterator[Question]:
@@ -113,6 +121,28 @@ def _players(page: Page, spare: Columns) -> Iterator[Question]:
             )
 
 
+def _second_columns(page: Page, spare: Columns) -> Iterator[Question]:
+    """The players' names may stand twice: over places and scores, or over running totals."""
+    ours = {column.header.key: column for column in page.columns(Role.RESULTS)}
+    twins = {ours[c.header.key].index: c for c in spare[::-1] if c.header.key in ours}
+    if len(twins) < 2 or all(c.filled[:1] == ours[c.header.key].filled[:1] for c in twins.values()):
+        return
+    for draft in page.drafts[:SAMPLE]:
+        seats = [seat for seat in draft.seats if seat.column in twins]
+        one = [seat.result for seat in seats]
+        other = [seat.row.cells[twins[seat.column].index] for seat in seats]
+        if any(other) and _finishes(one, count_up(one)) != _finishes(other, count_up(other)):
+            columns = list(twins.values())[::-1]
+            theirs = assign(Role.RESULTS, titles(columns))
+            ignore = assign(Role.IGNORED, titles(ours.values()))
+            use = Choice(
+                theirs.label, merged(ignore.said, theirs.said), f"{ignore.flag} {theirs.flag}"
+            )
+            yield Question(
+                _ends_otherwise(columns, draft.row), [use, assign(Role.IGNORED, titles(columns))]
+            )
+
+
 def _rows_of_players(page: Page, spare: Columns) -> Iterator[Question]:
     """Under headers that we do not know, a row may be one player's."""
     is_keyed = page.mapping.has(Role.TABLE, Role.PLAYED_AT)
@@ -184,12 +214,9 @@ def _results(page: Page, spare: Columns) -> Iterator[Question]:
         own, differing, related = proposing.owners(page.columns(*SEATS), columns), [], 0
         for draft in page.drafts:
             cells = [s.row.cells[own.get(s.column, columns[0].index)] for s in draft.seats]
-            theirs: list[Any] = [
-                (c.place if role is Role.PLACE else -(c.number or 0)) or 0 for c in cells
-            ]
-            ours = [seat.place.place or -(seat.score.number or 0) for seat in draft.seats]
-            if any(theirs) and scoring.finishes(theirs) != scoring.finishes(ours):
-                differing.append(draft.row)
+            theirs = _finishes(cells, role is Role.PLACE)
+            ours = _finishes([seat.result for seat in draft.seats], bool(draft.seats[0].place))
+            differing += [draft.row] if any(cells) and theirs != ours else []
             in_their_order = [value for _theirs, value in sorted(zip(theirs, ours, strict=True))]
             related += len(ours) > 2 and in_their_order in (
                 sorted(ours),
