@@ -237,6 +237,7 @@ def test_the_second_releases_database_opens_whole(league):
     assert_commands_print_what_the_second_did(league)
     [answer] = released.pop("keys_answer").values()  # It is a receipt now.
     renamed = {"league_evening": "league_nightranks", "play_opennight": "play_phoneaccess"}
+    renamed["chat_line"] = "chat_connection"
     now = stored(league, released, **renamed)
     for row in [*now["play_personallink"].values(), *now["play_tally"].values()]:
         row["night_id"] = row["access_id"]
