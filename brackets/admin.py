@@ -7,15 +7,17 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions, events
+from brackets import events
+from brackets.actions import making
+from brackets.actions.making import lineup_of
 from brackets.engine.structure import Format
 from brackets.hiding import HidesBrackets, public_brackets_of
 from brackets.models import Bracket, Entrant
 from league.admin import seasons
 from league.admin.base import AdminForm, Events, LoggedAdmin
-from league.errors import Refused
 from league.importing.sheets import lists
 from league.models import Season
+from league.web.forms import refusal_as_error
 
 # Results were played under these, so they are only shown.
 STAGE_FIELDS = ["opens_with", "pools", "swiss_rounds", "advance", "match_points", "tiebreaks"]
@@ -27,12 +29,10 @@ class NewBracketForm(AdminForm):
     )
 
     def clean_names(self) -> list[str]:
-        try:
+        with refusal_as_error():
             spelled = lists.from_text(self.cleaned_data["names"])
             format = Format(**{name: self.cleaned_data[name] for name in Format._fields})
-            actions.preview(actions.lineup_of(spelled), format)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
+            making.preview(lineup_of(spelled), format)
         return spelled
 
 
@@ -73,7 +73,7 @@ class BracketAdmin(LoggedAdmin):
         if change:
             super().save_model(request, obj, form, change)
         else:
-            actions.create(obj, form.cleaned_data["names"], by=request.user.get_username())
+            making.create(obj, form.cleaned_data["names"], by=request.user.get_username())
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         if change:

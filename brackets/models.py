@@ -1,6 +1,10 @@
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import date
+from typing import Any, NamedTuple
 
 from django.db import models
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -18,6 +22,9 @@ from league.models.reporting import reporting_field
 from league.rules import names
 
 ENTRANT_NAME = Coalesce("player__name", "guest_name")
+ENTRANT_COLUMNS = ("id", ENTRANT_NAME, "seed", "withdrawn")
+# Leaves out a bracket that a program stored with fewer than two entrants, which cannot be played.
+HAS_ENTRANTS = Q(entrants__seed=2)
 
 
 class Bracket(Stored):
@@ -158,26 +165,9 @@ class Bracket(Stored):
             return False
         return self.entrants.filter(withdrawn=False).exists()
 
-    def _lineup(self, *filters: models.Q) -> dict[int, play.Entrant]:
-        """By position."""
-        entrants = self.entrants.filter(*filters).order_by("position")
-        rows = entrants.values_list("position", "id", ENTRANT_NAME, "seed", "withdrawn")
-        return {position: play.Entrant(*entrant) for position, *entrant in rows}
-
-    def _reports(self, *filters: models.Q) -> dict[int, play.Report]:
-        rows = self.reports.filter(*filters).values_list("number", *play.Report._fields)
-        return {number: play.Report(*report) for number, *report in rows}
-
     def tournament(self) -> play.Tournament:
-        """The bracket as it stands, in two queries, or four with an opening stage."""
-        lineup, reports = list(self._lineup().values()), self._reports()
-        if not (opening := self.opening):
-            return play.Tournament(lineup, self.format, reports)
-        rows = self.fixtures.order_by("id").values_list(*openings.Fixture._fields)
-        fixtures = [openings.Fixture(*row) for row in rows]
-        seeded = self.entrants.filter(elimination_seed__isnull=False).order_by("elimination_seed")
-        went_on = list(seeded.values_list("id", flat=True))
-        return StagedTournament(lineup, self.format, reports, opening, fixtures, went_on)
+        """The bracket as it stands."""
+        return next(tournaments_of([self])).tournament
 
     def open_match(self, number: int, size: int = 0) -> play.Pairing | None:
         """An open match, from the results that feed it alone. Anything less plain takes `draw`."""
@@ -191,7 +181,11 @@ class Bracket(Stored):
         if match.side is Side.RESET:
             return None
         sources = {slot.source.number for slot in match.slots if slot.source}
-        reports = self._reports(models.Q(number__in={number, *sources}))
+        rows = self.reports.filter(number__in={number, *sources})
+        reports = {
+            fed: play.Report(*report)
+            for fed, *report in rows.values_list("number", *play.Report._fields)
+        }
         if reports.keys() != sources:
             return None
 
@@ -201,9 +195,11 @@ class Bracket(Stored):
             if slot.source
         }
         seeded = [slot.seed for slot in match.slots if not slot.source]
-        by_position = self._lineup(
-            models.Q(id__in=sent_on.values()) | models.Q(position__in=seeded)
-        )
+        both = self.entrants.filter(Q(id__in=sent_on.values()) | Q(position__in=seeded))
+        by_position = {
+            position: play.Entrant(*entrant)
+            for position, *entrant in both.values_list("position", *ENTRANT_COLUMNS)
+        }
         by_id = {entrant.id: entrant for entrant in by_position.values()}
         first, second = (
             by_id[sent_on[side]] if slot.source else by_position[slot.seed]
@@ -366,3 +362,49 @@ class UnderWay(Stored):
 
     bracket = models.OneToOneField(Bracket, models.CASCADE, related_name="under_way")
     night = models.DateField(db_index=True)
+
+
+class Loaded(NamedTuple):
+    bracket: Bracket
+    tournament: play.Tournament
+    players: dict[int, int | None]  # Ids, by entrant id. A guest has None.
+
+
+def by_bracket(rows: QuerySet, *columns: Any) -> dict[int, list[Any]]:
+    found = defaultdict(list)
+    for bracket_id, *row in rows.values_list("bracket", *columns):
+        found[bracket_id].append(row)
+    return found
+
+
+def tournaments_of(brackets: Iterable[Bracket]) -> Iterator[Loaded]:
+    """Each as it stands, in the same few queries however many there are."""
+    theirs = Q(bracket__in=brackets)
+    entrants = by_bracket(
+        Entrant.objects.filter(theirs).order_by("position"),
+        "player",
+        "elimination_seed",
+        *ENTRANT_COLUMNS,
+    )
+    results = by_bracket(Report.objects.filter(theirs), "number", *play.Report._fields)
+    fixtures = {}
+    if any(bracket.opens_with for bracket in brackets):
+        fixtures = by_bracket(
+            Fixture.objects.filter(theirs).order_by("id"), *openings.Fixture._fields
+        )
+    for bracket in brackets:
+        lineup, players, seeds = [], {}, {}
+        for player_id, elimination_seed, *row in entrants[bracket.pk]:
+            lineup.append(entrant := play.Entrant(*row))
+            players[entrant.id] = player_id
+            if elimination_seed:
+                seeds[elimination_seed] = entrant.id
+        reports = {number: play.Report(*row) for number, *row in results[bracket.pk]}
+        tournament: play.Tournament
+        if opening := bracket.opening:
+            met = [openings.Fixture(*row) for row in fixtures[bracket.pk]]
+            went_on = [seeds[seed] for seed in sorted(seeds)]
+            tournament = StagedTournament(lineup, bracket.format, reports, opening, met, went_on)
+        else:
+            tournament = play.Tournament(lineup, bracket.format, reports)
+        yield Loaded(bracket, tournament, players)

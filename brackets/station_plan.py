@@ -8,7 +8,6 @@ from typing import NamedTuple
 from brackets.engine import calls
 from brackets.engine.calls import Call, Station
 from brackets.engine.play import Pairing, Tournament
-from brackets.models import Bracket
 
 
 class Spot(NamedTuple):
@@ -92,9 +91,3 @@ class StationPlan:
     def spot_of(self, entrant: int) -> Spot | None:
         """By entrant id: their station's match, or else their first that is waiting or held."""
         return self._by_entrant.get(entrant)
-
-
-def station_plan_of(bracket: Bracket, tournament: Tournament) -> StationPlan:
-    """In two queries, or one without stations."""
-    stations = bracket.station_list()
-    return StationPlan(stations, bracket.call_list() if stations else [], tournament)

@@ -1,27 +1,26 @@
 """Brackets as they stand, and where that leaves each of their players."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from django.utils.translation import gettext_noop
 
-from brackets.archive import by_bracket, tournaments_of
 from brackets.engine import calls, scores
 from brackets.engine.play import Entrant, Pairing, State, Tournament
 from brackets.engine.stages import StagedTournament
 from brackets.engine.structure import Match
-from brackets.models import Bracket, Call, Station
-from brackets.station_plan import StationPlan, station_plan_of
+from brackets.models import HAS_ENTRANTS, Bracket, Call, Station, by_bracket, tournaments_of
+from brackets.station_plan import StationPlan
 from league.models.reporting import Reporting
 from league.models.rows import Words
 
 
 class NextMatch(NamedTuple):
     number: int
-    round: Words | str
+    round: Words
     opponent: Words | str  # Or who it will be, such as "Winner of 12".
     version: str
     is_on: bool  # It can be played now.
@@ -32,7 +31,7 @@ class NextMatch(NamedTuple):
 
 
 class PastMatch(NamedTuple):
-    round: Words | str
+    round: Words
     opponent: Words | str
     outcome: Words
     score: str  # Their own figure first.
@@ -57,10 +56,8 @@ class Progress(NamedTuple):
         return not (self.rank or self.is_withdrawn)
 
 
-def round_of(match: Match) -> Words | str:
-    if not match.round_message:
-        return match.round_name
-    return Words(match.round_message, {"number": abs(match.round), "pool": match.pool})
+def round_of(match: Match) -> Words:
+    return Words(match.round_message, match.round_values)
 
 
 def _opponent(entrant: Entrant, pairing: Pairing) -> Words | str:
@@ -97,18 +94,9 @@ def _waits(tournament: Tournament) -> dict[int, Words]:
         wait = gettext_noop("Waiting for the next round")
     waits = dict.fromkeys((entrant.id for entrant in tournament.lineup), Words(wait))
     if tournament.unplayed:
-        waits |= dict.fromkeys(
-            on_a_bye(tournament), Words(gettext_noop("You have a bye in this round"))
-        )
+        for entrant in tournament.on_a_bye:
+            waits[entrant.id] = Words(gettext_noop("You have a bye in this round"))
     return waits
-
-
-def on_a_bye(tournament: Tournament) -> set[int]:
-    """The ids of the entrants who have a bye in the latest round."""
-    if not isinstance(tournament, StagedTournament):
-        return set()
-    latest = tournament.last_round
-    return {bye.first for bye in tournament.byes if bye.round == latest}
 
 
 def _stage_ranks(tournament: Tournament) -> dict[int, int]:
@@ -164,11 +152,8 @@ class BracketRow:
                 is_held=bool(spot and spot.is_held),
             )
 
-        waits, stage_ranks, champion = (
-            _waits(tournament),
-            _stage_ranks(tournament),
-            tournament.champion,
-        )
+        waits, stage_ranks = _waits(tournament), _stage_ranks(tournament)
+        champion = tournament.champion
         return {
             player: Progress(
                 bracket=bracket.pk,
@@ -187,21 +172,22 @@ class BracketRow:
         }
 
 
+def _rows(brackets: Iterable[Bracket]) -> Iterator[BracketRow]:
+    stations = by_bracket(Station.objects.filter(bracket__in=brackets), *calls.Station._fields)
+    made = by_bracket(Call.objects.filter(bracket__in=brackets), *calls.Call._fields)
+    for bracket, tournament, players in tournaments_of(brackets):
+        own_stations = [calls.Station(*values) for values in stations[bracket.pk]]
+        own_calls = [calls.Call(*values) for values in made[bracket.pk]]
+        yield BracketRow(
+            bracket, tournament, StationPlan(own_stations, own_calls, tournament), players
+        )
+
+
 def bracket_row(bracket: Bracket) -> BracketRow:
-    tournament, players = bracket.tournament(), dict(bracket.entrants.values_list("id", "player"))
-    return BracketRow(bracket, tournament, station_plan_of(bracket, tournament), players)
+    return next(_rows([bracket]))
 
 
 def bracket_rows(ids: Collection[int]) -> dict[int, BracketRow]:
-    """By id, newest first. It takes six queries, however many there are."""
-    stations = by_bracket(Station.objects.filter(bracket__in=ids), *calls.Station._fields)
-    made = by_bracket(Call.objects.filter(bracket__in=ids), *calls.Call._fields)
-    rows = {}
-    for bracket, tournament, players in tournaments_of(
-        Bracket.objects.filter(pk__in=ids).order_by("-id")
-    ):
-        own_stations = [calls.Station(*values) for values in stations[bracket.pk]]
-        own_calls = [calls.Call(*values) for values in made[bracket.pk]]
-        station_plan = StationPlan(own_stations, own_calls, tournament)
-        rows[bracket.pk] = BracketRow(bracket, tournament, station_plan, players)
-    return rows
+    """By id, newest first, in the same few queries however many there are."""
+    brackets = list(Bracket.objects.filter(HAS_ENTRANTS, pk__in=ids).order_by("-id"))
+    return {row.bracket.pk: row for row in _rows(brackets)}

@@ -10,8 +10,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from brackets import actions as bracket_actions
-from brackets.actions import calls
+from brackets.actions import calls, making, results
+from brackets.actions.making import top_of
+from brackets.actions.stages import start_elimination
 from brackets.engine.play import Pairing
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
@@ -50,6 +51,10 @@ def is_there() -> bool:
     return any(model.objects.filter(is_demo=True).exists() for model in (Season, Bracket))
 
 
+def _shuffled(everyone: list[Player], dice: random.Random) -> list[Player]:
+    return sorted(everyone, key=lambda player: dice.random())
+
+
 def _play_round(
     season: Season,
     moment: datetime,
@@ -58,7 +63,7 @@ def _play_round(
     skill: dict[Player, float],
     dice: random.Random,
 ) -> None:
-    waiting = sorted(seated, key=lambda player: dice.random())
+    waiting = _shuffled(seated, dice)
     for number, size in enumerate(sizes, 1):
         table = Table.objects.create(season=season, played_at=moment, label=str(number))
         order = sorted(waiting[:size], key=lambda player: skill[player] + dice.random())
@@ -75,20 +80,16 @@ def _play_match(bracket: Bracket, pairing: Pairing, dice: random.Random) -> None
         winner, score = first, f"{won}-{lost}"
     else:
         winner, score = second, f"{lost}-{won}"
-    bracket_actions.report(bracket, pairing.number, winner and winner.id, score, by=BY)
+    results.report(bracket, pairing.number, winner and winner.id, score, by=BY)
 
 
 def _play_playoff(season: Season, dice: random.Random) -> None:
-    seeds = bracket_actions.top_of(season, PLAYOFF_SIZE)
+    seeds = top_of(season, PLAYOFF_SIZE)
     bracket = Bracket(name="Demo Playoff", slug="demo-playoff", season=season, is_demo=True)
     bracket.reporting = season.reporting
-    bracket_actions.create(bracket, seeds, by=BY)
+    making.create(bracket, seeds, by=BY)
     for number in range(1, PLAYOFF_RESULTS + 1):
         _play_match(bracket, bracket.tournament().match(number), dice)
-
-
-def _shuffled(everyone: list[Player], dice: random.Random) -> list[Player]:
-    return sorted(everyone, key=lambda player: dice.random())
 
 
 def _evening(week: int, weekday: int, hour: int) -> datetime:
@@ -171,7 +172,7 @@ def _start_week(season: Season, week: int, seeds: list[str]) -> Bracket:
         best_of=3,
         reporting=season.reporting,
     )
-    bracket_actions.create(bracket, seeds, by=BY)
+    making.create(bracket, seeds, by=BY)
     return bracket
 
 
@@ -183,7 +184,7 @@ def _play_weeklies(season: Season, regulars: list[Player], dice: random.Random) 
     pools = first.tournament()
     assert isinstance(pools, StagedTournament)
     chosen = [line.entrant.id for cut in pools.cuts for line in cut.level[: cut.places_left]]
-    bracket_actions.start_elimination(first, chosen, by=BY)
+    start_elimination(first, chosen, by=BY)
     while waiting := first.tournament().open:
         _play_match(first, waiting[0], dice)
 
@@ -211,14 +212,14 @@ def _play_season(dice: random.Random) -> Season:
             sizes = SPLITS[week % len(SPLITS)]
             keenest = sorted(everyone, key=lambda player: keenness[player] + dice.random())
             came = keenest[: sum(sizes)]
-            for start in (time(19), time(21)):
-                moment = datetime.combine(FIRST_NIGHT + timedelta(weeks=week), start)
-                _play_round(season, timezone.make_aware(moment), came, sizes, skill, dice)
+            for hour in (19, 21):
+                moment = _evening(week, calendar.THURSDAY, hour)
+                _play_round(season, moment, came, sizes, skill, dice)
         season.adjustments.create(
             player=everyone[3],
             hundredths=-200,
             reason="Left before the last hand",
-            played_at=timezone.make_aware(moment),
+            played_at=moment,
         )
         log(BY, events.DEMO_ADDED())
     return season

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth import views as auth
 from django.urls import include, path
 
-from leaguenight.api.whole import api
+from leaguenight.api.routing import api
 
 urlpatterns = [
     path("", include("leaguenight.pages.urls")),

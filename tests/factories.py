@@ -8,7 +8,7 @@ from django.utils import timezone
 from factory.django import DjangoModelFactory
 from PIL import Image
 
-from brackets import actions
+from brackets.actions import making
 from brackets.models import Bracket
 from league import ledger
 from league.actions import field, nights
@@ -17,7 +17,7 @@ from league.models.moments import night_of, this_night
 from league.rules import names
 from leaguenight.chat import actions as chat
 from leaguenight.club import logos
-from leaguenight.club.actions import identity
+from leaguenight.club.actions import change_identity
 from leaguenight.keys import actions as keys
 from leaguenight.play.actions import codes, phones, playing
 from leaguenight.play.models import Phone, new_secret
@@ -124,7 +124,7 @@ class BracketFactory(DjangoModelFactory):
         if isinstance(entrants, int):
             entrants = [f"P{seed}" for seed in range(1, entrants + 1)]
         bracket = model_class(**fields)
-        actions.create(bracket, entrants, by="A test")
+        making.create(bracket, entrants, by="A test")
         return bracket
 
 
@@ -212,4 +212,4 @@ def named_league(**values):
         "house_rules": "# Manners\n- Phones face down\n- <b>Al</b> deals",
         "links": "Our chat https://chat.example/club",
     }
-    identity.change(everything | values, logo=logos.read(io.BytesIO(picture())), by="olive")
+    change_identity(everything | values, logo=logos.read(io.BytesIO(picture())), by="olive")

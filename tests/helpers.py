@@ -8,7 +8,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from brackets import actions
+from brackets.actions import results
+from brackets.challonge.reading import read_tournament
 from league import ledger
 from league.ledger import standings
 from league.models import Season
@@ -83,4 +84,9 @@ def confirmed(client, url, data=None):
 
 def win(bracket, number, name, score="", **options):
     [winner] = [entrant for entrant in bracket.tournament().lineup if entrant.name == name]
-    return actions.report(bracket, number, winner.id, score, by="A test", **options)
+    return results.report(bracket, number, winner.id, score, by="A test", **options)
+
+
+def read_name_and_tournament(content):
+    imported = read_tournament(content)
+    return imported.name, imported.tournament

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets import events
-from brackets.actions.refilling import refill, save_calls
+from brackets.actions.derived import refill, save_calls
 from brackets.actions.results import report
 from brackets.engine import calls
 from brackets.engine.play import Pairing

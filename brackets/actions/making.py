@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets import events
-from brackets.actions import counting, under_way
-from brackets.actions.following import follow_up
+from brackets.actions import counting, derived
+from brackets.actions.derived import follow_up
 from brackets.actions.storing import insert_reports, save_fixtures, save_seeds
 from brackets.engine import play
 from brackets.engine.opening import Opening
@@ -29,9 +29,9 @@ from league.models.moments import night_of, this_night, timed
 from league.rules import names
 
 if TYPE_CHECKING:  # It brings pydantic, which most commands can start without.
-    from brackets.challonge import Imported
+    from brackets.challonge.reading import Imported
 
-ENTRANT_COLUMNS = ("bracket_id", "player_id", "guest_name", "seed", "position", "withdrawn")
+STORED_COLUMNS = ("bracket_id", "player_id", "guest_name", "seed", "position", "withdrawn")
 
 
 def identify(spelled: Sequence[str]) -> list[tuple[str, Player | None]]:
@@ -104,7 +104,7 @@ def _store(
         bracket.qualifiers = _qualifiers(bracket.season, [player for _name, player in people])
     bracket.save()
     if night_of(bracket.began_at) == this_night() and not tournament.is_over:
-        under_way.mark(bracket)
+        derived.mark(bracket)
 
     rows = []
     for position, (entrant, (name, player)) in enumerate(
@@ -113,7 +113,7 @@ def _store(
         player_id = player.pk if player else None
         guest_name = "" if player else name
         rows.append((bracket.pk, player_id, guest_name, entrant.seed, position, entrant.withdrawn))
-    insert_rows(Entrant, ENTRANT_COLUMNS, rows)
+    insert_rows(Entrant, STORED_COLUMNS, rows)
 
     stored = bracket.entrants.order_by("position").values_list("id", flat=True)
     ids: dict[int | None, int] = dict(

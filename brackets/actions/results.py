@@ -3,9 +3,8 @@
 from django.utils.translation import gettext as _
 
 from brackets import events
-from brackets.actions.following import follow_up
+from brackets.actions.derived import follow_up
 from brackets.actions.storing import (
-    Confirmation,
     WouldClear,
     insert_reports,
     loss_in,
@@ -16,17 +15,17 @@ from brackets.engine import scores
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
 from league.actions.conflicts import Stale, as_stored
-from league.errors import Refused
+from league.errors import Confirmation, Unconfirmed
 from league.history.phrases import Fact
 from league.models import log, writing
 from league.models.history import last_to_change, subject_of
 
 
-class ScoreDisagrees(Refused):
+class ScoreDisagrees(Unconfirmed):
     """One yes answers this and any `loss`, so it tells of both."""
 
     def __init__(self, played: Pairing, loss: WouldClear | None = None) -> None:
-        self.loss = loss
+        self.cleared = loss.cleared if loss else []
         first, second = played.labels
         message = _(
             "The score is read as %(first)s, then %(second)s, so it favours %(ahead)s. "
@@ -34,7 +33,7 @@ class ScoreDisagrees(Refused):
         )
         ahead = second if scores.ahead(played.score) else first
         message %= {"first": first, "second": second, "ahead": ahead, "summary": played.summary}
-        super().__init__(f"{message}\n{loss}" if loss else message, "--yes to go ahead")
+        super().__init__(f"{message}\n{loss}" if loss else message, "score_disagrees")
 
 
 def _match_subject(bracket: Bracket, number: int) -> str:

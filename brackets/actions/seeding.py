@@ -9,15 +9,16 @@ from django.utils.translation import gettext as _
 
 from brackets import events
 from brackets.actions.counting import require_can_count
+from brackets.actions.derived import follow_up
 from brackets.actions.details import rename_entrant
-from brackets.actions.following import follow_up
 from brackets.actions.making import identify
-from brackets.actions.storing import Confirmation, save_results, with_loss
+from brackets.actions.storing import save_results, with_loss
 from brackets.engine import play
 from brackets.engine.play import Tournament
 from brackets.engine.structure import build
 from brackets.models import Bracket, Entrant
 from league.actions.conflicts import Stale, as_stored
+from league.errors import Confirmation
 from league.models import Player, log, writing
 from league.models.bulk import update_rows
 from league.models.history import last_to_change
@@ -137,7 +138,6 @@ def reseed(
     by: str,
     version: str | None = None,
     confirm: Confirmation = False,
-    guard_champion: bool = False,
     is_same: Mapping[int, bool] | None = None,
 ) -> None:
     """Makes these the entrants, best seed first: it reorders, adds, removes and respells.
@@ -163,7 +163,7 @@ def reseed(
             require_can_count(bracket.counts_in, len(entrants))
         was = bracket.state()
         after = before.with_lineup(_save_seeds(entrants, old))
-        lost = save_results(bracket, before, after, confirm, guard_champion)
+        lost = save_results(bracket, before, after, confirm, guard_champion=True)
         removed = {entrant.pk for entrant in old} - {entrant.pk for entrant in entrants}
         Entrant.objects.filter(pk__in=removed).delete()
         now = with_loss(bracket.state(), lost)

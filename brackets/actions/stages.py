@@ -5,13 +5,13 @@ from collections.abc import Collection
 from django.utils.translation import gettext as _
 
 from brackets import events
-from brackets.actions.following import follow_up
-from brackets.actions.storing import Confirmation, save_results, with_loss
+from brackets.actions.derived import follow_up
+from brackets.actions.storing import save_results, with_loss
 from brackets.engine.play import Tournament
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from league.actions.conflicts import as_stored
-from league.errors import Refused
+from league.errors import Confirmation, Refused
 from league.models import log, writing
 from league.rules import names
 
@@ -54,7 +54,9 @@ def undo_elimination(bracket: Bracket, *, by: str, confirm: Confirmation = False
         before = staged(bracket)
         if not before.went_on:
             return
-        lost = save_results(bracket, before, before.without_elimination(), confirm, True)
+        lost = save_results(
+            bracket, before, before.without_elimination(), confirm, guard_champion=True
+        )
         event = events.ELIMINATION_UNDONE(bracket=bracket.mention())
         log(by, event, bracket, after=with_loss(bracket.state(), lost))
         follow_up(bracket)

@@ -1,6 +1,5 @@
 """What every change to a bracket shares: asking before a loss, and writing what differs."""
 
-import hashlib
 from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
@@ -12,28 +11,23 @@ from brackets.engine import play
 from brackets.engine.play import Pairing, Tournament
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket, Entrant, Fixture, Report
-from league.errors import Refused
+from league.errors import Confirmation, Unconfirmed, require_confirmed
 from league.history import phrases
 from league.history.phrases import Fact
 from league.models.bulk import insert_rows, update_rows
 
 REPORT_COLUMNS = ("bracket_id", "number", "first_id", "second_id", "winner_id", "score", "forfeit")
 FIXTURE_COLUMNS = ("bracket_id", "round", "first_id", "second_id", "pool")
-# True agrees to anything. A form sends back the token of the warning that it showed.
-Confirmation = bool | str
 
 
-class WouldClear(Refused):
+class WouldClear(Unconfirmed):
     """Asks before results are cleared, the champion changes or a season loses its points."""
 
     def __init__(self, cleared: list[Pairing], champion: str = "", points: str = "") -> None:
-        self.pairings = cleared
-        self.cleared = [str(pairing) for pairing in cleared]
-        self.champion, self.points = champion, points
-        lines = [_("This would clear these results:"), *self.cleared] if cleared else []
+        self.cleared, self.champion, self.points = cleared, champion, points
+        lines = [_("This would clear these results:"), *cleared] if cleared else []
         message = "".join(f"{line}\n" for line in [*lines, champion, points] if line)
-        self.token = hashlib.sha256(message.encode()).hexdigest()[:16]
-        super().__init__(message, "--yes to go ahead")
+        super().__init__(message, "would_clear")
 
 
 def insert_reports(bracket: Bracket, reports: dict[int, play.Report]) -> None:
@@ -114,13 +108,12 @@ def save_results(
 ) -> list[Fact]:
     """Writes what differs, once any loss is confirmed. Gives that loss, for the history."""
     loss = loss_in(bracket, before, after, guard_champion, edited)
-    if loss and confirm not in (True, loss.token):
-        raise loss
+    require_confirmed([loss] if loss else [], confirm)
     if isinstance(before, StagedTournament) and isinstance(after, StagedTournament):
         save_fixtures(bracket, before.fixtures, after.fixtures)
         save_seeds(bracket, before.went_on, after.went_on)
     _save_reports(bracket, before, after)
-    cleared = loss.pairings if loss else []
+    cleared = loss.cleared if loss else []
     return [events.cleared(match=state) for state in bracket.match_states(cleared)]
 
 

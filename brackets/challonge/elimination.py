@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from brackets.challonge.shape import TheirMatch
+from brackets.challonge.schema import TheirMatch
 from brackets.engine import scores
 from brackets.engine.play import Entrant, Report, Tournament
 from brackets.engine.structure import Format, Match, Side, build

@@ -5,7 +5,7 @@ from collections import Counter
 from django.utils.translation import gettext as _
 
 from brackets.challonge import elimination
-from brackets.challonge.shape import OurStage, TheirMatch, TheirTournament
+from brackets.challonge.schema import OurStage, TheirMatch, TheirTournament
 from brackets.engine import scores
 from brackets.engine.opening import Fixture, Kind, Opening, Tiebreak, read_match_points
 from brackets.engine.play import Entrant, Report
@@ -54,7 +54,7 @@ def _their_opening(theirs: TheirTournament) -> Opening:
     named = [names.key(name[:40]) for name in theirs.tie_breaks or [] if name]
     unknown = [name for name in named if name not in TIEBREAKS]
     # Final ranks will show whether a tiebreak that we lack made any difference.
-    if unknown and not any(each.participant.final_rank for each in theirs.participants):
+    if unknown and not any(each.final_rank for each in theirs.participants):
         raise _cannot_rank_by(unknown[0])
     return Opening(
         Kind.ROUND_ROBIN,
@@ -128,7 +128,7 @@ def _report(match: TheirMatch, fixture: Fixture, entrants: dict[int, Entrant]) -
 def play(theirs: TheirTournament, format: Format, entrants: dict[int, Entrant]) -> StagedTournament:
     ours, lineup = theirs.opening_stage, list(entrants.values())
     opening = _our_opening(ours) if ours else _their_opening(theirs)
-    matches = _in_order([wrapped.match for wrapped in theirs.matches])
+    matches = _in_order(theirs.matches)
     if not matches:  # It has not been started.
         return opened(lineup, format, opening)
     opening.require_fits(len(lineup))

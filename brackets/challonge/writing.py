@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 from typing import Any
 
-from brackets.challonge.shape import Bye, OurStage
+from brackets.challonge.schema import Bye, OurStage
 from brackets.challonge.stages import TIEBREAKS
 from brackets.engine.opening import Opening, Tiebreak
 from brackets.engine.play import Pairing, State, Tournament
@@ -79,7 +79,7 @@ def _opening_settings(tournament: StagedTournament) -> dict[str, Any]:
     return settings
 
 
-def write(
+def write_tournament(
     name: str, tournament: Tournament, began_at: datetime | None = None, private: bool = False
 ) -> str:
     pools = (

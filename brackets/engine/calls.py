@@ -170,9 +170,9 @@ def read_names(text: str) -> list[str]:
     return found
 
 
-def write_names(spelled: Sequence[str]) -> str:
+def write_names(spelled: Sequence[str], between: str) -> str:
     """As `read_names` reads them."""
     if spelled and list(spelled) == [str(number) for number in range(1, len(spelled) + 1)]:
         return str(len(spelled))
     is_like_a_count = len(spelled) == 1 and spelled[0].isdecimal()
-    return "\n".join(spelled) + ("," if is_like_a_count else "")
+    return between.join(spelled) + ("," if is_like_a_count else "")

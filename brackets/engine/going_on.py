@@ -8,10 +8,9 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from brackets.engine.order import seed_order
 from brackets.engine.play import Entrant
 from brackets.engine.standings import Standing
-from brackets.engine.structure import Format, build
+from brackets.engine.structure import Format, build, seed_order
 from league.errors import Refused
 from league.rules import names
 
@@ -34,16 +33,15 @@ def cut(lines: Sequence[Standing], advance: int) -> Cut:
     return Cut(through, [line for line in still_in if line.rank == shared], advance - len(through))
 
 
-class LevelAtTheCut(Refused):
-    def __init__(self, cut: Cut) -> None:
-        message = ngettext(
-            "%(names)s are level after every tiebreak, for the last place. Choose who goes on.",
-            "%(names)s are level after every tiebreak, for the last %(places)s places. "
-            "Choose who goes on.",
-            cut.places_left,
-        )
-        level = names.listed((line.entrant.name for line in cut.level), most=32)
-        super().__init__(message % {"names": level, "places": cut.places_left}, "--choose NAME")
+def _level_at_the_cut(cut: Cut) -> Refused:
+    message = ngettext(
+        "%(names)s are level after every tiebreak, for the last place. Choose who goes on.",
+        "%(names)s are level after every tiebreak, for the last %(places)s places. "
+        "Choose who goes on.",
+        cut.places_left,
+    )
+    level = names.listed((line.entrant.name for line in cut.level), most=32)
+    return Refused(message % {"names": level, "places": cut.places_left}, "--choose NAME")
 
 
 class Qualifier(NamedTuple):
@@ -56,7 +54,7 @@ def _by_finishing_place(cuts: Sequence[Cut], chosen: Collection[int]) -> list[li
     for pool, pools_cut in enumerate(cuts):
         picked = [line for line in pools_cut.level if line.entrant.id in chosen]
         if len(picked) != pools_cut.places_left:
-            raise LevelAtTheCut(pools_cut)
+            raise _level_at_the_cut(pools_cut)
         for place, line in enumerate(pools_cut.through + picked):
             if place == len(places):
                 places.append([])

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from brackets.engine.structure import letter
 from league.errors import Refused
 from league.rules import names
 
@@ -139,10 +138,6 @@ class Fixture(NamedTuple):
     first: int
     second: int | None
     pool: int = 0
-
-    @property
-    def pool_name(self) -> str:
-        return letter(self.pool)
 
 
 def deal(seeded: Sequence[int], pools: int) -> list[list[int]]:

@@ -28,6 +28,14 @@ class Outcome(NamedTuple):
             raise Refused(_("Choose who won."))
         return cls(int(who), score)
 
+    @classmethod
+    def named(cls, pairing: Pairing, name: str | None, score: str | None) -> "Outcome":
+        """No name is a draw. Naming the same winner again, with no score, keeps the old score."""
+        winner = None if name is None else pairing.player_called(name)
+        if score is None:
+            score = pairing.score if winner == pairing.winner else ""
+        return cls(winner.id if winner else None, score, drawn=not winner)
+
     @property
     def code(self) -> str:
         return f"{DRAW if self.drawn else self.winner}:{self.score}"

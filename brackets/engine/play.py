@@ -240,6 +240,11 @@ class Tournament:
     def takes_entries(self) -> bool:
         return True
 
+    @property
+    def on_a_bye(self) -> list[Entrant]:
+        """Those who sit out the latest Swiss round."""
+        return []
+
     def _again(self, lineup: Sequence[Entrant], reports: Mapping[int, Report]) -> "Tournament":
         return Tournament(lineup, self.format, reports, after=self.after)
 
@@ -346,12 +351,6 @@ class Tournament:
         if len(self.reports) == len(self._reports):
             return self
         return self._again(self.lineup, self.reports)._without_cleared_results()
-
-    def with_result(self, number: int, winner: int | None, score: str = "") -> "Tournament":
-        """Reports or corrects a match. With no winner, its result is removed."""
-        pairing = self.playable(number)
-        report = None if winner is None else pairing.won_by(winner, score).report
-        return self.with_report(number, report)
 
     def with_report(self, number: int, report: Report | None) -> "Tournament":
         reports = dict(self.reports)

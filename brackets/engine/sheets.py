@@ -6,16 +6,16 @@ Each side is cut every four rounds. What is left are small trees, which are stac
 from collections import defaultdict
 from collections.abc import Sequence
 
-from brackets.engine import drawing
-from brackets.engine.drawing import COLUMN, LEFT, TOP, Panel
+from brackets.engine import layout
+from brackets.engine.layout import COLUMN, LEFT, TOP, Panel
 from brackets.engine.structure import Match, Side
 
 COLUMNS = 4
 # 190 by 247 mm, which both A4 and Letter have room for.
-WIDTH, HEIGHT = LEFT + (COLUMNS - 1) * COLUMN + drawing.WIDTH + drawing.MARGIN, 1310
+WIDTH, HEIGHT = LEFT + (COLUMNS - 1) * COLUMN + layout.WIDTH + layout.MARGIN, 1310
 TITLE_HEIGHT = 36
 POINTER_HEIGHT = 16
-ROW = drawing.HEIGHT + 4 + POINTER_HEIGHT
+ROW = layout.HEIGHT + 4 + POINTER_HEIGHT
 
 Tree = dict[Match, tuple[int, int]]  # Positions, with the top row at 0.
 
@@ -60,7 +60,7 @@ def sheets(matches: Sequence[Match]) -> list[list[tuple[int, Panel]]]:
     """Each sheet's panels, and how far down it each one starts."""
     made: list[list[tuple[int, Panel]]] = [[]]
     used = 0
-    for side in drawing.panels(matches):
+    for side in layout.panels(matches):
         for trees in _bands(side):
             panel = None
             for tree in trees:

@@ -65,20 +65,14 @@ class StagedTournament(Tournament):
 
     def _meet(self, number: int, fixture: Fixture) -> Pairing:
         first, second = players = self._by_id[fixture.first], self._by_id[fixture.second or 0]
-        message, pool = gettext_noop("Round %(number)s"), fixture.pool_name
+        message = gettext_noop("Round %(number)s")
         if self.opening.is_swiss:
             message = gettext_noop("Swiss round %(number)s")
         elif self.opening.pools > 1:
             message = gettext_noop("Pool %(pool)s, round %(number)s")
+        slots, pool = (Slot(first.seed), Slot(second.seed)), letter(fixture.pool)
         match = Match(
-            Side.OPENING,
-            fixture.round,
-            message % {"number": fixture.round, "pool": pool},
-            (Slot(first.seed), Slot(second.seed)),
-            number,
-            letter(number - 1),
-            round_message=message,
-            pool=pool,
+            Side.OPENING, fixture.round, message, slots, number, letter(number - 1), pool=pool
         )
         report = self._reports.get(number)
         if report and report.players == {first.id, second.id}:
@@ -117,6 +111,11 @@ class StagedTournament(Tournament):
     @property
     def byes(self) -> list[Fixture]:
         return [fixture for fixture in self.fixtures if fixture.second is None]
+
+    @property
+    def on_a_bye(self) -> list[Entrant]:
+        latest = self.last_round
+        return [self._by_id[bye.first] for bye in self.byes if bye.round == latest]
 
     @property
     def last_round(self) -> int:

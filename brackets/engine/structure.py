@@ -8,7 +8,6 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from brackets.engine.order import drop, seed_order
 from league.errors import Refused
 from league.formats import thousands
 
@@ -36,7 +35,7 @@ class Side(StrEnum):
 class Match:
     side: Side
     round: int
-    round_name: str  # In English, for programs. People read `round_title`.
+    round_message: str  # Its round's name before translation, such as "Round %(number)s".
     slots: tuple["Slot", "Slot"]
     number: int = 0
     letter: str = ""
@@ -44,16 +43,21 @@ class Match:
     loser_to: "Match | None" = None
     # The final rank of whoever goes out here.
     loser_rank: int | None = None
-    # What both are made from, such as "Round %(number)s".
-    round_message: str = ""
     pool: str = ""  # Its letter, in an opening stage.
 
     @property
+    def round_values(self) -> dict[str, int | str]:
+        return {"number": abs(self.round), "pool": self.pool}
+
+    @property
+    def round_name(self) -> str:
+        """In English, for the API."""
+        return self.round_message % self.round_values
+
+    @property
     def round_title(self) -> str:
-        """The round's name in the reader's language. Matches are cached, so it is never stored."""
-        if not self.round_message:
-            return self.round_name
-        return _(self.round_message) % {"number": abs(self.round), "pool": self.pool}
+        """In the reader's language."""
+        return _(self.round_message) % self.round_values
 
 
 class Slot(NamedTuple):
@@ -80,6 +84,30 @@ def letter(index: int) -> str:
     return (letter(before - 1) if before else "") + chr(ord("A") + last)
 
 
+def seed_order(p: int) -> list[int]:
+    """The first round of a bracket of 2^p, top to bottom: 1, 8, 4, 5, 2, 7, 3, 6."""
+    seeds = [1]
+    for _round in range(p):
+        size = 2 * len(seeds)
+        seeds = [seed for kept in seeds for seed in (kept, size + 1 - kept)]
+    return seeds
+
+
+def drop(p: int, round: int, match: int) -> int:
+    """The losers' match that takes the loser of a winners' match, in a bracket of 2^p.
+
+    The order repeats every four rounds, to put off rematches. clux, the author of the duel
+    library, worked it out from Challonge's brackets.
+    """
+    matches = 1 << (p - round)
+    index = match - 1
+    if round % 4 in (2, 3):
+        index = matches - 1 - index
+    if round % 4 in (3, 0):
+        index = (index + matches // 2) % matches
+    return index + 1
+
+
 def _latest_feeder(match: Match) -> int:
     return max(slot.source.number if slot.source else 0 for slot in match.slots)
 
@@ -96,7 +124,6 @@ class _Builder:
         self, feeds: Feeds, side: Side, number: int, message: str, *, out: bool
     ) -> tuple[Feeds, Feeds]:
         """Pairs the feeds in order, and gives their winners and losers. A bye makes no match."""
-        name = message % {"number": abs(number)}
         winners: Feeds = []
         losers: Feeds = []
         matches = []
@@ -104,7 +131,7 @@ class _Builder:
             if first and second:
                 swap = side is Side.LOSERS and second.loser and not first.loser
                 slots = (second, first) if swap else (first, second)
-                match = Match(side, number, name, slots, round_message=message)
+                match = Match(side, number, message, slots)
                 matches.append(match)
                 winners.append(Slot(source=match))
                 losers.append(Slot(source=match, loser=True))

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
-from brackets.actions import WouldClear
 from brackets.actions.counting import may_be_over
+from brackets.actions.storing import WouldClear
 from brackets.models import Bracket
 from league.errors import Refused
 from league.models.moments import this_night
@@ -50,16 +50,10 @@ def header(bracket: Bracket) -> dict[str, Any]:
 
 
 class ConfirmingForm(SavingForm):
-    """Asks before results are cleared, or the champion changes. `parts/warning.html` shows that."""
-
-    warning: WouldClear | None = None
-
-    def consent(self) -> dict[str, Any]:
-        """For an action."""
-        return {"confirm": self.confirmed, "guard_champion": True}
+    """Shows `WouldClear` as a warning with its own button (`parts/warning.html`), not an error."""
 
     def refuse(self, refusal: Refused) -> None:
         if isinstance(refusal, WouldClear):
-            self.warning = refusal
+            self.unconfirmed = refusal
         else:
             super().refuse(refusal)

@@ -3,7 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions, challonge
+from brackets.actions import making
+from brackets.challonge.reading import read_tournament
 from brackets.models import Bracket
 from league.models import Season, when
 from league.models.moments import plausible
@@ -59,9 +60,9 @@ def upload(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         entered = form.cleaned_data
         with refusals_on(form):
-            imported = challonge.load(entered["file"].read())
+            imported = read_tournament(entered["file"].read())
             with refusals_on(form), saving(request, form) as done:
-                bracket = actions.adopt(
+                bracket = making.adopt(
                     imported,
                     free_slug(Bracket, imported.name),
                     by=who(request),

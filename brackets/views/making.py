@@ -9,16 +9,17 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions, weekly
+from brackets import weekly
+from brackets.actions import making
 from brackets.actions.calls import name_stations
 from brackets.actions.counting import require_can_count
+from brackets.actions.making import top_of
 from brackets.engine import calls
 from brackets.engine.opening import LARGEST_SWISS, Kind, Tiebreak, read_match_points
 from brackets.engine.structure import Format
 from brackets.models import Bracket
 from brackets.views.seeding import SeedsForm, as_if_sent
 from league.actions.conflicts import as_stored
-from league.errors import Refused
 from league.ledger import standings
 from league.models import Player, Season
 from league.models.reporting import Reporting
@@ -26,7 +27,7 @@ from league.rules import names
 from league.tonight import SeatingPlan, plan_of
 from league.web.access import organizer_page, who
 from league.web.fields import QualifiersForm, free_slug
-from league.web.forms import refusals_on
+from league.web.forms import refusal_as_error, refusals_on
 from league.web.responses import form_page, leagues_language
 from league.web.saving import Gone, saving
 
@@ -135,10 +136,8 @@ class FormatForm(forms.Form):
         return [self[name] for name in TIEBREAKS]
 
     def clean_match_points(self) -> str:
-        try:
+        with refusal_as_error():
             points = read_match_points(self.cleaned_data["match_points"] or "3,1,0")
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
         return ",".join(map(str, points))
 
     def clean(self) -> None:
@@ -231,10 +230,8 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
         return names.tidy(self.cleaned_data["name"])
 
     def clean_stations(self) -> str:
-        try:
+        with refusal_as_error():
             calls.read_names(self.cleaned_data["stations"])
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
         return str(self.cleaned_data["stations"])
 
     def clean(self) -> None:
@@ -262,12 +259,11 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
         if asked == last_asked and listed:
             return listed
 
-        best = actions.top_of(season, top, chosen or [])
+        best = top_of(season, top, chosen or [])
         known = Player.by_key()
         spelling = {key: player.name for key, player in known.items()}
         typed = [spelling.get(names.key(name), name) for name in listed if name not in added]
-        # A program may ask for a top and confirm it in one post. A page has shown another list.
-        self.must_be_shown = bool(listed or self.cleaned_data["shown_list"])
+        self.must_be_shown = True
         self.data["taken"] = "\n".join([asked, *(name for name in best if name not in typed)])
         spelled = best + [name for name in typed if name not in best]
         self.write_list(spelled)
@@ -292,14 +288,6 @@ def _season(slug: str | None) -> Season | None:
     return found
 
 
-def _stations_of(bracket: Bracket) -> str:
-    spelled = [station.name for station in bracket.station_list()]
-    if spelled and spelled == calls.read_names(str(len(spelled))):
-        return str(len(spelled))
-    is_a_number = len(spelled) == 1 and spelled[0].isdecimal()  # Alone, it would be a count.
-    return ", ".join(spelled) + ("," if is_a_number else "")
-
-
 def _from_the_check_in(plan: SeatingPlan, weeklies: weekly.Weeklies, language: str) -> QueryDict:
     season, seeds = plan.season, weekly.seeds(plan)
     if season.is_closed:
@@ -317,7 +305,8 @@ def _from_the_check_in(plan: SeatingPlan, weeklies: weekly.Weeklies, language: s
     if last := weeklies.last:
         if last.reporting != Reporting.OFF:
             entered["reporting"] = last.reporting
-        entered |= as_entered(last) | {"best_of": last.best_of, "stations": _stations_of(last)}
+        stations = calls.write_names([station.name for station in last.station_list()], ", ")
+        entered |= as_entered(last) | {"best_of": last.best_of, "stations": stations}
     return as_if_sent(seeds, entered)
 
 
@@ -326,7 +315,7 @@ def _make(
 ) -> HttpResponse:
     with saving(request, form) as done:
         bracket, public = form.bracket(), form.cleaned_data.get("publish") or None
-        actions.create(bracket, spelled, by=who(request), public=public, seeded_by=tonight)
+        making.create(bracket, spelled, by=who(request), public=public, seeded_by=tonight)
         message = _("%(bracket)s is ready to play.")
         if not bracket.is_public:
             message = _("%(bracket)s is ready to play. It is private, like its season.")

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from django.utils.translation import pgettext
 
-from brackets.engine import drawing, scores
+from brackets.engine import layout, scores
 from brackets.engine.play import Entrant, Pairing, State, Tournament
 from brackets.engine.structure import Match
 
 NAME_ROOM = 166  # Less the score's plate.
 SMALLEST_PLATE, FIGURE_WIDTH = 25, 9
 TITLE_HEIGHT = 36
-FONT_SIZE = 13.5  # As in drawing.css.
+FONT_SIZE = 13.5  # As in layout.css.
 SURELY_FITS = 0.7  # Of the room, by the estimate, in any usual font.
 # In ems.
 UNUSUAL = {
@@ -73,7 +73,7 @@ class SlotPicture(NamedTuple):
 
     @property
     def plate_left(self) -> int:
-        return drawing.WIDTH - 4 - self.plate
+        return layout.WIDTH - 4 - self.plate
 
     @property
     def plate_middle(self) -> float:
@@ -118,7 +118,7 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
                 score = pgettext("a forfeit, in at most 4 letters", "FF")
         label, length = fit(player.name, NAME_ROOM - plate) if player else (str(slot), 0)
         source = slot.source.number if slot.source else 0
-        top = index * drawing.HEIGHT // 2
+        top = index * layout.HEIGHT // 2
         pictures.append(SlotPicture(top, player, label, source, score, css, length, plate))
     return pictures
 
@@ -129,7 +129,7 @@ def shown_matches(tournament: Tournament) -> list[Match]:
     return [pairing.match for pairing in pairings if pairing.state is not State.NOT_NEEDED]
 
 
-def panel_picture(tournament: Tournament, panel: drawing.Panel, top: int) -> PanelPicture:
+def panel_picture(tournament: Tournament, panel: layout.Panel, top: int) -> PanelPicture:
     matches = []
     for match in sorted(panel.positions, key=lambda match: match.number):
         pairing, (x, y) = tournament.match(match.number), panel.positions[match]
@@ -142,7 +142,7 @@ def panel_picture(tournament: Tournament, panel: drawing.Panel, top: int) -> Pan
 def panels(tournament: Tournament) -> list[PanelPicture]:
     shown = shown_matches(tournament)
     pictures, top = [], TITLE_HEIGHT
-    for panel in drawing.panels(shown) if shown else []:
+    for panel in layout.panels(shown) if shown else []:
         pictures.append(panel_picture(tournament, panel, top))
         top += panel.height + TITLE_HEIGHT
     return pictures

@@ -8,8 +8,8 @@ from django.contrib.staticfiles import finders
 from django.utils.translation import gettext as _
 
 from brackets import pools
-from brackets.engine import drawing, sheets
-from brackets.engine.drawing import LEFT, MARGIN
+from brackets.engine import layout, sheets
+from brackets.engine.layout import LEFT, MARGIN
 from brackets.engine.play import Tournament
 from brackets.engine.structure import Match
 from brackets.views import picture
@@ -38,13 +38,13 @@ class Sheet(NamedTuple):
     parts: list[Part]
 
 
-def _pointers(panel: drawing.Panel, sheet_of: dict[Match, int]) -> list[Pointer]:
+def _pointers(panel: layout.Panel, sheet_of: dict[Match, int]) -> list[Pointer]:
     """Under a match: where its players go, unless a line shows it."""
     pointers = []
     for match, (x, y) in panel.positions.items():
         ways = [(match.winner_to, _("Winner to %(match)s, on sheet %(sheet)s"))]
         ways.append((match.loser_to, _("Loser to %(match)s, on sheet %(sheet)s")))
-        below = y + drawing.HEIGHT - 2
+        below = y + layout.HEIGHT - 2
         for to, sentence in ways:
             if to and to in sheet_of and not (to is match.winner_to and to in panel.positions):
                 below += sheets.POINTER_HEIGHT
@@ -70,7 +70,7 @@ def sheets_of(tournament: Tournament) -> list[Sheet]:
             sources = {sheet_of[s.source] for m in panel.positions for s in m.slots if s.source}
             pictured = picture.panel_picture(tournament, panel, top)
             parts.append(Part(pictured, sorted(sources - {number}), _pointers(panel, sheet_of)))
-        bottom = top + panel.height - drawing.MARGIN + 2 * sheets.POINTER_HEIGHT + 4
+        bottom = top + panel.height - layout.MARGIN + 2 * sheets.POINTER_HEIGHT + 4
         made.append(Sheet(sheets.WIDTH, min(bottom, sheets.HEIGHT), parts))
     return made
 

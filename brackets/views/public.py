@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from brackets import challonge, pools
+from brackets import pools
+from brackets.challonge.writing import write_tournament
 from brackets.engine.play import Entrant, Pairing, State, Tournament
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from brackets.station_plan import Spot, StationPlan
-from brackets.tonight import BracketRow, bracket_row, on_a_bye
+from brackets.tonight import BracketRow, bracket_row
 from brackets.views import picture, printing
 from brackets.views.printing import poster
 from brackets.views.screen import on_screen
@@ -74,7 +75,7 @@ def _without_a_match(tournament: Tournament, entrant: Entrant, has_bye: bool) ->
     return sentence % {"name": entrant.name, "rank": ordinal(rank)}
 
 
-def everyone(tournament: Tournament, station_plan: StationPlan | None = None) -> list[Whereabouts]:
+def everyone(tournament: Tournament, station_plan: StationPlan) -> list[Whereabouts]:
     """By name."""
     to_play: dict[Entrant, Pairing] = {}
     last_played: dict[Entrant, int] = {}
@@ -84,14 +85,14 @@ def everyone(tournament: Tournament, station_plan: StationPlan | None = None) ->
                 to_play.setdefault(player, pairing)
             else:
                 last_played[player] = pairing.number
-    found, byes = [], on_a_bye(tournament)
+    found, byes = [], tournament.on_a_bye
     for entrant in sorted(tournament.entrants, key=lambda entrant: names.bare(entrant.name)):
-        spot = station_plan.spot_of(entrant.id) if station_plan else None
+        spot = station_plan.spot_of(entrant.id)
         coming = spot.pairing if spot else to_play.get(entrant)
         if coming and not entrant.withdrawn:
             sentence, number = _sentence(entrant, coming, spot), coming.number
         else:
-            sentence = _without_a_match(tournament, entrant, entrant.id in byes)
+            sentence = _without_a_match(tournament, entrant, entrant in byes)
             number = last_played.get(entrant, 0)
         station = spot.station.title if spot and spot.station else ""
         found.append(Whereabouts(entrant, sentence, number, station))
@@ -193,7 +194,7 @@ def as_svg(request: HttpRequest, slug: str) -> HttpResponse:
 @cached_page(the_bracket)
 def as_json(request: HttpRequest, slug: str) -> HttpResponse:
     bracket = _bracket(request, slug)
-    text = challonge.write(
+    text = write_tournament(
         bracket.name, bracket.tournament(), bracket.began_at, not bracket.is_public
     )
     return download(text, "application/json", f"{slug}.json")

@@ -10,20 +10,22 @@ from django.utils.html import escape
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions
+from brackets.actions import results
 from brackets.actions.counting import counting_notice
+from brackets.actions.making import qualifying_notice
+from brackets.actions.results import set_withdrawn
 from brackets.actions.stages import going_on_notice
 from brackets.engine import scores
 from brackets.engine.outcomes import Offer, Outcome, readings
-from brackets.engine.play import Entrant, Pairing, Tournament
+from brackets.engine.play import Pairing
 from brackets.models import Bracket
-from brackets.tonight import BracketRow, on_a_bye
+from brackets.tonight import BracketRow
 from brackets.views import public
 from brackets.views.forms import ConfirmingForm, bracket_or_gone, header
 from league.errors import Refused
 from league.web.access import organizer_page, scorekeeper_page, who
 from league.web.fields import posted
-from league.web.forms import refusals_on
+from league.web.forms import refusal_as_error, refusals_on
 from league.web.responses import form_page
 from league.web.saving import Gone, saving
 
@@ -49,15 +51,13 @@ class MatchForm(ConfirmingForm):
         sent = self.cleaned_data
         if self.errors:
             return
-        try:
+        with refusal_as_error():
             if code := sent["as_typed"] or sent["result"]:
                 sent["outcome"] = Outcome.read(code)
             elif sent["drawn"]:
                 sent["outcome"] = Outcome(None, sent["score"], drawn=True)
             elif "winner" in self.data:
                 sent["outcome"] = Outcome(sent["winner"], sent["score"])
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
 
     @property
     def outcome(self) -> Outcome | None:
@@ -78,7 +78,7 @@ class MatchForm(ConfirmingForm):
     def save(self, bracket: Bracket, number: int, *, by: str) -> Pairing:
         said = self.outcome
         assert said
-        return actions.report(
+        return results.report(
             bracket,
             number,
             said.winner,
@@ -87,7 +87,8 @@ class MatchForm(ConfirmingForm):
             as_typed=bool(self.cleaned_data["as_typed"]),
             version=self.cleaned_data["version"],
             by=by,
-            **self.consent(),
+            confirm=self.confirmed,
+            guard_champion=True,
         )
 
     def show(self, pairing: Pairing, picked: str = "") -> None:
@@ -100,7 +101,7 @@ class MatchForm(ConfirmingForm):
             with suppress(Refused):  # The match has other players by now.
                 outcome = Outcome.read(picked)
                 self.picked = Offer(outcome.summary(pairing), outcome.code)
-        if self.outcome and (self.warning or (self.stale and self.stale.version)):
+        if self.outcome and (self.unconfirmed or (self.stale and self.stale.version)):
             try:
                 self.yours = self.outcome.summary(pairing)
             except Refused as refusal:
@@ -112,36 +113,21 @@ class MatchForm(ConfirmingForm):
         return [(name, self.data[name]) for name in names if name in self.data]
 
 
-def _resting(tournament: Tournament) -> list[Entrant]:
-    """Whoever has a bye in the Swiss round that is being played."""
-    if (
-        not (tournament.opening and tournament.opening.is_swiss)
-        or tournament.elimination
-        or tournament.is_over
-    ):
-        return []
-    byes = on_a_bye(tournament)
-    return [entrant for entrant in tournament.entrants if entrant.id in byes]
-
-
 def desk(request: HttpRequest, bracket: Bracket, row: BracketRow) -> dict[str, Any]:
     """The context of run.html, but for what it shows of the rest of the night."""
     tournament = row.tournament
     latest_first = bracket.reports.order_by("-id").values_list("number", flat=True)
-    return (
-        public.pictured(request, row)
-        | header(bracket)
-        | {
-            "running": True,
-            "played": [
-                tournament.match(number) for number in latest_first if number in tournament.reports
-            ],
-            "withdrawn": [entrant.name for entrant in tournament.entrants if entrant.withdrawn],
-            "resting": _resting(tournament),
-            "going_on_notice": going_on_notice(tournament),
-            "notices": [actions.qualifying_notice(bracket), counting_notice(bracket)],
-        }
-    )
+    played = [tournament.match(number) for number in latest_first if number in tournament.reports]
+    return {
+        **public.pictured(request, row),
+        **header(bracket),
+        "running": True,
+        "played": played,
+        "withdrawn": [entrant.name for entrant in tournament.entrants if entrant.withdrawn],
+        "resting": [] if tournament.elimination or tournament.is_over else tournament.on_a_bye,
+        "going_on_notice": going_on_notice(tournament),
+        "notices": [qualifying_notice(bracket), counting_notice(bracket)],
+    }
 
 
 def _playable(request: HttpRequest, bracket: Bracket, number: int) -> Pairing:
@@ -169,7 +155,6 @@ def match(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "bracket": bracket,
         "form": form,
         "pairing": pairing,
-        "warning": form.warning,
         "back": reverse("run_bracket", args=[slug]),
     }
     return form_page(request, "brackets/match.html", context)
@@ -190,8 +175,13 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
             entrant = bracket.entrants.filter(pk=leaving or returning).first()
             if not entrant:
                 raise Refused(gettext("That entrant is no longer in this bracket."))
-            actions.set_withdrawn(
-                bracket, entrant.pk, bool(leaving), by=who(request), **form.consent()
+            set_withdrawn(
+                bracket,
+                entrant.pk,
+                bool(leaving),
+                by=who(request),
+                confirm=form.confirmed,
+                guard_champion=True,
             )
             message = _("%(name)s has withdrawn.") if leaving else _("%(name)s is back in.")
             return done(message % {"name": entrant}, "run_bracket", slug)
@@ -199,7 +189,6 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
         **header(bracket),
         "form": form,
         "tournament": bracket.tournament(),
-        "warning": form.warning,
         "entrant": entrant,
     }
     return form_page(request, "brackets/entrants.html", context)

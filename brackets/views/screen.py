@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from brackets import pools
-from brackets.engine import drawing
+from brackets.engine import layout
 from brackets.engine.play import Pairing, Tournament
 from brackets.engine.structure import Match, Side
 from brackets.models import Bracket
@@ -38,7 +38,7 @@ class Part(NamedTuple):
 
 def _window(panel: PanelPicture, left: int, top: int, rows: int) -> Part:
     """`left` and `top` are the first place in it that a match can have."""
-    right, bottom = left + (PART_COLUMNS - 1) * drawing.COLUMN, top + (rows - 1) * drawing.ROW
+    right, bottom = left + (PART_COLUMNS - 1) * layout.COLUMN, top + (rows - 1) * layout.ROW
     inside = [m for m in panel.matches if left <= m.x <= right and top <= m.y <= bottom]
     headings = {}
     for match in inside:
@@ -47,10 +47,10 @@ def _window(panel: PanelPicture, left: int, top: int, rows: int) -> Part:
         headings[title] = match.x, (match.y if is_third else top) - 12, title
     return Part(
         replace(panel, matches=inside, headings=list(headings.values())),
-        left - drawing.LEFT,
-        top - drawing.TOP,
-        max(m.x for m in inside) - left + drawing.LEFT + drawing.COLUMN,
-        bottom - top + drawing.TOP + drawing.ROW,
+        left - layout.LEFT,
+        top - layout.TOP,
+        max(m.x for m in inside) - left + layout.LEFT + layout.COLUMN,
+        bottom - top + layout.TOP + layout.ROW,
     )
 
 
@@ -60,12 +60,12 @@ def _whole(panel: PanelPicture) -> Part:
 
 def _around(panel: PanelPicture, first: MatchPicture, rest: list[MatchPicture], rows: int) -> Part:
     """`first` is the highest. The window takes in as many of the rest as it can."""
-    reach, span = (rows - 1) * drawing.ROW, (PART_COLUMNS - 1) * drawing.COLUMN
+    reach, span = (rows - 1) * layout.ROW, (PART_COLUMNS - 1) * layout.COLUMN
     near = [m for m in rest if m.y <= first.y + reach and m.x >= first.x - span]
     last_column = max(m.x for m in panel.matches)
-    left = max(drawing.LEFT, min(last_column - span, *(m.x for m in near)))
-    spare_rows = (reach - (max(m.y for m in near) - first.y)) // drawing.ROW
-    top = max(drawing.TOP, first.y - spare_rows // 2 * drawing.ROW)
+    left = max(layout.LEFT, min(last_column - span, *(m.x for m in near)))
+    spare_rows = (reach - (max(m.y for m in near) - first.y)) // layout.ROW
+    top = max(layout.TOP, first.y - spare_rows // 2 * layout.ROW)
     return _window(panel, left, top, rows)
 
 
@@ -99,7 +99,7 @@ def _parts(tournament: Tournament, station_plan: StationPlan, rows: int) -> list
     matches = picture.shown_matches(tournament)
     playing = [spot.pairing for spot in station_plan.called] or tournament.open[: MOST_PARTS * rows]
     numbers = {pairing.number for pairing in playing} or {matches[-1].number}
-    laid_out = drawing.panels(
+    laid_out = layout.panels(
         matches,
         winners_since=_since(matches, numbers, Side.WINNERS, 2),  # The finals follow these.
         losers_since=_since(matches, numbers, Side.LOSERS, PART_COLUMNS),

@@ -1,7 +1,7 @@
 """A list of entrants as it is typed, arranged and previewed, and changing it later."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -10,8 +10,11 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions, weekly
-from brackets.engine import play, reordering
+from brackets import weekly
+from brackets.actions import making, seeding
+from brackets.actions.making import lineup_of
+from brackets.actions.seeding import respellings, seeding_version
+from brackets.engine import play
 from brackets.engine.opening import Opening
 from brackets.engine.play import Tournament
 from brackets.engine.stages import StagedTournament
@@ -38,15 +41,24 @@ def as_if_sent(spelled: list[str], entered: dict[str, Any]) -> QueryDict:
     return data
 
 
+def moved(seeded: Sequence[str], wanted: Mapping[str, int]) -> list[str]:
+    """Puts each of `wanted` at that seed. The others keep their order, and close up."""
+    order = [name for name in seeded if name not in wanted]
+    movers = sorted((name for name in seeded if name in wanted), key=wanted.__getitem__)
+    seed = 0
+    for name in movers:
+        seed = max(wanted[name], seed + 1)
+        order.insert(seed - 1, name)
+    return order
+
+
 def _pictured(tournament: Tournament) -> dict[str, Any]:
     """The pools, a Swiss's first round, or the winners' side."""
     if not isinstance(tournament, StagedTournament):
         return {"panels": picture.panels(tournament)[:1]}
     if not tournament.opening.is_swiss:
         return {"pools": tournament.pools}
-    resting = {bye.first for bye in tournament.byes}
-    byes = [entrant for entrant in tournament.entrants if entrant.id in resting]
-    return {"first_round": tournament.opening_matches, "byes": byes}
+    return {"first_round": tournament.opening_matches, "byes": tournament.on_a_bye}
 
 
 class SeedsForm(ConfirmingForm):
@@ -84,7 +96,7 @@ class SeedsForm(ConfirmingForm):
         spelled = lines if shown.intersection(lines) else lists.from_text(text)
         if wanted := self._typed_seeds():
             self.must_be_shown = True
-            return reordering.moved(spelled, wanted)
+            return moved(spelled, wanted)
         return spelled
 
     def _typed_seeds(self) -> dict[str, int]:
@@ -111,10 +123,10 @@ class SeedsForm(ConfirmingForm):
                 spelled[at - 1], spelled[at] = spelled[at], spelled[at - 1]
         if self.must_be_shown:  # So that it is kept, even if a name is refused.
             self.write_list(spelled)
-        lineup = actions.lineup_of(spelled)
+        lineup = lineup_of(spelled)
         self.write_list([entrant.name for entrant in lineup])
         self.is_listed, self.seeded = True, lineup if len(lineup) <= MOST_PREVIEWED else []
-        tournament = actions.preview(lineup, format, opening)
+        tournament = making.preview(lineup, format, opening)
         return {"tournament": tournament} | (_pictured(tournament) if self.seeded else {})
 
 
@@ -134,21 +146,20 @@ class ReseedForm(SeedsForm):
     def questions(self, bracket: Bracket, spelled: list[str]) -> list[Question]:
         """A guess may stand unseen, unless it renames a player or undoes a withdrawal."""
         found = []
-        for entrant, name, _line, looks_alike in actions.respellings(bracket, spelled):
+        for entrant, name, _line, looks_alike in respellings(bracket, spelled):
             field = f"same-{entrant.pk}-{names.key(name).encode().hex()}"
             if answer := self.data.get(field):
                 is_same = answer == "yes"
             else:
                 is_same = looks_alike and (entrant.withdrawn or not entrant.player)
-                is_weighty = bool(entrant.player) if is_same else entrant.withdrawn
-                self.must_be_shown |= is_weighty and bool(self.data.get("token") or is_same)
+                self.must_be_shown |= bool(entrant.player) if is_same else entrant.withdrawn
             found.append(Question(field, entrant, str(entrant), name, is_same))
         return found
 
 
 def _as_seeded(tournament: Tournament, added: list[str]) -> QueryDict:
     spelled = [entrant.name for entrant in tournament.entrants]
-    return as_if_sent(spelled + added, {"version": actions.seeding_version(tournament)})
+    return as_if_sent(spelled + added, {"version": seeding_version(tournament)})
 
 
 def _not_in(spelled: list[str], others: list[str]) -> list[str]:
@@ -185,13 +196,13 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
             context |= _as_it_stands(tournament, asked)
             if form.is_confirmed:
                 with saving(request, form) as done:
-                    actions.reseed(
+                    seeding.reseed(
                         bracket,
                         spelled,
                         by=who(request),
                         version=form.cleaned_data["version"],
                         is_same={each.entrant.pk: each.is_same for each in asked},
-                        **form.consent(),
+                        confirm=form.confirmed,
                     )
                     return done(gettext("The seeds are saved."), "run_bracket", slug)
-    return form_page(request, "brackets/seeding.html", context | {"warning": form.warning})
+    return form_page(request, "brackets/seeding.html", context)

@@ -6,10 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from brackets import actions
-from brackets.actions.stages import staged
-from brackets.engine import going_on
-from brackets.engine.play import Entrant
+from brackets.actions.stages import pair_round, staged, start_elimination, undo_elimination
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
@@ -26,10 +23,6 @@ STEPS = ("pair", "again", "start", "undo")
 
 def _version(tournament: StagedTournament) -> str:
     return digest((tournament.fixtures, tournament.went_on))
-
-
-def _seeds_token(seeded: list[Entrant]) -> str:
-    return digest([entrant.id for entrant in seeded])
 
 
 def _next_step(tournament: StagedTournament) -> str:
@@ -52,17 +45,15 @@ class StageForm(ConfirmingForm):
         before, step = staged(bracket), self.cleaned_data["step"]
         if self.cleaned_data["version"] != _version(before):
             raise Refused(_moved_on(before))
-        confirm = self.consent()["confirm"]
         if step == "undo":
-            actions.undo_elimination(bracket, by=by, confirm=confirm)
+            undo_elimination(bracket, by=by, confirm=self.confirmed)
             return _("The start of the elimination is undone.")
         if step == "start":
-            before.with_elimination(self.chosen)
-            if self.data["confirm"] != _seeds_token(going_on.seeds(before.cuts, self.chosen)):
+            if self.confirmed != digest(before.with_elimination(self.chosen).went_on):
                 raise Refused(_("These are not the seeds that were shown. Check them again."))
-            actions.start_elimination(bracket, self.chosen, by=by)
+            start_elimination(bracket, self.chosen, by=by)
             return _("The elimination has started.")
-        after = actions.pair_round(bracket, by=by, again=step == "again", confirm=confirm)
+        after = pair_round(bracket, by=by, again=step == "again", confirm=self.confirmed)
         if after.fixtures == before.fixtures:
             return _("Round %(number)s came out the same.") % {"number": after.last_round}
         return _("Round %(number)s is paired.") % {"number": after.last_round}
@@ -91,11 +82,12 @@ def _outlook(tournament: StagedTournament, step: str, chosen: set[int]) -> dict[
             if tournament.opening_is_complete and not tournament.went_on:
                 both = zip(tournament.pools, tournament.cuts, strict=False)
                 context["ties"] = [(pool, cut) for pool, cut in both if cut.level]
-            tournament.with_elimination(chosen)
-            seeded = going_on.seeds(tournament.cuts, chosen)
-            lines = {line.entrant: (pool, line) for pool in tournament.pools for line in pool.lines}
+            seeded = tournament.with_elimination(chosen).went_on
+            lines = {
+                line.entrant.id: (pool, line) for pool in tournament.pools for line in pool.lines
+            }
             context["seeds"] = [lines[entrant] for entrant in seeded]
-            context["seeds_token"] = _seeds_token(seeded)
+            context["seeds_token"] = digest(seeded)
     except Refused as refusal:
         context["obstacle"] = str(refusal)
     return context
@@ -108,7 +100,7 @@ def stage(request: HttpRequest, slug: str) -> HttpResponse:
         with refusals_on(form), saving(request, form) as done:
             return done(form.take_step(bracket, who(request)), "run_bracket", slug)
 
-    context: dict[str, Any] = {"bracket": bracket, "form": form, "warning": form.warning}
+    context: dict[str, Any] = {"bracket": bracket, "form": form}
     try:
         tournament = staged(bracket)
     except Refused as refusal:

@@ -43,7 +43,7 @@ class StationsForm(SavingForm):
 
     def show(self, bracket: Bracket) -> None:
         self.initial = {
-            "stations": write_names([station.name for station in bracket.station_list()]),
+            "stations": write_names([station.name for station in bracket.station_list()], "\n"),
             "calling": "by_itself" if bracket.calls_by_itself else "on_a_tap",
             "version": calls.stations_version(bracket),
         }
@@ -59,7 +59,7 @@ def name_stations(request: HttpRequest, slug: str) -> HttpResponse:
                 form.cleaned_data["stations"],
                 by=who(request),
                 by_itself=form.cleaned_data["calling"] == "by_itself",
-                version=form.cleaned_data["version"] or None,
+                version=form.cleaned_data["version"],
             )
             return done(gettext("The stations are saved."), "run_bracket", slug)
     form.show(bracket)

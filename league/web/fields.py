@@ -11,13 +11,12 @@ from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from league.errors import Refused
 from league.importing.sheets import lists
 from league.ledger import standings
 from league.models import Season
 from league.models.moments import not_ahead, plausible
 from league.rules import scores
-from league.web.forms import SavingForm
+from league.web.forms import SavingForm, refusal_as_error
 
 
 class TypedNumberField(forms.Field):
@@ -81,10 +80,8 @@ class NamesField(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 6})
 
     def clean(self, value: Any) -> list[str]:
-        try:
+        with refusal_as_error():
             return lists.from_text(super().clean(value))
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
 
 
 class QualifiersForm(SavingForm):

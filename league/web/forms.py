@@ -66,3 +66,12 @@ def refusals_on(form: SavingForm) -> Iterator[None]:
         yield
     except Refused as refusal:
         form.refuse(refusal)
+
+
+@contextmanager
+def refusal_as_error() -> Iterator[None]:
+    """For a form's `clean` methods."""
+    try:
+        yield
+    except Refused as refusal:
+        raise forms.ValidationError(str(refusal)) from refusal

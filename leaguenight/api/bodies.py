@@ -24,7 +24,7 @@ from league.models.moments import not_ahead, plausible
 from league.rules import names
 from league.rules.scores import MOST_DECIMALS, MOST_DIGITS
 from league.rules.scoring import FEWEST_SEATS, MOST_SEATS
-from leaguenight.api.shapes import Presence
+from leaguenight.api.responses import Presence
 
 LARGEST_BODY = 1_000_000
 MOST_MULTIPLIER = 1000

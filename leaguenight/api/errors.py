@@ -8,12 +8,13 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.responses import NinjaJSONEncoder
 
-from brackets.actions import ScoreDisagrees, WouldClear
+from brackets.actions.results import ScoreDisagrees
+from brackets.actions.storing import WouldClear
 from league.actions.conflicts import Stale
 from league.db_errors import is_storage_fault
 from league.errors import Refused, Unconfirmed
 from leaguenight.api.bodies import LARGEST_BODY
-from leaguenight.api.shapes import match_out
+from leaguenight.api.responses import match_out
 from leaguenight.server.middleware import after_fault
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -75,21 +76,15 @@ def wrong_method(allowed: list[str]) -> HttpResponse:
     return response
 
 
-def _needs_confirming(code: str, refusal: Refused, loss: WouldClear | None) -> Problem:
-    message = f'{str(refusal).strip()}\nSend "confirm": true to go ahead.'
-    cleared = [match_out(pairing) for pairing in loss.pairings] if loss else []
-    return Problem(409, code, message, cleared=cleared)
-
-
 @contextmanager
 def refusals_as(status: int, code: str) -> Iterator[None]:
     """Gives an action's refusal its code."""
     try:
         yield
-    except ScoreDisagrees as doubt:
-        raise _needs_confirming("score_disagrees", doubt, doubt.loss) from doubt
-    except WouldClear as loss:
-        raise _needs_confirming("would_clear", loss, loss) from loss
+    except (ScoreDisagrees, WouldClear) as question:
+        message = f'{str(question).strip()}\nSend "confirm": true to go ahead.'
+        cleared = [match_out(pairing) for pairing in question.cleared]
+        raise Problem(409, question.code, message, cleared=cleared) from question
     except Unconfirmed as question:
         message = f'{question} Send "confirm": true to save it anyway.'
         raise Problem(409, question.code, message) from question

@@ -21,7 +21,7 @@ from league.rules import names
 from league.rules.scoring import as_points
 from league.web.cache import any_write, cached_page
 from leaguenight.api.errors import described
-from leaguenight.api.shapes import (
+from leaguenight.api.responses import (
     BracketDetailOut,
     BracketOut,
     MatchOut,

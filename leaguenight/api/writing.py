@@ -9,8 +9,9 @@ from django.utils import timezone
 from ninja import Router, Schema
 from ninja.security import HttpBearer
 
-from brackets import actions as bracket_actions
+from brackets.actions import results as bracket_results
 from brackets.actions.stages import going_on_notice
+from brackets.engine.outcomes import Outcome
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
 from league.actions import nights, tables
@@ -23,9 +24,9 @@ from league.rules import names
 from leaguenight.api import errors
 from leaguenight.api.bodies import LARGEST_BODY, CheckInIn, CorrectionIn, MatchIn, TableIn
 from leaguenight.api.errors import Problem, not_found, refusals_as
-from leaguenight.api.once import Call, described_header
+from leaguenight.api.idempotency import Call, described_header
+from leaguenight.api.responses import CheckInOut, SavedMatchOut, SavedTableOut, TableOut, match_out
 from leaguenight.api.results import Results, named, results_of
-from leaguenight.api.shapes import CheckInOut, SavedMatchOut, SavedTableOut, TableOut, match_out
 from leaguenight.keys import actions as keys
 from leaguenight.keys.models import ApiKey
 
@@ -197,18 +198,16 @@ def report_match(request: HttpRequest, slug: str, number: int, sent: MatchIn) ->
         raise Stale(
             f"That version is not this match's. It now reads “{pairing.summary}”.", pairing.version
         )
-    winner = None if sent.winner is None else pairing.player_called(sent.winner)
-    # Naming the same winner again, with no score, loses nothing.
-    kept = pairing.score if winner == pairing.winner else ""
-    played = bracket_actions.report(
+    winner, score, drawn = Outcome.named(pairing, sent.winner, sent.score)
+    played = bracket_results.report(
         bracket,
         number,
-        winner.id if winner else None,
-        kept if sent.score is None else sent.score,
+        winner,
+        score,
         by=_call(request).key.actor,
         version=sent.version,
         confirm=sent.confirm,
-        drawn=sent.draw,
+        drawn=drawn,
     )
     is_stage_correction = pairing.report and pairing.can_be_drawn
     notice = going_on_notice(bracket.tournament()) if is_stage_correction else ""

@@ -4,31 +4,36 @@ import gzip
 import json
 import zlib
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, connections
 from django.db.models import Field, Model, Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from brackets.models import Bracket
+from brackets.models import Bracket, Report
 from league import ledger
 from league.errors import Refused
 from league.history import events
 from league.importing.sheets.limits import MAX_BYTES
 from league.models import (
+    Change,
     Invitation,
     NightRanks,
     Player,
     Receipt,
     Season,
+    Table,
     Upload,
     WriteLock,
     bulk,
@@ -40,9 +45,9 @@ from league.models import (
 )
 from league.models.bulk import analyze, insert_rows
 from league.models.writes import apply_points
-from leaguenight.backups import wrong_files
-from leaguenight.backups.holdings import Holdings
+from leaguenight.backups import archive, wrong_files
 from leaguenight.chat.models import Message, Permit
+from leaguenight.club.models import Club
 from leaguenight.play import cases
 
 FORMAT, VERSION = "League Night backup", 3
@@ -56,6 +61,40 @@ DAMAGE = (
     OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, OverflowError,
     RecursionError, ValidationError, IntegrityError, DataError,
 )  # fmt: skip
+
+
+class Holdings(NamedTuple):
+    name: str
+    seasons: int
+    players: int
+    tables: int
+    brackets: int
+    matches: int
+    accounts: int
+    changes: int
+
+    @classmethod
+    def now(cls) -> "Holdings":
+        return cls(
+            name=Club.current().name,
+            seasons=Season.objects.count(),
+            players=Player.objects.filter(merged_into=None).count(),
+            tables=Table.objects.count(),
+            brackets=Bracket.objects.count(),
+            matches=Report.objects.count(),
+            accounts=User.objects.count(),
+            changes=Change.objects.count(),
+        )
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self)
+
+
+class Contents(NamedTuple):
+    holdings: Holdings
+    accounts: set[str]
+    last_change: datetime | None
 
 
 def kept_models() -> list[type[Model]]:
@@ -225,3 +264,51 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
             WriteLock.begin_era()
             log(by, events.BACKUP_RESTORED())
             apply_points()  # A caller's own write would replay only later, past this refusal.
+
+
+def _rows(file: IO[bytes]) -> Iterator[tuple[str, dict[str, Any]]]:
+    _head, lines = archive.opened(file)
+    for model, columns, rows in archive.sections(lines):
+        for row in rows:
+            yield model._meta.label, dict(zip(columns, row, strict=True))
+
+
+def of(file: IO[bytes]) -> Contents:
+    counts: Counter[str] = Counter()
+    name, accounts, changes = "", set(), []
+    with archive.refusing_damage():
+        for label, row in _rows(file):
+            if label == "league.Player" and row["merged_into_id"]:
+                continue
+            counts[label] += 1
+            if label == "club.Club":
+                name = str(row["name"])
+            elif label == "auth.User":
+                accounts.add(str(row["username"]))
+            elif label == "league.Change":
+                changes.append(timezone.localtime(datetime.fromisoformat(row["made_at"])))
+    holdings = Holdings(
+        name=name,
+        seasons=counts["league.Season"],
+        players=counts["league.Player"],
+        tables=counts["league.Table"],
+        brackets=counts["brackets.Bracket"],
+        matches=counts["brackets.Report"],
+        accounts=counts["auth.User"],
+        changes=counts["league.Change"],
+    )
+    return Contents(holdings, accounts, max(changes, default=None))
+
+
+def head_of(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file, archive.refusing_damage():
+        return archive.opened(file)[0]
+
+
+def holdings_of(path: Path) -> Holdings:
+    """From its first line, unless it is of a release that wrote none there."""
+    stated = head_of(path).get("holds")
+    if isinstance(stated, dict) and set(stated) == set(Holdings._fields):
+        return Holdings(**stated)
+    with path.open("rb") as file:
+        return of(file).holdings

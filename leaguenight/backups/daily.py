@@ -4,8 +4,9 @@ import errno
 import logging
 import shutil
 import time
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -13,12 +14,15 @@ from django.utils.translation import gettext, gettext_noop
 from filelock import Timeout
 
 from league.errors import Refused
-from leaguenight.backups import archive, contents, shelf
-from leaguenight.backups.holdings import Holdings
+from leaguenight.backups import archive, storage
+from leaguenight.backups.archive import Holdings
 
 logger = logging.getLogger(__name__)
 REST = timedelta(minutes=15)
 RETRY_SECONDS = 60
+DAYS, WEEKS, MONTHS = 7, 8, 12
+# A day's last backup may already hold that day's mistake, so these days keep more.
+DAYS_BY_THE_HOUR = 2
 # The last of the disk is left for results.
 SPARE_BYTES = 20_000_000
 # By the name of an empty file in the data folder, which even a full disk has room for.
@@ -61,33 +65,67 @@ def _mark(failure: str | None) -> None:
                 _marker(name).unlink(missing_ok=True)
 
 
-def _is_due(latest: shelf.Kept | None, rest: timedelta) -> bool:
-    now = shelf.clock()
+def _last_of_each(
+    moments: list[datetime], period: Callable[[datetime], Hashable]
+) -> list[datetime]:
+    return list({period(moment): moment for moment in moments}.values())
+
+
+def staying(moments: Iterable[datetime], now: datetime) -> set[datetime]:
+    """Which daily backups stay. Only days, weeks and months that have a backup are counted.
+
+    So a laptop that runs once a week keeps as many as a server does, and a long break loses none.
+    """
+    moments = sorted(moments)
+    past = [moment for moment in moments if moment <= now]
+    # The clock was or is wrong. These stay, and take no other's place.
+    stay = {moment for moment in moments if moment > now}
+    days = _last_of_each(past, datetime.date)
+    stay.update(days[-DAYS:])
+    stay.update(_last_of_each(past, lambda moment: moment.isocalendar()[:2])[-WEEKS:])
+    stay.update(_last_of_each(past, lambda moment: (moment.year, moment.month))[-MONTHS:])
+    for last in days[-DAYS_BY_THE_HOUR:]:
+        that_day = [moment for moment in past if moment.date() == last.date()]
+        stay.add(that_day[0])
+        stay.update(_last_of_each(that_day, lambda moment: moment.hour))
+    return stay
+
+
+def prune() -> None:
+    daily = storage.kept(storage.DAILY)
+    keep = staying([one.made_at for one in daily], storage.clock())
+    for one in daily:
+        if one.made_at not in keep:
+            one.path.unlink(missing_ok=True)
+
+
+def _is_due(latest: storage.Kept | None, rest: timedelta) -> bool:
+    now = storage.clock()
     if not latest or latest.made_at.date() != now.date():
         # An empty league may stand where a lost one stood, whose backups must not be thinned.
         return not Holdings.now().is_empty
     if now - latest.made_at < rest:
         return False
     with suppress(Refused):
-        return contents.head_of(latest.path).get("stamp") != archive.stamp()
+        return archive.head_of(latest.path).get("stamp") != archive.stamp()
     return True
 
 
 def _take_if_due(rest: timedelta) -> None:
-    now = shelf.clock()
-    latest = next((one for one in shelf.kept(shelf.DAILY) if one.made_at <= now), None)
+    now = storage.clock()
+    latest = next((one for one in storage.kept(storage.DAILY) if one.made_at <= now), None)
     if _is_due(latest, rest):
-        shelf.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        storage.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         needed = SPARE_BYTES + (latest.path.stat().st_size if latest else 0)
-        if shutil.disk_usage(shelf.folder()).free < needed:
+        if shutil.disk_usage(storage.folder()).free < needed:
             raise OSError(errno.ENOSPC, "The disk is full, or nearly so")
-        shelf.take(shelf.DAILY)
-        shelf.thin_daily()
+        storage.take(storage.DAILY)
+        prune()
 
 
 def _try(rest: timedelta) -> None:
     try:
-        with shelf.lock().acquire(blocking=False):
+        with storage.lock().acquire(blocking=False):
             _take_if_due(rest)
             _mark(None)
     except Timeout:  # Another worker is at it.
@@ -95,13 +133,13 @@ def _try(rest: timedelta) -> None:
     except OSError as error:
         failure = FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else UNWRITABLE
         if not _marker(failure).exists():
-            logger.error("The daily backup was not made in %s: %s", shelf.folder(), error)
+            logger.error("The daily backup was not made in %s: %s", storage.folder(), error)
         _mark(failure)
 
 
 def keep() -> None:
     """The chore."""
-    shelf.clear_old_uploads()
+    storage.clear_old_uploads()
     if not _failed_lately():
         _try(REST)
 

@@ -1,6 +1,5 @@
 """A restore, after a backup of what it replaces. In the browser it keeps someone to run it."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,19 +11,20 @@ from django.utils.translation import gettext as _
 from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.models import Change, WriteLock, writing
-from leaguenight.backups import archive, shelf
-from leaguenight.backups.holdings import Holdings
+from league.models.versions import digest
+from leaguenight.backups import archive, storage
+from leaguenight.backups.archive import Holdings
 
 
 def version() -> str:
     """Of the league as a preview shows it. A phone that only looks in does not move it."""
-    last = Change.objects.values_list("pk", flat=True).first()
+    last = Change.last_id()
     shown = (WriteLock.current_era(), last, Holdings.now(), archive.waiting_reports())
-    return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
+    return digest(shown)
 
 
 def require_version(shown: str) -> None:
-    if shown and shown != version():
+    if shown != version():
         raise Stale(
             _(
                 "The league has changed since the preview, so nothing was restored. "
@@ -37,7 +37,7 @@ def _keep_what_is_replaced() -> Path | None:
     if Holdings.now().is_empty:
         return None
     try:
-        return shelf.take(shelf.BEFORE_RESTORE)
+        return storage.take(storage.BEFORE_RESTORE)
     except OSError as error:
         message = _(
             "Nothing was restored, because the league as it is now could not be backed up first. "
@@ -58,7 +58,7 @@ def replacing() -> Iterator[Path | None]:
                 before.unlink()
             raise
         if before:  # It is restored, even if this fails.
-            transaction.on_commit(lambda: shelf.thin_restores(sparing=before), robust=True)
+            transaction.on_commit(lambda: storage.thin_restores(sparing=before), robust=True)
 
 
 def _as_organizer(account: User) -> User:
@@ -75,6 +75,6 @@ def restore(path: Path, account: User) -> User:
     """From the browser. Gives `account` as the restored league has it."""
     with replacing(), path.open("rb") as file:
         archive.restore(file, replace=True, by=account.username)
-        if shelf.UPLOADED.fullmatch(path.name):
+        if storage.UPLOADED.fullmatch(path.name):
             transaction.on_commit(lambda: path.unlink(), robust=True)
         return _as_organizer(account)

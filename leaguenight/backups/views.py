@@ -5,33 +5,75 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from django import forms
 from django.contrib.auth import SESSION_KEY, login
+from django.contrib.auth.forms import BaseUserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.middleware.csrf import rotate_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from league.actions import accounts
 from league.errors import Refused
+from league.importing.sheets.limits import MAX_BYTES, TOO_LARGE
 from league.models import Change, reading
 from league.web.access import organizer_page, who
 from league.web.fields import posted
-from league.web.forms import refusals_on
+from league.web.forms import SavingForm, refusal_as_error, refusals_on
 from league.web.saving import Done, Gone, saves_once, saving
-from leaguenight.backups import archive, contents, daily, restoring, shelf, thinning
-from leaguenight.backups.forms import FirstRestoreForm, RestoreForm, UploadForm
-from leaguenight.backups.holdings import Holdings
+from leaguenight.backups import archive, daily, restoring, storage
+from leaguenight.backups.archive import Holdings
 
 CHANGES_SHOWN = 5
 
 
+class UploadForm(forms.Form):
+    """It changes nothing in the league, and only leads to the preview."""
+
+    file = forms.FileField(
+        label=_("A backup's file"),
+        allow_empty_file=True,
+        help_text=_("Up to 50 MB. A larger one goes to the command “leaguenight restore”."),
+    )
+
+    def clean_file(self) -> str:
+        """Its name in the backups folder."""
+        file = self.cleaned_data["file"]
+        if file.size > MAX_BYTES:
+            raise forms.ValidationError(_(TOO_LARGE))
+        with refusal_as_error():
+            return storage.receive(file.file).name
+
+
+class RestoreForm(SavingForm):
+    def require_current(self) -> None:
+        restoring.require_version(self.cleaned_data["version"])
+
+
+class FirstRestoreForm(RestoreForm, BaseUserCreationForm):
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["username"].widget.attrs.pop("autofocus")  # The preview is read first.
+        self.fields["username"].help_text = _(
+            "One word. If the backup has an account of this name, it gets the password below."
+        )
+
+    def validate_unique(self) -> None:
+        """The accounts that are here now are about to go."""
+
+    def account(self) -> User:
+        user: User = self.save(commit=False)
+        return user
+
+
 class ListedBackup(NamedTuple):
-    kept: shelf.Kept
+    kept: storage.Kept
     holdings: Holdings
     size: int
     preview: str
@@ -42,30 +84,32 @@ def _choosing(request: HttpRequest, template: str, preview: Callable[[str], str]
     if form.is_valid():
         return redirect(preview(form.cleaned_data["file"]))
     lines = []
-    for kept in shelf.kept():
+    for kept in storage.kept():
         with suppress(OSError, Refused):  # It was thinned just now, or cannot be restored here.
-            holdings, size = contents.holdings_of(kept.path), kept.path.stat().st_size
+            holdings, size = archive.holdings_of(kept.path), kept.path.stat().st_size
             lines.append(ListedBackup(kept, holdings, size, preview(kept.path.name)))
     context = {
         "form": form,
         "lines": lines,
-        "folder": shelf.folder(),
+        "folder": storage.folder(),
         "trouble": daily.trouble(),
-        "rule": {"days": thinning.DAYS, "weeks": thinning.WEEKS, "months": thinning.MONTHS},
+        "rule": {"days": daily.DAYS, "weeks": daily.WEEKS, "months": daily.MONTHS},
         "minutes": daily.REST.seconds // 60,
     }
     return render(request, template, context, status=422 if form.errors else 200)
 
 
 def _found(name: str, back: str) -> Path:
-    if not (path := shelf.find(name)):
-        raise Gone(_("That backup is no longer here. Choose another, or upload it again."), back)
+    if not (path := storage.find(name)):
+        raise Gone(
+            gettext("That backup is no longer here. Choose another, or upload it again."), back
+        )
     return path
 
 
 def _preview(request: HttpRequest, form: RestoreForm, path: Path, **context: Any) -> HttpResponse:
     with path.open("rb") as file:
-        theirs = contents.of(file)
+        theirs = archive.of(file)
     with reading():
         version, now = restoring.version(), Holdings.now()
         accounts = set(User.objects.values_list("username", flat=True))
@@ -77,7 +121,7 @@ def _preview(request: HttpRequest, form: RestoreForm, path: Path, **context: Any
     context |= {
         "form": form,
         "version": version,
-        "kept": shelf.named(path),
+        "kept": storage.named(path),
         "now": now,
         "theirs": theirs,
         "leaving": sorted(accounts - theirs.accounts - {who(request)}),
@@ -88,7 +132,7 @@ def _preview(request: HttpRequest, form: RestoreForm, path: Path, **context: Any
 
 def _restored(done: Done) -> HttpResponse:
     done.earlier = 0  # The history's ids are the backup's now.
-    return done(_("The backup is restored."), "organize")
+    return done(gettext("The backup is restored."), "organize")
 
 
 def _keep_session(request: HttpRequest, user: User) -> None:
@@ -129,7 +173,9 @@ def _require_first_run(token: str) -> None:
     """Only the link of a league that has no organizer will do."""
     invitation = accounts.invitation_for(token)
     if not invitation or invitation.kind != accounts.Kind.FIRST:
-        message = _("Only the link of a league that has no organizer yet can restore a backup.")
+        message = gettext(
+            "Only the link of a league that has no organizer yet can restore a backup."
+        )
         raise Gone(message, reverse("organize"))
 
 

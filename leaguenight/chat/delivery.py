@@ -13,7 +13,7 @@ import requests
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat
 from apprise.plugins import url_to_dict
 
-from leaguenight.chat.courier import Answer, Fault
+from leaguenight.chat.apprise_process import Answer, Fault
 
 # The desktop, the system's log, a lamp, a printer and files.
 LOCAL_SCHEMES = {

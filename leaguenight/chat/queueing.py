@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from brackets import events as bracket_events
-from brackets.actions.refilling import matches_called
+from brackets.actions.derived import matches_called
 from brackets.engine.calls import Call
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket

@@ -12,14 +12,13 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from league.actions.conflicts import ChangedMeanwhile
-from league.errors import Refused
 from league.models.history import subject_of
 from league.web.access import organizer_page, who
 from league.web.fields import posted
-from league.web.forms import SavingForm, refusals_on
+from league.web.forms import SavingForm, refusal_as_error, refusals_on
 from league.web.saving import saving
 from leaguenight.chat import actions
-from leaguenight.chat.faults import explained
+from leaguenight.chat.actions import explained
 from leaguenight.chat.models import (
     LONGEST_ADDRESS,
     Chat,
@@ -77,10 +76,8 @@ class ChatForm(SavingForm):
 
     def clean_address(self) -> actions.Address | None:
         text = self.cleaned_data["address"]
-        try:
+        with refusal_as_error():
             return actions.read_address(text) if text else None
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
 
     def require_current(self) -> None:
         chat, shown = Chat.current(), self.cleaned_data["version"]

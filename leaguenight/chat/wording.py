@@ -1,5 +1,6 @@
 """What a message says, from the league as it is when it is posted. No words means no message."""
 
+import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import cached_property
@@ -18,13 +19,37 @@ from league.models import Player, Season, Table, rounds
 from league.models.rows import table_rows
 from league.rules import names
 from league.views.tables import recap
-from leaguenight.chat.inert import inert
 from leaguenight.chat.models import Host, Kind, Message
 from leaguenight.club.models import Club
 
 MOST_SEATED = 30
 MOST_PLACED = 10
 MOST_RANKED = 8
+GAP = "\u200b"  # A space without width.
+
+_LOOKALIKES = dict(zip("@#*_~`|<>[]\\", "＠＃＊＿～｀｜＜＞［］＼", strict=True))
+_MARKUP = re.compile(
+    r"[@#*~`<>\[\]\\]"
+    # Many gamers' tags have one of these alone, as in dark_lord or TSM | Ada, where it is harmless.
+    r"|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])"
+    r"|(?<=\|)\||\|(?=\|)"
+)
+_OPENERS = re.compile(
+    r"[＠＃:&${](?=\S)"  # As in :smile: and &lt;. Some services take a wide ＠ for a plain one.
+    r"|[./](?=[^\W\d])"  # As in example.com and /command.
+)
+_LISTS_AND_COMMANDS = re.compile(r"^(?=[-+=!/.|]|\d+[.)] )", re.MULTILINE)
+
+
+def inert(text: str) -> str:
+    """Text that no chat takes for a mention, a link or markup.
+
+    Each service has an escape of its own, or none, and Apprise leaves many of them alone. So the
+    signs themselves are swapped for ones that look the same, or parted from what follows them.
+    """
+    text = _MARKUP.sub(lambda found: _LOOKALIKES[found[0]], text)
+    text = _OPENERS.sub(lambda found: found[0] + GAP, text)
+    return _LISTS_AND_COMMANDS.sub(GAP, text)
 
 
 def trial() -> str:

@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 from league.errors import Refused
 from league.models import log, writing
 from league.rules import names
-from leaguenight.keys import events
-from leaguenight.keys.models import LONGEST_NAME, ApiKey
+from leaguenight.keys.models import KEY_MADE, KEY_REVOKED, LONGEST_NAME, ApiKey
 
 MOST_KEYS = 50
 
@@ -41,7 +40,7 @@ def make(name: str, *, by: str) -> str:
             message = _("A league can have %(most)s keys. Revoke one first.")
             raise Refused(message % {"most": MOST_KEYS})
         key = ApiKey.objects.create(name=name, digest=digest(secret), made_by=by)
-        log(by, events.KEY_MADE(), key, after=key.mention())
+        log(by, KEY_MADE(), key, after=key.mention())
     return secret
 
 
@@ -49,5 +48,5 @@ def revoke(pk: int, *, by: str) -> None:
     with writing():
         if not (key := ApiKey.objects.filter(pk=pk).first()):
             raise Refused(_("That key has already been revoked."))
-        log(by, events.KEY_REVOKED(), key, before=key.mention())
+        log(by, KEY_REVOKED(), key, before=key.mention())
         key.delete()

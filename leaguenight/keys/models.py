@@ -2,10 +2,13 @@
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from league.history import phrases
 from league.models import Change
 
+KEY_MADE = phrases.Phrase("key.made", gettext_noop("Made an API key"))
+KEY_REVOKED = phrases.Phrase("key.revoked", gettext_noop("Revoked an API key"))
 LONGEST_NAME = 60
 
 

@@ -21,7 +21,7 @@ from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.responses import form_page
 from league.web.saving import Gone, saving
-from leaguenight.backups import shelf
+from leaguenight.backups import storage
 
 MOST_LEFTOVERS = 200
 PHONE_COLUMNS = 30
@@ -47,7 +47,7 @@ class AnonymizeForm(SavingForm):
             if self.is_bound and name not in self.data:
                 self.data[name] = left.would_be  # type: ignore[index]
                 self.has_unseen = True
-        if count := shelf.count_all():
+        if count := storage.count_all():
             label = ngettext(
                 "Replace the %(count)s kept backup, which holds the name, with a new one",
                 "Replace the %(count)s kept backups, which hold the name, with a new one",
@@ -93,7 +93,7 @@ def _anonymizing_lead(count: int) -> str:
 def _replace_backups(request: HttpRequest) -> None:
     """Only after the commit, or the new backup would hold the name too."""
     try:
-        shelf.replace_all()
+        storage.replace_all()
     except Refused as refusal:
         messages.warning(request, str(refusal))
 

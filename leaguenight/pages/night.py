@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets import weekly
-from brackets.actions import qualifying_notice
+from brackets.actions.making import qualifying_notice
 from brackets.models import Bracket
 from brackets.tonight import bracket_row
 from brackets.views import running

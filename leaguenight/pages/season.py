@@ -6,8 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from brackets.archive import tournaments_of
-from brackets.models import Bracket
+from brackets.models import HAS_ENTRANTS, Bracket, tournaments_of
 from league import privacy
 from league.ledger.standings import Playoffs
 from league.models import Season
@@ -54,9 +53,9 @@ def _for_the_leaderboard(request: HttpRequest, season: Season) -> dict[str, Any]
 
 
 def _for_a_player(request: HttpRequest, season: Season, pk: int) -> dict[str, Any]:
-    entered = visible(request, Bracket).filter(entrants__player=pk).order_by("-id")
+    entered = visible(request, Bracket).filter(HAS_ENTRANTS).filter(entrants__player=pk)
     finishes = []
-    for bracket, tournament, players in tournaments_of(entered[:RECENT_BRACKETS]):
+    for bracket, tournament, players in tournaments_of(entered.order_by("-id")[:RECENT_BRACKETS]):
         ranks = {players[entrant.id]: rank for entrant, rank in tournament.ranks.items()}
         finishes.append((bracket, ranks.get(pk)))
     return _for_cards(request, season) | {"finishes": finishes}

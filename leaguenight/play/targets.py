@@ -16,7 +16,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from brackets import actions as bracket_actions
+from brackets.actions import results
 from brackets.engine.outcomes import Outcome
 from brackets.engine.play import Pairing, State
 from brackets.events import state_of_match
@@ -242,7 +242,7 @@ class InMatch(ReportTarget):
 
     def accept(self, says: Says, *, by: str) -> None:
         winner, score, drawn = Outcome.read(says)
-        bracket_actions.report(
+        results.report(
             self.bracket,
             self.pairing.number,
             winner,

@@ -3,8 +3,8 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from brackets import actions
-from brackets.actions import calls
+from brackets.actions import calls, making
+from brackets.actions import results as bracket_results
 from brackets.engine.structure import build
 from brackets.models import Bracket
 from league.models import writing
@@ -18,7 +18,7 @@ STATIONS = 16
 def created(entrants):
     build.cache_clear()
     bracket = Bracket(name="Cup", slug=f"cup-{next(measure.numbers)}")
-    actions.create(bracket, [f"G{seed}" for seed in range(entrants)], by=BY)
+    making.create(bracket, [f"G{seed}" for seed in range(entrants)], by=BY)
     return bracket
 
 
@@ -28,7 +28,7 @@ def reporter(bracket):
 
     def report():
         pairing = next(waiting)
-        actions.report(bracket, pairing.number, pairing.players[0].id, "2-1", by=BY)
+        bracket_results.report(bracket, pairing.number, pairing.players[0].id, "2-1", by=BY)
 
     return report
 
@@ -48,7 +48,7 @@ def play_on(bracket, results):
     while (missing := results - bracket.reports.count()) > 0:
         with writing():
             for pairing in bracket.tournament().open[:missing]:
-                actions.report(bracket, pairing.number, pairing.players[0].id, by=BY)
+                bracket_results.report(bracket, pairing.number, pairing.players[0].id, by=BY)
 
 
 def run(folder):

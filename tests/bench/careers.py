@@ -11,7 +11,7 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
-from brackets import actions
+from brackets.actions import making, results
 from brackets.models import Bracket
 from league.actions import tables
 from league.ledger import standings
@@ -31,10 +31,10 @@ def add_a_season():
     season = imported(YEAR.read_bytes())
     playoff = Bracket(name="Playoff", slug=f"playoff-{season.slug}", season=season)
     top = [line.name for line in standings.leaderboard(season)[:PLAYOFF_SIZE]]
-    actions.create(playoff, top, by=BY)
+    making.create(playoff, top, by=BY)
     while waiting := playoff.tournament().open:
         for pairing in waiting:
-            actions.report(playoff, pairing.number, pairing.players[0].id, by=BY)
+            results.report(playoff, pairing.number, pairing.players[0].id, by=BY)
     return season
 
 

@@ -1,6 +1,7 @@
 from random import Random
 
-from brackets import actions
+from brackets.actions import making
+from brackets.actions.stages import pair_round
 from brackets.actions.storing import insert_reports
 from brackets.models import Bracket
 from league.models import writing
@@ -14,10 +15,10 @@ ENTRANTS, ROUNDS, RUNS = 256, 8, 5
 def ready_for_round(number):
     bracket = Bracket(name="Swiss", slug=f"swiss-{next(measure.numbers)}", opens_with="swiss")
     bracket.swiss_rounds, dice = ROUNDS, Random(number)
-    actions.create(bracket, [f"G{seed}" for seed in range(ENTRANTS)], by=BY)
+    making.create(bracket, [f"G{seed}" for seed in range(ENTRANTS)], by=BY)
     for played in range(1, number):
         if played > 1:
-            actions.pair_round(bracket, by=BY)
+            pair_round(bracket, by=BY)
         won = [
             match.won_by(dice.choice(match.players).id, "2-1")
             for match in bracket.tournament().open
@@ -29,7 +30,7 @@ def ready_for_round(number):
 
 def pairer(number):
     waiting = [ready_for_round(number) for _ in range(RUNS)]
-    return lambda: actions.pair_round(waiting.pop(), by=BY)
+    return lambda: pair_round(waiting.pop(), by=BY)
 
 
 def run(folder):

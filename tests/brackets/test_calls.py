@@ -2,10 +2,11 @@ from random import Random
 
 import pytest
 
-from brackets import actions
-from brackets.actions import calls
+from brackets.actions import calls, results
+from brackets.actions.results import set_withdrawn
+from brackets.actions.seeding import reseed
+from brackets.actions.stages import pair_round, start_elimination
 from brackets.engine.calls import players_of, read_names
-from brackets.station_plan import station_plan_of
 from brackets.tonight import bracket_row
 from brackets.views.screen import on_screen
 from league.errors import Refused
@@ -22,7 +23,7 @@ def weekly(stations="2", by_itself=True, **fields):
 
 
 def station_plan(bracket):
-    return station_plan_of(bracket, bracket.tournament())
+    return bracket_row(bracket).station_plan
 
 
 def called(bracket):
@@ -41,7 +42,7 @@ def station(bracket, name):
 
 def play(bracket, number, slot=0):
     winner = bracket.tournament().match(number).players[slot].id
-    actions.report(bracket, number, winner, by=BY, confirm=True)
+    results.report(bracket, number, winner, by=BY, confirm=True)
 
 
 def test_a_freed_station_takes_the_next_match_and_the_others_keep_their_call():
@@ -95,7 +96,7 @@ def test_a_no_show_forfeits_one_match_and_plays_on():
 def test_a_call_follows_its_players_through_a_late_entry():
     cup = weekly("3")
     before = station_plan(cup).stations[1].call
-    actions.reseed(cup, [f"P{seed}" for seed in range(1, 11)], by=BY)
+    reseed(cup, [f"P{seed}" for seed in range(1, 11)], by=BY)
     after = station_plan(cup).stations[1].call
     assert (after.key, after.since) == (before.key, before.since)
     assert after.pairing.number != before.pairing.number
@@ -138,23 +139,21 @@ def any_change(cup, random):
     done = [pairing for pairing in tournament.matches if pairing.report]
     kind = random.randrange(14)
     if kind == 0:
-        actions.set_withdrawn(cup, entrant.id, not entrant.withdrawn, by=BY, confirm=True)
+        set_withdrawn(cup, entrant.id, not entrant.withdrawn, by=BY, confirm=True)
     elif kind == 1:
         calls.set_closed(cup, somewhere.id, not somewhere.is_closed, by=BY)
     elif kind == 2 and random.random() < 0.4:
         late = f"Late {len(tournament.entrants)}"
-        actions.reseed(
-            cup, [*(each.name for each in tournament.entrants), late], by=BY, confirm=True
-        )
+        reseed(cup, [*(each.name for each in tournament.entrants), late], by=BY, confirm=True)
     elif kind == 3 and done:
         pairing = random.choice(done)
         winner = random.choice([None, *players_of(pairing)])
-        actions.report(cup, pairing.number, winner, by=BY, confirm=True)
+        results.report(cup, pairing.number, winner, by=BY, confirm=True)
     elif not tournament.open:
         if tournament.opening and tournament.has_rounds_to_pair:
-            actions.pair_round(cup, by=BY)
+            pair_round(cup, by=BY)
         elif tournament.opening:
-            actions.start_elimination(cup, by=BY)
+            start_elimination(cup, by=BY)
     elif kind in (4, 5):
         there = [p for c in cup.call_list() if c.station == somewhere.id for p in c.players]
         players = players_of(random.choice(tournament.open))

@@ -8,7 +8,10 @@ from django.core.management import CommandError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brackets import actions, challonge
+from brackets.actions import results as bracket_results
+from brackets.actions.results import set_withdrawn
+from brackets.challonge.reading import read_tournament
+from brackets.challonge.writing import write_tournament
 from brackets.engine.structure import Format, Side, build
 from brackets.models import Bracket
 from league.errors import Refused
@@ -18,7 +21,7 @@ from tests.brackets.test_play import new, with_results
 from tests.brackets.test_stages import POOLS, SWISS, by_seed
 from tests.brackets.test_stages import new as new_staged
 from tests.factories import BracketFactory, SeasonFactory
-from tests.helpers import changes_nothing, command, totals, win, words
+from tests.helpers import changes_nothing, command, read_name_and_tournament, totals, win, words
 
 SIZES = [14, 18, 25, 33, 51, 63, 65, 69, 71, 73, 77, 86, 95, 99, 106, 109, 114]
 SEEDED = ["api_020_forfeits", "api_024_reset", "single_009", *(f"double_{n:03}" for n in SIZES)]
@@ -72,7 +75,7 @@ def test_an_import_ends_with_challonges_ranks(name):
 def test_an_unfinished_bracket_survives_export_and_import(saved, options):
     bracket = BracketFactory(entrants=7, **options)
     win(bracket, 1, "P5", "-1-0")
-    actions.set_withdrawn(bracket, bracket.entrants.get(seed=7).pk, True, by="A test")
+    set_withdrawn(bracket, bracket.entrants.get(seed=7).pk, True, by="A test")
     command("import_challonge", saved(command("export_bracket", bracket.slug)), "--slug", "copy")
     copy = Bracket.objects.get(slug="copy")
     assert copy.format == bracket.format
@@ -80,7 +83,7 @@ def test_an_unfinished_bracket_survives_export_and_import(saved, options):
 
 
 def finished_file():
-    return json.loads(challonge.write("Cup", with_results(new(5), min)))
+    return json.loads(write_tournament("Cup", with_results(new(5), min)))
 
 
 @pytest.mark.django_db
@@ -108,7 +111,7 @@ def test_a_file_that_we_cannot_run_is_refused(saved, match, change, cause):
 @pytest.mark.parametrize("content", [b"", b"[" * 100_000, b"\xff\x00\x81", b'{"tournament": 1}'])
 def test_a_broken_file_is_refused(content):
     with pytest.raises(Refused, match=r"not a Challonge tournament|not JSON"):
-        challonge.read(content)
+        read_name_and_tournament(content)
 
 
 @given(st.data(), st.none() | st.booleans() | st.integers(-1, 9) | st.text(max_size=3))
@@ -118,7 +121,7 @@ def test_any_wrong_value_gives_a_bracket_or_a_refusal(data, value):
     [record] = data.draw(st.sampled_from(records)).values()
     record[data.draw(st.sampled_from(sorted(record)))] = value
     try:
-        _, tournament = challonge.read(json.dumps(file).encode())
+        _, tournament = read_name_and_tournament(json.dumps(file).encode())
     except Refused:
         return
     assert len(tournament.lineup) == 5
@@ -185,7 +188,7 @@ def test_a_round_robin_ranked_by_points_scored_pays_its_own_winner(organizer):
     assert totals(season) == {"Bob": "10.00", "Ann": "6.00", "Cy": "4.00", "Di": "2.00"}
     assert not Bracket.objects.get().is_public
     assert "ranked by points in all games" in words(organizer.get("/brackets/pool/"))
-    again = challonge.load(command("export_bracket", "pool").encode())
+    again = read_tournament(command("export_bracket", "pool").encode())
     assert again.tournament.champion.name == "Bob"
 
 
@@ -205,7 +208,7 @@ def test_a_round_robin_is_ranked_as_its_file_says(settings, table):
         del person["final_rank"]
     for match, score in zip(matches, ["6-4,0-6", "20-5,3-13", "7-6,0-6,13-6"], strict=True):
         match["scores_csv"] = score
-    lines = challonge.load(json.dumps(theirs).encode()).tournament.pools[0].lines
+    lines = read_tournament(json.dumps(theirs).encode()).tournament.pools[0].lines
     assert " ".join(f"{line.entrant.name} {float(line.points):g}" for line in lines) == table
 
 
@@ -220,14 +223,14 @@ def test_a_round_robin_is_ranked_as_its_file_says(settings, table):
 )
 def test_a_round_robin_that_we_cannot_rank_so_is_refused(settings, cause):
     with pytest.raises(Refused, match=cause):
-        challonge.load(json.dumps(round_robin_file(**settings)).encode())
+        read_tournament(json.dumps(round_robin_file(**settings)).encode())
 
 
 def test_a_tiebreak_that_we_lack_is_no_obstacle_if_the_final_ranks_agree():
     file = round_robin_file(tie_breaks=["median buchholz"])
     for wrapped, rank in zip(file["tournament"]["participants"], [3.0, "1", None], strict=True):
         wrapped["participant"]["final_rank"] = rank
-    assert challonge.load(json.dumps(file).encode()).tournament.champion.name == "Bram"
+    assert read_tournament(json.dumps(file).encode()).tournament.champion.name == "Bram"
 
 
 @pytest.mark.parametrize(
@@ -245,17 +248,19 @@ def test_a_round_robin_that_we_cannot_run_is_refused(change, cause):
     file = round_robin_file()
     file["tournament"]["matches"][0]["match"].update(change)
     with pytest.raises(Refused, match=cause):
-        challonge.read(json.dumps(file).encode())
+        read_name_and_tournament(json.dumps(file).encode())
 
 
 @pytest.mark.django_db
 def test_a_round_robin_survives_export_and_import(saved):
     rules = {"match_points": "3,2,1", "tiebreaks": "wins,difference"}
     bracket = BracketFactory(entrants=5, opens_with="round_robin", **rules)
-    actions.report(bracket, 1, None, "1-1", drawn=True, by="A test")
-    actions.report(bracket, 2, bracket.tournament().match(2).players[1].id, "0-2", by="A test")
+    bracket_results.report(bracket, 1, None, "1-1", drawn=True, by="A test")
+    bracket_results.report(
+        bracket, 2, bracket.tournament().match(2).players[1].id, "0-2", by="A test"
+    )
     for entrant in bracket.entrants.filter(seed__in=[1, 5]):
-        actions.set_withdrawn(bracket, entrant.pk, True, by="A test")
+        set_withdrawn(bracket, entrant.pk, True, by="A test")
     command("import_challonge", saved(command("export_bracket", bracket.slug)), "--slug", "copy")
     copy = Bracket.objects.get(slug="copy")
     assert (copy.opening, copy.began_at) == (bracket.opening, bracket.began_at)
@@ -307,12 +312,12 @@ def as_shown(tournament):
 def test_our_own_export_of_a_staged_bracket_is_read_at_every_step(organizer, stage):
     bracket, dice = BracketFactory(slug="cup", entrants=7, **stage), random.Random(1)
     while not (tournament := bracket.tournament()).is_over:
-        assert as_shown(challonge.read(challonge.write("Cup", tournament).encode())[1]) == as_shown(
-            tournament
-        )
+        assert as_shown(
+            read_name_and_tournament(write_tournament("Cup", tournament).encode())[1]
+        ) == as_shown(tournament)
         step_on(bracket, dice)
         if len(tournament.reports) == 4:
-            actions.set_withdrawn(bracket, tournament.lineup[1].id, True, by="A test")
+            set_withdrawn(bracket, tournament.lineup[1].id, True, by="A test")
     file = SimpleUploadedFile("cup.json", organizer.get("/brackets/cup/bracket.json").content)
     organizer.post("/organize/challonge/", {"file": file})
     assert as_shown(Bracket.objects.exclude(slug="cup").get().tournament()) == as_shown(tournament)
@@ -322,10 +327,10 @@ def test_our_own_export_of_a_staged_bracket_is_read_at_every_step(organizer, sta
 def test_any_wrong_value_in_a_staged_file_gives_a_bracket_or_a_refusal(data, value):
     kind, rules = data.draw(st.sampled_from([(POOLS, {"pools": 2}), (SWISS, {"rounds": 1})]))
     tournament = by_seed(by_seed(new_staged(5, kind, advance=2, **rules)).with_elimination([1, 2]))
-    theirs, people, matches = parts(challonge.write("Cup", tournament))
+    theirs, people, matches = parts(write_tournament("Cup", tournament))
     stage = theirs["opening_stage"]
     record = data.draw(st.sampled_from([stage, stage, *stage["byes"], *people, *matches]))
     record[data.draw(st.sampled_from(sorted(record)))] = value
     with suppress(Refused):
-        _, read = challonge.read(json.dumps(theirs).encode())
-        assert len(parts(challonge.write("Cup", read))[1]) == 5
+        _, read = read_name_and_tournament(json.dumps(theirs).encode())
+        assert len(parts(write_tournament("Cup", read))[1]) == 5

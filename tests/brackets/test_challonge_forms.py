@@ -6,13 +6,15 @@ from xml.etree.ElementTree import Element, tostring
 
 import pytest
 
-from brackets import challonge
+from brackets.challonge.reading import MAX_BYTES
+from brackets.challonge.writing import write_tournament
 from league.errors import Refused
 from tests import needs
 from tests.brackets.test_challonge import finished_file, parts
 from tests.brackets.test_play import new
 from tests.brackets.test_stages import POOLS
 from tests.brackets.test_stages import new as new_staged
+from tests.helpers import read_name_and_tournament
 
 FILES = Path(__file__).parent / "files"
 TYPES = {bool: "boolean", int: "integer", list: "array"}
@@ -53,14 +55,14 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_finished_tournament_is_the_same_in_every_form(form):
     file = json.loads(json.dumps(finished_file()).replace('"P1"', '"Zoë✅"'))
-    name, tournament = challonge.read(FORMS[form](file["tournament"]))
+    name, tournament = read_name_and_tournament(FORMS[form](file["tournament"]))
     assert tournament.champion.name == "Zoë✅"
-    assert json.loads(challonge.write(name, tournament)) == file
+    assert json.loads(write_tournament(name, tournament)) == file
 
 
 @pytest.mark.parametrize("path", sorted(FILES.iterdir()), ids=lambda path: path.name)
 def test_the_samples(path):
-    name, tournament = challonge.read(path.read_bytes())
+    name, tournament = read_name_and_tournament(path.read_bytes())
     assert (name, [entrant.name for entrant in tournament.lineup]) == ("Cup", ["Ada", "Bram"])
 
 
@@ -77,7 +79,7 @@ REFUSED = [
     (b'[{"tournament": {}}, {"tournament": {}}]', "list of tournaments"),
     (UNWRAPPED.replace(b'"seed": 2', b'"seed": "x"'), "Participant 2 .* no usable “seed”"),
     (UNWRAPPED.replace(b"Ada", b"Zo\xeb"), "not in UTF-8"),
-    (UNWRAPPED.ljust(challonge.MAX_BYTES + 1), "40 MB"),
+    (UNWRAPPED.ljust(MAX_BYTES + 1), "40 MB"),
     (b"<tournament>" + b"<a/>" * 700_000 + b"</tournament>", "700,000 XML elements"),
     (("<tournament>" + "<a/>" * 700_000).encode("utf-16"), "700,000 XML elements"),
     (b"<tournament " + b'a="" ' * 1_000_001 + b"/>", "1,000,000 XML attributes"),
@@ -91,15 +93,15 @@ REFUSED = [
 @pytest.mark.parametrize(("content", "told"), REFUSED, ids=range(len(REFUSED)))
 def test_a_refusal_is_in_our_own_words(content, told):
     with pytest.raises(Refused, match=told):
-        challonge.read(content)
+        read_name_and_tournament(content)
 
 
 def test_a_file_may_be_as_large_as_the_limit():
-    assert challonge.read(UNWRAPPED.ljust(challonge.MAX_BYTES))[0] == "Cup"
+    assert read_name_and_tournament(UNWRAPPED.ljust(MAX_BYTES))[0] == "Cup"
 
 
 def test_half_of_a_character_never_reaches_the_database():
-    name, tournament = challonge.read(
+    name, tournament = read_name_and_tournament(
         UNWRAPPED.replace(b"Ada", rb"A\ud800").replace(b"up", rb"\udc00")
     )
     assert f"{name}{tournament.lineup[0].name}".encode()
@@ -111,15 +113,18 @@ def test_a_file_of_4096_with_all_of_the_apis_fields_is_within_the_limits(form):
     real, [person, *_], [match, *_] = parts(
         needs.shared("challonge/api_024_reset.json").read_text()
     )
-    ours, people, matches = parts(challonge.write("Cup", new(4096)))
+    ours, people, matches = parts(write_tournament("Cup", new(4096)))
     person |= {f"account_field_{n}": None for n in range(30)}  # The sample has them removed.
     ours["participants"] = [{"participant": person | own} for own in people]
     ours["matches"] = [{"match": match | own} for own in matches]
     settings = {name: value for name, value in real.items() if not isinstance(value, list)}
-    assert len(challonge.read(FORMS[form](settings | ours))[1].lineup) == 4096
+    assert len(read_name_and_tournament(FORMS[form](settings | ours))[1].lineup) == 4096
 
 
 @needs.long_run
 def test_so_is_our_own_export_of_the_largest_pools():
     tournament = new_staged(4096, POOLS, pools=128)
-    assert len(challonge.read(challonge.write("Cup", tournament).encode())[1].matches) == 63_488
+    assert (
+        len(read_name_and_tournament(write_tournament("Cup", tournament).encode())[1].matches)
+        == 63_488
+    )

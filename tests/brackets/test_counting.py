@@ -6,9 +6,11 @@ from contextlib import suppress
 import pytest
 from django.core.management import CommandError
 
-from brackets import actions
-from brackets.actions import details
+from brackets.actions import details, results
 from brackets.actions.counting import counting_notice
+from brackets.actions.results import set_withdrawn
+from brackets.actions.seeding import reseed
+from brackets.actions.stages import pair_round, start_elimination
 from brackets.models import Bracket
 from league.actions import players, seasons, tables
 from league.actions.anonymizing import anonymize
@@ -41,7 +43,7 @@ def finished(bracket):
     """The better seed wins each match."""
     while waiting := bracket.tournament().open:
         best = min(waiting[0].players, key=lambda entrant: entrant.seed)
-        actions.report(bracket, waiting[0].number, best.id, by=BY)
+        results.report(bracket, waiting[0].number, best.id, by=BY)
     return bracket
 
 
@@ -51,7 +53,7 @@ def places():
 
 def withdraw(bracket, name):
     [entrant] = [entrant for entrant in bracket.tournament().lineup if entrant.name == name]
-    actions.set_withdrawn(bracket, entrant.id, True, by=BY)
+    set_withdrawn(bracket, entrant.id, True, by=BY)
 
 
 def change(season, **fields):
@@ -91,14 +93,14 @@ def test_a_correction_that_reopens_the_week_says_so_first(weeklies, organizer):
 
 def test_so_does_every_other_change_that_reopens_it(weeklies):
     bracket = week(weeklies, opens_with="swiss", swiss_rounds=2)
-    actions.pair_round(finished(bracket), by=BY)
+    pair_round(finished(bracket), by=BY)
     for pairing in bracket.tournament().open:
         withdraw(bracket, pairing.labels[1])
     for reopen in (
-        lambda: actions.set_withdrawn(bracket, pairing.players[1].id, False, by=BY),
-        lambda: actions.reseed(bracket, [*FOUR, "Elif"], by=BY),
-        lambda: actions.pair_round(bracket, by=BY, again=True),
-        lambda: actions.report(bracket, 1, None, by=BY, confirm="another warning's token"),
+        lambda: set_withdrawn(bracket, pairing.players[1].id, False, by=BY),
+        lambda: reseed(bracket, [*FOUR, "Elif"], by=BY),
+        lambda: pair_round(bracket, by=BY, again=True),
+        lambda: results.report(bracket, 1, None, by=BY, confirm="another warning's token"),
     ):
         with changes_nothing(), pytest.raises(Refused, match=LEAVES):
             reopen()
@@ -146,7 +148,7 @@ def test_a_late_entry_must_fit_the_season(weeklies):
     change(weeklies, max_seats=4)
     bracket = week(Season.objects.get())
     with changes_nothing(), pytest.raises(Refused, match="the bracket has 5"):
-        actions.reseed(bracket, [*FOUR, "Elif"], by=BY)
+        reseed(bracket, [*FOUR, "Elif"], by=BY)
 
 
 def test_a_later_change_of_rules_is_told_and_blocks_no_report(weeklies, organizer):
@@ -292,7 +294,7 @@ def test_an_early_report_does_not_play_the_whole_bracket(weeklies, monkeypatch):
     bracket = week(weeklies, entrants=8, single=False)
     first = bracket.tournament().open[0]
     monkeypatch.delattr(Bracket, "tournament")
-    assert actions.report(bracket, first.number, first.players[0].id, by=BY).is_done
+    assert results.report(bracket, first.number, first.players[0].id, by=BY).is_done
 
 
 def test_a_backup_keeps_the_link(weeklies):
@@ -348,29 +350,29 @@ def step_on(bracket, dice):
     tournament = bracket.tournament()
     if tournament.open:
         match = dice.choice(tournament.open)
-        actions.report(bracket, match.number, dice.choice(match.players).id, by=BY)
+        results.report(bracket, match.number, dice.choice(match.players).id, by=BY)
     elif tournament.has_rounds_to_pair:
-        actions.pair_round(bracket, by=BY)
+        pair_round(bracket, by=BY)
     else:
         chosen = [
             line.entrant.id for cut in tournament.cuts for line in cut.level[: cut.places_left]
         ]
-        actions.start_elimination(bracket, chosen, by=BY)
+        start_elimination(bracket, chosen, by=BY)
 
 
 def correct(bracket, dice):
     tournament = bracket.tournament()
     if dice.random() < 0.25 or not tournament.reports:
         entrant = dice.choice(tournament.lineup)
-        actions.set_withdrawn(bracket, entrant.id, not entrant.withdrawn, by=BY, confirm=True)
+        set_withdrawn(bracket, entrant.id, not entrant.withdrawn, by=BY, confirm=True)
     elif dice.random() < 0.15:
         with suppress(Refused):  # An opening stage keeps its seeds once it is under way.
             spelled = [entrant.name for entrant in tournament.lineup]
-            actions.reseed(bracket, dice.sample(spelled, len(spelled)), by=BY, confirm=True)
+            reseed(bracket, dice.sample(spelled, len(spelled)), by=BY, confirm=True)
     else:
         match = tournament.match(dice.choice(list(tournament.reports)))
         winner = dice.choice([None, match.loser.id, match.loser.id])
-        actions.report(bracket, match.number, winner, by=BY, confirm=True)
+        results.report(bracket, match.number, winner, by=BY, confirm=True)
 
 
 def assert_in_step(bracket):

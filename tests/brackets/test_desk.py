@@ -3,7 +3,10 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from brackets import actions
+from brackets.actions import results
+from brackets.actions.results import set_withdrawn
+from brackets.actions.seeding import reseed
+from brackets.actions.stages import start_elimination
 from brackets.models import Bracket
 from league.actions import nights
 from league.models import Change, Player
@@ -40,7 +43,7 @@ def press(client, page, button, **entered):
 def play_all(bracket, **outcome):
     for pairing in bracket.tournament().open:
         better = min(pairing.players, key=lambda entrant: entrant.seed)
-        actions.report(bracket, pairing.number, better.id, by="A test", **outcome)
+        results.report(bracket, pairing.number, better.id, by="A test", **outcome)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +138,7 @@ def test_played_has_the_latest_first_even_after_a_late_entry(scorekeeper):
     assert played() == ["P2", "P4", "P3"]
     win(bracket, 4, "P3", "2-0")
     assert played() == ["P3", "P2", "P4"]
-    actions.reseed(bracket, [f"P{seed}" for seed in range(1, 10)], by="A test")
+    reseed(bracket, [f"P{seed}" for seed in range(1, 10)], by="A test")
     assert played() == ["P3", "P2", "P4"]
 
 
@@ -188,13 +191,13 @@ def test_an_unavoidable_rematch_is_told(organizer):
     bracket = BracketFactory(slug="cup", entrants=4, opens_with="swiss", swiss_rounds=2)
     play_all(bracket)
     for entrant in bracket.entrants.filter(seed__in=[2, 4]):
-        actions.set_withdrawn(bracket, entrant.pk, True, by="A test")
+        set_withdrawn(bracket, entrant.pk, True, by="A test")
     assert "P1 and P3 meet again in match 3" in words(press(organizer, STAGE, "Pair round 2"))
 
 
 def test_the_organizer_chooses_among_those_level_at_the_cut(organizer, pool):
     for number in (1, 2, 3):
-        actions.report(pool, number, None, drawn=True, by="A test")
+        results.report(pool, number, None, drawn=True, by="A test")
     chosen = [entrant.pk for entrant in pool.entrants.all()[1:]]
     with changes_nothing():
         assert "Choose who goes on" in words(press(organizer, STAGE, "Show", chosen=chosen[:1]))
@@ -218,7 +221,7 @@ def test_only_the_seeds_that_were_shown_are_started(organizer, pool):
 
 def test_a_late_correction_is_told_and_the_start_can_be_undone(organizer, pool):
     play_all(pool)
-    actions.start_elimination(pool, by="A test")
+    start_elimination(pool, by="A test")
     win(pool, 4, "P1")
     [last] = [p for p in pool.tournament().opening_matches if set(p.labels) == {"P2", "P3"}]
     win(pool, last.number, "P3")
@@ -249,7 +252,7 @@ def rename(client, bracket, seed, name, **entered):
 
 def test_a_renamed_guest_keeps_everything_and_may_become_a_player(organizer, cup):
     win(cup, 1, "Crow")
-    actions.set_withdrawn(cup, cup.entrants.get(seed=4).pk, True, by="A test")
+    set_withdrawn(cup, cup.entrants.get(seed=4).pk, True, by="A test")
     raven = player("Raven")
     with changes_nothing():
         assert "Blitz is already in this bracket" in rename(organizer, cup, 4, "blitz")

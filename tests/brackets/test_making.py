@@ -5,10 +5,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from brackets import actions, weekly
+from brackets import weekly
 from brackets.actions.calls import name_stations
-from brackets.engine.reordering import moved
+from brackets.actions.results import set_withdrawn
+from brackets.actions.seeding import respellings
 from brackets.models import Bracket
+from brackets.views.seeding import moved
 from league.actions import nights
 from league.models import Player, Season
 from league.rules.presets import PRESETS
@@ -231,7 +233,7 @@ def with_a_withdrawal(**fields):
     cup = BracketFactory(slug="cup", entrants=["Ada", "Bram", "Cleo", "Bltiz"], **fields)
     [first] = [p for p in cup.tournament().open if p.summary == "Ada v Bltiz"]
     win(cup, first.number, "Bltiz")
-    actions.set_withdrawn(cup, cup.entrants.get(seed=4).pk, True, by="A test")
+    set_withdrawn(cup, cup.entrants.get(seed=4).pk, True, by="A test")
     return cup
 
 
@@ -269,7 +271,7 @@ def test_another_name_in_a_withdrawn_entrants_place_is_asked_about(organizer):
         [question] = page.context["respellings"]
         assert not question.is_same
         form = again(page, confirm="") | {question.field: "no"}
-        warning = organizer.post(SEEDS, form).context["warning"]
+        warning = organizer.post(SEEDS, form).context["form"].unconfirmed
     organizer.post(SEEDS, form | {"confirm": warning.token})
     assert seeds(cup)[-1] == "Wren"
     assert not cup.entrants.filter(withdrawn=True).exists()
@@ -277,5 +279,5 @@ def test_another_name_in_a_withdrawn_entrants_place_is_asked_about(organizer):
 
 def test_another_number_is_no_slip():
     cup = BracketFactory(entrants=["Team 1", "Team 2"])
-    [change] = actions.respellings(cup, ["Team 1", "Team 3"])
+    [change] = respellings(cup, ["Team 1", "Team 3"])
     assert not change.looks_alike

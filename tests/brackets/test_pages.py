@@ -3,7 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from brackets import actions
+from brackets.actions.making import qualifying_notice
+from brackets.actions.seeding import reseed
 from brackets.models import Bracket
 from league.actions import players
 from tests.factories import BracketFactory, TableFactory, day, player
@@ -90,11 +91,11 @@ def test_a_confirmation_covers_only_the_results_that_were_shown(scorekeeper, cup
     for number, name in [(1, "P1"), (2, "P2"), (4, "P1")]:
         win(cup, number, name)
     form = tap(cup, 1, 1)
-    form["confirm"] = scorekeeper.post(f"{AT}matches/1/", form).context["warning"].token
+    form["confirm"] = scorekeeper.post(f"{AT}matches/1/", form).context["form"].unconfirmed.token
     win(cup, 3, "P3")
     with changes_nothing():
-        warning = scorekeeper.post(f"{AT}matches/1/", form).context["warning"]
-    assert warning.cleared == ["Match 3: P3 beat P4", "Match 4: P1 beat P2"]
+        warning = scorekeeper.post(f"{AT}matches/1/", form).context["form"].unconfirmed
+    assert list(map(str, warning.cleared)) == ["Match 3: P3 beat P4", "Match 4: P1 beat P2"]
     scorekeeper.post(f"{AT}matches/1/", form | {"confirm": warning.token})
     assert sorted(cup.tournament().reports) == [1, 2]
 
@@ -104,8 +105,8 @@ def test_withdrawing_and_reinstating(organizer, cup):
     organizer.post(f"{AT}entrants/", {"withdraw": leaver})
     win(cup, 2, "P2")
     win(cup, 4, "P1")
-    warning = organizer.post(f"{AT}entrants/", {"reinstate": leaver}).context["warning"]
-    assert warning.cleared == ["Match 4: P1 beat P2"]
+    warning = organizer.post(f"{AT}entrants/", {"reinstate": leaver}).context["form"].unconfirmed
+    assert list(map(str, warning.cleared)) == ["Match 4: P1 beat P2"]
     organizer.post(f"{AT}entrants/", {"reinstate": leaver, "confirm": warning.token})
     assert [pairing.number for pairing in cup.tournament().open] == [1]
 
@@ -135,8 +136,8 @@ def test_a_late_entry_shows_what_it_would_clear(organizer, cup):
     win(cup, 2, "P3")
     form = again(organizer.get(f"{AT}seeding/"), entrants="P1\nP2\nP3\nP4\nP5", confirm="")
     with changes_nothing():
-        warning = organizer.post(f"{AT}seeding/", form).context["warning"]
-    assert warning.cleared == ["Match 1: P1 beat P4"]
+        warning = organizer.post(f"{AT}seeding/", form).context["form"].unconfirmed
+    assert list(map(str, warning.cleared)) == ["Match 1: P1 beat P4"]
     organizer.post(f"{AT}seeding/", form | {"confirm": warning.token})
     assert [p.summary for p in cup.tournament().matches if p.report] == ["P3 beat P2"]
 
@@ -146,7 +147,7 @@ def test_reseeding_copes_with_two_entrants_who_have_come_to_share_a_name():
     bracket = BracketFactory(entrants=["Sam K", "B", "Sam", "D"])
     win(bracket, 1, "Sam K")
     players.rename(sam, "Sam", by="A test")
-    actions.reseed(bracket, ["Sam", "B", "Sam G", "D"], by="A test")
+    reseed(bracket, ["Sam", "B", "Sam G", "D"], by="A test")
     assert seeds(bracket) == ["Sam", "B", "Sam G", "D"]
     assert bracket.tournament().match(1).summary == "Sam beat D"
 
@@ -154,26 +155,27 @@ def test_reseeding_copes_with_two_entrants_who_have_come_to_share_a_name():
 def test_a_guest_who_has_become_a_player_keeps_their_results():
     win(bracket := BracketFactory(entrants=["Bobby", "B", "C", "D"]), 1, "Bobby")
     players.merge(player("Bobby"), player("Robert"), by="A test")
-    actions.reseed(bracket, ["Robert", "C", "B", "D"], by="A test")
+    reseed(bracket, ["Robert", "C", "B", "D"], by="A test")
     assert bracket.tournament().match(1).summary == "Bobby beat D"
 
 
 def test_reseeding_keeps_an_imported_first_round(cup):
     for seed, position in [(2, 4), (4, 2)]:
         cup.entrants.filter(seed=seed).update(position=position)
-    actions.reseed(cup, ["P1", "P2", "P3", "Other"], by="A test")
+    reseed(cup, ["P1", "P2", "P3", "Other"], by="A test")
     assert [pairing.summary for pairing in cup.tournament().open] == ["P1 v P2", "Other v P3"]
 
 
 def test_a_stand_in_is_no_change_to_the_standings(season):
     TableFactory(season=season)
-    assert actions.qualifying_notice(BracketFactory(season=season, entrants=["Ada", "Cleo"])) == ""
+    assert qualifying_notice(BracketFactory(season=season, entrants=["Ada", "Cleo"])) == ""
 
 
 def test_a_changed_cut_is_told_and_nothing_is_reseeded(organizer, season):
     TableFactory(season=season)
-    form = {"name": "Cup", "format": "double", "season": "spring", "top": 2, "confirm": ""}
-    organizer.post("/organize/new-bracket/", form)
+    form = {"name": "Cup", "format": "double", "season": "spring", "top": 2}
+    page = organizer.post("/organize/new-bracket/", form)
+    organizer.post("/organize/new-bracket/", again(page, confirm=""))
     assert "would now qualify" not in words(organizer.get(AT))
     TableFactory(season=season, played_at=day(1), places="Cleo Ada Dario Bram")
     assert "Cleo would now qualify. Bram would no longer qualify." in words(organizer.get(AT))

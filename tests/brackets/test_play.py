@@ -16,9 +16,15 @@ def new(size, format=Format(), gone=()):  # noqa: B008
     return Tournament([Entrant(s, f"P{s}", s, s in gone) for s in range(1, size + 1)], format, {})
 
 
+def with_result(tournament, number, winner, score=""):
+    """With no winner, the match's result is removed."""
+    pairing = tournament.playable(number)
+    return tournament.with_report(number, winner and pairing.won_by(winner, score).report)
+
+
 def won(tournament, *results):
     for number, seed in results:
-        tournament = tournament.with_result(number, seed)
+        tournament = with_result(tournament, number, seed)
     return tournament
 
 
@@ -81,7 +87,7 @@ def test_a_correction_clears_only_the_results_whose_players_change():
 
 def test_changing_a_score_changes_nothing_else():
     before = won(new(4), (1, 1), (2, 2), (4, 1))
-    assert sorted(before.with_result(1, 1, "0-3").reports) == [1, 2, 4]
+    assert sorted(with_result(before, 1, 1, "0-3").reports) == [1, 2, 4]
 
 
 def test_a_double_withdrawal_still_finishes():
@@ -103,7 +109,7 @@ def test_a_result_outlasts_a_swap_of_other_seeds():
 def test_a_result_follows_its_players_when_a_late_entry_renumbers_the_matches():
     before = won(new(5), (2, 2))
     assert before.with_lineup(new(7).lineup).reports == {}
-    before = new(6).with_result(2, 6, "1-2")
+    before = with_result(new(6), 2, 6, "1-2")
     assert before.with_lineup(new(7).lineup).reports == {3: Report(3, 6, 6, "1-2")}
 
 
@@ -118,7 +124,7 @@ def test_final_ranks():
 )
 def test_an_impossible_result_is_refused(number, winner, message):
     with pytest.raises(Refused, match=message):
-        new(4).with_result(number, winner)
+        with_result(new(4), number, winner)
 
 
 @pytest.mark.parametrize(

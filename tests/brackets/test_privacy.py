@@ -5,7 +5,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from brackets import actions
+from brackets.actions import making
 from brackets.models import Bracket
 from league.actions import nights
 from league.models import Season
@@ -80,7 +80,7 @@ def test_a_private_check_in_makes_a_private_bracket_even_if_it_counts_nowhere(or
 def test_the_season_is_read_as_the_bracket_is_stored():
     bracket = Bracket(name="Cup", slug="cup", season=Season.objects.get(slug="open"))
     Season.objects.update(is_public=False)
-    actions.create(bracket, ["Ada", "Bram"], by="A test")
+    making.create(bracket, ["Ada", "Bram"], by="A test")
     assert not Bracket.objects.get().is_public
 
 

@@ -6,7 +6,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from brackets import actions, challonge
+from brackets.actions import results
+from brackets.actions.results import set_withdrawn
+from brackets.actions.seeding import reseed
+from brackets.challonge.writing import write_tournament
 from brackets.models import Bracket
 from league.history import phrases
 from league.models import Change, Season
@@ -61,7 +64,7 @@ def test_the_admin_adds_a_bracket_once(organizer):
 
 
 def test_a_file_is_imported_once(organizer, finished):
-    content, token = challonge.write("Plate", finished.tournament()).encode(), uuid4()
+    content, token = write_tournament("Plate", finished.tournament()).encode(), uuid4()
     for _ in range(2):
         form = {"file": SimpleUploadedFile("plate.json", content), "token": token}
         assert organizer.post("/organize/challonge/", form).url == "/organize/brackets/plate/"
@@ -72,14 +75,14 @@ def test_a_late_repeat_does_not_undo_a_reinstatement(organizer, cup):
     leaver = cup.entrants.get(seed=4).pk
     form = drawn(organizer, f"{AT}entrants/", withdraw=leaver)
     organizer.post(f"{AT}entrants/", form)
-    actions.set_withdrawn(cup, leaver, False, by="A test")
+    set_withdrawn(cup, leaver, False, by="A test")
     with changes_nothing():
         assert organizer.post(f"{AT}entrants/", form).url == AT
 
 
 def test_a_stale_result_replaces_theirs_only_by_its_own_button(organizer, cup):
     mine = tap(organizer, cup, 1, 1)
-    actions.report(cup, 1, cup.entrants.get(seed=1).pk, by="kim")
+    results.report(cup, 1, cup.entrants.get(seed=1).pk, by="kim")
     win(cup, 2, "P2")
     win(cup, 3, "P1")
     with changes_nothing():
@@ -90,7 +93,7 @@ def test_a_stale_result_replaces_theirs_only_by_its_own_button(organizer, cup):
         mine["replace"] = page.context["form"].stale.version
         page = organizer.post(f"{AT}matches/1/", mine)
     assert f'name="replace" value="{mine["replace"]}"' in page.text
-    organizer.post(f"{AT}matches/1/", mine | {"confirm": page.context["warning"].token})
+    organizer.post(f"{AT}matches/1/", mine | {"confirm": page.context["form"].unconfirmed.token})
     assert cup.tournament().match(1).summary == "P4 beat P1"
 
 
@@ -106,7 +109,7 @@ def test_a_result_for_other_players_replaces_nothing(organizer, finished):
 def test_stale_seeds_are_refused(organizer, cup):
     form = drawn(organizer, f"{AT}seeding/", entrants="P2\nP1\nP3\nP4", confirm="")
     assert form["token"]
-    actions.reseed(cup, ["P1", "P2", "P3"], by="kim")
+    reseed(cup, ["P1", "P2", "P3"], by="kim")
     with changes_nothing():
         page = words(organizer.post(f"{AT}seeding/", form))
     assert "They are now P1, P2 and P3. That change is by kim." in page
@@ -121,7 +124,7 @@ def test_a_correction_that_changes_the_champion_says_so(organizer, finished, num
     with changes_nothing():
         page = organizer.post(url, form)
     assert said in words(page)
-    assert organizer.post(url, form | {"confirm": page.context["warning"].token}).url == AT
+    assert organizer.post(url, form | {"confirm": page.context["form"].unconfirmed.token}).url == AT
 
 
 def test_a_new_score_for_the_final_asks_nothing(organizer, finished):
@@ -131,7 +134,7 @@ def test_a_new_score_for_the_final_asks_nothing(organizer, finished):
 
 def test_back_to_what_is_gone_says_what_happened(organizer, finished):
     form = tap(organizer, finished, 3, 1)
-    actions.report(finished, 1, None, by="A test", confirm=True)
+    results.report(finished, 1, None, by="A test", confirm=True)
     assert "Match 3 is not ready" in words(organizer.get(f"{AT}matches/3/", follow=True))
     assert "was not saved" in words(organizer.post(f"{AT}matches/3/", form, follow=True))
     assert "no longer in this bracket" in words(
@@ -147,8 +150,9 @@ def test_a_private_seasons_playoff_is_public_only_if_asked(organizer, season, as
     TableFactory(season=season)
     Season.objects.update(is_public=False)
     form = {"name": "Cup", "format": "double", "season": "spring", "top": 2}
-    assert "Make the bracket public" in words(organizer.post(NEW, form))
-    organizer.post(NEW, form | {"confirm": "", "publish": asked})
+    page = organizer.post(NEW, form)
+    assert "Make the bracket public" in words(page)
+    organizer.post(NEW, page.context["form"].data.dict() | {"confirm": "", "publish": asked})
     flags = ["--public"] if asked else []
     command("create_bracket", "plate", "--season", "spring", "--top", 2, *flags)
     assert [bracket.is_public for bracket in Bracket.objects.all()] == [asked, asked]
@@ -181,8 +185,8 @@ def test_events_hold_people_and_values():
     people = {(fact["id"], fact["name"]) for fact in phrases.within(event.facts, phrases.person)}
     assert people == {(ada.pk, "Ada"), (None, "B"), (None, "D")}
 
-    actions.set_withdrawn(cup, cup.entrants.get(seed=2).pk, True, by="A test")
+    set_withdrawn(cup, cup.entrants.get(seed=2).pk, True, by="A test")
     assert Change.objects.first().words[1:] == ("B is in", "B has withdrawn")
-    actions.reseed(cup, ["Ada", "B"], by="A test", confirm=True)
+    reseed(cup, ["Ada", "B"], by="A test", confirm=True)
     assert Change.objects.first().kind == "bracket.reseeded"
     assert not Change.objects.filter(kind="").exists()

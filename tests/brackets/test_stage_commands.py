@@ -5,7 +5,9 @@ import json
 import pytest
 from django.core.management import CommandError
 
-from brackets import actions
+from brackets.actions.seeding import reseed
+from brackets.actions.stages import undo_elimination
+from brackets.actions.storing import WouldClear
 from brackets.models import Bracket
 from tests.factories import BracketFactory
 from tests.helpers import changes_nothing, command
@@ -52,9 +54,9 @@ def test_pools_with_a_draw_and_then_an_elimination(create):
     assert [m["match"]["suggested_play_order"] for m in exported["matches"]] == list(range(1, 13))
     assert [p["participant"]["final_rank"] for p in exported["participants"]] == [1, 2, 3, 5, 4, 6]
 
-    with changes_nothing(), pytest.raises(actions.WouldClear):
-        actions.undo_elimination(bracket, by="A test")
-    actions.undo_elimination(bracket, by="A test", confirm=True)
+    with changes_nothing(), pytest.raises(WouldClear):
+        undo_elimination(bracket, by="A test")
+    undo_elimination(bracket, by="A test", confirm=True)
     assert (len(bracket.tournament().matches), bracket.reports.count()) == (6, 6)
 
 
@@ -64,7 +66,7 @@ def test_a_swiss_with_a_bye_and_a_late_entry(create):
         command("pair_round", "cup")
     report_by_seed(bracket)
     assert "P4 has a bye" in command("pair_round", "cup")
-    actions.reseed(bracket, [f"P{seed}" for seed in range(1, 7)], by="A test")
+    reseed(bracket, [f"P{seed}" for seed in range(1, 7)], by="A test")
     assert "P6" in command("pair_round", "cup", "--again")
     report_by_seed(bracket)
     assert bracket.tournament().is_over
@@ -75,10 +77,10 @@ def test_a_swiss_with_a_bye_and_a_late_entry(create):
 def test_a_late_entry_to_pools_is_stored_with_every_result():
     bracket = BracketFactory(entrants=4, opens_with="round_robin")
     report_by_seed(bracket)
-    actions.reseed(bracket, ["P1", "P2", "P3", "P4", "Late"], by="A test")
+    reseed(bracket, ["P1", "P2", "P3", "P4", "Late"], by="A test", confirm=True)
     tournament = bracket.tournament()
     assert (len(tournament.reports), len(tournament.open)) == (6, 4)
-    actions.reseed(bracket, ["P1", "P2", "P3"], by="A test", confirm=True)
+    reseed(bracket, ["P1", "P2", "P3"], by="A test", confirm=True)
     assert bracket.tournament().champion.name == "P1"
 
 

@@ -15,6 +15,7 @@ from brackets.engine.stages import opened
 from brackets.engine.structure import Format, build
 from league.errors import Refused
 from tests import needs
+from tests.brackets.test_play import with_result
 
 POOLS, SWISS = Kind.ROUND_ROBIN, Kind.SWISS
 dice = st.randoms(use_true_random=True)
@@ -32,8 +33,8 @@ def scored(tournament, one, other, score):
     score = "-".join(str(goals[name]) for name in pairing.labels)
     if goals[one] == goals[other]:
         return tournament.with_report(pairing.number, pairing.drawn(score).report)
-    return tournament.with_result(
-        pairing.number, max(pairing.players, key=lambda e: goals[e.name]).id, score
+    return with_result(
+        tournament, pairing.number, max(pairing.players, key=lambda e: goals[e.name]).id, score
     )
 
 
@@ -92,7 +93,7 @@ def test_the_tiebreak_that_decided_is_named_and_those_still_level_share_the_rank
     assert tournament.pools[0].lines[0].decided_by == (Tiebreak.DIFFERENCE, 2)
 
     tournament = scored(
-        tournament.with_result(tournament.matches[-1].number, None), "A", "B", "1-0"
+        with_result(tournament, tournament.matches[-1].number, None), "A", "B", "1-0"
     )
     assert [rank for rank, _, _ in table(tournament)] == [1, 1, 1]
     with pytest.raises(Refused, match="A, B and C are level after every tiebreak"):
@@ -102,7 +103,7 @@ def test_the_tiebreak_that_decided_is_named_and_those_still_level_share_the_rank
 
 def test_sets_count_as_the_score_and_a_forfeit_has_none():
     tournament = new(3, POOLS, match_points=MatchPoints(Decimal(2), Decimal(1), Decimal(0)))
-    tournament = tournament.with_result(3, 1, "11-7,9-11,11-5").with_withdrawal(3, True)
+    tournament = with_result(tournament, 3, 1, "11-7,9-11,11-5").with_withdrawal(3, True)
     lines = [(line.points, line.scored, line.conceded) for line in tournament.pools[0].lines]
     assert lines == [(4, 2, 1), (2, 1, 2), (0, 0, 0)]
     assert tournament.champion.name == "P1"
@@ -150,16 +151,16 @@ def test_swiss_pairings_equal_a_brute_force_optimum(entrants, dice):
 
 
 def test_a_correction_changes_the_standings_and_no_pairing():
-    tournament = new(4, SWISS, rounds=2).with_result(1, 1).with_result(2, 2).with_next_round()
-    corrected = tournament.with_result(1, 3)
+    tournament = with_result(with_result(new(4, SWISS, rounds=2), 1, 1), 2, 2).with_next_round()
+    corrected = with_result(tournament, 1, 3)
     assert corrected.match(3).summary == "P1 v P2"
     assert corrected.with_round_paired_again().match(3).summary == "P2 v P3"
     with pytest.raises(Refused, match="has a result"):
-        corrected.with_result(3, 1).with_round_paired_again()
+        with_result(corrected, 3, 1).with_round_paired_again()
 
 
 def test_a_late_entrant_joins_the_next_swiss_round_and_a_withdrawn_one_does_not():
-    tournament = new(4, SWISS, rounds=2).with_result(1, 1)
+    tournament = with_result(new(4, SWISS, rounds=2), 1, 1)
     tournament = tournament.with_lineup([*tournament.lineup, Entrant(5, "P5", 5)]).with_withdrawal(
         4, True
     )
@@ -244,7 +245,7 @@ def test_a_pools_best_two_can_meet_only_in_the_final(pools, advance, dice):
 
 
 def test_the_last_one_left_in_a_swiss_has_byes_until_someone_joins():
-    tournament = new(5, SWISS, rounds=4).with_result(1, 1).with_result(2, 2)
+    tournament = with_result(with_result(new(5, SWISS, rounds=4), 1, 1), 2, 2)
     for entrant in (1, 2, 4, 5):
         tournament = tournament.with_withdrawal(entrant, True)
     assert (table(tournament)[0], tournament.champion.name) == ((1, "P3", 9), "P3")
@@ -260,12 +261,12 @@ def test_the_last_one_left_in_a_swiss_has_byes_until_someone_joins():
 
 
 def test_a_swiss_takes_entries_until_its_last_round_has_a_result():
-    tournament = new(4, SWISS, rounds=2).with_result(1, 1).with_result(2, 2).with_next_round()
+    tournament = with_result(with_result(new(4, SWISS, rounds=2), 1, 1), 2, 2).with_next_round()
     lineup = [*tournament.lineup, Entrant(5, "P5", 5), Entrant(6, "P6", 6)]
     playing = {name for pairing in tournament.with_lineup(lineup).open for name in pairing.labels}
     assert playing == {entrant.name for entrant in lineup}
     with pytest.raises(Refused, match="too late to enter"):
-        tournament.with_result(3, 1).with_lineup(lineup)
+        with_result(tournament, 3, 1).with_lineup(lineup)
 
 
 @settings(max_examples=60)
@@ -288,8 +289,8 @@ def test_any_mix_of_withdrawals_finishes(stage, advance, dice):
 def by_seed(tournament):
     while tournament.open:
         pairing = tournament.open[0]
-        tournament = tournament.with_result(
-            pairing.number, min(player.id for player in pairing.players)
+        tournament = with_result(
+            tournament, pairing.number, min(player.id for player in pairing.players)
         )
     return tournament
 
@@ -301,7 +302,7 @@ def test_final_ranks_are_the_eliminations_and_then_the_pools():
         **{5: 5, 6: 5, 7: 7, 8: 7},
     }
     [match] = [p for p in tournament.opening_matches if p.labels == ["P4", "P5"]]
-    corrected = tournament.with_result(match.number, 5)
+    corrected = with_result(tournament, match.number, 5)
     assert corrected.went_on == tournament.went_on
     assert [entrant.name for entrant in corrected.would_have_gone_on] == ["P5"]
     assert not tournament.would_have_gone_on

@@ -2,9 +2,8 @@ from itertools import pairwise
 
 import pytest
 
-from brackets.engine import drawing
-from brackets.engine.order import drop, seed_order
-from brackets.engine.structure import Format, build, letter
+from brackets.engine import layout
+from brackets.engine.structure import Format, build, drop, letter, seed_order
 from league.errors import Refused
 
 
@@ -42,12 +41,6 @@ def test_each_drop_is_a_permutation():
         for round in run(2, p):
             matches = run(1, 2 ** (p - round))
             assert sorted(drop(p, round, match) for match in matches) == matches
-
-
-@pytest.mark.parametrize(("round", "match"), [(1, 1), (5, 1), (2, 0), (2, 5)])
-def test_a_drop_that_does_not_exist_is_an_error(round, match):
-    with pytest.raises(ValueError, match="round"):
-        drop(4, round, match)
 
 
 def test_even_seeds_are_not_moved_to_the_bottom():
@@ -88,8 +81,8 @@ def test_sizes_past_the_limits_are_refused(entrants):
 def test_every_match_is_drawn_and_no_two_overlap(format):
     for entrants in [*run(4 if format.single else 2, 130), 257, 1000, 4096]:
         matches = build(entrants, format)
-        panels = drawing.panels(matches)
+        panels = layout.panels(matches)
         assert sum(len(panel.positions) for panel in panels) == len(matches)
         for panel in panels:
             for (x, y), (next_x, next_y) in pairwise(sorted(panel.positions.values())):
-                assert next_x - x > drawing.WIDTH or (next_x == x and next_y - y > drawing.HEIGHT)
+                assert next_x - x > layout.WIDTH or (next_x == x and next_y - y > layout.HEIGHT)

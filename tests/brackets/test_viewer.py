@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
-from brackets import actions
 from brackets.actions import calls
-from brackets.engine import drawing, sheets
+from brackets.actions.results import set_withdrawn
+from brackets.actions.stages import pair_round, start_elimination
+from brackets.engine import layout, sheets
 from brackets.engine.structure import Format, build
 from tests.factories import BracketFactory
 from tests.helpers import HTMX, win, words
@@ -36,7 +37,7 @@ def test_every_page_shows_every_stage(organizer, stage):
     assert "/matches/1/" not in organizer.get("/brackets/cup/").text
     play_out(cup)
     assert all_open()
-    actions.start_elimination(cup, by="A test")
+    start_elimination(cup, by="A test")
     assert all_open()
 
 
@@ -96,7 +97,7 @@ def test_each_match_has_a_place_of_its_own_on_one_sheet(format):
         matches, printed = build(size, format), []
         for sheet in sheets.sheets(matches):
             corners = [(x, top + y) for top, panel in sheet for x, y in panel.positions.values()]
-            assert max(x for x, y in corners) + drawing.WIDTH <= sheets.WIDTH
+            assert max(x for x, y in corners) + layout.WIDTH <= sheets.WIDTH
             assert max(y for x, y in corners) + sheets.ROW <= sheets.HEIGHT
             for (x, y), (other_x, other_y) in combinations(corners, 2):
                 assert x != other_x or abs(y - other_y) >= sheets.ROW
@@ -132,7 +133,7 @@ def test_an_elimination_shows_its_own_seeds(organizer):
     bracket = BracketFactory(slug="cup", entrants=4, opens_with="round_robin", advance=2)
     for pairing in bracket.tournament().open:
         win(bracket, pairing.number, max(pairing.labels))
-    actions.start_elimination(bracket, by="A test")
+    start_elimination(bracket, by="A test")
     for page in ("/brackets/cup/", "/brackets/cup/bracket.svg", "/organize/brackets/cup/"):
         match = BeautifulSoup(organizer.get(page).text, "html.parser").select_one("#match-7")
         assert list(match.stripped_strings) == ["7", "1", "P4", "2", "P3"]
@@ -143,12 +144,12 @@ def test_an_elimination_shows_its_own_seeds(organizer):
 def test_the_byes_of_the_last_one_left_are_shown_and_taken_back(client):
     bracket = BracketFactory(slug="cup", entrants=4, opens_with="swiss", swiss_rounds=3)
     for entrant in bracket.entrants.filter(seed__lt=4):
-        actions.set_withdrawn(bracket, entrant.pk, True, by="A test")
+        set_withdrawn(bracket, entrant.pk, True, by="A test")
     for page in ("/brackets/cup/", "/brackets/cup/list/"):
         assert "Swiss round 3 P4 has a bye" in words(client.get(page))
     assert bracket.tournament().champion.name == "P4"
-    actions.set_withdrawn(bracket, entrant.pk, False, by="A test")
-    assert actions.pair_round(bracket, by="A test").match(3).labels == ["P3", "P4"]
+    set_withdrawn(bracket, entrant.pk, False, by="A test")
+    assert pair_round(bracket, by="A test").match(3).labels == ["P3", "P4"]
 
 
 def test_a_stored_swiss_that_ended_without_such_byes_stays_as_it_ended():

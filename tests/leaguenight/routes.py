@@ -12,7 +12,7 @@ from brackets.engine.outcomes import Outcome
 from brackets.models import Bracket
 from league.actions import accounts, field, players
 from league.models import Import, Season, Upload
-from leaguenight.backups import shelf
+from leaguenight.backups import storage
 from leaguenight.keys import actions as keys
 from leaguenight.play.actions import codes, reports
 from tests.factories import (
@@ -97,9 +97,9 @@ def routes(resolver=None, namespace="", outer=()):
 
 def kept_backup():
     """Puts release 1's backup among the kept ones, and gives its name there."""
-    shelf.folder().mkdir(exist_ok=True)
+    storage.folder().mkdir(exist_ok=True)
     released = Path(__file__).parent / "released" / "version_1" / "league.backup"
-    return shutil.copy(released, shelf.folder() / "daily-20260105-213000.backup").name
+    return shutil.copy(released, storage.folder() / "daily-20260105-213000.backup").name
 
 
 def addresses():

@@ -15,7 +15,7 @@ from league.models import CheckIn
 from league.models.moments import this_night
 from league.web import cache
 from leaguenight.api.reading import PARAMETERS
-from leaguenight.api.whole import api
+from leaguenight.api.routing import api
 from tests.factories import BracketFactory, TableFactory, player
 from tests.helpers import HTMX, queries
 

@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 from django.core.management import CommandError, call_command
 
-from brackets import challonge
+from brackets.challonge.writing import write_tournament
 from brackets.models import Bracket
 from league.importing.sheets import lists
 from league.models import Table
@@ -71,7 +71,7 @@ def test_a_line_that_cannot_be_seen_is_an_empty_line_of_a_list():
 
 
 def tournament(name="Cup", score="", **changes):
-    found = json.loads(challonge.write(name, won(new(2), (1, 1))))["tournament"]
+    found = json.loads(write_tournament(name, won(new(2), (1, 1))))["tournament"]
     found["matches"][0]["match"]["scores_csv"] = score
     return json.dumps({"tournament": found | changes})
 

@@ -19,7 +19,7 @@ from league.formats import signed, thousands
 from league.models import Change, Season, when
 from league.models.moments import this_night
 from league.rules import formula
-from leaguenight.club.actions import identity
+from leaguenight.club.actions import change_identity
 from tests import catalogs
 from tests.factories import TableFactory
 from tests.forms import form_on, send
@@ -32,7 +32,7 @@ GERMAN = {"Accept-Language": "de"}
 
 
 def league_speaks(code):
-    identity.change({"language": code}, by="olive")
+    change_identity({"language": code}, by="olive")
 
 
 def language_of(answer):
@@ -143,7 +143,7 @@ def test_numbers_that_a_browser_reads_are_not_localised(organizer):
 
 @pytest.mark.parametrize("code", ["de", "pt-br", "ja"])
 def test_a_form_sent_back_as_it_was_drawn_changes_nothing(organizer, season, code):
-    identity.change({"night": datetime(2100, 3, 5, tzinfo=UTC).date()}, by="olive")
+    change_identity({"night": datetime(2100, 3, 5, tzinfo=UTC).date()}, by="olive")
     table = TableFactory(season=season, multiplier=Decimal("1.125"))
     admin = [f"/admin/league/season/{table.season_id}/change/"]
     admin += [f"/admin/league/table/{table.pk}/change/"]

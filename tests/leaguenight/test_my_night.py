@@ -4,8 +4,8 @@ import pytest
 from bs4 import BeautifulSoup
 from django.utils import timezone
 
-from brackets import actions as brackets
 from brackets.actions.calls import name_stations
+from brackets.actions.stages import start_elimination
 from league.actions import field, nights, tables
 from league.models import Player, Table
 from league.web import cache
@@ -233,7 +233,7 @@ def writes(season):
     yield name_stations(cup, "1", by=BY)
     for pairing in cup.tournament().open:
         yield win(cup, pairing.number, min(pairing.labels))
-    yield brackets.start_elimination(cup, by=BY)
+    yield start_elimination(cup, by=BY)
     yield win(cup, 4, "Ada")
     season.is_public = False
     yield season.save()

@@ -7,13 +7,14 @@ from unittest.mock import patch
 import pytest
 from django.utils.translation import trans_real
 
-from brackets import challonge
-from brackets.engine import drawing
+from brackets.challonge.writing import write_tournament
+from brackets.engine import layout
 from brackets.engine.structure import Format, build
 from league.errors import Refused
 from league.importing.sheets import limits
 from league.rules import names
 from tests.brackets.test_play import new, won
+from tests.helpers import read_name_and_tournament
 from tests.league.sheets.samples import SHAPES, read, text
 from tests.league.sheets.test_limits import swollen_workbook
 
@@ -46,7 +47,7 @@ def test_a_cached_round_has_an_english_name_and_a_translated_title(format):
     with in_capitals():
         matches = build(21, format)
         titles = [match.round_title for match in matches]
-        headings = {name for panel in drawing.panels(matches) for x, y, name in panel.headings}
+        headings = {name for panel in layout.panels(matches) for x, y, name in panel.headings}
     english = [match.round_name for match in matches]
     assert english[0] in ("Winners round 1", "Round 1")
     assert [match.round_title for match in build(21, format)] == english
@@ -64,9 +65,9 @@ def test_matches_and_lists_are_told_in_the_readers_language():
 
 def test_a_challonge_file_is_the_same_in_any_language():
     tournament = won(new(5), (1, 4))
-    english = challonge.write("Cup", tournament)
+    english = write_tournament("Cup", tournament)
     with in_capitals():
-        assert challonge.write(*challonge.read(english.encode())) == english
+        assert write_tournament(*read_name_and_tournament(english.encode())) == english
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 import pytest
 from django.template.base import Lexer, TokenType
 
-from leaguenight.club.actions import identity
+from leaguenight.club.actions import change_identity
 from tests.catalogs import MARKS, PACKAGES, ROOT
 from tests.leaguenight import pseudo
 from tests.leaguenight.routes import every_page
@@ -179,7 +179,7 @@ def test_no_text_is_marked_inside_an_f_string_where_python_3_11_cannot_extract_i
 def test_every_page_is_wholly_in_the_pseudo_language(organizer):
     clients_and_addresses, found = every_page(organizer), {}
     with pseudo.language() as code:
-        identity.change({"language": code}, by="olive")
+        change_identity({"language": code}, by="olive")
         typed = pseudo.words_in_the_database() | NOT_OURS
         for client, address in clients_and_addresses:
             answer = client.get(address)

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from leaguenight.chat.courier import DEADLINE_SECONDS
+from leaguenight.chat.apprise_process import DEADLINE_SECONDS
 from leaguenight.chat.sending import PACE_SECONDS
 from tests.needs import long_run
 from tests.stand_in import SECRET, StandIn

@@ -2,9 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from brackets import actions
+from brackets.actions import making
+from brackets.actions.making import top_of
 from brackets.engine.opening import Kind, Tiebreak
-from brackets.management import making
+from brackets.management.options import add_options, date_in, notes, public_in, season_in
 from brackets.models import Bracket
 from league.errors import Refused
 from league.importing.sheets import lists
@@ -34,7 +35,7 @@ class Command(LeagueCommand):
         )
         parser.add_argument("--match-points", metavar="3,1,0", help="a win, a draw and a loss")
         parser.add_argument("--tiebreaks", metavar="A,B", help=f"of {', '.join(Tiebreak)}")
-        making.add_options(parser, usual_date="now")
+        add_options(parser, usual_date="now")
         parser.add_argument("--name", help="by default, made from the slug")
         parser.add_argument(
             "--encoding", default="", metavar="NAME", help="the file's text encoding"
@@ -52,21 +53,21 @@ class Command(LeagueCommand):
             single=options["single"],
             third_place=options["third_place"],
             reset=not options["no_reset"],
-            counts_in=making.season_in(options),
-            began_at=making.date_in(options),
+            counts_in=season_in(options),
+            began_at=date_in(options),
             **_opening(options),
         )
         season = None if options["season"] is None else called(Season, options["season"])
         if season:
-            spelled = actions.top_of(season, options["top"])
+            spelled = top_of(season, options["top"])
             bracket.season = None if bracket.counts_in else season  # One that counts is no playoff.
         else:
             content = read_file(Path(options["entrants"]))
             spelled = lists.from_file(content, options["encoding"], options["separator"])
-        actions.create(bracket, spelled, by=BY, public=making.public_in(options), seeded_by=season)
+        making.create(bracket, spelled, by=BY, public=public_in(options), seeded_by=season)
         self.stdout.write(f"Made a bracket of {len(spelled):,}, at {bracket.get_absolute_url()}")
         self.say(f"Its seeds are {names.listed(spelled, most=6)}.")
-        for note in making.notes(bracket, options):
+        for note in notes(bracket, options):
             self.say(note)
 
 

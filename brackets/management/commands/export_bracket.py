@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from brackets import challonge
+from brackets.challonge.writing import write_tournament
 from brackets.models import Bracket
 from league.management.base import LeagueCommand, called
 from league.models import reading
@@ -17,4 +17,4 @@ class Command(LeagueCommand):
         with reading():
             bracket = called(Bracket, options["slug"])
             tournament, private = bracket.tournament(), not bracket.is_public
-            self.stdout.write(challonge.write(bracket.name, tournament, bracket.began_at, private))
+            self.stdout.write(write_tournament(bracket.name, tournament, bracket.began_at, private))

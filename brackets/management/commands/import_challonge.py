@@ -2,8 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from brackets import actions, challonge
-from brackets.management import making
+from brackets.actions import making
+from brackets.challonge.reading import read_tournament
+from brackets.management.options import add_options, date_in, notes, public_in, season_in
 from league.management.base import BY, LeagueCommand, read_file
 
 
@@ -15,18 +16,18 @@ class Command(LeagueCommand):
             "file", help="JSON or XML from Challonge's v1 API, with participants and matches"
         )
         parser.add_argument("--slug", required=True)
-        making.add_options(parser, usual_date="the file's started_at, or else now")
+        add_options(parser, usual_date="the file's started_at, or else now")
 
     def run(self, **options: Any) -> None:
-        imported = challonge.load(read_file(Path(options["file"])))
-        bracket = actions.adopt(
+        imported = read_tournament(read_file(Path(options["file"])))
+        bracket = making.adopt(
             imported,
             options["slug"],
             by=BY,
-            public=making.public_in(options),
-            counts_in=making.season_in(options),
-            began_at=making.date_in(options),
+            public=public_in(options),
+            counts_in=season_in(options),
+            began_at=date_in(options),
         )
         self.stdout.write(f"Imported {bracket}, at {bracket.get_absolute_url()}")
-        for note in making.notes(bracket, options):
+        for note in notes(bracket, options):
             self.say(note)

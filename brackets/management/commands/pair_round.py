@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from brackets import actions
+from brackets.actions.stages import pair_round
 from brackets.models import Bracket
 from league.management.base import BY, LeagueCommand, called
 
@@ -18,17 +18,13 @@ class Command(LeagueCommand):
 
     def run(self, **options: Any) -> None:
         bracket = called(Bracket, options["slug"])
-        tournament = actions.pair_round(
-            bracket, by=BY, again=options["again"], confirm=options["yes"]
-        )
+        tournament = pair_round(bracket, by=BY, again=options["again"], confirm=options["yes"])
         number = tournament.last_round
         for pairing in tournament.matches:
             if pairing.match.round == number:
                 self.stdout.write(str(pairing))
-        resting = {bye.first for bye in tournament.byes if bye.round == number}
-        for entrant in tournament.entrants:
-            if entrant.id in resting:
-                self.stdout.write(f"{entrant.name} has a bye.")
+        for entrant in tournament.on_a_bye:
+            self.stdout.write(f"{entrant.name} has a bye.")
         self.say(f"Paired round {number} of {tournament.opening.rounds}.")
         for pairing in tournament.rematches:
             self.say(f"No pairing avoids every rematch. Match {pairing.number} is one.")

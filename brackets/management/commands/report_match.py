@@ -1,8 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from brackets import actions
+from brackets.actions import results
 from brackets.actions.stages import going_on_notice
+from brackets.engine.outcomes import Outcome
 from brackets.models import Bracket
 from league.management.base import BY, LeagueCommand, called
 from league.models import writing
@@ -30,14 +31,9 @@ class Command(LeagueCommand):
             bracket = called(Bracket, options["slug"])
             before = bracket.tournament()
             pairing = before.playable(number)
-            drawn = options["draw"]
-            winner = None if drawn else pairing.player_called(options["winner"])
-            # Naming the same winner again, with no score, loses nothing.
-            kept = pairing.score if winner == pairing.winner else ""
-            score = kept if options["score"] is None else options["score"]
-            winner_id = winner.id if winner else None
-            played = actions.report(
-                bracket, number, winner_id, score, by=BY, confirm=options["yes"], drawn=drawn
+            winner, score, drawn = Outcome.named(pairing, options["winner"], options["score"])
+            played = results.report(
+                bracket, number, winner, score, by=BY, confirm=options["yes"], drawn=drawn
             )
             after = bracket.tournament() if pairing.report else before
         self.stdout.write(f"{played}.")

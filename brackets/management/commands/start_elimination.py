@@ -1,8 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from brackets import actions
-from brackets.actions.stages import staged
+from brackets.actions.stages import staged, start_elimination
 from brackets.models import Bracket
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand, called
@@ -32,7 +31,7 @@ class Command(LeagueCommand):
                 if names.key(name) not in ids:
                     raise Refused(f"{names.shown(name)} is not level with anyone at a cut.")
             chosen = [ids[names.key(name)] for name in options["choose"]]
-            tournament = actions.start_elimination(bracket, chosen, by=BY)
+            tournament = start_elimination(bracket, chosen, by=BY)
         name_of = {entrant.id: entrant.name for entrant in tournament.entrants}
         for seed, entrant in enumerate(tournament.went_on, 1):
             self.stdout.write(f"{seed}. {name_of[entrant]}")

@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q, Sum
 
 from league.models import Player, versions
 from league.web.cache import cached
-from leaguenight.club.careers import play
+from leaguenight.club.careers import public_rows
 from leaguenight.club.careers.titles import honours
 
 
@@ -39,14 +39,18 @@ ORDERS: dict[str, Callable[[AllTimeRow], tuple[int, ...]]] = {
 
 
 def _count_tables(lines: dict[int, AllTimeRow]) -> None:
-    sums = play.standings().values_list("player").annotate(Count("id"), Sum("tables"), Sum("wins"))
+    sums = (
+        public_rows.standings()
+        .values_list("player")
+        .annotate(Count("id"), Sum("tables"), Sum("wins"))
+    )
     for player, seasons, tables, wins in sums:
         line = lines[player]
         line.seasons, line.tables, line.wins = seasons, tables, wins
     # A season's totals take each bracket that counts for a table. Here it is its sets.
-    of_brackets = play.results().filter(table__from_bracket=True).values_list("player")
+    of_brackets = public_rows.results().filter(table__from_bracket=True).values_list("player")
     for player, tables, wins in of_brackets.annotate(
-        tables=Count("id"), wins=Count("id", filter=play.IS_WIN)
+        tables=Count("id"), wins=Count("id", filter=public_rows.IS_WIN)
     ):
         lines[player].tables -= tables
         lines[player].wins -= wins
@@ -54,7 +58,11 @@ def _count_tables(lines: dict[int, AllTimeRow]) -> None:
 
 def _count_sets(lines: dict[int, AllTimeRow]) -> None:
     for own, other in [("first", "second"), ("second", "first")]:
-        sets = play.sets().filter(**{f"{own}__player__isnull": False}).values_list(f"{own}__player")
+        sets = (
+            public_rows.sets()
+            .filter(**{f"{own}__player__isnull": False})
+            .values_list(f"{own}__player")
+        )
         for player, won, lost in sets.annotate(
             won=Count("id", filter=Q(winner=F(own))), lost=Count("id", filter=Q(winner=F(other)))
         ):

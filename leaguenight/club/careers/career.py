@@ -16,7 +16,7 @@ from league.models import Merge, Player
 from league.models.moments import night_of
 from league.privacy import in_public
 from league.rules import names
-from leaguenight.club.careers import play
+from leaguenight.club.careers import public_rows
 from leaguenight.club.careers.titles import Honours, Place, Title, honours
 
 
@@ -100,7 +100,7 @@ def _public_rows(player: Player) -> dict[str, Any]:
         "league.Result": player.results.filter(in_public("table__season")),
         "league.Adjustment": player.adjustments.filter(in_public("season")),
         "league.Member": player.memberships.filter(in_public("season")),
-        "brackets.Entrant": play.entries().filter(player=player),
+        "brackets.Entrant": public_rows.entries().filter(player=player),
     }
 
 
@@ -139,7 +139,7 @@ class Career:
     def _sums(self) -> list[Any]:
         """One row for each game of each season."""
         groups = (
-            play.results()
+            public_rows.results()
             .filter(player=self.player)
             .values(
                 season_id=F("table__season"),
@@ -150,7 +150,7 @@ class Career:
         )
         sums = {
             "tables": Count("id"),
-            "wins": Count("id", filter=play.IS_WIN),
+            "wins": Count("id", filter=public_rows.IS_WIN),
             "finishes": Sum("finish"),
             "highest": Max("score", filter=Q(did_not_finish=False)),
             "lowest": Min("score", filter=Q(did_not_finish=False)),
@@ -192,7 +192,7 @@ class Career:
             "rank",
             "hundredths",
         )
-        rows = play.standings().filter(player=self.player).order_by("-season_id")
+        rows = public_rows.standings().filter(player=self.player).order_by("-season_id")
         found = [SeasonFinish(*row) for row in rows.values_list(*columns)]
         return sorted(found, key=lambda s: last_nights.get(s.season_id, date.min), reverse=True)
 
@@ -200,7 +200,7 @@ class Career:
     def brackets(self) -> list[BracketFinish]:
         """The newest first."""
         newest = F("bracket__began_at").desc(nulls_last=True), "-bracket_id"
-        entries = play.entries().filter(player=self.player).order_by(*newest)
+        entries = public_rows.entries().filter(player=self.player).order_by(*newest)
         columns = "id", "bracket__name", "bracket__slug", "bracket__began_at", "withdrawn"
         return [
             BracketFinish(name, slug, began_at, withdrawn, self._honours.places.get(entrant_id))
@@ -209,7 +209,7 @@ class Career:
 
     def _met_at_tables(self) -> Any:
         theirs = F("table__results__finish")
-        own = play.results().filter(player=self.player, table__from_bracket=False)
+        own = public_rows.results().filter(player=self.player, table__from_bracket=False)
         return own.values_list("table__results__player", "table__results__player__name").annotate(
             ahead=Count("id", filter=Q(finish__lt=theirs)),
             level=Count("id", filter=Q(finish=theirs)),
@@ -219,7 +219,7 @@ class Career:
     def _met_in_sets(self, own: str, other: str) -> Any:
         """`own` and `other` are the two sides of a report."""
         name = Coalesce(f"{other}__player__name", f"{other}__guest_name")
-        sets = play.sets().filter(**{f"{own}__player": self.player})
+        sets = public_rows.sets().filter(**{f"{own}__player": self.player})
         return sets.values_list(f"{other}__player", name).annotate(
             won=Count("id", filter=Q(winner=F(own))),
             drawn=Count("id", filter=Q(winner=None)),

@@ -10,15 +10,14 @@ from typing import NamedTuple
 from django.db.models import Exists, Max, OuterRef, Q
 from django.urls import reverse
 
-from brackets.archive import tournaments_of
-from brackets.models import Bracket
+from brackets.models import HAS_ENTRANTS, Bracket, tournaments_of
 from league.ledger.facts import ORDER
 from league.models import Result, Season, Table
 from league.models.moments import night_of
 from league.privacy import public
 from league.rules import names, scoring
 from league.web.cache import cached
-from leaguenight.club.careers import play
+from leaguenight.club.careers import public_rows
 
 
 class Way(StrEnum):
@@ -74,7 +73,7 @@ def _of_season(season: Season, way: Way, night: date | None, winners: list[Winne
 
 
 def _at_final_tables(seasons: dict[int, Season]) -> Iterator[Title]:
-    finished = play.final_tables().filter(status=Table.Status.FINISHED)
+    finished = public_rows.final_tables().filter(status=Table.Status.FINISHED)
     last_finals = {final.season_id: final for final in finished.only("season", "night")}
     results = Result.objects.filter(table__in=finished)
     places: dict[int, dict[Winner, int]] = defaultdict(dict)
@@ -93,11 +92,11 @@ def _by_the_standings(seasons: dict[int, Season]) -> Iterator[Title]:
     undisputed = (
         public(Season)
         .filter(is_closed=True)
-        .exclude(pk__in=play.final_tables().values("season"))
-        .exclude(Exists(play.brackets().filter(season=OuterRef("pk"))))
+        .exclude(pk__in=public_rows.final_tables().values("season"))
+        .exclude(Exists(public_rows.brackets().filter(season=OuterRef("pk"))))
     )
     last_nights = dict(undisputed.values_list("pk").annotate(Max("night_ranks__night")))
-    leaders = play.standings().filter(season__in=undisputed, rank=1)
+    leaders = public_rows.standings().filter(season__in=undisputed, rank=1)
     winners = defaultdict(list)
     for season_id, player_id, name in leaders.values_list("season", "player", "player__name"):
         winners[season_id].append(Winner(player_id, name))
@@ -124,7 +123,8 @@ def honours() -> Honours:
 def _honours() -> Honours:
     seasons = {season.pk: season for season in public(Season)}
     found, won = Honours(), [*_at_final_tables(seasons), *_by_the_standings(seasons)]
-    for bracket, tournament, players in tournaments_of(play.brackets().filter(under_way=None)):
+    not_live = public_rows.brackets().filter(HAS_ENTRANTS, under_way=None)
+    for bracket, tournament, players in tournaments_of(not_live):
         if not tournament.is_over:
             continue
         for entrant, rank in tournament.ranks.items():
@@ -149,14 +149,14 @@ def pages() -> Pages:
 
 def _pages() -> Pages:
     """Every page asks, so this reads only what invalidates the whole site, and plays nothing."""
-    final = play.final_tables().filter(season=OuterRef("pk"), status=Table.Status.FINISHED)
+    final = public_rows.final_tables().filter(season=OuterRef("pk"), status=Table.Status.FINISHED)
     final = final.filter(Q(results__place__gt=1) | Q(results__did_not_finish=True))  # No draw.
-    playoff = play.brackets().filter(season=OuterRef("pk"))
+    playoff = public_rows.brackets().filter(season=OuterRef("pk"))
     seasons = public(Season)
     endings = list(seasons.values_list("is_closed", Exists(final), Exists(playoff)))
     is_won = any(
         has_final or (is_closed and not has_playoff)
         for is_closed, has_final, has_playoff in endings
     )
-    has_champions = is_won or play.brackets().filter(under_way=None).exists()
+    has_champions = is_won or public_rows.brackets().filter(under_way=None).exists()
     return Pages(has_champions, all_time=has_champions or len(endings) > 1)

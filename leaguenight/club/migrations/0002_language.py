@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import leaguenight.club.models.club
+import leaguenight.club.models
 
 
 class Migration(migrations.Migration):
@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
             model_name="club",
             name="language",
             field=models.CharField(
-                choices=leaguenight.club.models.club.languages,
+                choices=leaguenight.club.models.languages,
                 default="en-gb",
                 max_length=10,
                 verbose_name="language",

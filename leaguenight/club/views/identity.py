@@ -1,7 +1,5 @@
 """The page where an organizer sets the league's name and look."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -11,23 +9,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league.actions.conflicts import ChangedMeanwhile
-from league.errors import Refused
 from league.web.access import organizer_page, who
 from league.web.fields import posted
-from league.web.forms import SavingForm, refusals_on
+from league.web.forms import SavingForm, refusal_as_error, refusals_on
 from league.web.saving import saving
 from leaguenight.club import house_rules, links, logos
-from leaguenight.club.actions import identity
-from leaguenight.club.models import Club
-from leaguenight.club.models.club import OUR_COLOUR
-
-
-@contextmanager
-def _as_error() -> Iterator[None]:
-    try:
-        yield
-    except Refused as refusal:
-        raise forms.ValidationError(str(refusal)) from refusal
+from leaguenight.club.actions import change_identity
+from leaguenight.club.models import OUR_COLOUR, Club
 
 
 class LinesField(forms.CharField):
@@ -81,11 +69,6 @@ class IdentityForm(SavingForm, forms.ModelForm):
         if club.next_night:
             initial["night"] = club.next_night.day
         super().__init__(data, files, instance=Club.current(), shows=club, initial=initial)
-        self.fields["language"].required = False
-
-    def clean_language(self) -> str:
-        language: str = self.cleaned_data["language"] or self.instance.language
-        return language
 
     def clean_colour(self) -> str:
         """A colour's control cannot be empty."""
@@ -94,18 +77,18 @@ class IdentityForm(SavingForm, forms.ModelForm):
 
     def clean_logo(self) -> logos.Logo | None:
         file = self.cleaned_data["logo"]
-        with _as_error():
+        with refusal_as_error():
             return logos.read(file) if file else None
 
     def clean_house_rules(self) -> str:
         text: str = self.cleaned_data["house_rules"]
-        with _as_error():
+        with refusal_as_error():
             house_rules.formatted(text)
         return text
 
     def clean_links(self) -> str:
         text: str = self.cleaned_data["links"]
-        with _as_error():
+        with refusal_as_error():
             links.read(text)
         return text
 
@@ -128,7 +111,7 @@ def edit(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         entered = form.cleaned_data
         with refusals_on(form), saving(request, form) as done:
-            identity.change(
+            change_identity(
                 {field: entered[field] for field in form.Meta.fields},
                 logo=entered["logo"],
                 remove_logo=entered["remove_logo"],

@@ -5,7 +5,7 @@ from typing import Any
 from league.errors import Refused
 from league.management.base import LeagueCommand
 from leaguenight.backups import archive
-from leaguenight.backups.drafts import drafting
+from leaguenight.backups.storage import drafting
 
 
 class Command(LeagueCommand):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils.timezone import get_current_timezone
 
-from leaguenight.backups import shelf
+from leaguenight.backups import storage
 
 
 @pytest.fixture(autouse=True)
@@ -16,5 +16,5 @@ def folder(settings, tmp_path):
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=datetime(2026, 3, 3, 19, 0, tzinfo=get_current_timezone()))
-    monkeypatch.setattr(shelf, "clock", lambda: clock.now)
+    monkeypatch.setattr(storage, "clock", lambda: clock.now)
     return clock

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
-from leaguenight.backups import archive, contents, daily, shelf
+from leaguenight.backups import archive, daily, storage
 from tests.factories import TableFactory, day
 from tests.helpers import words
 
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 
 def tables_kept():
-    return [contents.holdings_of(kept.path).tables for kept in shelf.kept()]
+    return [archive.holdings_of(kept.path).tables for kept in storage.kept()]
 
 
 def test_an_evening_is_backed_up_as_it_starts_goes_on_and_ends(season, clock):
@@ -42,7 +42,7 @@ def test_an_empty_league_and_a_second_worker_keep_none(tmp_path):
 
 
 def test_thinning_touches_only_its_own_files(season, clock, folder):
-    ours = shelf.take(shelf.DAILY)
+    ours = storage.take(storage.DAILY)
     for name in ["mine.backup", "daily-20260303-190001.backup.old", "daily-20261399-000000.backup"]:
         shutil.copy(ours, folder / name)
     (folder / "daily-20260303-190002.backup").write_text("Notes")
@@ -52,11 +52,11 @@ def test_thinning_touches_only_its_own_files(season, clock, folder):
     os.utime(folder / "uploaded-by-me.backup", (0, 0))
     others = set(folder.iterdir()) - {ours}
     with ours.open("rb") as file:
-        os.utime(forgotten := shelf.receive(file), (0, 0))
+        os.utime(forgotten := storage.receive(file), (0, 0))
     for _ in range(13):
         clock.now += timedelta(days=31)
         daily.keep()
-    assert (len(shelf.kept()), ours.exists(), forgotten.exists()) == (12, False, False)
+    assert (len(storage.kept()), ours.exists(), forgotten.exists()) == (12, False, False)
     assert others <= set(folder.iterdir())
 
 
@@ -73,7 +73,7 @@ def _fills_up(file):
 def test_a_full_disk_is_told_to_organizers_until_a_backup_is_made(
     organizer, scorekeeper, clock, folder, monkeypatch, fault
 ):
-    earlier = shelf.take(shelf.DAILY)
+    earlier = storage.take(storage.DAILY)
     clock.now += timedelta(days=1)
     with monkeypatch.context() as patch:
         patch.setattr(*fault)
@@ -84,7 +84,7 @@ def test_a_full_disk_is_told_to_organizers_until_a_backup_is_made(
     assert "disk is full" not in words(scorekeeper.get("/organize/"))
     monkeypatch.setattr(daily, "RETRY_SECONDS", 0)
     daily.keep()
-    assert (len(shelf.kept()), daily.trouble()) == (2, "")
+    assert (len(storage.kept()), daily.trouble()) == (2, "")
 
 
 def test_a_folder_that_cannot_be_made_is_told_too(organizer, folder):

@@ -9,7 +9,7 @@ import pytest
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.management import upgrade
-from leaguenight.backups import archive, daily, shelf
+from leaguenight.backups import archive, daily, storage
 from tests.factories import TableFactory, player
 from tests.forms import form_on, send
 from tests.leaguenight.backups.test_restoring import full
@@ -21,8 +21,8 @@ COPY = "before-upgrade-20260105-213000.sqlite3"
 @pytest.fixture
 def old(db, folder, clock):
     TableFactory()
-    shelf.take(shelf.DAILY), shelf.take(shelf.DAILY), shelf.take(shelf.BEFORE_RESTORE)
-    shelf.receive(io.BytesIO(taken()))
+    storage.take(storage.DAILY), storage.take(storage.DAILY), storage.take(storage.BEFORE_RESTORE)
+    storage.receive(io.BytesIO(taken()))
     for name in (COPY, f"{COPY}-wal", upgrade.DRAFT):
         (folder / name).write_text("Dario")
     anonymize(player("Dario"), by="olive")
@@ -31,9 +31,9 @@ def old(db, folder, clock):
 
 def test_every_kind_goes_but_a_file_of_the_organizers_own(old, folder):
     (mine := folder / "mine.backup").write_bytes(taken())
-    assert shelf.count_all() == 6
-    new = shelf.replace_all()
-    assert (set(folder.iterdir()), shelf.count_all()) == ({mine, new}, 1)
+    assert storage.count_all() == 6
+    new = storage.replace_all()
+    assert (set(folder.iterdir()), storage.count_all()) == ({mine, new}, 1)
     held = gzip.decompress(new.read_bytes())
     assert (b"Cleo" in held, b"Dario" in held) == (True, False)
 
@@ -42,7 +42,7 @@ def test_every_kind_goes_but_a_file_of_the_organizers_own(old, folder):
 def test_none_goes_unless_the_new_one_is_whole(old, folder, monkeypatch, write):
     monkeypatch.setattr(archive, "write", write)
     with pytest.raises(Refused, match="were not replaced"):
-        shelf.replace_all()
+        storage.replace_all()
     assert old <= set(folder.iterdir())
 
 
@@ -54,8 +54,8 @@ def test_one_that_cannot_be_deleted_is_named_and_the_rest_go(old, monkeypatch):
 
     monkeypatch.setattr(Path, "unlink", unlink)
     with pytest.raises(Refused, match=f"could not be deleted from .*: {COPY}.$"):
-        shelf.replace_all()
-    assert shelf.count_all() == 2
+        storage.replace_all()
+    assert storage.count_all() == 2
 
 
 def test_no_daily_backup_is_taken_at_the_same_time(old, monkeypatch, clock):
@@ -68,14 +68,14 @@ def test_no_daily_backup_is_taken_at_the_same_time(old, monkeypatch, clock):
 
     clock.now = clock.now.replace(day=9)
     monkeypatch.setattr(archive, "write", with_the_chore_meanwhile)
-    shelf.replace_all()
+    storage.replace_all()
     assert len(writes) == 1
 
 
 @pytest.mark.parametrize(("is_ticked", "left"), [(True, 1), (False, 2)])
 def test_the_page_offers_it_ticked(organizer, folder, is_ticked, left):
     TableFactory()
-    shelf.take(shelf.DAILY), shelf.take(shelf.BEFORE_RESTORE)
+    storage.take(storage.DAILY), storage.take(storage.BEFORE_RESTORE)
     form = form_on(organizer.get(f"/organize/players/{player('Dario').pk}/anonymize/"), "Anonymize")
     send(organizer, form, **{} if is_ticked else {"replace_backups": None})
     holds_it = [b"Dario" in gzip.decompress(path.read_bytes()) for path in folder.glob("*.backup")]

@@ -11,8 +11,8 @@ from django.core.management import CommandError
 from league.actions import accounts
 from league.actions.anonymizing import anonymize
 from league.models import Change, Season, Table
-from leaguenight.backups import archive, contents, shelf
-from leaguenight.backups.holdings import Holdings
+from leaguenight.backups import archive, storage
+from leaguenight.backups.archive import Holdings
 from tests.clients import Browser
 from tests.factories import (
     PASSWORD,
@@ -44,16 +44,16 @@ def preview(client, name):
 def test_a_backup_says_what_it_holds_in_its_first_line_and_in_its_rows():
     OrganizerFactory()
     addresses()
-    path = shelf.take(shelf.DAILY)
+    path = storage.take(storage.DAILY)
     assert all(Holdings.now())
-    assert contents.holdings_of(path) == contents.of(io.BytesIO(path.read_bytes())).holdings
+    assert archive.holdings_of(path) == archive.of(io.BytesIO(path.read_bytes())).holdings
 
 
 def test_a_kept_backup_is_listed_downloaded_restored_and_undone(
     organizer, django_capture_on_commit_callbacks
 ):
     TableFactory()
-    kept = shelf.take(shelf.DAILY)
+    kept = storage.take(storage.DAILY)
     assert "1 season · 1 table · 4 players" in words(organizer.get(PAGE))
     assert organizer.get(f"{PAGE}{kept.name}/download/").getvalue() == kept.read_bytes()
     TableFactory()
@@ -68,13 +68,13 @@ def test_a_kept_backup_is_listed_downloaded_restored_and_undone(
     assert (Table.objects.count(), Change.objects.first().who) == (1, "olive")
     assert helper.get("/organize/").status_code == 302
 
-    [before] = shelf.kept(shelf.BEFORE_RESTORE)
-    for _ in range(shelf.RESTORES):
-        shelf.take(shelf.BEFORE_RESTORE)
+    [before] = storage.kept(storage.BEFORE_RESTORE)
+    for _ in range(storage.RESTORES):
+        storage.take(storage.BEFORE_RESTORE)
     with django_capture_on_commit_callbacks(execute=True):
         send(organizer, form_on(preview(organizer, before.path.name), RESTORE))
     assert Table.objects.count() == 2
-    assert len(shelf.kept(shelf.BEFORE_RESTORE)) == shelf.RESTORES
+    assert len(storage.kept(storage.BEFORE_RESTORE)) == storage.RESTORES
 
 
 def test_a_result_since_the_preview_gets_a_new_preview(organizer):
@@ -84,7 +84,7 @@ def test_a_result_since_the_preview_gets_a_new_preview(organizer):
         answer = send(organizer, form)
     assert "changed since the preview" in words(answer)
     assert "Tables 1 16" in words(answer)
-    assert not shelf.kept(shelf.BEFORE_RESTORE)
+    assert not storage.kept(storage.BEFORE_RESTORE)
     assert "The backup is restored" in words(send(organizer, form_on(answer, RESTORE)))
 
 
@@ -123,7 +123,7 @@ def test_rows_that_cannot_be_loaded_change_nothing(organizer):
     form = form_on(upload(organizer, edited(b'"bram"', b'"ada"')(taken())), RESTORE)
     with changes_nothing():
         assert "damaged" in words(send(organizer, form))
-    assert not shelf.kept()
+    assert not storage.kept()
     assert organizer.get(PAGE).status_code == 200
 
 
@@ -160,7 +160,7 @@ def test_a_wrong_file_is_told_where_it_belongs(organizer, saved, folder):
 
 
 def test_an_upload_that_unpacks_past_the_limit_is_refused(organizer, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_UNPACKED_UPLOAD", 10**6)
+    monkeypatch.setattr(storage, "MOST_UNPACKED_UPLOAD", 10**6)
     assert "limit of 1 MB" in words(upload(organizer, gzip.compress(HEAD + b"\n" * 10**6)))
 
 
@@ -187,7 +187,7 @@ def test_a_new_installation_restores_and_ends_signed_in(client, account):
     with changes_nothing():
         assert send(client, form, password2="a typo").status_code == 422
     assert "The backup is restored" in words(send(client, form))
-    assert (Season.objects.count(), shelf.kept()) == (1, [])
+    assert (Season.objects.count(), storage.kept()) == (1, [])
     assert get_user(client) == User.objects.get(is_superuser=True)
     assert get_user(client).check_password("a new long one")
     with changes_nothing():
@@ -209,7 +209,7 @@ def test_the_command_backs_up_what_it_replaces(saved, capsys, monkeypatch):
     path = saved(taken())
     TableFactory()
     command("restore", path, "--replace")
-    [before] = shelf.kept(shelf.BEFORE_RESTORE)
+    [before] = storage.kept(storage.BEFORE_RESTORE)
     assert f"it replaced is in {before.path}.\n" in capsys.readouterr().err
     command("restore", before.path, "--replace")
     assert Table.objects.count() == 2

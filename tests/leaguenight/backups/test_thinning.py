@@ -4,7 +4,7 @@ from itertools import accumulate
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leaguenight.backups.thinning import staying
+from leaguenight.backups.daily import staying
 
 START = datetime(2026, 1, 6, 19, 0, tzinfo=UTC)
 GAPS = st.sampled_from([15, 50, 24 * 60, 7 * 24 * 60, 45 * 24 * 60, 400 * 24 * 60])

@@ -5,7 +5,7 @@ import pytest
 import time_machine
 
 from leaguenight.chat import sending
-from leaguenight.chat.inert import GAP
+from leaguenight.chat.wording import GAP
 from tests.factories import connected_chat
 from tests.stand_in import StandIn
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from leaguenight.chat.courier import Answer, Fault
-from leaguenight.chat.inert import GAP, inert
+from leaguenight.chat.apprise_process import Answer, Fault
+from leaguenight.chat.wording import GAP, inert
 from tests.needs import ROOT
 
 DISCORD = f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 68}"

@@ -7,8 +7,8 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
-from brackets import actions as brackets
 from brackets.actions import calls, stages
+from brackets.actions import results as bracket_results
 from league.actions import anonymizing, dry_run, field, nights, tables
 from league.models import Season
 from league.tonight import plan_of
@@ -138,7 +138,7 @@ def test_a_swiss_rounds_pairings_are_its_seating(posted, service):
     swiss = BracketFactory(slug="cup", entrants=EIGHT[:4], opens_with="swiss", swiss_rounds=2)
     assert posted() == ["Cup: who plays where\nMatch 1: Ada v Cleo\nMatch 2: Bram v Dario"]
     for match in swiss.tournament().open:
-        brackets.report(swiss, match.number, match.players[0].id, by="olive")
+        bracket_results.report(swiss, match.number, match.players[0].id, by="olive")
     stages.pair_round(swiss, by="olive")
     assert "Match 3: Ada v Bram" in posted()[0]
 

@@ -9,7 +9,7 @@ import pytest
 from league.actions import tables
 from leaguenight.backups import archive
 from leaguenight.chat import sending
-from leaguenight.chat.courier import Answer, Fault
+from leaguenight.chat.apprise_process import Answer, Fault
 from leaguenight.chat.models import Chat, Connection, Message
 from leaguenight.play.actions import codes
 from tests.factories import SeasonFactory, connected_chat
@@ -69,7 +69,7 @@ def test_a_rate_limit_is_waited_out_even_by_a_trial(posted, service, season, clo
 def test_a_service_that_drips_is_cut_off(courier, service, monkeypatch):
     assert courier.post(service.address, "Ada") == Answer()
     with monkeypatch.context() as patch:
-        patch.setattr("leaguenight.chat.courier.DEADLINE_SECONDS", 0.5)
+        patch.setattr("leaguenight.chat.apprise_process.DEADLINE_SECONDS", 0.5)
         service.hangs = service.drips = True
         assert courier.post(service.address, "Ada") == Answer(Fault.SILENT)
     with StandIn() as gone:

@@ -3,9 +3,10 @@ from decimal import Decimal
 import pytest
 from bs4 import BeautifulSoup
 
-from brackets import actions
-from brackets.archive import tournaments_of
-from brackets.models import Bracket
+from brackets.actions import results
+from brackets.actions.results import set_withdrawn
+from brackets.actions.stages import start_elimination
+from brackets.models import Bracket, tournaments_of
 from league.actions import players, seasons
 from league.actions.anonymizing import anonymize
 from league.models import Member, Player
@@ -151,7 +152,7 @@ def test_sets_count_at_once_but_never_forfeits(season):
         frozenset(entrant.name for entrant in pairing.players) - {"Ada"}: pairing.number
         for pairing in pool.tournament().open
     }
-    actions.report(pool, number[frozenset({"Bram"})], None, "1-1", drawn=True, by=BY)
+    results.report(pool, number[frozenset({"Bram"})], None, "1-1", drawn=True, by=BY)
     win(pool, number[frozenset({"Cleo"})], "Ada", forfeit=True)
     last = pool.tournament().match(number[frozenset({"Dario"})])
     win(pool, last.number, last.players[0].name, "0--1")
@@ -164,8 +165,8 @@ def test_many_brackets_are_drawn_as_each_alone_is(db):
     staged = BracketFactory(entrants=6, opens_with="round_robin", pools=2, advance=2)
     for pairing in staged.tournament().open:
         win(staged, pairing.number, min(entrant.name for entrant in pairing.players))
-    actions.start_elimination(staged, [], by=BY)
-    actions.set_withdrawn(staged, staged.entrants.first().pk, True, by=BY)
+    start_elimination(staged, [], by=BY)
+    set_withdrawn(staged, staged.entrants.first().pk, True, by=BY)
     drawn = list(tournaments_of(Bracket.objects.all()))
     assert len(drawn) == 2
     for bracket, tournament, _ in drawn:

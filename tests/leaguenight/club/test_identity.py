@@ -22,7 +22,8 @@ PAGE = "/organize/league/"
 
 def save(organizer, logo=None, **entered):
     files = {"logo": SimpleUploadedFile("logo.png", logo)} if logo else {}
-    return organizer.post(PAGE, {"name": "Harbour Club", "repeats": 0} | entered | files)
+    usual = {"name": "Harbour Club", "repeats": 0, "language": "en-gb"}
+    return organizer.post(PAGE, usual | entered | files)
 
 
 def test_the_name_logo_and_colour_are_on_every_kind_of_page(organizer, client, season):

@@ -8,7 +8,7 @@ import pytest
 import time_machine
 from django.urls import reverse
 
-from brackets import actions as bracket_actions
+from brackets.actions import results
 from brackets.models import Bracket
 from league.actions import clock, field, nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
@@ -334,7 +334,7 @@ def test_a_phone_never_corrects_a_match_and_an_old_report_stays_gone(db, organiz
     with changes_nothing():
         answer = send(ada, second_tab, replace=cup.tournament().match(1).version)
         assert "already has its result" in words(answer)
-    bracket_actions.report(cup, 1, None, by=BY)
+    results.report(cup, 1, None, by=BY)
     assert "Reported by" not in words(organizer.get(desk))
 
 
@@ -502,7 +502,7 @@ def test_whoever_loses_a_report_of_a_table_is_told_why(table, happening, told):
     ("happening", "told"),
     [
         (lambda cup: win(cup, 3, "Bram"), "dropped. That match already has its result"),
-        (lambda cup: bracket_actions.report(cup, 2, None, by=BY), "who is playing has changed"),
+        (lambda cup: results.report(cup, 2, None, by=BY), "who is playing has changed"),
         (Bracket.delete, "its game was deleted"),
     ],
 )

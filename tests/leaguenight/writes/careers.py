@@ -1,6 +1,6 @@
 """Writes that make, change and take away titles."""
 
-from brackets import actions
+from brackets.actions import results
 from league.actions import seasons
 from league.models import Player
 from tests.factories import BracketFactory, SeasonFactory, TableFactory
@@ -16,9 +16,9 @@ def win_a_bracket_and_lose_it_again(club):
     bracket = BracketFactory(began_at=club.moment(), entrants=_four(club), single=True)
     yield
     while waiting := bracket.tournament().open:
-        actions.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
+        results.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
         yield
-    actions.report(bracket, 3, bracket.tournament().match(3).loser.id, by=BY)
+    results.report(bracket, 3, bracket.tournament().match(3).loser.id, by=BY)
     yield
     bracket.reports.get(number=3).delete()  # As from the shell.
 

@@ -4,7 +4,8 @@ from datetime import datetime, time, timedelta
 
 from django.utils import timezone
 
-from brackets import actions as brackets
+from brackets.actions import making
+from brackets.actions.making import top_of
 from brackets.models import Bracket
 from league.actions import seasons
 from league.errors import Refused
@@ -62,7 +63,7 @@ class Club:
         AdjustmentFactory(season=spring, player=player("Femi"), played_at=at(7, time(21)))
         playoff = Bracket(name="Playoff", slug="playoff", season=spring)
         playoff.qualifiers = [line.player_id for line in seasons.qualifiers(spring, 4)]
-        brackets.create(playoff, brackets.top_of(spring, 4), by=BY)
+        making.create(playoff, top_of(spring, 4), by=BY)
         BracketFactory(slug="free", entrants=["Gus", "Ada", "A guest"], single=True)
 
     def any(self, rows):

@@ -6,7 +6,9 @@ from decimal import Decimal
 
 from django.utils import timezone
 
-from brackets import actions as brackets
+from brackets.actions import making, results, seeding
+from brackets.actions.making import top_of
+from brackets.actions.results import set_withdrawn
 from brackets.models import Bracket, Entrant
 from league.actions import nights, players, seasons
 from league.models import CheckIn, Member, Season, writing
@@ -136,14 +138,14 @@ def play_and_correct_a_bracket(club):
     first = club.any(bracket.tournament().open)
     club.press(f"/organize/brackets/{bracket.slug}/matches/{first.number}/", "Seed")
     yield
-    brackets.report(bracket, first.number, first.players[1].id, by=BY)
+    results.report(bracket, first.number, first.players[1].id, by=BY)
 
 
 @write
 def crown_a_playoffs_champion(club):
     bracket = club.any(Bracket.objects.exclude(season=None))
     while waiting := bracket.tournament().open:
-        brackets.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
+        results.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
     yield
     bracket.reports.order_by("number").last().delete()
 
@@ -151,7 +153,7 @@ def crown_a_playoffs_champion(club):
 @write
 def withdraw_and_return(club):
     entrant = club.any(Entrant.objects.all())
-    brackets.set_withdrawn(entrant.bracket, entrant.pk, True, by=BY)
+    set_withdrawn(entrant.bracket, entrant.pk, True, by=BY)
     yield
     saved(entrant, withdrawn=False)
 
@@ -161,14 +163,14 @@ def reseed(club):
     bracket = club.bracket()
     bracket.reports.all().delete()
     yield
-    brackets.reseed(bracket, [club.name(), *map(str, bracket.entrants.all()[1:])], by=BY)
+    seeding.reseed(bracket, [club.name(), *map(str, bracket.entrants.all()[1:])], by=BY)
 
 
 @write
 def make_and_delete_a_playoff(club):
     season = club.season()
     bracket = Bracket(name=club.name(), slug="late", season=season)
-    brackets.create(bracket, brackets.top_of(season, 2), by=BY)
+    making.create(bracket, top_of(season, 2), by=BY)
     yield
     club.press(in_admin(bracket, "delete"), "Yes")
 

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from brackets import actions as brackets
+from brackets.actions import results
 from brackets.models import Bracket
 from league.actions import clock
 from league.models import Season
@@ -33,4 +33,4 @@ def play_a_playoff_a_night_after_it_was_made(club):
     club.clock.shift(timedelta(days=1))
     while matches := bracket.tournament().open:
         yield
-        brackets.report(bracket, matches[0].number, matches[0].players[0].id, by=BY)
+        results.report(bracket, matches[0].number, matches[0].players[0].id, by=BY)

@@ -1,6 +1,7 @@
 """The writes of pools and Swiss rounds."""
 
-from brackets import actions
+from brackets.actions import results
+from brackets.actions.stages import pair_round, start_elimination, undo_elimination
 from brackets.engine.opening import Kind
 from tests.factories import BracketFactory
 from tests.leaguenight.writes.club import BY, write
@@ -14,7 +15,7 @@ def staged(club, kind, **options):
 def play_out(bracket):
     for pairing in bracket.tournament().open:
         better = min(pairing.players, key=lambda entrant: entrant.seed)
-        actions.report(bracket, pairing.number, better.id, by=BY)
+        results.report(bracket, pairing.number, better.id, by=BY)
 
 
 @write
@@ -23,9 +24,9 @@ def play_pools_and_go_on(club):
     yield
     play_out(bracket)
     yield
-    actions.start_elimination(bracket, by=BY)
+    start_elimination(bracket, by=BY)
     yield
-    actions.undo_elimination(bracket, by=BY)
+    undo_elimination(bracket, by=BY)
     yield
     bracket.delete()
 
@@ -35,6 +36,6 @@ def pair_a_swiss_round(club):
     bracket = staged(club, Kind.SWISS, swiss_rounds=2)
     play_out(bracket)
     yield
-    actions.pair_round(bracket, by=BY)
+    pair_round(bracket, by=BY)
     yield
     bracket.delete()

@@ -1,7 +1,6 @@
 """The writes of a bracket that counts in a season."""
 
-from brackets import actions
-from brackets.actions import details
+from brackets.actions import details, results
 from league.models import Player
 from tests.factories import BracketFactory
 from tests.leaguenight.writes.club import BY, write
@@ -15,11 +14,11 @@ def count_a_bracket_in_a_season(club):
     )
     yield
     while waiting := bracket.tournament().open:
-        actions.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
+        results.report(bracket, waiting[0].number, club.any(waiting[0].players).id, by=BY)
     yield
-    actions.report(bracket, 3, bracket.tournament().match(3).loser.id, by=BY)
+    results.report(bracket, 3, bracket.tournament().match(3).loser.id, by=BY)
     yield
-    actions.report(bracket, 3, None, by=BY, confirm=True)
+    results.report(bracket, 3, None, by=BY, confirm=True)
     yield
-    actions.report(bracket, 3, bracket.tournament().match(3).players[0].id, by=BY)
+    results.report(bracket, 3, bracket.tournament().match(3).players[0].id, by=BY)
     details.delete(bracket, by=BY)

@@ -6,13 +6,16 @@ from django.db import connection
 from django.dispatch import Signal
 from django.utils import timezone
 
-from brackets.actions import under_way
+from brackets.actions.counting import may_be_over, recount
 from brackets.engine import calls
 from brackets.engine.play import Pairing
 from brackets.engine.structure import build
-from brackets.models import Bracket, Call
+from brackets.models import Bracket, Call, UnderWay
 from league.actions.conflicts import as_stored
+from league.models import versions
 from league.models.bulk import insert_rows, update_rows
+from league.models.moments import this_night
+from league.models.writes import invalidate
 
 CALL_COLUMNS = ("station_id", "number", "side", "first_id", "second_id", "at")
 
@@ -44,7 +47,7 @@ def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[call
     if added:
         insert_rows(Call, ("bracket_id", *CALL_COLUMNS), added, invalidates=bracket.play_keys())
     if any(call.station and call not in before for call in after):
-        under_way.mark(bracket)
+        mark(bracket)
     # A call whose match only has a new number is no new call.
     earlier = {(call.station, call.at, call.players) for call in before}
     if new := [c for c in after if c.station and (c.station, c.at, c.players) not in earlier]:
@@ -84,3 +87,27 @@ def refill(bracket: Bracket, played: Pairing | None = None) -> None:
     if by_itself:
         after = calls.filled(stations, after, waiting, timezone.now(), earlier=before)
     save_calls(bracket, before, after)
+
+
+def mark(bracket: Bracket) -> None:
+    if not UnderWay.objects.filter(bracket=bracket, night=this_night()).exists():
+        UnderWay.objects.update_or_create(bracket=bracket, defaults={"night": this_night()})
+
+
+def review(bracket: Bracket) -> None:
+    """After a change. Only putting its seeds in order does not make a bracket live."""
+    if may_be_over(bracket) and bracket.tournament().is_over:
+        UnderWay.objects.filter(bracket=bracket).delete()
+        invalidate([versions.SITE])  # It has a champion, or another one.
+    elif bracket.reports.exists():
+        mark(bracket)
+
+
+def follow_up(bracket: Bracket, played: Pairing | None = None) -> None:
+    """The last step of every action that changes who plays whom, or who won. Inside its lock.
+
+    `played` is the match, if all that changed is its first result in an elimination.
+    """
+    refill(bracket, played)
+    recount(bracket)
+    review(bracket)

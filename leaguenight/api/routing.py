@@ -16,7 +16,7 @@ from ninja.operation import Operation
 
 from leaguenight.api import errors, reading, writing
 from leaguenight.api.bodies import JsonParser
-from leaguenight.api.shapes import ErrorOut
+from leaguenight.api.responses import ErrorOut
 
 View = Callable[..., HttpResponse]
 

@@ -4,12 +4,11 @@ import hashlib
 from typing import Any
 
 from league.models import log, writing
-from leaguenight.club import events
 from leaguenight.club.logos import Logo
-from leaguenight.club.models import Club, StoredLogo
+from leaguenight.club.models import IDENTITY_CHANGED, Club, StoredLogo
 
 
-def change(
+def change_identity(
     values: dict[str, Any], *, logo: Logo | None = None, remove_logo: bool = False, by: str
 ) -> None:
     """`values` are fields of `Club`. A new logo replaces the old one."""
@@ -26,4 +25,4 @@ def change(
             club.logo_version = ""
         club.save()
         if club.facts() != before:
-            log(by, events.IDENTITY_CHANGED(), club, after=club.state())
+            log(by, IDENTITY_CHANGED(), club, after=club.state())

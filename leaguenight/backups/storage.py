@@ -2,10 +2,13 @@
 
 import gzip
 import hashlib
+import os
 import re
 import shutil
+import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -18,13 +21,13 @@ from filelock import FileLock
 from league.errors import Refused
 from league.management import upgrade
 from league.rules import names
-from leaguenight.backups import archive, contents, thinning
-from leaguenight.backups.drafts import drafting
+from leaguenight.backups import archive
 
 DAILY, BEFORE_RESTORE = "daily", "before-restore"
 MOMENT = "%Y%m%d-%H%M%S"
 KEPT = re.compile(rf"({DAILY}|{BEFORE_RESTORE})-([0-9]{{8}}-[0-9]{{6}})\.backup")
 UPLOADED = re.compile(r"uploaded-[0-9a-f]{32}\.backup")
+UNFINISHED = ".leaguenight-unfinished-"
 RESTORES = 5
 UPLOAD_SECONDS = 24 * 3600
 # Ten times the largest upload. A real backup unpacks to about six times its size.
@@ -79,6 +82,32 @@ def find(name: str) -> Path | None:
     return path if is_our_name and _is_ours(path) else None
 
 
+def clear_interrupted(beside: Path) -> None:
+    """A draft is made under its lock, which the system frees however its process ends."""
+    for draft in list(beside.glob(f"{UNFINISHED}*/backup")):
+        with suppress(OSError):  # It is still running, or is another user's.
+            with FileLock(draft.with_name("lock"), blocking=False):
+                draft.unlink()
+            shutil.rmtree(draft.parent)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[IO[bytes]]:
+    """Moved into place once whole, so that a failure leaves what was there as it was."""
+    clear_interrupted(path.parent)
+    with (
+        tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder,
+        FileLock(Path(folder) / "lock"),
+    ):
+        draft = Path(folder) / "backup"
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
 def take(kind: str) -> Path:
     folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     moment = clock()
@@ -87,14 +116,6 @@ def take(kind: str) -> Path:
     with drafting(path) as file:
         archive.write(file)
     return path
-
-
-def thin_daily() -> None:
-    daily = kept(DAILY)
-    staying = thinning.staying([one.made_at for one in daily], clock())
-    for one in daily:
-        if one.made_at not in staying:
-            one.path.unlink(missing_ok=True)
 
 
 def thin_restores(sparing: Path) -> None:
@@ -123,7 +144,7 @@ def receive(file: IO[bytes]) -> Path:
     """Keeps a whole upload for its preview. Its name is its digest, so twice is once."""
     _require_small(file)
     file.seek(0)
-    contents.of(file)
+    archive.of(file)
     file.seek(0)
     path = folder() / f"uploaded-{hashlib.sha256(file.read()).hexdigest()[:32]}.backup"
     file.seek(0)
@@ -166,7 +187,7 @@ def replace_all() -> Path:
         with lock():  # A daily backup that is under way may hold the league as it was.
             old, new = _everything(), take(DAILY)
         with new.open("rb") as file:
-            contents.of(file)
+            archive.of(file)
     except (OSError, Refused) as error:
         message = _(
             "The kept backups were not replaced, because a new one could not be made. "

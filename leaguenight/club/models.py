@@ -8,6 +8,7 @@ from django.db import models
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from league.errors import Refused
 from league.history import phrases
@@ -17,6 +18,9 @@ from leaguenight.club import links, palette
 from leaguenight.club.house_rules import MOST_CHARACTERS
 from leaguenight.club.links import Link
 
+IDENTITY_CHANGED = phrases.Phrase(
+    "club.changed", gettext_noop("Changed the league's name and look")
+)
 PRODUCT = "League Night"
 # The colours of static/css/theme.css, for a league that has chosen none.
 OUR_COLOUR, OUR_MASTHEAD = "#146349", "#0e3b2e"

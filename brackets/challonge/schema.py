@@ -110,17 +110,9 @@ class Settings(_Record):
     opening_stage: OurStage | None = None
 
 
-class _WrappedParticipant(_Record):
-    participant: Participant
-
-
-class _WrappedMatch(_Record):
-    match: TheirMatch
-
-
 class TheirTournament(Settings):
-    participants: Annotated[list[_WrappedParticipant], FailFast()]
-    matches: Annotated[list[_WrappedMatch], FailFast()]
+    participants: Annotated[list[Participant], FailFast()]
+    matches: Annotated[list[TheirMatch], FailFast()]
     ranked_by: str | None = None
     tie_breaks: list[str | None] | None = Field(None, max_length=20)
     rr_pts_for_match_win: Any = None
