@@ -170,7 +170,10 @@ class Bracket(Stored):
         return next(tournaments_of([self])).tournament
 
     def open_match(self, number: int, size: int = 0) -> play.Pairing | None:
-        """An open match, from the results that feed it alone. Anything less plain takes `draw`."""
+        """A shortcut that reads one open elimination match, from only the results that feed it.
+
+        None means that the caller must ask `tournament()`.
+        """
         if self.opens_with:
             return None
         size = size or self.entrants.count()
@@ -310,7 +313,7 @@ class Report(Stored):
     number = models.PositiveIntegerField()
     first = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
     second = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
-    winner = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")  # Or a draw.
+    winner = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")  # None: drawn.
     score = models.CharField(max_length=scores.MAX_LENGTH, blank=True)
     forfeit = models.BooleanField(default=False)
 
@@ -356,8 +359,8 @@ class Call(Stored):
 class UnderWay(Stored):
     """The last night on which a bracket was begun or played, until it is over.
 
-    Pages say from this alone that it is live, or that it may have a champion. So its coming and
-    going redraws them all, and a report in between redraws none.
+    Pages that list brackets read only this to tell which are live. So adding or removing a row
+    invalidates them all, and the results in between do not. Backups hold the model by this name.
     """
 
     bracket = models.OneToOneField(Bracket, models.CASCADE, related_name="under_way")

@@ -1,4 +1,4 @@
-"""Guards the brackets' own rules through what the league does."""
+"""Keeps the brackets' rules when the league changes: it answers `league/guards.py`."""
 
 from collections.abc import Collection
 from datetime import date

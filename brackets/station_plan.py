@@ -1,4 +1,4 @@
-"""The room as it stands: each station's match, the queue, and where an entrant should be."""
+"""A bracket's stations now: each station's match, the queue, and where an entrant should be."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -47,7 +47,7 @@ class StationPlan:
         self, stations: Sequence[Station], made: Sequence[Call], tournament: Tournament
     ) -> None:
         open_matches = tournament.open if stations else []
-        made = calls.followed(made, open_matches)
+        made = calls.still_open(made, open_matches)
         by_id = {station.id: station for station in stations}
         by_number = {call.number: call for call in made}
         busy = calls.busy(made)

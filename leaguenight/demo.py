@@ -51,8 +51,8 @@ def is_there() -> bool:
     return any(model.objects.filter(is_demo=True).exists() for model in (Season, Bracket))
 
 
-def _shuffled(everyone: list[Player], dice: random.Random) -> list[Player]:
-    return sorted(everyone, key=lambda player: dice.random())
+def _shuffled(everyone: list[Player], rng: random.Random) -> list[Player]:
+    return sorted(everyone, key=lambda player: rng.random())
 
 
 def _play_round(
@@ -61,35 +61,35 @@ def _play_round(
     seated: list[Player],
     sizes: list[int],
     skill: dict[Player, float],
-    dice: random.Random,
+    rng: random.Random,
 ) -> None:
-    waiting = _shuffled(seated, dice)
+    waiting = _shuffled(seated, rng)
     for number, size in enumerate(sizes, 1):
         table = Table.objects.create(season=season, played_at=moment, label=str(number))
-        order = sorted(waiting[:size], key=lambda player: skill[player] + dice.random())
+        order = sorted(waiting[:size], key=lambda player: skill[player] + rng.random())
         waiting = waiting[size:]
-        tied = 2 + int(dice.random() * (size - 1)) if dice.random() < 0.2 else 0
+        tied = 2 + int(rng.random() * (size - 1)) if rng.random() < 0.2 else 0
         for place, player in enumerate(order, 1):
             table.results.create(player=player, place=place - 1 if place == tied else place)
 
 
-def _play_match(bracket: Bracket, pairing: Pairing, dice: random.Random) -> None:
+def _play_match(bracket: Bracket, pairing: Pairing, rng: random.Random) -> None:
     first, second = pairing.players
-    won, lost = 2, int(dice.random() * 2)
-    if dice.random() < 0.65:
+    won, lost = 2, int(rng.random() * 2)
+    if rng.random() < 0.65:
         winner, score = first, f"{won}-{lost}"
     else:
         winner, score = second, f"{lost}-{won}"
     results.report(bracket, pairing.number, winner and winner.id, score, by=BY)
 
 
-def _play_playoff(season: Season, dice: random.Random) -> None:
+def _play_playoff(season: Season, rng: random.Random) -> None:
     seeds = top_of(season, PLAYOFF_SIZE)
     bracket = Bracket(name="Demo Playoff", slug="demo-playoff", season=season, is_demo=True)
     bracket.reporting = season.reporting
     making.create(bracket, seeds, by=BY)
     for number in range(1, PLAYOFF_RESULTS + 1):
-        _play_match(bracket, bracket.tournament().match(number), dice)
+        _play_match(bracket, bracket.tournament().match(number), rng)
 
 
 def _evening(week: int, weekday: int, hour: int) -> datetime:
@@ -102,46 +102,46 @@ def _start(name: str, preset: str, **rules: int) -> Season:
     return Season.objects.create(name=name, slug=f"demo-{preset}", is_demo=True, **settings)
 
 
-def _play_poker(season: Season, regulars: list[Player], dice: random.Random) -> None:
+def _play_poker(season: Season, regulars: list[Player], rng: random.Random) -> None:
     """One field a night, in two pubs by turns. The last night pays double."""
     for week in range(SMALL_SEASON_NIGHTS):
-        order = _shuffled(regulars, dice)[: 14 + int(dice.random() * 9)]
+        order = _shuffled(regulars, rng)[: 14 + int(rng.random() * 9)]
         # Each player but the winner is put out by someone who lasted longer.
-        knockouts = Counter(order[int(dice.random() * out)] for out in range(1, len(order)))
+        knockouts = Counter(order[int(rng.random() * out)] for out in range(1, len(order)))
         table = season.tables.create(
             played_at=_evening(week, calendar.TUESDAY, 20),
             venue=PUBS[week % len(PUBS)],
             multiplier=2 if week == SMALL_SEASON_NIGHTS - 1 else 1,
         )
         for place, player in enumerate(order, 1):
-            rebuys = int(dice.random() < 0.2)
+            rebuys = int(rng.random() < 0.2)
             table.results.create(
                 player=player, place=place, knockouts=knockouts[player], rebuys=rebuys
             )
 
 
-def _riichi_scores(dice: random.Random) -> list[int]:
+def _riichi_scores(rng: random.Random) -> list[int]:
     """Highest first. They add up to 120,000."""
-    wide, narrow = 100 * (70 + int(dice.random() * 150)), 100 * (5 + int(dice.random() * 40))
-    lean = 100 * int(dice.random() * 10)
+    wide, narrow = 100 * (70 + int(rng.random() * 150)), 100 * (5 + int(rng.random() * 40))
+    lean = 100 * int(rng.random() * 10)
     won = [wide + lean, narrow - lean, -narrow - lean, -wide + lean]
     return [30_000 + points for points in won]
 
 
-def _play_riichi(season: Season, regulars: list[Player], dice: random.Random) -> None:
+def _play_riichi(season: Season, regulars: list[Player], rng: random.Random) -> None:
     for week in range(SMALL_SEASON_NIGHTS):
-        came = _shuffled(regulars, dice)
+        came = _shuffled(regulars, rng)
         moment = _evening(week, calendar.SUNDAY, 15)
         for number, four in enumerate([came[:4], came[4:8]], 1):
             table = season.tables.create(played_at=moment, label=str(number))
-            for seat, score in enumerate(_riichi_scores(dice)):
+            for seat, score in enumerate(_riichi_scores(rng)):
                 table.results.create(player=four[seat], place=seat + 1, score=score)
 
 
-def _play_last_year(season: Season, regulars: list[Player], dice: random.Random) -> None:
+def _play_last_year(season: Season, regulars: list[Player], rng: random.Random) -> None:
     """Three games a night. Its top four then play the final table."""
     for week in range(-10, -10 + SMALL_SEASON_NIGHTS):
-        came = _shuffled(regulars, dice)
+        came = _shuffled(regulars, rng)
         moment = _evening(week, calendar.THURSDAY, 19)
         for number, game in enumerate(GAMES):
             table = season.tables.create(played_at=moment, label=str(number + 1), game=game)
@@ -149,10 +149,10 @@ def _play_last_year(season: Season, regulars: list[Player], dice: random.Random)
                 table.results.create(player=player, place=place)
 
 
-def _crown(season: Season, dice: random.Random) -> None:
+def _play_final(season: Season, rng: random.Random) -> None:
     finalists = [line.player for line in season.standings.order_by("-hundredths", "player")[:4]]
     final = season.tables.create(played_at=_evening(-4, calendar.THURSDAY, 19), is_final=True)
-    for place, player in enumerate(_shuffled(finalists, dice), 1):
+    for place, player in enumerate(_shuffled(finalists, rng), 1):
         final.results.create(player=player, place=place)
     season.is_closed = True
     season.save()
@@ -176,25 +176,25 @@ def _start_week(season: Season, week: int, seeds: list[str]) -> Bracket:
     return bracket
 
 
-def _play_weeklies(season: Season, regulars: list[Player], dice: random.Random) -> None:
+def _play_weeklies(season: Season, regulars: list[Player], rng: random.Random) -> None:
     """One week that is over and counts, and the next in the middle of its pools."""
     first = _start_week(season, 1, [player.name for player in regulars])
     for pairing in first.tournament().open:
-        _play_match(first, pairing, dice)
+        _play_match(first, pairing, rng)
     pools = first.tournament()
     assert isinstance(pools, StagedTournament)
     chosen = [line.entrant.id for cut in pools.cuts for line in cut.level[: cut.places_left]]
     start_elimination(first, chosen, by=BY)
     while waiting := first.tournament().open:
-        _play_match(first, waiting[0], dice)
+        _play_match(first, waiting[0], rng)
 
     second = _start_week(season, 2, [entrant.name for entrant in first.tournament().ranks])
     for pairing in second.tournament().open[:WEEKLY_RESULTS]:
-        _play_match(second, pairing, dice)
+        _play_match(second, pairing, rng)
     calls.name_stations(second, "3", by=BY)
 
 
-def _play_season(dice: random.Random) -> Season:
+def _play_season(rng: random.Random) -> Season:
     with writing():
         season = Season.objects.create(
             name="Demo League",
@@ -206,15 +206,15 @@ def _play_season(dice: random.Random) -> Season:
             players_start_tables=True,
         )
         everyone = [Player.objects.create(name=name, is_demo=True) for name in NAMES.split(",")]
-        skill = {player: dice.random() * 0.6 for player in everyone}
-        keenness = {player: dice.random() * 0.7 for player in everyone}
+        skill = {player: rng.random() * 0.6 for player in everyone}
+        keenness = {player: rng.random() * 0.7 for player in everyone}
         for week in range(NIGHTS):
             sizes = SPLITS[week % len(SPLITS)]
-            keenest = sorted(everyone, key=lambda player: keenness[player] + dice.random())
+            keenest = sorted(everyone, key=lambda player: keenness[player] + rng.random())
             came = keenest[: sum(sizes)]
             for hour in (19, 21):
                 moment = _evening(week, calendar.THURSDAY, hour)
-                _play_round(season, moment, came, sizes, skill, dice)
+                _play_round(season, moment, came, sizes, skill, rng)
         season.adjustments.create(
             player=everyone[3],
             hundredths=-200,
@@ -227,22 +227,22 @@ def _play_season(dice: random.Random) -> Season:
 
 @transaction.atomic
 def add() -> None:
-    dice = random.Random(2026)  # Only random() is used: it alone is stable across Pythons.
+    rng = random.Random(2026)  # Only random() is used: it alone is stable across Pythons.
     # Made first, because the newest season heads every list.
     last_year = Season.objects.create(name="Demo Autumn 2025", slug="demo-2025", is_demo=True)
     weekly = _start("Demo Weeklies", "weekly")
     riichi = _start("Demo Riichi Club", "riichi")
     poker = _start("Demo Pub Poker", "poker", best_results=4)
     # Two writes, because the playoff is seeded from points that are paid as the first one ends.
-    _play_playoff(_play_season(dice), dice)
+    _play_playoff(_play_season(rng), rng)
     everyone = list(Player.objects.filter(is_demo=True).order_by("id"))
     with writing():
-        _play_poker(poker, everyone[:24], dice)
-        _play_riichi(riichi, everyone[-10:], dice)
-        _play_weeklies(weekly, everyone[-WEEKLY_SIZE:], dice)
-        _play_last_year(last_year, everyone[::2], dice)
+        _play_poker(poker, everyone[:24], rng)
+        _play_riichi(riichi, everyone[-10:], rng)
+        _play_weeklies(weekly, everyone[-WEEKLY_SIZE:], rng)
+        _play_last_year(last_year, everyone[::2], rng)
     with writing():
-        _crown(last_year, dice)
+        _play_final(last_year, rng)
 
 
 def remove(*, by: str) -> None:

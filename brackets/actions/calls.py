@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets import events
-from brackets.actions.derived import refill, save_calls
+from brackets.actions.derived import call_next_matches, save_calls
 from brackets.actions.results import report
 from brackets.engine import calls
 from brackets.engine.play import Pairing
@@ -72,7 +72,7 @@ def name_stations(
             stored.save()
         event = events.STATIONS_NAMED(bracket=stored.mention())
         log(by, event, _subject(bracket), before=was, after=_state(stored))
-        refill(stored)
+        call_next_matches(stored)
     bracket.calls_by_itself = by_itself
 
 
@@ -98,7 +98,7 @@ def _change(
         save_calls(bracket, before, after)
         [state] = bracket.match_states([pairing])
         log(by, event, f"{subject_of(bracket)} calls", after=state)
-        refill(bracket)
+        call_next_matches(bracket)
 
 
 def call(
@@ -112,7 +112,9 @@ def call(
     """Calls a match to a station, or moves it there. `instead_of` are the players it displaces."""
     with writing():
         pairing, station = _open_between(bracket, players), _station(bracket, station_id)
-        after = calls.sent(bracket.call_list(), pairing, station, timezone.now(), instead_of)
+        after = calls.send_to_station(
+            bracket.call_list(), pairing, station, timezone.now(), instead_of
+        )
         event = events.CALLED(station=phrases.text(text=station.name), bracket=bracket.mention())
         _change(bracket, pairing, after, event, by)
         return pairing, station
@@ -145,7 +147,7 @@ def set_closed(bracket: Bracket, station_id: int, closed: bool, *, by: str) -> c
             event = events.STATION_CLOSED if closed else events.STATION_OPENED
             name = phrases.text(text=station.name)
             log(by, event(station=name, bracket=bracket.mention()), f"{subject_of(bracket)} calls")
-            refill(bracket)
+            call_next_matches(bracket)
         return station
 
 

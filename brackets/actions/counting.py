@@ -46,7 +46,7 @@ def _problem(season: Season, size: int) -> str:
 
 
 def require_can_count(season: Season, size: int) -> None:
-    """Before a match is played, and not as the last one is reported."""
+    """Checked when entrants are chosen, so that the last result is not the one refused."""
     season.require_open()
     if problem := _problem(season, size):
         message = _("This bracket cannot count in %(season)s. %(problem)s")

@@ -1,4 +1,7 @@
-"""Freeing the stations whose match is over, and calling the next."""
+"""What is stored beside a bracket's results, and follows from them. Call these under the lock.
+
+That is which match is at which station, its result in a season, and whether it is live tonight.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -21,6 +24,30 @@ CALL_COLUMNS = ("station_id", "number", "side", "first_id", "second_id", "at")
 
 # Sent inside the write, with the `bracket` and its new `calls`.
 matches_called = Signal()
+
+
+def update_derived(bracket: Bracket, played: Pairing | None = None) -> None:
+    """The last step of every action that changes who plays whom, or who won.
+
+    `played` is the match, if all that changed is its first result in an elimination.
+    """
+    call_next_matches(bracket, played)
+    recount(bracket)
+    _update_live(bracket)
+
+
+def mark_live(bracket: Bracket) -> None:
+    if not UnderWay.objects.filter(bracket=bracket, night=this_night()).exists():
+        UnderWay.objects.update_or_create(bracket=bracket, defaults={"night": this_night()})
+
+
+def _update_live(bracket: Bracket) -> None:
+    """Reseeding alone does not make a bracket live."""
+    if may_be_over(bracket) and bracket.tournament().is_over:
+        UnderWay.objects.filter(bracket=bracket).delete()
+        invalidate([versions.SITE])  # It has a champion, or another one.
+    elif bracket.reports.exists():
+        mark_live(bracket)
 
 
 def _row(call: calls.Call) -> tuple[object, ...]:
@@ -47,7 +74,7 @@ def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[call
     if added:
         insert_rows(Call, ("bracket_id", *CALL_COLUMNS), added, invalidates=bracket.play_keys())
     if any(call.station and call not in before for call in after):
-        mark(bracket)
+        mark_live(bracket)
     # A call whose match only has a new number is no new call.
     earlier = {(call.station, call.at, call.players) for call in before}
     if new := [c for c in after if c.station and (c.station, c.at, c.players) not in earlier]:
@@ -55,7 +82,7 @@ def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[call
 
 
 def _waiting(bracket: Bracket, made: Sequence[calls.Call]) -> Iterator[Pairing]:
-    """An elimination's queue, read as far as is needed. Anything less plain takes `draw`."""
+    """An elimination's queue, a match at a time, so that a large bracket is not played through."""
     size = bracket.entrants.count()
     reported = set(bracket.reports.values_list("number", flat=True))
     out_of_queue = {call.number for call in made}
@@ -69,8 +96,11 @@ def _waiting(bracket: Bracket, made: Sequence[calls.Call]) -> Iterator[Pairing]:
         yield pairing
 
 
-def refill(bracket: Bracket, played: Pairing | None = None) -> None:
-    """`played` is a first result in an elimination, which leaves every other call as it was."""
+def call_next_matches(bracket: Bracket, played: Pairing | None = None) -> None:
+    """Frees the stations whose match is over, and calls the next matches to them.
+
+    `played` is a first result in an elimination, which leaves every other call as it was.
+    """
     rows = bracket.stations.values_list("bracket__calls_by_itself", *calls.Station._fields)
     if not rows:
         return
@@ -83,31 +113,7 @@ def refill(bracket: Bracket, played: Pairing | None = None) -> None:
         waiting = _waiting(bracket, after)
     else:
         waiting = as_stored(bracket).tournament().open
-        after = calls.followed(list(before), waiting)
+        after = calls.still_open(list(before), waiting)
     if by_itself:
-        after = calls.filled(stations, after, waiting, timezone.now(), earlier=before)
+        after = calls.fill_free_stations(stations, after, waiting, timezone.now(), earlier=before)
     save_calls(bracket, before, after)
-
-
-def mark(bracket: Bracket) -> None:
-    if not UnderWay.objects.filter(bracket=bracket, night=this_night()).exists():
-        UnderWay.objects.update_or_create(bracket=bracket, defaults={"night": this_night()})
-
-
-def review(bracket: Bracket) -> None:
-    """After a change. Only putting its seeds in order does not make a bracket live."""
-    if may_be_over(bracket) and bracket.tournament().is_over:
-        UnderWay.objects.filter(bracket=bracket).delete()
-        invalidate([versions.SITE])  # It has a champion, or another one.
-    elif bracket.reports.exists():
-        mark(bracket)
-
-
-def follow_up(bracket: Bracket, played: Pairing | None = None) -> None:
-    """The last step of every action that changes who plays whom, or who won. Inside its lock.
-
-    `played` is the match, if all that changed is its first result in an elimination.
-    """
-    refill(bracket, played)
-    recount(bracket)
-    review(bracket)

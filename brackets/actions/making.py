@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from brackets import events
 from brackets.actions import counting, derived
-from brackets.actions.derived import follow_up
+from brackets.actions.derived import update_derived
 from brackets.actions.storing import insert_reports, save_fixtures, save_seeds
 from brackets.engine import play
 from brackets.engine.opening import Opening
 from brackets.engine.play import Tournament
-from brackets.engine.stages import StagedTournament, opened
+from brackets.engine.stages import StagedTournament, new_staged_tournament
 from brackets.engine.structure import Format, build
 from brackets.models import Bracket, Entrant
 from league import privacy
@@ -59,7 +59,11 @@ def lineup_of(spelled: Sequence[str]) -> list[play.Entrant]:
 def preview(
     lineup: list[play.Entrant], format: Format, opening: Opening | None = None
 ) -> Tournament:
-    return opened(lineup, format, opening) if opening else Tournament(lineup, format, {})
+    return (
+        new_staged_tournament(lineup, format, opening)
+        if opening
+        else Tournament(lineup, format, {})
+    )
 
 
 def top_of(season: Season, size: int, chosen: Sequence[int] = ()) -> list[str]:
@@ -88,7 +92,7 @@ def _qualifiers(season: Season, players: list[Player | None]) -> list[int]:
 def _store(
     bracket: Bracket, tournament: Tournament, public: bool | None, seeded_by: Season | None = None
 ) -> None:
-    """Saves a new bracket. The draw's entrants get their own ids here.
+    """Saves a new bracket. The tournament's entrants get their own ids here.
 
     Unless `public` says, what is made from or for a private season starts private.
     """
@@ -104,7 +108,7 @@ def _store(
         bracket.qualifiers = _qualifiers(bracket.season, [player for _name, player in people])
     bracket.save()
     if night_of(bracket.began_at) == this_night() and not tournament.is_over:
-        derived.mark(bracket)
+        derived.mark_live(bracket)
 
     rows = []
     for position, (entrant, (name, player)) in enumerate(
@@ -147,10 +151,10 @@ def create(
         tournament = preview(lineup_of(spelled), bracket.format, bracket.opening)
         _store(bracket, tournament, public, seeded_by)
         log(by, events.BRACKET_MADE(), bracket, after=bracket.state())
-        follow_up(bracket)
+        update_derived(bracket)
 
 
-def adopt(
+def import_bracket(
     imported: "Imported",
     slug: str,
     *,
@@ -179,7 +183,7 @@ def adopt(
         counting.require_not_counted(bracket)
         _store(bracket, tournament, public)
         log(by, events.BRACKET_IMPORTED(), bracket, after=bracket.state())
-        follow_up(bracket)
+        update_derived(bracket)
     return bracket
 
 

@@ -3,13 +3,13 @@
 from django.utils.translation import gettext as _
 
 from brackets import events
-from brackets.actions.derived import follow_up
+from brackets.actions.derived import update_derived
 from brackets.actions.storing import (
     WouldClear,
     insert_reports,
-    loss_in,
+    question_about,
     save_results,
-    with_loss,
+    with_cleared,
 )
 from brackets.engine import scores
 from brackets.engine.play import Pairing
@@ -22,10 +22,10 @@ from league.models.history import last_to_change, subject_of
 
 
 class ScoreDisagrees(Unconfirmed):
-    """One yes answers this and any `loss`, so it tells of both."""
+    """One confirmation also answers `would_clear`, so the message includes that question."""
 
-    def __init__(self, played: Pairing, loss: WouldClear | None = None) -> None:
-        self.cleared = loss.cleared if loss else []
+    def __init__(self, played: Pairing, would_clear: WouldClear | None = None) -> None:
+        self.cleared = would_clear.cleared if would_clear else []
         first, second = played.labels
         message = _(
             "The score is read as %(first)s, then %(second)s, so it favours %(ahead)s. "
@@ -33,18 +33,26 @@ class ScoreDisagrees(Unconfirmed):
         )
         ahead = second if scores.ahead(played.score) else first
         message %= {"first": first, "second": second, "ahead": ahead, "summary": played.summary}
-        super().__init__(f"{message}\n{loss}" if loss else message, "score_disagrees")
+        super().__init__(f"{message}\n{would_clear}" if would_clear else message, "score_disagrees")
 
 
 def _match_subject(bracket: Bracket, number: int) -> str:
     return f"{subject_of(bracket)} match {number}"
 
 
-def _log_match(bracket: Bracket, old: Pairing, new: Pairing, lost: list[Fact], by: str) -> None:
+def _log_match(
+    bracket: Bracket, old: Pairing, new: Pairing, cleared_results: list[Fact], by: str
+) -> None:
     event = events.MATCH_CORRECTED if old.report else events.MATCH_REPORTED
     before, after = bracket.match_states([old, new])
     subject = _match_subject(bracket, old.number)
-    log(by, event(bracket=bracket.mention()), subject, before=before, after=with_loss(after, lost))
+    log(
+        by,
+        event(bracket=bracket.mention()),
+        subject,
+        before=before,
+        after=with_cleared(after, cleared_results),
+    )
 
 
 def _changed_meanwhile(bracket: Bracket, stored: Pairing, version: str) -> Stale:
@@ -91,14 +99,14 @@ def report(
             assert new.report
             insert_reports(bracket, {number: new.report})
             _log_match(bracket, old, new, [], by)
-            follow_up(bracket, new)
+            update_derived(bracket, new)
             return new
 
         before = as_stored(bracket).tournament()
         old = before.match(number)
         if version is not None and version != old.version:
             if _says(old, winner, score, drawn):
-                return old  # A retry, or two people with the same news.
+                return old  # A retry, or two people who entered the same result.
             raise _changed_meanwhile(bracket, old, version)
         before.playable(number)
         if drawn:
@@ -109,10 +117,14 @@ def report(
         new = after.match(number)
         guard_champion = guard_champion and old.report is not None  # A first result is no change.
         if new.score_disagrees and result != old.report and not as_typed:
-            raise ScoreDisagrees(new, loss_in(bracket, before, after, guard_champion, number))
-        lost = save_results(bracket, before, after, confirm, guard_champion, edited=number)
-        _log_match(bracket, old, new, lost, by)
-        follow_up(bracket)
+            raise ScoreDisagrees(
+                new, question_about(bracket, before, after, guard_champion, number)
+            )
+        cleared_results = save_results(
+            bracket, before, after, confirm, guard_champion, edited=number
+        )
+        _log_match(bracket, old, new, cleared_results, by)
+        update_derived(bracket)
         return new
 
 
@@ -131,11 +143,11 @@ def set_withdrawn(
         if not entrant or entrant.withdrawn == withdrawn:
             return
         after = before.with_withdrawal(entrant_id, withdrawn)
-        lost = save_results(bracket, before, after, confirm, guard_champion)
+        cleared_results = save_results(bracket, before, after, confirm, guard_champion)
         was = entrant.state()
         entrant.withdrawn = withdrawn
         entrant.save()
         event = events.WITHDREW if withdrawn else events.REINSTATED
-        now = with_loss(entrant.state(), lost)
+        now = with_cleared(entrant.state(), cleared_results)
         log(by, event(bracket=bracket.mention()), entrant, before=was, after=now)
-        follow_up(bracket)
+        update_derived(bracket)

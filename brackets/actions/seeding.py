@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from brackets import events
 from brackets.actions.counting import require_can_count
-from brackets.actions.derived import follow_up
+from brackets.actions.derived import update_derived
 from brackets.actions.details import rename_entrant
 from brackets.actions.making import identify
-from brackets.actions.storing import save_results, with_loss
+from brackets.actions.storing import save_results, with_cleared
 from brackets.engine import play
 from brackets.engine.play import Tournament
 from brackets.engine.structure import build
@@ -25,7 +25,7 @@ from league.models.history import last_to_change
 from league.models.versions import digest
 from league.rules import names
 
-MOST_RESPELLED = 32  # More than this is another list, and no slip.
+MOST_RESPELLED = 32  # With more names gone than this, it is a new list and not typos.
 
 
 def seeding_version(tournament: Tournament) -> str:
@@ -63,7 +63,7 @@ class Respelling(NamedTuple):
 
 
 def _numbers_differ(one: str, other: str) -> bool:
-    """Team 5 is no slip for Team 4."""
+    """Team 5 is not a typo for Team 4."""
     numbers, others = re.findall(r"\d+", one), re.findall(r"\d+", other)
     return bool(numbers and others) and numbers != others
 
@@ -115,7 +115,7 @@ def _mend_names(
 
 
 def _save_seeds(entrants: list[Entrant], old: list[Entrant]) -> list[play.Entrant]:
-    """Both lists are best seed first. Gives the new lineup."""
+    """Both lists are best seed first. Returns the new lineup."""
     positions = list(range(1, len(entrants) + 1))
     if len(old) == len(entrants):  # An imported first round keeps its pattern while its size does.
         positions = [entrant.position for entrant in old]
@@ -163,9 +163,9 @@ def reseed(
             require_can_count(bracket.counts_in, len(entrants))
         was = bracket.state()
         after = before.with_lineup(_save_seeds(entrants, old))
-        lost = save_results(bracket, before, after, confirm, guard_champion=True)
+        cleared_results = save_results(bracket, before, after, confirm, guard_champion=True)
         removed = {entrant.pk for entrant in old} - {entrant.pk for entrant in entrants}
         Entrant.objects.filter(pk__in=removed).delete()
-        now = with_loss(bracket.state(), lost)
+        now = with_cleared(bracket.state(), cleared_results)
         log(by, events.BRACKET_RESEEDED(), bracket, before=was, after=now)
-        follow_up(bracket)
+        update_derived(bracket)

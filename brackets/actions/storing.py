@@ -1,4 +1,4 @@
-"""What every change to a bracket shares: asking before a loss, and writing what differs."""
+"""Saving a change to a bracket: asking before results are cleared, and writing what differs."""
 
 from collections.abc import Sequence
 
@@ -68,7 +68,7 @@ def champion_change(before: Tournament, after: Tournament) -> str:
     return ""
 
 
-def loss_in(
+def question_about(
     bracket: Bracket, before: Tournament, after: Tournament, guard_champion: bool, edited: int = 0
 ) -> WouldClear | None:
     """What has to be confirmed, if anything."""
@@ -106,16 +106,16 @@ def save_results(
     guard_champion: bool,
     edited: int = 0,
 ) -> list[Fact]:
-    """Writes what differs, once any loss is confirmed. Gives that loss, for the history."""
-    loss = loss_in(bracket, before, after, guard_champion, edited)
-    require_confirmed([loss] if loss else [], confirm)
+    """Writes what differs, once that is confirmed. Returns the cleared results, for the history."""
+    would_clear = question_about(bracket, before, after, guard_champion, edited)
+    require_confirmed([would_clear] if would_clear else [], confirm)
     if isinstance(before, StagedTournament) and isinstance(after, StagedTournament):
         save_fixtures(bracket, before.fixtures, after.fixtures)
         save_seeds(bracket, before.went_on, after.went_on)
     _save_reports(bracket, before, after)
-    cleared = loss.cleared if loss else []
+    cleared = would_clear.cleared if would_clear else []
     return [events.cleared(match=state) for state in bracket.match_states(cleared)]
 
 
-def with_loss(state: Fact, lost: list[Fact]) -> Fact:
-    return phrases.sentences(parts=[state, *lost]) if lost else state
+def with_cleared(state: Fact, cleared_results: list[Fact]) -> Fact:
+    return phrases.sentences(parts=[state, *cleared_results]) if cleared_results else state

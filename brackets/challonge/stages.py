@@ -9,7 +9,7 @@ from brackets.challonge.schema import OurStage, TheirMatch, TheirTournament
 from brackets.engine import scores
 from brackets.engine.opening import Fixture, Kind, Opening, Tiebreak, read_match_points
 from brackets.engine.play import Entrant, Report
-from brackets.engine.stages import StagedTournament, opened
+from brackets.engine.stages import StagedTournament, new_staged_tournament
 from brackets.engine.structure import Format
 from league.errors import Refused
 from league.rules import names
@@ -130,7 +130,7 @@ def play(theirs: TheirTournament, format: Format, entrants: dict[int, Entrant]) 
     opening = _our_opening(ours) if ours else _their_opening(theirs)
     matches = _in_order(theirs.matches)
     if not matches:  # It has not been started.
-        return opened(lineup, format, opening)
+        return new_staged_tournament(lineup, format, opening)
     opening.require_fits(len(lineup))
     early = [match for match in matches if match.group_id or not opening.advance]
     fixtures = [_fixture(match, entrants) for match in early]

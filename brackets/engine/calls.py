@@ -1,4 +1,4 @@
-"""Which match is at which station. A call follows its two players through a renumbering."""
+"""Which match is at which station. A call stays with its two players if matches are renumbered."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
@@ -22,7 +22,7 @@ class Station(NamedTuple):
 
     @property
     def title(self) -> str:
-        """A bare number could be taken for a match's."""
+        """A bare number could be mistaken for a match's number."""
         if self.name.isdecimal() or len(self.name) == 1:
             return _("Station %(name)s") % {"name": self.name}
         return self.name
@@ -57,7 +57,7 @@ def busy(calls: Iterable[Call]) -> dict[int, int]:
     return {player: call.station for call in calls if call.station for player in call.players}
 
 
-def followed(calls: Sequence[Call], open_matches: Iterable[Pairing]) -> list[Call]:
+def still_open(calls: Sequence[Call], open_matches: Iterable[Pairing]) -> list[Call]:
     """The calls whose two players still have that match to play."""
     by_pair = {(call.side, call.players): call for call in calls}
     kept = []
@@ -83,7 +83,7 @@ def next_up(calls: Sequence[Call], open_matches: Iterable[Pairing]) -> Iterator[
             yield pairing
 
 
-def filled(
+def fill_free_stations(
     stations: Sequence[Station],
     calls: Sequence[Call],
     open_matches: Iterable[Pairing],
@@ -116,7 +116,7 @@ def without(calls: Iterable[Call], pairing: Pairing) -> list[Call]:
     return [call for call in calls if call.number != pairing.number]
 
 
-def sent(
+def send_to_station(
     calls: Sequence[Call],
     pairing: Pairing,
     station: Station,

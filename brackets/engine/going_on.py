@@ -114,7 +114,7 @@ class _Seeding:
                         yield other, slice(best, min(end, len(other)))
 
     def _exchange(self, own: list[int], other: list[int], places: slice) -> int:
-        """Gives what it gains. Making it again undoes it."""
+        """Swaps the seats, and returns the cost that this saves. A second call undoes it."""
         before = sum(self._costs(own) + self._costs(other))
         for one, two in zip(own[places], other[places], strict=True):
             self.seeded[one], self.seeded[two] = self.seeded[two], self.seeded[one]
@@ -132,7 +132,7 @@ class _Seeding:
 
 
 def seeds(cuts: Sequence[Cut], chosen: Collection[int] = ()) -> list[Entrant]:
-    """Best first. `chosen` are the ids that settle a tie at a cut."""
+    """Best first. `chosen` are the ids that go on from a tie at a cut."""
     places = _by_finishing_place(cuts, chosen)
     if sum(map(len, places)) < 2:
         raise Refused(_("Fewer than 2 entrants are left to go on."))

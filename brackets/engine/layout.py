@@ -1,4 +1,4 @@
-"""Where each match is drawn. A match sits midway between the matches that feed it."""
+"""Where each match is on the page. A match sits midway between the matches that feed it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -66,7 +66,7 @@ def _tree(title: str, last: Match, since: int = 1) -> Panel:
 
 
 def panels(matches: Sequence[Match], winners_since: int = 1, losers_since: int = 1) -> list[Panel]:
-    """A side can be drawn from a later round on, which brings its matches closer together."""
+    """A side can start at a later round, which brings its matches closer together."""
     last = {match.side: match for match in matches}
     title = _("Winners and finals") if Side.FINAL in last else _("Bracket")
     winners = _tree(title, last[Side.WINNERS], winners_since)

@@ -1,4 +1,4 @@
-"""What someone can say of a match, and what they may have meant."""
+"""A match's result as someone enters it, and what they may have meant by a wrong score."""
 
 from typing import NamedTuple
 
@@ -72,7 +72,7 @@ def readings(said: Outcome, pairing: Pairing) -> list[Outcome]:
     return [said._replace(score=scores.turned(score)), by_the_score, as_typed]
 
 
-class Corner(NamedTuple):
+class WinnerChoice(NamedTuple):
     """One player of a match, with the scores that they can win it by."""
 
     player: Entrant
@@ -80,7 +80,7 @@ class Corner(NamedTuple):
     wins: list[Offer]
 
 
-def corners(pairing: Pairing, best_of: int) -> list[Corner]:
+def winner_choices(pairing: Pairing, best_of: int) -> list[WinnerChoice]:
     found = []
     for slot, player in enumerate(filter(None, pairing.players)):
         wins = []
@@ -88,5 +88,5 @@ def corners(pairing: Pairing, best_of: int) -> list[Corner]:
             as_stored = scores.turned(score) if slot else score
             wins.append(Offer(score.replace("-", "–"), Outcome(player.id, as_stored).code))
         seed = player.seed if pairing.match.side is Side.OPENING else player.latest_seed
-        found.append(Corner(player, seed, wins))
+        found.append(WinnerChoice(player, seed, wins))
     return found

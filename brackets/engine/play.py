@@ -133,7 +133,7 @@ class Pairing:
 
     @property
     def version(self) -> str:
-        """What a form was drawn from. Other matches' results do not change it."""
+        """What a form showed of this match. Other matches' results do not change it."""
         ids = [entrant.id if entrant else 0 for entrant in (*self.players, self.winner)]
         return ":".join(map(str, [*ids, self.score])) + ("=" if self.is_drawn else "")
 
@@ -212,7 +212,7 @@ Lookup = Callable[[Match, Entrant, Entrant], Report | None]
 class Tournament:
     """`lineup` has the entrants by first-round position, which is mostly by seed.
 
-    This one is all elimination. `stages.StagedDraw` has an opening, and may have no elimination.
+    This one is all elimination. `StagedTournament` has an opening stage first.
     """
 
     opening: Opening | None = None
@@ -228,7 +228,7 @@ class Tournament:
         self.lineup, self.format, self._reports, self.after = lineup, format, reports, after
         self._lookup = lookup or (lambda match, first, second: reports.get(match.number))
         self.matches: list[Pairing] = []
-        # `build` keeps its answers by their arguments, and other callers give it two.
+        # `build` is cached by its arguments, so passing `after=0` would build a second copy.
         for match in build(len(lineup), format, after) if after else build(len(lineup), format):
             self.matches.append(self._play(match))
 

@@ -320,7 +320,9 @@ class StagedTournament(Tournament):
         return missed
 
 
-def opened(lineup: Sequence[Entrant], format: Format, opening: Opening) -> StagedTournament:
+def new_staged_tournament(
+    lineup: Sequence[Entrant], format: Format, opening: Opening
+) -> StagedTournament:
     """A new bracket. `lineup` is best seed first."""
     opening.require_fits(len(lineup))
     if opening.advance:

@@ -21,7 +21,7 @@ class Format(NamedTuple):
 
 
 class Side(StrEnum):
-    """In the order that letters are given."""
+    """Matches get their letters side by side, in this order."""
 
     WINNERS = "winners"
     THIRD = "third"
@@ -123,7 +123,7 @@ class _Builder:
     def round(
         self, feeds: Feeds, side: Side, number: int, message: str, *, out: bool
     ) -> tuple[Feeds, Feeds]:
-        """Pairs the feeds in order, and gives their winners and losers. A bye makes no match."""
+        """Pairs the feeds in order, and returns their winners and losers. A bye makes no match."""
         winners: Feeds = []
         losers: Feeds = []
         matches = []

@@ -4,6 +4,6 @@ from brackets import pools
 from brackets.engine import outcomes
 
 register = template.Library()
-register.filter("corners", outcomes.corners)
+register.filter("winner_choices", outcomes.winner_choices)
 register.filter("pools", pools.pools)
 register.filter("swiss_rounds", pools.swiss_rounds)

@@ -62,7 +62,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         with refusals_on(form):
             imported = read_tournament(entered["file"].read())
             with refusals_on(form), saving(request, form) as done:
-                bracket = making.adopt(
+                bracket = making.import_bracket(
                     imported,
                     free_slug(Bracket, imported.name),
                     by=who(request),

@@ -86,7 +86,7 @@ def _static(name: str) -> bytes:
 
 
 def _style() -> str:
-    """The file is opened far from this server, so it carries the font's smallest alphabet."""
+    """A downloaded file cannot fetch our font, so the font's Latin letters are embedded."""
     font = b64encode(_static("vendor/inter/inter-latin.woff2")).decode()
     source = f"url(data:font/woff2;base64,{font})"
     face = f"@font-face {{ font-family: Inter; font-weight: 100 900; src: {source}; }}\n"

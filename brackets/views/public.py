@@ -25,7 +25,7 @@ from league.web.cache import cached_page
 from league.web.responses import download, page_or_part
 from league.web.sharing import embeddable, invitation_to, the_network
 
-# Matches. The sheets would double a larger page, for everyone who only watches.
+# With more matches than this, the print sheets are left out until someone asks to print.
 MOST_PRINTED_UNASKED = 256
 
 

@@ -17,7 +17,7 @@ from league.web.sharing import slides
 
 ROWS_ON_SCREEN = 8
 POOL_ROWS, POOL_ROWS_UNDER_STATIONS = 12, 6
-MOST_DRAWN_ON_SCREEN = 32  # Entrants.
+MOST_SHOWN_WHOLE = 32  # Entrants.
 MOST_PINNED = 12  # Stations. More than that take their turn as slides.
 STATIONS_A_SLIDE = 20
 NEXT_UP = 4
@@ -92,7 +92,7 @@ def _since(matches: list[Match], numbers: Collection[int], side: Side, rounds: i
 def _parts(tournament: Tournament, station_plan: StationPlan, rows: int) -> list[Part]:
     if not tournament.elimination:
         return []
-    if len(tournament.elimination.lineup) <= MOST_DRAWN_ON_SCREEN and (
+    if len(tournament.elimination.lineup) <= MOST_SHOWN_WHOLE and (
         tournament.is_over or not station_plan
     ):
         return list(map(_whole, picture.panels(tournament)))

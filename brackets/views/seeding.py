@@ -74,7 +74,7 @@ class SeedsForm(ConfirmingForm):
     # The list as we last showed it. Pasted text is tidied; our own lines are names exactly.
     shown_list = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    # Set when this post has come to something that its sender has not seen.
+    # Set when this post leads to a list that its sender has not seen yet.
     must_be_shown = False
     # The names can be shown and arranged even if the format does not fit them.
     is_listed = False
@@ -115,7 +115,7 @@ class SeedsForm(ConfirmingForm):
     def arrange(
         self, spelled: list[str], format: Format, opening: Opening | None = None
     ) -> dict[str, Any]:
-        """Applies a tap on Shuffle or on an arrow, and gives the preview's context."""
+        """Applies a tap on Shuffle or on an arrow, and returns the preview's context."""
         if "shuffle" in self.data:
             random.shuffle(spelled)
         for at in range(1, len(spelled)):
@@ -144,7 +144,7 @@ class ReseedForm(SeedsForm):
     version = forms.CharField(widget=forms.HiddenInput)
 
     def questions(self, bracket: Bracket, spelled: list[str]) -> list[Question]:
-        """A guess may stand unseen, unless it renames a player or undoes a withdrawal."""
+        """A guess that renames a player or undoes a withdrawal is shown before it is saved."""
         found = []
         for entrant, name, _line, looks_alike in respellings(bracket, spelled):
             field = f"same-{entrant.pk}-{names.key(name).encode().hex()}"

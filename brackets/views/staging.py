@@ -6,7 +6,12 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from brackets.actions.stages import pair_round, staged, start_elimination, undo_elimination
+from brackets.actions.stages import (
+    pair_round,
+    staged_tournament,
+    start_elimination,
+    undo_elimination,
+)
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
@@ -41,10 +46,10 @@ class StageForm(ConfirmingForm):
         return {int(pk) for pk in sent if pk.isdecimal() and len(pk) < 19}
 
     def take_step(self, bracket: Bracket, by: str) -> str:
-        """Call under the write lock. Gives what to say."""
-        before, step = staged(bracket), self.cleaned_data["step"]
+        """Call under the write lock. Returns the message to show."""
+        before, step = staged_tournament(bracket), self.cleaned_data["step"]
         if self.cleaned_data["version"] != _version(before):
-            raise Refused(_moved_on(before))
+            raise Refused(_changed_meanwhile(before))
         if step == "undo":
             undo_elimination(bracket, by=by, confirm=self.confirmed)
             return _("The start of the elimination is undone.")
@@ -59,7 +64,7 @@ class StageForm(ConfirmingForm):
         return _("Round %(number)s is paired.") % {"number": after.last_round}
 
 
-def _moved_on(tournament: StagedTournament) -> str:
+def _changed_meanwhile(tournament: StagedTournament) -> str:
     if tournament.went_on:
         return _("Nothing was changed: someone has started the elimination meanwhile.")
     if tournament.opening.is_swiss:
@@ -68,7 +73,7 @@ def _moved_on(tournament: StagedTournament) -> str:
     return _("Nothing was changed: someone has changed the pools or the elimination meanwhile.")
 
 
-def _outlook(tournament: StagedTournament, step: str, chosen: set[int]) -> dict[str, Any]:
+def _preview(tournament: StagedTournament, step: str, chosen: set[int]) -> dict[str, Any]:
     """What the step would do, or the `obstacle` to it."""
     context: dict[str, Any] = {"tournament": tournament, "step": step, "chosen": chosen}
     try:
@@ -102,12 +107,12 @@ def stage(request: HttpRequest, slug: str) -> HttpResponse:
 
     context: dict[str, Any] = {"bracket": bracket, "form": form}
     try:
-        tournament = staged(bracket)
+        tournament = staged_tournament(bracket)
     except Refused as refusal:
         return form_page(request, "brackets/stage.html", context | {"obstacle": str(refusal)})
     asked = request.POST.get("step", request.GET.get("step", ""))
     step = asked if asked in STEPS else _next_step(tournament)
     form.initial = {"step": step, "version": _version(tournament)}
-    context |= _outlook(tournament, step, form.chosen)
+    context |= _preview(tournament, step, form.chosen)
     context["is_overtaken"] = form["version"].value() not in (None, "", _version(tournament))
     return form_page(request, "brackets/stage.html", context)

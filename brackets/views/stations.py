@@ -74,7 +74,7 @@ def _ids(request: HttpRequest, field: str, pattern: str = ID) -> list[int]:
 
 
 def _act(request: HttpRequest, bracket: Bracket) -> str:
-    """Does what the button says, and gives the news."""
+    """Does what the button says, and returns the message to show."""
     by, sent = who(request), request.POST
     if "close" in sent or "open" in sent:
         closed = "close" in sent

@@ -18,7 +18,7 @@ from leaguenight.keys.actions import digest
 from leaguenight.keys.models import ApiKey
 
 HEADER = "Idempotency-Key"
-LABEL = "[ -~]{1,255}"
+KEY_PATTERN = "[ -~]{1,255}"
 
 
 def described_header(is_required: bool) -> dict[str, Any]:
@@ -26,39 +26,39 @@ def described_header(is_required: bool) -> dict[str, Any]:
         "in": "header",
         "name": HEADER,
         "required": is_required,
-        "schema": {"type": "string", "pattern": f"^{LABEL}$"},
+        "schema": {"type": "string", "pattern": f"^{KEY_PATTERN}$"},
         "description": "New for each write, and the same for its retries. A UUID will do.",
     }
 
 
-class Call:
+class ApiWrite:
     """A request whose key and body have been checked."""
 
-    def __init__(self, request: HttpRequest, needs_label: bool) -> None:
+    def __init__(self, request: HttpRequest, needs_retry_key: bool) -> None:
         self.key: ApiKey = request.auth  # type: ignore[attr-defined]
-        label = request.headers.get(HEADER)
-        if label is None and needs_label:
+        retry_key = request.headers.get(HEADER)
+        if retry_key is None and needs_retry_key:
             message = f"Send an {HEADER} header, so that a retry cannot save this twice."
             raise Problem(400, "idempotency_key_missing", message)
-        if label is not None and not re.fullmatch(LABEL, label):
+        if retry_key is not None and not re.fullmatch(KEY_PATTERN, retry_key):
             message = f"An {HEADER} has 1 to 255 characters of plain ASCII."
             raise Problem(400, "idempotency_key_invalid", message)
-        self.label = digest(label) if label else ""
+        self.retry_key = digest(retry_key) if retry_key else ""
         # The order of its fields and its spaces are no difference.
         self.request = digest(json.dumps([request.path, json.loads(request.body)], sort_keys=True))
 
     @property
     def token(self) -> UUID:
         """For a new table, which then knows its retry even after a restore."""
-        return UUID(digest(self.key.digest + self.label + self.request)[:32])
+        return UUID(digest(self.key.digest + self.retry_key + self.request)[:32])
 
     @property
     def _receipt(self) -> dict[str, Any]:
-        """What finds this call's receipt."""
-        return {"token": UUID(digest(self.key.digest + self.label)[:32]), "form": "api"}
+        """What finds this write's receipt."""
+        return {"token": UUID(digest(self.key.digest + self.retry_key)[:32]), "form": "api"}
 
     def _first_answer(self) -> str | None:
-        if not self.label or not (kept := Receipt.objects.filter(**self._receipt).first()):
+        if not self.retry_key or not (kept := Receipt.objects.filter(**self._receipt).first()):
             return None
         if kept.entered != self.request:
             message = f"This {HEADER} was used for another request. This one was not saved."
@@ -79,7 +79,7 @@ class Call:
                 return _response(status, first, is_repeat=True)
             body = json.dumps(write(), cls=NinjaJSONEncoder)
             apply_points()  # So that a refusal by the ledger gets its own code.
-            if self.label:
+            if self.retry_key:
                 Receipt.objects.create(**self._receipt, entered=self.request, answer=body)
         return _response(status, body)
 

@@ -1,4 +1,4 @@
-"""The two routers as one API."""
+"""Joins the reading and the writing routes into one API."""
 
 from collections import defaultdict
 from collections.abc import Callable

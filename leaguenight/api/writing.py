@@ -24,7 +24,7 @@ from league.rules import names
 from leaguenight.api import errors
 from leaguenight.api.bodies import LARGEST_BODY, CheckInIn, CorrectionIn, MatchIn, TableIn
 from leaguenight.api.errors import Problem, not_found, refusals_as
-from leaguenight.api.idempotency import Call, described_header
+from leaguenight.api.idempotency import ApiWrite, described_header
 from leaguenight.api.responses import CheckInOut, SavedMatchOut, SavedTableOut, TableOut, match_out
 from leaguenight.api.results import Results, named, results_of
 from leaguenight.keys import actions as keys
@@ -59,15 +59,15 @@ router = Router(auth=Key())
 def writable(
     method: str, path: str, answer: type[Schema], summary: str, *, adds: bool = False
 ) -> Callable[[View], View]:
-    """Its view runs under the write lock, with `request.call`. One that `adds` answers 201."""
+    """Its view runs under the write lock, with `request.write`. One that `adds` answers 201."""
     status = 201 if adds else 200
     described = errors.described(*errors.CODES) | {"parameters": [described_header(adds)]}
 
     def register(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, **given: Any) -> HttpResponse:
-            call = request.call = Call(request, needs_label=adds)  # type: ignore[attr-defined]
-            return call.answer(status, lambda: view(request, **given))
+            write = request.write = ApiWrite(request, needs_retry_key=adds)  # type: ignore[attr-defined]
+            return write.answer(status, lambda: view(request, **given))
 
         return router.api_operation(
             [method], path, response={status: answer}, summary=summary, openapi_extra=described
@@ -76,9 +76,9 @@ def writable(
     return register
 
 
-def _call(request: HttpRequest) -> Call:
-    call: Call = request.call  # type: ignore[attr-defined]
-    return call
+def _write(request: HttpRequest) -> ApiWrite:
+    write: ApiWrite = request.write  # type: ignore[attr-defined]
+    return write
 
 
 def _called(model: type[Host], slug: str) -> Host:
@@ -95,7 +95,7 @@ def _require_open(season: Season) -> None:
 
 @writable("POST", "/seasons/{slug:slug}/check-ins", CheckInOut, "Checks a player in or out tonight")
 def check_in(request: HttpRequest, slug: str, sent: CheckInIn) -> Json:
-    season, by = _called(Season, slug), _call(request).key.actor
+    season, by = _called(Season, slug), _write(request).key.actor
     _require_open(season)
     if sent.state == "away" and not Player.objects.filter(key=names.key(sent.player)).exists():
         raise Refused(f"There is no player called {names.shown(sent.player)}.")
@@ -125,15 +125,15 @@ def _saved_table(season: Season, pk: int, results: Results) -> Json:
 
 @writable("POST", "/seasons/{slug:slug}/tables", SavedTableOut, "Enters a table", adds=True)
 def enter_table(request: HttpRequest, slug: str, sent: TableIn) -> Json:
-    season, call = _called(Season, slug), _call(request)
+    season, write = _called(Season, slug), _write(request)
     _require_open(season)
-    results = results_of(sent, season, None, by=call.key.actor)
+    results = results_of(sent, season, None, by=write.key.actor)
     table = tables.enter(
         season,
         sent.played_at or timezone.now(),
         results.places,
-        call.token,
-        by=call.key.actor,
+        write.token,
+        by=write.key.actor,
         details=results.details,
         occasion=results.occasion,
         confirm=sent.confirm,
@@ -158,7 +158,7 @@ def _editable(season: Season, pk: int) -> Table:
     "Corrects a table, or gives a seated one its result",
 )
 def correct_table(request: HttpRequest, slug: str, id: int, sent: CorrectionIn) -> Json:
-    season, by = _called(Season, slug), _call(request).key.actor
+    season, by = _called(Season, slug), _write(request).key.actor
     table = _editable(season, id)
     results = results_of(sent, season, table, by=by)
     tables.report(
@@ -204,7 +204,7 @@ def report_match(request: HttpRequest, slug: str, number: int, sent: MatchIn) ->
         number,
         winner,
         score,
-        by=_call(request).key.actor,
+        by=_write(request).key.actor,
         version=sent.version,
         confirm=sent.confirm,
         drawn=drawn,

@@ -1,1 +1,1 @@
-"""The backups that a server keeps, and restoring in the browser. `backup.py` is the format."""
+"""The backups that a server keeps, and restoring in the browser. `archive` is the format."""

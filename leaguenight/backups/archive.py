@@ -45,7 +45,7 @@ from league.models import (
 )
 from league.models.bulk import analyze, insert_rows
 from league.models.writes import apply_points
-from leaguenight.backups import archive, wrong_files
+from leaguenight.backups import wrong_files
 from leaguenight.chat.models import Message, Permit
 from leaguenight.club.models import Club
 from leaguenight.play import cases
@@ -56,14 +56,16 @@ MOST_UNPACKED = 4_000_000_000
 CHUNK = 2000
 KEPT_APPS = ("league", "brackets", "club")
 # Left out, and emptied by a restore, which must not bring a used link back to life.
-PASSING = (Upload, Invitation, Receipt, Message, Permit)
+TRANSIENT = (Upload, Invitation, Receipt, Message, Permit)
 DAMAGE = (
     OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, OverflowError,
     RecursionError, ValidationError, IntegrityError, DataError,
 )  # fmt: skip
 
 
-class Holdings(NamedTuple):
+class Summary(NamedTuple):
+    """A league's name and how much it holds. A backup's first line has these."""
+
     name: str
     seasons: int
     players: int
@@ -74,7 +76,7 @@ class Holdings(NamedTuple):
     changes: int
 
     @classmethod
-    def now(cls) -> "Holdings":
+    def now(cls) -> "Summary":
         return cls(
             name=Club.current().name,
             seasons=Season.objects.count(),
@@ -92,7 +94,7 @@ class Holdings(NamedTuple):
 
 
 class Contents(NamedTuple):
-    holdings: Holdings
+    summary: Summary
     accounts: set[str]
     last_change: datetime | None
 
@@ -104,7 +106,7 @@ def kept_models() -> list[type[Model]]:
         *(
             model
             for model in ours
-            if model not in (WriteLock, versions.CacheVersion, NightRanks, *PASSING)
+            if model not in (WriteLock, versions.CacheVersion, NightRanks, *TRANSIENT)
         ),
     ]
 
@@ -118,8 +120,8 @@ def _as_text(value: Any) -> str:
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def stamp() -> str:
-    """Differs from a backup's once anything has been saved since."""
+def write_version() -> str:
+    """Changes with every write. A backup's first line has it, as "stamp"."""
     return dict(versions.read([versions.ANY_WRITE])).get(versions.ANY_WRITE, "")
 
 
@@ -129,8 +131,8 @@ def write(file: IO[bytes]) -> None:
         def line(value: Any) -> None:
             out.write(json.dumps(value, default=_as_text, ensure_ascii=False) + "\n")
 
-        holds = Holdings.now()._asdict()
-        line({"format": FORMAT, "version": VERSION, "holds": holds, "stamp": stamp()})
+        holds = Summary.now()._asdict()
+        line({"format": FORMAT, "version": VERSION, "holds": holds, "stamp": write_version()})
         for model in kept_models():
             rows, columns = model._default_manager.order_by("pk"), list(_fields(model))
             line({"model": model._meta.label, "columns": columns, "rows": rows.count()})
@@ -167,7 +169,7 @@ def refusing_damage() -> Iterator[None]:
         ) from error
 
 
-def opened(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
+def read_head(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
     """Its first line and the rest, or a refusal that says where such a file belongs."""
     lines, head = _lines(file), None
     with suppress(gzip.BadGzipFile, ValueError, RecursionError):
@@ -215,7 +217,7 @@ def _load(model: type[Model], columns: list[str], rows: list[list[Any]]) -> None
 def _empty() -> None:
     """Sessions and phones go too: an id may be somebody else's in the backup."""
     others = [apps.get_model(label) for label in ("admin.LogEntry", "sessions.Session")]
-    others += [User.groups.through, User.user_permissions.through, NightRanks, *PASSING]
+    others += [User.groups.through, User.user_permissions.through, NightRanks, *TRANSIENT]
     others += apps.get_app_config("play").get_models()
     with connection.cursor() as cursor:
         for model in [*others, *kept_models()]:
@@ -247,7 +249,7 @@ def reports_lost() -> str:
 
 def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
     with refusing_damage():
-        head, lines = opened(file)
+        head, lines = read_head(file)
         with writing():
             if not replace and any(m.objects.exists() for m in (Season, Player, Bracket, User)):
                 message = _("This league already has data, which a restore would replace.")
@@ -267,16 +269,17 @@ def restore(file: IO[bytes], *, replace: bool, by: str) -> None:
 
 
 def _rows(file: IO[bytes]) -> Iterator[tuple[str, dict[str, Any]]]:
-    _head, lines = archive.opened(file)
-    for model, columns, rows in archive.sections(lines):
+    _head, lines = read_head(file)
+    for model, columns, rows in sections(lines):
         for row in rows:
             yield model._meta.label, dict(zip(columns, row, strict=True))
 
 
-def of(file: IO[bytes]) -> Contents:
+def contents_of(file: IO[bytes]) -> Contents:
+    """Reads a backup through, without restoring it."""
     counts: Counter[str] = Counter()
     name, accounts, changes = "", set(), []
-    with archive.refusing_damage():
+    with refusing_damage():
         for label, row in _rows(file):
             if label == "league.Player" and row["merged_into_id"]:
                 continue
@@ -287,7 +290,7 @@ def of(file: IO[bytes]) -> Contents:
                 accounts.add(str(row["username"]))
             elif label == "league.Change":
                 changes.append(timezone.localtime(datetime.fromisoformat(row["made_at"])))
-    holdings = Holdings(
+    summary = Summary(
         name=name,
         seasons=counts["league.Season"],
         players=counts["league.Player"],
@@ -297,18 +300,18 @@ def of(file: IO[bytes]) -> Contents:
         accounts=counts["auth.User"],
         changes=counts["league.Change"],
     )
-    return Contents(holdings, accounts, max(changes, default=None))
+    return Contents(summary, accounts, max(changes, default=None))
 
 
 def head_of(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file, archive.refusing_damage():
-        return archive.opened(file)[0]
+    with path.open("rb") as file, refusing_damage():
+        return read_head(file)[0]
 
 
-def holdings_of(path: Path) -> Holdings:
+def summary_of(path: Path) -> Summary:
     """From its first line, unless it is of a release that wrote none there."""
     stated = head_of(path).get("holds")
-    if isinstance(stated, dict) and set(stated) == set(Holdings._fields):
-        return Holdings(**stated)
+    if isinstance(stated, dict) and set(stated) == set(Summary._fields):
+        return Summary(**stated)
     with path.open("rb") as file:
-        return of(file).holdings
+        return contents_of(file).summary

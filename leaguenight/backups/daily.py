@@ -15,19 +15,19 @@ from filelock import Timeout
 
 from league.errors import Refused
 from leaguenight.backups import archive, storage
-from leaguenight.backups.archive import Holdings
+from leaguenight.backups.archive import Summary
 
 logger = logging.getLogger(__name__)
-REST = timedelta(minutes=15)
+MIN_INTERVAL = timedelta(minutes=15)
 RETRY_SECONDS = 60
 DAYS, WEEKS, MONTHS = 7, 8, 12
 # A day's last backup may already hold that day's mistake, so these days keep more.
 DAYS_BY_THE_HOUR = 2
 # The last of the disk is left for results.
 SPARE_BYTES = 20_000_000
-# By the name of an empty file in the data folder, which even a full disk has room for.
+# A failure is recorded as an empty file in the data folder, which even a full disk has room for.
 FULL, UNWRITABLE = "backup-failed-disk-full", "backup-failed"
-TROUBLES = {
+FAILURES = {
     FULL: gettext_noop(
         "The daily backup was not made, because the server's disk is full or nearly so. "
         "Free some space, and it will be made within two minutes."
@@ -43,21 +43,21 @@ def _marker(name: str) -> Path:
     return Path(settings.DATA_DIR) / name
 
 
-def trouble() -> str:
+def last_failure() -> str:
     """Why the last try failed, if it did."""
-    said = (gettext(words) for name, words in TROUBLES.items() if _marker(name).exists())
+    said = (gettext(words) for name, words in FAILURES.items() if _marker(name).exists())
     return next(said, "")
 
 
 def _failed_lately() -> bool:
-    for name in TROUBLES:
+    for name in FAILURES:
         with suppress(OSError):
             return 0 <= time.time() - _marker(name).stat().st_mtime < RETRY_SECONDS
     return False
 
 
 def _mark(failure: str | None) -> None:
-    for name in TROUBLES:
+    for name in FAILURES:
         with suppress(OSError):
             if name == failure:
                 _marker(name).touch()
@@ -71,7 +71,7 @@ def _last_of_each(
     return list({period(moment): moment for moment in moments}.values())
 
 
-def staying(moments: Iterable[datetime], now: datetime) -> set[datetime]:
+def retained(moments: Iterable[datetime], now: datetime) -> set[datetime]:
     """Which daily backups stay. Only days, weeks and months that have a backup are counted.
 
     So a laptop that runs once a week keeps as many as a server does, and a long break loses none.
@@ -93,42 +93,42 @@ def staying(moments: Iterable[datetime], now: datetime) -> set[datetime]:
 
 def prune() -> None:
     daily = storage.kept(storage.DAILY)
-    keep = staying([one.made_at for one in daily], storage.clock())
+    staying = retained([one.made_at for one in daily], storage.clock())
     for one in daily:
-        if one.made_at not in keep:
+        if one.made_at not in staying:
             one.path.unlink(missing_ok=True)
 
 
-def _is_due(latest: storage.Kept | None, rest: timedelta) -> bool:
+def _is_due(latest: storage.KeptBackup | None, interval: timedelta) -> bool:
     now = storage.clock()
     if not latest or latest.made_at.date() != now.date():
-        # An empty league may stand where a lost one stood, whose backups must not be thinned.
-        return not Holdings.now().is_empty
-    if now - latest.made_at < rest:
+        # An empty database may have replaced a lost league, whose backups must not be pruned.
+        return not Summary.now().is_empty
+    if now - latest.made_at < interval:
         return False
     with suppress(Refused):
-        return archive.head_of(latest.path).get("stamp") != archive.stamp()
+        return archive.head_of(latest.path).get("stamp") != archive.write_version()
     return True
 
 
-def _take_if_due(rest: timedelta) -> None:
+def _create_if_due(interval: timedelta) -> None:
     now = storage.clock()
     latest = next((one for one in storage.kept(storage.DAILY) if one.made_at <= now), None)
-    if _is_due(latest, rest):
+    if _is_due(latest, interval):
         storage.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         needed = SPARE_BYTES + (latest.path.stat().st_size if latest else 0)
         if shutil.disk_usage(storage.folder()).free < needed:
             raise OSError(errno.ENOSPC, "The disk is full, or nearly so")
-        storage.take(storage.DAILY)
+        storage.create(storage.DAILY)
         prune()
 
 
-def _try(rest: timedelta) -> None:
+def _try(interval: timedelta) -> None:
     try:
         with storage.lock().acquire(blocking=False):
-            _take_if_due(rest)
+            _create_if_due(interval)
             _mark(None)
-    except Timeout:  # Another worker is at it.
+    except Timeout:  # Another worker is making it.
         return
     except OSError as error:
         failure = FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else UNWRITABLE
@@ -137,12 +137,12 @@ def _try(rest: timedelta) -> None:
         _mark(failure)
 
 
-def keep() -> None:
-    """The chore."""
+def back_up_if_due() -> None:
+    """The background job."""
     storage.clear_old_uploads()
     if not _failed_lately():
-        _try(REST)
+        _try(MIN_INTERVAL)
 
 
-def keep_at_closing() -> None:
+def back_up_at_shutdown() -> None:
     _try(timedelta(0))

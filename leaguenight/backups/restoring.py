@@ -1,4 +1,4 @@
-"""A restore, after a backup of what it replaces. In the browser it keeps someone to run it."""
+"""Restoring, after a backup of what it replaces. In the browser, the organizer keeps access."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,13 +13,13 @@ from league.errors import Refused
 from league.models import Change, WriteLock, writing
 from league.models.versions import digest
 from leaguenight.backups import archive, storage
-from leaguenight.backups.archive import Holdings
+from leaguenight.backups.archive import Summary
 
 
 def version() -> str:
-    """Of the league as a preview shows it. A phone that only looks in does not move it."""
+    """Of the league as a preview shows it. A phone that only polls does not change it."""
     last = Change.last_id()
-    shown = (WriteLock.current_era(), last, Holdings.now(), archive.waiting_reports())
+    shown = (WriteLock.current_era(), last, Summary.now(), archive.waiting_reports())
     return digest(shown)
 
 
@@ -34,10 +34,10 @@ def require_version(shown: str) -> None:
 
 
 def _keep_what_is_replaced() -> Path | None:
-    if Holdings.now().is_empty:
+    if Summary.now().is_empty:
         return None
     try:
-        return storage.take(storage.BEFORE_RESTORE)
+        return storage.create(storage.BEFORE_RESTORE)
     except OSError as error:
         message = _(
             "Nothing was restored, because the league as it is now could not be backed up first. "
@@ -58,7 +58,7 @@ def replacing() -> Iterator[Path | None]:
                 before.unlink()
             raise
         if before:  # It is restored, even if this fails.
-            transaction.on_commit(lambda: storage.thin_restores(sparing=before), robust=True)
+            transaction.on_commit(lambda: storage.prune_restores(sparing=before), robust=True)
 
 
 def _as_organizer(account: User) -> User:
@@ -72,7 +72,7 @@ def _as_organizer(account: User) -> User:
 
 
 def restore(path: Path, account: User) -> User:
-    """From the browser. Gives `account` as the restored league has it."""
+    """From the browser. Returns `account` as the restored league has it."""
     with replacing(), path.open("rb") as file:
         archive.restore(file, replace=True, by=account.username)
         if storage.UPLOADED.fullmatch(path.name):

@@ -30,12 +30,12 @@ UPLOADED = re.compile(r"uploaded-[0-9a-f]{32}\.backup")
 UNFINISHED = ".leaguenight-unfinished-"
 RESTORES = 5
 UPLOAD_SECONDS = 24 * 3600
-# Ten times the largest upload. A real backup unpacks to about six times its size.
+# More than any real backup that is small enough to upload unpacks to.
 MOST_UNPACKED_UPLOAD = 500_000_000
 
 
-class Kept(NamedTuple):
-    made_at: datetime  # By the league's clock, as its name has it.
+class KeptBackup(NamedTuple):
+    made_at: datetime  # From its name, in the league's time zone.
     kind: str
     path: Path
 
@@ -60,18 +60,18 @@ def _is_ours(path: Path) -> bool:
     return False
 
 
-def named(path: Path) -> Kept | None:
+def parse_name(path: Path) -> KeptBackup | None:
     with suppress(ValueError):  # No such date.
         if parts := KEPT.fullmatch(path.name):
             zone = timezone.get_current_timezone()
             made_at = datetime.strptime(parts[2], MOMENT).replace(tzinfo=zone)
-            return Kept(made_at, parts[1], path)
+            return KeptBackup(made_at, parts[1], path)
     return None
 
 
-def kept(kind: str = "") -> list[Kept]:
+def kept(kind: str = "") -> list[KeptBackup]:
     """The newest first."""
-    found = filter(None, map(named, folder().glob(f"{kind}*.backup")))
+    found = filter(None, map(parse_name, folder().glob(f"{kind}*.backup")))
     return sorted((one for one in found if _is_ours(one.path)), reverse=True)
 
 
@@ -92,7 +92,7 @@ def clear_interrupted(beside: Path) -> None:
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[IO[bytes]]:
+def atomic_write(path: Path) -> Iterator[IO[bytes]]:
     """Moved into place once whole, so that a failure leaves what was there as it was."""
     clear_interrupted(path.parent)
     with (
@@ -108,17 +108,17 @@ def drafting(path: Path) -> Iterator[IO[bytes]]:
         draft.replace(path)
 
 
-def take(kind: str) -> Path:
+def create(kind: str) -> Path:
     folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     moment = clock()
     while (path := folder() / f"{kind}-{moment:{MOMENT}}.backup").exists():
         moment += timedelta(seconds=1)
-    with drafting(path) as file:
+    with atomic_write(path) as file:
         archive.write(file)
     return path
 
 
-def thin_restores(sparing: Path) -> None:
+def prune_restores(sparing: Path) -> None:
     """`sparing` was just taken, though a wrong clock may call it old."""
     others = [one for one in kept(BEFORE_RESTORE) if one.path != sparing]
     for one in others[RESTORES - 1 :]:
@@ -128,7 +128,7 @@ def thin_restores(sparing: Path) -> None:
 def _require_small(file: IO[bytes]) -> None:
     """Skipping through it is far quicker than reading its rows."""
     with archive.refusing_damage():
-        archive.opened(file)
+        archive.read_head(file)
         file.seek(0)
         with gzip.open(file) as packed:
             is_large = packed.seek(MOST_UNPACKED_UPLOAD + 1) > MOST_UNPACKED_UPLOAD
@@ -140,17 +140,17 @@ def _require_small(file: IO[bytes]) -> None:
         raise Refused(message % {"size": MOST_UNPACKED_UPLOAD // 10**6})
 
 
-def receive(file: IO[bytes]) -> Path:
-    """Keeps a whole upload for its preview. Its name is its digest, so twice is once."""
+def store_upload(file: IO[bytes]) -> Path:
+    """Keeps a whole upload for its preview. It is named by its hash, so a repeat adds no file."""
     _require_small(file)
     file.seek(0)
-    archive.of(file)
+    archive.contents_of(file)
     file.seek(0)
     path = folder() / f"uploaded-{hashlib.sha256(file.read()).hexdigest()[:32]}.backup"
     file.seek(0)
     try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with drafting(path) as draft:
+        with atomic_write(path) as draft:
             shutil.copyfileobj(file, draft)
     except OSError as error:
         message = _("The server cannot store the file. Check that its disk is not full.")
@@ -184,10 +184,10 @@ def replace_all() -> Path:
     Call it once the write has committed. Nothing is deleted until the new one has been read back.
     """
     try:
-        with lock():  # A daily backup that is under way may hold the league as it was.
-            old, new = _everything(), take(DAILY)
+        with lock():  # A daily backup that is being written may hold the league as it was.
+            old, new = _everything(), create(DAILY)
         with new.open("rb") as file:
-            archive.of(file)
+            archive.contents_of(file)
     except (OSError, Refused) as error:
         message = _(
             "The kept backups were not replaced, because a new one could not be made. "

@@ -28,7 +28,7 @@ from league.web.fields import posted
 from league.web.forms import SavingForm, refusal_as_error, refusals_on
 from league.web.saving import Done, Gone, saves_once, saving
 from leaguenight.backups import archive, daily, restoring, storage
-from leaguenight.backups.archive import Holdings
+from leaguenight.backups.archive import Summary
 
 CHANGES_SHOWN = 5
 
@@ -48,7 +48,7 @@ class UploadForm(forms.Form):
         if file.size > MAX_BYTES:
             raise forms.ValidationError(_(TOO_LARGE))
         with refusal_as_error():
-            return storage.receive(file.file).name
+            return storage.store_upload(file.file).name
 
 
 class RestoreForm(SavingForm):
@@ -73,28 +73,28 @@ class FirstRestoreForm(RestoreForm, BaseUserCreationForm):
 
 
 class ListedBackup(NamedTuple):
-    kept: storage.Kept
-    holdings: Holdings
+    kept: storage.KeptBackup
+    summary: Summary
     size: int
     preview: str
 
 
-def _choosing(request: HttpRequest, template: str, preview: Callable[[str], str]) -> HttpResponse:
+def _list_page(request: HttpRequest, template: str, preview: Callable[[str], str]) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         return redirect(preview(form.cleaned_data["file"]))
     lines = []
     for kept in storage.kept():
-        with suppress(OSError, Refused):  # It was thinned just now, or cannot be restored here.
-            holdings, size = archive.holdings_of(kept.path), kept.path.stat().st_size
-            lines.append(ListedBackup(kept, holdings, size, preview(kept.path.name)))
+        with suppress(OSError, Refused):  # It was pruned just now, or cannot be restored here.
+            summary, size = archive.summary_of(kept.path), kept.path.stat().st_size
+            lines.append(ListedBackup(kept, summary, size, preview(kept.path.name)))
     context = {
         "form": form,
         "lines": lines,
         "folder": storage.folder(),
-        "trouble": daily.trouble(),
+        "trouble": daily.last_failure(),
         "rule": {"days": daily.DAYS, "weeks": daily.WEEKS, "months": daily.MONTHS},
-        "minutes": daily.REST.seconds // 60,
+        "minutes": daily.MIN_INTERVAL.seconds // 60,
     }
     return render(request, template, context, status=422 if form.errors else 200)
 
@@ -109,9 +109,9 @@ def _found(name: str, back: str) -> Path:
 
 def _preview(request: HttpRequest, form: RestoreForm, path: Path, **context: Any) -> HttpResponse:
     with path.open("rb") as file:
-        theirs = archive.of(file)
+        theirs = archive.contents_of(file)
     with reading():
-        version, now = restoring.version(), Holdings.now()
+        version, now = restoring.version(), Summary.now()
         accounts = set(User.objects.values_list("username", flat=True))
         newer = Change.objects.all()
         if theirs.last_change:
@@ -121,7 +121,7 @@ def _preview(request: HttpRequest, form: RestoreForm, path: Path, **context: Any
     context |= {
         "form": form,
         "version": version,
-        "kept": storage.named(path),
+        "kept": storage.parse_name(path),
         "now": now,
         "theirs": theirs,
         "leaving": sorted(accounts - theirs.accounts - {who(request)}),
@@ -144,7 +144,7 @@ def _keep_session(request: HttpRequest, user: User) -> None:
 
 @organizer_page
 def backup_list(request: HttpRequest) -> HttpResponse:
-    return _choosing(request, "backups/list.html", lambda name: reverse("restore", args=[name]))
+    return _list_page(request, "backups/list.html", lambda name: reverse("restore", args=[name]))
 
 
 @organizer_page
@@ -184,7 +184,7 @@ def _require_first_run(token: str) -> None:
 @saves_once
 def first_backups(request: HttpRequest, token: str) -> HttpResponse:
     _require_first_run(token)
-    return _choosing(
+    return _list_page(
         request, "backups/first.html", lambda name: reverse("first_restore", args=[token, name])
     )
 

@@ -10,7 +10,7 @@ from league.errors import Refused
 from league.models import log, writing
 from league.models.history import subject_of
 from leaguenight.chat import events
-from leaguenight.chat.apprise_process import Courier, Fault
+from leaguenight.chat.apprise_process import AppriseProcess, Fault
 from leaguenight.chat.models import Chat, Connection, Host, Kind, Message, Permit
 
 
@@ -40,8 +40,8 @@ def read_address(text: str) -> Address:
     """It takes a second, so call it outside the lock."""
     if len(text.split()) != 1:
         raise Refused(explained(Fault.UNKNOWN))
-    with closing(Courier()) as courier:
-        answer = courier.check(text)
+    with closing(AppriseProcess()) as apprise:
+        answer = apprise.check(text)
     if answer.fault:
         raise Refused(explained(Fault.CRASHED if answer.fault == Fault.SILENT else answer.fault))
     return Address(text, answer.service)

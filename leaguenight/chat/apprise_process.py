@@ -1,7 +1,7 @@
 """Runs `delivery` in a process of its own.
 
-Apprise takes 40 MB, which a worker has not got to spare. A process can also be ended when a service
-hangs, and what it logs, which may hold the address, goes nowhere.
+Apprise needs too much memory to load in every worker. A process can also be killed when a service
+hangs, and its log, which may hold the secret address, is thrown away.
 """
 
 import json
@@ -15,7 +15,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-# From the question to its answer, however slowly the service drips it.
+# For a whole request, however slowly the service answers.
 DEADLINE_SECONDS = 40.0
 IDLE_SECONDS = 15 * 60
 # It works from a clone too, whatever the current folder. A terminal or systemd signals it along
@@ -50,8 +50,8 @@ class Answer(NamedTuple):
     service: str = ""
 
 
-class Courier:
-    """For one thread. Its process starts with the first question, and stays for the next."""
+class AppriseProcess:
+    """For one thread. Its process starts with the first request, and stays for the next."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[str] | None = None

@@ -1,4 +1,4 @@
-"""The courier's process, and the only module that imports Apprise. It reads and writes JSON."""
+"""What runs inside `AppriseProcess`, on lines of JSON. No other module imports Apprise."""
 
 import json
 import re
@@ -136,7 +136,7 @@ def answer(address: str, text: str | None) -> Answer:
         return Answer(wait=heard[-1].wait) if is_posted else heard[-1]
     except Stopped as stopped:
         return stopped.answer
-    except Exception:  # Any of some 200 services' code, on any address.
+    except Exception:  # Each service's plugin can raise anything.
         return Answer(Fault.UNKNOWN if text is None else Fault.FAILED)
 
 

@@ -81,16 +81,16 @@ class Chat(Stored):
 class Connection(models.Model):
     """How posting to the chat's address has gone. A new address gets a new row.
 
-    It is no league data, so the sender changes it without the write lock, and redraws no page.
+    It is not league data, so the sender changes it without the write lock or invalidating pages.
     """
 
-    # A sender claims the line by moving this ahead. So does a service that asks for a pause.
+    # A sender claims the connection by moving this ahead. So does a service that asks for a pause.
     free_at = models.DateTimeField(default=timezone.now)
     retry_at = models.DateTimeField(default=timezone.now)
     failures = models.PositiveIntegerField(default=0)  # Since the last post that went through.
     posted_at = models.DateTimeField(null=True)
     failed_at = models.DateTimeField(null=True)
-    fault = models.CharField(max_length=20, blank=True)  # A `courier.Fault`.
+    fault = models.CharField(max_length=20, blank=True)  # A `Fault`.
     status = models.PositiveSmallIntegerField(default=0)  # HTTP's, if the service gave one.
     given_up = models.PositiveIntegerField(default=0)
 

@@ -1,4 +1,7 @@
-"""The chore that empties the outbox. It holds no transaction while it waits for a service."""
+"""The background job that empties the outbox, several messages to a post.
+
+It holds no transaction while it waits for a service.
+"""
 
 import logging
 import math
@@ -15,7 +18,7 @@ from django.utils import timezone, translation
 
 from league.models import reading
 from leaguenight.chat import wording
-from leaguenight.chat.apprise_process import Answer, Courier, Fault
+from leaguenight.chat.apprise_process import Answer, AppriseProcess, Fault
 from leaguenight.chat.models import Chat, Connection, Kind, Message, host_called, may_post
 from leaguenight.club.models import Club
 
@@ -28,24 +31,24 @@ CLAIM = timedelta(minutes=2)
 PACE_SECONDS = 3
 RETRY_SECONDS = (5, 15, 30, 60, 120)
 MOST_REFUSALS = 3
-SETTLING_TRIES = 5
-# A server that is stopping waits this long for a post that is under way, and then for the rest.
+RECORDING_TRIES = 5
+# A server that is stopping waits this long for the current post, and then for the rest.
 FINISHING_SECONDS, CLOSING_SECONDS = 5, 10
-# Starting the courier takes some of a post's time.
+# Starting Apprise takes some of a post's time.
 SHORTEST_POST_SECONDS = 3
 
 logger = logging.getLogger(__name__)
-courier = Courier()
+apprise = AppriseProcess()
 _posting = threading.Lock()
 
 
 @dataclass
 class Post:
     lines: list[str] = field(default_factory=list)
-    told: list[Message] = field(default_factory=list)
+    included: list[Message] = field(default_factory=list)
     stale: list[Message] = field(default_factory=list)
     # These have nothing to say any more, or may no longer say it.
-    moot: list[Message] = field(default_factory=list)
+    obsolete: list[Message] = field(default_factory=list)
     newest: int = 0  # The outbox's last row, when the words were made.
 
     @property
@@ -54,33 +57,33 @@ class Post:
 
     @property
     def is_trial(self) -> bool:
-        return any(message.kind == Kind.TRIAL for message in self.told)
+        return any(message.kind == Kind.TRIAL for message in self.included)
 
     def rows(self, messages: list[Message]) -> QuerySet[Message]:
-        """With their repeats, for which the same words stand. A later row may be a correction."""
+        """With their duplicates, but not rows newer than the post, which may be corrections."""
         same = Q(pk__in=[])
         for message in messages:
             same |= Q(kind=message.kind, host=message.host, key=message.key)
         return Message.objects.filter(same, pk__lte=self.newest)
 
 
-def _oldest(urgent: Kind) -> list[Message]:
-    for kind in (Kind.TRIAL, urgent):
+def _oldest(first_kind: Kind) -> list[Message]:
+    for kind in (Kind.TRIAL, first_kind):
         if found := list(Message.due().filter(kind=kind)[:MOST_MESSAGES]):
             return found
     return list(Message.due()[:MOST_MESSAGES])
 
 
-def next_post(chat: Chat, urgent: Kind) -> Post:
-    """Call inside `reading()`, in the league's language."""
+def next_post(chat: Chat, first_kind: Kind) -> Post:
+    """The oldest messages as one post. Call inside `reading()`, in the league's language."""
     post = Post(newest=Message.objects.values_list("pk", flat=True).last() or 0)
-    waiting = _oldest(urgent)
+    waiting = _oldest(first_kind)
     post.stale = [message for message in waiting if message.is_stale]
     if post.stale or not waiting:
         return post
     first = waiting[0]
     if first.kind == Kind.TRIAL:
-        post.lines, post.told = [wording.trial()], [first]
+        post.lines, post.included = [wording.trial()], [first]
         return post
 
     # The first of its repeats says whether the chat has heard of it before.
@@ -90,7 +93,7 @@ def next_post(chat: Chat, urgent: Kind) -> Post:
             distinct.setdefault((message.kind, message.key), message)
     host = host_called(first.host)
     if not host or not may_post(host) or first.topic not in chat.topics:
-        post.moot = list(distinct.values())
+        post.obsolete = list(distinct.values())
         return post
 
     words = wording.wording_of(host)
@@ -98,12 +101,12 @@ def next_post(chat: Chat, urgent: Kind) -> Post:
         post.lines.append(heading)
     for message in distinct.values():
         if not (line := words.says(message)):
-            post.moot.append(message)
-        elif post.told and len(post.text) + len(line) >= LONGEST_POST:
+            post.obsolete.append(message)
+        elif post.included and len(post.text) + len(line) >= LONGEST_POST:
             break
         else:
             post.lines.append(line)
-            post.told.append(message)
+            post.included.append(message)
     return post
 
 
@@ -128,7 +131,7 @@ def _after(seconds: float) -> datetime:
 
 
 def _outcome(connection: Connection, answer: Answer) -> dict[str, Any]:
-    """The line's new values."""
+    """The connection's new values."""
     now, free_at = timezone.now(), _after(max(PACE_SECONDS, answer.wait))
     if not answer.fault:
         return {"free_at": free_at, "retry_at": now, "failures": 0, "posted_at": now}
@@ -146,20 +149,20 @@ def _outcome(connection: Connection, answer: Answer) -> dict[str, Any]:
 def _record_answer(connection: Connection, post: Post, answer: Answer | None) -> None:
     """With no answer, there was nothing to post."""
     values = _outcome(connection, answer) if answer else {"free_at": timezone.now()}
-    post.rows(post.moot).delete()
+    post.rows(post.obsolete).delete()
     given_up, _kinds = Message.objects.filter(pk__in=[m.pk for m in post.stale]).delete()
-    told = post.rows(post.told)
+    included = post.rows(post.included)
     if answer and (not answer.fault or post.is_trial):
-        told.delete()
+        included.delete()
     elif answer and answer.fault == Fault.REFUSED:
         # It may be this post that the service will never take, and the rest must not wait for it.
-        told.update(refusals=F("refusals") + 1)
-        given_up, _kinds = told.filter(refusals__gte=MOST_REFUSALS).delete()
+        included.update(refusals=F("refusals") + 1)
+        given_up, _kinds = included.filter(refusals__gte=MOST_REFUSALS).delete()
     Connection.objects.filter(pk=connection.pk).update(given_up=F("given_up") + given_up, **values)
 
 
-def post_next(urgent: Kind = Kind.CALL, seconds: float = math.inf) -> bool:
-    """Takes one step, if one is due. Gives whether the outbox may have moved on.
+def post_next(first_kind: Kind = Kind.CALL, seconds: float = math.inf) -> bool:
+    """Takes one step, if one is due. Returns whether the outbox may have moved on.
 
     Calls go first, since players are waiting for them.
     """
@@ -169,10 +172,10 @@ def post_next(urgent: Kind = Kind.CALL, seconds: float = math.inf) -> bool:
         chat = Chat.current()
         if not chat or not Connection.objects.filter(pk=connection.pk).exists():
             return False
-        post = next_post(chat, urgent)
-    answer = courier.post(chat.address, post.text, seconds) if post.told else None
+        post = next_post(chat, first_kind)
+    answer = apprise.post(chat.address, post.text, seconds) if post.included else None
     # An import may hold the database. Giving up now would have this posted twice.
-    for _try in range(SETTLING_TRIES - 1):
+    for _try in range(RECORDING_TRIES - 1):
         with suppress(OperationalError):
             _record_answer(connection, post, answer)
             break
@@ -191,7 +194,7 @@ def send_what_is_due() -> None:
             and Connection.objects.filter(free_at__gt=timezone.now()).exists()
         ):
             time.sleep(PACE_SECONDS)
-    courier.close_if_idle()
+    apprise.close_if_idle()
 
 
 def finish() -> None:
@@ -205,7 +208,7 @@ def send_at_closing() -> None:
     recaps = Message.objects.filter(kind=Kind.RECAP)
     if recaps.exists():  # Otherwise, a stop need not wait for the database.
         recaps.filter(due_at__gt=now).update(due_at=now)
-    with closing(courier):
+    with closing(apprise):
         while Message.due().exists() and (connection := Connection.objects.first()):
             pause = max(0, (connection.free_at - timezone.now()).total_seconds())
             seconds = deadline - time.monotonic() - pause

@@ -93,7 +93,7 @@ def _progress() -> dict[str, Any]:
     long_ago = timezone.now() - OVERDUE
     is_free = max(connection.free_at, connection.retry_at) < long_ago
     return {
-        "line": connection,
+        "connection": connection,
         "error": explained(connection.fault, connection.status) if connection.fault else "",
         "waiting": waiting.count(),
         "is_unattended": is_free and waiting.filter(due_at__lt=long_ago).exists(),

@@ -41,7 +41,7 @@ _OPENERS = re.compile(
 _LISTS_AND_COMMANDS = re.compile(r"^(?=[-+=!/.|]|\d+[.)] )", re.MULTILINE)
 
 
-def inert(text: str) -> str:
+def without_markup(text: str) -> str:
     """Text that no chat takes for a mention, a link or markup.
 
     Each service has an escape of its own, or none, and Apprise leaves many of them alone. So the
@@ -53,7 +53,9 @@ def inert(text: str) -> str:
 
 
 def trial() -> str:
-    return inert(_("This is a trial message from %(league)s.") % {"league": Club.current()})
+    return without_markup(
+        _("This is a trial message from %(league)s.") % {"league": Club.current()}
+    )
 
 
 def _corrected(message: Message, words: str) -> str:
@@ -68,7 +70,7 @@ class Wording:
         self.wordings: dict[str, Callable[[Message], str]] = {}
 
     def says(self, message: Message) -> str:
-        words = inert(self.wordings[message.kind](message))
+        words = without_markup(self.wordings[message.kind](message))
         if words and message.topic == "recap" and settings.PUBLIC_URL and self.host.is_public:
             return f"{words}\n{settings.PUBLIC_URL}{self.page(message)}"
         return words
@@ -81,7 +83,7 @@ class Wording:
             "results": _("%(host)s: results"),
             "recap": "",  # It has its own.
         }
-        return inert(headings[message.topic] % {"host": self.host})
+        return without_markup(headings[message.topic] % {"host": self.host})
 
     def page(self, message: Message) -> str:
         return self.host.get_absolute_url()

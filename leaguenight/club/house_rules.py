@@ -65,7 +65,7 @@ def _finish_links(tokens: list["Token"], finder: Any) -> None:
 
 
 def formatted(text: str) -> str:
-    """Refuses what would take too long to draw."""
+    """Refuses what would take too long to render."""
     from markdown_it import MarkdownIt  # Only now, since few pages need it.
     from markdown_it.rules_core import StateCore
 

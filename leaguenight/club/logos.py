@@ -1,4 +1,4 @@
-"""An uploaded logo, checked and drawn anew, so that nothing else in its file is ever served."""
+"""An uploaded logo, checked and encoded again, so that nothing else in its file is ever served."""
 
 import io
 from typing import IO, TYPE_CHECKING, NamedTuple

@@ -27,7 +27,7 @@ def with_secret(secret: str) -> ApiKey | None:
 
 
 def make(name: str, *, by: str) -> str:
-    """Gives the key's secret, which is not stored."""
+    """Returns the key's secret, which is not stored."""
     name, secret = names.checked(name), f"ln_{secrets.token_urlsafe(32)}"
     if len(name) > LONGEST_NAME:
         message = _("The name “%(start)s…” is longer than %(most)s characters.")

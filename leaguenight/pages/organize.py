@@ -135,7 +135,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "earlier_brackets": brackets[RECENT_BRACKETS:],
         "steps": steps,
         "next_step": next((step for step in steps if not step.is_done), None),
-        "trouble": daily.trouble(),
+        "trouble": daily.last_failure(),
         "has_demo": demo.is_there(),
     }
     return render(request, "organize/home.html", context)

@@ -26,12 +26,12 @@ class Chore(NamedTuple):
 
 
 CHORES = [
-    Chore("leaguenight.backups.daily.keep", seconds=settings.BACKUP_CHECK_SECONDS),
+    Chore("leaguenight.backups.daily.back_up_if_due", seconds=settings.BACKUP_CHECK_SECONDS),
     Chore("leaguenight.chat.sending.send_what_is_due", seconds=1),
 ]
 # Done once as the server stops, since it may not run again for a week.
 AT_CLOSING = [
-    Chore("leaguenight.backups.daily.keep_at_closing"),
+    Chore("leaguenight.backups.daily.back_up_at_shutdown"),
     Chore("leaguenight.chat.sending.send_at_closing"),
 ]
 

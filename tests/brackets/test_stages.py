@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from brackets.engine.opening import Kind, MatchPoints, Opening, Tiebreak, deal, round_robin
 from brackets.engine.play import Entrant
-from brackets.engine.stages import opened
+from brackets.engine.stages import new_staged_tournament
 from brackets.engine.structure import Format, build
 from league.errors import Refused
 from tests import needs
@@ -24,7 +24,7 @@ dice = st.randoms(use_true_random=True)
 def new(entrants, kind, **rules):
     names = [f"P{n}" for n in range(1, entrants + 1)] if isinstance(entrants, int) else entrants
     lineup = [Entrant(seed, name, seed) for seed, name in enumerate(names, 1)]
-    return opened(lineup, Format(), Opening(kind, **rules))
+    return new_staged_tournament(lineup, Format(), Opening(kind, **rules))
 
 
 def scored(tournament, one, other, score):

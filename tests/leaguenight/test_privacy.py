@@ -22,7 +22,7 @@ from tests.factories import (
 from tests.forms import form_on, send
 from tests.helpers import command, win
 from tests.leaguenight import routes
-from tests.leaguenight.chat.conftest import clock, courier, posted, service  # noqa: F401
+from tests.leaguenight.chat.conftest import apprise, clock, posted, service  # noqa: F401
 from tests.leaguenight.club.copies import published
 
 PLAYERS = ["Quorvan", "Yselda", "Tharwick", "Ombreth"]

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from decimal import Decimal
 from typing import Any
 
-from brackets.actions.stages import staged
+from brackets.actions.stages import staged_tournament
 from brackets.models import Bracket
 from league.management.base import called
 from league.management.listing import FORMATS, ListingCommand
@@ -23,7 +23,7 @@ class Command(ListingCommand):
     def run(self, **options: Any) -> None:
         with reading():
             bracket = called(Bracket, options["slug"])
-            tournament = staged(bracket)
+            tournament = staged_tournament(bracket)
         rows = [
             [
                 *(pool.name, line.rank, line.entrant.name),

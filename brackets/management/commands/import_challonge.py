@@ -20,7 +20,7 @@ class Command(LeagueCommand):
 
     def run(self, **options: Any) -> None:
         imported = read_tournament(read_file(Path(options["file"])))
-        bracket = making.adopt(
+        bracket = making.import_bracket(
             imported,
             options["slug"],
             by=BY,

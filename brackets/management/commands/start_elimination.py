@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from brackets.actions.stages import staged, start_elimination
+from brackets.actions.stages import staged_tournament, start_elimination
 from brackets.models import Bracket
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand, called
@@ -25,7 +25,7 @@ class Command(LeagueCommand):
     def run(self, **options: Any) -> None:
         with writing():
             bracket = called(Bracket, options["slug"])
-            level = [line.entrant for cut in staged(bracket).cuts for line in cut.level]
+            level = [line.entrant for cut in staged_tournament(bracket).cuts for line in cut.level]
             ids = {names.key(entrant.name): entrant.id for entrant in level}
             for name in options["choose"]:
                 if names.key(name) not in ids:

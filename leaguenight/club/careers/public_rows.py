@@ -1,4 +1,4 @@
-"""The rows that a career may be made of. Nothing private gets past these."""
+"""The public rows that careers are made of."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 

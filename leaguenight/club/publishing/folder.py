@@ -105,7 +105,7 @@ def _swap(folder: Path, draft: Path, new: set[str], old: set[str]) -> None:
 
 
 @contextmanager
-def _only_one() -> Iterator[None]:
+def _publishing_lock() -> Iterator[None]:
     try:
         with FileLock(settings.DATA_DIR / "publish.lock", blocking=False):
             yield
@@ -128,21 +128,21 @@ def _draft_in(folder: Path) -> Iterator[Path]:
 
 
 def into_folder(folder: Path, on_file: Callable[[int], object] = lambda count: None) -> set[str]:
-    """Gives the files' names. If it fails, the folder is as it was."""
+    """Returns the files' names. If it fails, the folder is as it was."""
     folder = folder.resolve()
     names: set[str] = set()
     if folder.exists() and not folder.is_dir():
         raise Refused(_("%(path)s is a file. Name a folder.") % {"path": folder})
 
-    def keep(name: str, content: bytes) -> None:
+    def save_file(name: str, content: bytes) -> None:
         _write(draft / "new" / name, content)
         names.add(name)
         on_file(len(names))
 
-    with _only_one():
+    with _publishing_lock():
         _check_room(folder, {INDEX}, _ours(folder))  # The usual clash, before the long work.
         with _draft_in(folder) as draft:
-            pages.render_all(keep)
+            pages.render_all(save_file)
             ours = _ours(folder)
             _check_room(folder, names, ours)
             _swap(folder, draft, names, ours)

@@ -1,4 +1,4 @@
-"""Draws all that a visitor who is not signed in can reach from the home page."""
+"""Renders all that a visitor who is not signed in can reach from the home page."""
 
 import posixpath
 from bisect import insort
@@ -21,7 +21,7 @@ from leaguenight.club.publishing import rewriting
 from leaguenight.club.publishing.addresses import HOME, Address, address_of
 
 # Takes a file's name within the copy, and its content.
-Keep = Callable[[str, bytes], object]
+SaveFile = Callable[[str, bytes], object]
 LICENCES = ("LICENSE*", "OFL*")
 
 
@@ -42,20 +42,20 @@ class Visit(HttpRequest):
 
 
 class _Crawl:
-    def __init__(self, keep: Keep) -> None:
-        self.keep = keep
+    def __init__(self, save_file: SaveFile) -> None:
+        self.save_file = save_file
         self.published_at = timezone.now()
         self.address_of = cache(address_of)
         self.seen = {HOME.file}
-        # In order, and taken from the end. So a list's pages are drawn one after another, and a
+        # In order, and taken from the end. So a list's pages are rendered in turn, and a
         # season's nights newest first, which lets each reuse what the last one worked out.
         self.waiting = [HOME]
 
     def run(self) -> None:
         while self.waiting:
             address = self.waiting.pop()
-            content = self._static(address) if address.is_static else self._drawn(address)
-            self.keep(address.file, content)
+            content = self._static(address) if address.is_static else self._rendered(address)
+            self.save_file(address.file, content)
 
     def _follow(self, address: Address) -> None:
         if address.file not in self.seen:
@@ -85,7 +85,7 @@ class _Crawl:
         return rewriting.stylesheet(source.read_text(encoding="utf-8"), relink).encode()
 
     def _answer(self, address: Address) -> tuple[Address, HttpResponse]:
-        """After any redirect, as from a merged player. Also gives the address that answered."""
+        """After any redirect, as from a merged player. Also returns the address that answered."""
         visit, route = Visit(address, self.published_at), resolve(address.path)
         try:
             response = route.func(visit, *route.args, **route.kwargs)
@@ -97,7 +97,7 @@ class _Crawl:
             return self._answer(moved)
         return address, render(visit, "club/not_published.html")
 
-    def _drawn(self, address: Address) -> bytes:
+    def _rendered(self, address: Address) -> bytes:
         answered, response = self._answer(address)
         if not response["Content-Type"].startswith("text/html"):
             return response.content
@@ -105,7 +105,7 @@ class _Crawl:
         return rewriting.page(response.text, relink).encode()
 
 
-def render_all(keep: Keep) -> None:
+def render_all(save_file: SaveFile) -> None:
     """All of it shows one moment, in the league's language. It holds up no writer."""
     with reading(), translation.override(Club.current().language):
-        _Crawl(keep).run()
+        _Crawl(save_file).run()

@@ -16,7 +16,7 @@ from leaguenight.server.assets import KEEP
 
 
 def club(request: HttpRequest) -> dict[str, Any]:
-    """Gives every template what frames each page. A fragment, which shows none, costs no query."""
+    """The context of every page's header and menu. It is lazy, so a fragment costs no query."""
     return {"club": SimpleLazyObject(Club.current), "history_pages": SimpleLazyObject(titles.pages)}
 
 

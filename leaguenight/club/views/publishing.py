@@ -17,7 +17,7 @@ def explain(request: HttpRequest) -> HttpResponse:
 
 
 @organizer_page
-@require_safe  # `lanes` would give a POST one of the threads that save results.
+@require_safe  # A POST would take one of the threads that save results.
 def download(request: HttpRequest) -> FileResponse:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (The response closes it.)
     as_zip(file)

@@ -5,7 +5,7 @@ from typing import Any
 from league.errors import Refused
 from league.management.base import LeagueCommand
 from leaguenight.backups import archive
-from leaguenight.backups.storage import drafting
+from leaguenight.backups.storage import atomic_write
 
 
 class Command(LeagueCommand):
@@ -20,6 +20,6 @@ class Command(LeagueCommand):
             raise Refused(f"There is no folder {path.parent}.")
         if path.exists() and not (path.is_file() and archive.may_replace(path)):
             raise Refused(f"{path} exists, and is not a backup. Choose another name.")
-        with drafting(path) as file:
+        with atomic_write(path) as file:
             archive.write(file)
         self.say(f"Wrote {path}.")

@@ -21,8 +21,12 @@ COPY = "before-upgrade-20260105-213000.sqlite3"
 @pytest.fixture
 def old(db, folder, clock):
     TableFactory()
-    storage.take(storage.DAILY), storage.take(storage.DAILY), storage.take(storage.BEFORE_RESTORE)
-    storage.receive(io.BytesIO(taken()))
+    (
+        storage.create(storage.DAILY),
+        storage.create(storage.DAILY),
+        storage.create(storage.BEFORE_RESTORE),
+    )
+    storage.store_upload(io.BytesIO(taken()))
     for name in (COPY, f"{COPY}-wal", upgrade.DRAFT):
         (folder / name).write_text("Dario")
     anonymize(player("Dario"), by="olive")
@@ -63,7 +67,7 @@ def test_no_daily_backup_is_taken_at_the_same_time(old, monkeypatch, clock):
 
     def with_the_chore_meanwhile(file):
         writes.append(file)
-        daily.keep_at_closing()
+        daily.back_up_at_shutdown()
         write(file)
 
     clock.now = clock.now.replace(day=9)
@@ -75,7 +79,7 @@ def test_no_daily_backup_is_taken_at_the_same_time(old, monkeypatch, clock):
 @pytest.mark.parametrize(("is_ticked", "left"), [(True, 1), (False, 2)])
 def test_the_page_offers_it_ticked(organizer, folder, is_ticked, left):
     TableFactory()
-    storage.take(storage.DAILY), storage.take(storage.BEFORE_RESTORE)
+    storage.create(storage.DAILY), storage.create(storage.BEFORE_RESTORE)
     form = form_on(organizer.get(f"/organize/players/{player('Dario').pk}/anonymize/"), "Anonymize")
     send(organizer, form, **{} if is_ticked else {"replace_backups": None})
     holds_it = [b"Dario" in gzip.decompress(path.read_bytes()) for path in folder.glob("*.backup")]

@@ -12,7 +12,7 @@ from league.actions import accounts
 from league.actions.anonymizing import anonymize
 from league.models import Change, Season, Table
 from leaguenight.backups import archive, storage
-from leaguenight.backups.archive import Holdings
+from leaguenight.backups.archive import Summary
 from tests.clients import Browser
 from tests.factories import (
     PASSWORD,
@@ -44,16 +44,16 @@ def preview(client, name):
 def test_a_backup_says_what_it_holds_in_its_first_line_and_in_its_rows():
     OrganizerFactory()
     addresses()
-    path = storage.take(storage.DAILY)
-    assert all(Holdings.now())
-    assert archive.holdings_of(path) == archive.of(io.BytesIO(path.read_bytes())).holdings
+    path = storage.create(storage.DAILY)
+    assert all(Summary.now())
+    assert archive.summary_of(path) == archive.contents_of(io.BytesIO(path.read_bytes())).summary
 
 
 def test_a_kept_backup_is_listed_downloaded_restored_and_undone(
     organizer, django_capture_on_commit_callbacks
 ):
     TableFactory()
-    kept = storage.take(storage.DAILY)
+    kept = storage.create(storage.DAILY)
     assert "1 season · 1 table · 4 players" in words(organizer.get(PAGE))
     assert organizer.get(f"{PAGE}{kept.name}/download/").getvalue() == kept.read_bytes()
     TableFactory()
@@ -70,7 +70,7 @@ def test_a_kept_backup_is_listed_downloaded_restored_and_undone(
 
     [before] = storage.kept(storage.BEFORE_RESTORE)
     for _ in range(storage.RESTORES):
-        storage.take(storage.BEFORE_RESTORE)
+        storage.create(storage.BEFORE_RESTORE)
     with django_capture_on_commit_callbacks(execute=True):
         send(organizer, form_on(preview(organizer, before.path.name), RESTORE))
     assert Table.objects.count() == 2

@@ -37,13 +37,13 @@ def clock():
 
 
 @pytest.fixture(scope="session")
-def courier():
-    yield sending.courier
-    sending.courier.close()
+def apprise():
+    yield sending.apprise
+    sending.apprise.close()
 
 
 @pytest.fixture
-def posted(db, service, clock, courier):
+def posted(db, service, clock, apprise):
     """Connects the stand-in. Each call sends what is due, and gives the new posts as they read."""
     connected_chat(service.address)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from leaguenight.chat.apprise_process import Answer, Fault
-from leaguenight.chat.wording import GAP, inert
+from leaguenight.chat.wording import GAP, without_markup
 from tests.needs import ROOT
 
 DISCORD = f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 68}"
@@ -50,7 +50,10 @@ def answer(monkeypatch, service, only_loopback):
     ids=["Discord", "Discord's embeds", "Slack", "Slack's blocks", "Telegram", "JSON"],
 )
 def test_a_name_is_no_mention_and_no_markup(answer, service, address, text_of):
-    assert answer(address or service.address, inert(", ".join(NAMES) + "\nAda Bram")) == Answer()
+    assert (
+        answer(address or service.address, without_markup(", ".join(NAMES) + "\nAda Bram"))
+        == Answer()
+    )
     [sent] = service.accepted
     text = text_of(sent)
     assert ACTIVE.findall(text) == []
@@ -85,7 +88,7 @@ def test_left_alone_a_name_would_ping_all_of_discord(answer, service):
 @given(st.text("ab1 \n@#*_~`|<>[]()\\:/.&;-+=!", max_size=30))
 def test_no_text_becomes_markdown(text):
     lines = [" ".join(line.split()) for line in text.splitlines()]  # As names are stored.
-    blocks = MarkdownIt().enable("strikethrough").parse(inert("\n".join(lines)))
+    blocks = MarkdownIt().enable("strikethrough").parse(without_markup("\n".join(lines)))
     assert {block.type for block in blocks} <= {"paragraph_open", "inline", "paragraph_close"}
     inline = {part.type for block in blocks for part in block.children or []}
     assert inline <= {"text", "softbreak"}
@@ -93,7 +96,7 @@ def test_no_text_becomes_markdown(text):
 
 def test_usual_names_are_left_as_they_are():
     usual = "dark_lord, TSM | Ada, O'Neil, J. Smith, Zoë & 蒼太 (+1.50)"
-    assert inert(usual) == usual
+    assert without_markup(usual) == usual
 
 
 def test_a_post_too_long_for_its_service_is_split(answer, service):

@@ -66,29 +66,29 @@ def test_a_rate_limit_is_waited_out_even_by_a_trial(posted, service, season, clo
     assert tries_within(50, service, clock) == [40, 43]
 
 
-def test_a_service_that_drips_is_cut_off(courier, service, monkeypatch):
-    assert courier.post(service.address, "Ada") == Answer()
+def test_a_service_that_drips_is_cut_off(apprise, service, monkeypatch):
+    assert apprise.post(service.address, "Ada") == Answer()
     with monkeypatch.context() as patch:
         patch.setattr("leaguenight.chat.apprise_process.DEADLINE_SECONDS", 0.5)
         service.hangs = service.drips = True
-        assert courier.post(service.address, "Ada") == Answer(Fault.SILENT)
+        assert apprise.post(service.address, "Ada") == Answer(Fault.SILENT)
     with StandIn() as gone:
         pass
-    assert courier.post(gone.address, "Ada") == Answer(Fault.UNREACHABLE)
+    assert apprise.post(gone.address, "Ada") == Answer(Fault.UNREACHABLE)
 
 
 def test_while_one_posts_another_does_not_and_a_correction_is_kept(
-    posted, season, courier, monkeypatch
+    posted, season, apprise, monkeypatch
 ):
-    table, post = enter(season), courier.post
+    table, post = enter(season), apprise.post
 
     def post_slowly(*asked):
-        monkeypatch.setattr(courier, "post", post)
+        monkeypatch.setattr(apprise, "post", post)
         assert not sending.post_next()
         correct(table, "Dario Cleo Bram Ada")
         return post(*asked)
 
-    monkeypatch.setattr(courier, "post", post_slowly)
+    monkeypatch.setattr(apprise, "post", post_slowly)
     first, second = posted()
     assert "1. Ada" in first
     assert "Correction: Round 1: 1. Dario" in second
@@ -157,7 +157,7 @@ def test_a_stop_takes_over_no_post_that_may_have_gone(posted, stop, service, sea
     assert (stop(), service.heard) == ([], [])
 
 
-def test_an_organizer_connects_tries_and_disconnects(organizer, service, courier, clock, caplog):
+def test_an_organizer_connects_tries_and_disconnects(organizer, service, apprise, clock, caplog):
     hidden = SeasonFactory(name="Back room", is_public=False)
     form = form_on(organizer.get(PAGE), "Save")
     form.enter({"address": f" {service.address} ", "private": f"league.season {hidden.pk}"})
