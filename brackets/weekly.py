@@ -1,6 +1,7 @@
 """A season's night, when it is played as a bracket that counts."""
 
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple
 
 from django.utils import dateformat, translation
@@ -9,8 +10,10 @@ from django.utils.translation import gettext as _
 from brackets.engine.play import Tournament
 from brackets.models import Bracket, Entrant
 from brackets.tonight import BracketRow
+from league.history import events
 from league.ledger import standings
-from league.models import Season
+from league.models import Change, Season
+from league.models.moments import night_of, timed
 from league.rules import names
 from league.rules.scoring import MOST_SEATS
 from league.tonight import SeatingPlan
@@ -25,8 +28,8 @@ class Weeklies(NamedTuple):
     tonights: list[Bracket]  # Newest first.
     in_play: Bracket | None
     left_unfinished: list[Bracket]  # From the last few nights. Nobody has been paid for them.
-    # Whether a bracket is what the season last played or, at first, what its rules suit.
-    is_the_habit: bool
+    # Whether its nights are brackets: it last played one or, before any play, its rules suit one.
+    is_usual: bool
 
 
 def yet_to_count(season: Season) -> list[Bracket]:
@@ -39,7 +42,7 @@ def _latest(season: Season) -> list[Bracket]:
     return list(season.weeklies.exclude(began_at=None).order_by("-began_at", "-id")[:MOST_A_NIGHT])
 
 
-def _is_the_habit(plan: SeatingPlan, last: Bracket | None) -> bool:
+def _is_usual(plan: SeatingPlan, last: Bracket | None) -> bool:
     season = plan.season
     if not last:
         is_for_everyone = season.max_seats == MOST_SEATS and not season.is_one_field
@@ -58,7 +61,7 @@ def weeklies_of(plan: SeatingPlan) -> Weeklies:
         tonights=tonights,
         in_play=next((bracket for bracket in tonights if bracket in unpaid), None),
         left_unfinished=[one for one in latest if one in unpaid and one not in tonights],
-        is_the_habit=_is_the_habit(plan, last),
+        is_usual=_is_usual(plan, last),
     )
 
 
@@ -91,13 +94,32 @@ def latecomers(bracket: Bracket, tournament: Tournament, plan: SeatingPlan) -> l
     return [name for name in here if names.key(name) not in entered]
 
 
+def _checked_out(plan: SeatingPlan) -> set[int]:
+    """The ids of those who left tonight. Leaving deletes a check-in, so only the history knows."""
+    newest_first = Change.objects.filter(kind=events.CHECKED_IN.kind).iterator(100)
+    tonights = takewhile(lambda change: night_of(timed(change.made_at)) >= plan.date, newest_first)
+    return {
+        change.facts["after"]["player"]["id"]
+        for change in tonights
+        if change.facts["what"]["season"]["id"] == plan.season.pk
+        and change.facts["after"]["kind"] == events.presence["away"].kind
+    }
+
+
 def leavers(row: BracketRow, plan: SeatingPlan) -> list[str]:
-    """The players who have matches to come, and are no longer checked in."""
+    """The players who have matches to come, and are not checked in.
+
+    Only tonight's weekly is made from the check-in. In any other bracket, such as a playoff,
+    someone who never checked in is not missing.
+    """
     if not plan.sits_out:  # This league does not check in.
         return []
-    return [
-        entrant.name
+    absent = {
+        player: entrant.name
         for entrant in row.tournament.entrants
         if (player := row.players[entrant.id])
         and not (player in plan.sits_out or entrant.withdrawn or entrant in row.tournament.ranks)
-    ]
+    }
+    is_tonights_weekly = row.bracket.counts_in_id and row.bracket.night == plan.date
+    missed = absent.keys() if is_tonights_weekly else _checked_out(plan)
+    return [name for player, name in absent.items() if player in missed]

@@ -10,7 +10,7 @@ from brackets.actions.stages import start_elimination
 from brackets.models import Bracket
 from league.actions import nights
 from league.models import Change, Player
-from tests.factories import BracketFactory, player
+from tests.factories import BracketFactory, TableFactory, day, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, queries, win, words
 
@@ -140,6 +140,19 @@ def test_played_has_the_latest_first_even_after_a_late_entry(scorekeeper):
     assert played() == ["P3", "P2", "P4"]
     reseed(bracket, [f"P{seed}" for seed in range(1, 10)], by="A test")
     assert played() == ["P3", "P2", "P4"]
+
+
+def test_a_playoff_misses_only_those_who_came_and_left(organizer, season):
+    TableFactory(season=season)
+    for state in ("here", "away"):
+        nights.check_in(season, player("Dario"), state, by="A test")
+    Change.objects.update(made_at=day(0))  # That was another night.
+    for name in ("Ada", "Bram"):
+        nights.check_in(season, player(name), "here", by="A test")
+    BracketFactory(slug="cup", entrants=["Ada", "Bram", "Cleo", "Dario"], season=season)
+    assert "not checked in" not in words(organizer.get(AT))
+    nights.check_in(season, player("Bram"), "away", by="A test")
+    assert "Bram has left or is not checked in" in words(organizer.get(AT))
 
 
 def test_the_desk_is_told_who_has_left(organizer, season):
