@@ -25,6 +25,7 @@ from league.models import (
     Table,
     versions,
 )
+from league.models.prepared import by_id
 from league.models.writes import invalidate
 
 
@@ -34,15 +35,14 @@ def _touch(entry: Table | Adjustment | None) -> None:
     # The final table is played after the season closes.
     if getattr(entry, "is_final", False):
         invalidate([versions.SITE])  # Every page links to the champions, once there is one.
-    else:
-        for closed in Season.objects.filter(pk=entry.season_id, is_closed=True):
-            closed.require_open()
+    elif season := by_id(Season, entry.season_id):
+        season.require_open()
     ledger.touch(entry.season_id, entry.played_at)
 
 
 def _stored(entry: Any) -> Any:
     """The row as it is in the database: the instance may be stale, or already edited."""
-    return type(entry).objects.filter(pk=entry.pk).first() if entry.pk else None
+    return by_id(type(entry), entry.pk)
 
 
 def _began_with(origin: Model | QuerySet, *models: type[Model]) -> bool:
@@ -105,8 +105,8 @@ def entry_goes(instance: Table | Adjustment, origin: Any, **kwargs: Any) -> None
 def result_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
     if not raw:
         stored = _stored(instance)
-        for table in Table.objects.filter(pk__in=[instance.table_id, stored and stored.table_id]):
-            _touch(table)
+        for table_id in {instance.table_id, stored and stored.table_id}:
+            _touch(by_id(Table, table_id))
 
 
 @receiver(pre_delete, sender=Result)

@@ -114,7 +114,7 @@ def _brackets_to_read(night: date, live: set[int], accesses: list[PhoneAccess]) 
 def _stake(row: FieldRow) -> int:
     """If nobody else enters. A field has no table, and so no stored stake, until it ends."""
     season = row.field.season
-    tallies = unwind(stored_tallies(season.pk), season.pk, played_at__gte=row.field.played_at)
+    tallies = unwind(stored_tallies(season.pk), season.pk, since=row.field.played_at)
     return stakes.price(season.rules, board_of(tallies), list(row.play.since)).stake
 
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from league.errors import Refused
 from league.models import Stored
 from league.models.history import last_to_change
+from league.models.prepared import by_id
 
 S = TypeVar("S", bound=Stored)
 
@@ -34,7 +35,7 @@ class DeletedMeanwhile(Refused):
 
 def as_stored(shown: S) -> S:
     """The row as it is now. Call under the write lock."""
-    stored: S | None = type(shown)._default_manager.filter(pk=shown.pk).first()
+    stored = by_id(type(shown), shown.pk)
     if not stored:
         raise DeletedMeanwhile(shown)
     return stored

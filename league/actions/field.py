@@ -12,7 +12,7 @@ from league.actions import nights, tables
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.history import events, field_events, phrases
-from league.models import Entry, Field, Player, Season, Table, log, writing
+from league.models import Entry, Field, Player, Season, Table, Tap, bulk, log, writing
 from league.models.moments import this_night, timed
 from league.models.table import Occasion
 from league.rules import field as rules
@@ -102,9 +102,12 @@ def _log_tap(field: Field, by: str, event: phrases.Phrase = field_events.TAPPED)
 
 
 def _seat(field: Field, kind: Kind, chairs: Mapping[int, Chair]) -> None:
-    for player, chair in chairs.items():
-        entry, _is_new = Entry.objects.get_or_create(field=field, player_id=player)
-        field.taps.create(number=field.last_tap, kind=kind, entry=entry, **chair._asdict())
+    """The caller saves the field, which invalidates its pages."""
+    entered = set(field.entries.values_list("player", flat=True))
+    bulk.insert([Entry(field=field, player_id=pk) for pk in chairs if pk not in entered])
+    entry_of = dict(field.entries.values_list("player", "id"))
+    tap = {"field": field, "number": field.last_tap, "kind": kind}
+    bulk.insert([Tap(entry_id=entry_of[pk], **tap, **chairs[pk]._asdict()) for pk in chairs])
 
 
 def _require_room(season: Season, players: int) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,9 +13,10 @@ from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.history import events
 from league.history.phrases import Fact, Phrase
-from league.models import Member, Player, Result, Season, Table, Venue, log, writing
+from league.models import Member, Player, Result, Season, Table, Venue, bulk, log, writing
 from league.models.moments import this_night, timed
 from league.models.rows import TableRow
+from league.models.table import TableQuerySet
 from league.rules import seating
 from league.rules.seating import Seating
 from league.tonight import SeatingPlan, plan_of, presence
@@ -54,8 +55,10 @@ def check_in(season: Season, player: Player, state: str, *, by: str) -> None:
         )
 
 
-def _seating(tables: list[Table]) -> Fact:
-    return events.seating(tables=[table.state() for table in tables])
+def _seating(tables: TableQuerySet) -> Fact:
+    return events.seating(
+        tables=[table.state() for table in tables.with_seats().select_related("season")]
+    )
 
 
 def next_round(plan: SeatingPlan) -> datetime:
@@ -73,15 +76,19 @@ def _open_table(season: Season, moment: datetime, label: str) -> Table:
     return table
 
 
-def seat(plan: SeatingPlan, seated: Seating) -> list[Table]:
+def seat(plan: SeatingPlan, seated: Seating) -> TableQuerySet:
     """Opens a round, whose tables share one moment. Call under the write lock."""
-    moment, tables = next_round(plan), []
-    for players, label in zip(seated, plan.free_labels(), strict=False):
-        if problem := plan.season.seats_problem(len(players)):
+    season, moment = plan.season, next_round(plan)
+    for size in set(map(len, seated)):
+        if problem := season.seats_problem(size):
             raise Refused(problem)
-        tables.append(table := _open_table(plan.season, moment, label))
-        for player in players:
-            table.results.create(player_id=player)
+    labels = list(islice(plan.free_labels(), len(seated)))
+    first = _open_table(season, moment, labels[0])  # Its signal speaks for the whole round.
+    shared = {name: getattr(first, name) for name in ("played_at", "night", "multiplier", "status")}
+    bulk.insert([Table(season=season, label=label, **shared) for label in labels[1:]])
+    tables = Table.objects.filter(season=season, played_at=moment, pk__gte=first.pk)
+    seats = zip(tables.values_list("id", flat=True), seated, strict=True)
+    bulk.insert([Result(table_id=pk, player_id=one) for pk, players in seats for one in players])
     return tables
 
 
@@ -103,8 +110,9 @@ def _plan_to_change(season: Season) -> SeatingPlan:
 def _reseat(
     plan: SeatingPlan, rows: list[TableRow], after: Seating, event: Phrase, by: str
 ) -> None:
-    tables = list(plan.season.tables.filter(pk__in=[row.pk for row in rows]).with_seats())
-    before, moment = _seating(tables), tables[0].played_at
+    stored = Table.objects.filter(pk__in=[row.pk for row in rows])
+    tables = list(stored.with_seats())
+    before, moment = _seating(stored), tables[0].played_at
     labels = plan.free_labels(moment)
     changed: list[int] = []
     # A seat moves with its player, so that undoing a merge still finds it.
@@ -122,8 +130,8 @@ def _reseat(
     for table in tables:
         if table.pk not in changed:
             table.delete()
-    now = plan.season.tables.filter(pk__in=changed)
-    log(by, event(season=plan.season.mention()), before=before, after=_seating(list(now)))
+    now = Table.objects.filter(pk__in=changed)
+    log(by, event(season=plan.season.mention()), before=before, after=_seating(now))
 
 
 def rearrange(season: Season, version: str, *, by: str) -> bool:

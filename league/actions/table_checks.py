@@ -5,11 +5,11 @@ What cannot be is refused. What is probably a slip is saved only once it is conf
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
@@ -18,6 +18,8 @@ from league.errors import Refused, Unconfirmed
 from league.history import events
 from league.models import Change, Field, Player, Result, Season, Table, night_of
 from league.models.bulk import MOST_BY_ID
+from league.models.prepared import prepared
+from league.models.table import IS_OPEN
 from league.rules import names, scores, scoring
 from league.rules.scoring import DNF, FEWEST_SEATS, Details
 
@@ -53,6 +55,17 @@ def has_most_of(players: Collection[int], entries: Any) -> bool:
     return 2 * len(set(entries.values_list("player", flat=True)) & set(players)) > len(players)
 
 
+@prepared
+def _open_seats(season_id: int, first: date, last: date) -> QuerySet:
+    tables = Table.objects.filter(IS_OPEN, season=season_id, night__gte=first, night__lte=last)
+    return Result.objects.filter(table__in=tables).values_list("table", "player")
+
+
+@prepared
+def _running_fields(season_id: int, first: date, last: date) -> QuerySet:
+    return Field.running().filter(season=season_id, night__gte=first, night__lte=last)
+
+
 def same_game(
     table: Table, players: Collection[int], since: int | None = None
 ) -> list[Unconfirmed]:
@@ -64,14 +77,15 @@ def same_game(
     season, night = table.season, night_of(table.played_at)
     # A game that ends after 05:00 began the night before.
     nights = night - timedelta(days=1), night
-    is_open = Q(status=Table.Status.OPEN, night__range=nights)
-    is_new = Q(status=Table.Status.FINISHED, from_bracket=False, pk__in=_saved_since(since))
-    candidates = season.tables.filter(is_open | is_new).exclude(pk=table.pk).order_by()
-    seats = Result.objects.filter(table__in=candidates).values_list("table", "player")
-    for other, shared in Counter(pk for pk, player in seats if player in players).most_common(1):
+    seats = _open_seats(season.pk, *nights)
+    if saved := _saved_since(since):
+        new = season.tables.filter(status=Table.Status.FINISHED, from_bracket=False, pk__in=saved)
+        seats += Result.objects.filter(table__in=new).values_list("table", "player")
+    shared_with = Counter(pk for pk, player in seats if player in players and pk != table.pk)
+    for other, shared in shared_with.most_common(1):
         if 2 * shared > len(players):
             return [SameGame(Table.objects.get(pk=other))]
-    fields = Field.running().filter(season=season, night__range=nights)
+    fields = _running_fields(season.pk, *nights)
     games = [field for field in fields if has_most_of(players, field.entries)]
     games += guards.ask(guards.result_entering, season, players=players, nights=nights)
     message = _("These players are in %(game)s, which gives its own result when it is over.")

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -14,13 +15,14 @@ from league.actions import table_checks
 from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
 from league.history import events
-from league.models import Adjustment, Player, Result, Season, Table, log, writing
+from league.models import Adjustment, Player, Result, Season, Table, bulk, log, writing
 from league.models.history import last_to_change
+from league.models.prepared import prepared
 from league.models.table import Occasion
 from league.rules import names, scoring
 from league.rules.scoring import DNF, NO_DETAILS, Details
 
-MOST_SAVED_SINGLY = 50
+SEAT_FIELDS = ("place", "did_not_finish", *Details._fields)
 
 Places = Mapping[int, int]  # By player id. `scoring.DNF` did not finish.
 AllDetails = Mapping[int, Details]  # By player id. Whoever is left out keeps what is stored.
@@ -92,7 +94,7 @@ def require_playable(table: Table, seats: int) -> None:
 
 
 def _require_listed(places: Places) -> None:
-    if len(Player.listed().in_bulk(places)) < len(places):
+    if Player.listed().filter(pk__in=places).count() < len(places):
         raise Refused(_("One of these players has just been merged or deleted. Choose them again."))
 
 
@@ -115,6 +117,11 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
     return Report(table, places, details=details, questions=questions)
 
 
+@prepared
+def _entered_with(season_id: int, token: UUID) -> QuerySet:
+    return Table.objects.filter(season=season_id, token=token)
+
+
 def check_entry(
     season: Season,
     played_at: datetime,
@@ -126,7 +133,7 @@ def check_entry(
 ) -> Report:
     """All that `enter` checks. It writes nothing."""
     details = _completed(None, places, details)
-    if table := season.tables.filter(token=token).first():
+    for table in _entered_with(season.pk, token):
         if not _says(table, table.played_at, places, details, _tidied(occasion or table.occasion)):
             raise _already_saved(table)
         return Report(table, places, is_stored=True, details=details)
@@ -156,8 +163,7 @@ def enter(
         if checked.is_stored:
             return table
         table.save()
-        for player, fields in result_fields(places, checked.details).items():
-            table.results.create(player_id=player, **fields)
+        _store_seats(table, places, checked.details, stored=[])
         log(by, events.TABLE_ENTERED(), table, after=table.state())
         return table
 
@@ -206,28 +212,17 @@ def check_report(
     return _checked(table, places, details, occasion)
 
 
-def _store_seats(table: Table, places: Places, details: AllDetails) -> None:
-    """Call after saving the table, which touches the ledger."""
-    seats = {seat.player_id: seat for seat in table.results.all()}
-    for player in seats.keys() - places.keys():
-        seats[player].delete()
-    moved = []
-    for player, fields in result_fields(places, details).items():
-        seat = seats.get(player)
-        if not seat or (seat.did_not_finish, seat.details) != (
-            places[player] == DNF,
-            details[player],
-        ):
-            table.results.update_or_create(player_id=player, defaults=fields)
-        elif seat.place != fields["place"]:
-            seat.place = fields["place"]
-            moved.append(seat)
-    # One query is quicker for a long field, but it invalidates every cached page.
-    if len(moved) > MOST_SAVED_SINGLY:
-        Result.objects.bulk_update(moved, ["place"], batch_size=200)
-    else:
-        for seat in moved:
-            seat.save(update_fields=["place"])
+def _store_seats(table: Table, places: Places, details: AllDetails, stored: list[Result]) -> None:
+    """Call after saving the table, whose signal touches the ledger once for all of its seats."""
+    due = result_fields(places, details)
+    changed = []
+    for seat in stored:
+        if not (fields := due.pop(seat.player_id, None)):
+            seat.delete()
+        elif any(getattr(seat, name) != value for name, value in fields.items()):
+            changed.append([*(fields[name] for name in SEAT_FIELDS), seat.pk])
+    bulk.update_rows(Result, SEAT_FIELDS, changed, invalidates=())
+    bulk.insert([Result(table=table, player_id=player, **due[player]) for player in due])
 
 
 def report(
@@ -254,7 +249,7 @@ def report(
         before, was_open = stored.state(), stored.status == Table.Status.OPEN
         event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
-        _store_seats(table, places, checked.details)
+        _store_seats(table, places, checked.details, list(table.results.all()))
         log(by, event(), table, before=before, after=table.state())
         return table
 

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import repeat
 
+from django.db.models import QuerySet
+
 from league.ledger.facts import (
     RESULT_COLUMNS,
-    STANDING_COLUMNS,
+    STANDING_ROW,
     TABLE_COLUMNS,
     Row,
     StoredTable,
@@ -16,12 +18,19 @@ from league.ledger.facts import (
 )
 from league.models import NightRanks, Result, Season, Standing, Table
 from league.models.bulk import insert_rows, update_rows
-from league.rules.ladder import Ladder
+from league.models.prepared import prepared
+from league.rules.ladder import Ladder, ranks_in
 from league.rules.scoring import Payment
 from league.rules.stakes import Price
 from league.rules.systems import Tallies
 
-STANDING_ROW = (*STANDING_COLUMNS, "places", "rank")
+NIGHT_ROW = ("ladder", "totals")
+
+
+@prepared
+def _nights_from(season_id: int, first: date) -> QuerySet:
+    nights = NightRanks.objects.filter(season=season_id, night__gte=first)
+    return nights.values_list("id", "night", *NIGHT_ROW)
 
 
 class Differences:
@@ -77,39 +86,40 @@ class Differences:
             if working_of(seat) != result:
                 self.results.append((*result, id_of(seat)))
 
-    def compare_standings(self, tallies: Tallies, ladder: Ladder) -> None:
+    def compare_standings(self, stored: Iterable[Row], tallies: Tallies, ladder: Ladder) -> None:
+        ranks = ranks_in(ladder.packed())
         due = {
-            player: (*tally.row, places_as_text(tally.places), ladder.rank(player))
+            player: (*tally.row, places_as_text(tally.places), ranks.get(player))
             for player, tally in tallies.items()
             if tally.has_entries
         }
-        for pk, player, *stored in self.season.standings.values_list("id", "player", *STANDING_ROW):
+        for pk, player, *was in stored:
             totals = due.pop(player, None)
             if totals is None:
                 self.stray_standings.append(pk)
-            elif totals != tuple(stored):
+            elif totals != tuple(was):
                 self.standings.append((*totals, pk))
         self.missing_standings = [(self.season.pk, player, *due[player]) for player in due]
 
-    def compare_nights(self, first: date, ladders: dict[date, bytes]) -> None:
-        due, rows = dict(ladders), self.season.night_ranks.filter(night__gte=first)
-        for pk, night, stored in rows.values_list("id", "night", "ladder"):
-            ladder = due.pop(night, None)
-            if ladder is None:
+    def compare_nights(self, first: date, nights: dict[date, Row]) -> None:
+        due = dict(nights)
+        for pk, night, *was in _nights_from(self.season.pk, first):
+            packed = due.pop(night, None)
+            if packed is None:
                 self.stray_nights.append(pk)
-            elif ladder != bytes(stored):
-                self.nights.append((ladder, pk))
-        self.missing_nights = [(self.season.pk, str(night), due[night]) for night in due]
+            elif packed != tuple(map(bytes, was)):
+                self.nights.append((*packed, pk))
+        self.missing_nights = [(self.season.pk, str(night), *due[night]) for night in due]
 
     def store(self) -> None:
         """Its caller invalidates the season."""
         update_rows(Table, TABLE_COLUMNS, self.tables, invalidates=())
         update_rows(Result, RESULT_COLUMNS, self.results, invalidates=())
         update_rows(Standing, STANDING_ROW, self.standings, invalidates=())
-        update_rows(NightRanks, ["ladder"], self.nights, invalidates=())
+        update_rows(NightRanks, NIGHT_ROW, self.nights, invalidates=())
         columns = ["season_id", "player_id", *STANDING_ROW]
         insert_rows(Standing, columns, self.missing_standings, invalidates=())
-        columns = ["season_id", "night", "ladder"]
+        columns = ["season_id", "night", *NIGHT_ROW]
         insert_rows(NightRanks, columns, self.missing_nights, invalidates=())
         if self.stray_standings:
             Standing.objects.filter(pk__in=self.stray_standings).delete()

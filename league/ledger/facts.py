@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
@@ -12,61 +12,93 @@ from django.db.models import Case, Count, Exists, F, IntegerField, OuterRef, Q, 
 
 from league.models import Adjustment, Result, Standing, Table
 from league.models.bulk import MOST_BY_ID
+from league.models.prepared import prepared
 from league.rules import scoring, systems
 from league.rules.systems import System, Tallies, Tally
 
 NEW_ID = 2**63  # Past any stored id, so that a new table is the last to be entered.
 ONCE = Decimal(1)
 BEGINNING = datetime(1, 1, 2, tzinfo=UTC)
+END = datetime(9999, 12, 30, tzinfo=UTC)
 
 TABLE_COLUMNS = ("counts", "ranked", "reversed_total", "stake", "basis")
 RESULT_COLUMNS = ("rank_before", "finish", "payout", "change", "number")
-STANDING_COLUMNS = ("hundredths", "tables", "wins", "adjustments")
+STANDING_ROW = ("hundredths", "tables", "wins", "adjustments", "places", "rank")
 # `Result.order`, in a query.
 ORDER = Case(
     When(did_not_finish=True, then=scoring.DNF), default=F("place"), output_field=IntegerField()
 )
+
+# Of a paid result: whether its table was no draw.
+SOMEONE_LOST = Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
 
 Row = tuple[Any, ...]
 
 
 def places_as_text(places: dict[int, int]) -> str:
     """Three wins and a fourth place are `1:3 4:1`."""
+    if not places:
+        return ""
     return " ".join([f"{place}:{places[place]}" for place in sorted(places)])
 
 
-def _places_in(text: str) -> dict[int, int]:
+def places_in(text: str) -> dict[int, int]:
+    if not text:
+        return {}
     pairs = (word.split(":") for word in text.split())
     return {int(place): int(times) for place, times in pairs}
 
 
-def stored_tallies(season_id: int) -> Tallies:
-    rows = Standing.objects.filter(season=season_id)
+@prepared
+def standing_rows(season_id: int) -> QuerySet:
+    return Standing.objects.filter(season=season_id).values_list("id", "player", *STANDING_ROW)
+
+
+def tallies_in(standings: Iterable[Row]) -> Tallies:
     tallies: Tallies = defaultdict(Tally)
-    for player, places, *totals in rows.values_list("player", "places", *STANDING_COLUMNS):
-        tallies[player] = Tally(*totals)
-        if places:
-            tallies[player].places = _places_in(places)
+    for _id, player, hundredths, tables, wins, adjustments, places, _rank in standings:
+        tallies[player] = Tally(hundredths, tables, wins, adjustments, places_in(places))
     return tallies
 
 
-def sums_by_finish(results: QuerySet[Result]) -> Iterable[Row]:
+def stored_tallies(season_id: int) -> Tallies:
+    return tallies_in(standing_rows(season_id))
+
+
+def sums_by_finish(results: QuerySet[Result]) -> QuerySet:
     """A player, a finish, the points from it, how often they had it, and how often as a place."""
-    someone_lost = Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
-    is_placed = Q(finish__gt=1, did_not_finish=False) | Q(finish=1) & someone_lost
+    is_placed = Q(finish__gt=1, did_not_finish=False) | Q(finish=1) & SOMEONE_LOST
     return results.values_list("player", "finish").annotate(
         paid=Sum("change"), played=Count("id"), placed=Count("id", filter=is_placed)
     )
 
 
-def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
-    """Takes back what was paid in a period, given as lookups on `played_at` or `night`."""
-    paid = Result.objects.filter(
-        table__season=season_id,
-        finish__isnull=False,
-        **{f"table__{lookup}": value for lookup, value in period.items()},
-    )
-    for player, finish, change, tables, placed in sums_by_finish(paid):
+@prepared
+def _paid_in(season_id: int, after: date, since: datetime, until: datetime) -> QuerySet:
+    period = Q(table__night__gt=after, table__played_at__gte=since, table__played_at__lt=until)
+    paid = Result.objects.filter(period, table__season=season_id, finish__isnull=False)
+    return sums_by_finish(paid)
+
+
+@prepared
+def _adjusted_in(season_id: int, after: date, since: datetime, until: datetime) -> QuerySet:
+    period = Q(night__gt=after, played_at__gte=since, played_at__lt=until)
+    adjustments = Adjustment.objects.filter(period, season=season_id)
+    return adjustments.values_list("played_at", "player", "hundredths", "night")
+
+
+def unwind(
+    tallies: Tallies,
+    season_id: int,
+    *,
+    after: date = date.min,
+    since: datetime = BEGINNING,
+    until: datetime = END,
+) -> Tallies:
+    """Takes back what was paid after a night, or from one moment up to another."""
+    # This changes no answer, but lets the database search by the moment alone.
+    since = max(since, datetime.combine(after, time.min, UTC))
+    for player, finish, change, tables, placed in _paid_in(season_id, after, since, until):
         tally = tallies[player]
         tally.hundredths -= change
         tally.tables -= tables
@@ -74,8 +106,7 @@ def unwind(tallies: Tallies, season_id: int, **period: Any) -> Tallies:
             tally.wins -= placed
         if left := tally.places.pop(finish, placed) - placed:
             tally.places[finish] = left
-    adjustments = Adjustment.objects.filter(season=season_id, **period)
-    for player, change in adjustments.values_list("player", "hundredths"):
+    for _moment, player, change, _night in _adjusted_in(season_id, after, since, until):
         tallies[player].hundredths -= change
         tallies[player].adjustments -= 1
     return tallies
@@ -111,13 +142,38 @@ class StoredTable(NamedTuple):
     seats: list[Row]
 
 
+def _results_since(season_id: int, since: datetime) -> QuerySet:
+    return Result.objects.filter(table__season=season_id, table__played_at__gte=since)
+
+
+@prepared
+def _seats(season_id: int, since: datetime) -> QuerySet:
+    return _results_since(season_id, since).values_list(*SEAT_COLUMNS)
+
+
+@prepared
+def _seats_with_details(season_id: int, since: datetime) -> QuerySet:
+    return _results_since(season_id, since).values_list(*SEAT_COLUMNS, *scoring.Details._fields)
+
+
 def _seats_by_table(system: System, season_id: int, since: datetime) -> defaultdict[int, list[Row]]:
-    results = Result.objects.filter(table__season=season_id, table__played_at__gte=since)
-    details = scoring.Details._fields if system.needs_details else ()
+    read = _seats_with_details if system.needs_details else _seats
     seats: defaultdict[int, list[Row]] = defaultdict(list)
-    for table_id, run in groupby(results.values_list(*SEAT_COLUMNS, *details), _table_of):
+    for table_id, run in groupby(read(season_id, since), _table_of):
         seats[table_id].extend(run)
     return seats
+
+
+@prepared
+def _tables(season_id: int, since: datetime) -> QuerySet:
+    tables = Table.objects.filter(season=season_id, played_at__gte=since)
+    return tables.values_list("id", "played_at", "night", "status", "is_final", *TABLE_COLUMNS)
+
+
+@prepared
+def _multipliers(season_id: int, since: datetime) -> QuerySet:
+    tables = Table.objects.filter(season=season_id, played_at__gte=since)
+    return tables.exclude(multiplier=1).values_list("id", "multiplier")
 
 
 def _details_of(seat: Row) -> scoring.Details:
@@ -134,10 +190,8 @@ class Facts:
         self.games: dict[int, scoring.Game] = {}
         self.without_scores: set[int] = set()  # Tables that would count if they had them.
         seats_at = _seats_by_table(self.system, season_id, since)
-        tables = Table.objects.filter(season=season_id, played_at__gte=since)
-        multipliers = dict(tables.exclude(multiplier=1).values_list("id", "multiplier"))
-        rows = tables.values_list("id", "played_at", "night", "status", "is_final", *TABLE_COLUMNS)
-        for table_id, played_at, night, status, is_final, *working in rows:
+        multipliers = dict(_multipliers(season_id, since))
+        for table_id, played_at, night, status, is_final, *working in _tables(season_id, since):
             seats = seats_at[table_id]
             self.stored[table_id] = StoredTable(tuple(working), seats)
             if not is_final and status != "void":
@@ -151,9 +205,8 @@ class Facts:
                     night,
                 )
                 self._add(table_id, game)
-        adjustments = Adjustment.objects.filter(season=season_id, played_at__gte=since)
-        columns = "played_at", "player", "hundredths", "night"
-        self.adjustments = [scoring.Adjusted(*row) for row in adjustments.values_list(*columns)]
+        adjustments = _adjusted_in(season_id, date.min, since, END)
+        self.adjustments = [scoring.Adjusted(*row) for row in adjustments]
 
     def _add(self, table_id: int, game: scoring.Game) -> None:
         if not self.rules.allows(len(game.players)):

@@ -19,18 +19,25 @@ from django.utils.translation import gettext as _
 
 from league.errors import Refused
 from league.ledger.differences import Differences
-from league.ledger.facts import BEGINNING, Facts, earlier_payouts, stored_tallies, unwind
+from league.ledger.facts import (
+    BEGINNING,
+    END,
+    Facts,
+    Row,
+    earlier_payouts,
+    standing_rows,
+    tallies_in,
+    unwind,
+)
 from league.models import Player, Season, versions, when
 from league.models.moments import MORNING, night_of, timed
+from league.models.prepared import by_id
 from league.models.writes import invalidate, pending_replays
 from league.rules import systems
-from league.rules.ladder import Ladder
+from league.rules.ladder import Ladder, Totals
 from league.rules.own_points import Unpayable
 from league.rules.scoring import Game, Payment
 from league.rules.stakes import Price
-from league.rules.systems import Tallies, Tally
-
-END = datetime(9999, 12, 30, tzinfo=UTC)
 
 
 @dataclass
@@ -42,7 +49,7 @@ class Played:
     ladder: Ladder
     # How many tables each seat's player had then played.
     numbers: dict[int, list[int]] = field(default_factory=dict)
-    ladders: dict[date, bytes] = field(default_factory=dict)  # Packed, after each night.
+    nights: dict[date, Row] = field(default_factory=dict)  # The ladder and totals, packed.
 
 
 @contextmanager
@@ -87,16 +94,16 @@ class Replay:
 
     def __init__(self, season_id: int, moment: datetime = BEGINNING) -> None:
         self.season_id, self.since = season_id, END
-        self.tallies: Tallies = defaultdict(Tally)
-        if moment != BEGINNING:
-            self.tallies = stored_tallies(season_id)
+        # Only a replay writes the standings, so it need not read them again as it ends.
+        self.standings = standing_rows(season_id) if moment != BEGINNING else []
+        self.tallies = tallies_in(self.standings)
         self.rewind(moment)
 
     def rewind(self, moment: datetime) -> None:
         if moment == BEGINNING:
             self.tallies.clear()
         elif (moment := _with_its_midnight(moment)) < self.since:
-            unwind(self.tallies, self.season_id, played_at__gte=moment, played_at__lt=self.since)
+            unwind(self.tallies, self.season_id, since=moment, until=self.since)
         self.since = min(moment, self.since)
 
     def facts(self, season: Season) -> Facts:
@@ -127,6 +134,7 @@ class Replay:
                 tables_on[game.night].append((table_id, game, payment))
         for adjustment in facts.adjustments:
             adjustments_on[adjustment.night].append(adjustment)
+        totals = self._totals()
         for night in sorted({*tables_on, *adjustments_on}):
             moved: set[Any] = set()
             for table_id, game, payment in tables_on[night]:
@@ -137,7 +145,11 @@ class Replay:
                 moved.add(adjustment.player)
             for player in moved:
                 played.ladder.move(player, system.rank_key(tallies[player]))
-            played.ladders[night] = played.ladder.packed()
+                totals[player] = tallies[player].hundredths
+            played.nights[night] = played.ladder.packed(), totals.packed()
+
+    def _totals(self) -> Totals:
+        return Totals.of({player: tally.hundredths for player, tally in self.tallies.items()})
 
     def _began_earlier(self, season: Season, night: date) -> bool:
         earlier = {"night": night, "played_at__lt": self.since}
@@ -149,21 +161,23 @@ class Replay:
         """Plays it forward, and compares what that gives with what is stored."""
         facts = self.facts(season)
         first_night = date.min if self.since == BEGINNING else night_of(timed(self.since))
-        ladders = {}
+        nights: dict[date, Row] = {}
         # A night that began before `since` keeps its ranks even if nothing is left of its end.
         if not facts.has_night(first_night) and self._began_earlier(season, first_night):
-            ladders[first_night] = systems.ladder_of(facts.system, self.tallies).packed()
+            ladder = systems.ladder_of(facts.system, self.tallies)
+            nights[first_night] = ladder.packed(), self._totals().packed()
         played = self.play(facts)
         found = Differences(season)
         for table_id, stored in facts.stored.items():
             price, payment = played.prices.get(table_id), played.payments.get(table_id)
             found.compare_table(table_id, stored, price, payment, played.numbers.get(table_id, ()))
-        found.compare_standings(self.tallies, played.ladder)
-        found.compare_nights(first_night, ladders | played.ladders)
+        stored_standings = standing_rows(season.pk) if self.since == BEGINNING else self.standings
+        found.compare_standings(stored_standings, self.tallies, played.ladder)
+        found.compare_nights(first_night, nights | played.nights)
         return found
 
     def store(self) -> None:
-        if season := Season.objects.filter(pk=self.season_id).first():
+        if season := by_id(Season, self.season_id):
             invalidate([versions.season(season.slug)])
             self.differences(season).store()
 

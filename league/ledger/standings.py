@@ -1,25 +1,29 @@
 """Leaderboards, read from the stored ledger in a fixed number of queries."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
-from datetime import date
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from datetime import date, timedelta
 from heapq import nlargest
-from itertools import accumulate
-from typing import Any, NamedTuple
+from math import inf
+from operator import attrgetter
+from typing import NamedTuple
 
-from django.db.models import F, Q, QuerySet, Sum, Window
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
 from league.ledger import facts
 from league.ledger.facts import stored_tallies, unwind
-from league.models import Player, Result, Season, Table
+from league.models import NightRanks, Player, Result, Season, Standing, Table
+from league.models.prepared import first_value, prepared
 from league.models.rows import table_rows
-from league.rules import ladder, names, qualifying, scoring, systems
+from league.models.table import IS_FINAL
+from league.rules import ladder, names, qualifying, systems
 from league.rules.qualifying import BoardLine, Cut
 from league.rules.scoring import Rules
 from league.rules.systems import Tallies, Tally
 
 RECENT_TABLES = 5
+LEADERS_OF_A_NIGHT = 5
 
 # For each of a season's playoffs, the ids of the players who qualified for it.
 Playoffs = Collection[Collection[int]]
@@ -40,13 +44,34 @@ def ranked_lines(tallies: Tallies, name_of: Mapping[int, str], rules: Rules) -> 
     return lines
 
 
+@prepared
+def _stored_lines(season_id: int) -> QuerySet:
+    standings = Standing.objects.filter(season=season_id).order_by()
+    line = "player", "player__name", "hundredths", "tables", "wins", "rank"
+    return standings.values_list("player__bare_name", *line, "places")
+
+
+def _alphabetical(season: Season) -> list[facts.Row]:
+    """Sorted here, because each database has an order of its own."""
+    return sorted(_stored_lines(season.pk))
+
+
+def _names(season: Season) -> dict[int, str]:
+    """Of everyone with a standing, in alphabetical order."""
+    return {player: name for _bare_name, player, name, *_ in _alphabetical(season)}
+
+
 def leaderboard(season: Season, after: date | None = None) -> list[BoardLine]:
     """The standings now, or as they were after a night."""
-    tallies = stored_tallies(season.pk)
     if after:
-        unwind(tallies, season.pk, night__gt=after)
-    name_of = dict(season.standings.values_list("player", "player__name"))
-    return ranked_lines(tallies, name_of, season.rules)
+        tallies = unwind(stored_tallies(season.pk), season.pk, after=after)
+        return ranked_lines(tallies, _names(season), season.rules)
+    counts_back = season.point_system.counts_back
+    lines = [
+        BoardLine(*line, places=facts.places_in(places) if counts_back else None)
+        for _bare_name, *line, places in _alphabetical(season)
+    ]
+    return sorted(lines, key=attrgetter("rank_key"))
 
 
 def leaderboard_of(
@@ -70,27 +95,51 @@ def leaderboard_of(
             payouts[player].append(payout)
         for player, paid in payouts.items():
             tallies[player].hundredths = sum(nlargest(best, paid))
-    name_of = dict(season.standings.values_list("player", "player__name"))
-    return ranked_lines(tallies, name_of, season.rules)
+    return ranked_lines(tallies, _names(season), season.rules)
+
+
+@prepared
+def _members_without_a_standing(season_id: int) -> QuerySet:
+    members = Player.listed().filter(memberships__season=season_id).order_by()
+    standing = Standing.objects.filter(season=season_id, player=OuterRef("pk"))
+    return members.exclude(Exists(standing)).values_list("bare_name", "id", "name")
 
 
 def yet_to_play(season: Season) -> list[BoardLine]:
-    members = Player.listed().filter(memberships__season=season).exclude(standings__season=season)
-    lines = [BoardLine(player, name) for player, name in members.values_list("id", "name")]
-    return sorted(lines, key=lambda line: names.bare(line.name))
+    members = sorted(_members_without_a_standing(season.pk))
+    return [BoardLine(player, name) for _bare_name, player, name in members]
+
+
+@prepared
+def _last_played(season_id: int, up_to: date) -> QuerySet:
+    played = Table.objects.filter(season=season_id, counts=True, night__lte=up_to)
+    return played.order_by("-night").values_list("night")[:1]
 
 
 def last_night(season: Season, up_to: date | None = None) -> date | None:
-    played = season.tables.filter(counts=True, night__lte=up_to or date.max)
-    return played.order_by("-night").values_list("night", flat=True).first()
+    return first_value(_last_played(season.pk, up_to or date.max))
 
 
-def _going_into(season: Season, night: date) -> Tallies:
-    return unwind(stored_tallies(season.pk), season.pk, night__gte=night)
+@prepared
+def _last_ranked_before(season_id: int, night: date) -> QuerySet:
+    earlier = NightRanks.objects.filter(season=season_id, night__lt=night)
+    return earlier.order_by("-night").values_list("ladder", "totals")[:1]
 
 
-def ranks_going_into(season: Season, night: date) -> ladder.Ladder:
-    return systems.ladder_of(season.point_system, _going_into(season, night))
+class Snapshot(NamedTuple):
+    """A season between two nights, as the ledger stored it. Both are by player id."""
+
+    ranks: dict[int, int]
+    points: dict[int, int]
+
+    def line(self, player: int, name: str) -> BoardLine:
+        return BoardLine(player, name, self.points.get(player, 0), rank=self.ranks.get(player))
+
+
+def going_into(season: Season, night: date) -> Snapshot:
+    for ranks, totals in _last_ranked_before(season.pk, night):
+        return Snapshot(ladder.ranks_in(ranks), ladder.Totals(totals).as_dict())
+    return Snapshot({}, {})
 
 
 def playoff_cut(season: Season, size: int, lines: list[BoardLine] | None = None) -> Cut:
@@ -111,13 +160,18 @@ def shown_cut(
     return cut
 
 
+@prepared
+def _finished_finals() -> QuerySet:
+    finals = Table.objects.filter(IS_FINAL, status=Table.Status.FINISHED)
+    return finals.order_by().values_list("id", "season")
+
+
 def champions_of(seasons: Collection[Season]) -> dict[int, list[str]]:
     """The winners of each season's final table, by the season's id. A draw names nobody."""
-    finals = Table.objects.filter(season__in=seasons, is_final=True, status=Table.Status.FINISHED)
-    last_finals = {final.season_id: final for final in table_rows(finals)}
     found: dict[int, list[str]] = {season.pk: [] for season in seasons}
-    for season_id, final in last_finals.items():
-        found[season_id] = sorted(final.winners, key=names.bare)
+    if finals := [pk for pk, season_id in _finished_finals() if season_id in found]:
+        for final in table_rows(Table.objects.filter(pk__in=finals)):
+            found[final.season_id] = sorted(final.winners, key=names.bare)
     return found
 
 
@@ -130,13 +184,6 @@ class Finish(NamedTuple):
     change: int
     is_draw: bool = False
     did_not_finish: bool = False
-
-
-def _draws_among(tables: Collection[int]) -> set[int]:
-    finishes = defaultdict(list)
-    for table, finish in Result.objects.filter(table__in=tables).values_list("table", "finish"):
-        finishes[table].append(finish)
-    return {table for table in finishes if scoring.is_draw(finishes[table])}
 
 
 def _latest_results(season: Season, players: Collection[int], up_to: date | None) -> QuerySet:
@@ -160,15 +207,10 @@ def recent_form(
     results = _latest_results(season, players, up_to).order_by("number")
     # A loss that pushes out a worse one raises the total, and is still a loss.
     paid = "payout" if season.point_system.best_results else "change"
-    columns = "player_id", "table_id", "finish", paid, "did_not_finish"
-    rows: list[Any] = list(results.values_list(*columns, named=True))
-    draws = _draws_among({row.table_id for row in rows if row.finish == 1})
+    is_draw = Case(When(Q(finish=1, did_not_finish=False) & ~facts.SOMEONE_LOST, then=1), default=0)
     form = defaultdict(list)
-    for row in rows:
-        is_draw = row.table_id in draws and not row.did_not_finish
-        form[row.player_id].append(
-            Finish(row.finish, getattr(row, paid), is_draw, row.did_not_finish)
-        )
+    for player, *finish in results.values_list("player", "finish", paid, is_draw, "did_not_finish"):
+        form[player].append(Finish(*finish))
     return form
 
 
@@ -183,23 +225,22 @@ class Rank(NamedTuple):
 
 
 class StoredRanks(NamedTuple):
-    now: dict[int, tuple[int | None, int]]  # Each player's rank and points.
-    before: bytes  # A packed ladder.
+    now: Snapshot
+    before: Snapshot
 
     def of(self, player: int) -> Rank | None:
-        if player not in self.now:
+        if player not in self.now.points:
             return None
-        rank, hundredths = self.now[player]
-        return Rank(rank, ladder.rank_in(self.before, player), hundredths)
+        ranks = self.now.ranks.get(player), self.before.ranks.get(player)
+        return Rank(*ranks, self.now.points[player])
 
 
 def stored_ranks(season: Season, night: date) -> StoredRanks:
-    """The ranks now, and going into a night, as the ledger stored them."""
-    rows = season.standings.values_list("player", "rank", "hundredths")
-    earlier = season.night_ranks.filter(night__lt=night).order_by("-night")
-    packed = earlier.values_list("ladder", flat=True).first()
-    now = {player: (rank, hundredths) for player, rank, hundredths in rows}
-    return StoredRanks(now, bytes(packed or b""))
+    """The ranks now, and going into a night."""
+    now = Snapshot({}, {})
+    for _id, player, hundredths, *_counts, rank in facts.standing_rows(season.pk):
+        now.ranks[player], now.points[player] = rank, hundredths
+    return StoredRanks(now, going_into(season, night))
 
 
 def ranks_by_night(season: Season, player: int, since: date) -> dict[date, int | None]:
@@ -210,26 +251,19 @@ def ranks_by_night(season: Season, player: int, since: date) -> dict[date, int |
     }
 
 
-def points_by_night(
-    season: Season, players: Collection[int], up_to: date | None = None
-) -> tuple[list[date], dict[int, list[int]]]:
-    """The season's nights, and a few players' totals after each."""
-    night_ranks = season.night_ranks.filter(night__lte=up_to or date.max).order_by("night")
-    nights = list(night_ranks.values_list("night", flat=True))
-    changes: dict[int, Counter[date]] = {player: Counter() for player in players}
-    results = Result.objects.filter(table__season=season, player__in=players, number__isnull=False)
-    sums = {f"of_{player}": Sum("change", filter=Q(player=player), default=0) for player in players}
-    for night, *paid in results.values_list("table__night").annotate(**sums):
-        for player, change in zip(players, paid, strict=True):
-            changes[player][night] = change
-    adjustments = season.adjustments.filter(player__in=players)
-    for night, player, change in adjustments.values_list("night", "player", "hundredths"):
-        changes[player][night] += change
-    totals = {
-        player: list(accumulate(changes[player].get(night, 0) for night in nights))
-        for player in players
-    }
-    return nights, totals
+@prepared
+def _ranked_nights(season_id: int, up_to: date) -> QuerySet:
+    nights = NightRanks.objects.filter(season=season_id, night__lte=up_to)
+    return nights.order_by("night").values_list("id")
+
+
+def totals_by_night(
+    season: Season, up_to: date | None, some_of: Callable[[list[int]], list[int]]
+) -> dict[date, ladder.Totals]:
+    """After each of the nights that `some_of` picks from them all, in order."""
+    nights = [pk for (pk,) in _ranked_nights(season.pk, up_to or date.max)]
+    rows = NightRanks.objects.filter(pk__in=some_of(nights)).values_list("night", "totals")
+    return {night: ladder.Totals(totals) for night, totals in sorted(rows)}
 
 
 class Move(NamedTuple):
@@ -253,3 +287,22 @@ def moves(before: list[BoardLine], after: list[BoardLine]) -> list[Move]:
         if move.change or move.before.rank != move.after.rank:
             found.append(move)
     return sorted(found, key=lambda move: (not move.change, -move.change))
+
+
+class Night(NamedTuple):
+    leaders: list[BoardLine]  # After it, best first.
+    moves: list[Move]  # Of those whose points changed, biggest gain first.
+
+
+def of_night(season: Season, night: date) -> Night:
+    before, after = going_into(season, night), going_into(season, night + timedelta(days=1))
+    name_of = _names(season)
+    best_first = sorted(name_of, key=lambda player: after.ranks.get(player, inf))
+    leaders = [after.line(player, name_of[player]) for player in best_first[:LEADERS_OF_A_NIGHT]]
+    moved = [
+        Move(before.line(player, name_of[player]), after.line(player, name_of[player]))
+        for player in best_first
+        if before.points.get(player) != after.points.get(player)
+    ]
+    moved.sort(key=lambda move: -move.change)
+    return Night([line for line in leaders if line.rank], moved)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.apps import apps
-from django.db import connection, models
+from django.db import connection, connections, models
 
 from league.models import versions
 from league.models.writes import invalidate
@@ -26,11 +26,24 @@ def insert_rows(
 ) -> None:
     """bulk_create for plain values, about ten times as fast. It sends no signals."""
     invalidate(invalidates)
+    if not rows:
+        return
     names = ", ".join(_quoted(columns))
     blanks = ", ".join(["%s"] * len(columns))
     statement = f"INSERT INTO {_table(model)} ({names}) VALUES ({blanks})"
     with connection.cursor() as cursor:
         cursor.executemany(statement, rows)  # type: ignore[arg-type]
+
+
+def insert(rows: Sequence[models.Model]) -> None:
+    """New rows of one model, in one statement. They get no ids, and the caller invalidates."""
+    if rows:
+        fields = [field for field in rows[0]._meta.concrete_fields if not field.primary_key]
+        database = connections[connection.alias]  # Each use of the proxy is a lookup.
+        values = [
+            [f.get_db_prep_save(f.pre_save(row, True), database) for f in fields] for row in rows
+        ]
+        insert_rows(type(rows[0]), [str(f.column) for f in fields], values, invalidates=())
 
 
 def update_rows(
@@ -41,6 +54,8 @@ def update_rows(
 ) -> None:
     """bulk_update for plain values, about a hundred times as fast. Each row ends with its id."""
     invalidate(invalidates)
+    if not rows:
+        return
     settings = ", ".join(f"{name} = %s" for name in _quoted(columns))
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {_table(model)} SET {settings} WHERE id = %s", rows)

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime
 
-from league.models import Season
+from django.db.models import QuerySet
+
+from league.models import Season, Table
+from league.models.prepared import first_value, prepared
 
 
 def numbers(season: Season, nights: Iterable[date]) -> dict[datetime, int]:
@@ -23,3 +26,23 @@ def numbers(season: Season, nights: Iterable[date]) -> dict[datetime, int]:
 def last_nights(season: Season, most: int, before: date = date.max) -> list[date]:
     earlier = season.tables.filter(night__lt=before).order_by("-night")
     return list(earlier.values_list("night", flat=True).distinct()[:most])
+
+
+@prepared
+def _next_earlier(season_id: int, night: date) -> QuerySet:
+    earlier = Table.objects.filter(season=season_id, night__lt=night)
+    return earlier.order_by("-night").values_list("night")[:1]
+
+
+@prepared
+def _next_later(season_id: int, night: date) -> QuerySet:
+    later = Table.objects.filter(season=season_id, night__gt=night)
+    return later.order_by("night").values_list("night")[:1]
+
+
+def night_before(season: Season, night: date) -> date | None:
+    return first_value(_next_earlier(season.pk, night))
+
+
+def night_after(season: Season, night: date) -> date | None:
+    return first_value(_next_later(season.pk, night))

@@ -15,6 +15,7 @@ from league.history import phrases
 from league.models import versions
 from league.models.base import Stored
 from league.models.player import Player
+from league.models.prepared import prepared
 from league.models.reporting import OF_PHONES, reporting_field
 from league.models.season_words import season_state
 from league.rules import formula as formulas
@@ -253,8 +254,8 @@ class Season(Stored):
         return self.tables.with_seats()
 
     def multiplier_on(self, night: date) -> Decimal:
-        found = self.night_multipliers.filter(night=night).first()
-        return Decimal(scoring.plainly(found.multiplier)) if found else Decimal(1)
+        found = _night_multipliers(self.pk, night)
+        return Decimal(scoring.plainly(found[0].multiplier)) if found else Decimal(1)
 
     def require_open(self) -> None:
         if self.is_closed:
@@ -312,11 +313,13 @@ class Standing(models.Model):
 
 
 class NightRanks(models.Model):
-    """A season's ranks after one night, for the charts. Only the ledger writes them."""
+    """A season's ranks and totals after one night. Only the ledger writes them."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="night_ranks", db_index=False)
     night = models.DateField()
+    # Each is packed as `league/rules/ladder.py` says.
     ladder = models.BinaryField()
+    totals = models.BinaryField(default=b"")
 
     class Meta:
         constraints = [models.UniqueConstraint("season", "night", name="one_evening")]
@@ -356,3 +359,8 @@ class NightMultiplier(Stored):
 
     class Meta:
         constraints = [models.UniqueConstraint("season", "night", name="one_multiplier")]
+
+
+@prepared
+def _night_multipliers(season_id: int, night: date) -> models.QuerySet:
+    return NightMultiplier.objects.filter(season=season_id, night=night)

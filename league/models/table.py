@@ -22,6 +22,10 @@ from league.models.player import Player
 from league.models.season import Season
 from league.rules import scoring
 
+IS_FINAL = models.Q(is_final=True)
+IS_OPEN = models.Q(status="open")
+IS_NAMED = ~models.Q(game="", venue="")
+
 
 class Dated(Stored):
     """What moves a season's points, from one moment on."""
@@ -119,6 +123,10 @@ class Table(Dated):
         indexes = [
             models.Index(fields=["season", "played_at"]),
             models.Index(fields=["season", "night"]),
+            # Pages look for these few among all of a season's tables.
+            models.Index(fields=["season"], condition=IS_FINAL, name="final_tables"),
+            models.Index(fields=["season"], condition=IS_OPEN, name="open_tables"),
+            models.Index(fields=["season", "game", "venue"], condition=IS_NAMED, name="occasions"),
         ]
 
     def __str__(self) -> str:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from league.errors import Refused
 from league.models import versions
+from league.models.prepared import prepared
 
 _pending: ContextVar[dict[int, Any] | None] = ContextVar("pending", default=None)
 _invalidated: ContextVar[set[str]] = ContextVar("invalidated")
@@ -27,7 +28,7 @@ class WriteLock(models.Model):
 
     @classmethod
     def current_era(cls) -> str:
-        return "".join(cls.objects.values_list("era", flat=True))
+        return "".join(era for (era,) in _eras())
 
     @classmethod
     def begin_era(cls) -> None:
@@ -38,6 +39,11 @@ class WriteLock(models.Model):
         token = secrets.token_hex(8)
         if not cls.objects.update(token=token):
             cls.objects.update_or_create(pk=1, defaults={"token": token})
+
+
+@prepared
+def _eras() -> models.QuerySet:
+    return WriteLock.objects.values_list("era")
 
 
 @contextmanager

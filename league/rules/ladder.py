@@ -1,5 +1,6 @@
-"""The ranked players in order, kept so as they move, and packed small for each night."""
+"""A season's ranks and totals, kept in order as they move, and packed small for each night."""
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Mapping
 from struct import Struct
@@ -70,3 +71,51 @@ def rank_in(packed: bytes, player: int) -> int | None:
     while RUNG.unpack_from(packed, index * RUNG.size)[0] < 0:
         index -= 1
     return index + 1
+
+
+def ranks_in(packed: bytes) -> dict[int, int]:
+    ranks, rank = {}, 0
+    for position, (rung,) in enumerate(RUNG.iter_unpack(packed), start=1):
+        if rung > 0:
+            rank = position
+        ranks[abs(rung)] = rank
+    return ranks
+
+
+class Totals:
+    """The points of everyone who has any."""
+
+    def __init__(self, packed: bytes = b"") -> None:
+        self._players, self._points = array("i"), array("q")
+        count = len(packed) // (self._players.itemsize + self._points.itemsize)
+        self._players.frombytes(packed[: count * self._players.itemsize])
+        self._points.frombytes(packed[count * self._players.itemsize :])
+
+    @classmethod
+    def of(cls, points: Mapping[int, int]) -> "Totals":
+        totals = cls()
+        totals._players.extend(sorted(player for player in points if points[player]))
+        totals._points.extend(points[player] for player in totals._players)
+        return totals
+
+    def _find(self, player: int) -> tuple[int, bool]:
+        index = bisect_left(self._players, player)
+        return index, index < len(self._players) and self._players[index] == player
+
+    def __getitem__(self, player: int) -> int:
+        index, is_there = self._find(player)
+        return self._points[index] if is_there else 0
+
+    def __setitem__(self, player: int, points: int) -> None:
+        index, is_there = self._find(player)
+        if is_there:
+            del self._players[index], self._points[index]
+        if points:
+            self._players.insert(index, player)
+            self._points.insert(index, points)
+
+    def as_dict(self) -> dict[int, int]:
+        return dict(zip(self._players, self._points, strict=True))
+
+    def packed(self) -> bytes:
+        return self._players.tobytes() + self._points.tobytes()

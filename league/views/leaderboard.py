@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -15,9 +16,10 @@ from django.utils.translation import gettext as _
 from league import exporting
 from league.ledger import standings
 from league.ledger.standings import Playoffs
-from league.models import Season
+from league.models import Season, Table
+from league.models.prepared import prepared
+from league.models.table import IS_NAMED
 from league.rules import names
-from league.rules.ladder import Ladder
 from league.rules.qualifying import BoardLine, Cut
 from league.rules.systems import deciding_place
 from league.views import charts
@@ -59,11 +61,11 @@ def _rows(lines: list[BoardLine]) -> list[Row]:
     return rows
 
 
-def _mark_moves(rows: list[Row], before: Ladder) -> None:
-    if not before.ranked:
+def _mark_moves(rows: list[Row], before: dict[int, int]) -> None:
+    if not before:
         return
     for row in rows:
-        was, now = before.rank(row.line.player_id), row.line.rank
+        was, now = before.get(row.line.player_id), row.line.rank
         if was and now:
             row.climbed = was - now
         elif now:
@@ -95,7 +97,7 @@ def board_of(season: Season, after: date | None = None, playoffs: Playoffs = ())
 
     night = standings.last_night(season, after)
     if night:
-        _mark_moves(rows, standings.ranks_going_into(season, night))
+        _mark_moves(rows, standings.going_into(season, night).ranks)
     if cut:
         _mark_cut(rows, cut, season.qualifying_tables)
     return {
@@ -109,9 +111,11 @@ def board_of(season: Season, after: date | None = None, playoffs: Playoffs = ())
 
 
 def _race(season: Season, leaders: list[BoardLine], after: date | None) -> charts.Chart | None:
-    nights, totals = standings.points_by_night(season, [line.player_id for line in leaders], after)
-    points = {line.name: [total / 100 for total in totals[line.player_id]] for line in leaders}
-    return charts.line_chart(nights, points)
+    nights = standings.totals_by_night(season, after, charts.thinned)
+    points = {
+        line.name: [totals[line.player_id] / 100 for totals in nights.values()] for line in leaders
+    }
+    return charts.line_chart(list(nights), points)
 
 
 def _filtered_board(season: Season, where: dict[str, str], after: date | None) -> dict[str, Any]:
@@ -124,10 +128,15 @@ def _filtered_board(season: Season, where: dict[str, str], after: date | None) -
     }
 
 
+@prepared
+def _occasions(season_id: int) -> QuerySet:
+    named = Table.objects.filter(IS_NAMED, season=season_id, counts=True)
+    return named.order_by().values_list(*FILTERS).distinct()
+
+
 def _filters(season: Season, where: dict[str, str]) -> list[dict[str, Any]]:
     """A list to choose from for the games, and one for the venues, if there are several."""
-    named = season.tables.filter(counts=True).exclude(game="", venue="")
-    found = list(named.order_by().values(*FILTERS).distinct())
+    found = [dict(zip(FILTERS, row, strict=True)) for row in _occasions(season.pk)]
     words = {"game": (_("Game"), _("All games")), "venue": (_("Venue"), _("All venues"))}
     filters = []
     for name, (label, everything) in words.items():
@@ -154,7 +163,10 @@ def leaderboard(
     where = {name: value for name, value in asked.items() if value}
     context = _filtered_board(season, where, after) if where else board_of(season, after, playoffs)
     search = names.bare(request.GET.get("q", ""))
-    page = paged(request, [row for row in context["rows"] if search in names.bare(row.line.name)])
+    rows = context["rows"]
+    page = paged(
+        request, [r for r in rows if search in names.bare(r.line.name)] if search else rows
+    )
     if not where:
         form = standings.recent_form(season, [row.line.player_id for row in page], after)
         for row in page:

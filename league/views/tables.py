@@ -1,6 +1,6 @@
 """A season's tables and nights, its rules, and what is at stake."""
 
-from datetime import date, timedelta
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from league.formats import points, signed
 from league.ledger import standings
 from league.ledger.facts import stored_tallies
 from league.models import Field, Player, Result, Season, Table
-from league.models.rounds import numbers
+from league.models.rounds import night_after, night_before, numbers
 from league.models.rows import TableRow, field_row, row_of, table_rows
 from league.rules import names, stakes
 from league.rules.qualifying import BoardLine
@@ -30,7 +30,6 @@ from league.web.responses import page_or_part, paged
 from league.web.sharing import reachable_url, the_network
 
 BIGGEST_MOVERS = 3
-LEADERS_IN_RECAP = 5
 SEATS_ON_A_PAGE = 100
 MOST_FORECASTS = 24
 
@@ -100,13 +99,7 @@ def night_list(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "league/nights.html", {"season": season, "page": page})
 
 
-def recap(
-    season: Season,
-    night: date,
-    tables: list[TableRow],
-    after: list[BoardLine],
-    moves: list[standings.Move],
-) -> str:
+def recap(season: Season, night: date, tables: list[TableRow], outcome: standings.Night) -> str:
     counted = [table for table in tables if table.counts]
     if not counted:
         return ""
@@ -119,13 +112,11 @@ def recap(
     if draws:
         drawn = ngettext("%(count)s table was a draw.", "%(count)s tables were draws.", draws)
         lines.append(drawn % {"count": draws})
-    gains = [f"{move.after.name} {signed(move.change)}" for move in moves if move.change > 0]
+    best = outcome.moves[:BIGGEST_MOVERS]
+    gains = [f"{move.after.name} {signed(move.change)}" for move in best if move.change > 0]
     if gains:
-        lines.append(
-            _("Best of the night: %(gains)s") % {"gains": ", ".join(gains[:BIGGEST_MOVERS])}
-        )
-    leaders = [line for line in after[:LEADERS_IN_RECAP] if line.rank]
-    lines += [f"{line.rank}. {line.name} {points(line.points)}" for line in leaders]
+        lines.append(_("Best of the night: %(gains)s") % {"gains": ", ".join(gains)})
+    lines += [f"{line.rank}. {line.name} {points(line.points)}" for line in outcome.leaders]
     return "\n".join(lines)
 
 
@@ -147,10 +138,7 @@ def night(
     fields = list(map(field_row, Field.running().filter(season=season, night=night)))
     if not (tables or fields):
         raise Http404
-    after = standings.leaderboard(season, night)
-    before = standings.leaderboard(season, night - timedelta(days=1))
-    moves = [move for move in standings.moves(before, after) if move.change]
-    nights = season.tables.values_list("night", flat=True)
+    outcome = standings.of_night(season, night)
     context = {
         "season": season,
         "night": night,
@@ -158,11 +146,11 @@ def night(
         "fields": fields,
         "rounds": by_round(_cards(season, tables, brackets)),
         "round_numbers": numbers(season, [night]),
-        "movers": _biggest(moves),
-        "recap": recap(season, night, tables, after, moves),
+        "movers": _biggest(outcome.moves),
+        "recap": recap(season, night, tables, outcome),
         "link": reachable_url(request, request.path),
-        "earlier": nights.filter(night__lt=night).order_by("-night").first(),
-        "later": nights.filter(night__gt=night).order_by("night").first(),
+        "earlier": night_before(season, night),
+        "later": night_after(season, night),
     }
     return page_or_part(request, "league/night.html", "night", context)
 

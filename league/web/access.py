@@ -7,8 +7,7 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -16,6 +15,7 @@ from django.views.decorators.http import require_http_methods
 from league import privacy
 from league.errors import Refused
 from league.models import Role, Season, role_of
+from league.models.prepared import prepared
 from league.web.saving import Gone, go_to, saves_once
 
 View = Callable[..., HttpResponseBase]
@@ -57,9 +57,16 @@ def visible(request: HttpRequest, model: Any) -> QuerySet:
     return privacy.visible_to(request.user, model)
 
 
+@prepared
+def _seasons_at(slug: str) -> QuerySet:
+    return Season.objects.filter(slug=slug)
+
+
 def season_or_404(request: HttpRequest, slug: str) -> Season:
-    season: Season = get_object_or_404(visible(request, Season), slug=slug)
-    return season
+    found: list[Season] = _seasons_at(slug)
+    if not (found and privacy.may_read(request.user, found[0])):
+        raise Http404
+    return found[0]
 
 
 def open_season(request: HttpRequest, slug: str) -> Season:

@@ -1,7 +1,7 @@
 """What a message says, from the league as it is when it is posted. No words means no message."""
 
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 
 from django.conf import settings
@@ -123,9 +123,7 @@ class SeasonWording(Wording):
     def _recap(self, message: Message) -> str:
         night = date.fromisoformat(message.key)
         tables = table_rows(self.season.tables.filter(night=night))
-        after = standings.leaderboard(self.season, night)
-        before = standings.leaderboard(self.season, night - timedelta(days=1))
-        return recap(self.season, night, tables, after, standings.moves(before, after))
+        return recap(self.season, night, tables, standings.of_night(self.season, night))
 
 
 class BracketWording(Wording):

@@ -1,7 +1,6 @@
 """The venue's TV: who sits where, tonight's results and movers, and the standings."""
 
 from collections.abc import Callable, Iterator
-from datetime import timedelta
 from functools import partial
 from math import ceil
 from typing import Any, NamedTuple
@@ -25,7 +24,7 @@ from league.models.rows import FieldRow, TableRow
 from league.rules import names
 from league.tonight import SeatingPlan
 from league.views.cards import cards
-from league.views.leaderboard import Row, board_of
+from league.views.leaderboard import board_of
 from league.web.access import season_or_404
 from league.web.cache import any_write, cached_page
 from league.web.responses import page_or_part
@@ -104,9 +103,8 @@ def _latest_results(plan: SeatingPlan) -> list[TableRow]:
     return [tables[key] for key in reversed(in_order[-RESULTS_ON_SCREEN:])]
 
 
-def _movers(season: Season, rows: list[Row]) -> list[standings.Move]:
-    before = standings.leaderboard(season, this_night() - timedelta(days=1))
-    moves = standings.moves(before, [row.line for row in rows])
+def _movers(season: Season) -> list[standings.Move]:
+    moves = standings.of_night(season, this_night()).moves
     gains = [move for move in moves if move.change > 0]
     losses = [move for move in moves if move.change < 0]
     return gains[:MOST_GAINS] + losses[-MOST_LOSSES:]
@@ -129,7 +127,7 @@ def _of_season(season: Season, may_show: Callable[[Bracket], bool]) -> dict[str,
         "brackets_in_brief": list(map(bracket_screen.in_brief, brackets)),
         "fields": plan.field_rows,
         "results": cards(season, _latest_results(plan)),
-        "movers": _movers(season, rows) if plan.finished_tables and not seatings else [],
+        "movers": _movers(season) if plan.finished_tables and not seatings else [],
         "face": face if is_timed else None,
         # Whoever is looking for their seat should not wait through a long season.
         "slides": slides(rows[:ROWS_ON_SCREEN] if seatings else rows, ROWS_ON_SCREEN),

@@ -1,0 +1,84 @@
+"""Queries that are built once. The ORM takes ten times as long to build one as to run it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from django.db import connection
+from django.db.models import Model, QuerySet, Value
+from django.db.models.query import ModelIterable
+
+P = ParamSpec("P")
+T = TypeVar("T")
+M = TypeVar("M", bound=Model)
+
+
+class _Argument(Value):
+    """Stands in a query for one of the values that it is run with."""
+
+    def __init__(self, index: int, example: Any) -> None:
+        super().__init__(example)
+        self.index = index
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class _Statement:
+    def __init__(self, rows: QuerySet) -> None:
+        self.compiler = rows.query.get_compiler(rows.db)
+        self.sql, self.params = self.compiler.as_sql()
+        columns = [column for column, _sql, _alias in self.compiler.select]
+        self.converters = self.compiler.get_converters(columns)
+        self.model = rows.model if rows._iterable_class is ModelIterable else None  # type: ignore[attr-defined]
+
+    def run(self, values: tuple[Any, ...]) -> list[Any]:
+        params = [
+            param.output_field.get_db_prep_value(values[param.index], connection)
+            if isinstance(param, _Argument)
+            else param
+            for param in self.params
+        ]
+        with connection.cursor() as cursor:
+            cursor.execute(self.sql, params)
+            rows: list[Any] = cursor.fetchall()
+        if self.converters:
+            rows = list(map(tuple, self.compiler.apply_converters(rows, self.converters)))
+        if self.model:
+            return [self.model.from_db(connection.alias, [], row) for row in rows]
+        return rows
+
+
+def prepared(build: Callable[P, QuerySet]) -> Callable[P, list[Any]]:
+    """Gives the rows of `build`'s query, as tuples or as models without `select_related`.
+
+    `build` runs only once, so it may do nothing with its arguments but pass them to lookups. They
+    are single values, such as an id or a date, and never None. A model's class is passed as it is.
+    """
+    statements: dict[tuple[type, ...], _Statement] = {}
+
+    @wraps(build)
+    def run(*values: Any) -> list[Any]:
+        kinds = tuple(value if isinstance(value, type) else type(value) for value in values)
+        if kinds not in statements:
+            arguments = [
+                value if isinstance(value, type) else _Argument(index, value)
+                for index, value in enumerate(values)
+            ]
+            statements[kinds] = _Statement(build(*arguments))  # type: ignore[arg-type, call-arg]
+        return statements[kinds].run(values)
+
+    return run  # type: ignore[return-value]
+
+
+@prepared
+def _with_id(model: Any, pk: int) -> QuerySet:
+    return model._default_manager.filter(pk=pk).order_by()  # type: ignore[no-any-return]
+
+
+def by_id(model: type[M], pk: int | None) -> M | None:
+    return None if pk is None else next(iter(_with_id(model, pk)), None)
+
+
+def first_value(rows: list[tuple[T]]) -> T | None:
+    return rows[0][0] if rows else None
