@@ -3,6 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import dateformat, translation
 from django.utils.translation import gettext as _
 
@@ -11,6 +12,7 @@ from brackets.models import Bracket, Entrant
 from brackets.tonight import BracketRow
 from league.ledger import standings
 from league.models import Season
+from league.models.prepared import prepared
 from league.rules import names
 from league.rules.scoring import MOST_SEATS
 from league.tonight import SeatingPlan
@@ -29,10 +31,15 @@ class Weeklies(NamedTuple):
     is_the_habit: bool
 
 
+@prepared
+def _unpaid(season_id: int) -> QuerySet:
+    unpaid = Bracket.objects.filter(counts_in=season_id, table=None, entrants__withdrawn=False)
+    return unpaid.distinct().order_by("id")
+
+
 def yet_to_count(season: Season) -> list[Bracket]:
     """Those that will give it a result once they are over."""
-    unpaid = season.weeklies.filter(table=None, entrants__withdrawn=False)
-    return list(unpaid.distinct().order_by("id"))
+    return _unpaid(season.pk)
 
 
 def _latest(season: Season) -> list[Bracket]:

@@ -28,6 +28,8 @@ ORDINALS = [
 
 def thousands(number: float) -> str:
     """1,500 as the reader writes it."""
+    if isinstance(number, int) and 0 <= number < 1000:
+        return str(number)
     groups = f"{number:,}".split(",")
     return str(get_format("THOUSAND_SEPARATOR")).join(map(decimals, groups))
 

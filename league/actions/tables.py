@@ -254,17 +254,24 @@ def report(
         return table
 
 
+@prepared
+def _seats_of_a_round(season_id: int, moment: datetime) -> QuerySet:
+    tables = Table.objects.filter(season=season_id, played_at=moment, is_final=False)
+    seats = Result.objects.filter(table__in=tables.exclude(status=Table.Status.VOID))
+    return seats.values_list("table", "player")
+
+
 def doubled_in_round(table: Table, players: Collection[int] | None = None) -> str:
     """A warning, if someone at this table, or one of `players`, is at another of its round."""
     if table.status == Table.Status.VOID or table.is_final:
         return ""
-    others = table.season.tables.filter(played_at=table.played_at, is_final=False)
-    others = others.exclude(pk=table.pk).exclude(status=Table.Status.VOID)
-    seated = table.results.values_list("player", flat=True) if players is None else players
-    elsewhere = Result.objects.filter(table__in=others).values_list("player", flat=True)
-    twice = list(Player.objects.in_bulk(set(seated) & set(elsewhere)).values())
-    if not twice:
+    seats = _seats_of_a_round(table.season_id, table.played_at)
+    if players is None:
+        players = [player for at, player in seats if at == table.pk]
+    elsewhere = {player for at, player in seats if at != table.pk}
+    if not (doubled := elsewhere.intersection(players)):
         return ""
+    twice = list(Player.objects.in_bulk(doubled).values())
     warning = ngettext(
         "%(names)s is also at another table of this round, and so has two results in it.",
         "%(names)s are also at other tables of this round, and so have two results in it.",

@@ -62,7 +62,7 @@ class LoggedAdmin(admin.ModelAdmin):
                 with saving(request) as done:
                     self._require_as_shown(request, object_id)
                     response = view()
-                    if isinstance(response, HttpResponseRedirect) and done.change():
+                    if isinstance(response, HttpResponseRedirect) and done.change_id():
                         done("", response.url)
                     return response
             except Exception:

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone, translation
 
 from league.history.phrases import Fact, read
+from league.models.prepared import first_value, prepared
 
 
 class Words(NamedTuple):
@@ -38,7 +39,7 @@ class Change(models.Model):
 
     @classmethod
     def last_id(cls) -> int:
-        return cls.objects.values_list("id", flat=True).first() or 0
+        return first_value(_last_id()) or 0
 
     @property
     def words(self) -> Words:
@@ -56,6 +57,11 @@ class Change(models.Model):
         """Call after changing its facts."""
         with translation.override(settings.LANGUAGE_CODE):
             self.what, self.before, self.after = self.words
+
+
+@prepared
+def _last_id() -> models.QuerySet:
+    return Change.objects.values_list("id")[:1]
 
 
 def subject_of(row: models.Model) -> str:

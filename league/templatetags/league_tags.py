@@ -13,7 +13,6 @@ from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from league.formats import decimals, details, number, points, signed, tone
 from league.history import phrases
@@ -57,17 +56,6 @@ def percent(share: Decimal) -> str:
 @register.filter
 def each_signed(changes: list[int]) -> list[str]:
     return [signed(change) for change in changes]
-
-
-@register.filter
-def arrow(climbed: int) -> str:
-    places = abs(climbed)
-    if climbed > 0:
-        sign, words = "▲", ngettext("up %(count)s place", "up %(count)s places", places)
-    else:
-        sign, words = "▼", ngettext("down %(count)s place", "down %(count)s places", places)
-    label = '<span aria-hidden="true">{}{}</span><span class="visually-hidden">{}</span>'
-    return format_html(label, sign, places, words % {"count": places})
 
 
 @register.filter

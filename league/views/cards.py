@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from league.formats import details, signed, tone
 from league.models import Season
@@ -44,8 +45,20 @@ class Card(NamedTuple):
     is_draw: bool
     seats: list[CardSeat]
     more: int  # How many seats are left out.
-    problem: str  # Why a finished table does not count.
+    worth: str  # HTML.
+    notes: list[str]
     bracket: Link | None
+
+
+def players_url(season: Season) -> str:
+    """A player's page, but for their id. Reversing a route for each row takes too long."""
+    return reverse("player", args=[season.slug, 0]).removesuffix("0/")
+
+
+def _draw_note(table: TableRow) -> str:
+    if table.is_final:
+        return _("A draw: everyone tied, so there is no champion.")
+    return _("A draw: everyone tied, so nobody wins.")
 
 
 def cards(
@@ -56,20 +69,20 @@ def cards(
     page: slice | None = None,
 ) -> list[Card]:
     """`dropped` has the ids of results that no longer count. `page` is which seats to show."""
-    paid_by = explaining.of(season).paid
-    # Reversing a route for each seat would take longer than all the rest.
-    players_url = reverse("player", args=[season.slug, 0]).removesuffix("0/")
+    explainer, player_url = explaining.of(season), players_url(season)
+    table_url = reverse("table", args=[season.slug, 0]).removesuffix("0/")
 
     def card_seat(seat: SeatRow, is_draw: bool) -> CardSeat:
+        paid = explainer.paid(seat)
         return CardSeat(
             name=seat.player.name,
-            url=f"{players_url}{seat.player.pk}/",
+            url=f"{player_url}{seat.player.pk}/",
             place=str(seat.finish or seat.place) if seat.place else "",
             is_winner=seat.finish == 1 and not is_draw,
             did_not_finish=seat.did_not_finish,
             details=details(seat),
-            paid=signed(paid_by(seat)),
-            tone=tone(paid_by(seat)),
+            paid=signed(paid),
+            tone=tone(paid),
             is_dropped=seat.pk in dropped,
         )
 
@@ -77,14 +90,18 @@ def cards(
         is_draw, shown = table.is_draw, table.seats[page or slice(SEATS_ON_A_CARD)]
         more = 0 if page else len(table.seats) - len(shown)
         has_problem = table.is_finished and not (table.counts or table.is_final or page or more)
+        problem = why_not_counted(season, [seat.order for seat in shown]) if has_problem else ""
+        occasion = " · ".join(filter(None, [table.game, table.venue]))
+        notes = [occasion, *explainer.notes(table, problem), _draw_note(table) if is_draw else ""]
         return Card(
             table=table,
             title=table.title,
-            url=reverse("table", args=[season.slug, table.pk]),
+            url=f"{table_url}{table.pk}/",
             is_draw=is_draw,
             seats=[card_seat(seat, is_draw) for seat in shown],
             more=more,
-            problem=why_not_counted(season, [s.order for s in shown]) if has_problem else "",
+            worth=explainer.worth(table),
+            notes=list(filter(None, notes)),
             bracket=brackets.get(table.pk),
         )
 

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from league import exporting
 from league.ledger import standings
@@ -43,6 +44,18 @@ class Row:
     tables_needed: int = 0
     form: list[standings.Finish] = field(default_factory=list)
     level_with: BoardLine | None = None  # The next player, if only countback puts them behind.
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        if (count := self.tables_needed) and self.line.tables:
+            needed = ngettext(
+                "%(count)s more table to qualify", "%(count)s more tables to qualify", count
+            )
+            notes.append(needed % {"count": count})
+        if self.level_with:
+            notes.append(self.countback)
+        return notes
 
     @property
     def countback(self) -> str:

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render, resolve_url
 from django.utils.crypto import salted_hmac
@@ -17,6 +18,7 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from league.errors import Refused
 from league.models import Change, Receipt, WriteLock, writing
+from league.models.prepared import prepared
 from league.models.writes import apply_points
 from league.web.forms import SavingForm
 
@@ -44,6 +46,11 @@ def _digest(value: object) -> str:
     return salted_hmac("receipt", ascii(value), algorithm="sha256").hexdigest()
 
 
+@prepared
+def _receipts(token: UUID, form: str) -> QuerySet:
+    return Receipt.objects.filter(token=token, form=form)
+
+
 class Sending:
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
@@ -69,15 +76,15 @@ class Sending:
     def receipt(self) -> Receipt | None:
         if not self.token:
             return None
-        return Receipt.objects.filter(token=self.token, form=self.form).first()
+        return next(iter(_receipts(self.token, self.form)), None)
 
-    def keep_receipt(self, change: Change | None, next_page: str, link: str) -> None:
+    def keep_receipt(self, change_id: int | None, next_page: str, link: str) -> None:
         assert self.token  # `saving` refuses a form without one.
         Receipt.objects.create(
             token=self.token,
             form=self.form,
             entered=self.entered,
-            change=change,
+            change_id=change_id,
             next_page=next_page,
             link=link or next_page,
         )
@@ -158,9 +165,10 @@ class Done:
         self.said: list[tuple[int, str]] = []
         self.is_called = False
 
-    def change(self) -> Change | None:
+    def change_id(self) -> int | None:
         """The last event of this save."""
-        return Change.objects.filter(pk__gt=self.earlier).first()
+        last = Change.last_id()
+        return last if last > self.earlier else None
 
     def warn(self, warning: str) -> None:
         self.said.append((messages.WARNING, warning))
@@ -169,7 +177,7 @@ class Done:
         """`link` leads to what was saved, where the next page does not show it."""
         apply_points()  # So that a refusal by the ledger still reaches the form.
         url = resolve_url(to, *args)
-        self.sending.keep_receipt(self.change(), url, link)
+        self.sending.keep_receipt(self.change_id(), url, link)
         self.said.insert(0, (messages.SUCCESS, message))
         self.is_called = True
         return go_to(self.sending.request, url)

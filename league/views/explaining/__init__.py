@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, Protocol
 
 from league.models import Result, Season, Table
-from league.models.rows import SeatRow
+from league.models.rows import SeatRow, TableRow
 from league.views.explaining import own, stakes
 
 
@@ -17,6 +17,12 @@ class Explainer(Protocol):
 
     def paid(self, result: Result | SeatRow) -> int | None:
         """The points shown beside a result."""
+
+    def worth(self, table: Table | TableRow) -> str:
+        """What a table is worth, as HTML for beside its title."""
+
+    def notes(self, table: TableRow, problem: str) -> list[str]:
+        """For a table's card. `problem` is why it does not count, if it is finished."""
 
     def of_rules(self, season: Season) -> dict[str, Any]:
         """The context of `rules.html`."""

@@ -10,11 +10,12 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.db.models import Q
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from league.formats import number, points
 from league.models import Player, Result, Season, Table
-from league.models.rows import SeatRow
+from league.models.rows import SeatRow, TableRow
 from league.rules import formula, own_points, scoring
 from league.rules.own_points import Part, Payer, Sum
 from league.rules.scoring import Details
@@ -38,6 +39,17 @@ class Counted(NamedTuple):
 
 def paid(result: Result | SeatRow) -> int | None:
     return result.payout
+
+
+def worth(table: Table | TableRow) -> str:
+    if table.multiplier == 1:
+        return ""
+    words = _("Points ×%(multiplier)s") % {"multiplier": number(table.multiplier)}
+    return format_html('<span class="tag ms-auto">{}</span>', words)
+
+
+def notes(table: TableRow, problem: str) -> list[str]:
+    return [problem]
 
 
 def _bracketed(text: str) -> str:

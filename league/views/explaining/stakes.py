@@ -7,10 +7,12 @@ from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any
 
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from league.formats import number, points
 from league.models import Player, Result, Season, Table
-from league.models.rows import SeatRow
+from league.models.rows import SeatRow, TableRow
 from league.rules import scoring, stakes
 from league.rules.scoring import Rules
 from league.rules.stakes import Basis, Board, Price
@@ -126,6 +128,23 @@ def example(season: Season) -> Working:
 
 def paid(result: Result | SeatRow) -> int | None:
     return result.change
+
+
+def worth(table: Table | TableRow) -> str:
+    if table.stake is None:
+        return ""
+    words = _("Stake %(stake)s") % {"stake": points(table.stake)}
+    return format_html('<span class="quiet ms-auto">{}</span>', words)
+
+
+def notes(table: TableRow, problem: str) -> list[str]:
+    said = []
+    if table.ranked and table.stake == 0 and not table.reversed_total:
+        said.append(_("Nobody here was ranked, so it pays nothing."))
+    if table.multiplier != 1:
+        ignored = _("Stakes ignore its multiplier of %(multiplier)s.")
+        said.append(ignored % {"multiplier": number(table.multiplier)})
+    return said
 
 
 def dropped(season: Season, tables: Sequence[int]) -> set[int]:

@@ -1,5 +1,6 @@
 """The form for one table's result. `organize/parts/result_form.html` shows it on any page."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -67,12 +68,19 @@ class ResultForm(ChoosesRound, SearchesPlayers):
     # On a player's phone, it has only the places and details of those who are seated.
     is_a_players = False
 
-    def __init__(self, data: Any, season: Season, table: Table | None) -> None:
+    def __init__(
+        self,
+        data: Any,
+        season: Season,
+        table: Table | None,
+        search: str = "",
+        chosen: Iterable[str] = (),
+    ) -> None:
         super().__init__(data, shows=table)
         self.season, self.table = season, table
         self.seats = table.seats if table else []
         self.stored = {seat.player_id: seat.details for seat in self.seats}
-        self.picker = picking.of_season(season)
+        self.search, self.chosen = search, chosen
         self.offer_rounds(season, table)
         self.occasion = table.occasion if table else Occasion()
         self.initial.update(self.occasion._asdict())
@@ -91,6 +99,10 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         if table:
             self.fields["played_at"].initial = table.played_at
             self.fields["played_at"].help_text = ""
+
+    @cached_property
+    def picker(self) -> picking.Picker:  # type: ignore[override]
+        return picking.of_season(self.season, self.search, self.chosen)
 
     def require_current(self) -> None:
         """`tables.report` does it, and lets two people with the same news through."""

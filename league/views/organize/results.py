@@ -144,9 +144,10 @@ def result(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
     is_final = table.is_final if table else "was_final" in request.POST and is_deleted
     if not is_final:
         season.require_open()
-    form = ResultForm(posted(request), season, table)
     # `player` is for a draft, whose taps may be on names that are not at hand.
-    form.picker = picking.of_season(season, search_in(request), request.GET.getlist("player"))
+    form = ResultForm(
+        posted(request), season, table, search_in(request), request.GET.getlist("player")
+    )
     context: dict[str, Any] = {"season": season, "table": table, "form": form, "is_final": is_final}
     if "preview" in request.POST:
         context |= _preview(request, form)

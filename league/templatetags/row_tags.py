@@ -1,0 +1,134 @@
+"""The rows that a page repeats by the hundred, which a template's loop is too slow for.
+
+Nothing here is escaped by Django, so every text goes through `escape`.
+"""
+
+from collections.abc import Iterable
+from html import escape
+
+from django import template
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
+
+from league.formats import points, thousands, tone
+from league.ledger.standings import Finish
+from league.models import Season
+from league.views.cards import CardSeat, players_url
+from league.views.leaderboard import Row
+
+register = template.Library()
+
+
+def _for_screen_readers(words: str) -> str:
+    return f'<span class="visually-hidden">{escape(words)}</span>'
+
+
+def _sign(sign: str, words: str) -> str:
+    return f'<span aria-hidden="true">{sign}</span>{_for_screen_readers(words)}'
+
+
+@register.simple_tag
+def did_not_finish() -> str:
+    title, short = escape(_("Did not finish")), escape(_("DNF"))
+    return mark_safe(f'<abbr class="rank is-out" title="{title}">{short}</abbr>')
+
+
+@register.simple_tag
+def dropped(paid: str, tone: str) -> str:
+    word = pgettext("a result that is not among the best, which count", "dropped")
+    return mark_safe(
+        f'<s class="figure {escape(tone)}">{escape(paid)}</s>{_for_screen_readers(word)}'
+    )
+
+
+def _seat(seat: CardSeat) -> str:
+    place = ""
+    if seat.did_not_finish:
+        place = did_not_finish()
+    elif seat.place:
+        place = f'<span class="rank{" rank-1" if seat.is_winner else ""}">{seat.place}</span>'
+    name = escape(seat.name)
+    if seat.details:
+        name += f' <small class="aside">{escape(seat.details)}</small>'
+    paid = f'<b class="figure {seat.tone}">{seat.paid}</b>'
+    if seat.is_dropped:
+        paid = dropped(seat.paid, seat.tone)
+    return f'<li>{place} <a class="grow" href="{seat.url}">{name}</a> {paid}</li>'
+
+
+@register.simple_tag
+def card_seats(seats: Iterable[CardSeat]) -> str:
+    return mark_safe("\n".join(map(_seat, seats)))
+
+
+@register.filter
+def arrow(climbed: int) -> str:
+    places = abs(climbed)
+    if climbed > 0:
+        sign, words = "▲", ngettext("up %(count)s place", "up %(count)s places", places)
+    else:
+        sign, words = "▼", ngettext("down %(count)s place", "down %(count)s places", places)
+    return mark_safe(_sign(f"{sign}{places}", words % {"count": places}))
+
+
+def _finish(played: Finish) -> str:
+    if played.did_not_finish:
+        return f'<span class="level">{_sign("–", _("did not finish"))}</span>'
+    if played.is_draw:
+        return f'<span class="level">{_sign("=", _("a draw"))}</span>'
+    won = " won" if played.finish == 1 else ""
+    return f'<span class="{tone(played.change)}{won}">{played.finish}</span>'
+
+
+@register.simple_tag
+def form_guide(form: Iterable[Finish]) -> str:
+    label = _for_screen_readers(_("Recent finishes, oldest first:"))
+    return mark_safe(f'<span class="form-guide">{label} {" ".join(map(_finish, form))}</span>')
+
+
+def _rank(row: Row) -> str:
+    if rank := row.line.rank:
+        shown = f'<span class="rank rank-{rank}">{rank}</span>'
+    else:
+        shown = (
+            f'<span class="rank" aria-hidden="true">–</span>{_for_screen_readers(_("unranked"))}'
+        )
+    if row.climbed:
+        shown += f' <span class="moved {tone(row.climbed)}">{arrow(row.climbed)}</span>'
+    elif row.newly_ranked:
+        shown += f' <span class="moved gain">{escape(pgettext("newly ranked", "new"))}</span>'
+    return f'<td class="text-nowrap">{shown}</td>'
+
+
+def _who(row: Row, url: str) -> str:
+    parts = [f'<a href="{url}{row.line.player_id}/">{escape(row.line.name)}</a>']
+    parts += [f'<small class="quiet">{escape(note)}</small>' for note in row.notes]
+    if row.form:
+        parts.append(form_guide(row.form))
+    return f'<th scope="row"><div class="who">{" ".join(parts)}</div></th>'
+
+
+def _totals(row: Row) -> str:
+    line = row.line
+    if not (line.tables or line.points):
+        return f'<td class="figure" colspan="3">{escape(_("Yet to play"))}</td>'
+    return (
+        f'<td class="figure fw-bold">{points(line.points)}</td>'
+        f'<td class="figure tally">{thousands(line.tables)}</td>'
+        f'<td class="figure tally">{thousands(line.wins)}</td>'
+    )
+
+
+@register.simple_tag
+def standings_rows(season: Season, rows: Iterable[Row], cut_line: str) -> str:
+    """`cut_line` is the row of HTML that goes under the last player to qualify."""
+    url, shown = players_url(season), []
+    for row in rows:
+        classes = "qualifies" if row.qualifies else ""
+        if not (row.line.tables or row.line.points):
+            classes += " idle"
+        shown.append(f'<tr class="{classes}">{_rank(row)} {_who(row, url)} {_totals(row)}</tr>')
+        if row.is_last_in:
+            shown.append(cut_line)
+    return mark_safe("\n".join(shown))
