@@ -94,7 +94,7 @@ def require_playable(table: Table, seats: int) -> None:
 
 
 def _require_listed(places: Places) -> None:
-    if Player.listed().filter(pk__in=places).count() < len(places):
+    if len(Player.listed().in_bulk(places)) < len(places):
         raise Refused(_("One of these players has just been merged or deleted. Choose them again."))
 
 

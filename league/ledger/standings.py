@@ -12,7 +12,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When, Windo
 from django.db.models.functions import RowNumber
 
 from league.ledger import facts
-from league.ledger.facts import stored_tallies, unwind
+from league.ledger.facts import places_in, stored_tallies, unwind
 from league.models import NightRanks, Player, Result, Season, Standing, Table
 from league.models.prepared import first_value, prepared
 from league.models.rows import table_rows
@@ -68,8 +68,10 @@ def leaderboard(season: Season, after: date | None = None) -> list[BoardLine]:
         return ranked_lines(tallies, _names(season), season.rules)
     counts_back = season.point_system.counts_back
     lines = [
-        BoardLine(*line, places=facts.places_in(places) if counts_back else None)
-        for _bare_name, *line, places in _alphabetical(season)
+        BoardLine(
+            player, name, points, tables, wins, rank, places_in(places) if counts_back else None
+        )
+        for _bare_name, player, name, points, tables, wins, rank, places in _alphabetical(season)
     ]
     return sorted(lines, key=attrgetter("rank_key"))
 

@@ -30,7 +30,7 @@ class _Statement:
         self.sql, self.params = self.compiler.as_sql()
         columns = [column for column, _sql, _alias in self.compiler.select]
         self.converters = self.compiler.get_converters(columns)
-        self.model = rows.model if rows._iterable_class is ModelIterable else None  # type: ignore[attr-defined]
+        self.model = rows.model if rows._iterable_class is ModelIterable else None
 
     def run(self, values: tuple[Any, ...]) -> list[Any]:
         params = [

@@ -85,7 +85,7 @@ def ranks_in(packed: bytes) -> dict[int, int]:
 class Totals:
     """The points of everyone who has any."""
 
-    def __init__(self, packed: bytes = b"") -> None:
+    def __init__(self, packed: bytes | memoryview = b"") -> None:
         self._players, self._points = array("i"), array("q")
         count = len(packed) // (self._players.itemsize + self._points.itemsize)
         self._players.frombytes(packed[: count * self._players.itemsize])

@@ -76,6 +76,11 @@ def has_forecast(season: Season) -> bool:
 
 
 @register.filter
+def worth_in(table: Table, season: Season) -> str:
+    return explaining.of(season).worth(table)
+
+
+@register.filter
 def paid_in(result: Result, season: Season) -> int | None:
     return explaining.of(season).paid(result)
 

@@ -74,9 +74,11 @@ def arrow(climbed: int) -> str:
 
 def _finish(played: Finish) -> str:
     if played.did_not_finish:
-        return f'<span class="level">{_sign("–", _("did not finish"))}</span>'
+        sign = _sign("–", _("did not finish"))
+        return f'<span class="level">{sign}</span>'
     if played.is_draw:
-        return f'<span class="level">{_sign("=", _("a draw"))}</span>'
+        sign = _sign("=", _("a draw"))
+        return f'<span class="level">{sign}</span>'
     won = " won" if played.finish == 1 else ""
     return f'<span class="{tone(played.change)}{won}">{played.finish}</span>'
 
@@ -91,13 +93,13 @@ def _rank(row: Row) -> str:
     if rank := row.line.rank:
         shown = f'<span class="rank rank-{rank}">{rank}</span>'
     else:
-        shown = (
-            f'<span class="rank" aria-hidden="true">–</span>{_for_screen_readers(_("unranked"))}'
-        )
+        unranked = _for_screen_readers(_("unranked"))
+        shown = f'<span class="rank" aria-hidden="true">–</span>{unranked}'
     if row.climbed:
         shown += f' <span class="moved {tone(row.climbed)}">{arrow(row.climbed)}</span>'
     elif row.newly_ranked:
-        shown += f' <span class="moved gain">{escape(pgettext("newly ranked", "new"))}</span>'
+        new = escape(pgettext("newly ranked", "new"))
+        shown += f' <span class="moved gain">{new}</span>'
     return f'<td class="text-nowrap">{shown}</td>'
 
 
@@ -112,7 +114,8 @@ def _who(row: Row, url: str) -> str:
 def _totals(row: Row) -> str:
     line = row.line
     if not (line.tables or line.points):
-        return f'<td class="figure" colspan="3">{escape(_("Yet to play"))}</td>'
+        words = escape(_("Yet to play"))
+        return f'<td class="figure" colspan="3">{words}</td>'
     return (
         f'<td class="figure fw-bold">{points(line.points)}</td>'
         f'<td class="figure tally">{thousands(line.tables)}</td>'

@@ -6,12 +6,22 @@ from uuid import uuid4
 import pytest
 import time_machine
 from bs4 import BeautifulSoup
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from league.actions import clock, nights, seasons
+from league.actions import clock, field, nights, seasons
 from league.models import Player, Table, night_of, writing
 from league.tonight import plan_of
-from tests.factories import AdjustmentFactory, PlayerFactory, TableFactory, day, drawn_field, player
+from tests.factories import (
+    AdjustmentFactory,
+    PlayerFactory,
+    SeasonFactory,
+    TableFactory,
+    day,
+    drawn_field,
+    player,
+)
 from tests.forms import form_on, forms_on, send
 from tests.helpers import HTMX, changes_nothing, words
 
@@ -316,3 +326,21 @@ def test_a_closed_season_has_no_form_for_its_night(scorekeeper, season, route):
     page = scorekeeper.get(reverse(route, args=[season.slug]), follow=True)
     assert "is closed" in words(page)
     assert not list(forms_on(page))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("as_one_field", [False, True])
+def test_seating_more_players_takes_no_more_queries(as_one_field):
+    def queries(count):
+        season = SeasonFactory(max_seats=500)
+        players = [person.pk for person in come(season, count)]
+        with CaptureQueriesContext(connection) as made:
+            if as_one_field:
+                field.draw(season, players, by="A test")
+            else:
+                tables = [players[start : start + 4] for start in range(0, count, 4)]
+                nights.open_round(season, tables, by="A test")
+        assert not plan_of(season).free
+        return len(made)
+
+    assert queries(8) == queries(132)

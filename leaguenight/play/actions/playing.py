@@ -57,7 +57,8 @@ def seat_together(season: Season, players: list[int]) -> Table:
     plan = plan_of(season)
     if not set(players) <= set(plan.free):
         raise Refused(_("One of these players is no longer free. Look at the names again."))
-    return nights.seat(plan, [players])[0]
+    table: Table = nights.seat(plan, [players]).get()
+    return table
 
 
 def _start(season: Season, players: list[int], starter: Player) -> Table:

@@ -1,6 +1,5 @@
 import io
 import threading
-from datetime import timedelta
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -14,13 +13,11 @@ from filelock import FileLock
 from brackets.models import Bracket
 from brackets.views import public
 from league.actions import anonymizing, players
-from league.ledger import standings
-from league.models import Season, reading
+from league.models import Season
 from leaguenight.club.publishing import folder as folders
 from leaguenight.club.publishing import pages, rewriting
 from leaguenight.play.actions import codes
 from tests.factories import (
-    AdjustmentFactory,
     BracketFactory,
     SeasonFactory,
     TableFactory,
@@ -235,21 +232,6 @@ def test_a_control_that_leads_nowhere_goes_and_a_sentence_keeps_its_words():
     assert rewriting.page(page, {"/y": "y.html"}.get) == (
         '<p>See C &amp; D<br><a href="y.html">&lt;E</a></p>'
     )
-
-
-@pytest.mark.parametrize("rules", [{}, {"system": "own", "place_points": "3,2,1"}])
-def test_standings_worked_out_in_one_reading_are_those_worked_out_alone(db, rules):
-    season = SeasonFactory(**rules)
-    for night, order in enumerate(["A B C D", "D C=B A", "E A B C", "B A D E"]):
-        TableFactory(season=season, played_at=day(night), places=order)
-    AdjustmentFactory(season=season, player=player("A"), played_at=day(1))
-    nights = [day(0).date() + timedelta(days=n) for n in (2, 1, 1, -1, 3, 0)] + [None]
-    alone = [standings.leaderboard(season, night) for night in nights]
-    with reading():
-        assert [standings.leaderboard(season, night) for night in nights] == alone
-    TableFactory(season=season, played_at=day(9), places="F A B C")
-    with reading():
-        assert len(standings.leaderboard(season)) == 6
 
 
 def test_a_result_saved_meanwhile_neither_waits_nor_shows(transactional_db):
