@@ -4,6 +4,7 @@ from datetime import date
 from itertools import takewhile
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import dateformat, translation
 from django.utils.translation import gettext as _
 
@@ -14,6 +15,7 @@ from league.history import events
 from league.ledger import standings
 from league.models import Change, Season
 from league.models.moments import night_of, timed
+from league.models.prepared import prepared
 from league.rules import names
 from league.rules.scoring import MOST_SEATS
 from league.tonight import SeatingPlan
@@ -32,10 +34,15 @@ class Weeklies(NamedTuple):
     is_usual: bool
 
 
+@prepared
+def _unpaid(season_id: int) -> QuerySet:
+    unpaid = Bracket.objects.filter(counts_in=season_id, table=None, entrants__withdrawn=False)
+    return unpaid.distinct().order_by("id")
+
+
 def yet_to_count(season: Season) -> list[Bracket]:
     """Those that will give it a result once they are over."""
-    unpaid = season.weeklies.filter(table=None, entrants__withdrawn=False)
-    return list(unpaid.distinct().order_by("id"))
+    return _unpaid(season.pk)
 
 
 def _latest(season: Season) -> list[Bracket]:

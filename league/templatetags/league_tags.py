@@ -13,7 +13,6 @@ from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from league.formats import decimals, details, number, points, signed, tone
 from league.history import phrases
@@ -60,17 +59,6 @@ def each_signed(changes: list[int]) -> list[str]:
 
 
 @register.filter
-def arrow(climbed: int) -> str:
-    places = abs(climbed)
-    if climbed > 0:
-        sign, words = "▲", ngettext("up %(count)s place", "up %(count)s places", places)
-    else:
-        sign, words = "▼", ngettext("down %(count)s place", "down %(count)s places", places)
-    label = '<span aria-hidden="true">{}{}</span><span class="visually-hidden">{}</span>'
-    return format_html(label, sign, places, words % {"count": places})
-
-
-@register.filter
 def in_round(moment: datetime, numbers: Mapping[datetime, int]) -> str:
     """A round's number and time. `numbers` is from `rounds.numbers`."""
     return _("Round %(number)s · %(when)s") % {"number": numbers[moment], "when": when(moment)}
@@ -85,6 +73,11 @@ def round_of(table: Table | TableRow, numbers: Mapping[datetime, int]) -> str:
 @register.filter
 def has_forecast(season: Season) -> bool:
     return explaining.of(season).HAS_FORECAST
+
+
+@register.filter
+def worth_in(table: Table, season: Season) -> str:
+    return explaining.of(season).worth(table)
 
 
 @register.filter

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 
 from django.conf import settings
@@ -150,9 +150,7 @@ class SeasonWording(Wording):
     def _recap(self, message: Message) -> str:
         night = date.fromisoformat(message.key)
         tables = table_rows(self.season.tables.filter(night=night))
-        after = standings.leaderboard(self.season, night)
-        before = standings.leaderboard(self.season, night - timedelta(days=1))
-        return recap(self.season, night, tables, after, standings.moves(before, after))
+        return recap(self.season, night, tables, standings.of_night(self.season, night))
 
 
 class BracketWording(Wording):
