@@ -8,7 +8,6 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
-import xlsxwriter
 from django.utils import timezone
 
 from league.importing.sheets import rules_sheet
@@ -108,7 +107,7 @@ def as_csv(rows: Iterable[Sequence[Cell]]) -> str:
     return out.getvalue()
 
 
-def _add_sheet(book: xlsxwriter.Workbook, title: str, rows: Iterable[Sequence[Cell]]) -> Any:
+def _add_sheet(book: Any, title: str, rows: Iterable[Sequence[Cell]]) -> Any:
     sheet = book.add_worksheet(title)
     sheet.freeze_panes(1, 0)
     sheet.set_column(1, 2, 24)
@@ -127,6 +126,8 @@ def _add_sheet(book: xlsxwriter.Workbook, title: str, rows: Iterable[Sequence[Ce
 def as_xlsx(
     rows: Iterable[Sequence[Cell]], title: str, rules: Mapping[str, str] | None = None
 ) -> bytes:
+    import xlsxwriter  # Only now, since it is slow to load and few need it.
+
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:
         _add_sheet(book, title, rows)

@@ -1,11 +1,26 @@
 """The `leaguenight` command, which is also `manage.py`."""
 
+import gc
 import io
 import os
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import BaseCommand, ManagementUtility
+
+
+class _Commands(ManagementUtility):
+    """What is loaded at the start lasts until the end, so the collector need never look at it."""
+
+    def execute(self) -> None:
+        gc.disable()
+        super().execute()
+
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        command = super().fetch_command(subcommand)
+        gc.freeze()
+        gc.enable()
+        return command
 
 
 def main() -> None:
@@ -16,7 +31,7 @@ def main() -> None:
     try:
         # Django would hide a bad setting behind "Unknown command".
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
-        execute_from_command_line()
+        _Commands().execute()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
 

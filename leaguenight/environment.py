@@ -14,7 +14,6 @@ import dj_database_url
 import platformdirs
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
-from filelock import FileLock
 
 PACKAGE = Path(__file__).resolve().parent
 IN_CLONE = (PACKAGE.parent / "league").is_dir() and (PACKAGE.parent / "templates").is_dir()
@@ -44,6 +43,8 @@ def data_dir() -> Path:
 
 def _make_key(path: Path) -> None:
     """Renamed once whole, so that a crash never leaves half a key. FAT has no hard links."""
+    from filelock import FileLock  # Only now, or every command would wait for it to load.
+
     draft = path.with_suffix(".draft")
     with FileLock(path.with_suffix(".lock")):
         if path.exists():  # Another process was first.

@@ -31,7 +31,7 @@ INSTALLED_APPS = [
     "leaguenight.play",
     "league",
     "brackets",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads it, so a command need not.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -4,6 +4,8 @@ from django.urls import include, path
 
 from leaguenight.api.whole import api
 
+admin.autodiscover()
+
 urlpatterns = [
     path("", include("leaguenight.pages.urls")),
     path("", include("leaguenight.backups.urls")),

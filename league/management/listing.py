@@ -3,15 +3,27 @@
 import json
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from league.exporting import as_csv
 from league.management.base import LeagueCommand
 
 FORMATS = ["table", "csv", "json"]
 WORDS = ("player", "entrant", "pool", "decided_by")
+
+
+def _as_table(title: str, header: Any, rows: list[Any]) -> str:
+    from rich.console import Console  # Only now, since it is slow to load.
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(title=Text(title))
+    for name in header:
+        table.add_column(str(name).title(), justify="left" if name in WORDS else "right")
+    for row in rows:
+        table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
+    console = Console()
+    with console.capture() as drawn:
+        console.print(table)
+    return drawn.get()
 
 
 class ListingCommand(LeagueCommand):
@@ -22,12 +34,4 @@ class ListingCommand(LeagueCommand):
             lines = [dict(zip(header, row, strict=True)) for row in rows]
             self.stdout.write(json.dumps(lines, default=str, ensure_ascii=False, indent=2))
         else:
-            table = Table(title=Text(title))
-            for name in header:
-                table.add_column(str(name).title(), justify="left" if name in WORDS else "right")
-            for row in rows:
-                table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
-            console = Console()
-            with console.capture() as drawn:
-                console.print(table)
-            self.stdout.write(drawn.get(), ending="")
+            self.stdout.write(_as_table(title, header, rows), ending="")

@@ -1,5 +1,6 @@
 """Brings the database up to this release, all or nothing, after a copy of a SQLite one."""
 
+import pkgutil
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -7,11 +8,12 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.commands import migrate
 from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from league import ledger
@@ -23,9 +25,16 @@ DRAFT = "before-upgrade-unfinished"
 COPY = re.compile(rf"before-upgrade-[0-9]{{8}}-[0-9]{{6}}\.sqlite3|{DRAFT}")
 
 
+def _migrations() -> Iterator[tuple[str, str]]:
+    """Each one's app and name. Django would import them all to say so."""
+    for app in apps.get_app_configs():
+        for module in pkgutil.iter_modules([Path(app.path) / "migrations"]):
+            yield app.label, module.name
+
+
 def _is_behind() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    applied = MigrationRecorder(connection).applied_migrations()
+    return any(migration not in applied for migration in _migrations())
 
 
 @contextmanager
