@@ -108,6 +108,7 @@ def _list(field: Field) -> dict[str, Any]:
         "shown": row,
         "card": cards(season, [row_of(field.result)])[0] if field.result else None,
         "is_corrected": is_corrected,
+        "multiplier": season.multiplier_on(field.night) if season.point_system.multiplies else 1,
         "can_mend": not (season.is_closed or field.is_abandoned or is_corrected),
         "can_tap": field.is_running and not season.is_closed,
         "broken": advice.broken,
