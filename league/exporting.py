@@ -126,7 +126,7 @@ def _add_sheet(book: Any, title: str, rows: Iterable[Sequence[Cell]]) -> Any:
 def as_xlsx(
     rows: Iterable[Sequence[Cell]], title: str, rules: Mapping[str, str] | None = None
 ) -> bytes:
-    import xlsxwriter  # It is slow to load, and every command would wait for it.
+    import xlsxwriter  # Only now, since it is slow to load and few need it.
 
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:

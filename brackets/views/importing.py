@@ -3,7 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from brackets import actions, challonge
+from brackets.actions import making
+from brackets.challonge.reading import read_tournament
 from brackets.models import Bracket
 from league.files import kinds
 from league.files.kinds import Kind
@@ -70,11 +71,11 @@ def upload(request: HttpRequest) -> HttpResponse:
                 with saving(request, form) as done:
                     sheet = keep(entered["file"], by=who(request))
                     return done("", "import_preview", sheet.pk)
-            imported = challonge.load(content)
+            imported = read_tournament(content)
             with refusals_on(form), saving(request, form) as done:
                 if kept:
                     kept.delete()
-                bracket = actions.adopt(
+                bracket = making.import_bracket(
                     imported,
                     free_slug(Bracket, imported.name),
                     by=who(request),

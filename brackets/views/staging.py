@@ -6,10 +6,12 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from brackets import actions
-from brackets.actions.stages import staged
-from brackets.engine import going_on
-from brackets.engine.play import Entrant
+from brackets.actions.stages import (
+    pair_round,
+    staged_tournament,
+    start_elimination,
+    undo_elimination,
+)
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
 from brackets.views.forms import ConfirmingForm, bracket_or_gone
@@ -28,10 +30,6 @@ def _version(tournament: StagedTournament) -> str:
     return digest((tournament.fixtures, tournament.went_on))
 
 
-def _seeds_token(seeded: list[Entrant]) -> str:
-    return digest([entrant.id for entrant in seeded])
-
-
 def _next_step(tournament: StagedTournament) -> str:
     if tournament.went_on:
         return "undo"
@@ -48,27 +46,25 @@ class StageForm(ConfirmingForm):
         return {int(pk) for pk in sent if pk.isdecimal() and len(pk) < 19}
 
     def take_step(self, bracket: Bracket, by: str) -> str:
-        """Call under the write lock. Gives what to say."""
-        before, step = staged(bracket), self.cleaned_data["step"]
+        """Call under the write lock. Returns the message to show."""
+        before, step = staged_tournament(bracket), self.cleaned_data["step"]
         if self.cleaned_data["version"] != _version(before):
-            raise Refused(_moved_on(before))
-        confirm = self.consent()["confirm"]
+            raise Refused(_changed_meanwhile(before))
         if step == "undo":
-            actions.undo_elimination(bracket, by=by, confirm=confirm)
+            undo_elimination(bracket, by=by, confirm=self.confirmed)
             return _("The start of the elimination is undone.")
         if step == "start":
-            before.with_elimination(self.chosen)
-            if self.data["confirm"] != _seeds_token(going_on.seeds(before.cuts, self.chosen)):
+            if self.confirmed != digest(before.with_elimination(self.chosen).went_on):
                 raise Refused(_("These are not the seeds that were shown. Check them again."))
-            actions.start_elimination(bracket, self.chosen, by=by)
+            start_elimination(bracket, self.chosen, by=by)
             return _("The elimination has started.")
-        after = actions.pair_round(bracket, by=by, again=step == "again", confirm=confirm)
+        after = pair_round(bracket, by=by, again=step == "again", confirm=self.confirmed)
         if after.fixtures == before.fixtures:
             return _("Round %(number)s came out the same.") % {"number": after.last_round}
         return _("Round %(number)s is paired.") % {"number": after.last_round}
 
 
-def _moved_on(tournament: StagedTournament) -> str:
+def _changed_meanwhile(tournament: StagedTournament) -> str:
     if tournament.went_on:
         return _("Nothing was changed: someone has started the elimination meanwhile.")
     if tournament.opening.is_swiss:
@@ -77,7 +73,7 @@ def _moved_on(tournament: StagedTournament) -> str:
     return _("Nothing was changed: someone has changed the pools or the elimination meanwhile.")
 
 
-def _outlook(tournament: StagedTournament, step: str, chosen: set[int]) -> dict[str, Any]:
+def _preview(tournament: StagedTournament, step: str, chosen: set[int]) -> dict[str, Any]:
     """What the step would do, or the `obstacle` to it."""
     context: dict[str, Any] = {"tournament": tournament, "step": step, "chosen": chosen}
     try:
@@ -91,11 +87,12 @@ def _outlook(tournament: StagedTournament, step: str, chosen: set[int]) -> dict[
             if tournament.opening_is_complete and not tournament.went_on:
                 both = zip(tournament.pools, tournament.cuts, strict=False)
                 context["ties"] = [(pool, cut) for pool, cut in both if cut.level]
-            tournament.with_elimination(chosen)
-            seeded = going_on.seeds(tournament.cuts, chosen)
-            lines = {line.entrant: (pool, line) for pool in tournament.pools for line in pool.lines}
+            seeded = tournament.with_elimination(chosen).went_on
+            lines = {
+                line.entrant.id: (pool, line) for pool in tournament.pools for line in pool.lines
+            }
             context["seeds"] = [lines[entrant] for entrant in seeded]
-            context["seeds_token"] = _seeds_token(seeded)
+            context["seeds_token"] = digest(seeded)
     except Refused as refusal:
         context["obstacle"] = str(refusal)
     return context
@@ -108,14 +105,14 @@ def stage(request: HttpRequest, slug: str) -> HttpResponse:
         with refusals_on(form), saving(request, form) as done:
             return done(form.take_step(bracket, who(request)), "run_bracket", slug)
 
-    context: dict[str, Any] = {"bracket": bracket, "form": form, "warning": form.warning}
+    context: dict[str, Any] = {"bracket": bracket, "form": form}
     try:
-        tournament = staged(bracket)
+        tournament = staged_tournament(bracket)
     except Refused as refusal:
         return form_page(request, "brackets/stage.html", context | {"obstacle": str(refusal)})
     asked = request.POST.get("step", request.GET.get("step", ""))
     step = asked if asked in STEPS else _next_step(tournament)
     form.initial = {"step": step, "version": _version(tournament)}
-    context |= _outlook(tournament, step, form.chosen)
+    context |= _preview(tournament, step, form.chosen)
     context["is_overtaken"] = form["version"].value() not in (None, "", _version(tournament))
     return form_page(request, "brackets/stage.html", context)

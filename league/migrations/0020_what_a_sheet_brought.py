@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("league", "0018_plain_names"),
+        ("league", "0019_totals_by_night"),
     ]
 
     operations = [

@@ -29,7 +29,9 @@ def test_weeklies_that_were_forgotten_as_their_season_went_private_are_hidden(se
     reopened = BracketFactory(slug="meant", entrants=4, counts_in=season)
     season.is_public = False
     seasons.change(season, ["is_public"], by="olive")
-    details.change(reopened, name="Open to all", is_public=True, best_of=3, by="olive")
+    details.change(
+        reopened, name="Open to all", is_public=True, best_of=3, reporting="off", by="olive"
+    )
     upgrades.weeklies_of_release_2(apps)
     assert dict(Bracket.objects.values_list("slug", "is_public")) == {
         "forgotten": False,

@@ -11,9 +11,9 @@ from league.files.text import quoted
 from league.importing import proposing, words
 from league.importing.checks.needed import no_partnerships
 from league.importing.checks.neighbours import RUN, Numbers
-from league.importing.grid import SAMPLE, Column, listed, titles
+from league.importing.grid import SAMPLE, Cells, Column, listed, titles
 from league.importing.mapping import DECIDING, SEATS, Role, Shape
-from league.importing.options import Question, answers, assign, transposing
+from league.importing.options import Choice, Question, answers, assign, merged, transposing
 from league.importing.page import Page
 from league.importing.ranking import count_up
 from league.importing.seats import name_question
@@ -225,11 +225,8 @@ def _results(page: Page, spare: Columns) -> Iterator[Question]:
         # Numbers that count up in no relation to the results are seats, unless a word says more.
         has_a_word = words.has(columns[0].header, [*words.OF_ROLE[Role.PLACE], *words.RESULT])
         if differing and (role is Role.SCORE or has_a_word or 2 * related > len(page.drafts)):
-            message = _(
-                "By %(columns)s, the table in row %(row)s ends otherwise. Does that decide?"
-            )
             choices = [assign(each, titles(columns)) for each in (role, Role.IGNORED)]
-            yield Question(message % {"columns": listed(columns), "row": differing[0]}, choices)
+            yield Question(_ends_otherwise(columns, differing[0]), choices)
 
 
 def _scores(page: Page, spare: Columns) -> Iterator[Question]:
@@ -287,7 +284,7 @@ def questions(page: Page) -> Iterator[Question]:
         Shape.ROWS: [_partners, _dates, _scores, _results],
         Shape.PAIRS: [_seats, _dates, _results],
         Shape.PLACES: [_seats, _dates, _scores],
-        Shape.PLAYERS: [_rows_of_players, _dates, _players],
+        Shape.PLAYERS: [_rows_of_players, _dates, _players, _second_columns],
     }
     for check in checks[page.shape]:
         yield from check(page, spare)
