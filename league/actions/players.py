@@ -66,16 +66,12 @@ def has_nothing(player: Player) -> bool:
     return True
 
 
-def require_nothing(player: Player) -> None:
-    if not has_nothing(player):
-        message = _("%(player)s has results, a seat or an entry. Merge or anonymize them.")
-        raise Refused(message % {"player": player})
-
-
 def delete(player: Player, *, by: str) -> None:
     with writing():
         player = as_stored(player)
-        require_nothing(player)
+        if not has_nothing(player):
+            message = _("%(player)s has results, a seat or an entry. Merge or anonymize them.")
+            raise Refused(message % {"player": player})
         log(by, events.PLAYER_DELETED(), player, before=player.state())
         player.delete()
 

@@ -41,6 +41,7 @@ def route():
     def link(name):
         return [path(f"elsewhere/{name}/{more}", print, name=name) for more in ("", "<it>/")]
 
+    admin.autodiscover()
     urlpatterns.extend([path("", include("league.urls")), path("admin/", admin.site.urls)])
     urlpatterns.append(path("api/", include((link("openapi-view"), "api"))))
     urlpatterns.extend(one for name in LINKED if ":" not in name for one in link(name))

@@ -109,8 +109,6 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     player = listed_player(pk)
     form = SavingForm(posted(request), shows=player)
-    if not form.is_bound:
-        players.require_nothing(player)
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             players.delete(player, by=who(request))

@@ -227,8 +227,6 @@ class MultiplierForm(SavingForm):
 def night_multiplier(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     season.require_open()
-    if not season.point_system.multiplies:
-        raise Gone(gettext("Stakes take no multiplier."), reverse("tonight", args=[slug]))
     form = MultiplierForm(posted(request), season)
 
     def multiply() -> None:
