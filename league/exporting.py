@@ -94,7 +94,7 @@ def rule_flags(season: Season) -> str:
         value = getattr(season, name)
         if value != getattr(Rules, name):
             # Points and shares keep their two decimals here, which programs may expect.
-            keeps_decimals = isinstance(value, Decimal) and name != "table_total"
+            keeps_decimals = isinstance(getattr(Rules, name), Decimal)
             flags += ["--rule", f"{name}={value if keeps_decimals else _typed(value)}"]
     return shlex.join(flags)
 

@@ -18,9 +18,18 @@ from django.utils import timezone
 from league.history.phrases import Fact
 from league.models import CheckIn, Field, Season, Table
 from league.models.moments import this_night
-from league.models.rows import FieldRow, Person, SeatRow, TableRow, field_row, table_rows
+from league.models.rows import (
+    FieldRow,
+    Person,
+    SeatRow,
+    TableRow,
+    field_row,
+    standings_of,
+    table_rows,
+)
 from league.models.table import title_of
 from league.rules import names, seating
+from league.rules.night_standings import NightStanding
 from league.rules.seating import Seating
 
 # So that a field which ends after 05:00 can still have its last tap undone.
@@ -110,6 +119,11 @@ class SeatingPlan:
     @cached_property
     def finished_tables(self) -> list[TableRow]:
         return [table for table in self.tables if table.is_finished]
+
+    @cached_property
+    def standings(self) -> list[NightStanding]:
+        """Tonight's, of those who have a result."""
+        return standings_of(self.finished_tables)
 
     @cached_property
     def in_play(self) -> list[TableRow]:

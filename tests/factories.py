@@ -1,4 +1,5 @@
 import io
+import re
 from datetime import UTC, date, datetime, timedelta
 
 import factory
@@ -64,11 +65,17 @@ def player(name):
 
 
 def counting(text):
-    """`"Ada Bram=Cleo Dario"` is the places 1, 2, 2, 4."""
+    """`"Ada Bram=Cleo Dario"` is the places 1, 2, 2, 4. `Ada+Bram` is a side."""
     places = {}
     for tied in text.split():
-        places |= dict.fromkeys(tied.split("="), len(places) + 1)
+        places |= dict.fromkeys(re.split("[=+]", tied), len(places) + 1)
     return places
+
+
+def sides_in(text):
+    """Each name's side, if the text has any."""
+    sides = re.split("[ =]", text) if isinstance(text, str) and "+" in text else []
+    return {name: number for number, side in enumerate(sides, 1) for name in side.split("+")}
 
 
 class ResultFactory(DjangoModelFactory):
@@ -93,9 +100,15 @@ class TableFactory(DjangoModelFactory):
         with writing():
             table = super()._create(model_class, **fields)
             for name, place in (counting(places) if isinstance(places, str) else places).items():
-                ResultFactory(table=table, player=player(name), place=place)
+                side = sides_in(places).get(name)
+                ResultFactory(table=table, player=player(name), place=place, side=side)
         table.refresh_from_db()
         return table
+
+
+class ByeFactory(TableFactory):
+    is_bye = True
+    places = "Elif"
 
 
 class AdjustmentFactory(DjangoModelFactory):

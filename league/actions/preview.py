@@ -53,6 +53,7 @@ def _play(table: Table, seats: list[Result]) -> Tallies:
         [seat.details for seat in seats],
         table.multiplier,
         night_of(table.played_at),
+        table.is_bye,
     )
     is_paid = table.status == Table.Status.FINISHED and not table.is_final
     facts = replay.facts(season)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, NoReturn
 
 from django.db.models import QuerySet
 from django.utils.formats import number_format
@@ -124,6 +124,35 @@ def _against_the_scores(
     return [Unconfirmed(message, "score_disagrees")]
 
 
+def _sides(details: Mapping[int, Details]) -> list[list[int]]:
+    players = list(details)
+    return [[players[seat] for seat in side] for side in scoring.sides_of(list(details.values()))]
+
+
+def require_sides(
+    season: Season, places: Mapping[int, int], details: Mapping[int, Details], stored: list[Result]
+) -> None:
+    """A `stored` side may keep its size: it was imported so, or the rule has changed."""
+
+    def refuse(message: str, side: list[int]) -> NoReturn:
+        people = list(Player.objects.in_bulk(side).values())
+        raise Refused(message % {"names": names.listed(people), "size": season.side_size})
+
+    sides = _sides(details)
+    as_stored = set(map(frozenset, _sides({seat.player_id: seat.details for seat in stored})))
+    for side in sides:
+        if len(side) != season.side_size and frozenset(side) not in as_stored:
+            if season.side_size == 1:
+                refuse(
+                    _("%(names)s are on one side, and this season is not played in sides."), side
+                )
+            refuse(_("A side in this season has %(size)s players. This one has %(names)s."), side)
+        if len({(places[player], details[player].score) for player in side}) > 1:
+            refuse(_("%(names)s are partners, so they have one place and one score."), side)
+    if len(sides) == 1:
+        raise Refused(_("A table needs at least two sides."))
+
+
 def in_scores(
     season: Season,
     places: Mapping[int, int],
@@ -138,7 +167,8 @@ def in_scores(
     finishers = {player: place for player, place in places.items() if place != DNF}
     slips = []
     if is_rescored and season.table_total is not None and finishers.keys() <= scored.keys():
-        total = sum(scored.values(), Decimal(0))
+        sides = [side[0] for side in _sides(details)]  # Partners share one score.
+        total = sum((scored[player] for player in sides if player in scored), Decimal(0))
         if total != season.table_total:
             slips.append(_wrong_total(total, season.table_total))
     if is_rescored or is_reordered:

@@ -89,7 +89,10 @@ def result_fields(places: Places, details: AllDetails) -> dict[int, dict[str, An
 def require_playable(table: Table, seats: int) -> None:
     """`table` is as it would be saved."""
     table_checks.require_sound(table, seats)
-    if not table.is_final and (problem := table.season.seats_problem(seats)):
+    if table.is_bye:
+        if not 1 <= seats <= table.season.side_size:
+            raise Refused(_("A bye is for one player, or for one side."))
+    elif not table.is_final and (problem := table.season.seats_problem(seats)):
         raise Refused(problem)
 
 
@@ -109,11 +112,14 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
     _require_listed(places)
     if not table.is_final:
         table.season.require_open()
-        if table.season.point_system.lacks_scores(list(places.values()), list(details.values())):
-            raise Refused(_("This season's points come from the scores. Give each player's."))
-    questions = table_checks.in_scores(
-        table.season, places, details, table.seats if table.pk else []
-    )
+    if table.is_bye:
+        return Report(table, dict.fromkeys(places, 1), details=dict.fromkeys(places, NO_DETAILS))
+    season, stored = table.season, table.seats if table.pk else []
+    table_checks.require_sides(season, places, details, stored)
+    lacks_scores = season.point_system.lacks_scores(list(places.values()), list(details.values()))
+    if lacks_scores and not table.is_final:
+        raise Refused(_("This season's points come from the scores. Give each player's."))
+    questions = table_checks.in_scores(season, places, details, stored)
     return Report(table, places, details=details, questions=questions)
 
 
@@ -249,7 +255,7 @@ def report(
         before, was_open = stored.state(), stored.status == Table.Status.OPEN
         event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
-        _store_seats(table, places, checked.details, list(table.results.all()))
+        _store_seats(table, checked.places, checked.details, list(table.results.all()))
         log(by, event(), table, before=before, after=table.state())
         return table
 

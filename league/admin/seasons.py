@@ -48,7 +48,8 @@ class SeasonAdmin(LoggedAdmin):
             "ranked its players, the more a table is worth. The defaults suit most leagues."
         )
         about_own = _("A result pays its place's points plus the formula, whatever the ranks.")
-        shared = ["system", "min_seats", "max_seats", "qualifying_tables", "table_total"]
+        shared = ["system", "min_seats", "max_seats", "side_size", "qualifying_tables"]
+        shared += ["table_total"]
         stakes = {"fields": STAKES_RULES, "description": about_stakes, "classes": ["of-stakes"]}
         own = {"fields": OWN_RULES, "description": about_own, "classes": ["of-own"]}
         systems = {"stakes": (_("Stakes"), stakes), "own": (_("The league's own points"), own)}

@@ -114,7 +114,7 @@ class Version:
         times = "" if multiplier in (1, None) else f"×{decimals(scoring.plainly(multiplier))}"
         label = "" if self.label in ("", game) else f"#{self.label}"
         texts = [" · ".join(filter(None, [when(self.played_at), label, game, venue, times]))]
-        labels = "%(value)s", _("knockouts %(value)s"), _("rebuys %(value)s")
+        labels = "%(value)s", _("knockouts %(value)s"), _("rebuys %(value)s"), _("side %(value)s")
         for player in sorted(self.seats, key=lambda who: (self.seats[who].place, name_of[who])):
             own = self.seats[player]
             told = [

@@ -29,7 +29,7 @@ ORDER = Case(
     When(did_not_finish=True, then=scoring.DNF), default=F("place"), output_field=IntegerField()
 )
 
-# Of a paid result: whether its table was no draw.
+# Of a paid result: whether its table was no draw, and no bye.
 SOMEONE_LOST = Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
 
 Row = tuple[Any, ...]
@@ -129,11 +129,12 @@ def earlier_payouts(
 
 
 # A stored seat stays the row that the database gave: an object for each would slow a replay.
-SEAT_COLUMNS = ("table", "id", "player", ORDER, *RESULT_COLUMNS)
+SEAT_COLUMNS = ("table", "id", "player", ORDER, "side", *RESULT_COLUMNS)
 _table_of = itemgetter(SEAT_COLUMNS.index("table"))
 id_of = itemgetter(SEAT_COLUMNS.index("id"))
 player_of = itemgetter(SEAT_COLUMNS.index("player"))
 _place_of = itemgetter(SEAT_COLUMNS.index(ORDER))
+_side_of = itemgetter(SEAT_COLUMNS.index("side"))
 working_of = itemgetter(*[SEAT_COLUMNS.index(column) for column in RESULT_COLUMNS])
 
 
@@ -153,7 +154,8 @@ def _seats(season_id: int, since: datetime) -> QuerySet:
 
 @prepared
 def _seats_with_details(season_id: int, since: datetime) -> QuerySet:
-    return _results_since(season_id, since).values_list(*SEAT_COLUMNS, *scoring.Details._fields)
+    details = "score", "knockouts", "rebuys"
+    return _results_since(season_id, since).values_list(*SEAT_COLUMNS, *details)
 
 
 def _seats_by_table(system: System, season_id: int, since: datetime) -> defaultdict[int, list[Row]]:
@@ -167,7 +169,8 @@ def _seats_by_table(system: System, season_id: int, since: datetime) -> defaultd
 @prepared
 def _tables(season_id: int, since: datetime) -> QuerySet:
     tables = Table.objects.filter(season=season_id, played_at__gte=since)
-    return tables.values_list("id", "played_at", "night", "status", "is_final", *TABLE_COLUMNS)
+    facts = "id", "played_at", "night", "status", "is_final", "is_bye"
+    return tables.values_list(*facts, *TABLE_COLUMNS)
 
 
 @prepared
@@ -177,7 +180,7 @@ def _multipliers(season_id: int, since: datetime) -> QuerySet:
 
 
 def _details_of(seat: Row) -> scoring.Details:
-    return scoring.Details(*seat[len(SEAT_COLUMNS) :])
+    return scoring.Details(*seat[len(SEAT_COLUMNS) :])._replace(side=_side_of(seat))
 
 
 class Facts:
@@ -191,24 +194,31 @@ class Facts:
         self.without_scores: set[int] = set()  # Tables that would count if they had them.
         seats_at = _seats_by_table(self.system, season_id, since)
         multipliers = dict(_multipliers(season_id, since))
-        for table_id, played_at, night, status, is_final, *working in _tables(season_id, since):
+        tables = _tables(season_id, since)
+        for table_id, played_at, night, status, is_final, is_bye, *working in tables:
             seats = seats_at[table_id]
             self.stored[table_id] = StoredTable(tuple(working), seats)
             if not is_final and status != "void":
                 places = list(map(_place_of, seats))
+                has_details = self.system.needs_details or any(map(_side_of, seats))
                 game = scoring.Game(
                     played_at,
                     list(map(player_of, seats)),
                     places if status == "finished" and None not in places else None,
-                    list(map(_details_of, seats)) if self.system.needs_details else None,
+                    list(map(_details_of, seats)) if has_details else None,
                     multipliers.get(table_id, ONCE),
                     night,
+                    is_bye,
                 )
                 self._add(table_id, game)
         adjustments = _adjusted_in(season_id, date.min, since, END)
         self.adjustments = [scoring.Adjusted(*row) for row in adjustments]
 
     def _add(self, table_id: int, game: scoring.Game) -> None:
+        if game.is_bye:
+            if self.system.pays_byes and game.players:
+                self.games[table_id] = game
+            return
         if not self.rules.allows(len(game.players)):
             return
         if game.places and self.system.lacks_scores(game.places, game.details):

@@ -4,7 +4,7 @@ They hold no translated text, so that every reader can share them.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from operator import attrgetter
@@ -19,6 +19,7 @@ from league.models.field import Field
 from league.models.table import Result, Table, title_of, winner_first
 from league.rules import scoring
 from league.rules.field import Play
+from league.rules.night_standings import NightStanding, SideResult, night_standings
 
 
 class Words(NamedTuple):
@@ -55,10 +56,15 @@ class SeatRow(NamedTuple):
     score: Decimal | None
     knockouts: int | None
     rebuys: int | None
+    side: int | None
 
     @property
     def order(self) -> int | None:
         return scoring.DNF if self.did_not_finish else self.place
+
+    @property
+    def details(self) -> scoring.Details:
+        return scoring.Details(self.score, self.knockouts, self.rebuys, self.side)
 
 
 class TableRow(NamedTuple):
@@ -73,6 +79,7 @@ class TableRow(NamedTuple):
     status: str
     is_final: bool
     from_bracket: bool
+    is_bye: bool
     multiplier: Decimal
     game: str
     venue: str
@@ -83,7 +90,7 @@ class TableRow(NamedTuple):
 
     @property
     def name(self) -> phrases.Fact:
-        return title_of(self.label, self.is_final, self.from_bracket)
+        return title_of(self.label, self.is_final, self.from_bracket, self.is_bye)
 
     @property
     def title(self) -> str:
@@ -102,13 +109,19 @@ class TableRow(NamedTuple):
         return [seat.player.pk for seat in self.seats]
 
     @property
+    def sides(self) -> list[list[SeatRow]]:
+        sides = scoring.sides_of([seat.details for seat in self.seats])
+        return [[self.seats[index] for index in side] for side in sides]
+
+    @property
     def is_draw(self) -> bool:
         """By its places, since only a table that counts has finishes."""
-        return self.is_finished and scoring.is_draw([seat.order for seat in self.seats])
+        places = [seat.order for seat in self.seats]
+        return self.is_finished and not self.is_bye and scoring.is_draw(places)
 
     @property
     def winners(self) -> list[str]:
-        placed = [] if self.is_draw else [seat for seat in self.seats if seat.order]
+        placed = [] if self.is_draw or self.is_bye else [seat for seat in self.seats if seat.order]
         return [seat.player.name for seat in placed if seat.order == placed[0].order]
 
 
@@ -128,6 +141,18 @@ def table_rows(tables: QuerySet[Table]) -> list[TableRow]:
     for row in rows:
         row.seats.extend(sorted(seats[row.pk], key=winner_first))
     return rows
+
+
+def standings_of(tables: Iterable[TableRow]) -> list[NightStanding]:
+    """For one night's tables. A result that best N drops from the season still counts here."""
+
+    def side_result(side: list[SeatRow]) -> SideResult:
+        return SideResult({seat.player.pk: seat.payout or 0 for seat in side}, side[0].finish or 0)
+
+    def played(table: TableRow) -> list[SideResult]:
+        return [side_result(side) for side in ([table.seats] if table.is_bye else table.sides)]
+
+    return night_standings([played(table) for table in tables if table.counts])
 
 
 def row_of(table: Table) -> TableRow:

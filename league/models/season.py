@@ -29,7 +29,7 @@ RULE_NAMES = [field.name for field in fields(Rules)]
 SEATS = [MinValueValidator(FEWEST_SEATS), MaxValueValidator(MOST_SEATS)]
 PERCENT = [MinValueValidator(0), MaxValueValidator(100)]
 STAKES_RULES = ["points_per_seat", "opening_share", "minimum_share", "floor_at_zero"]
-OWN_RULES = ["place_points", "formula", "ties", "best_results"]
+OWN_RULES = ["place_points", "formula", "ties", "draw_points", "bye_points", "best_results"]
 # How its nights are run and entered. None of these changes a point.
 HABITS = ["keeps_scores", "lowest_score_wins", "keeps_knockouts", "is_one_field", "table_size"]
 
@@ -152,6 +152,22 @@ class Season(Stored):
         ],
         default=Rules.ties,
     )
+    draw_points = models.DecimalField(
+        _("points for a draw"),
+        max_digits=8,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        help_text=_("If set, whoever shares first place gets this instead of the place's points."),
+    )
+    bye_points = models.DecimalField(
+        _("points for a bye"),
+        max_digits=8,
+        decimal_places=2,
+        default=Rules.bye_points,
+        db_default=Rules.bye_points,
+        help_text=_("For someone who is left over when a round is seated."),
+    )
     best_results = models.PositiveSmallIntegerField(
         _("best results"),
         default=Rules.best_results,
@@ -165,6 +181,13 @@ class Season(Stored):
         null=True,
         blank=True,
         help_text=_("What one table's scores should add up to. Another sum gets a warning."),
+    )
+    side_size = models.PositiveSmallIntegerField(
+        _("players on a side"),
+        default=Rules.side_size,
+        db_default=Rules.side_size,
+        validators=[MinValueValidator(1), MaxValueValidator(scoring.LARGEST_SIDE)],
+        help_text=_("2 for a game that is played in pairs. Seats still count players."),
     )
 
     keeps_scores = models.BooleanField(
@@ -207,6 +230,9 @@ class Season(Stored):
         fewest, most = self.min_seats, self.max_seats
         if isinstance(fewest, int) and isinstance(most, int) and fewest > most:
             raise ValidationError({"max_seats": _("This is fewer than the fewest seats.")})
+        side = self.side_size
+        if isinstance(side, int) and isinstance(most, int) and side > 1 and 2 * side > most:
+            raise ValidationError({"side_size": _("Two sides of this size need more seats.")})
 
     def name_problem(self) -> str:
         """Two that already share a name may keep it."""
@@ -291,7 +317,7 @@ class Season(Stored):
 
 def _plain(season: Season, rule: str) -> Any:
     value = getattr(season, rule)
-    if rule == "table_total":
+    if getattr(Rules, rule) is None:  # A number that may be left empty.
         return scoring.plainly(value)
     return f"{Decimal(value):.2f}" if isinstance(getattr(Rules, rule), Decimal) else value
 

@@ -27,6 +27,10 @@ def _own_words(rules: dict[str, Any]) -> list[str]:
         words.append(gettext("points by place %(place_points)s") % rules)
     if rules["formula"]:
         words.append(gettext("formula %(formula)s") % rules)
+    if draw := decimals(rules.get("draw_points") or ""):
+        words.append(gettext("%(points)s for a draw") % {"points": draw})
+    if float(bye := rules.get("bye_points", 0)):
+        words.append(gettext("%(points)s for a bye") % {"points": decimals(bye)})
     if rules["best_results"]:
         words.append(gettext("best results: %(best_results)s") % rules)
     is_shared = rules["ties"] == "share"
@@ -64,4 +68,6 @@ def season_state(
     ]
     if total := decimals(rules.get("table_total") or ""):
         settings.append(gettext("scores add up to %(table_total)s") % {"table_total": total})
+    if rules.get("side_size", 1) > 1:
+        settings.append(gettext("sides of %(side_size)s") % rules)
     return f"{phrases.read(season)} ({phrases.read(slug)}): {', '.join(settings)}"

@@ -89,6 +89,8 @@ class Table(Dated):
     is_final = models.BooleanField(
         _("final table"), default=False, help_text=_("It gives no points, and names the champion.")
     )
+    # Its one player or side was left over from a round, and has place 1.
+    is_bye = models.BooleanField(default=False, db_default=False, editable=False)
     # It holds a bracket's final ranks, so only that bracket changes it.
     from_bracket = models.BooleanField(default=False, db_default=False, editable=False)
     multiplier = models.DecimalField(
@@ -146,7 +148,7 @@ class Table(Dated):
         return phrases.read(self._title())
 
     def _title(self) -> phrases.Fact:
-        return title_of(self.label, self.is_final, self.from_bracket)
+        return title_of(self.label, self.is_final, self.from_bracket, self.is_bye)
 
     @property
     def seats(self) -> list["Result"]:
@@ -184,6 +186,8 @@ class Table(Dated):
             return gettext("The final table gives no points. Its winner is the champion.")
         if self.status == self.Status.OPEN:
             return gettext("This table is still being played.")
+        if self.is_bye:
+            return gettext("A bye gives no points in this season.")
         return why_not_counted(self.season, [seat.order for seat in self.seats])
 
     def mention(self) -> phrases.Fact:
@@ -217,13 +221,18 @@ def why_not_counted(season: Season, places: list[int | None]) -> str:
     return gettext("This table does not count. %(problem)s") % {"problem": problem}
 
 
-def title_of(label: str, is_final: bool = False, from_bracket: bool = False) -> phrases.Fact:
+def title_of(
+    label: str, is_final: bool = False, from_bracket: bool = False, is_bye: bool = False
+) -> phrases.Fact:
     if from_bracket:  # Not by its name, which may be private.
         return _bracket_title()
+    if is_bye:
+        return _bye_title()
     return _table_title(label=phrases.text(text=label), is_final=is_final)
 
 
 _bracket_title = phrases.Phrase("bracket_title", gettext_noop("Bracket"))
+_bye_title = phrases.Phrase("bye_title", gettext_noop("Bye"))
 _table_of = phrases.Phrase("table_of", gettext_noop("%(title)s of %(when)s"))
 
 
@@ -253,6 +262,7 @@ def _seat_in_full(seat: dict[str, Any]) -> str:
         "score": gettext("score %(score)s"),
         "knockouts": gettext("knockouts %(knockouts)s"),
         "rebuys": gettext("rebuys %(rebuys)s"),
+        "side": gettext("side %(side)s"),
     }
     words = _seat_words(phrases.read(seat["player"]), seat["place"])
     details = ", ".join(
@@ -298,6 +308,13 @@ class Result(Stored):
     score = models.DecimalField(_("score"), max_digits=15, decimal_places=4, null=True, blank=True)
     knockouts = models.PositiveSmallIntegerField(_("knockouts"), null=True, blank=True)
     rebuys = models.PositiveSmallIntegerField(_("rebuys"), null=True, blank=True)
+    side = models.PositiveSmallIntegerField(
+        _("side"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("Partners have the same number."),
+    )
 
     # The ledger's working, in hundredths. The change is how far the payout moved the player's
     # total, which is less under a floor at zero, or where only the best results count.
@@ -334,7 +351,7 @@ class Result(Stored):
     @property
     def details(self) -> scoring.Details:
         score = None if self.score is None else Decimal(scoring.plainly(self.score))
-        return scoring.Details(score, self.knockouts, self.rebuys)
+        return scoring.Details(score, self.knockouts, self.rebuys, self.side)
 
 
 @phrases.phrase("points_for")

@@ -2,7 +2,7 @@
 
 import decimal
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -108,12 +108,20 @@ class Sum(NamedTuple):
     payout: int
 
 
+def _added_up(finish: int, parts: tuple[Part, ...], multiplier: Decimal) -> Sum:
+    with decimal.localcontext(formula.ARITHMETIC):
+        total = sum(part.place_points + part.from_formula for part in parts)
+        payout = formula.rounded(total * multiplier * 100 / len(parts))
+    return Sum(finish, parts, multiplier, int(payout))
+
+
 class Payer:
     """Pays results by one set of rules. Seasons repeat few sums, so it keeps those it has done."""
 
     def __init__(self, rules: Rules) -> None:
         self.place_points = read_place_points(rules.place_points)
         self.formula = formula.read(rules.formula)
+        self.draw_points, self.bye_points = rules.draw_points, rules.bye_points
         self.shares_ties = rules.ties == "share"
         self.needs_details = bool(self.formula.names & OF_A_PLAYER)
         self._sum = lru_cache(maxsize=4096)(self._sum_afresh)
@@ -138,13 +146,21 @@ class Payer:
         return Part(place, points, values, self.formula.value(values))
 
     def _sum_afresh(
-        self, covered: range, players: int, own: Details, all_rebuys: int, multiplier: Decimal
+        self,
+        covered: range,
+        shares_first: bool,
+        players: int,
+        own: Details,
+        all_rebuys: int,
+        multiplier: Decimal,
     ) -> Sum:
         parts = tuple(self._part(place, players, own, all_rebuys) for place in covered)
-        with decimal.localcontext(formula.ARITHMETIC):
-            total = sum(part.place_points + part.from_formula for part in parts)
-            payout = formula.rounded(total * multiplier * 100 / len(parts))
-        return Sum(covered.start, parts, multiplier, int(payout))
+        if shares_first and self.draw_points is not None:
+            parts = tuple(part._replace(place_points=self.draw_points) for part in parts)
+        return _added_up(covered.start, parts, multiplier)
+
+    def bye(self, multiplier: Decimal) -> Sum:
+        return _added_up(1, (Part(1, self.bye_points, {}, Decimal(0)),), multiplier)
 
     def sums(
         self,
@@ -153,21 +169,24 @@ class Payer:
         multiplier: Decimal = Decimal(1),
         seats: Sequence[int] | None = None,
     ) -> list[Sum]:
-        """One for each seat, or for those asked for. A place of DNF did not finish."""
-        players, ordered = len(places), sorted(places)
+        """One for each seat, or for those asked for. Places count sides, not their members."""
+        players, ordered = len(places), sorted(scoring.one_a_side(places, details))
         if not details or not self.needs_details:
             details = [NO_DETAILS] * players
         all_rebuys = sum(own.rebuys or 0 for own in details)
-        found, finishes = [], scoring.finishes(places)
+        found = []
         for seat in range(players) if seats is None else seats:
-            finish = finishes[seat]
+            finish = bisect_left(ordered, places[seat]) + 1
             if places[seat] == DNF:
                 found.append(Sum(finish, (), multiplier, 0))
                 continue
-            last = bisect_right(ordered, places[seat]) if self.shares_ties else finish
-            covered = range(finish, last + 1)
+            last = max(finish, bisect_right(ordered, places[seat]))
+            covered = range(finish, (last if self.shares_ties else finish) + 1)
+            shares_first = finish == 1 and last > 1
             try:
-                found.append(self._sum(covered, players, details[seat], all_rebuys, multiplier))
+                found.append(
+                    self._sum(covered, shares_first, players, details[seat], all_rebuys, multiplier)
+                )
             except BadFormula as cause:
                 raise Unpayable(cause, seat) from None
         return found

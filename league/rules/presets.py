@@ -102,8 +102,21 @@ PRESETS = (
     Preset(
         "wins",
         gettext_noop("A win is 3"),
-        gettext_noop("From two players up: the winner gets 3, and players who draw share them."),
-        {"system": "own", "place_points": "3", "min_seats": 2},
+        gettext_noop("From two players up: the winner gets 3, and players who draw get 1."),
+        {"system": "own", "place_points": "3", "draw_points": Decimal(1), "min_seats": 2},
+    ),
+    Preset(
+        "pods",
+        gettext_noop("Pods"),
+        gettext_noop("Tables of four, or of three: a win or a bye is 5, and a draw is 1."),
+        {
+            "system": "own",
+            "place_points": "5",
+            "draw_points": Decimal(1),
+            "bye_points": Decimal(5),
+            "min_seats": 3,
+            "max_seats": 4,
+        },
     ),
 )
 BY_KEY = {preset.key: preset for preset in PRESETS}

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 FEWEST_SEATS, MOST_SEATS = 2, 1024
+LARGEST_SIDE = 8
 DNF = 1_000_000  # The place of someone who did not finish. It comes after any other.
 
 
@@ -50,6 +51,9 @@ class Rules:
     ties: str = "share"
     best_results: int = 0
     table_total: Decimal | None = None
+    draw_points: Decimal | None = None
+    bye_points: Decimal = Decimal(0)
+    side_size: int = 1
 
     def allows(self, seats: int) -> bool:
         return self.min_seats <= seats <= self.max_seats
@@ -102,9 +106,25 @@ class Details(NamedTuple):
     score: Decimal | None = None
     knockouts: int | None = None
     rebuys: int | None = None
+    side: int | None = None  # Partners have the same number.
 
 
 NO_DETAILS = Details()
+
+
+def sides_of(details: Sequence[Details]) -> list[list[int]]:
+    """The indexes of each side's seats. Someone without a side plays alone."""
+    sides: dict[int, list[int]] = {}
+    for seat, own in enumerate(details):
+        sides.setdefault(-1 - seat if own.side is None else own.side, []).append(seat)
+    return list(sides.values())
+
+
+def one_a_side(places: Sequence[int], details: Sequence[Details] | None) -> Sequence[int]:
+    """Each side's place, once."""
+    if not details or all(own.side is None for own in details):
+        return places
+    return [min(places[seat] for seat in side) for side in sides_of(details)]
 
 
 @dataclass(slots=True)
@@ -117,6 +137,7 @@ class Game:
     details: Sequence[Details] | None = None
     multiplier: Decimal = Decimal(1)
     night: date = date.max
+    is_bye: bool = False
 
     @property
     def turn(self) -> tuple[date, datetime]:

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
-from league.rules import own_points, scoring, stakes
+from league.rules import own_points, stakes
 from league.rules.ladder import Ladder, RankKey
 from league.rules.scoring import DNF, Adjusted, Details, Game, Payment, Rules
 from league.rules.stakes import Price
@@ -49,6 +49,7 @@ class System(Protocol):
     multiplies: bool  # Whether a table's multiplier changes what it pays.
     counts_back: bool  # Whether places taken separate those who are level on points.
     needs_details: bool  # Whether scores, knockouts or rebuys change what is paid.
+    pays_byes: bool  # If not, a bye is kept and does not count.
     best_results: int  # How many of a player's results count. 0 is all.
 
     def lacks_scores(self, places: Sequence[int], details: Sequence[Details] | None) -> bool: ...
@@ -69,7 +70,7 @@ def board_of(tallies: Tallies) -> stakes.Board:
 class Stakes:
     name = "stakes"
     has_stakes = True
-    multiplies = counts_back = needs_details = False
+    multiplies = counts_back = needs_details = pays_byes = False
     best_results = 0
 
     def __init__(self, rules: Rules) -> None:
@@ -109,10 +110,16 @@ class Own:
     def __init__(self, rules: Rules) -> None:
         self.payer = own_points.Payer(rules)
         self.needs_details = self.payer.needs_details
+        self.pays_byes = bool(rules.bye_points)
         self.best_results = rules.best_results
 
     def lacks_scores(self, places: Sequence[int], details: Sequence[Details] | None) -> bool:
         return self.payer.lacks_scores(places, details)
+
+    def _sums(self, game: Game, places: Sequence[int]) -> list[own_points.Sum]:
+        if game.is_bye:
+            return [self.payer.bye(game.multiplier)] * len(places)
+        return self.payer.sums(places, game.details, game.multiplier)
 
     def pay(
         self, before: Tallies, earlier: Earlier, games: list[Game], adjustments: list[Adjusted]
@@ -126,7 +133,7 @@ class Own:
             if not game.places:
                 continue
             try:
-                sums = self.payer.sums(game.places, game.details, game.multiplier)
+                sums = self._sums(game, game.places)
             except own_points.Unpayable as unpayable:
                 unpayable.game = index
                 raise
@@ -150,16 +157,16 @@ def ladder_of(system: System, tallies: Tallies) -> Ladder:
 
 def count_game(system: System, tallies: Tallies, game: Game, payment: Payment) -> list[int]:
     """Gives how many tables each of its players has now played."""
-    is_draw = scoring.is_draw(payment.finishes)
+    someone_lost = max(payment.finishes) > 1  # A draw or a bye is nobody's win.
     numbers = []
     seats = zip(game.players, game.places or (), payment.finishes, payment.changes, strict=True)
     for player, place, finish, change in seats:
         tally = tallies[player]  # type: ignore[index]
         tally.hundredths += change
         tally.tables += 1
-        if finish == 1 and not is_draw:
+        if finish == 1 and someone_lost:
             tally.wins += 1
-        if system.counts_back and place != DNF and not is_draw:
+        if system.counts_back and place != DNF and someone_lost:
             tally.places[finish] = tally.places.get(finish, 0) + 1
         numbers.append(tally.tables)
     return numbers

@@ -24,7 +24,8 @@ class HasRules(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["table_total"] = _as_typed(self.initial.get("table_total"))
+        for name in ("table_total", "draw_points", "bye_points"):
+            self.initial[name] = _as_typed(self.initial.get(name, getattr(self.instance, name)))
         self.keep_other_system()
 
     def fill_in(self, values: Mapping[str, Any]) -> None:

@@ -118,7 +118,7 @@ class AtTable(ReportTarget):
         places = {seat.player.pk: seat.order for seat in self.seats if seat.order}
         if not self.row.is_finished or len(places) < len(self.seats):
             return None
-        details = {s.player.pk: scoring.Details(s.score, s.knockouts, s.rebuys) for s in self.seats}
+        details = {s.player.pk: s.details for s in self.seats}
         return self._said(places, details)
 
     def why_closed(self) -> str:
@@ -149,7 +149,7 @@ class AtTable(ReportTarget):
         finishes = scoring.finishes([places[player] for player in self.players])
         said = []
         for player, finish in zip(self.players, finishes, strict=True):
-            score, knockouts, rebuys = details.get(player, scoring.NO_DETAILS)
+            score, knockouts, rebuys, _side = details.get(player, scoring.NO_DETAILS)
             place = scoring.DNF if places[player] == scoring.DNF else finish
             said.append([place, scoring.plainly(score), knockouts, rebuys])
         return said

@@ -104,7 +104,7 @@ def _sums(
 ) -> list[str]:
     """`results` are all of one table's, and `seats` the indexes of those to write out."""
     places = [scoring.DNF if result.did_not_finish else result.finish for result in results]
-    details = [Details(result.score, result.knockouts, result.rebuys) for result in results]
+    details = [Details(r.score, r.knockouts, r.rebuys, r.side) for r in results]
     return [_written(season, worked) for worked in payer.sums(places, details, multiplier, seats)]
 
 

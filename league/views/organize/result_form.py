@@ -200,7 +200,8 @@ class ResultForm(ChoosesRound, SearchesPlayers):
 
     def _details(self, row: Row) -> Details:
         try:
-            return Details(*(DETAILS[name].clean(row.details[name]) for name in Details._fields))
+            typed = {name: field.clean(row.details[name]) for name, field in DETAILS.items()}
+            return self.stored.get(row.player.pk, NO_DETAILS)._replace(**typed)
         except forms.ValidationError as error:
             words = {"player": row.player, "problem": " ".join(error.messages)}
             raise forms.ValidationError(_("%(player)s: %(problem)s") % words) from None

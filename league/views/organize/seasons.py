@@ -61,7 +61,7 @@ class ChoosesRules(HasRules):
         return [self[name] for name in STAKES_RULES]
 
     def seat_fields(self) -> list[forms.BoundField]:
-        names = ["min_seats", "max_seats", "playoff_size", "qualifying_tables"]
+        names = ["min_seats", "max_seats", "side_size", "playoff_size", "qualifying_tables"]
         return [self[name] for name in names]
 
     def habit_fields(self) -> list[forms.BoundField]:
