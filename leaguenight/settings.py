@@ -130,6 +130,8 @@ SILENCE_SECONDS = 30
 # seconds after which its page gives up. A command waits longer.
 THREAD_WAIT_SECONDS = 6
 LOCK_WAIT_SECONDS = 12
+# Between two heartbeats on a live page's stream. static/js/live.js gives up after missing two.
+HEARTBEAT_SECONDS = 5
 # Between two looks at whether the daily backup is due.
 BACKUP_CHECK_SECONDS = 10
 

@@ -27,7 +27,7 @@ from league.tonight import SeatingPlan, read_plans
 from league.web.cache import cached
 from leaguenight.play import cases
 from leaguenight.play.cases import Case, Reports
-from leaguenight.play.models import Phone, PhoneAccess, PlayerReport
+from leaguenight.play.models import Phone, PhoneAccess, PlayerReport, digest_of, notice_tonight
 
 MOST_CLAIMS = 50
 
@@ -40,6 +40,19 @@ class Claim(NamedTuple):
     player: Person
 
 
+class PhoneRow(NamedTuple):
+    """A `Phone` that is in tonight's game."""
+
+    player: Person
+    access: PhoneAccess
+    notice: str
+    told_at: datetime | None
+
+    @property
+    def tonights_notice(self) -> str:
+        return notice_tonight(self.notice, self.told_at)
+
+
 @dataclass(frozen=True)
 class Tonight:
     """Nothing here makes a query."""
@@ -49,6 +62,7 @@ class Tonight:
     brackets: dict[int, BracketRow]  # By id, newest first. See `_brackets_to_read`.
     live: set[int]  # The ids of the brackets that have been played tonight, and are not over.
     accesses: list[PhoneAccess]
+    phones: dict[str, PhoneRow]  # By the digest of its secret.
     claims: list[Claim]
     reports: Reports
     # These two are read only for the seasons that are open to phones.
@@ -82,6 +96,9 @@ class Tonight:
         own = [access for access in self.accesses if access.host == host]
         shared = [access for access in self.accesses if season and access.season_id == season]
         return next(iter(own + shared), None)
+
+    def phone_with(self, secret: str) -> PhoneRow | None:
+        return self.phones.get(digest_of(secret)) if secret else None
 
     def claims_to(self, access: PhoneAccess) -> list[Claim]:
         return [claim for claim in self.claims if claim.access == access.pk][:MOST_CLAIMS]
@@ -118,6 +135,16 @@ def _stake(row: FieldRow) -> int:
     return stakes.price(season.rules, board_of(tallies), list(row.play.since)).stake
 
 
+def _phones(accesses: list[PhoneAccess]) -> dict[str, PhoneRow]:
+    by_id = {access.pk: access for access in accesses}
+    named = Phone.objects.filter(let_into__in=by_id, player__isnull=False)
+    rows = named.values_list("digest", "player", "player__name", "let_into", "notice", "told_at")
+    return {
+        digest: PhoneRow(Person(player, name), by_id[access], notice, told_at)
+        for digest, player, name, access, notice, told_at in rows
+    }
+
+
 def _claims(accesses: list[PhoneAccess]) -> list[Claim]:
     asking = Phone.objects.filter(let_into__in=accesses, claims__isnull=False).order_by("id")
     rows = asking.values_list("let_into", "id", "claims", "claims__name")
@@ -142,8 +169,10 @@ def _read() -> Tonight:
             ranks[season.pk] = stored_ranks(season, night)
         if season.point_system.has_stakes:
             field_stakes |= {row.field.pk: _stake(row) for row in plans[season.pk].field_rows}
-    claims = _claims(accesses) if accesses else []
-    return Tonight(night, plans, brackets, live, accesses, claims, reports, ranks, field_stakes)
+    phones, claims = (_phones(accesses), _claims(accesses)) if accesses else ({}, [])
+    return Tonight(
+        night, plans, brackets, live, accesses, phones, claims, reports, ranks, field_stakes
+    )
 
 
 def current() -> Tonight:

@@ -14,13 +14,14 @@ from typing import Any, NamedTuple, TypeVar
 from cachetools import LRUCache
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.cache import get_conditional_response, patch_vary_headers
+from django.utils.html import escape
 from django.utils.translation import get_language
 from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_safe
 
 from league.models import reading, versions
 from league.models.moments import this_night
-from league.web.responses import is_download, is_htmx
+from league.web.responses import fingerprint, is_download, is_htmx, is_probe
 
 MOST_BYTES = 10_000_000
 OVERHEAD = 5_000  # Allows for an entry's key and headers.
@@ -40,8 +41,18 @@ class Entry(NamedTuple):
 class Page(NamedTuple):
     compressed: bytes
     headers: dict[str, str]
+    # Of a live part, less its own version: a write often leaves it reading the same.
+    checksum: bytes | None
+
+    @classmethod
+    def of(cls, response: HttpResponse, etag: str) -> "Page":
+        before, version, after = response.content.partition(escape(etag).encode())
+        checksum = hashlib.sha256(before + after).digest() if version else None
+        return cls(gzip.compress(response.content, 4), dict(response.items()), checksum)
 
     def response(self, request: HttpRequest) -> HttpResponse:
+        if self.checksum and is_probe(request):
+            return fingerprint(self.checksum)
         if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
             headers = self.headers | {"Content-Encoding": "gzip"}
             return HttpResponse(self.compressed, headers=headers)
@@ -94,7 +105,7 @@ def _shared(request: HttpRequest, etag: str, render: View) -> HttpResponse:
                 response = csrf_protect(render)(request)
                 if response.status_code != 200 or response.cookies:
                     return response
-                page = Page(gzip.compress(response.content, 4), dict(response.items()))
+                page = Page.of(response, etag)
                 entry = _put(key, Entry(etag, page, len(page.compressed) + OVERHEAD))
     kept: Page = entry.value
     return kept.response(request)
@@ -150,7 +161,9 @@ def cached_page(*depends_on: DependsOn, reads: Collection[str] = ()) -> Callable
             user, htmx = request.user.pk, is_htmx(request)
             keys = [versions.SITE, *(key for keys_of in depends_on for key in keys_of(**route))]
             version = _version(request, keys)
-            # A live part of a page sends this back when it polls.
+            if user and is_probe(request):  # It would be rendered for the probe, and then again.
+                return fingerprint(version)
+            # A live part of a page sends this back when it is fetched again.
             request.META["PART_ETAG"] = part = f'W/"{version}-part"'
             etag = part if htmx else f'W/"{version}"'
             response = get_conditional_response(request, etag) if htmx or not user else None

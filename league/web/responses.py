@@ -9,6 +9,10 @@ from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 from django.utils.translation import get_language
 
+from league.models.versions import digest
+
+PROBE, FINGERPRINT = "IS_PROBE", "Fingerprint"
+
 
 def is_download(path: str) -> bool:
     """Whether this is a costly file, which no page should wait for."""
@@ -17,6 +21,16 @@ def is_download(path: str) -> bool:
 
 def is_htmx(request: HttpRequest) -> bool:
     return bool(request.htmx)  # type: ignore[attr-defined]
+
+
+def is_probe(request: HttpRequest) -> bool:
+    """Whether the server itself asks, to learn if a live page has changed. See `fingerprint`."""
+    return PROBE in request.META
+
+
+def fingerprint(shown: object) -> HttpResponse:
+    """The answer to a probe. Open pages are told when it differs. Any other ends their stream."""
+    return HttpResponse(status=204, headers={FINGERPRINT: digest(shown)})
 
 
 def page_or_part(

@@ -18,7 +18,7 @@ from brackets.tonight import bracket_row
 from brackets.views import screen as bracket_screen
 from league import privacy
 from league.ledger import standings
-from league.models import Change, RoundClock, Season, Table, reading, rounds
+from league.models import Change, RoundClock, Season, Table, rounds
 from league.models.history import subject_of
 from league.models.moments import this_night
 from league.models.rows import FieldRow, TableRow
@@ -144,9 +144,13 @@ def public(request: HttpRequest, slug: str) -> HttpResponse:
     return page_or_part(request, "tv.html", "screen", context)
 
 
+def _the_code(access: PhoneAccess) -> list[str]:
+    """All private TVs have one address, so each must never be given another's page."""
+    return [f"phones {access.pk}"]
+
+
 @never_cache
 @require_safe
-@reading()
 def with_the_code(request: HttpRequest) -> HttpResponse:
     """For the TV that has tonight's private link. It shows the code that lets phones in."""
     access = PhoneAccess.with_screen_code(request.COOKIES.get(SCREEN_COOKIE, ""))
@@ -155,6 +159,12 @@ def with_the_code(request: HttpRequest) -> HttpResponse:
     if not access.is_live:
         route = "season_screen" if access.season else "bracket_screen"
         return go_to(request, reverse(route, args=[access.host.slug]))
+    return _showing_the_code(request, access=access)
+
+
+@cached_page(any_write, the_network, _the_code)
+def _showing_the_code(request: HttpRequest, access: PhoneAccess) -> HttpResponse:
+    access.refresh_from_db()  # Or a code that was replaced just now would be kept.
     code = {"scan": invitation(request, "play_scan", access.code)}
     if isinstance(host := access.host, Season):
         context = _of_season(host, lambda bracket: True)

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import secrets
+from datetime import datetime
 
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -130,6 +131,11 @@ class Notice(models.TextChoices):
     NIGHT_ENDED = "night ended", _("The organizer has ended the night.")
 
 
+def notice_tonight(notice: str, told_at: datetime | None) -> str:
+    is_tonights = notice and told_at and night_of(told_at) == this_night()
+    return str(Notice(notice).label) if is_tonights else ""
+
+
 class Phone(Stored):
     """A browser that has been let in. Its cookie holds a secret, and this only the digest."""
 
@@ -166,8 +172,7 @@ class Phone(Stored):
 
     @property
     def tonights_notice(self) -> str:
-        is_tonights = self.told_at and night_of(self.told_at) == this_night()
-        return str(Notice(self.notice).label) if self.notice and is_tonights else ""
+        return notice_tonight(self.notice, self.told_at)
 
 
 class PersonalLink(Stored):

@@ -5,6 +5,7 @@ so a phone has news exactly when its slice differs. The rank is apart from the r
 people's results move it.
 """
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -15,9 +16,8 @@ from league.models.reporting import Reporting
 from league.models.rows import Person, SeatRow, Words
 from league.rules.field import Chair
 from league.tonight import PRESENCE, SeatingPlan, Sitting
-from leaguenight.play.actions.phones import Visit
 from leaguenight.play.cases import Case
-from leaguenight.tonight import Tonight
+from leaguenight.tonight import PhoneRow, Tonight, current
 
 
 class InField(NamedTuple):
@@ -96,8 +96,8 @@ def _in_season(tonight: Tonight, plan: SeatingPlan, player: int) -> InSeason:
     )
 
 
-def slice_for(tonight: Tonight, visit: Visit) -> PhoneSlice:
-    phone, access, player = visit.phone, visit.access, visit.player.pk
+def slice_for(tonight: Tonight, phone: PhoneRow) -> PhoneSlice:
+    access, player = phone.access, phone.player.pk
     if access.season_id:
         season = _in_season(tonight, tonight.plans[access.season_id], player)
         rows = tonight.season_brackets.get(access.season_id, [])
@@ -105,7 +105,7 @@ def slice_for(tonight: Tonight, visit: Visit) -> PhoneSlice:
         season = InSeason()
         rows = [row for pk, row in tonight.brackets.items() if pk == access.bracket_id]
     return PhoneSlice(
-        Person(player, visit.player.name),
+        phone.player,
         access.pk,
         access.host.name,
         season,
@@ -116,6 +116,40 @@ def slice_for(tonight: Tonight, visit: Visit) -> PhoneSlice:
     )
 
 
-def rank_for(tonight: Tonight, visit: Visit) -> Rank | None:
-    ranks = visit.access.season_id and tonight.ranks.get(visit.access.season_id)
-    return ranks.of(visit.player.pk) if ranks else None
+def rank_for(tonight: Tonight, phone: PhoneRow) -> Rank | None:
+    ranks = phone.access.season_id and tonight.ranks.get(phone.access.season_id)
+    return ranks.of(phone.player.pk) if ranks else None
+
+
+Shown = tuple[PhoneSlice, Rank | None]
+
+
+def shown_on(secrets: Iterable[str]) -> dict[str, Shown]:
+    """By its secret, for each of these phones that is still in tonight's game."""
+    tonight = current()
+    return {
+        secret: (slice_for(tonight, phone), rank_for(tonight, phone))
+        for secret in secrets
+        if (phone := tonight.phone_with(secret))
+    }
+
+
+def _without_others(mine: PhoneSlice) -> PhoneSlice:
+    """Less the figures that anyone's result can move, on every phone in the room."""
+    sitting, field, brackets = mine.season.sitting, mine.season.field, []
+    for progress in mine.brackets:
+        match = progress.match
+        if match and match.ahead:  # Only being next in the queue cannot wait.
+            match = match._replace(ahead=1)
+        brackets.append(progress._replace(match=match, stage_rank=None))
+    season = mine.season._replace(
+        sitting=sitting._replace(stake=None) if sitting else None,
+        field=field._replace(place=None, still_in=0, entered=0, stake=None) if field else None,
+    )
+    return mine._replace(season=season, brackets=brackets)
+
+
+def is_urgent(before: Shown, after: Shown) -> bool:
+    """Whether it is the player's own news: a call, their table, a report or their result."""
+    (old, _old_rank), (new, _new_rank) = before, after
+    return old != new and _without_others(old) != _without_others(new)

@@ -1,6 +1,7 @@
 """What a server needs from the operating system: its port, open files and a signal to stop."""
 
 import errno
+import os
 import signal
 import socket
 import sys
@@ -11,8 +12,9 @@ from django.utils.translation import gettext as _
 
 from league.errors import Refused
 
-# Every phone in a venue holds a connection open between its polls.
-CONNECTIONS = 2048
+CONNECTIONS = 4500
+# Its own, one that its page keeps for fetches, and one for whoever has no stream.
+CONNECTIONS_PER_STREAM = 3
 # Its socket, and perhaps a temporary file with an upload or a download.
 FILES_PER_CONNECTION = 2
 # For each thread's database connection, and the server's own.
@@ -72,6 +74,11 @@ def make_room_for_connections() -> int:
     if soft != resource.RLIM_INFINITY and soft < allowed:
         resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
     return (allowed - OTHER_FILES) // FILES_PER_CONNECTION
+
+
+def default_workers() -> int:
+    """A second one shares out a large room's call. Each one more would repeat every rendering."""
+    return 1 if sys.platform == "win32" else min(os.cpu_count() or 1, 2)
 
 
 def stopping_with_the_terminal() -> Callable[[], None]:

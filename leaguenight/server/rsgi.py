@@ -21,7 +21,7 @@ from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 from leaguenight import wsgi
 from leaguenight.api.errors import in_json, is_for_api
 from leaguenight.chat import sending
-from leaguenight.server import jobs, pools
+from leaguenight.server import jobs, live, pools
 from leaguenight.server.error_pages import explain
 from leaguenight.server.language import asked_for
 from leaguenight.server.middleware import LARGEST_BODY, too_large
@@ -30,6 +30,7 @@ from leaguenight.server.middleware import LARGEST_BODY, too_large
 IN_MEMORY = 500_000
 
 Environ = dict[str, Any]
+watcher = live.Watcher()
 
 
 class Answer(NamedTuple):
@@ -58,6 +59,7 @@ def _environ(scope: Scope) -> Environ:
         "wsgi.url_scheme": "http",
         "wsgi.input": io.BytesIO(),
         "wsgi.errors": sys.stderr,
+        "HAS_STREAMS": True,  # Under another server, a page does not ask for one.
     }
     for header, value in scope.headers.items():
         if "_" in header:  # It would pass for the proxy's header with dashes.
@@ -137,12 +139,16 @@ async def _send(answer: Answer, protocol: HTTPProtocol) -> None:
 
 async def application(scope: Scope, protocol: HTTPProtocol) -> None:
     environ = _environ(scope)
+    if live.is_asked_for(environ):
+        await watcher.serve(environ, protocol)
+        return
     try:
         if scope.method not in pools.READS:
             language = asked_for(environ) or settings.LANGUAGE_CODE
             with translation.override(language), SpooledTemporaryFile(IN_MEMORY) as body:
                 await _receive(environ, protocol, body)
                 answer = await _answer(environ)
+            watcher.may_have_written.set()
         else:
             answer = await _answer(environ)
     except TurnedAway as refusal:
@@ -152,6 +158,11 @@ async def application(scope: Scope, protocol: HTTPProtocol) -> None:
     await _send(answer, protocol)
 
 
+def _start(loop: asyncio.AbstractEventLoop) -> None:
+    jobs.start()
+    watcher.start(loop)
+
+
 # granian calls these in each worker, as it starts and as it stops.
-application.__rsgi_init__ = lambda loop: jobs.start()  # type: ignore[attr-defined]
+application.__rsgi_init__ = _start  # type: ignore[attr-defined]
 application.__rsgi_del__ = lambda loop: sending.finish()  # type: ignore[attr-defined]

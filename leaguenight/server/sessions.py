@@ -12,6 +12,7 @@ from django.contrib.sessions.exceptions import SessionInterrupted
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse
 
+from league.web.responses import is_probe
 from league.web.saving import is_from_a_player
 
 RENEWED = "renewed_at"
@@ -26,11 +27,12 @@ def _is_due(request: HttpRequest) -> bool:
 
 
 class RenewingSessions(SessionMiddleware):
-    """Renews once a day. SESSION_SAVE_EVERY_REQUEST would make every poll a write."""
+    """Renews once a day. SESSION_SAVE_EVERY_REQUEST would make every page a write."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> Any:
         session = request.session
-        if session.accessed and SESSION_KEY in session:
+        # A probe's answer reaches no browser, and so nor would the renewed cookie.
+        if session.accessed and SESSION_KEY in session and not is_probe(request):
             if session.modified:
                 session[RENEWED] = time.time()
             elif _is_due(request):

@@ -44,7 +44,7 @@
   document.addEventListener("htmx:afterSwap", count);
   setInterval(count, SECOND / 4);
   count();
-  // A page cannot read its own headers, and the first poll is seconds away.
+  // A page cannot read its own headers, and its first refresh may be seconds away.
   if (document.querySelector("time[data-time-up]")) {
     fetch(document.currentScript.src, { method: "HEAD", cache: "no-store" }).then(
       ({ headers }) => hear(headers.get("Date")),

@@ -1,4 +1,4 @@
-// Polling for news without disturbing the reader, and saying so when a request goes wrong.
+// Showing news without disturbing the reader, and saying so when a request goes wrong.
 "use strict";
 {
   const SLOW_SECONDS = 4;
@@ -10,11 +10,11 @@
 
   // Each element's request has its own message, so that one's success never hides another's failure.
   const messages = new Map();
-  let aboutPolling = "";
+  let aboutNews = "";
   let lastHeard = new Date();
 
   function show() {
-    const text = [...messages.values()].at(-1) ?? aboutPolling;
+    const text = [...messages.values()].at(-1) ?? aboutNews;
     if (trouble.textContent !== text) trouble.textContent = text;
   }
 
@@ -29,7 +29,7 @@
 
   trouble.addEventListener("click", () => {
     messages.clear();
-    aboutPolling = "";
+    aboutNews = "";
     show();
   });
 
@@ -102,25 +102,30 @@
     }
   }
 
-  // Polls.
+  // Refreshes, which live.js asks for.
 
-  const heldPolls = new WeakSet();
-  const overtakenPolls = new WeakSet();
+  const heldRefreshes = new WeakSet();
+  const overtakenRefreshes = new WeakSet();
 
-  function watchPoll(part, { xhr }) {
-    const overtake = () => overtakenPolls.add(xhr);
+  function hear() {
+    clearOldMessages();
+    lastHeard = new Date();
+  }
+  document.addEventListener("heartbeat", hear);
+
+  function watchRefresh(part, { xhr }) {
+    const overtake = () => overtakenRefreshes.add(xhr);
     part.addEventListener("htmx:afterSwap", overtake);
     xhr.addEventListener("loadend", () => {
       part.removeEventListener("htmx:afterSwap", overtake);
       const { status } = xhr;
       if (status === 404) clearPage(part);
       if ([200, 304, 404].includes(status)) {
-        clearOldMessages();
-        lastHeard = new Date();
-        aboutPolling = heldPolls.has(xhr) ? texts.paused : "";
+        hear();
+        aboutNews = heldRefreshes.has(xhr) ? texts.paused : "";
       } else {
         const time = lastHeard.toLocaleTimeString(document.documentElement.lang, { hour: "2-digit", minute: "2-digit" });
-        aboutPolling = texts.outOfDate.replace("{time}", time);
+        aboutNews = texts.outOfDate.replace("{time}", time);
       }
       show();
     });
@@ -141,15 +146,11 @@
   }
 
   document.addEventListener("htmx:configRequest", (event) => {
-    const { elt, headers } = event.detail;
-    if (elt.closest("[data-slow]")) event.detail.timeout = 0;
-    if (!isLive(elt)) return;
-    if (document.hidden && !("evenHidden" in elt.dataset)) event.preventDefault();
-    headers["If-None-Match"] = elt.dataset.live;
+    if (event.detail.elt.closest("[data-slow]")) event.detail.timeout = 0;
   });
 
   document.addEventListener("htmx:beforeSend", ({ detail }) => {
-    const watch = isLive(detail.elt) ? watchPoll : watchRequest;
+    const watch = isLive(detail.elt) ? watchRefresh : watchRequest;
     watch(detail.elt, detail);
   });
 
@@ -163,11 +164,11 @@
       location.reload();
     } else if ([...underWay].some(({ elt, target }) => part.contains(elt) || part.contains(target))) {
       detail.shouldSwap = false; // That request's answer needs its place.
-    } else if (overtakenPolls.has(detail.xhr)) {
+    } else if (overtakenRefreshes.has(detail.xhr)) {
       detail.shouldSwap = false; // It may be from before the tap that has been answered since.
     } else if (hasOpenList(part) || hasSelectedText(part)) {
       detail.shouldSwap = false;
-      heldPolls.add(detail.xhr);
+      heldRefreshes.add(detail.xhr);
     } else if (isPressed && Date.now() - touchedAt < 1000) {
       detail.shouldSwap = false; // A tap on a button that is replaced meanwhile is lost.
     } else {
@@ -175,7 +176,7 @@
     }
   });
 
-  // What a swap would lose and nothing can put back. The swap waits for the next poll.
+  // What a swap would lose and nothing can put back. The swap waits for a later refresh.
 
   const OPENING_KEYS = [" ", "Enter", "F4", "ArrowDown", "ArrowUp"];
   let openList = null;

@@ -50,16 +50,8 @@
     if (sheet.contains(event.detail.elt)) sheet.close();
     desk.querySelectorAll(":scope > .alert").forEach((old) => (old.style.visibility = "hidden"));
     htmx.ajax("GET", here, { source: said, target: said, swap: "innerHTML" });
-    refresh();
+    document.dispatchEvent(new Event("news"));
   });
-
-  function refresh() {
-    const live = byId("live");
-    if (!live) return;
-    // A poll that is under way may have been answered before the save.
-    if (live.matches(".htmx-request")) setTimeout(refresh, 100);
-    else htmx.ajax("GET", here, { source: live, target: live });
-  }
 
   let fading;
   function fadeSaid() {
@@ -68,7 +60,7 @@
     fading = setTimeout(() => said.replaceChildren(), seconds * 1000);
   }
 
-  // Nothing moves under a finger that is down. The news waits for the next poll.
+  // Nothing moves under a finger that is down. The news waits.
   let isPressed = false;
   desk.addEventListener("pointerdown", ({ target, button }) => (isPressed = !button && Boolean(target.closest("#live"))));
   for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => (isPressed = false));

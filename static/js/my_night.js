@@ -109,7 +109,4 @@
     if (detail.target.id === part().id) document.querySelectorAll("main > .alert-success").forEach((said) => said.remove());
     follow();
   });
-
-  // A phone that wakes asks at once.
-  document.addEventListener("visibilitychange", () => document.hidden || part()?.dispatchEvent(new Event("wake")));
 }

@@ -18,6 +18,7 @@ PARTS = [
     "serving",
     "night",
     "players",
+    "live",
     "careers",
     "growth",
     "publish",

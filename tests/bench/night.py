@@ -1,4 +1,4 @@
-"""A real night: hundreds of phones poll while a check-in or a result comes in each second.
+"""A real night: hundreds of phones watch while a check-in or a result comes in each second.
 
 The league has its own name and look, and posts everything to a chat that never answers.
 """
@@ -29,7 +29,7 @@ PLAYOFF, HUGE = "/brackets/cup/", "/brackets/huge/"
 
 
 def none_fails(what, polls, writes):
-    detail = f"{len(polls):,} polls, p95 {p95(polls) * 1000:,.1f} ms; "
+    detail = f"{len(polls):,} fetches, p95 {p95(polls) * 1000:,.1f} ms; "
     detail += f"{len(writes)} writes, p95 {p95(writes) * 1000:,.1f} ms"
     show(f"{what}: failures", failures([*polls, *writes]), detail, at_most=0)
 
@@ -67,36 +67,35 @@ def chat_hangs(server, cookies, chat):
     show("Tries at the chat that hangs", len(chat.heard), detail, at_least=1)
 
 
-def usual_night(league, server, room):
+def usual_night(league, server, room, what, listen):
     jobs = room.seat(SECONDS)
     preview_beside_a_writer(league, room)
-    with Crowd(server.port, room.phones(300, PLAYOFF)) as crowd:
-        idle, _ = crowd.watch(SECONDS)
+    with Crowd(server.port, room.phones(300, PLAYOFF, listen)) as crowd:
+        idle, _ = crowd.watch(SECONDS / 2)
         polls, writes = crowd.watch(SECONDS, jobs)
     assert {poll.status for poll in idle} == {304}
-    compare("300 phones: polls' p95, times that with no writes", p95(polls), p95(idle), at_most=10)
-    compare("300 phones: writes' p95, times that same floor", p95(writes), p95(idle), at_most=30)
-    none_fails("300 phones", polls, writes)
-    memory("300 phones", server)
+    compare(f"{what}: p95, times that with no writes", p95(polls), p95(idle), at_most=10)
+    compare(f"{what}: writes' p95, times that floor", p95(writes), p95(idle), at_most=30)
+    none_fails(what, polls, writes)
+    memory(what, server)
 
 
 def busy(server, room, phones, bracket):
     jobs = room.seat(SECONDS)
-    with Crowd(server.port, room.phones(phones, bracket)) as crowd:
+    with Crowd(server.port, room.phones(phones, bracket, listen=True)) as crowd:
         return crowd.watch(SECONDS, jobs)
 
 
 def big_night(server, room):
-    none_fails("1,000 phones, two workers", *busy(server, room, 1000, PLAYOFF))
+    none_fails("1,000 phones", *busy(server, room, 1000, PLAYOFF))
     memory("1,000 phones", server)
 
 
 def huge_bracket(server, room):
     polls, writes = busy(server, room, 300, HUGE)
     none_fails("With a bracket of 4,096", polls, writes)
-    statuses = [poll.status for poll in polls if poll.what == HUGE]
-    redrawn = len(statuses) - statuses.count(304)
-    show("Its polls that were not a 304", redrawn, f"of {len(statuses)}", at_most=0)
+    redrawn = sum(poll.what == HUGE and poll.status != 304 for poll in polls)
+    show("Its fetches that were not a 304", redrawn, "", at_most=0)
 
 
 class Drawing:
@@ -147,15 +146,13 @@ def run(folder):
         league.run("create_bracket", "huge", "--entrants", guests)
         set_up_the_club(league, chat)
 
-        server = league.serve()
+        server = league.serve("--workers", 1)
         cookies = server.organizer().cookies
-        usual_night(league, server, Room(server, cookies))
+        usual_night(league, server, Room(server, cookies), "300, one worker", listen=True)
+        usual_night(league, server, Room(server, cookies), "300 that poll", listen=False)
         chat_hangs(server, cookies, chat)
-        server.kill()
-        set_up_the_club(league, chat)
-        server = league.serve("--workers", 2)
-        big_night(server, Room(server, cookies))
-        server.kill()
-        set_up_the_club(league, chat)
-        server = league.serve()
-        huge_bracket(server, Room(server, cookies))
+        for night, flags in [(big_night, []), (huge_bracket, ["--workers", 1])]:
+            server.kill()
+            set_up_the_club(league, chat)
+            server = league.serve(*flags)
+            night(server, Room(server, cookies))

@@ -1,101 +1,185 @@
-"""300 players check in from their own phones, and watch /play/ while a result a second comes in."""
+"""Players check in from their own phones, and watch /play/ while a result a second comes in.
 
+The TV and the organizer's page are open all the while.
+"""
+
+import asyncio
+import html
+import math
 import os
 import re
 import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain, count, starmap, takewhile
+from pathlib import Path
+from random import Random
+from urllib.parse import urlencode
 
-from leaguenight.play.views.page import PART, POLL_SECONDS
-from tests.bench.crowd import Crowd, Phone, Timed, failures, p95
+from leaguenight.play.views.page import PART
+from tests.bench import releases
+from tests.bench.crowd import Crowd, Phone, Timed, p95
 from tests.bench.measure import HISTORY, compare, show
-from tests.bench.night import memory, none_fails
-from tests.bench.room import DESK, SEATS, Room, hidden_fields
-from tests.processes.harness import GONE, League
+from tests.bench.night import SECONDS, memory, none_fails
+from tests.bench.room import BOARD, DESK, Room, hidden_fields
+from tests.processes.harness import League
 
-PLAYERS, ARRIVING_SECONDS = 300, 50
-SECONDS = int(os.environ.get("PHASE_SECONDS", 20))
-OPEN_THE_NIGHT = """
-from league.models import Season
-from leaguenight.play.actions.codes import open_night
-print("code", open_night(Season.objects.get(slug="club"), by="The benchmark").code)
-"""
+ROOM = 1000
+LAST_RELEASES_POLL = 4  # Seconds.
 
 
-class Watching(Phone):
+def open_the_night():
+    from league.models import Season
+    from leaguenight.play.actions.codes import open_night
+
+    return open_night(Season.objects.get(slug="club"), by="The benchmark").code
+
+
+def let_in(code, names):
+    """Checks them in, without any page. Gives their phones' secrets."""
+    from league.models import writing
+    from leaguenight.play.actions import phones
+
+    secrets = [f"secret-{turn}" for turn in range(len(names))]
+    with writing():
+        for secret, name in zip(secrets, names, strict=True):
+            assert phones.join_by_name(phones.let_in(code, secret), name)
+    return secrets
+
+
+class Player(Phone):
     """Notes when its page first shows a call."""
 
     called_at = None
 
-    def __init__(self, cookies):
-        super().__init__("/play/", cookies)
-        self.headers["HX-Trigger"] = PART
+    def __init__(self, name, pk):
+        super().__init__("/play/", listens=True, part=PART)
+        self.name, self.pk, self.files = name, pk, set()
 
-    def on_page(self, page):
-        if not self.called_at and b'data-call="table' in page:
-            self.called_at = time.perf_counter()
+    def on_page(self, text):
+        if not self.called_at and 'data-call="table' in text:
+            self.called_at = time.monotonic()
+
+    async def open(self, path):
+        """With its redirects, and the files that this phone has not had yet."""
+        page = await self.ask(path)
+        if page.status == 302:
+            return await self.open(page.headers["location"])
+        for file in set(re.findall(r'(?:href|src)="(/static/[^"]*)"', page.text)) - self.files:
+            assert (await self.ask(file)).status == 200
+            self.files.add(file)
+        return page
+
+    async def send(self, path, page, **entered):
+        answer = await self.ask(path, hidden_fields(page) | entered, **{"HX-Request": "true"})
+        next_page = answer.headers.get("hx-redirect")
+        return await self.open(next_page) if next_page else answer
+
+    async def check_in(self, code):
+        """Every request from the scan to their own page."""
+        page = await self.send("/play/in/", await self.open("/play/in/"), code=code)
+        if not self.pk:
+            page = await self.send("/play/name/", page, name=self.name)
+            if "No, I am new" in page.text:
+                page = await self.send("/play/name/", page, name=self.name, new=self.name)
+        else:
+            if f'name="who" value="{self.pk}"' not in page.text:
+                search = f"/play/name/?{urlencode({'q': self.name})}"
+                await self.ask(search, **{"HX-Request": "true"})
+            page = await self.send("/play/name/", page, who=self.pk)
+        self.refresh["If-None-Match"] = html.unescape(re.search('data-live="(.*?)"', page.text)[1])
+        assert "You are checked in" in page.text
 
 
-def check_in(visitor, code, player, due):
-    """Every request from the scan to their own page."""
-    time.sleep(max(0, due - time.perf_counter()))
-    try:
-        visitor.ask("/play/in/", hidden_fields(visitor.ask("/play/in/")) | {"code": code})
-        visitor.ask("/play/welcome/"), visitor.ask("/play/")
-        visitor.ask("/play/name/", hidden_fields(visitor.ask("/play/name/")) | {"who": player})
-        is_in = "You are checked in" in visitor.ask("/play/").text
-    except GONE:
-        is_in = False
-    return Timed("check-in", 200 if is_in else 0, time.perf_counter() - due)
+def everyone(room):
+    pages = (room.keeper.ask(f"/api/v1/players?limit=100&offset={n}00") for n in count())
+    items = takewhile(bool, (page.json()["items"] for page in pages))
+    return [(player["name"], player["id"]) for player in chain.from_iterable(items)]
 
 
-def arrive(server, code, people):
-    visitors, start = [server.visitor() for _ in people], time.perf_counter()
-    dues = [start + turn * ARRIVING_SECONDS / len(people) for turn in range(len(people))]
-    with ThreadPoolExecutor(len(people)) as threads:
-        done = list(threads.map(check_in, visitors, [code] * len(people), people, dues))
-    detail = f"from the scan to their page, p95 {p95(done) * 1000:,.0f} ms"
-    show(f"{len(people)} check in: seconds", time.perf_counter() - start, detail, at_most=60)
-    show(f"{len(people)} check in: failures", failures(done), "", at_most=0)
-    for visitor, player, timed in zip(visitors, people, done, strict=True):
-        if failures([timed]):  # So that the rest of the night has the whole room.
-            assert not failures([check_in(visitor, code, player, due=0)])
-    return [Watching(visitor.cookies) for visitor in visitors]
+def coming(room, number):
+    """The history's players, with their ids, and then newcomers."""
+    return [*everyone(room), *((f"Guest {n}", None) for n in range(number))][:number]
 
 
-def play(folder, workers):
-    print(f"  With --workers {workers}")
-    with League(folder / f"players-{workers}") as league:
-        league.run("import_results", HISTORY, "--season", "club")
-        code = re.search(r"code (\w+)", league.run("shell", "-c", OPEN_THE_NIGHT))[1]
-        server = league.serve("--workers", workers)
-        room = Room(server, server.organizer().cookies)
-        people = room.latest_players(PLAYERS)
-        assert len(people) == PLAYERS
-        phones = arrive(server, code, people)
+async def arrive(crowd, code, phones, seconds):
+    start = time.monotonic()
 
-        tables = PLAYERS // SEATS
-        layout = ";".join(",".join(map(str, people[n::tables])) for n in range(tables))
-        form = hidden_fields(room.keeper.ask(f"{DESK}seating/"))
-        form |= {"layout": layout, "dealt": "", "confirm": ""}
+    async def check_in(turn, phone):
+        due, phone.port = start + turn * seconds / len(phones), crowd.port
+        await asyncio.sleep(due - time.monotonic())
+        await phone.check_in(code)
+        await crowd.join(phone)
+        return Timed("check-in", 200, time.monotonic() - due)
 
-        def seat():
-            assert room.keeper.ask(f"{DESK}seating/", form).status == 302
-            return time.perf_counter()
+    done = await asyncio.gather(*starmap(check_in, enumerate(phones)))
+    return done, time.monotonic() - start
 
-        with Crowd(server.port, phones, POLL_SECONDS) as crowd:
-            idle, _ = crowd.watch(SECONDS)
-            calls, [seated_at] = crowd.watch(4 * POLL_SECONDS, [seat])
-            waits = [(phone.called_at or float("inf")) - seated_at for phone in phones]
-            jobs = [partial(room.report, table) for table in room.open_tables()[:SECONDS]]
-            polls, writes = crowd.watch(SECONDS, jobs)
-        assert {poll.status for poll in idle} == {304}
-        show("A call to every phone: seconds until the last shows it", max(waits), "", at_most=5)
-        compare("/play/: polls' p95, times that with no writes", p95(polls), p95(idle), at_most=10)
-        none_fails("/play/", [*calls, *polls], writes)
-        memory("/play/", server)
+
+def cpu_seconds(server):
+    stats = [
+        Path(f"/proc/{pid}/stat").read_text() for pid in (server.process.pid, *server.workers())
+    ]
+    ticks = [sum(map(int, stat.rpartition(")")[2].split()[11:13])) for stat in stats]
+    return sum(ticks) / os.sysconf("SC_CLK_TCK")
+
+
+def while_nothing_changes(server, crowd):
+    """The fetches, and the server's share of a core."""
+    before, began = cpu_seconds(server), time.monotonic()
+    fetches, _ = crowd.watch(SECONDS)
+    return fetches, (cpu_seconds(server) - before) / (time.monotonic() - began)
+
+
+def play(league, number, seconds, *flags):
+    """Everyone must be in within `seconds`. Gives the server's share of a core at rest."""
+    league.run("import_results", HISTORY, "--season", "club")
+    code, server = releases.call(league, open_the_night), league.serve(*flags)
+    what = f"{number:,}, {len(server.workers())} worker(s)"
+    room = Room(server, server.organizer().cookies)
+    phones = list(starmap(Player, Random(0).sample(coming(room, number), number)))
+    screens = [
+        Phone(f"{BOARD}screen/", listens=True),
+        Phone(DESK, room.keeper.cookies, listens=True),
+    ]
+    with Crowd(server.port, screens) as crowd:
+        arrivals, taken = crowd.run(arrive(crowd, code, phones, seconds - 5))
+        detail = f"from the scan to their page, p95 {p95(arrivals) * 1000:,.0f} ms"
+        show(f"{what}: seconds until all are in", taken, detail, at_most=seconds)
+        crowd.settle()
+        time.sleep(5)  # For the screens to catch up.
+        idle, share = while_nothing_changes(server, crowd)
+
+        seat = room.seater([pk for _name, pk in coming(room, number)])
+        _, [seated_at] = crowd.watch(5, [seat])
+        waits = [(phone.called_at or math.inf) - seated_at for phone in phones]
+        show(f"{what}: seconds until all see their call", max(waits), "", at_most=2)
+        jobs = [partial(room.report, table) for table in room.open_tables()[:SECONDS]]
+        busy, writes = crowd.watch(SECONDS, jobs)
+    assert {fetch.status for fetch in idle} == {304}
+    busy, idle = ([one for one in some if one.what == "/play/"] for some in (busy, idle))
+    compare(f"{what}: p95, times that with no writes", p95(busy), p95(idle), at_most=10)
+    none_fails(what, crowd.fetches, writes)
+    memory(what, server)
+    server.kill()
+    return share
+
+
+def last_release_at_rest(league):
+    league.run("import_results", HISTORY, "--season", "club")
+    code, server = releases.call(league, open_the_night), league.serve()
+    names = [name for name, _pk in coming(Room(server, server.organizer().cookies), ROOM)]
+    secrets = releases.call(league, let_in, code, names)
+    polling = partial(Phone, "/play/", every=LAST_RELEASES_POLL, part=PART)
+    with Crowd(server.port, [polling({"phone": secret}) for secret in secrets]) as crowd:
+        return while_nothing_changes(server, crowd)[1]
 
 
 def run(folder):
-    for workers in (1, 2):
-        play(folder, workers)
+    with League(folder / "players") as league:
+        play(league, 300, 60, "--workers", 1)
+    with releases.both(folder / "room") as (ours, theirs):
+        share, last = play(ours, ROOM, 120), last_release_at_rest(theirs)
+    detail = f"{share:.1%} of a core beside {last:.1%}"
+    show(
+        f"CPU while nothing changes: share of {releases.LAST}'s", share / last, detail, at_most=0.2
+    )

@@ -15,6 +15,7 @@ SEATS, FORM_PATIENCE = 4, 20
 
 
 def hidden_fields(page):
+    """Of an answer, from a `Visitor` or a `Phone`."""
     tags = re.findall(r'<input[^>]*type="hidden"[^>]*>', page.text)
     inputs = [dict(re.findall(r'(\w+)="([^"]*)"', tag)) for tag in tags]
     return {field["name"]: html.unescape(field.get("value", "")) for field in inputs}
@@ -38,6 +39,19 @@ class Room:
         tables = self.keeper.ask(f"{API}tables?limit=100").json()["items"]
         return [table for table in tables if table["status"] == "open"]
 
+    def seater(self, people):
+        """A job that seats them in this order, and says when that was saved."""
+        tables = [people[start : start + SEATS] for start in range(0, len(people), SEATS)]
+        layout = ";".join(",".join(map(str, table)) for table in tables)
+        form = hidden_fields(self.keeper.ask(f"{DESK}seating/"))
+        form |= {"layout": layout, "dealt": "", "confirm": ""}
+
+        def seat():
+            assert self.keeper.ask(f"{DESK}seating/", form).status == 302
+            return time.monotonic()
+
+        return seat
+
     def seat(self, writes):
         """Seats a round, and gives that many jobs: a check-in and a result in turn."""
         tables = (writes + 1) // 2
@@ -47,22 +61,22 @@ class Room:
             assert self.tap(player, "here").status == 200
         for player in late:
             assert self.tap(player, "away").status == 200
-        layout = ";".join(",".join(map(str, playing[n::tables])) for n in range(tables))
-        form = hidden_fields(self.keeper.ask(f"{DESK}seating/"))
-        form |= {"layout": layout, "dealt": "", "confirm": ""}
-        assert self.keeper.ask(f"{DESK}seating/", form).status == 302
+        self.seater(playing)()
         jobs = []
         for player, table in zip(late, self.open_tables(), strict=True):
             jobs += [partial(self.report, table), partial(self.tap, player, "here")]
         return jobs[:writes]
 
-    def phones(self, number, bracket):
-        """A quarter each on the leaderboard, tonight, a bracket and their own page."""
+    def phones(self, number, bracket, listen):
+        """A quarter each on the leaderboard, tonight, a bracket and their own page.
+
+        That last is not a live page, so its phones load it at every poll.
+        """
         night = self.keeper.ask(f"{API}tables?limit=1").json()["items"][0]["night"]
         own = [f"{BOARD}players/{player}/" for player in self.latest_players(number // 4)]
         assert len(own) == number // 4
-        shared = [BOARD, f"{BOARD}nights/{night}/", bracket]
-        return [Phone(path) for page in own for path in (*shared, page)]
+        shared = [BOARD, f"{BOARD}nights/{night}/", bracket] * len(own)
+        return [*map(Phone, own), *(Phone(path, listens=listen) for path in shared)]
 
     def _save(self, what, path, form, saved, **headers):
         """Anything but the status `saved`, in the time that a form waits, is a failure."""

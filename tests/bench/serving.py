@@ -25,7 +25,7 @@ def run(folder):
     with League(folder / "served") as league:
         league.run("import_results", HISTORY, "--season", "club")
         league.run("create_bracket", "cup", "--season", "club", "--top", 256)
-        server = league.serve()
+        server = league.serve("--workers", 1)
         visitor, poll = server.visitor(), {"HX-Request": "true"}
         poll["If-None-Match"] = visitor.ask(BOARD, **poll).headers["ETag"]
         assert visitor.ask(BOARD, **poll).status == 304

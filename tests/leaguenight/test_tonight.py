@@ -59,6 +59,10 @@ def test_more_seasons_tables_brackets_and_reports_take_no_more_queries(db):
     assert (len(now.brackets), len(now.reports.waiting)) == (3, 6)
 
 
+def row_of(visit):
+    return tonight.current().phones[visit.phone.digest]
+
+
 def test_the_seats_and_ranks_of_75_tables_take_two_queries(season):
     crowd(season, 300, rounds=["finished", "open"])
     visit = visit_as("Guest 299", season)
@@ -66,8 +70,8 @@ def test_the_seats_and_ranks_of_75_tables_take_two_queries(season):
         now = read_afresh()
     assert sum(bool(re.search("league_(result|standing)", one["sql"])) for one in seen) == 2
     assert len(now.plans[season.pk].open_tables) == 75
-    assert len(slice_for(now, visit).season.sitting.seats) == 4
-    assert rank_for(now, visit).hundredths < 0
+    assert len(slice_for(now, row_of(visit)).season.sitting.seats) == 4
+    assert rank_for(now, row_of(visit)).hundredths < 0
 
 
 def test_every_page_shares_one_reading_until_the_next_write(season, organizer, monkeypatch):
@@ -93,7 +97,8 @@ def test_a_slice_takes_no_query_and_is_the_same_in_any_language(db):
     def slices(language):
         with translation.override(language):
             now, found = read_afresh(), []
-            assert queries(lambda: found.extend(slice_for(now, one) for one in visits)) == 0
+            rows = list(map(row_of, visits))
+            assert queries(lambda: found.extend(slice_for(now, row) for row in rows)) == 0
         return found
 
     english, japanese = slices("en-gb"), slices("ja")
@@ -103,8 +108,8 @@ def test_a_slice_takes_no_query_and_is_the_same_in_any_language(db):
 
 def test_a_seasons_new_settings_reach_its_phones(season):
     visit = visit_as("A", season)
-    before = slice_for(tonight.current(), visit)
+    before = slice_for(tonight.current(), row_of(visit))
     SeasonFactory()
-    assert slice_for(tonight.current(), visit) == before
+    assert slice_for(tonight.current(), row_of(visit)) == before
     Season.objects.update(players_start_tables=True)
-    assert slice_for(tonight.current(), visit) != before
+    assert slice_for(tonight.current(), row_of(visit)) != before

@@ -25,7 +25,7 @@ class Phone(Visitor):
 
 def opened(league, saved):
     league.run("import_results", saved(made_up_results(4)), "--season", "club")
-    server = league.serve()
+    server = league.serve("--workers", 1)
     return Phone(server.port, server.organizer().cookies)
 
 

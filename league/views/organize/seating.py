@@ -27,7 +27,7 @@ from league.tonight import SeatingPlan, check_ins, plan_of
 from league.web.access import open_season, scorekeeper_page, who
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
-from league.web.responses import is_htmx, page_or_part
+from league.web.responses import fingerprint, is_htmx, is_probe, page_or_part
 from league.web.saving import saving
 
 MOST_SPELLED_OUT = 6
@@ -242,6 +242,8 @@ def _dealt(form: SeatingForm) -> dict[str, Any]:
 @scorekeeper_page
 def seat(request: HttpRequest, slug: str) -> HttpResponse:
     season = open_season(request, slug)
+    if is_probe(request):
+        return fingerprint(_version(plan_of(season)))
     is_poll = is_htmx(request) and request.method == "GET"
     form = SeatingForm(request.GET if is_poll else posted(request), plan_of(season))
     if is_poll and not form.is_outdated(form.plan):

@@ -23,7 +23,7 @@ NEED_THE_SERVER = {
     "bracket_share",
     "manifest",
 }
-SCRIPTS_THAT_ASK = ("django_htmx/", "js/connection.js", "js/ago.js")
+SCRIPTS_THAT_ASK = ("django_htmx/", "js/connection.js", "js/live.js", "js/ago.js")
 # These are open to anyone, and are not pages.
 THE_LOOK = {"colours", "logo"}
 # Links with any other are left out: a page for each search or date would outnumber the results.

@@ -30,7 +30,9 @@ class Command(LeagueCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the whole network")
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--workers", type=int, default=1, help="processes")
+        parser.add_argument(
+            "--workers", type=int, default=process.default_workers(), help="processes"
+        )
         parser.add_argument(
             "--demo", action="store_true", help="add a demo league to a new database"
         )

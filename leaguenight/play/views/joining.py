@@ -18,7 +18,7 @@ from league.rules import names
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.picking import ids, search_in
-from league.web.responses import is_htmx, page_or_part
+from league.web.responses import fingerprint, is_htmx, is_probe, page_or_part
 from league.web.saving import go_to, saving
 from leaguenight.play.actions import phones, roster
 from leaguenight.play.actions.phones import Visit
@@ -44,7 +44,7 @@ class NameForm(SavingForm):
 
 
 def outside(request: HttpRequest, phone: Phone | None) -> HttpResponseBase:
-    """What /play/ answers, to a load or a poll, while a phone is not in tonight's game."""
+    """What /play/ answers, to a load or a refresh, while a phone is not in tonight's game."""
     if phone and phone.access:
         return go_to(request, reverse("play_name"))
     if is_htmx(request):
@@ -107,11 +107,11 @@ def choose_name(request: HttpRequest) -> HttpResponseBase:
 
 @open_page
 def answer(request: HttpRequest) -> HttpResponseBase:
-    """Polled by a phone that waits for the organizer's yes."""
+    """Watched by a phone that waits for the organizer's yes."""
     phone = phone_of(request)
     if phone and phone.access and not phone.player:
         if phone.claims and is_htmx(request):
-            return HttpResponseNotModified()
+            return fingerprint("waiting") if is_probe(request) else HttpResponseNotModified()
         if not phone.claims:
             messages.warning(request, _("You were not given that name. Ask the organizer why."))
     return go_to(request, reverse("play"))

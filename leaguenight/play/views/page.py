@@ -1,7 +1,7 @@
 """/play/, which answers "where do I go?", and its forms that are not reports.
 
-It is one player's own, so it is never kept. A poll is a 304 unless that player's slice of tonight
-has changed, and if only their rank has, it is sent that line alone.
+It is one player's own, so it is never kept. A refresh is a 304 unless that player's slice of
+tonight has changed, and if only their rank has, it is sent that line alone.
 """
 
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh, retarget
 
 from league.history import phrases
-from league.models import Season, reading
+from league.models import Season
 from league.models.rows import Person
 from league.models.versions import digest
 from league.tonight import PRESENCE
@@ -29,14 +29,13 @@ from league.web.responses import form_page, is_htmx
 from league.web.saving import Gone, go_to, saving
 from leaguenight import tonight
 from leaguenight.play.actions import playing
-from leaguenight.play.actions.phones import Visit, visit_of
+from leaguenight.play.actions.phones import Visit
 from leaguenight.play.phone_slice import InSeason, PhoneSlice, rank_for, slice_for
 from leaguenight.play.views import joining
-from leaguenight.play.views.doors import phone_of, player_page
+from leaguenight.play.views.doors import COOKIE, phone_of, player_page
+from leaguenight.tonight import PhoneRow, Tonight
 
-PART = "my-night"  # The id of what polls.
-POLL_SECONDS = 4  # So that a call shows within 5.
-TRIGGER = f"every {POLL_SECONDS}s, wake"
+PART = "my-night"  # The id of its live part.
 
 
 class Call(NamedTuple):
@@ -93,28 +92,26 @@ def _offers(mine: PhoneSlice) -> list[Offer]:
     return offers
 
 
-def _page(visit: Visit, mine: PhoneSlice) -> dict[str, Any]:
+def _page(phone: PhoneRow, mine: PhoneSlice) -> dict[str, Any]:
     seats = mine.season.sitting.seats if mine.season.sitting else []
     return {
         **mine.season._asdict(),
         "mine": mine,
         "seat": next((number for number, person in seats if person == mine.player), None),
         "call": _call(mine),
-        "worth": _worth(visit.access.season, mine.season),
+        "worth": _worth(phone.access.season, mine.season),
         "offers": _offers(mine),
         "dropped": sorted(set(map(str, mine.dropped))),
-        "trigger": TRIGGER,
     }
 
 
-def _answer(request: HttpRequest, visit: Visit) -> HttpResponse:
-    now = tonight.current()
-    mine, rank = slice_for(now, visit), rank_for(now, visit)
+def _answer(request: HttpRequest, now: Tonight, phone: PhoneRow) -> HttpResponse:
+    mine, rank = slice_for(now, phone), rank_for(now, phone)
     but_for_the_rank = f'W/"{digest((mine, get_language()))}-'
     request.META["PART_ETAG"] = etag = f'{but_for_the_rank}{digest(rank)}"'
-    context = {"visit": visit, "season": visit.access.season, "rank": rank}
+    context = {"phone": phone, "player": phone.player, "season": phone.access.season, "rank": rank}
     if not is_htmx(request):
-        return render(request, "play/page.html", context | _page(visit, mine))
+        return render(request, "play/page.html", context | _page(phone, mine))
     shown = request.headers.get("If-None-Match", "")
     response: HttpResponse
     if shown == etag:
@@ -122,7 +119,7 @@ def _answer(request: HttpRequest, visit: Visit) -> HttpResponse:
     elif shown.startswith(but_for_the_rank):
         response = retarget(render(request, "play/parts/rank.html", context), "#my-rank")
     else:
-        response = render(request, "play/page.html#night", context | _page(visit, mine))
+        response = render(request, "play/page.html#night", context | _page(phone, mine))
     response["ETag"] = etag
     return response
 
@@ -130,15 +127,11 @@ def _answer(request: HttpRequest, visit: Visit) -> HttpResponse:
 @never_cache
 @require_safe
 def play(request: HttpRequest) -> HttpResponseBase:
-    asker = request.headers.get("HX-Trigger")
-    with reading():
-        phone = phone_of(request)
-        visit = visit_of(phone)
-        if asker and (asker == PART) != bool(visit):
-            return HttpResponseClientRefresh()  # It has come in or gone out since it was loaded.
-        if visit:
-            return _answer(request, visit)
-    return joining.outside(request, phone)
+    asker, now = request.headers.get("HX-Trigger"), tonight.current()
+    phone = now.phone_with(request.COOKIES.get(COOKIE, ""))
+    if asker and (asker == PART) != bool(phone):
+        return HttpResponseClientRefresh()  # It has come in or gone out since it was loaded.
+    return _answer(request, now, phone) if phone else joining.outside(request, phone_of(request))
 
 
 SAID = {
