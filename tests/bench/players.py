@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 
 from leaguenight.play.views.page import PART
 from tests.bench import releases
-from tests.bench.crowd import Crowd, Phone, Timed, p95
+from tests.bench.crowd import LOST, Crowd, Phone, Timed, failures, p95
 from tests.bench.measure import HISTORY, compare, show
 from tests.bench.night import SECONDS, memory, none_fails
 from tests.bench.room import BOARD, DESK, Room, hidden_fields
@@ -86,8 +86,8 @@ class Player(Phone):
                 search = f"/play/name/?{urlencode({'q': self.name})}"
                 await self.ask(search, **{"HX-Request": "true"})
             page = await self.send("/play/name/", page, who=self.pk)
-        self.refresh["If-None-Match"] = html.unescape(re.search('data-live="(.*?)"', page.text)[1])
         assert "You are checked in" in page.text
+        self.refresh["If-None-Match"] = html.unescape(re.search('data-live="(.*?)"', page.text)[1])
 
 
 def everyone(room):
@@ -107,7 +107,10 @@ async def arrive(crowd, code, phones, seconds):
     async def check_in(turn, phone):
         due, phone.port = start + turn * seconds / len(phones), crowd.port
         await asyncio.sleep(due - time.monotonic())
-        await phone.check_in(code)
+        try:
+            await phone.check_in(code)
+        except (*LOST, AssertionError):
+            return Timed("check-in", 0, time.monotonic() - due)
         await crowd.join(phone)
         return Timed("check-in", 200, time.monotonic() - due)
 
@@ -145,6 +148,7 @@ def play(league, number, seconds, *flags):
         arrivals, taken = crowd.run(arrive(crowd, code, phones, seconds - 5))
         detail = f"from the scan to their page, p95 {p95(arrivals) * 1000:,.0f} ms"
         show(f"{what}: seconds until all are in", taken, detail, at_most=seconds)
+        show(f"{what}: check-ins that fail", failures(arrivals), "", at_most=0)
         crowd.settle()
         time.sleep(5)  # For the screens to catch up.
         idle, share = while_nothing_changes(server, crowd)

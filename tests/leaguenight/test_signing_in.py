@@ -6,6 +6,7 @@ from django.db import OperationalError, connection
 from django.urls import reverse
 from django.utils import timezone
 
+from league.web.responses import PROBE
 from tests.factories import PASSWORD, OrganizerFactory
 
 pytestmark = pytest.mark.django_db
@@ -50,6 +51,13 @@ def test_polls_renew_a_sign_in_once_a_day(client, season, sign_in, time_machine)
         client.get(season.get_absolute_url(), headers={"HX-Request": "true"})
         ends.add(Session.objects.get().expire_date)
     assert len(ends) == 3
+
+
+def test_a_probe_leaves_the_renewal_to_a_browser(client, season, sign_in, time_machine):
+    sign_in()
+    time_machine.shift(timedelta(days=2))
+    assert client.get(season.get_absolute_url(), **{PROBE: True}).status_code == 204
+    assert "sessionid" in client.get(season.get_absolute_url()).cookies
 
 
 def test_a_renewal_that_cannot_be_saved_leaves_the_page(client, season, sign_in, time_machine):

@@ -53,6 +53,36 @@ class Answer(NamedTuple):
         return re.search(rf'name="{name}" value="([^"]*)"', self.text)[1]
 
 
+class Stream:
+    """A live page's events. It hears nothing until it is asked to."""
+
+    def __init__(self, connection):
+        self.connection, self.answer = connection, connection.getresponse()
+
+    def close(self):
+        self.answer.close()
+        self.connection.close()
+
+    def next(self):
+        """The next event's name, or None once the stream has ended."""
+        if not (line := self.answer.readline().decode()):
+            return None
+        assert [self.answer.readline(), self.answer.readline()] == [b"data:\n", b"\n"]
+        return re.fullmatch(r"event: (changed|heartbeat)\n", line)[1]
+
+    def news(self):
+        """What it has said, or says of all that has been done so far. None is its end."""
+        # A heartbeat that had to be waited for is new, and the next follows a look begun since.
+        heard, fresh = [], 0
+        while fresh < 2 and None not in heard:
+            began, event = time.monotonic(), self.next()
+            if event != "heartbeat":
+                heard.append(event)
+            elif time.monotonic() - began > 0.02:
+                fresh += 1
+        return heard
+
+
 class Visitor:
     def __init__(self, port, cookies=None):
         self.port, self.cookies = port, dict(cookies or {})
@@ -60,8 +90,18 @@ class Visitor:
     def connect(self):
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
 
+    @property
+    def cookie(self):
+        return "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+
+    def listen(self, path):
+        connection = self.connect()
+        headers = {"Accept": "text/event-stream", "Cookie": self.cookie}
+        connection.request("GET", path, headers=headers)
+        return Stream(connection)
+
     def ask(self, path, form=None, **headers):
-        headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+        headers["Cookie"] = self.cookie
         if form is not None:
             form = urlencode(
                 {"token": uuid4()} | form | {"csrfmiddlewaretoken": self.cookies["csrftoken"]},
@@ -116,6 +156,10 @@ class League:
         out, errors = process.communicate(timeout=600)
         assert process.returncode == 0, errors
         return out
+
+    def shell(self, script):
+        """With the tests' factories at hand."""
+        return self.run("shell", "--no-imports", "-c", f"from tests.factories import *\n{script}")
 
     def run_each(self, commands):
         """What each command prints. They share one process, whose start is most of their time."""

@@ -20,7 +20,7 @@ def newcomer(night):
 def test_a_disk_that_takes_no_more_gives_a_message_and_loses_nothing(on_sqlite):
     if sys.platform != "linux":
         needs.missing("Linux, to limit another process's files")
-    night = FinalsNight(on_sqlite, [server := on_sqlite.serve()])
+    night = FinalsNight(on_sqlite, [server := on_sqlite.serve("--workers", 1)])
     night.enter(night.organizer)
     [worker] = server.workers()
     resource.prlimit(worker, resource.RLIMIT_FSIZE, (40_000, resource.RLIM_INFINITY))

@@ -75,6 +75,7 @@ def test_behind_nginx_as_the_manual_sets_it_up(on_sqlite, tmp_path):
     nginx, port = needs.program("nginx", also_in=["/usr/sbin"]), free_port()
     on_sqlite.environment["LEAGUENIGHT_URL"] = url = f"https://localhost:{port}"
     assert "no issues" in on_sqlite.run("check", "--deploy", "--fail-level", "WARNING")
+    on_sqlite.shorten_waits()
     server = on_sqlite.serve()
     certificate = (
         "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -out cert.pem -keyout key.pem"
@@ -89,7 +90,7 @@ def test_behind_nginx_as_the_manual_sets_it_up(on_sqlite, tmp_path):
     class Secure(Visitor):
         def connect(self):
             trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
-            return http.client.HTTPSConnection("localhost", port, context=trust)
+            return http.client.HTTPSConnection("localhost", port, context=trust, timeout=20)
 
     flags = ["-p", tmp_path, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
     with subprocess.Popen([nginx, *flags]) as proxy:
@@ -103,6 +104,10 @@ def test_behind_nginx_as_the_manual_sets_it_up(on_sqlite, tmp_path):
             assert answer.headers["Strict-Transport-Security"]
             visitor.join(server.first_run_link, Origin=url)
             assert "Start a season" in visitor.ask("/organize/").text
+            with closing(Secure(port).listen("/")) as stream:
+                assert stream.next() == "changed"
+                on_sqlite.shell("SeasonFactory()")
+                assert stream.news() == ["changed"]
             assert server.visitor().ask("/").headers["Location"].startswith("https://")
         finally:
             proxy.terminate()
