@@ -1,4 +1,4 @@
-"""The room as it stands: each station's match, the queue, and where an entrant should be."""
+"""A bracket's stations now: each station's match, the queue, and where an entrant should be."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,7 +8,6 @@ from typing import NamedTuple
 from brackets.engine import calls
 from brackets.engine.calls import Call, Station
 from brackets.engine.play import Pairing, Tournament
-from brackets.models import Bracket
 
 
 class Spot(NamedTuple):
@@ -48,7 +47,7 @@ class StationPlan:
         self, stations: Sequence[Station], made: Sequence[Call], tournament: Tournament
     ) -> None:
         open_matches = tournament.open if stations else []
-        made = calls.followed(made, open_matches)
+        made = calls.still_open(made, open_matches)
         by_id = {station.id: station for station in stations}
         by_number = {call.number: call for call in made}
         busy = calls.busy(made)
@@ -92,9 +91,3 @@ class StationPlan:
     def spot_of(self, entrant: int) -> Spot | None:
         """By entrant id: their station's match, or else their first that is waiting or held."""
         return self._by_entrant.get(entrant)
-
-
-def station_plan_of(bracket: Bracket, tournament: Tournament) -> StationPlan:
-    """In two queries, or one without stations."""
-    stations = bracket.station_list()
-    return StationPlan(stations, bracket.call_list() if stations else [], tournament)

@@ -133,7 +133,7 @@ class Pairing:
 
     @property
     def version(self) -> str:
-        """What a form was drawn from. Other matches' results do not change it."""
+        """What a form showed of this match. Other matches' results do not change it."""
         ids = [entrant.id if entrant else 0 for entrant in (*self.players, self.winner)]
         return ":".join(map(str, [*ids, self.score])) + ("=" if self.is_drawn else "")
 
@@ -212,7 +212,7 @@ Lookup = Callable[[Match, Entrant, Entrant], Report | None]
 class Tournament:
     """`lineup` has the entrants by first-round position, which is mostly by seed.
 
-    This one is all elimination. `stages.StagedDraw` has an opening, and may have no elimination.
+    This one is all elimination. `StagedTournament` has an opening stage first.
     """
 
     opening: Opening | None = None
@@ -228,7 +228,7 @@ class Tournament:
         self.lineup, self.format, self._reports, self.after = lineup, format, reports, after
         self._lookup = lookup or (lambda match, first, second: reports.get(match.number))
         self.matches: list[Pairing] = []
-        # `build` keeps its answers by their arguments, and other callers give it two.
+        # `build` is cached by its arguments, so passing `after=0` would build a second copy.
         for match in build(len(lineup), format, after) if after else build(len(lineup), format):
             self.matches.append(self._play(match))
 
@@ -239,6 +239,11 @@ class Tournament:
     @property
     def takes_entries(self) -> bool:
         return True
+
+    @property
+    def on_a_bye(self) -> list[Entrant]:
+        """Those who sit out the latest Swiss round."""
+        return []
 
     def _again(self, lineup: Sequence[Entrant], reports: Mapping[int, Report]) -> "Tournament":
         return Tournament(lineup, self.format, reports, after=self.after)
@@ -346,12 +351,6 @@ class Tournament:
         if len(self.reports) == len(self._reports):
             return self
         return self._again(self.lineup, self.reports)._without_cleared_results()
-
-    def with_result(self, number: int, winner: int | None, score: str = "") -> "Tournament":
-        """Reports or corrects a match. With no winner, its result is removed."""
-        pairing = self.playable(number)
-        report = None if winner is None else pairing.won_by(winner, score).report
-        return self.with_report(number, report)
 
     def with_report(self, number: int, report: Report | None) -> "Tournament":
         reports = dict(self.reports)

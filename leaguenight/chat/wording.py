@@ -1,7 +1,8 @@
 """What a message says, from the league as it is when it is posted. No words means no message."""
 
+import re
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 
 from django.conf import settings
@@ -18,17 +19,43 @@ from league.models import Player, Season, Table, rounds
 from league.models.rows import table_rows
 from league.rules import names
 from league.views.tables import recap
-from leaguenight.chat.inert import inert
 from leaguenight.chat.models import Host, Kind, Message
 from leaguenight.club.models import Club
 
 MOST_SEATED = 30
 MOST_PLACED = 10
 MOST_RANKED = 8
+GAP = "\u200b"  # A space without width.
+
+_LOOKALIKES = dict(zip("@#*_~`|<>[]\\", "＠＃＊＿～｀｜＜＞［］＼", strict=True))
+_MARKUP = re.compile(
+    r"[@#*~`<>\[\]\\]"
+    # Many gamers' tags have one of these alone, as in dark_lord or TSM | Ada, where it is harmless.
+    r"|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])"
+    r"|(?<=\|)\||\|(?=\|)"
+)
+_OPENERS = re.compile(
+    r"[＠＃:&${](?=\S)"  # As in :smile: and &lt;. Some services take a wide ＠ for a plain one.
+    r"|[./](?=[^\W\d])"  # As in example.com and /command.
+)
+_LISTS_AND_COMMANDS = re.compile(r"^(?=[-+=!/.|]|\d+[.)] )", re.MULTILINE)
+
+
+def without_markup(text: str) -> str:
+    """Text that no chat takes for a mention, a link or markup.
+
+    Each service has an escape of its own, or none, and Apprise leaves many of them alone. So the
+    signs themselves are swapped for ones that look the same, or parted from what follows them.
+    """
+    text = _MARKUP.sub(lambda found: _LOOKALIKES[found[0]], text)
+    text = _OPENERS.sub(lambda found: found[0] + GAP, text)
+    return _LISTS_AND_COMMANDS.sub(GAP, text)
 
 
 def trial() -> str:
-    return inert(_("This is a trial message from %(league)s.") % {"league": Club.current()})
+    return without_markup(
+        _("This is a trial message from %(league)s.") % {"league": Club.current()}
+    )
 
 
 def _corrected(message: Message, words: str) -> str:
@@ -43,7 +70,7 @@ class Wording:
         self.wordings: dict[str, Callable[[Message], str]] = {}
 
     def says(self, message: Message) -> str:
-        words = inert(self.wordings[message.kind](message))
+        words = without_markup(self.wordings[message.kind](message))
         if words and message.topic == "recap" and settings.PUBLIC_URL and self.host.is_public:
             return f"{words}\n{settings.PUBLIC_URL}{self.page(message)}"
         return words
@@ -56,7 +83,7 @@ class Wording:
             "results": _("%(host)s: results"),
             "recap": "",  # It has its own.
         }
-        return inert(headings[message.topic] % {"host": self.host})
+        return without_markup(headings[message.topic] % {"host": self.host})
 
     def page(self, message: Message) -> str:
         return self.host.get_absolute_url()
@@ -123,9 +150,7 @@ class SeasonWording(Wording):
     def _recap(self, message: Message) -> str:
         night = date.fromisoformat(message.key)
         tables = table_rows(self.season.tables.filter(night=night))
-        after = standings.leaderboard(self.season, night)
-        before = standings.leaderboard(self.season, night - timedelta(days=1))
-        return recap(self.season, night, tables, after, standings.moves(before, after))
+        return recap(self.season, night, tables, standings.of_night(self.season, night))
 
 
 class BracketWording(Wording):

@@ -11,6 +11,7 @@ from leaguenight.pages import (
     season,
     season_tabs,
     tv,
+    uploading,
 )
 
 # Each but the screen takes the place of the league's own route to the same page.
@@ -48,6 +49,7 @@ urlpatterns = [
     path("organize/seasons/<slug:slug>/", include(in_the_room)),
     path("organize/brackets/<slug:slug>/", night.of_bracket, name="run_bracket"),
     path("organize/backup/", organize.download_backup, name="backup"),
+    path("organize/import/", uploading.upload, name="import"),
     path("organize/players/<int:pk>/anonymize/", anonymizing.anonymize, name="anonymize"),
     path("organize/remove-demo/", organize.remove_demo, name="remove_demo"),
 ]

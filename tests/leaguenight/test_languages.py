@@ -19,11 +19,11 @@ from league.formats import signed, thousands
 from league.models import Change, Season, when
 from league.models.moments import this_night
 from league.rules import formula
-from leaguenight.club.actions import identity
+from leaguenight.club.actions import change_identity
 from tests import catalogs
 from tests.factories import TableFactory
 from tests.forms import form_on, send
-from tests.league.sheets import samples
+from tests.league.importing import samples
 from tests.leaguenight import pseudo, routes
 from tests.leaguenight.test_translation import SHOWN_ATTRIBUTES
 
@@ -32,7 +32,7 @@ GERMAN = {"Accept-Language": "de"}
 
 
 def league_speaks(code):
-    identity.change({"language": code}, by="olive")
+    change_identity({"language": code}, by="olive")
 
 
 def language_of(answer):
@@ -143,7 +143,7 @@ def test_numbers_that_a_browser_reads_are_not_localised(organizer):
 
 @pytest.mark.parametrize("code", ["de", "pt-br", "ja"])
 def test_a_form_sent_back_as_it_was_drawn_changes_nothing(organizer, season, code):
-    identity.change({"night": datetime(2100, 3, 5, tzinfo=UTC).date()}, by="olive")
+    change_identity({"night": datetime(2100, 3, 5, tzinfo=UTC).date()}, by="olive")
     table = TableFactory(season=season, multiplier=Decimal("1.125"))
     admin = [f"/admin/league/season/{table.season_id}/change/"]
     admin += [f"/admin/league/table/{table.pk}/change/"]
@@ -187,7 +187,7 @@ def test_nothing_stored_is_in_the_writers_language(db):
 
 
 def test_a_file_is_known_again_in_another_language():
-    export = (Path(__file__).parents[1] / "league/sheets/files/bgstats.json").read_text()
+    export = (Path(__file__).parents[1] / "league/importing/files/bgstats.json").read_text()
     with_a_fault = re.sub(r'"score": ?"[^"]*"', '"score": "lots"', export).encode()
     english = samples.read(with_a_fault)
     assert "is not a score" in repr(english)

@@ -1,8 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from brackets import actions
-from brackets.actions.stages import staged
+from brackets.actions.stages import staged_tournament, start_elimination
 from brackets.models import Bracket
 from league.errors import Refused
 from league.management.base import BY, LeagueCommand, called
@@ -26,13 +25,13 @@ class Command(LeagueCommand):
     def run(self, **options: Any) -> None:
         with writing():
             bracket = called(Bracket, options["slug"])
-            level = [line.entrant for cut in staged(bracket).cuts for line in cut.level]
+            level = [line.entrant for cut in staged_tournament(bracket).cuts for line in cut.level]
             ids = {names.key(entrant.name): entrant.id for entrant in level}
             for name in options["choose"]:
                 if names.key(name) not in ids:
                     raise Refused(f"{names.shown(name)} is not level with anyone at a cut.")
             chosen = [ids[names.key(name)] for name in options["choose"]]
-            tournament = actions.start_elimination(bracket, chosen, by=BY)
+            tournament = start_elimination(bracket, chosen, by=BY)
         name_of = {entrant.id: entrant.name for entrant in tournament.entrants}
         for seed, entrant in enumerate(tournament.went_on, 1):
             self.stdout.write(f"{seed}. {name_of[entrant]}")

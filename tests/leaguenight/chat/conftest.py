@@ -5,7 +5,7 @@ import pytest
 import time_machine
 
 from leaguenight.chat import sending
-from leaguenight.chat.inert import GAP
+from leaguenight.chat.wording import GAP
 from tests.factories import connected_chat
 from tests.stand_in import StandIn
 
@@ -37,13 +37,13 @@ def clock():
 
 
 @pytest.fixture(scope="session")
-def courier():
-    yield sending.courier
-    sending.courier.close()
+def apprise():
+    yield sending.apprise
+    sending.apprise.close()
 
 
 @pytest.fixture
-def posted(db, service, clock, courier):
+def posted(db, service, clock, apprise):
     """Connects the stand-in. Each call sends what is due, and gives the new posts as they read."""
     connected_chat(service.address)
 
