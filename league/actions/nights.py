@@ -103,6 +103,14 @@ def open_round(season: Season, tables: Seating, *, by: str) -> None:
         log(by, events.ROUND_SEATED(season=season.mention()), after=_seating(made))
 
 
+def remember_method(season: Season, method: str) -> None:
+    with writing():
+        stored = as_stored(season)
+        if stored.seating_method != method:
+            stored.seating_method = method
+            stored.save()
+
+
 def _plan_to_change(season: Season) -> SeatingPlan:
     return replace(plan_of(season), fixed=set(guards.ask(guards.reseating, season)))
 

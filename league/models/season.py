@@ -187,6 +187,8 @@ class Season(Stored):
         validators=[MinValueValidator(2), MaxValueValidator(20)],
         help_text=_("For drawing a field's seats."),
     )
+    # How its last round was seated, which the next starts with. Empty before the first.
+    seating_method = models.CharField(max_length=20, default="", db_default="", editable=False)
 
     free_text = ("name",)
 

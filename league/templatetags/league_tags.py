@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from league.formats import decimals, details, number, points, signed, tone
 from league.history import phrases
+from league.ledger.standings import Move
 from league.models import Result, Season, Table, when
 from league.models.rows import TableRow
 from league.rules import names
@@ -68,6 +69,11 @@ def in_round(moment: datetime, numbers: Mapping[datetime, int]) -> str:
 def round_of(table: Table | TableRow, numbers: Mapping[datetime, int]) -> str:
     """A final is in no round, so it has only its time."""
     return when(table.played_at) if table.is_final else in_round(table.played_at, numbers)
+
+
+@register.filter
+def leave_someone_unranked(moves: list[Move]) -> bool:
+    return any(move.after.tables and not move.after.rank for move in moves)
 
 
 @register.filter

@@ -124,13 +124,16 @@ def _totals(row: Row) -> str:
 
 
 @register.simple_tag
-def standings_rows(season: Season, rows: Iterable[Row], cut_line: str) -> str:
-    """`cut_line` is the row of HTML that goes under the last player to qualify."""
+def standings_rows(season: Season, rows: Iterable[Row], cut_line: str, zero_line: str) -> str:
+    """Of the rows of HTML, one goes under the last to qualify, and one above the first unranked."""
     url, shown = players_url(season), []
     for row in rows:
         classes = "qualifies" if row.qualifies else ""
         if not (row.line.tables or row.line.points):
             classes += " idle"
+        elif zero_line and not row.line.rank:
+            shown.append(zero_line)
+            zero_line = ""
         shown.append(f'<tr class="{classes}">{_rank(row)} {_who(row, url)} {_totals(row)}</tr>')
         if row.is_last_in:
             shown.append(cut_line)

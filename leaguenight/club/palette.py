@@ -12,6 +12,8 @@ LIGHT_NOTE, DARK_NOTE = "#fdf5dd", "#302a15"
 # WCAG's AA asks for 4.5.
 READABLE = 4.8
 STEP = 0.005
+# Red lies outside these two, as parts of the colour wheel.
+ORANGE_HUE, PURPLE_HUE = 40 / 360, 310 / 360
 
 
 def channels(colour: str) -> tuple[int, int, int]:
@@ -94,10 +96,21 @@ class Theme(NamedTuple):
         return " ".join(f"--{name}: {value};" for name, value in values.items())
 
 
+def _is_bright(colour: str) -> bool:
+    return contrast(colour, WHITE) < 3
+
+
+def _for_buttons(colour: str) -> Shade:
+    """Pink or peach made dark enough for white text is the red of an error, unless it is greyed."""
+    chosen = Shade.of(colour)
+    is_reddish = not ORANGE_HUE < chosen.hue < PURPLE_HUE
+    return chosen.muted(chosen.lightness, 0.15) if _is_bright(colour) and is_reddish else chosen
+
+
 def light(colour: str) -> Theme:
     chosen = Shade.of(colour)
     # Yellow made dark enough for white text is mud, so a bright colour marks a dark masthead.
-    is_bright = contrast(colour, WHITE) < 3
+    is_bright = _is_bright(colour)
     raised = chosen.muted(0.2, 0.15) if is_bright else chosen.readable_with(GOLD)
     tint = chosen.muted(0.94, 0.35)
     return Theme(
@@ -110,7 +123,7 @@ def light(colour: str) -> Theme:
         border=chosen.muted(0.86, 0.1),
         text=chosen.muted(0.12, 0.15),
         quiet=chosen.muted(0.35, 0.08).readable_with(tint, LIGHT_NOTE),
-        accent=chosen.readable_with(tint, LIGHT_NOTE),
+        accent=_for_buttons(colour).readable_with(tint, LIGHT_NOTE),
         on_accent=Shade.of(WHITE),
     )
 
@@ -126,7 +139,7 @@ def dark(colour: str) -> Theme:
         border=chosen.muted(0.22, 0.12),
         text=chosen.muted(0.92, 0.1),
         quiet=chosen.muted(0.7, 0.08).readable_with(tint, DARK_NOTE),
-        accent=chosen.at(max(chosen.lightness, 0.65)).readable_with(tint, DARK_NOTE),
+        accent=_for_buttons(colour).at(max(chosen.lightness, 0.65)).readable_with(tint, DARK_NOTE),
         on_accent=chosen.muted(0.075, 0.6),
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from brackets import weekly
@@ -49,6 +49,31 @@ def _tap(request: HttpRequest, season: Season, button: str) -> HttpResponse:
     sits_out = dict(check_ins().filter(season=season).values_list("player", "sits_out"))
     context = {"player": player, "alone": True, **_counts(sits_out)}
     return render(request, "organize/check_in.html#row", context)
+
+
+def _everyone(season: Season) -> list[Player]:
+    """The season's own players or, while it has none, all who are on the list."""
+    listed = picking.choosable(season).filter(is_anonymous=False)
+    return list(listed.filter(season.players_filter()) or listed)
+
+
+def _tick_everyone(request: HttpRequest, season: Season) -> HttpResponse:
+    """Whoever sits out goes on sitting out."""
+    with saving(request) as done:
+        here = set(check_ins().filter(season=season).values_list("player", flat=True))
+        coming = [player for player in _everyone(season) if player.pk not in here]
+        for player in coming:
+            nights.check_in(season, player, "here", by=who(request))
+        count = len(here) + len(coming)
+        said = ngettext("%(count)s player is here.", "%(count)s players are here.", count)
+        return done(said % {"count": count}, "check_in", season.slug)
+
+
+def _untick_everyone(request: HttpRequest, season: Season) -> HttpResponse:
+    with saving(request) as done:
+        for ticked in check_ins().filter(season=season).select_related("player"):
+            nights.check_in(season, ticked.player, "away", by=who(request))
+        return done(gettext("Nobody is checked in now."), "check_in", season.slug)
 
 
 def lookalikes(request: HttpRequest, season: Season, name: str) -> list[Player]:
@@ -110,6 +135,10 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
     season = open_season(request, slug)
     if request.method != "POST":
         return _list(request, season=season)
+    if "everyone" in request.POST:
+        return _tick_everyone(request, season)
+    if "nobody" in request.POST:
+        return _untick_everyone(request, season)
     for button in STATES:
         if request.POST.get(button, "").isdecimal():
             return _tap(request, season, button)

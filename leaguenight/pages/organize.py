@@ -87,10 +87,9 @@ def first_steps() -> list[Step]:
     elif bracket:
         to_play.append(Link(_("Open the bracket"), reverse("run_bracket", args=[bracket.slug])))
     return [
-        naming,
         Step(
             _("Set up a season"),
-            _("Choose how points are won, or bring the spreadsheet that you keep today."),
+            _("Type your players' names, or bring the spreadsheet that you keep today."),
             [
                 Link(_("Start a season"), reverse("new_season")),
                 Link(_("Import a spreadsheet"), reverse("import")),
@@ -109,6 +108,7 @@ def first_steps() -> list[Step]:
             to_play,
             is_done=False,
         ),
+        naming,
     ]
 
 

@@ -23,7 +23,6 @@ from league.views.cards import cards
 from league.views.organize.seasons import (
     SAME,
     SETTINGS,
-    USUAL_PLAYOFF,
     Kind,
     SeasonForm,
     part_asked_for,
@@ -38,6 +37,9 @@ from league.web.responses import form_page
 from league.web.saving import saving
 from leaguenight.pages import organize
 from leaguenight.pages.season import brackets_by_table
+
+# Offered at the end of a season that has no playoff cut.
+USUAL_PLAYOFF = 8
 
 
 @scorekeeper_page

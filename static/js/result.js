@@ -15,6 +15,13 @@
     return draft && Date.now() - draft.at < DRAFT_HOURS * 3600 * 1000 ? draft : null;
   }
 
+  // It leaves the address, so that a reload does not start the order again.
+  function takeWinner() {
+    const id = location.hash.match(/^#winner-(\d+)$/)?.[1];
+    if (id) history.replaceState(null, "", location.pathname + location.search);
+    return id;
+  }
+
   // Shows the server's receipt in `box`, if the form with this token was saved.
   async function showReceipt(box, token) {
     const uuid = token.replace(/^(\w{8})(\w{4})(\w{4})(\w{4})/, "$1-$2-$3-$4-");
@@ -41,7 +48,7 @@
     let taps = Order.taps(drawn);
     let unfinished = drawn.filter(([, place]) => place === Order.DNF).map(([id]) => id);
     let ahead = Scores.brokenTies(scoresOf(atTable()), new Map(drawn.map(([id, place]) => [id, Number(place) || undefined])));
-    // An order that the server drew stands until a name is tapped, which starts a new one.
+    // An order that the server drew, or a draw, stands until a name is tapped, which starts a new one.
     let isDrawn = taps.length > 0;
     // An answer is shown only if it is for a whole order, and nothing has been tapped since.
     let [isWhole, isAnswerWanted] = [false, false];
@@ -243,6 +250,11 @@
       else taps = isTapped ? Order.without(taps, [id]) : [...taps, { id }];
     }
 
+    function tieEveryone() {
+      taps = atTable().map((id, index) => ({ id, tied: index > 0 }));
+      isDrawn = taps.length > 0;
+    }
+
     function leaveOut(id) {
       const box = absences.find((box) => box.value === id);
       if (box) box.checked = form.querySelector("#changes").open = true;
@@ -265,6 +277,8 @@
         leaveOut(id);
       } else if (target.closest("[data-start-again]")) {
         startAgain();
+      } else if (target.closest("[data-tie-everyone]")) {
+        tieEveryone();
       } else if (target.closest("[data-ahead]")) {
         if (id in ahead) delete ahead[id];
         else ahead[id] = Math.max(0, ...Object.values(ahead)) + 1;
@@ -306,7 +320,7 @@
     preview.addEventListener("htmx:beforeSend", () => (isAnswerWanted = isWhole));
     preview.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap &&= isAnswerWanted));
     preview.addEventListener("htmx:afterSwap", () => {
-      for (const paid of preview.querySelectorAll("[data-paid]")) {
+      for (const paid of preview.querySelectorAll("[data-beside-names] [data-paid]")) {
         const points = rowOf(paid.dataset.paid).querySelector("[data-points]");
         const { textContent, className } = paid.querySelector("b");
         Object.assign(points, { textContent, className });
@@ -319,6 +333,13 @@
 
     // At other seats, the same taps would mean other places. The server has drawn those that were sent.
     if (replaced?.seats === seats) restore(replaced);
+    // A name that was tapped on the table's card starts a new order, unless a result has come in since.
+    const winner = takeWinner();
+    if (seated.includes(winner) && !isDrawn && !isByScore()) {
+      tapName(winner);
+      change();
+      return state;
+    }
     const draft = !replaced && storedDraft();
     if (draft) resume(draft);
     draw();

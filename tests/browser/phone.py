@@ -47,6 +47,15 @@ class Phone:
         with self.page.expect_navigation():
             self.tap(name)
 
+    def type(self, name, text):
+        """Taps the field first, unless the cursor is in it already."""
+        field = self.page.locator(f"[name={name}]")
+        # A page places its cursor as it is first painted.
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        if not field.evaluate("field => field === document.activeElement"):
+            self._touch(field)
+        self.page.keyboard.insert_text(text)
+
     def finish(self, *order):
         for name in order:
             self._touch(self.page.locator(".tap", has_text=name))

@@ -1,5 +1,6 @@
 """Entering, correcting, voiding and restoring a table, and points added or removed by hand."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -18,6 +19,7 @@ from league.models import Player, Receipt, Season, Table, role_of
 from league.models.moments import this_night
 from league.models.table import Occasion
 from league.rules import names
+from league.views import explaining
 from league.views.organize.result_form import ResultForm
 from league.web import picking
 from league.web.access import organizer_page, scorekeeper_page, season_or_404, who
@@ -85,6 +87,19 @@ def _in_short(table: Table) -> str:
     return ", ".join(map(str, seats[:MOST_NAMED])) + (", …" if seats[MOST_NAMED:] else "")
 
 
+def _beyond_the_pay(season: Season, foreseen: preview.Preview) -> dict[str, Any]:
+    """If the totals change by just what the table pays, only the ranks are left to show."""
+    effects, pays = foreseen.effects, explaining.of(season).paid
+    paid = {seat.player_id: pays(seat) or 0 for seat in foreseen.seats}
+    [moves] = effects.moves.values()
+    changes = {move.after.player_id: move.change for move in moves}
+    if any(paid.get(player, 0) != changes.get(player, 0) for player in paid | changes):
+        return {"effects": effects}
+    reranked = [move for move in moves if move.before.rank != move.after.rank]
+    shown = replace(effects, moves={season: reranked} if reranked else {})
+    return {"effects": shown, "ranks_only": True}
+
+
 def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
     if not form.is_valid():
         return {"hint": " ".join(str(text) for texts in form.errors.values() for text in texts)}
@@ -94,9 +109,9 @@ def _preview(request: HttpRequest, form: ResultForm) -> dict[str, Any]:
         return {"hint": str(refusal)}
     return {
         "paid": foreseen.seats,
-        "effects": foreseen.effects,
         "warnings": foreseen.warnings,
         "amounts": foreseen.amounts,
+        **_beyond_the_pay(form.season, foreseen),
     }
 
 

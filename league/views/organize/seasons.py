@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league.actions import players, seasons
 from league.models import Player, Season
+from league.models.moments import this_night
 from league.models.reporting import OF_PHONES
 from league.models.season import HABITS, STAKES_RULES
 from league.rules import examples, presets
@@ -22,7 +23,6 @@ from league.web.responses import form_page
 from league.web.saving import saving
 from league.web.season_forms import RULES_AND_HABITS, HasRules
 
-USUAL_PLAYOFF = 8
 SETTINGS = ["name", "is_public", "playoff_size", *RULES_AND_HABITS]
 SAME = "same"
 
@@ -137,13 +137,17 @@ class NewSeasonForm(SearchesPlayers, SeasonForm):
         self.last = last = after or Season.objects.filter(is_demo=False).order_by("id").last()
         same = _as_in(last) if last else None
         theirs = Player.offered().none()
-        initial: dict[str, Any] = {"playoff_size": USUAL_PLAYOFF}
+        initial: dict[str, Any] = {}
         if last and same:
             theirs = Player.offered().filter(last.players_filter())
             initial = {"is_public": last.is_public, "playoff_size": last.playoff_size}
             initial |= same.settings
         super().__init__(data, initial=initial | {"returning": theirs})
         self.offer_kinds(same)
+        if last:
+            self.instance.seating_method = last.seating_method
+        else:
+            self._suggest_name()
         self.fields["returning"].queryset = theirs  # type: ignore[attr-defined]
         self.fields["returning"].label = _("Players from %(season)s") % {"season": last}
         self.fields["everyone"].label = _("All the players from %(season)s") % {"season": last}
@@ -151,11 +155,20 @@ class NewSeasonForm(SearchesPlayers, SeasonForm):
         self.initial["everyone"] = self.picker.is_partial
         has_players = theirs.exists()
         self.fields["others"].label = _("Other players") if has_players else _("Players")
+        self.fields["others"].widget.attrs["autofocus"] = not (has_players or self.is_bound)
         if last and not last.is_public and has_players:
             label = _("%(season)s is private. In a public season, show its players' names too")
             self.fields["show_returning"].label = label % {"season": last}
         else:
             del self.fields["show_returning"]
+
+    def _suggest_name(self) -> None:
+        """A league's only season needs no name to tell it from another."""
+        field = self.fields["name"]
+        name = gettext("Season %(year)s") % {"year": this_night().year}
+        field.required = False
+        field.empty_value = field.widget.attrs["placeholder"] = name  # type: ignore[attr-defined]
+        field.help_text = gettext("Empty means “%(name)s”.") % {"name": name}
 
     def clean(self) -> None:
         super().clean()
@@ -182,7 +195,6 @@ def start(request: HttpRequest) -> HttpResponse:
             season.slug = free_slug(Season, season.name)
             others = players.find_or_add(form.cleaned_data["others"], by=who(request))
             seasons.start(season, [*form.cleaned_data["returning"], *others], by=who(request))
-            return done(
-                gettext("%(season)s has started.") % {"season": season}, "tonight", season.slug
-            )
+            message = gettext("%(season)s has started.") % {"season": season}
+            return done(message, "tonight" if form.last else "check_in", season.slug)
     return form_page(request, "organize/new_season.html", {"form": form})

@@ -147,6 +147,9 @@ class SeatingForm(SavingForm):
         methods = (
             nights.METHODS if season.point_system.has_stakes else nights.METHODS_WITHOUT_STAKES
         )
+        # The season's rules may have changed since, and no longer offer its last method.
+        last = season.seating_method
+        self.usual_method = last if last in methods else next(iter(methods))
         fields: Any = self.fields
         fields["split"].choices = [(n, _split_label(sizes)) for n, sizes in self.splits.items()]
         fields["method"].choices = [(key, gettext(name)) for key, name in methods.items()]
@@ -157,7 +160,7 @@ class SeatingForm(SavingForm):
         return self.cleaned_data.get(name) if self.is_bound else None
 
     def choices(self) -> tuple[int, str]:
-        return self._entered("split") or self.usual, self._entered("method") or "balanced"
+        return self._entered("split") or self.usual, self._entered("method") or self.usual_method
 
     def picked(self) -> list[int]:
         free = {str(player): player for player in self.plan.free}
@@ -250,6 +253,8 @@ def seat(request: HttpRequest, slug: str) -> HttpResponse:
         tables = form.tables()
         with refusals_on(form), saving(request, form) as done:
             nights.open_round(season, tables, by=who(request))
+            _split, method = form.choices()
+            nights.remember_method(season, method)
             return done(gettext("The round is seated."), "tonight", slug)
     status = 422 if form.non_field_errors() else 200
     return page_or_part(request, "organize/seating.html", "deal", _dealt(form), status)

@@ -60,7 +60,7 @@ class IdentityForm(SavingForm, forms.ModelForm):
             "colour": _("Pages make it darker or lighter wherever text needs that."),
             "house_rules": _("Start a line with # for a heading, or with - for a list."),
             "links": _("One on each line: a name, and then a web or email address."),
-            "language": _("For the TV and the chat, and for visitors whose own is not offered."),
+            "language": _("Visitors see their own language, or this one if theirs is not offered."),
         }
 
     def __init__(self, data: Any, files: Any) -> None:
