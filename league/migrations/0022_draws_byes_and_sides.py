@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("league", "0020_what_a_sheet_brought"),
+        ("league", "0021_seating_method"),
     ]
 
     operations = [
