@@ -24,6 +24,7 @@ from league.models.rows import (
     SeatRow,
     TableRow,
     field_row,
+    has_standings,
     standings_of,
     table_rows,
 )
@@ -114,7 +115,10 @@ class SeatingPlan:
 
     @cached_property
     def open_tables(self) -> list[TableRow]:
-        return [table for table in self.tables if table.is_open and table.night == self.date]
+        """Those at which people sit now. A final waits until its semi-finals are over."""
+        waiting = {table.leads_to_id for table in self.tables if table.is_open}
+        tonights = [table for table in self.tables if table.is_open and table.night == self.date]
+        return [table for table in tonights if table.pk not in waiting]
 
     @cached_property
     def finished_tables(self) -> list[TableRow]:
@@ -124,6 +128,12 @@ class SeatingPlan:
     def standings(self) -> list[NightStanding]:
         """Tonight's, of those who have a result."""
         return standings_of(self.finished_tables)
+
+    @cached_property
+    def standing_of(self) -> dict[int, NightStanding]:
+        """By player, once there is more to rank than one table."""
+        is_shown = has_standings(self.finished_tables)
+        return {line.player: line for line in self.standings} if is_shown else {}
 
     @cached_property
     def in_play(self) -> list[TableRow]:

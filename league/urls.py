@@ -3,11 +3,12 @@ from datetime import date
 from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 
 from league.importing import views
-from league.views import leaderboard, player, tables
+from league.views import leaderboard, nights, player, tables
 from league.views.organize import (
     accounts,
     address,
     clock,
+    cuts,
     history,
     players,
     results,
@@ -35,8 +36,8 @@ public = [
     re_path(
         r"^(?P<what>standings|results)\.(?P<kind>csv|xlsx)$", leaderboard.export, name="export"
     ),
-    path("nights/", tables.night_list, name="nights"),
-    path("nights/<date:night>/", tables.night, name="night"),
+    path("nights/", nights.night_list, name="nights"),
+    path("nights/<date:night>/", nights.night, name="night"),
     path("players/<int:pk>/", player.player_page, name="player"),
     path("rules/", tables.rules, name="rules"),
     path("stakes/", tables.what_if, name="stakes"),
@@ -49,6 +50,7 @@ in_the_room = [
     path("seats/", seating.change_seats, name="change_seats"),
     path("clock/", clock.length, name="round_length"),
     path("clock/run/", clock.run, name="run_clock"),
+    path("cut/", cuts.night_cut, name="night_cut"),
     path("multiplier/", results.night_multiplier, name="night_multiplier"),
     path("tables/new/", results.result, name="new_table"),
     path("tables/<int:pk>/", results.result, name="edit_table"),

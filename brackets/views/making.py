@@ -1,5 +1,6 @@
 """Making a bracket, in any format: from names, a season's top, or tonight's check-in."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -220,7 +221,8 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
     taken = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def ask_about(self, season: Season | None, *others: Season | None) -> None:
-        self.offer_choice(season, self["top"].value())
+        cut_of = partial(standings.playoff_cut, season) if season else None
+        self.offer_choice(cut_of, self["top"].value())
         if all(each.is_public for each in (season, *others) if each):
             del self.fields["publish"]
 

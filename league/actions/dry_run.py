@@ -51,8 +51,8 @@ def outlook_with(season: Season, lines: list[BoardLine], finalists: int, champio
 
 
 def outlook(season: Season) -> Outlook:
-    final = table_checks.final_of(season)
-    finalists = len(final.seats) if final else 0
+    final = table_checks.finals_of(season).last()
+    finalists = len(table_checks.players_of_its_cut(final)) if final else 0
     lines = standings.leaderboard(season)
     return outlook_with(season, lines, finalists, standings.champions(season))
 

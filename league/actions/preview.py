@@ -83,8 +83,9 @@ def of_result(check: Callable[[], Report]) -> Preview:
         name_of = {line.player_id: line.name for line in before.lines}
         name_of |= {seat.player_id: seat.player.name for seat in seats}
         lines = standings.ranked_lines(_play(table, seats), name_of, season.rules)
-        if table.is_final and table.status == Table.Status.FINISHED:
-            after = dry_run.outlook_with(season, lines, len(seats), _champions(seats))
+        if table.names_the_champion and table.status == Table.Status.FINISHED:
+            finalists = max(before.finalists, len(seats))
+            after = dry_run.outlook_with(season, lines, finalists, _champions(seats))
         else:
             after = dry_run.outlook_with(season, lines, before.finalists, before.champions)
     effects = dry_run.Effects()

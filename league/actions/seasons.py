@@ -4,12 +4,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import Count
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import guards
-from league.actions import table_checks
 from league.actions.conflicts import as_stored
 from league.actions.dry_run import qualifying_changes
 from league.errors import Refused
@@ -17,7 +15,6 @@ from league.history import events
 from league.ledger import standings
 from league.ledger.facts import Facts
 from league.models import Field, Member, Player, Result, Season, Table, log, when, writing
-from league.models.moments import timed
 from league.rules import names
 from league.rules.qualifying import BoardLine, Cut
 
@@ -148,7 +145,7 @@ def still_being_played(season: Season) -> str:
     return next(iter(guards.ask(guards.season_ending, season)), "")
 
 
-def _require_finished(season: Season) -> None:
+def require_finished(season: Season) -> None:
     if tables := unfinished(season):
         message = _("%(table)s has no result yet. Report it or void it first.")
         raise Refused(message % {"table": tables[0]})
@@ -160,7 +157,7 @@ def set_closed(season: Season, closed: bool, *, by: str) -> None:
     with writing():
         season.refresh_from_db()
         if closed:
-            _require_finished(season)
+            require_finished(season)
         before, season.is_closed = season.state(), closed
         season.save()
         event = events.SEASON_CLOSED if closed else events.SEASON_REOPENED
@@ -196,17 +193,3 @@ def qualifying_notice(season: Season, sent: Mapping[int, str]) -> str:
     extra = [name for player, name in sent.items() if player not in possible]
     changed = _("The standings of %(season)s have changed.") % {"season": season}
     return " ".join([changed, *qualifying_changes(missing, extra), _("Nothing was reseeded.")])
-
-
-def seat_final_table(season: Season, size: int, chosen: Collection[int], *, by: str) -> Table:
-    with writing():
-        now = timed(timezone.now())
-        table = Table(season=season, is_final=True, status=Table.Status.OPEN, played_at=now)
-        table_checks.require_sound(table, size)
-        _require_finished(season)
-        finalists = qualifiers(season, size, chosen)
-        table.save()
-        for line in finalists:
-            table.results.create(player_id=line.player_id)
-        log(by, events.FINAL_SEATED(), table, after=table.state())
-        return table

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
+from math import inf
 from typing import Any, NoReturn
 
 from django.db.models import QuerySet
@@ -176,25 +177,54 @@ def in_scores(
     return slips
 
 
-def final_of(season: Season) -> Table | None:
-    finals = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID)
-    return finals.last()
+def finals_of(season: Season, night: date | None = None) -> QuerySet[Table]:
+    """The final table of a night, or else of the season. There is at most one."""
+    finals = season.tables.filter(is_final=True, leads_to=None, ends_night=bool(night))
+    finals = finals.exclude(status=Table.Status.VOID)
+    return finals.filter(night=night) if night else finals
 
 
 def require_sound(table: Table, seats: int) -> None:
     """`table` is as it would be saved. A void final names no champion, so it may be anything."""
     if not table.is_final or table.status == Table.Status.VOID:
         return
-    if not FEWEST_SEATS <= seats <= MOST_FINALISTS:
+    if table.awaits_semi_finals:
+        if table.status == Table.Status.FINISHED:
+            raise Refused(_("The final table is waiting for the results of its semi-finals."))
+    elif not FEWEST_SEATS <= seats <= MOST_FINALISTS:
         message = _("A final table seats %(fewest)s to %(most)s players.")
         raise Refused(message % {"fewest": FEWEST_SEATS, "most": MOST_FINALISTS})
-    others = table.season.tables.filter(is_final=True).exclude(status=Table.Status.VOID)
-    if others.exclude(pk=table.pk).exists():
+    if table.leads_to:
+        if table.leads_to.status == Table.Status.VOID:
+            raise Refused(_("Its final table is void. Restore that instead."))
+        return
+    night = night_of(table.played_at) if table.ends_night else None
+    if finals_of(table.season, night).exclude(pk=table.pk).exists():
         message = _("%(season)s already has a final table. Void it to have another.")
+        if night:
+            message = _("This night already has a final table. Void it to have another.")
         raise Refused(message % {"season": table.season})
+
+
+def after_the_final(table: Table, places: Mapping[int, int]) -> list[Unconfirmed]:
+    """For a semi-final's correction, after which someone else would have gone on."""
+    if not (final := table.leads_to) or final.status != Table.Status.FINISHED:
+        return []
+    seeds = {seat.player_id: seat.seed or inf for seat in table.seats}
+    winner = min(places, key=lambda player: (places[player], seeds.get(player, inf)))
+    if final.results.filter(player=winner).exists():
+        return []
+    message = _("The final table has been played without this winner, and stays as it is.")
+    return [Unconfirmed(message, "final_played")]
 
 
 def require_same_finalists(table: Table, players: Collection[int]) -> None:
     """For a scorekeeper: who plays in the final is the organizer's to say."""
     if table.is_final and set(players) != {seat.player_id for seat in table.seats}:
         raise Refused(_("Only an organizer can change who plays at the final table."))
+
+
+def players_of_its_cut(final: Table) -> dict[int, str]:
+    """Everyone in its cut, with their names."""
+    results = Result.objects.filter(table__in=[final, *final.semi_finals.all()])
+    return dict(results.values_list("player", "player__name"))

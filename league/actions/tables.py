@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import guards
-from league.actions import table_checks
+from league.actions import cuts, table_checks
 from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
 from league.history import events
@@ -120,6 +120,7 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
     if lacks_scores and not table.is_final:
         raise Refused(_("This season's points come from the scores. Give each player's."))
     questions = table_checks.in_scores(season, places, details, stored)
+    questions += table_checks.after_the_final(table, places)
     return Report(table, places, details=details, questions=questions)
 
 
@@ -256,6 +257,7 @@ def report(
         event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
         _store_seats(table, checked.places, checked.details, list(table.results.all()))
+        cuts.send_winners_on(table)
         log(by, event(), table, before=before, after=table.state())
         return table
 
@@ -301,16 +303,21 @@ def set_void(table: Table, void: bool, *, by: str) -> None:
         if void == (table.status == Table.Status.VOID):
             return
         before, seats = table.state(), table.seats
+        semi_finals = list(table.semi_finals.all()) if table.is_final else []
         if void:
             table.status = Table.Status.VOID
         else:
             played = bool(seats) and all(seat.order for seat in seats)
             table.status = Table.Status.FINISHED if played else Table.Status.OPEN
-            table_checks.require_sound(table, len(seats))
+            # With its semi-finals it gets back the players that it lacks.
+            table_checks.require_sound(table, len(seats) + len(semi_finals) * (not played))
             require_no_alias([seat.player for seat in seats])
         table.save()
         event = events.TABLE_VOIDED if void else events.TABLE_RESTORED
         log(by, event(), table, before=before, after=table.state())
+        for semi_final in semi_finals:
+            set_void(semi_final, void, by=by)
+        cuts.send_winners_on(table)
 
 
 def adjust(

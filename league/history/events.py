@@ -28,6 +28,7 @@ TABLE_RESTORED = Phrase("table.restored", gettext_noop("Restored a table"))
 TABLE_ADDED = Phrase("table.added", gettext_noop("Added a table"))
 TABLE_CHANGED = Phrase("table.changed", gettext_noop("Changed a table"))
 TABLE_DELETED = Phrase("table.deleted", gettext_noop("Deleted a table"))
+SEMI_FINAL_SEATED = Phrase("table.semi_final_seated", gettext_noop("Seated a semi-final"))
 FINAL_SEATED = Phrase("table.final_seated", gettext_noop("Seated the final table"))
 
 ADJUSTMENT_ADDED = Phrase("adjustment.added", gettext_noop("Added an adjustment"))

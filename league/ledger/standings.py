@@ -16,7 +16,7 @@ from league.ledger.facts import places_in, stored_tallies, unwind
 from league.models import NightRanks, Player, Result, Season, Standing, Table
 from league.models.prepared import first_value, prepared
 from league.models.rows import table_rows
-from league.models.table import IS_FINAL
+from league.models.table import NAMES_THE_CHAMPION
 from league.rules import ladder, names, qualifying, systems
 from league.rules.qualifying import BoardLine, Cut
 from league.rules.scoring import Rules
@@ -155,7 +155,7 @@ def shown_cut(
     """For showing. A tie at the cut is no longer open once a playoff or a final is seated."""
     cut = playoff_cut(season, size, lines)
     if cut.level:
-        finals = season.tables.filter(is_final=True).exclude(status=Table.Status.VOID)
+        finals = season.tables.filter(is_final=True, ends_night=False).exclude(status="void")
         finalists = Result.objects.filter(table__in=finals).values_list("player", flat=True)
         for qualifiers in [set(finalists), *playoffs]:
             cut = cut.decided_by(qualifiers)
@@ -164,7 +164,7 @@ def shown_cut(
 
 @prepared
 def _finished_finals() -> QuerySet:
-    finals = Table.objects.filter(IS_FINAL, status=Table.Status.FINISHED)
+    finals = Table.objects.filter(NAMES_THE_CHAMPION, status=Table.Status.FINISHED)
     return finals.order_by().values_list("id", "season")
 
 

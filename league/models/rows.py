@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
+from math import inf
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -16,8 +17,8 @@ from django.utils.translation import gettext
 from league.history import phrases
 from league.models.bulk import MOST_BY_ID
 from league.models.field import Field
-from league.models.table import Result, Table, title_of, winner_first
-from league.rules import scoring
+from league.models.table import Result, Table, name_of, winner_first
+from league.rules import names, scoring
 from league.rules.field import Play
 from league.rules.night_standings import NightStanding, SideResult, night_standings
 
@@ -57,6 +58,7 @@ class SeatRow(NamedTuple):
     knockouts: int | None
     rebuys: int | None
     side: int | None
+    seed: int | None
 
     @property
     def order(self) -> int | None:
@@ -80,6 +82,8 @@ class TableRow(NamedTuple):
     is_final: bool
     from_bracket: bool
     is_bye: bool
+    leads_to_id: int | None
+    ends_night: bool
     multiplier: Decimal
     game: str
     venue: str
@@ -90,7 +94,7 @@ class TableRow(NamedTuple):
 
     @property
     def name(self) -> phrases.Fact:
-        return title_of(self.label, self.is_final, self.from_bracket, self.is_bye)
+        return name_of(self)
 
     @property
     def title(self) -> str:
@@ -120,6 +124,13 @@ class TableRow(NamedTuple):
         return self.is_finished and not self.is_bye and scoring.is_draw(places)
 
     @property
+    def goes_on(self) -> SeatRow | None:
+        """A semi-final's winner or, after a draw, the best seed among those who drew."""
+        if not self.is_finished:
+            return None
+        return min(self.seats, key=lambda seat: (seat.order or inf, seat.seed or inf), default=None)
+
+    @property
     def winners(self) -> list[str]:
         placed = [] if self.is_draw or self.is_bye else [seat for seat in self.seats if seat.order]
         return [seat.player.name for seat in placed if seat.order == placed[0].order]
@@ -143,16 +154,33 @@ def table_rows(tables: QuerySet[Table]) -> list[TableRow]:
     return rows
 
 
+def _sides_paid(table: TableRow) -> list[SideResult]:
+    # Under stakes a floor may cut a loss. Under own points, best N does not change a night.
+    paid = attrgetter("payout" if table.stake is None else "change")
+    return [
+        SideResult({seat.player.pk: paid(seat) for seat in side}, side[0].finish or 0)
+        for side in ([table.seats] if table.is_bye else table.sides)
+    ]
+
+
+def has_standings(tables: Iterable[TableRow]) -> bool:
+    """Whether they are worth showing. Those of one table would only repeat its result."""
+    return sum(table.counts for table in tables) > 1
+
+
 def standings_of(tables: Iterable[TableRow]) -> list[NightStanding]:
-    """For one night's tables. A result that best N drops from the season still counts here."""
+    """For one night's tables."""
+    return night_standings([_sides_paid(table) for table in tables if table.counts])
 
-    def side_result(side: list[SeatRow]) -> SideResult:
-        return SideResult({seat.player.pk: seat.payout or 0 for seat in side}, side[0].finish or 0)
 
-    def played(table: TableRow) -> list[SideResult]:
-        return [side_result(side) for side in ([table.seats] if table.is_bye else table.sides)]
+Named = list[tuple[str, NightStanding]]
 
-    return night_standings([played(table) for table in tables if table.counts])
+
+def named_standings(tables: list[TableRow]) -> Named:
+    """For one night's tables. Those who share a rank are in alphabetical order."""
+    name_of = {seat.player.pk: seat.player.name for table in tables for seat in table.seats}
+    lines = [(name_of[line.player], line) for line in standings_of(tables)]
+    return sorted(lines, key=lambda named: (named[1].rank, names.bare(named[0])))
 
 
 def row_of(table: Table) -> TableRow:

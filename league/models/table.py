@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -22,7 +22,11 @@ from league.models.player import Player
 from league.models.season import Season
 from league.rules import scoring
 
+if TYPE_CHECKING:
+    from league.models.rows import TableRow
+
 IS_FINAL = models.Q(is_final=True)
+NAMES_THE_CHAMPION = models.Q(is_final=True, leads_to=None, ends_night=False)
 IS_OPEN = models.Q(status="open")
 IS_NAMED = ~models.Q(game="", venue="")
 
@@ -89,6 +93,12 @@ class Table(Dated):
     is_final = models.BooleanField(
         _("final table"), default=False, help_text=_("It gives no points, and names the champion.")
     )
+    # Every table of a cut `is_final`. A semi-final leads to its final, and both may end a night
+    # instead of the season.
+    leads_to = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="semi_finals", editable=False
+    )
+    ends_night = models.BooleanField(default=False, db_default=False, editable=False)
     # Its one player or side was left over from a round, and has place 1.
     is_bye = models.BooleanField(default=False, db_default=False, editable=False)
     # It holds a bracket's final ranks, so only that bracket changes it.
@@ -145,10 +155,7 @@ class Table(Dated):
 
     @property
     def title(self) -> str:
-        return phrases.read(self._title())
-
-    def _title(self) -> phrases.Fact:
-        return title_of(self.label, self.is_final, self.from_bracket, self.is_bye)
+        return phrases.read(name_of(self))
 
     @property
     def seats(self) -> list["Result"]:
@@ -157,6 +164,15 @@ class Table(Dated):
         # A join, as SQLite refuses to prefetch the players of a field of 1,000.
         results = self.results.all() if is_fetched else self.results.select_related("player")
         return sorted(results, key=winner_first)
+
+    @property
+    def names_the_champion(self) -> bool:
+        return self.is_final and not (self.leads_to_id or self.ends_night)
+
+    @property
+    def awaits_semi_finals(self) -> bool:
+        is_stored_final = self.is_final and self.pk is not None
+        return is_stored_final and self.semi_finals.filter(IS_OPEN).exists()
 
     @property
     def weight(self) -> Decimal | None:
@@ -183,7 +199,7 @@ class Table(Dated):
         if self.status == self.Status.VOID:
             return gettext("This table is void, so it gives no points.")
         if self.is_final:
-            return gettext("The final table gives no points. Its winner is the champion.")
+            return about_its_winner(self)
         if self.status == self.Status.OPEN:
             return gettext("This table is still being played.")
         if self.is_bye:
@@ -191,12 +207,12 @@ class Table(Dated):
         return why_not_counted(self.season, [seat.order for seat in self.seats])
 
     def mention(self) -> phrases.Fact:
-        return _table_of(title=self._title(), when=self.moment(), id=self.pk)
+        return _table_of(title=name_of(self), when=self.moment(), id=self.pk)
 
     def state(self) -> phrases.Fact:
         return _table_state(
             id=self.pk,
-            title=self._title(),
+            title=name_of(self),
             when=self.moment(),
             season=self.season.mention(),
             status=str(self.status),
@@ -221,18 +237,32 @@ def why_not_counted(season: Season, places: list[int | None]) -> str:
     return gettext("This table does not count. %(problem)s") % {"problem": problem}
 
 
-def title_of(
-    label: str, is_final: bool = False, from_bracket: bool = False, is_bye: bool = False
-) -> phrases.Fact:
-    if from_bracket:  # Not by its name, which may be private.
+def title_of(label: str) -> phrases.Fact:
+    return _table_title(label=phrases.text(text=label), is_final=False)
+
+
+def name_of(table: "Table | TableRow") -> phrases.Fact:
+    if table.from_bracket:  # Not by its name, which may be private.
         return _bracket_title()
-    if is_bye:
+    if table.is_bye:
         return _bye_title()
-    return _table_title(label=phrases.text(text=label), is_final=is_final)
+    if table.leads_to_id:
+        return _semi_final_title(number=phrases.text(text=table.label))
+    return _table_title(label=phrases.text(text=table.label), is_final=table.is_final)
+
+
+def about_its_winner(table: "Table | TableRow") -> str:
+    """For a table of a cut."""
+    if table.leads_to_id:
+        return gettext("A semi-final gives no points. Its winner goes on to the final table.")
+    if table.ends_night:
+        return gettext("The final table gives no points. Its winner wins the night.")
+    return gettext("The final table gives no points. Its winner is the champion.")
 
 
 _bracket_title = phrases.Phrase("bracket_title", gettext_noop("Bracket"))
 _bye_title = phrases.Phrase("bye_title", gettext_noop("Bye"))
+_semi_final_title = phrases.Phrase("semi_final_title", gettext_noop("Semi-final %(number)s"))
 _table_of = phrases.Phrase("table_of", gettext_noop("%(title)s of %(when)s"))
 
 
@@ -315,6 +345,7 @@ class Result(Stored):
         validators=[MinValueValidator(1)],
         help_text=_("Partners have the same number."),
     )
+    seed = models.PositiveSmallIntegerField(null=True, editable=False)  # At a table of a cut.
 
     # The ledger's working, in hundredths. The change is how far the payout moved the player's
     # total, which is less under a floor at zero, or where only the best results count.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 
@@ -19,14 +18,14 @@ class NightStanding(NamedTuple):
     rank: int
     player: int
     hundredths: int
-    opponents: Fraction  # The mean of their hundredths, each meeting counted.
+    opponents: float  # The mean of their hundredths, each meeting counted.
     wins: int
     tables: int
     # What set them apart from a neighbour on the same points: "opponents", "wins" or nothing.
     decided_by: str = ""
 
     @property
-    def key(self) -> tuple[int, Fraction, int]:
+    def key(self) -> tuple[int, float, int]:
         return -self.hundredths, -self.opponents, -self.wins
 
 
@@ -48,7 +47,7 @@ def _unranked(tables: Sequence[Played]) -> list[NightStanding]:
                 wins[player] += side.finish == 1 and someone_lost
                 played[player] += 1
     return [
-        NightStanding(0, p, points[p], Fraction(faced[p], meetings[p] or 1), wins[p], played[p])
+        NightStanding(0, p, points[p], faced[p] / (meetings[p] or 1), wins[p], played[p])
         for p in played
     ]
 

@@ -14,8 +14,11 @@ from django.utils.translation import ngettext, pgettext
 from league.formats import points, thousands, tone
 from league.ledger.standings import Finish
 from league.models import Season
+from league.models.rows import Named
+from league.rules.night_standings import NightStanding
 from league.views.cards import CardSeat, players_url
 from league.views.leaderboard import Row
+from league.views.nights import tiebreak
 
 register = template.Library()
 
@@ -138,3 +141,20 @@ def standings_rows(season: Season, rows: Iterable[Row], cut_line: str, zero_line
         if row.is_last_in:
             shown.append(cut_line)
     return mark_safe("\n".join(shown))
+
+
+def _night_row(name: str, line: NightStanding) -> str:
+    why = f' <small class="quiet">{escape(tiebreak(line))}</small>' if line.decided_by else ""
+    return (
+        f'<li><span class="rank rank-{line.rank}">{line.rank}</span> '
+        f'<span class="grow">{escape(name)}{why}</span> '
+        f'<b class="figure">{points(line.hundredths)}</b></li>'
+    )
+
+
+@register.simple_tag
+def night_rows(lines: Named) -> str:
+    return mark_safe("\n".join(_night_row(name, line) for name, line in lines))
+
+
+register.filter(tiebreak)

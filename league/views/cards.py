@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from league.formats import details, signed, tone
-from league.models import Season
+from league.models import Season, Table
 from league.models.rows import SeatRow, TableRow
-from league.models.table import why_not_counted
+from league.models.table import IS_OPEN, why_not_counted
 from league.views import explaining
 
 SEATS_ON_A_CARD = 24
@@ -43,6 +43,7 @@ class Card(NamedTuple):
     title: str
     url: str
     is_draw: bool
+    is_waiting: bool  # For its semi-finals.
     seats: list[CardSeat]
     more: int  # How many seats are left out.
     worth: str  # HTML.
@@ -56,9 +57,26 @@ def players_url(season: Season) -> str:
 
 
 def _draw_note(table: TableRow) -> str:
-    if table.is_final:
+    if table.is_final and not table.ends_night:
         return _("A draw: everyone tied, so there is no champion.")
     return _("A draw: everyone tied, so nobody wins.")
+
+
+def _outcome(table: TableRow) -> str:
+    if table.leads_to_id and (seat := table.goes_on):
+        drew = sum(other.order == seat.order for other in table.seats) > 1
+        message = _("%(player)s goes on to the final table.")
+        if drew:
+            message = _("%(player)s goes on to the final table, as the best seed in the draw.")
+        return message % {"player": seat.player}
+    return _draw_note(table) if table.is_draw else ""
+
+
+def _waiting_finals(tables: list[TableRow]) -> set[int]:
+    if not (finals := [table.pk for table in tables if table.is_final and table.is_open]):
+        return set()
+    semi_finals = Table.objects.filter(IS_OPEN, leads_to__in=finals)
+    return set(semi_finals.values_list("leads_to", flat=True))
 
 
 def cards(
@@ -71,6 +89,7 @@ def cards(
     """`dropped` has the ids of results that no longer count. `page` is which seats to show."""
     explainer, player_url = explaining.of(season), players_url(season)
     table_url = reverse("table", args=[season.slug, 0]).removesuffix("0/")
+    waiting = _waiting_finals(tables)
 
     def card_seat(seat: SeatRow, is_draw: bool) -> CardSeat:
         paid = explainer.paid(seat)
@@ -92,12 +111,13 @@ def cards(
         has_problem = table.is_finished and not (table.counts or table.is_final or page or more)
         problem = why_not_counted(season, [seat.order for seat in shown]) if has_problem else ""
         occasion = " · ".join(filter(None, [table.game, table.venue]))
-        notes = [occasion, *explainer.notes(table, problem), _draw_note(table) if is_draw else ""]
+        notes = [occasion, *explainer.notes(table, problem), _outcome(table)]
         return Card(
             table=table,
             title=table.title,
             url=f"{table_url}{table.pk}/",
             is_draw=is_draw,
+            is_waiting=table.pk in waiting,
             seats=[card_seat(seat, is_draw) for seat in shown],
             more=more,
             worth=explainer.worth(table),

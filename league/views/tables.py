@@ -1,40 +1,33 @@
-"""A season's tables and nights, its rules, and what is at stake."""
+"""A season's tables, its rules, and what is at stake."""
 
-from datetime import date
 from functools import partial
 from typing import Any
 
-from django.db.models import Count, Q
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import dateformat
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
-from league.formats import points, signed
-from league.ledger import standings
 from league.ledger.facts import stored_tallies
-from league.models import Field, Player, Result, Season, Table
-from league.models.rounds import night_after, night_before, numbers
-from league.models.rows import TableRow, field_row, row_of, table_rows
-from league.rules import names, stakes
+from league.models import Player, Result, Season
+from league.models.rounds import numbers
+from league.models.rows import TableRow, row_of, table_rows
+from league.rules import stakes
 from league.rules.qualifying import BoardLine
 from league.rules.systems import board_of
 from league.views import explaining
-from league.views.cards import NO_BRACKETS, Brackets, Card, by_round, cards
+from league.views.cards import NO_BRACKETS, Brackets, Card, cards
 from league.views.explaining.stakes import MOST_LISTED, working
 from league.web.access import season_or_404
-from league.web.cache import any_write, cached_page, the_season
+from league.web.cache import cached_page, the_season
 from league.web.picking import Picker
 from league.web.responses import page_or_part, paged
-from league.web.sharing import reachable_url, the_network
 
-BIGGEST_MOVERS = 3
 SEATS_ON_A_PAGE = 100
 MOST_FORECASTS = 24
 
 
-def _cards(season: Season, tables: list[TableRow], brackets: Brackets) -> list[Card]:
+def counted_cards(season: Season, tables: list[TableRow], brackets: Brackets) -> list[Card]:
+    """With the results that best N has dropped struck out."""
     dropped = explaining.of(season).dropped(season, [table.pk for table in tables])
     return cards(season, tables, brackets, dropped)
 
@@ -46,7 +39,7 @@ def page_of_cards(request: HttpRequest, season: Season, brackets: Brackets) -> d
     return {
         "season": season,
         "page": page,
-        "cards": _cards(season, tables, brackets),
+        "cards": counted_cards(season, tables, brackets),
         "round_numbers": numbers(season, [table.night for table in tables]),
     }
 
@@ -76,83 +69,6 @@ def table(
         **explaining.of(season).of_result(found, seats, shown),
     }
     return render(request, "league/table.html", context)
-
-
-@cached_page(the_season, reads=["page"])
-def night_list(request: HttpRequest, slug: str) -> HttpResponse:
-    season = season_or_404(request, slug)
-    nights = (
-        season.tables.exclude(status=Table.Status.VOID)
-        .values("night")
-        .annotate(tables=Count("id"), open=Count("id", filter=Q(status=Table.Status.OPEN)))
-        .order_by("-night")
-    )
-    page = paged(request, nights, 30)
-    shown = Result.objects.filter(table__season=season, table__night__in=[n["night"] for n in page])
-    players = dict(
-        shown.exclude(table__status=Table.Status.VOID)
-        .values_list("table__night")
-        .annotate(Count("player", distinct=True))
-    )
-    for row in page:
-        row["players"] = players.get(row["night"], 0)
-    return render(request, "league/nights.html", {"season": season, "page": page})
-
-
-def recap(season: Season, night: date, tables: list[TableRow], outcome: standings.Night) -> str:
-    counted = [table for table in tables if table.counts]
-    if not counted:
-        return ""
-    day = dateformat.format(night, _("j F Y"))
-    lines = [_("%(season)s, %(date)s") % {"season": season, "date": day}]
-    winners = dict.fromkeys(name for table in counted for name in table.winners)
-    if winners:
-        lines.append(_("Table winners: %(names)s") % {"names": names.listed(winners, most=30)})
-    draws = sum(table.is_draw for table in counted)
-    if draws:
-        drawn = ngettext("%(count)s table was a draw.", "%(count)s tables were draws.", draws)
-        lines.append(drawn % {"count": draws})
-    best = outcome.moves[:BIGGEST_MOVERS]
-    gains = [f"{move.after.name} {signed(move.change)}" for move in best if move.change > 0]
-    if gains:
-        lines.append(_("Best of the night: %(gains)s") % {"gains": ", ".join(gains)})
-    lines += [f"{line.rank}. {line.name} {points(line.points)}" for line in outcome.leaders]
-    return "\n".join(lines)
-
-
-def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
-    """The biggest gains and the biggest losses."""
-    if len(moves) <= 2 * BIGGEST_MOVERS:
-        return moves
-    losses = [move for move in moves[-BIGGEST_MOVERS:] if move.change < 0]
-    return moves[: 2 * BIGGEST_MOVERS - len(losses)] + losses
-
-
-@cached_page(any_write, the_network, reads=["page"])
-def night(
-    request: HttpRequest, slug: str, night: date, brackets: Brackets = NO_BRACKETS
-) -> HttpResponse:
-    season = season_or_404(request, slug)
-    page: Any = paged(request, season.tables.filter(night=night), 120)
-    tables = table_rows(page.object_list)
-    fields = list(map(field_row, Field.running().filter(season=season, night=night)))
-    if not (tables or fields):
-        raise Http404
-    outcome = standings.of_night(season, night)
-    context = {
-        "season": season,
-        "night": night,
-        "page": page,
-        "fields": fields,
-        "rounds": by_round(_cards(season, tables, brackets)),
-        "round_numbers": numbers(season, [night]),
-        "movers": _biggest(outcome.moves),
-        "recap": recap(season, night, tables, outcome),
-        "link": reachable_url(request, request.path),
-        "earlier": night_before(season, night),
-        "later": night_after(season, night),
-    }
-    return page_or_part(request, "league/night.html", "night", context)
 
 
 @cached_page()

@@ -1,5 +1,6 @@
 """The fields that several forms share."""
 
+from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
 from itertools import count
@@ -12,10 +13,9 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from league.files import name_lists
-from league.ledger import standings
-from league.models import Season
 from league.models.moments import not_ahead, plausible
 from league.rules import scores
+from league.rules.qualifying import Cut
 from league.web.forms import SavingForm, refusal_as_error
 
 
@@ -91,9 +91,9 @@ class QualifiersForm(SavingForm):
         coerce=int, required=False, widget=forms.CheckboxSelectMultiple
     )
 
-    def offer_choice(self, season: Season | None, size: Any) -> None:
+    def offer_choice(self, cut_of: Callable[[int], Cut] | None, size: Any) -> None:
         size = int(size) if str(size).isdecimal() and len(str(size)) < 6 else 0
-        cut = standings.playoff_cut(season, size) if season and size else None
+        cut = cut_of(size) if cut_of and size else None
         if cut and cut.level:
             field = self.fields["chosen"]
             field.choices = [(line.player_id, line.name) for line in cut.level]  # type: ignore[attr-defined]

@@ -72,7 +72,9 @@ class TableOut(Schema):
     night: date
     label: str
     status: str
-    is_final: bool
+    is_final: bool = Field(alias="names_the_champion")
+    leads_to: int | None = Field(alias="leads_to_id")
+    ends_night: bool
     counts: bool
     ranked: int | None
     weight: Decimal | None

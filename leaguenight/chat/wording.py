@@ -16,9 +16,9 @@ from league.formats import signed
 from league.history import phrases
 from league.ledger import standings
 from league.models import Player, Season, Table, rounds
-from league.models.rows import table_rows
+from league.models.rows import named_standings, table_rows
 from league.rules import names
-from league.views.tables import recap
+from league.views.nights import recap
 from leaguenight.chat.models import Host, Kind, Message
 from leaguenight.club.models import Club
 
@@ -113,7 +113,7 @@ class SeasonWording(Wording):
 
     def _seats(self, message: Message) -> str:
         table = self.season.tables.filter(pk=message.key, status=Table.Status.OPEN).first()
-        if not table:
+        if not table or table.awaits_semi_finals:
             return ""
         seated = names.listed((seat.player for seat in table.seats), MOST_SEATED)
         return _corrected(message, f"{self._title(table)}: {seated}")
@@ -150,7 +150,8 @@ class SeasonWording(Wording):
     def _recap(self, message: Message) -> str:
         night = date.fromisoformat(message.key)
         tables = table_rows(self.season.tables.filter(night=night))
-        return recap(self.season, night, tables, standings.of_night(self.season, night))
+        outcome = standings.of_night(self.season, night)
+        return recap(self.season, night, tables, named_standings(tables), outcome)
 
 
 class BracketWording(Wording):

@@ -10,7 +10,7 @@ from brackets.models import HAS_ENTRANTS, Bracket, tournaments_of
 from league import privacy
 from league.ledger.standings import Playoffs
 from league.models import Season
-from league.views import leaderboard, player, tables
+from league.views import leaderboard, nights, player, tables
 from league.views.cards import Brackets, Link
 from league.web.access import season_or_404, visible
 from league.web.cache import View, cached_page
@@ -75,7 +75,7 @@ def _given(page: Any, context_of: Callable[..., dict[str, Any]]) -> View:
 
 board = _given(leaderboard.leaderboard, _for_the_leaderboard)
 embed = embeddable(_given(leaderboard.embed, _for_the_cut))
-night = _given(tables.night, _for_cards)
+night = _given(nights.night, _for_cards)
 table_list = _given(tables.table_list, _for_cards)
 table = _given(tables.table, _for_cards)
 player_page = _given(player.player_page, _for_a_player)

@@ -1,9 +1,9 @@
 """The organizer's tabs of a season, beside Tonight: its results, its end and its settings."""
 
 from copy import copy
+from functools import partial
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -13,13 +13,12 @@ from django.views.decorators.http import require_POST
 
 from brackets.hiding import HidesBrackets
 from league.actions import seasons, table_checks
-from league.errors import Refused
 from league.ledger import standings
 from league.models import RULE_NAMES, Season
 from league.models.rows import row_of
-from league.models.versions import digest
-from league.rules.scoring import FEWEST_SEATS
 from league.views.cards import cards
+from league.views.nights import cuts_among
+from league.views.organize.cuts import CutForm, seat_from
 from league.views.organize.seasons import (
     SAME,
     SETTINGS,
@@ -30,8 +29,7 @@ from league.views.organize.seasons import (
 )
 from league.views.tables import page_of_cards
 from league.web.access import organizer_page, scorekeeper_page, season_or_404, who
-from league.web.fields import QualifiersForm, posted
-from league.web.forms import refusals_on
+from league.web.fields import posted
 from league.web.previews import with_preview
 from league.web.responses import form_page
 from league.web.saving import saving
@@ -51,42 +49,18 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-def _version_of_the_top(season: Season) -> str:
-    cut = standings.playoff_cut(season, table_checks.MOST_FINALISTS)
-    order = [line.player_id for line in cut.through + cut.level]
-    return digest(order)
-
-
-class FinalTableForm(QualifiersForm):
-    size = forms.IntegerField(
-        label=_("Seats"), min_value=FEWEST_SEATS, max_value=table_checks.MOST_FINALISTS
-    )
-    field_order = ["size"]
-
-    def __init__(self, data: Any, season: Season, size: int) -> None:
-        super().__init__(data, initial={"size": size, "version": _version_of_the_top(season)})
-        self.season = season
-        self.offer_choice(season, self["size"].value())
-
-    def require_current(self) -> None:
-        if self.cleaned_data["version"] != _version_of_the_top(self.season):
-            raise Refused(
-                gettext("The standings have changed since this page was drawn. Reload it.")
-            )
-
-
 @organizer_page
 def end(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     size = season.playoff_size or USUAL_PLAYOFF
-    form = FinalTableForm(posted(request), season, min(size, season.max_seats))
-    if form.is_valid():
-        with refusals_on(form), saving(request, form) as done:
-            seats, chosen = form.cleaned_data["size"], form.cleaned_data.get("chosen", [])
-            seasons.seat_final_table(season, seats, chosen, by=who(request))
-            return done(gettext("The final table is seated."), "tonight", slug)
-    final = table_checks.final_of(season)
-    finalists = {seat.player_id: seat.player.name for seat in final.seats} if final else {}
+    form = CutForm(
+        posted(request), partial(standings.playoff_cut, season), min(size, season.max_seats)
+    )
+    if seated := seat_from(request, form, season):
+        return seated
+    final = table_checks.finals_of(season).last()
+    finalists = table_checks.players_of_its_cut(final) if final else {}
+    final_rows = [row_of(final)] if final else []
     playoffs = list(season.brackets.all())
     context = {
         "season": season,
@@ -96,7 +70,8 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
         "cut": standings.shown_cut(season, size, [playoff.qualifiers for playoff in playoffs]),
         "unfinished": seasons.unfinished(season),
         "being_played": seasons.still_being_played(season),
-        "final": cards(season, [row_of(final)])[0] if final else None,
+        "final": cards(season, final_rows)[0] if final else None,
+        "cuts": cuts_among(final_rows),
         "notice": seasons.qualifying_notice(season, finalists),
     }
     return form_page(request, "organize/end.html", context)

@@ -20,11 +20,12 @@ from league.ledger import standings
 from league.models import Change, RoundClock, Season, Table, rounds
 from league.models.history import subject_of
 from league.models.moments import this_night
-from league.models.rows import FieldRow, TableRow
+from league.models.rows import FieldRow, TableRow, named_standings
 from league.rules import names
 from league.tonight import SeatingPlan
 from league.views.cards import cards
 from league.views.leaderboard import board_of
+from league.views.nights import cuts_among
 from league.web.access import season_or_404
 from league.web.cache import any_write, cached_page
 from league.web.responses import page_or_part
@@ -122,11 +123,14 @@ def _of_season(season: Season, may_show: Callable[[Bracket], bool]) -> dict[str,
     face = clock.face() if clock else None
     is_timed = face and (seatings or face.ends_at or face.is_paused)
     brackets = [row for row in now.being_played(season) if may_show(row.bracket)]
+    ranked = named_standings(plan.finished_tables) if plan.standing_of else []
     return context | {
         "seatings": seatings,
         "brackets_in_brief": list(map(bracket_screen.in_brief, brackets)),
         "fields": plan.field_rows,
         "results": cards(season, _latest_results(plan)),
+        "cuts": cuts_among(plan.tables),
+        "night_standings": ranked[:ROWS_ON_SCREEN],
         "movers": _movers(season) if plan.finished_tables and not seatings else [],
         "face": face if is_timed else None,
         # Whoever is looking for their seat should not wait through a long season.

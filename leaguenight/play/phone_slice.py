@@ -15,6 +15,7 @@ from league.ledger.standings import Rank
 from league.models.reporting import Reporting
 from league.models.rows import Person, SeatRow, Words
 from league.rules.field import Chair
+from league.rules.night_standings import NightStanding
 from league.tonight import PRESENCE, SeatingPlan, Sitting
 from leaguenight.play.cases import Case
 from leaguenight.tonight import PhoneRow, Tonight, current
@@ -116,12 +117,20 @@ def slice_for(tonight: Tonight, phone: PhoneRow) -> PhoneSlice:
     )
 
 
-def rank_for(tonight: Tonight, phone: PhoneRow) -> Rank | None:
-    ranks = phone.access.season_id and tonight.ranks.get(phone.access.season_id)
-    return ranks.of(phone.player.pk) if ranks else None
+class Ranks(NamedTuple):
+    season: Rank | None = None
+    night: NightStanding | None = None
 
 
-Shown = tuple[PhoneSlice, Rank | None]
+def rank_for(tonight: Tonight, phone: PhoneRow) -> Ranks:
+    if not (season_id := phone.access.season_id):
+        return Ranks()
+    ranks, player = tonight.ranks.get(season_id), phone.player.pk
+    in_season = ranks.of(player) if ranks else None
+    return Ranks(in_season, tonight.plans[season_id].standing_of.get(player))
+
+
+Shown = tuple[PhoneSlice, Ranks]
 
 
 def shown_on(secrets: Iterable[str]) -> dict[str, Shown]:

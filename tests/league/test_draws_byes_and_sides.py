@@ -1,7 +1,6 @@
 """What a draw, a bye and a side are paid, and how they rank in a night's standings."""
 
 from decimal import Decimal
-from fractions import Fraction
 from random import Random
 from uuid import uuid4
 
@@ -147,7 +146,7 @@ def test_a_night_is_ranked_by_points_then_opponents_then_wins(db):
         ("C", 4, "opponents"),
         ("D", 5, "opponents"),
     ]
-    assert (tonight()["A"].hundredths, tonight()["A"].opponents) == (1000, Fraction(500, 2))
+    assert (tonight()["A"].hundredths, tonight()["A"].opponents) == (1000, 250)
 
 
 def test_wins_decide_last_and_the_rest_share_a_rank(db):

@@ -6,7 +6,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from league.actions import field, nights, players, seasons, tables
+from league.actions import cuts, field, nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.models import Change, Field, Season, Table
@@ -204,7 +204,7 @@ def test_a_season_does_not_end_while_its_field_runs(organizer, season, running):
     with changes_nothing(), pytest.raises(Refused, match=cause):
         seasons.set_closed(season, True, by=BY)
     with changes_nothing(), pytest.raises(Refused, match=cause):
-        seasons.seat_final_table(season, 2, [], by=BY)
+        cuts.seat(season, 2, [], by=BY)
     field.set_abandoned(running, True, by=BY)
     seasons.set_closed(season, True, by=BY)
     assert Season.objects.get().is_closed

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from django.forms import model_to_dict
 
-from league.actions import seasons
+from league.actions import cuts, seasons
 from league.ledger import standings
 from league.models import RULE_NAMES, Adjustment, Season
 from tests.factories import (
@@ -35,7 +35,7 @@ def test_a_new_season_starts_from_the_last_ones_rules_and_players(organizer):
 
 def test_a_rule_change_is_previewed_and_replays_the_season(organizer, season):
     TableFactory(season=season)
-    form = model_to_dict(season, exclude=["table_total"]) | {"floor_at_zero": True}
+    form = model_to_dict(season, exclude=["table_total", "draw_points"]) | {"floor_at_zero": True}
     assert "Dario +3.75 0.00" in words(confirmed(organizer, f"{AT}settings/", form))
     assert totals(season)["Dario"] == "0.00"
 
@@ -147,7 +147,7 @@ def test_a_tie_at_the_cut_is_no_longer_open_once_it_is_settled(organizer, client
         return ["is left for them" in said[0], "you will be asked to choose" in said[1]]
 
     assert asks() == [True, True]
-    seasons.seat_final_table(season, 2, [player("Cleo").pk], by="olive")
+    cuts.seat(season, 2, [player("Cleo").pk], by="olive")
     assert asks() == [False, False]
     rows = client.get("/seasons/tied/?q=").context["rows"]
     assert [(row.line.name, row.is_last_in) for row in rows[1:3]] == [

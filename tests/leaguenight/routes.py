@@ -52,7 +52,7 @@ SCOREKEEPER = """organize history tonight check_in seating change_seats new_tabl
     run_bracket match bracket_calls
     open_night open_bracket_night night_code night_names answer_claim decide_report""".split()
 ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment season_settings
-    season_end close_season reopen_season night_reporting
+    season_end night_cut close_season reopen_season night_reporting
     players add_players edit_player merge anonymize undo_merge delete_player
     import import_preview undo_import
     new_bracket import_challonge entrants reseed bracket_entrant bracket_stage bracket_stations

@@ -71,7 +71,7 @@ def test_the_seats_and_ranks_of_75_tables_take_two_queries(season):
     assert sum(bool(re.search("league_(result|standing)", one["sql"])) for one in seen) == 2
     assert len(now.plans[season.pk].open_tables) == 75
     assert len(slice_for(now, row_of(visit)).season.sitting.seats) == 4
-    assert rank_for(now, row_of(visit)).hundredths < 0
+    assert rank_for(now, row_of(visit)).season.hundredths < 0
 
 
 def test_every_page_shares_one_reading_until_the_next_write(season, organizer, monkeypatch):

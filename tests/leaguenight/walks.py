@@ -2,6 +2,7 @@
 
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from brackets.actions.calls import name_stations
 from brackets.models import Bracket
@@ -16,6 +17,7 @@ from tests.factories import (
     PlayerFactory,
     ScorekeeperFactory,
     SeasonFactory,
+    TableFactory,
     phone_of,
     player,
 )
@@ -59,6 +61,11 @@ def no_field():
 def closed():
     no_field()
     seasons.set_closed(spring(), True, by=BY)
+
+
+def played_tonight():
+    no_field()
+    TableFactory(season=spring(), played_at=timezone.now())
 
 
 def one_leaves():
@@ -180,6 +187,7 @@ SEASON = [
     Walk("adjustments", [PREVIEW, "Add the adjustment"], penalty, {"points": -50}),
     Walk("cancel_adjustment", [PREVIEW, "Cancel the adjustment"]),
     Walk("season_end", ["Seat the final table"], {"size": 4}, {"size": 2}, first=no_field),
+    Walk("night_cut", ["Seat the cut"], {"size": 4}, {"size": 2}, first=played_tonight),
     Walk("close_season", ["Close the season"], page="season_end", first=no_field),
     Walk("reopen_season", ["Reopen the season"], page="season_end", first=closed),
 ]

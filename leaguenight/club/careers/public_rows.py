@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from brackets.engine.play import DISQUALIFICATIONS
 from brackets.models import Bracket, Entrant, Report
 from league.models import Result, Standing, Table
+from league.models.table import NAMES_THE_CHAMPION
 from league.privacy import in_public, public
 
 # As on a leaderboard, a table at which all tie is nobody's win.
@@ -21,7 +22,7 @@ def results() -> QuerySet[Result]:
 
 
 def final_tables() -> QuerySet[Table]:
-    finals = Table.objects.filter(in_public("season"), is_final=True)
+    finals = Table.objects.filter(in_public("season"), NAMES_THE_CHAMPION)
     return finals.exclude(status=Table.Status.VOID)
 
 

@@ -109,7 +109,12 @@ def _answer(request: HttpRequest, now: Tonight, phone: PhoneRow) -> HttpResponse
     mine, rank = slice_for(now, phone), rank_for(now, phone)
     but_for_the_rank = f'W/"{digest((mine, get_language()))}-'
     request.META["PART_ETAG"] = etag = f'{but_for_the_rank}{digest(rank)}"'
-    context = {"phone": phone, "player": phone.player, "season": phone.access.season, "rank": rank}
+    context: dict[str, Any] = {
+        "phone": phone,
+        "player": phone.player,
+        "season": phone.access.season,
+    }
+    context |= {"rank": rank.season, "in_the_night": rank.night}
     if not is_htmx(request):
         return render(request, "play/page.html", context | _page(phone, mine))
     shown = request.headers.get("If-None-Match", "")

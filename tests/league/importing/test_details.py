@@ -229,7 +229,7 @@ def test_thousands_with_a_point_are_asked_about(bring):
         ("best_results=-1", "best_results: "),
         ("table_total=many", "table_total: "),
         ("max_seats=1025", "max_seats: .*1024"),
-        ("points=3", "best_results and table_total"),
+        ("points=3", "bye_points and side_size"),
     ],
 )
 def test_a_bad_rule_is_named(bring, rule, cause, dry):

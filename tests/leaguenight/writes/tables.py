@@ -6,7 +6,7 @@ from uuid import uuid4
 from django.utils import timezone
 
 from league import ledger
-from league.actions import nights, seasons, tables
+from league.actions import cuts, nights, seasons, tables
 from league.models import Adjustment, Player, Result, Season, Table, writing
 from league.models.moments import night_of
 from league.tonight import plan_of
@@ -159,12 +159,22 @@ def run_a_round(club):
 
 @write
 def play_a_final(club):
-    final = seasons.seat_final_table(club.season(), 2, (), by=BY)
+    final = cuts.seat(club.season(), 2, (), by=BY)
     yield
     final.refresh_from_db()
     tables.report(final, final.played_at, club.places(seated_at(final)), final.version, by=BY)
     yield
     saved(final, status="void")
+
+
+@write
+def play_a_semi_final(club):
+    final = cuts.seat(club.season(), 2, (), by=BY, top=3)
+    yield
+    table = final.semi_finals.get()
+    tables.report(table, table.played_at, club.places(seated_at(table)), table.version, by=BY)
+    yield
+    tables.set_void(final, True, by=BY)
 
 
 @write
