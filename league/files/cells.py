@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from enum import IntEnum
 from functools import lru_cache
@@ -129,6 +130,7 @@ class Cell(str):
     def sets(self) -> list[tuple["Cell", "Cell"]]:
         """Two sides' scores, as in `3-1`, `3:1` or `½-½`. There are several in `6-4, 7-5`."""
         text = re.sub(r"(\d*)½", r"0\1.5", self[:LONGEST_NUMBER])
+        text = re.sub(r"^1/2 ?[-–:] ?1/2$", "0.5-0.5", text)
         if _SET.sub("", text).strip(",;/ "):
             return []
         return [(parsed(one), parsed(other)) for one, other in _SET.findall(text)]
@@ -176,6 +178,20 @@ def parsed(text: str) -> Cell:
 
 
 EMPTY = parsed("")
+
+
+def fullest_date(cells: Iterable[Cell]) -> Cell:
+    """By its digits, since `Week 1 - 13 March 2026` also has 1 March of the year 13."""
+    return max(cells, key=lambda c: len("".join(c.date.numbers)) if c.date else 0, default=EMPTY)
+
+
+def date_within(text: str) -> Cell:
+    """The one in a title such as `Poker night 4 March 2026`, if it has one."""
+    if re.fullmatch(r"20\d{6}|\d\d?[-.]\d\d?", text) and parsed(text).date:
+        return parsed(text)
+    parts = text[:200].replace("_", " ").split()[:12]
+    spans = (parts[at : at + size] for size in (4, 3, 2, 1) for at in range(len(parts) - size + 1))
+    return fullest_date(c for span in spans if (c := parsed(" ".join(span).strip("(),:"))).is_date)
 
 
 def digest(text: str) -> str:

@@ -20,6 +20,7 @@ class Book:
     hidden: list[str] = field(default_factory=list)
     rules: dict[str, str] = field(default_factory=dict)  # As `--rule` takes them.
     guessed_encoding: str = ""  # Empty for Unicode, which is no guess.
+    separator: str = ""  # A workbook has none.
 
 
 def read(content: bytes, encoding: str = "", separator: str = "") -> Book:
@@ -32,7 +33,9 @@ def read(content: bytes, encoding: str = "", separator: str = "") -> Book:
     else:
         guess = "" if encoding else text.encoding_of(content)
         book.guessed_encoding = "" if guess.lower().startswith("utf") else guess
-        found = {"": text.split(text.decode(content, encoding or guess), separator)}
+        decoded = text.decode(content, encoding or guess)
+        book.separator = text.separator_of(decoded, separator)
+        found = {"": text.split(decoded, book.separator)}
     for name, rows in found.items():
         if name and rows and rows[0][:2] == RULES_HEADER:
             book.rules = {row[0].lower(): text.unguard(row[1]) for row in rows[1:] if row[0]}

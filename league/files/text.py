@@ -72,8 +72,12 @@ def _sniffed_separator(text: str) -> str:
     return ","
 
 
+def separator_of(text: str, named: str = "") -> str:
+    return _named_separator(named) if named else _sniffed_separator(text[:SAMPLE])
+
+
 def split(text: str, separator: str = "") -> Rows:
-    separator = _named_separator(separator) if separator else _sniffed_separator(text[:SAMPLE])
+    separator = separator_of(text, separator)
     # Counting signs is quick, where splitting a file that is far too large is not.
     bare = _QUOTED.sub("", text).rstrip()
     limits.check(rows=max(bare.count("\n"), bare.count("\r")) + 1, cells=bare.count(separator))

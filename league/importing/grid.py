@@ -19,11 +19,19 @@ from league.rules import names
 Cells = list[Cell]
 HEADER_WITHIN = 30
 SAMPLE = 300  # So many different cells show what a column is made of.
+DITTO = {'"', "''", "“", "”", "„", "〃", "同上"}  # The same as above.
 
 
 class Row(NamedTuple):
     number: int  # As a spreadsheet has it.
     cells: Cells
+
+    @property
+    def lone_cell(self) -> Cell:
+        """Its only text, as a title has. Empty if there is more."""
+        filled = filter(None, self.cells)
+        first = next(filled, EMPTY)
+        return EMPTY if next(filled, None) else first
 
 
 class Column:
@@ -133,8 +141,10 @@ def find_header(rows: Sequence[Cells], wanted: Collection[str]) -> int:
     """The first row that is nearly as like a header as any, or 0 if all of them hold results."""
     top, named = top_rows(rows), {parsed(title).plain for title in wanted}
     points = {}
-    for index, (number, _cells) in enumerate(top):
-        columns = zip_longest(*(row.cells for row in top[index : index + 9]), fillvalue=EMPTY)
+    for index, (number, cells) in enumerate(top):
+        # A header may stand again over the next game.
+        under = (row.cells for row in top[index : index + 9] if row.cells != cells)
+        columns = zip_longest(cells, *under, fillvalue=EMPTY)
         points[number] = sum(_heads(c, below) + 2 * (c.plain in named) for c, *below in columns)
     if best := max(points.values()):
         return next(number for number, own in points.items() if 3 * own > 2 * best)
@@ -174,7 +184,8 @@ def _has_a_column_per_game(columns: list[Column]) -> bool:
         return False
     before = [*columns[: games[0].index], columns[-1]]
     is_a_list = any(len(column.names) > max(len(column.filled) - 3, 1) for column in before)
-    says_when = any(column.holds_dates or column.is_headed(Role.TABLE) for column in columns)
+    others = (column for column in columns if not words.is_game_label(column.header))
+    says_when = any(column.holds_dates or column.is_headed(Role.TABLE) for column in others)
     # Numbered rounds beside their total are the parts of one game, as at a quiz.
     are_rounds = all(c.header.isdecimal() or c.header.word.startswith("r") for c in games)
     has_total = any(words.has(column.header, words.OF_ROLE[Role.SCORE]) for column in columns)
@@ -203,6 +214,9 @@ def _transposed(columns: list[Column], options: Options) -> list[Cells]:
 def arranged(text_rows: Rows, options: Options) -> tuple[list[Cells], bool]:
     """The rows as they are read, and whether each was a column, as for a column per game."""
     rows = [list(map(parsed, row)) for row in text_rows]
+    for upper, row in pairwise(rows):
+        if not DITTO.isdisjoint(row):
+            row[: len(upper)] = [a if c in DITTO else c for a, c in zip(upper, row, strict=False)]
     widths = {number: sum(map(bool, cells)) for number, cells in top_rows(rows)}
     first = next(number for number, width in widths.items() if 2 * width > max(widths.values()))
     top = Grid(rows[: first + HEADER_WITHIN], first).columns

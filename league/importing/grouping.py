@@ -113,7 +113,7 @@ def _finding_the_cut(page: Page, groups: Blocks) -> Cut:
             else []
         )
 
-    is_dated = len(groups) > 1 or Role.PLAYED_AT in page.first or bool(page.options.played_at)
+    is_dated = len(groups) > 1 or page.is_dated or bool(page.options.played_at)
     is_whole = has_places and all(
         count_up(seat.place for seat in seats) and not _at_first_places(seats)[1:]
         for seats in groups

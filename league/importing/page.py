@@ -1,6 +1,7 @@
 """A worksheet with its mapping: which of its rows hold games, and what each says of its table."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
@@ -8,11 +9,18 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from league.files.cells import EMPTY, Cell, Outcome, parsed
+from league.files.cells import EMPTY, Cell, Outcome, date_within, parsed
 from league.importing import words
 from league.importing.grid import Column, Grid, Row
-from league.importing.mapping import SEATS, ColumnMapping, Role, Shape
+from league.importing.mapping import OF_A_SEAT, SEATS, ColumnMapping, Role, Shape
 from league.importing.options import Options
+
+ONCE = (
+    Role.TABLE,
+    Role.PLAYED_AT,
+    Role.TIME,
+    Role.ROUND,
+)  # These may be written once for many rows.
 
 
 class Problem(NamedTuple):
@@ -61,6 +69,34 @@ def _adds_up(row: Row, above: list[Row], columns: list[int]) -> bool:
     return len(above) > 1 and any(sums) and own == sums
 
 
+def _subtotals(rows: list[Row], players: list[int], dates: Iterable[Cell]) -> Iterator[int]:
+    """Rows that start with a word, and add up those since the last such row or new date."""
+    run: list[Row] = []
+    night = EMPTY
+    for row, date in zip(rows, dates, strict=True):
+        if date.date and date != night:
+            run, night = [], date
+        said = next((c for c in row.cells[: min(players)] if c and not c.is_date), EMPTY)
+        if said.is_name and not any(map(str.isdecimal, said)):
+            yield from [row.number] * _adds_up(row, run, players)
+            run = []
+        else:
+            run.append(row)
+
+
+def _dates_from_headings(grid: Grid) -> dict[int, Cell]:
+    """By row, where a line such as `Week 2, 11 March` stands over each night's games."""
+    found, date = {}, EMPTY
+    for row in [*grid.above, *grid.body]:
+        if heading := row.lone_cell and date_within(row.lone_cell):
+            date = heading
+        elif date and not row.lone_cell and row.number > grid.header_row:
+            found[row.number] = date
+    # One date above the header is the worksheet's title.
+    titles = {date_within(row.lone_cell) for row in grid.above}
+    return {} if titles.issuperset(found.values()) else found
+
+
 def _filled_down(rows: list[Row], column: int) -> list[Row]:
     """Merged cells, and tidy typists, give a value once for all the rows below it."""
     cells = [row.cells[column] for row in rows]
@@ -82,7 +118,8 @@ class Page:
     is_transposed: bool
     is_remembered: bool
     name: str = ""  # Only where several worksheets are read.
-    statistics: list[Row] = field(default_factory=list)  # Rows that are left out.
+    # The rows that are left out, by their numbers, each with the cell that says what it is.
+    statistics: dict[int, Cell] = field(default_factory=dict)
     totals_row: int = 0  # One of those, which has no label.
     drafts: list[Draft] = field(default_factory=list)
 
@@ -122,6 +159,9 @@ class Page:
         scores = self.columns(Role.SCORE) if roles.count(Role.PLAYER) == 2 else []
         are_sets = scores and (len(scores) > 2 or scores[0].mostly(lambda cell: cell.sets))
         self.shared_scores = scores if are_sets else []
+        is_settled = Role.PLAYED_AT in self.first or self.options.answers.get("dates") == "none"
+        self.headed = {} if is_settled else _dates_from_headings(self.grid)
+        self.is_dated = Role.PLAYED_AT in self.first or bool(self.headed)
 
     def columns(self, *roles: Role) -> list[Column]:
         return [self.grid.columns[index] for index in self.mapping.columns(*roles)]
@@ -130,7 +170,7 @@ class Page:
         return row.cells[self.first[role]] if role in self.first else EMPTY
 
     def date(self, row: Row) -> Cell:
-        written = self.cell(row, Role.PLAYED_AT)
+        written = self.headed.get(row.number) or self.cell(row, Role.PLAYED_AT)
         if self.date_parts:
             year, month, day = (row.cells[column].label for column in self.date_parts)
             written = parsed(("-" if month.isdecimal() else " ").join([year, month, day]))
@@ -145,6 +185,7 @@ class Page:
         for number, cells in rows:
             label = labels[number] = EMPTY if self.key is None else cells[self.key]
             first = next(filter(None, cells))
+            label = label or (cells[0] if self.is_transposed else EMPTY)
             is_summary = (
                 label or (EMPTY if cells.index(first) in seats else first)
             ).word in words.SUMMARY
@@ -162,12 +203,22 @@ class Page:
                 return found | {later for later in labels if later >= number}
         return found
 
+    def _is_a_heading(self, row: Row) -> bool:
+        """A line of text that is nobody's name, and no game's number or date."""
+        if not (text := row.lone_cell):
+            return False
+        role = self.mapping.roles[row.cells.index(text)]
+        return role not in ONCE and bool(date_within(text) or (text.is_name and role in OF_A_SEAT))
+
     def rows(self) -> list[Row]:
         """Those that hold games. It notes the others as `statistics`."""
         rows = self.grid.body
         if self.options.answers.get("above") == "read":
             rows = [row for row in self.grid.above if sum(map(bool, row.cells)) > 1] + rows
-        left_out = self._statistics(rows)
+        headings = {row.number for row in rows if self._is_a_heading(row)}
+        left_out = headings | self._statistics([row for row in rows if row.number not in headings])
+        if self.players:
+            left_out.update(_subtotals(rows, [*self.players], map(self.date, rows)))
         games = [row for row in rows if row.number not in left_out]
         # Averages may follow the totals, and so may more games.
         for index in range(max(len(games) - 4, 0), len(games) if self.players else 0):
@@ -177,8 +228,9 @@ class Page:
                 self.totals_row = games.pop(index).number
                 break
         left_out.add(self.totals_row)
-        self.statistics = [row for row in rows if row.number in left_out]
-        once = self.mapping.columns(Role.TABLE, Role.PLAYED_AT, Role.TIME, Role.ROUND)
+        left_out -= {number for number in headings if number + 1 in self.headed}  # These are read.
+        self.statistics = {n: next(filter(None, cells)) for n, cells in rows if n in left_out}
+        once = self.mapping.columns(*ONCE)
         if self.shape is not Shape.ROWS:
             # A date may be written once a night. One empty cell alone is a slip, and is reported.
             undated = sum(not self.date(row) for row in games)

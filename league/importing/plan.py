@@ -15,7 +15,6 @@ from league.actions import seasons
 from league.importing import players
 from league.importing.comparing import Comparison
 from league.importing.page import Problem
-from league.importing.reading import which_decimal_mark
 from league.importing.tables import KEY_LENGTH, FileAdjustment, Sheet, name_key
 from league.importing.versions import Version
 from league.ledger import standings
@@ -81,8 +80,6 @@ class Plan:
         if season.system == systems.Own.name:
             used = formula.read(season.formula).names
             self.essential |= {"multiplier", *(name.removeprefix("all_") for name in used)}
-        if sheet.doubtful_score and "score" in self.essential:
-            raise which_decimal_mark(sheet.doubtful_score)
         self._identify(same_as or {})
         self.removed: list[Version] = []
         self.kept: list[int] = []  # The ids of those that stay, so that we do not ask again.

@@ -15,12 +15,14 @@ from league.models import Change, Import, Player, Result, Season
 
 
 def spelled_in(sheet: Sheet) -> dict[str, str]:
-    """The names in a file by their keys, each as it is first spelled."""
+    """The names in a file by their keys, each in its first spelling with upper and lower case."""
     spelled = dict.fromkeys(name for table in sheet.tables for name in table.names)
     spelled |= dict.fromkeys(entry.name for entry in sheet.adjustments)
     by_key: dict[str, str] = {}
     for name in spelled:
-        by_key.setdefault(name_key(name), name)
+        first = by_key.setdefault(name_key(name), name)
+        if first in (first.lower(), first.upper()) and name not in (name.lower(), name.upper()):
+            by_key[name_key(name)] = name
     return by_key
 
 

@@ -37,10 +37,11 @@ class ShownRow(NamedTuple):
 
 def rows_of(page: Page) -> list[ShownRow]:
     """The top of the file, and the first rows further down that are left out."""
-    grid, left_out = page.grid, {row.number for row in page.statistics}
+    grid, left_out = page.grid, set(page.statistics)
     left_out |= {row.number for row in grid.above if page.options.answers.get("above") != "read"}
     header = [(grid.header_row, grid.header)] if grid.header_row else []
-    rows = dict([*grid.above, *header, *grid.body[:ROWS_SHOWN], *page.statistics[:ROWS_SHOWN]])
+    further = [row for row in grid.body if row.number in left_out]
+    rows = dict([*grid.above, *header, *grid.body[:ROWS_SHOWN], *further[:ROWS_SHOWN]])
     shown = []
     for number, cells in sorted(rows.items()):
         roles = zip(cells[:COLUMNS_SHOWN], page.mapping.roles, strict=False)
@@ -93,9 +94,6 @@ def warnings(plan: Plan) -> Iterator[str]:
     ]:
         message = _("Cells that are left out: %(count)s. %(first)s")
         yield message % {"count": thousands(len(unread)), "first": min(unread)}
-    if sheet.doubtful_score:
-        message = _("Scores such as “%(score)s” were read with a decimal point, not as thousands.")
-        yield message % {"score": sheet.doubtful_score}
     if season.system == systems.Own.name and not (season.place_points or season.formula):
         yield _("The season has neither points by place nor a formula, so no result pays anything.")
 

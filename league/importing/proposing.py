@@ -131,13 +131,14 @@ def _pairs(seats: Columns, columns: Columns) -> Roles:
     beside = [c for c in _without(columns, roles) if c.holds_outcomes or not c.holds_names]
     beside = [column for column in beside if column.index in after]
     unlabelled = [own for word, own in families(seats, columns).items() if word in words.RESULT]
-    if unlabelled or len(beside) == len(seats):
-        return roles | _giving(Role.RESULT, [*unlabelled, beside][0])
     shared = [column for column in columns if column.mostly(lambda cell: cell.sets)]
+    totals = _headed(shared, Role.SCORE) + _headed(shared, Role.WINNER)
+    # Where a column is headed as the result, the numbers beside the names may be ratings.
+    if unlabelled or (len(beside) == len(seats) and not totals):
+        return roles | _giving(Role.RESULT, [*unlabelled, beside][0])
     # Beside a winner, 3-1 may be written from the winner's side.
     if winners := [c for c in _headed(columns, Role.WINNER) if c.filled and c not in shared]:
         return roles | _giving(Role.WINNER, winners[:1])
-    totals = _headed(shared, Role.SCORE) + _headed(shared, Role.WINNER)
     return roles | _giving(Role.SCORE, (totals[:1] or shared) if len(seats) == 2 else [])
 
 
@@ -215,7 +216,10 @@ def _rows(columns: Columns) -> Roles:
     named = [c for c in _without(columns, roles) if c.holds_names and not c.holds_outcomes]
     people = _headed(named, Role.PLAYER) + (_headed(columns, Role.PLAYER) if roles else [])
     people += [column for column in named if words.has(column.header, words.PERSON)]
-    people += named if roles and len(named) == 1 and len(_players(columns)) < 2 else []
+    # Beside places that run down the rows, other numbers are laps or ratings, and not players.
+    is_a_ranking = any(column.numbers[:3] == [1, 2, 3] for column in _headed(places, Role.PLACE))
+    if roles and len(named) == 1 and (is_a_ranking or len(_players(columns)) < 2):
+        people += named
     return roles | _giving(Role.PLAYER, people[:1])
 
 

@@ -105,28 +105,27 @@ def _add_moments(drafts: list[Draft], options: Options) -> str:
     return order
 
 
-def which_decimal_mark(score: str) -> Question:
-    message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
-    marks = {"point": _("Point: 1,234.5"), "comma": _("Comma: 1.234,5")}
-    choices = [option(label, "decimal", mark) for mark, label in marks.items()]
-    return Question(message % {"score": quoted(score)}, choices)
-
-
-def _decimal_mark(drafts: list[Draft], sheet: Sheet) -> str:
-    """The mark that reads more scores. Where both do, it matters only if it changes a place."""
+def _decimal_mark(drafts: list[Draft], separator: str) -> str:
+    """The mark that reads more scores. Where both do, it asks if anything speaks for the comma."""
     scores = {seat.score for draft in drafts for seat in draft.seats}
     point, comma = (sum(s.numbers[mark] is not None for s in scores) for mark in ("point", "comma"))
     if point != comma:
         return "point" if point > comma else "comma"
     unclear = {score for score in scores if score.numbers["point"] != score.numbers["comma"]}
+    # Semicolons go with decimal commas, and few write 42.300 for 42.3.
+    doubted = {score for score in unclear if separator == ";" or re.search(r"\.\d\d0", score)}
     for draft in drafts if unclear else ():
         row: list[Cell] = [seat.score for seat in draft.seats if not seat.place]
         one, other = ([score.numbers[mark] or 0 for score in row] for mark in ("point", "comma"))
         if scoring.finishes(one) != scoring.finishes(other):
-            raise which_decimal_mark(min(unclear.intersection(row)))
-    # Nobody writes 42.300 for 42.3.
-    sheet.doubtful_score = min((s for s in unclear if re.search(r"\.\d\d0", s)), default="")
-    return "point"
+            doubted = unclear.intersection(row)
+            break
+    if not doubted:
+        return "point"
+    message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
+    marks = {"point": _("Point: 1,234.5"), "comma": _("Comma: 1.234,5")}
+    choices = [option(label, "decimal", mark) for mark, label in marks.items()]
+    raise Question(message % {"score": quoted(min(doubted))}, choices)
 
 
 def _gather(page: Page, sheet: Sheet) -> None:
@@ -150,7 +149,7 @@ def _gather(page: Page, sheet: Sheet) -> None:
 
 def _add_tables(page: Page, decimal: str, sheet: Sheet) -> None:
     _ask(overruled.questions(page, overruled.evidence(page, decimal)))
-    if labels := {quoted(next(filter(None, row.cells))): None for row in page.statistics}:
+    if labels := dict.fromkeys(map(quoted, page.statistics.values())):
         sheet.notes.append(_("Left out, as no games: %(rows)s.") % {"rows": names.listed(labels)})
     for draft in page.drafts:
         draft.seats = ranking.decided(draft.seats, decimal, page.options)
@@ -161,7 +160,7 @@ def _add_tables(page: Page, decimal: str, sheet: Sheet) -> None:
         sheet.tables.append(table)
 
 
-def _sheet_of(pages: dict[str, Page], options: Options) -> Sheet:
+def _sheet_of(pages: dict[str, Page], options: Options, separator: str) -> Sheet:
     text = "\n".join(",".join(row) for page in pages.values() for row in page.grid.rows)
     sheet = Sheet(hashlib.sha256(text.encode(errors="replace")).hexdigest())
     for name, page in pages.items():
@@ -169,7 +168,7 @@ def _sheet_of(pages: dict[str, Page], options: Options) -> Sheet:
         with _naming(page):
             _ask(needed.questions(page))
             page.drafts = list(seats.drafts(page))
-            if not page.mapping.has(Role.PLAYED_AT):
+            if not page.is_dated:
                 date = worksheets.date_of(name, page, is_alone=len(pages) == 1)
                 for draft in page.drafts:
                     draft.date = date
@@ -184,7 +183,7 @@ def _sheet_of(pages: dict[str, Page], options: Options) -> Sheet:
     drafts = [draft for page in pages.values() for draft in page.drafts]
     if len(drafts) == len(pages) == 1 and not drafts[0].date:
         worksheets.ask_when_played(name, page)
-    decimal = options.decimal or _decimal_mark(drafts, sheet)
+    decimal = options.decimal or _decimal_mark(drafts, separator)
     for page in pages.values():
         with _naming(page):
             _add_tables(page, decimal, sheet)
@@ -240,7 +239,7 @@ class File:
             reading = self._last = Reading(options)
             try:
                 reading.sheet = (self._read_plays if self.is_bg_stats else self._read_book)(reading)
-                reading.notes += reading.sheet.notes
+                reading.notes += dict.fromkeys(reading.sheet.notes)
             except Refused as refusal:
                 reading.refusal = refusal
         return replace(self._last, notes=list(self._last.notes))
@@ -274,4 +273,4 @@ class File:
         for title in options.columns:
             if not any(page.is_transposed or page.grid.called(title) for page in pages.values()):
                 raise Refused(_("There is no column %(column)s.") % {"column": quoted(title)})
-        return _sheet_of(reading.pages, options)
+        return _sheet_of(reading.pages, options, book.separator)

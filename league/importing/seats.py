@@ -1,5 +1,6 @@
 """Turns a page's rows into seats. There is one small reader for each shape of sheet."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -27,6 +28,15 @@ def name_question(name: Cell) -> str:
     return f"player.{name.word or name.plain}"
 
 
+def without_its_note(name: Cell) -> Cell:
+    """Ada, from `Ada (new)` or `Ada*`."""
+    return parsed(re.sub(r"[(（\[].*|[*＊※†?!]", "", name).strip())
+
+
+def note_question(name: Cell) -> str:
+    return f"same.{name.plain.replace('=', '')}"
+
+
 def _row_per_player(page: Page, rows: list[Row]) -> Seated:
     score = Role.SCORE if page.mapping.has(Role.SCORE) else Role.RESULT
     roles = (Role.PLAYER, Role.PLACE, score, Role.KNOCKOUTS, Role.REBUYS)
@@ -35,7 +45,7 @@ def _row_per_player(page: Page, rows: list[Row]) -> Seated:
         cells: list[Any] = [EMPTY if column is None else row.cells[column] for column in columns]
         seat = Seat(row, *cells)
         if seat.name.word in words.TOTAL and not (seat.place or page.cell(row, Role.ADJUSTMENT)):
-            page.statistics.append(row)
+            page.statistics[row.number] = seat.name
         elif seat.name or seat.result:
             yield [seat]
 
@@ -133,7 +143,27 @@ def _as_answered(seat: Seat, answers: Mapping[str, str]) -> Seat | None:
     is_zero = answers.get("zero") == "absent" and result.number == 0
     if meaning == "absent" or is_zero or answers.get(name_question(seat.name)) == "no":
         return None
+    if answers.get(note_question(seat.name)) == "yes":
+        seat = seat._replace(name=without_its_note(seat.name))
     return seat._replace(place=parsed("DNF"), score=EMPTY) if meaning == "unfinished" else seat
+
+
+def _without_unplayed(page: Page, seated: Seated) -> Seated:
+    """A remark or a bye has one name, and the matches still to come have no results."""
+
+    def has_a_result(seats: list[Seat]) -> bool:
+        return any(not c.is_blank for s in seats for c in (s.result, page.cell(s.row, Role.WINNER)))
+
+    rows = [seats for seats in seated if seats]
+    last = next((s[0].row.number for s in reversed(rows) if has_a_result(s)), math.inf)
+    for seats in rows:
+        row, said = seats[0].row, page.options.answers
+        people = [seat for seat in seats if said.get(name_question(seat.name)) != "no"]
+        is_alone = len(people) < 2 and (len(seats) > 1 or not has_a_result(seats))
+        if is_alone or row.number > last:
+            page.statistics[row.number] = parsed(" – ".join(seat.name for seat in seats))
+        else:
+            yield seats
 
 
 def drafts(page: Page) -> Iterator[Draft]:
@@ -145,6 +175,8 @@ def drafts(page: Page) -> Iterator[Draft]:
         seated = _with_their_own_columns(
             page, readers.get(page.shape, _column_pairs)(page, page.rows())
         )
+    if page.shape is Shape.PAIRS:
+        seated = _without_unplayed(page, seated)
     # A ninth player under eight places, or 32,000 split at its comma, runs past the header.
     last = max((column.index for column in page.grid.columns if column.header), default=-1)
     past = [column.index for column in page.left_out if column.index == last + 1]

@@ -94,7 +94,6 @@ class Sheet:
     problems: list[Problem] = field(default_factory=list)  # Of rows that are no table's.
     notes: list[str] = field(default_factory=list)
     date_order: str = ""
-    doubtful_score: str = ""  # One such as 42.300, whose point may group thousands.
 
 
 @lru_cache(maxsize=50_000)

@@ -51,7 +51,7 @@ def _set(text: str) -> frozenset[str]:
 
 
 RESULT = _set("result ergebnis resultado 結果")
-TOTAL = _set("total totals grandtotal subtotal sum gesamt summe soma 合計 計")
+TOTAL = _set("total totals grandtotal subtotal sum gesamt summe zwischensumme soma 合計 小計 計")
 SUMMARY = TOTAL | _set(
     "average avg mean totalpoints totalscore wins gamesplayed schnitt durchschnitt média 平均"
 )
@@ -64,8 +64,9 @@ OPPONENT = ("opponent", "versus", "vs", "gegner", "adversário", "oponente", "�
 # Who is named under these did not play for it.
 BYSTANDER = _set(
     "host dealer referee scorer reporter unavailable absent away missing apologies bye notes "
-    "gastgeber abwesend anfitrião ausente 欠席"
+    "umpire gastgeber abwesend schiedsrichter anfitrião ausente árbitro 欠席 審判"
 )
+BYE = _set("bye freilos spielfrei folga 不戦勝")
 FIRST_SIDE = _set("1 a one home white heim weiss casa mandante 先手")
 PERSON = _set("player spieler jogador nickname")
 DATE_PARTS = ["year", "month", "day"]

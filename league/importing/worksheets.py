@@ -1,46 +1,30 @@
 """Which of a workbook's worksheets hold the results, and the dates in their names and titles."""
 
-import re
-from collections.abc import Iterable
-
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
-from league.files.cells import EMPTY, Cell, parsed
+from league.files.cells import EMPTY, Cell, date_within, fullest_date, parsed
 from league.files.text import quoted
 from league.importing import words
 from league.importing.checks import needed
-from league.importing.mapping import Role, Shape
+from league.importing.mapping import Shape
 from league.importing.options import Options, Question, answers, option, transposing
 from league.importing.page import Page
 from league.rules import names
 
 
-def _fullest(dates: Iterable[Cell]) -> Cell:
-    return max(dates, key=lambda cell: len(cell.date.numbers) if cell.date else 0, default=EMPTY)
-
-
-def _date_within(text: str) -> Cell:
-    """The one in a title such as `Poker night 4 March 2026`, if it has one."""
-    if re.fullmatch(r"20\d{6}|\d\d?[-.]\d\d?", text) and parsed(text).date:
-        return parsed(text)
-    parts = text[:200].replace("_", " ").split()[:12]
-    spans = (parts[at : at + size] for size in (4, 3, 2, 1) for at in range(len(parts) - size + 1))
-    return _fullest(c for span in spans if (c := parsed(" ".join(span).strip("(),:"))).is_date)
-
-
 def _title_date(page: Page) -> Cell:
-    found = {_date_within(cell) for row in page.grid.above for cell in row.cells} - {EMPTY}
+    found = {date_within(cell) for row in page.grid.above for cell in row.cells} - {EMPTY}
     return found.pop() if len(found) == 1 else EMPTY
 
 
 def _is_a_night(name: str) -> bool:
-    return bool(_date_within(name)) or words.is_game(parsed(name))
+    return bool(date_within(name)) or words.is_game(parsed(name))
 
 
 def _is_one_list(page: Page) -> bool:
     """Such a worksheet may be one game, or the standings."""
-    return page.shape is Shape.ROWS and not (page.label or page.mapping.has(Role.PLAYED_AT))
+    return page.shape is Shape.ROWS and not (page.label or page.is_dated)
 
 
 def _has_results(page: Page) -> bool:
@@ -48,6 +32,11 @@ def _has_results(page: Page) -> bool:
         return not any(needed.questions(page))
     except Refused:
         return False
+
+
+def _size(page: Page) -> int:
+    """How many results it could hold."""
+    return sum(len(column.numbers) for column in page.grid.columns)
 
 
 def chosen(pages: dict[str, Page], hidden: list[str], options: Options) -> list[str]:
@@ -66,17 +55,28 @@ def chosen(pages: dict[str, Page], hidden: list[str], options: Options) -> list[
     found = [name for name in found if name in seen]
     nights = [name for name in seen if _is_a_night(name)]
     logs = [name for name in found if not _is_one_list(pages[name])]
+    # A small list without dates, such as the blinds, may be easier to read than the games.
+    if len(found) == 1 and not (options.every_sheet or nights or pages[found[0]].is_dated):
+        larger = [name for name in seen if _size(pages[name]) > _size(pages[found[0]])]
+        found = logs = [n for n in larger if not words.has(parsed(n), words.STANDINGS)] + found
+    dated = [name for name in found if name in nights or _title_date(pages[name])]
     if not options.sheet:
+        if dated and "worksheets" in options.answers:
+            return dated
         if len(seen) == 1 or (found and options.every_sheet):
             return found or seen
         if len(nights) > 1 and found and set(found) <= set(nights):
             # A night with games that we cannot read is refused, and not passed over.
             return [name for name in nights if name in found or len(pages[name].grid.body) > 1]
-        if len(found) == 1 or (len(logs) == 1 and not nights):
+        if len(found) == 1 or (len(logs) == 1 and not nights and {*dated} <= {*logs}):
             return logs or found
     choices = [option(name, "sheet", name) for name in map(names.tidy, found or seen)]
     if len(found) > 1 and not options.sheet:
         choices.append(option(_("Each of these has games of its own"), "every_sheet"))
+        if 1 < len(dated) < len(found):
+            label = _("Each that has a date: %(worksheets)s")
+            label %= {"worksheets": names.listed(map(quoted, dated), most=4)}
+            choices += answers("worksheets", dated=label)
     message = _("Which worksheet holds the results? There are %(worksheets)s.")
     raise Question(message % {"worksheets": names.listed(map(quoted, seen))}, choices)
 
@@ -93,7 +93,7 @@ def date_of(name: str, page: Page, is_alone: bool) -> Cell:
         return parsed(page.options.played_at)
     if said == "none" or (is_alone and not _is_a_night(name)):
         return EMPTY
-    date = _fullest([_date_within(name), _title_date(page)])
+    date = fullest_date([date_within(name), _title_date(page)])
     if date and is_alone and not said and not _is_one_list(page):
         message = _("The worksheet is dated %(date)s. Were all its tables played then?")
         choices = answers("dates", worksheet=_("Yes"), none=_("Import the tables without dates"))

@@ -190,7 +190,13 @@ def _zeros(page: Page) -> Iterator[Question]:
 
 def _words_among_numbers(page: Page) -> Iterator[Question]:
     """A word, a sign or a gap may stand for something. Once in a long list, it is a slip."""
-    played = (d.seats for d in page.drafts if any(seat.result.is_result for seat in d.seats))
+    # One word for everyone may say that the game was put off.
+    played = (
+        seats
+        for seats in (draft.seats for draft in page.drafts)
+        if any(s.result.is_result for s in seats)
+        or all(s.result.isalpha() and s.result == seats[0].result for s in seats)
+    )
     odd = [s for seats in played for s in seats if not s.result.is_result]
     counts = Counter(seat.result.plain for seat in odd)
     for seat in odd:
@@ -232,7 +238,7 @@ def _results(page: Page) -> Iterator[Question]:
         choices = answers("first", left=quoted(sides[0].title), right=quoted(sides[1].title))
         yield Question(message % page.shared_scores[0].example, choices)
     tallies = [column for column in page.left_out if column.header.word in words.GAMES_PLAYED]
-    is_one_list = page.shape is Shape.ROWS and not (page.label or page.mapping.has(Role.PLAYED_AT))
+    is_one_list = page.shape is Shape.ROWS and not (page.label or page.is_dated)
     if tallies and is_one_list:
         message = _(
             "With %(columns)s, this looks like standings. An import needs each game's results."

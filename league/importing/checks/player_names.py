@@ -1,4 +1,4 @@
-"""A name is not a number, a score, a date or a sign. Nor is it a sum, or two people."""
+"""A name is not a number, a score, a date or a sign. Nor a sum, a note or two people."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from league.importing import words
 from league.importing.checks.needed import no_partnerships, other_names
 from league.importing.options import Question, answers
 from league.importing.page import Page
-from league.importing.seats import joined_names, name_question
+from league.importing.seats import joined_names, name_question, note_question, without_its_note
 
 
 def questions(page: Page) -> Iterator[Question]:
@@ -22,12 +22,23 @@ def questions(page: Page) -> Iterator[Question]:
         message = _("Most players would have names such as %(name)s, in row %(row)s. Is that so?")
         choices = other_names(page) + answers("names", numbers=_("Yes, these are the players"))
         yield Question(message % {"name": quoted(odd[0]), "row": rows[odd[0]]}, choices)
-    sums = [name for name in new if name.word in words.SUMMARY]
+    sums = [name for name in new if name.word in words.SUMMARY or name.word in words.BYE]
     for name in sums if "names" in said else [*odd, *sums]:
         if (question := name_question(name)) not in said:
             message = _("In row %(row)s, %(name)s does not look like a name. Is it a player?")
             choices = answers(question, no=_("No, leave it out"), yes=_("It is a player"))
             yield Question(message % {"row": rows[name], "name": quoted(name)}, choices)
+
+    everyone = {name.key for name in rows}
+    for name in (name for name in new if note_question(name) not in said):
+        bare = without_its_note(name)
+        is_a_twin = bare.key != name.key and (bare.key in everyone or bare.key in known)
+        tables = ({seat.name.key for seat in draft.seats} for draft in page.drafts)
+        if is_a_twin and not any({name.key, bare.key} <= table for table in tables):
+            message = _("In row %(row)s, is %(name)s the same player as %(other)s?")
+            seen = {"row": rows[name], "name": quoted(name), "other": quoted(bare)}
+            choices = answers(note_question(name), yes=_("Yes"), no=_("No, another player"))
+            yield Question(message % seen, choices)
 
     # "Ada & Bram" is a team's name, so long as its members turn up in no other.
     joined = {name.key: name for name in new if joined_names(name)[1:]}

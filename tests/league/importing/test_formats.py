@@ -62,7 +62,7 @@ def test_a_sum_ties_with_the_number_that_it_shows():
 @pytest.mark.parametrize("options", [{}, {"decimal": "comma"}])
 def test_a_numeric_cell_has_no_decimal_mark_to_ask_about(options):
     assert places(xlsx([["A", "B"], [1.234, 900]]), **options) == [{"A": 2, "B": 1}]
-    assert not read(xlsx([["A", "B"], [1.2304, 900]])).doubtful_score
+    assert read(xlsx([["A", "B"], [1.2304, 900]])).tables[0].places == [2, 1]
 
 
 def test_numbers_beside_text_with_a_decimal_comma():
