@@ -30,7 +30,7 @@ def name_question(name: Cell) -> str:
 
 def without_its_note(name: Cell) -> Cell:
     """Ada, from `Ada (new)` or `Ada*`."""
-    return parsed(re.sub(r"[(（\[].*|[*＊※†?!]", "", name).strip())
+    return parsed(re.sub(r"[(（\[].*|[*＊※†?!]|\.$", "", name).strip())
 
 
 def note_question(name: Cell) -> str:

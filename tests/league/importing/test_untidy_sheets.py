@@ -80,7 +80,7 @@ def test_a_word_for_both_sides_is_asked_about():
     assert told(answered(sheet, "--answer word.p=absent")) == f"{T1} Cy Di; {T2} Bo Cy"
 
 
-@pytest.mark.parametrize("name", ["Ada*", "Ada (new)", "Ada（初）"])
+@pytest.mark.parametrize("name", ["Ada*", "Ada.", "Ada (new)", "Ada（初）"])
 def test_a_name_with_a_note_is_asked_about(name):
     sheet = f"Date,1st,2nd / {D1},{name},Bo / {D2},Bo,Ada"
     same, other = asked(sheet).choices
