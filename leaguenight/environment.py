@@ -24,7 +24,7 @@ SYSTEM_ZONES = Path("/usr/share/zoneinfo")
 
 
 @contextmanager
-def _writing_in(folder: Path) -> Iterator[None]:
+def writing_in(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         yield
@@ -61,7 +61,7 @@ def secret_key(folder: Path) -> str:
     if chosen := os.environ.get("LEAGUENIGHT_SECRET_KEY"):
         return chosen
     path = folder / "secret_key"
-    with _writing_in(folder):
+    with writing_in(folder):
         if not path.exists():
             _make_key(path)
         return path.read_text().strip()
@@ -80,7 +80,7 @@ def database(folder: Path) -> dict[str, Any]:
         config["ENGINE"] = "leaguenight.sqlite"
         path = Path(config["NAME"])
         if path.name != ":memory:" and not path.exists():
-            with _writing_in(path.parent):
+            with writing_in(path.parent):
                 path.touch(mode=0o600)  # SQLite gives its journal files the same mode.
         config["OPTIONS"] = {
             # Writers queue for the lock instead of failing, and a commit survives a power cut.

@@ -17,7 +17,8 @@ from brackets.views.forms import State, state_of
 from league.models import Player, Season, Table, role_of
 from league.web.access import organizer_page, scorekeeper_page, who
 from league.web.saving import Gone, saving
-from leaguenight import demo, tonight
+from league.web.sharing import invitation_to
+from leaguenight import demo, opened, tonight
 from leaguenight.backups import archive, daily
 from leaguenight.club.models import Club
 
@@ -137,6 +138,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "next_step": next((step for step in steps if not step.is_done), None),
         "trouble": daily.last_failure(),
         "has_demo": demo.is_there(),
+        "laptop": invitation_to(request, reverse("home")) if opened.is_this_server() else None,
     }
     return render(request, "organize/home.html", context)
 

@@ -58,7 +58,7 @@ ORGANIZER = """new_season void_table restore_table adjustments cancel_adjustment
     new_bracket import_challonge entrants reseed bracket_entrant bracket_stage bracket_stations
     bracket_settings delete_bracket
     identity helpers choose_address remove_demo publish published_copy api_keys revoke_key
-    chat chat_trial chat_disconnect backup backups kept_backup restore""".split()
+    chat chat_trial chat_disconnect backup backups kept_backup restore laptop""".split()
 # A phone that is in tonight's game, as Dario. Anyone else is sent to /play/.
 PLAYER = """play_welcome play_presence play_withdraw play_own_table play_report_table
     play_report_match play_out play_respond play_dismiss play_receipt""".split()

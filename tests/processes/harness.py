@@ -133,15 +133,21 @@ class League:
         server.start(**options)
         return server
 
+    def open(self, *flags, **options):
+        """As a double click does. Its port is `server.port`, unless that is taken."""
+        self.servers.append(server := Server(self, flags, command="open"))
+        server.start(**options)
+        return server
+
 
 class Server:
-    def __init__(self, league, flags):
-        self.league, self.flags, self.port = league, flags, free_port()
+    def __init__(self, league, flags, command="serve"):
+        self.league, self.flags, self.command, self.port = league, flags, command, free_port()
         self.log = league.folder.with_name(f"serve-{self.port}.log")
 
     def launch(self, **options):
         with self.log.open("a") as log:
-            words = ["serve", "--port", self.port, *self.flags]
+            words = [self.command, "--port", self.port, *self.flags]
             options |= {"stdout": log, "stderr": log, "process_group": 0}
             self.process = self.league.start(*words, **options)
 

@@ -9,6 +9,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
+from granian.server.common import AbstractServer
 
 from league.actions import accounts
 from league.db_errors import is_storage_fault, storage_fault
@@ -43,7 +44,7 @@ class Command(LeagueCommand):
         connections = process.make_room_for_connections()
         with process.claim(address, port):
             self.announce(address, port, options["demo"])
-            self.serve(address, port, options["workers"], connections)
+            self.server(address, port, options["workers"], connections).serve()
             jobs.close()
 
     def announce(self, address: str, port: int, with_demo: bool) -> None:
@@ -57,14 +58,15 @@ class Command(LeagueCommand):
             if not settings.PUBLIC_URL and (ours := network_address()):
                 self.stdout.write(f"Phones on this network can open http://{ours}:{port}/")
         try:
-            self.prepare(url, with_demo)
+            self.prepare(with_demo)
+            self.first_step(url)
         except Error as error:  # The pages can still be read.
             if not is_storage_fault(error):
                 raise
             self.say(f"{storage_fault(error)} ({str(error).strip()})")
         self.stdout.flush()
 
-    def serve(self, address: str, port: int, workers: int, connections: int) -> None:
+    def server(self, address: str, port: int, workers: int, connections: int) -> AbstractServer:
         connection.close()  # A forked worker must not share it.
         os.environ.pop("LEAGUENIGHT_DEBUG", None)
         settings.DEBUG = False
@@ -84,13 +86,18 @@ class Command(LeagueCommand):
             log_level=LogLevels.error,
         )
         server.on_startup(process.stopping_with_the_terminal())
-        server.serve()
+        return server
 
-    def prepare(self, url: str, with_demo: bool) -> None:
+    def prepare(self, with_demo: bool) -> None:
         with writing():  # A new release or setting may show the same data differently.
             invalidate([versions.SITE])
         if with_demo and demo.is_new_database():
             demo.add()
-        if not accounts.has_organizer():
-            link = url + reverse("join", args=[accounts.invite(accounts.Kind.FIRST, by=BY)])
-            self.stdout.write(f"To become its organizer, open this one-time link:\n{link}")
+
+    def first_step(self, url: str) -> str:
+        """The page where an organizer begins. Until there is one, it is a link that makes one."""
+        if accounts.has_organizer():
+            return url + reverse("organize")
+        link = url + reverse("join", args=[accounts.invite(accounts.Kind.FIRST, by=BY)])
+        self.stdout.write(f"To become its organizer, open this one-time link:\n{link}")
+        return link
