@@ -73,7 +73,7 @@ def round_of(table: Table | TableRow, numbers: Mapping[datetime, int]) -> str:
 
 @register.filter
 def leave_someone_unranked(moves: list[Move]) -> bool:
-    return any(move.after.tables and not move.after.rank for move in moves)
+    return any((move.after.tables or move.after.points) and not move.after.rank for move in moves)
 
 
 @register.filter

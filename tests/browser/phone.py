@@ -63,6 +63,11 @@ class Phone:
     def sees(self, text, within="body"):
         expect(self.page.locator(within)).to_contain_text(text, use_inner_text=True)
 
+    def sees_the_points(self):
+        """Of a result that is not saved yet: beside a seated table's names, or else in a list."""
+        shown = self.page.locator("[data-points]:not(:empty), [data-paid]").filter(visible=True)
+        expect(shown.first).to_be_visible()
+
     def poll(self):
         """Moves on to the next poll. The page's clock must have been installed."""
         self.page.clock.run_for(5000)

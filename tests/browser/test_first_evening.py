@@ -1,8 +1,9 @@
-"""From an empty league to the first leaderboard of 16 friends, in at most 25 taps.
+"""From `open` to the first leaderboard of 16 friends, in at most 25 taps.
 
 A tap is every touch of the screen: on a button, a link or a name, and on a field to type in it.
 Typing and scrolling are not taps. No key is used to move on or to send, so text goes only where
-a tap or the page itself has put the cursor. The friends play one round, by the default rules.
+a tap or the page itself has put the cursor. The friends play one round, by the default rules,
+and leave the season's name as it is suggested.
 """
 
 from playwright.sync_api import expect
@@ -28,7 +29,7 @@ def report_a_table(phone):
 
 def test_sixteen_friends_reach_their_first_leaderboard(new_phone, tmp_path):
     with League(tmp_path / "data") as league:
-        server = league.serve()
+        server = league.open("--no-browser")
         phone = new_phone(f"http://127.0.0.1:{server.port}")
         page = phone.page
         page.goto(server.first_run_link)

@@ -1,9 +1,17 @@
 """The font, and what must fit in little room."""
 
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from league.models import writing
-from tests.factories import AdjustmentFactory, BracketFactory, TableFactory, named_league, player
+from tests.factories import (
+    AdjustmentFactory,
+    BracketFactory,
+    SeasonFactory,
+    TableFactory,
+    named_league,
+    player,
+)
 from tests.helpers import win
 
 LONG = "Maximiliana Featherstonehaugh-Cholmondeley"
@@ -65,3 +73,48 @@ def test_a_date_takes_room_beside_the_search_only_when_asked_for(spectator, seas
     spectator.sees("as they were after 5 January 2026")
     page.reload()
     expect(page.get_by_label("as of this date")).to_be_visible()
+
+
+def test_a_laptop_shows_twelve_ranks_on_a_night_of_play(phone):
+    season = SeasonFactory(slug="spring", playoff_size=8)
+    with writing():
+        for number in range(1, 17):
+            AdjustmentFactory(season=season, player=player(f"Player {number}"), points=number)
+    TableFactory(season=season, status="open", played_at=timezone.now())
+    phone.page.set_viewport_size({"width": 1280, "height": 800})
+    phone.page.goto("/seasons/spring/")
+    for shown in (".live-now", ".cut", "tr:has(.rank-12)"):
+        expect(phone.page.locator(shown)).to_be_in_viewport(ratio=1)
+
+
+def test_the_tv_has_room_to_say_why_a_player_has_no_rank(spectator):
+    season = SeasonFactory(slug="spring", playoff_size=3)
+    for names in ("A B C D E F", "G H I J K L M N"):
+        TableFactory(season=season, places=names, played_at=timezone.now())
+    page = spectator.page
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto("/seasons/spring/screen/")
+    frame = page.locator(".slides").bounding_box()
+    for key in ("movers", "standings-1"):
+        slide = page.locator(f"[data-key={key}]")
+        while not slide.is_visible():
+            page.keyboard.press("ArrowRight")
+        expect(slide).to_contain_text("A rank needs more than 0 points.")
+        box = slide.bounding_box()
+        assert box["y"] + box["height"] <= frame["y"] + frame["height"], key
+
+
+def test_japanese_headings_of_the_all_time_table_keep_to_their_lines(
+    new_phone, live_server, season
+):
+    TableFactory(season=season)
+    page = new_phone(live_server.url, locale="ja").page
+    page.goto("/players/")
+    assert page.locator(".all-time thead").bounding_box()["height"] < 50
+
+
+def test_the_admins_list_of_tables_fits_a_phone(phone, season):
+    TableFactory(season=season, places={LONG: 1, "Ada": 2, "Bram": 3, "Cleo": 4})
+    phone.page.goto("/admin/league/table/")
+    assert phone.page.locator(".results").evaluate("box => box.scrollWidth <= box.clientWidth")
+    phone.sees(LONG, "#result_list")

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from league.actions import tables
 from league.models import Season, Table
 from league.tonight import plan_of
 from tests.factories import TableFactory, player
@@ -34,7 +35,6 @@ def test_a_night_of_seventeen(phone):
     page.fill("[name=name]", "Spring")
     page.fill("[name=others]", SEVENTEEN.replace(" ", "\n"))
     phone.send("Start the season")
-    phone.follow("Check in")
     phone.finish(*SEVENTEEN.split())
     expect(page.locator(".tap[aria-pressed=true]")).to_have_count(17)
     phone.follow("Seat them")
@@ -52,7 +52,8 @@ def test_a_night_of_seventeen(phone):
     order, phone.taps = names_at(one)[::-1], 0
     phone.follow("Enter the result of Table 1")
     phone.finish(*order[:5])
-    phone.sees("+5.63", "#preview")
+    phone.sees("+5.63", "[data-seats]")
+    assert page.locator("main").inner_text().count("5.63") == 2  # The winner's, and the loser's.
     phone.send("Save")
     assert phone.taps <= 8
     assert names_at(one) == order
@@ -80,7 +81,7 @@ def test_a_night_of_seventeen(phone):
 
 def test_a_lost_connection_and_a_reload_keep_the_taps(phone, table):
     phone.finish("Dario", "Cleo", "Bram")
-    phone.sees("What it pays")
+    phone.sees_the_points()
     with phone.offline():
         phone.tap("Save")
         phone.sees("The connection is lost", "#trouble")
@@ -117,6 +118,41 @@ def test_a_correction_starts_a_new_order_and_a_draft_can_be_discarded(phone, sea
     phone.page.reload()
     phone.send("Discard them")
     expect(marks).to_have_text(["1", "2", "2", "4"])
+
+
+@pytest.mark.parametrize("way", ["Winner first", "As they go out", "Winner only"])
+def test_a_draw_is_one_tap(phone, table, way):
+    phone.page.get_by_label(way).tap()
+    phone.finish("Cleo")
+    phone.tap("A draw")
+    phone.send("Save")
+    assert finishes(table) == [1, 1, 1, 1]
+
+
+def test_a_name_after_a_draw_starts_a_new_order(phone, table):
+    phone.tap("A draw")
+    phone.finish("Cleo")
+    expect(phone.page.locator("[data-seated] .mark")).to_have_text(["", "", "1", ""])
+
+
+def test_a_name_on_a_tables_card_is_the_first_tap_of_a_new_order(phone, table):
+    marks = phone.page.locator("[data-seated] .mark")
+    phone.finish("Ada", "Bram")
+    phone.page.goto(AT)
+    phone.follow("Cleo")
+    expect(marks).to_have_text(["", "", "1", ""])
+    phone.finish("Ada")
+    phone.page.reload()
+    expect(marks).to_have_text(["2", "", "1", ""])
+
+
+def test_a_name_on_an_outdated_card_leaves_the_saved_result(phone, table):
+    phone.page.goto(AT)
+    link = phone.page.get_by_role("link", name="Cleo").get_attribute("href")
+    places = {player(name).pk: place for place, name in enumerate(SEVENTEEN.split()[:4], 1)}
+    tables.report(table, table.played_at, places, table.version, by="sam")
+    phone.page.goto(link)
+    expect(phone.page.locator("[data-seated] .mark")).to_have_text(["1", "2", "3", "4"])
 
 
 def test_a_result_by_keyboard_alone(phone, table):

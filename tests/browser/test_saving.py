@@ -36,7 +36,7 @@ def marks(phone):
 
 def tap_and_preview(phone, *order):
     phone.finish(*order)
-    phone.sees("What it pays", "#preview")
+    phone.sees_the_points()
 
 
 @contextmanager
@@ -123,7 +123,7 @@ def test_keeping_theirs_forgets_the_taps(phone, table):
     someone_reports(table, "Bram Ada Cleo Dario")
     with refused(phone):
         phone.tap("Save")
-    phone.sees("What it pays", "#preview")
+    phone.sees_the_points()
     phone.follow("Keep theirs")
     phone.sees("Saved as 1. Bram, 2. Ada")
     assert phone.page.evaluate("localStorage.length") == 0

@@ -32,7 +32,7 @@ def test_a_riichi_table_by_its_scores(phone, table):
     phone.sees("These are your earlier taps.")
     phone.tap("Use 62300")
     marks(phone).to_have_text(["4", "2", "2", "1"])
-    phone.sees("+47.30", "#preview")
+    phone.sees("+47.30", "[data-seats]")
     phone.tap("Put Cleo ahead")
     marks(phone).to_have_text(["4", "3", "2", "1"])
     assert phone.page.evaluate("document.documentElement.scrollWidth") == 360

@@ -29,7 +29,7 @@ def test_taps_survive_searches_and_a_reload(phone, big):
     for name in FAR_DOWN:
         find_and_tap(phone, name)
     phone.page.reload()
-    phone.sees("What it pays")
+    phone.sees_the_points()
     phone.send("Save")
     assert [seat.player.name for seat in Table.objects.get().seats] == FAR_DOWN
 

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from league.actions import clock, field, nights, seasons
-from league.models import Player, Table, night_of, writing
+from league.models import Player, Season, Table, night_of, writing
 from league.tonight import plan_of
 from tests.factories import (
     AdjustmentFactory,
@@ -62,6 +62,42 @@ def test_regulars_come_first(scorekeeper, season):
     TableFactory(season=season, places="Zed Elif Finn Greta", played_at=day(7))
     listed = [person.name for person in scorekeeper.get(f"{AT}check-in/").context["players"]]
     assert (listed[0], listed[-1]) == ("Zed", "Aaron")
+
+
+def press(client, button):
+    return words(send(client, form_on(client.get(f"{AT}check-in/"), button)))
+
+
+def test_everyone_is_the_seasons_own_players_and_can_be_unticked(scorekeeper, season):
+    TableFactory(season=season, places="Ada Bram Cleo Dario")
+    TableFactory(season=SeasonFactory(is_public=False), places="Ada Xia Yan Zed")
+    anonymous = player("Dario")
+    Player.objects.filter(pk=anonymous.pk).update(is_anonymous=True)
+    nights.check_in(season, player("Bram"), "sitting out", by="A test")
+    assert "3 players are here" in press(scorekeeper, "Everyone is here")
+    assert plan_of(season).free == [player("Ada").pk, player("Cleo").pk]
+    press(scorekeeper, "Untick all")
+    assert plan_of(season).sits_out == {}
+
+
+def test_in_a_season_without_players_everyone_is_the_whole_list(scorekeeper, season):
+    listed = PlayerFactory.create_batch(3)
+    PlayerFactory(is_demo=True)
+    press(scorekeeper, "Everyone is here")
+    assert set(plan_of(season).free) == {person.pk for person in listed}
+
+
+def test_the_next_round_starts_with_the_method_that_seated_the_last(scorekeeper, season):
+    def offered():
+        return scorekeeper.get(f"{AT}seating/").context["form"]["method"].value()
+
+    come(season, 8)
+    dealt(scorekeeper, method="random")
+    assert offered() == "balanced"
+    seat(scorekeeper, method="rank")
+    assert offered() == "rank"
+    Season.objects.update(seating_method="no longer offered")
+    assert offered() == "balanced"
 
 
 def test_a_newcomer_who_looks_familiar_is_asked_about(scorekeeper, season):

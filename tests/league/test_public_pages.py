@@ -101,6 +101,28 @@ def test_zero_points_looks_different_from_not_having_played(client, season):
     assert "Finn Yet to play" in shown(client, AT)
 
 
+def test_those_below_zero_are_told_why_they_have_no_rank(client, season):
+    table, why = TableFactory(season=season), "A rank needs more than 0 points."
+    board = shown(client, AT)
+    assert board.count(why) == 1
+    assert board.index("Bram") < board.index(why) < board.index("Cleo")
+    assert why in shown(client, f"{AT}nights/{table.night}/")
+    assert why in shown(client, f"{AT}players/{player('Dario').pk}/")
+    assert why not in shown(client, f"{AT}players/{player('Ada').pk}/")
+
+
+def test_own_points_rank_those_below_zero(client):
+    TableFactory(season=SeasonFactory(slug="spring", system="own", place_points="3, 0, -1, -2"))
+    assert "No rank" not in shown(client, AT)
+
+
+def test_downloads_and_the_api_are_under_share(client, season):
+    TableFactory(season=season)
+    for link in ("standings.csv", "/api/v1/docs"):
+        assert link not in client.get(AT).text
+        assert link in client.get(f"{AT}share/").text
+
+
 def test_the_cut_line_names_its_tiebreak(client):
     season = SeasonFactory(slug="spring", playoff_size=1)
     TableFactory(season=season)

@@ -224,6 +224,18 @@ def test_the_admin_refuses_an_empty_final(organizer, season):
     assert "A final table seats 2 to 12 players." in words(page)
 
 
+def test_a_preview_shows_the_totals_only_if_they_change_by_more_than_the_pay(scorekeeper, season):
+    def previewed(url, form):
+        return words(scorekeeper.post(url, form | {"preview": 1}, headers=HTMX))
+
+    said = previewed(NEW, taps("Ada Bram Cleo Dario"))
+    assert (said.count("+3.75"), said.count("1.88")) == (1, 2)
+    assert "Ada unranked → 1" in said
+    table = TableFactory(season=season)
+    said = previewed(f"{AT}tables/{table.pk}/", taps("Bram Ada Cleo Dario", table))
+    assert "Bram +1.87 3.75 2 → 1" in said
+
+
 def test_a_void_is_previewed_again_if_its_totals_have_changed(organizer, season):
     one, other = (TableFactory(season=season, played_at=day(number)) for number in range(2))
     url = f"{AT}tables/{one.pk}/void/"

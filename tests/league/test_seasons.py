@@ -8,6 +8,7 @@ from django.forms import model_to_dict
 from league.actions import seasons
 from league.ledger import standings
 from league.models import RULE_NAMES, Adjustment, Season
+from league.models.moments import this_night
 from tests.factories import (
     AdjustmentFactory,
     BracketFactory,
@@ -22,13 +23,24 @@ from tests.helpers import changes_nothing, confirmed, totals, words
 AT = "/organize/seasons/spring/"
 
 
+def test_a_first_season_needs_only_its_players_and_has_no_playoff_cut(organizer):
+    form = form_on(organizer.get("/organize/new-season/"), "Start the season")
+    page = send(organizer, form, others="Ada\nBram")
+    season = Season.objects.get()
+    assert (season.name, season.playoff_size) == (f"Season {this_night().year}", 0)
+    assert "Everyone is here" in words(page)
+    again = form_on(organizer.get("/organize/new-season/"), "Start the season")
+    with changes_nothing():
+        assert "required" in words(send(organizer, again))
+
+
 def test_a_new_season_starts_from_the_last_ones_rules_and_players(organizer):
-    TableFactory(season=SeasonFactory(minimum_share=10))
+    TableFactory(season=SeasonFactory(minimum_share=10, playoff_size=8, seating_method="rank"))
     form = organizer.get("/organize/new-season/").context["form"]
     drawn = {name: form[name].value() for name in form.fields}
     organizer.post("/organize/new-season/", drawn | {"name": "Autumn", "others": "1. Elif\n2. ADA"})
     autumn = Season.objects.get(slug="autumn")
-    assert autumn.minimum_share == 10
+    assert (autumn.minimum_share, autumn.playoff_size, autumn.seating_method) == (10, 8, "rank")
     members = [line.name for line in standings.yet_to_play(autumn)]
     assert members == ["Ada", "Bram", "Cleo", "Dario", "Elif"]
 

@@ -23,18 +23,18 @@ def next_step(client):
     return step and step.title
 
 
-def test_a_new_league_is_led_from_its_name_to_its_first_night(organizer):
+def test_a_new_league_is_led_to_its_first_night_and_then_to_a_name(organizer):
     TableFactory(season=SeasonFactory(is_demo=True), places="A B C D")
     Player.objects.update(is_demo=True)
-    assert next_step(organizer) == "Name your league"
-    named_league()
     assert next_step(organizer) == "Set up a season"
     season = SeasonFactory()
     assert next_step(organizer) == "Add your players"
     send(organizer, form_on(organizer.get(f"{HOME}players/add/"), "Add"), names="Ada\nBram")
     assert next_step(organizer) == "Play the first night"
-    assert "Get your league going" in words(organizer.get(HOME))
     TableFactory(season=season, places="Ada Bram Cleo Dario")
+    assert next_step(organizer) == "Name your league"
+    assert "Get your league going" in words(organizer.get(HOME))
+    named_league()
     assert "Get your league going" not in words(organizer.get(HOME))
 
 

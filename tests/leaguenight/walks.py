@@ -127,6 +127,8 @@ def admin_walks(model, added, changed, other, first=lambda: None):
 NIGHT = [
     Walk("check_in", ["Add"], {"name": "Quill"}, {"name": "Xanthe"}, adds=True),
     Walk("check_in", ["Dario"]),
+    Walk("check_in", ["Everyone is here"]),
+    Walk("check_in", ["Untick all"], first=come),
     Walk("round_length", ["Save"], {"minutes": 50}, {"minutes": 40}),
     Walk(
         "run_clock", ["Start"], page="tonight", first=lambda: clock.set_length(spring(), 50, by=BY)

@@ -153,6 +153,13 @@ def test_any_colour_is_readable_in_both_themes(colour):
         assert min(palette.contrast(str(text), str(back)) for text, back in pairs) >= 4.5
 
 
+@pytest.mark.parametrize("pale", ["#ffd1dc", "#ffc0cb", "#ffdab9", "#fa8072", "#ffe4e1"])
+def test_a_pale_colour_gives_no_button_the_red_of_an_error(pale):
+    for theme in (palette.light(pale), palette.dark(pale)):
+        red, green, _blue = palette.channels(str(theme.accent))
+        assert red - green < 40
+
+
 def test_house_rules_are_formatted_and_never_the_writers_markup():
     typed = """### Play
 - **No** phones
