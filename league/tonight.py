@@ -30,7 +30,7 @@ from league.models.rows import (
 from league.models.table import title_of
 from league.rules import names, seating
 from league.rules.night_standings import NightStanding
-from league.rules.seating import Seating
+from league.rules.seating import Seating, Sides
 
 # So that a field which ends after 05:00 can still have its last tap undone.
 FIELD_LISTED_FOR = timedelta(hours=24)
@@ -57,6 +57,7 @@ class Sitting(NamedTuple):
     stake: int | None = None
     multiplier: Decimal = Decimal(1)
     is_final: bool = False
+    sides: list[list[Person]] = []  # If it is played in sides.
 
 
 class Rearrangement(NamedTuple):
@@ -89,6 +90,7 @@ class SeatingPlan:
     season: Season
     date: date
     sits_out: dict[int, bool]  # For everyone who has come, in the order that they came.
+    together: dict[int, list[int]]  # Those who checked in together, by their side's number.
     people: dict[int, Person]  # They, and whoever has a seat.
     tables: list[TableRow]  # Tonight's, and any that an earlier night left without a result.
     fields: list[Field]  # The latest, and any that an earlier night left running.
@@ -113,6 +115,16 @@ class SeatingPlan:
         return [player for player, out in self.sits_out.items() if not out]
 
     @cached_property
+    def sides(self) -> Sides:
+        """Those who checked in together, and are all still here."""
+        return [side for side in self.together.values() if len(side) == self.season.side_size > 1]
+
+    @cached_property
+    def partners(self) -> Sides:
+        """Fixed partners. While one of them sits out, the rest are seated like anyone else."""
+        return [side for side in self.sides if self.sitting_out.isdisjoint(side)]
+
+    @cached_property
     def open_tables(self) -> list[TableRow]:
         return [table for table in self.tables if table.is_open and table.night == self.date]
 
@@ -129,6 +141,13 @@ class SeatingPlan:
     def in_play(self) -> list[TableRow]:
         """The open tables of tonight's rounds. A final table is in no round."""
         return [table for table in self.open_tables if not table.is_final]
+
+    @cached_property
+    def byes(self) -> dict[int, TableRow]:
+        """By player: their bye in the latest round, while that is being played."""
+        moment = self.in_play[-1].played_at if self.in_play else None
+        byes = [t for t in self.finished_tables if t.is_bye and t.played_at == moment]
+        return {player: bye for bye in byes for player in bye.players}
 
     @property
     def is_playing(self) -> bool:
@@ -148,10 +167,14 @@ class SeatingPlan:
                 seats = [(seat, row.people[player]) for seat, player in sorted(taken.items())]
                 sittings.append(Sitting(title_of(str(number)), seats))
         for table in self.open_tables:
-            as_seated = sorted(table.seats, key=lambda seat: seat.pk)
-            seats = list(enumerate((seat.player for seat in as_seated), 1))
+            seats = list(enumerate((self.people[player] for player in table.as_seated), 1))
+            sides = [[seat.player for seat in side] for side in table.sides]
             worth = table.stake, table.multiplier, table.is_final
-            sittings.append(Sitting(table.name, seats, table.pk, *worth))
+            sittings.append(
+                Sitting(
+                    table.name, seats, table.pk, *worth, sides if len(sides) < len(seats) else []
+                )
+            )
         return {person.pk: sitting for sitting in sittings for _seat, person in sitting.seats}
 
     @cached_property
@@ -176,7 +199,8 @@ class SeatingPlan:
         """Who could sit down now. Those who have played least, then came first, are first."""
         busy = {player for table in self.in_play for player in table.players}
         busy.update(player for row in self.field_rows for player in row.play.chairs)
-        played = Counter(p for table in self.tables if table.counts for p in table.players)
+        games = [table for table in self.tables if table.counts and not table.is_bye]
+        played = Counter(player for table in games for player in table.players)
         free = [player for player in self.willing if player not in busy]
         return sorted(free, key=lambda player: played[player])
 
@@ -191,16 +215,17 @@ class SeatingPlan:
 
     @property
     def seated(self) -> Seating:
-        return [table.players for table in self.round]
+        return [table.as_seated for table in self.round]
 
     @cached_property
     def unseated(self) -> list[int]:
-        """Free players who have no table in the latest round."""
+        """Free players who have no table in the latest round. Those with a bye are first."""
         if not self.in_play:
             return []
         since = [t for t in self.tables if t.played_at >= self.in_play[-1].played_at]
-        had_one = {seat.player.pk for table in since for seat in table.seats if seat.place}
-        return [player for player in self.free if player not in had_one]
+        had_one = {s.player.pk for t in since if not t.is_bye for s in t.seats if s.place}
+        unseated = [player for player in self.free if player not in had_one]
+        return sorted(unseated, key=lambda player: player not in self.byes)
 
     @cached_property
     def doubled(self) -> list[Person]:
@@ -210,12 +235,18 @@ class SeatingPlan:
         twice = [player for (_round, player), times in seats.items() if times > 1]
         return list(dict.fromkeys(twice))
 
+    def gives_byes(self, tables: list[TableRow], after: Seating) -> bool:
+        """To whoever loses a seat when these tables change. A round that is cancelled has none."""
+        moment, changing = tables[0].played_at, {table.pk for table in tables}
+        others = [t for t in self.tables if t.played_at == moment and t.pk not in changing]
+        goes_on = any(after) or any(t.status != Table.Status.VOID and not t.is_bye for t in others)
+        return goes_on and self.season.is_played_in_rounds
+
     def _rearranged(self, tables: list[TableRow]) -> Rearrangement:
-        before = [table.players for table in tables]
+        before = [table.as_seated for table in tables]
         leavers = [p for table in before for p in table if self.sits_out.get(p, True)]
-        staying = [[p for p in table if p not in leavers] for table in before]
         arrivals = self.unseated if tables == self.round else []
-        after = seating.reseat(staying, arrivals, self.season.rules)
+        after = seating.reseat(before, arrivals, self.season.rules, leavers, self.partners)
         return Rearrangement(tables, before, after, leavers)
 
     def rearrangements(self) -> list[Rearrangement]:
@@ -230,9 +261,11 @@ class SeatingPlan:
 def read_plans(seasons: QuerySet[Season] | list[Season]) -> dict[int, SeatingPlan]:
     """By the season's id. It takes four queries, and two more for each running field."""
     night, theirs = this_night(), Q(season__in=seasons)
-    plans = {season.pk: SeatingPlan(season, night, {}, {}, [], [], []) for season in seasons}
-    here = check_ins().filter(theirs).values_list("season", "player", "player__name", "sits_out")
-    for season_id, player, name, sits_out in here:
+    plans = {season.pk: SeatingPlan(season, night, {}, {}, {}, [], [], []) for season in seasons}
+    columns = "season", "player", "player__name", "sits_out", "side"
+    for season_id, player, name, sits_out, side in check_ins().filter(theirs).values_list(*columns):
+        if side:
+            plans[season_id].together.setdefault(side, []).append(player)
         plans[season_id].sits_out[player] = sits_out
         plans[season_id].people[player] = Person(player, name)
 

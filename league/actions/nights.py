@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import ngettext
 
 from league import guards
+from league.actions import byes, dealing
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.history import events
@@ -18,16 +19,8 @@ from league.models.moments import this_night, timed
 from league.models.rows import TableRow
 from league.models.table import TableQuerySet
 from league.rules import seating
-from league.rules.seating import Seating
+from league.rules.seating import Seating, Sides
 from league.tonight import SeatingPlan, plan_of, presence
-
-METHODS = {
-    "balanced": gettext_noop("Balanced"),
-    "rank": gettext_noop("By rank"),
-    "random": gettext_noop("At random"),
-}
-# With no stakes to even out, balancing only keeps apart those who have met.
-METHODS_WITHOUT_STAKES = METHODS | {"balanced": gettext_noop("New opponents")}
 
 
 def check_in(season: Season, player: Player, state: str, *, by: str) -> None:
@@ -76,39 +69,92 @@ def _open_table(season: Season, moment: datetime, label: str) -> Table:
     return table
 
 
-def seat(plan: SeatingPlan, seated: Seating) -> TableQuerySet:
-    """Opens a round, whose tables share one moment. Call under the write lock."""
-    season, moment = plan.season, next_round(plan)
+def _seats_at(table: list[int], side_size: int) -> dict[int, dict[str, int | None]]:
+    """The `seat` and the `side` of each player's result."""
+    sides = seating.sides_at(table, side_size) if side_size > 1 else []
+    side_of = {player: number for number, side in enumerate(sides, 1) for player in side}
+    return {p: {"seat": seat, "side": side_of.get(p)} for seat, p in enumerate(table, 1)}
+
+
+def _require_seatable(season: Season, seats: int) -> None:
+    if problem := season.seats_problem(seats):
+        raise Refused(problem)
+    if seats % season.side_size or seats == season.side_size:
+        message = _(
+            "A table needs two or more whole sides of %(size)s, and this one has %(seats)s."
+        )
+        raise Refused(message % {"size": season.side_size, "seats": seats})
+
+
+def seat(plan: SeatingPlan, seated: Seating, *, by: str) -> TableQuerySet:
+    """Opens a round, whose tables share one moment. Call under the write lock.
+
+    If it is only for those who were left out of a round with byes, they join that round.
+    """
+    season, players = plan.season, set(chain(*seated))
     for size in set(map(len, seated)):
-        if problem := season.seats_problem(size):
-            raise Refused(problem)
-    labels = list(islice(plan.free_labels(), len(seated)))
+        _require_seatable(season, size)
+    joins = bool(plan.byes) and players.issubset(plan.unseated)
+    moment = plan.in_play[-1].played_at if joins else next_round(plan)
+    labels = list(islice(plan.free_labels(moment), len(seated)))
     first = _open_table(season, moment, labels[0])  # Its signal speaks for the whole round.
     shared = {name: getattr(first, name) for name in ("played_at", "night", "multiplier", "status")}
     bulk.insert([Table(season=season, label=label, **shared) for label in labels[1:]])
     tables = Table.objects.filter(season=season, played_at=moment, pk__gte=first.pk)
-    seats = zip(tables.values_list("id", flat=True), seated, strict=True)
-    bulk.insert([Result(table_id=pk, player_id=one) for pk, players in seats for one in players])
+    results = [
+        Result(table_id=pk, player_id=player, **fields)
+        for pk, table in zip(tables.values_list("id", flat=True), seated, strict=True)
+        for player, fields in _seats_at(table, season.side_size).items()
+    ]
+    bulk.insert(results)
+    if joins:
+        byes.follow(first, by=by)
     return tables
 
 
-def open_round(season: Season, tables: Seating, *, by: str) -> None:
+def _as_sides(plan: SeatingPlan, players: list[int]) -> Sides:
+    fixed, loose = seating.fixed_and_loose(players, plan.partners)
+    return fixed + [[player] for player in loose]
+
+
+def open_round(season: Season, tables: Seating, method: str = "", *, by: str) -> TableQuerySet:
+    """With the `method` that dealt them, it is for all who are free, and may give byes too."""
     with writing():
+        season = as_stored(season)
+        if method and method != season.seating_method:
+            season.seating_method = method
+            season.save()
         plan, players = plan_of(season), [player for table in tables for player in table]
         if not players or len(set(players)) < len(players) or set(players) - set(plan.free):
             raise Refused(
                 _("Someone else has changed the check-in, or seated these players. Shuffle again.")
             )
-        made = seat(plan, tables)
+        made = seat(plan, tables, by=by)
+        if method and season.is_played_in_rounds:
+            moment = made.values_list("played_at", flat=True)[0]
+            has_joined = any(bye.played_at == moment for bye in plan.byes.values())
+            due = [p for p in plan.unseated if p not in plan.byes] if has_joined else plan.free
+            left_over = [player for player in due if player not in players]
+            byes.give(season, moment, _as_sides(plan, left_over))
         log(by, events.ROUND_SEATED(season=season.mention()), after=_seating(made))
+        return made
 
 
-def remember_method(season: Season, method: str) -> None:
+def deal_and_open(season: Season, method: str, *, by: str) -> TableQuerySet:
+    """A round at tables of the usual sizes, which nobody looks over first."""
     with writing():
-        stored = as_stored(season)
-        if stored.seating_method != method:
-            stored.seating_method = method
-            stored.save()
+        plan = plan_of(as_stored(season))
+        if method not in dealing.methods_of(plan.season):
+            raise Refused(_("%(season)s is not played in sides.") % {"season": season})
+        if not (splits := dealing.likeliest_splits(plan)):
+            message = ngettext(
+                "A table needs %(seats)s players, and %(free)s is free.",
+                "A table needs %(seats)s players, and %(free)s are free.",
+                len(plan.free),
+            )
+            fewest = seating.fewest_seats(plan.season.rules)
+            raise Refused(message % {"seats": fewest, "free": len(plan.free)})
+        return open_round(season, dealing.Dealer(plan).deal(splits[0], method), method, by=by)
 
 
 def _plan_to_change(season: Season) -> SeatingPlan:
@@ -127,10 +173,10 @@ def _reseat(
     seats = {seat.player_id: seat for table in tables for seat in table.seats}
     for table, players in zip_longest(tables, after):
         table = table or _open_table(plan.season, moment, next(labels))
-        for player in players or ():
+        for player, due in _seats_at(players or [], plan.season.side_size).items():
             seat = seats.pop(player, None) or Result(player_id=player)
-            if seat.table_id != table.pk:
-                seat.table = table
+            if (seat.table_id, seat.seat, seat.side) != (table.pk, due["seat"], due["side"]):
+                seat.table, seat.seat, seat.side = table, due["seat"], due["side"]
                 seat.save()
         changed += [table.pk] if players else []
     for seat in seats.values():
@@ -138,6 +184,10 @@ def _reseat(
     for table in tables:
         if table.pk not in changed:
             table.delete()
+    byes.follow(tables[0], by=by)
+    if plan.gives_byes(rows, after):
+        displaced = [player for player in seats if player in plan.willing]
+        changed += byes.give(plan.season, moment, _as_sides(plan, displaced))
     now = Table.objects.filter(pk__in=changed)
     log(by, event(season=plan.season.mention()), before=before, after=_seating(now))
 
@@ -165,8 +215,14 @@ def swap(season: Season, one: int, other: int, version: str, *, by: str) -> None
         here = {*plan.unseated, *(player for table in plan.seated for player in table)}
         if version != repr(plan.seated) or not {one, other} <= here:
             raise _seats_changed()
-        after = seating.swapped(plan.seated, one, other)
-        if list(map(set, after)) == list(map(set, plan.seated)):
+        # Partners whom a stand-in has parted are not one side in this round.
+        groups = [*plan.seated, plan.unseated]
+        fixed = [side for side in plan.partners if any(set(side) <= set(g) for g in groups)]
+        after = seating.swapped_whole(plan.seated, one, other, season.side_size, fixed)
+        if after == plan.seated and one != other and {one, other} & set(chain(*fixed)):
+            raise Refused(_("Fixed partners can only be swapped with a whole side."))
+        is_at_one_table = list(map(set, after)) == list(map(set, plan.seated))
+        if after == plan.seated or (is_at_one_table and not season.is_played_in_rounds):
             raise Refused(_("That swap moves nobody. Choose two who are not at the same table."))
         _reseat(plan, plan.round, after, events.PLAYERS_SWAPPED, by)
 

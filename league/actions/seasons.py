@@ -73,7 +73,7 @@ def change(season: Season, fields: Iterable[str], *, by: str) -> None:
 
 def only_table_size(season: Season) -> int | None:
     """The one size that its recent tables have all had. A single table shows no habit."""
-    recent = season.tables.filter(counts=True).reverse().values_list("id", flat=True)
+    recent = season.tables.filter(counts=True, is_bye=False).reverse().values_list("id", flat=True)
     seats = Result.objects.filter(table__in=list(recent[:RECENT_TABLES])).values("table")
     sizes: list[int] = list(seats.annotate(size=Count("id")).values_list("size", flat=True))
     return sizes[0] if len(sizes) > 1 and len(set(sizes)) == 1 else None

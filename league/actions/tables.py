@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import guards
-from league.actions import table_checks
+from league.actions import byes, table_checks
 from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
 from league.history import events
@@ -171,6 +171,7 @@ def enter(
         table.save()
         _store_seats(table, places, checked.details, stored=[])
         log(by, events.TABLE_ENTERED(), table, after=table.state())
+        byes.follow(table, by=by)
         return table
 
 
@@ -257,6 +258,7 @@ def report(
         table.save()
         _store_seats(table, checked.places, checked.details, list(table.results.all()))
         log(by, event(), table, before=before, after=table.state())
+        byes.follow(table, by=by)
         return table
 
 
@@ -264,7 +266,7 @@ def report(
 def _seats_of_a_round(season_id: int, moment: datetime) -> QuerySet:
     tables = Table.objects.filter(season=season_id, played_at=moment, is_final=False)
     seats = Result.objects.filter(table__in=tables.exclude(status=Table.Status.VOID))
-    return seats.values_list("table", "player")
+    return seats.values_list("table", "player", "table__is_bye")
 
 
 def doubled_in_round(table: Table, players: Collection[int] | None = None) -> str:
@@ -273,8 +275,9 @@ def doubled_in_round(table: Table, players: Collection[int] | None = None) -> st
         return ""
     seats = _seats_of_a_round(table.season_id, table.played_at)
     if players is None:
-        players = [player for at, player in seats if at == table.pk]
-    elsewhere = {player for at, player in seats if at != table.pk}
+        players = [player for at, player, _is_bye in seats if at == table.pk]
+    # A bye is void once its player has a seat.
+    elsewhere = {player for at, player, is_bye in seats if at != table.pk and not is_bye}
     if not (doubled := elsewhere.intersection(players)):
         return ""
     twice = list(Player.objects.in_bulk(doubled).values())
@@ -311,6 +314,7 @@ def set_void(table: Table, void: bool, *, by: str) -> None:
         table.save()
         event = events.TABLE_VOIDED if void else events.TABLE_RESTORED
         log(by, event(), table, before=before, after=table.state())
+        byes.follow(table, by=by, is_restored=not void)
 
 
 def adjust(

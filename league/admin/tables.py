@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from league.actions import table_checks, tables
+from league.actions import byes, table_checks, tables
 from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
 from league.errors import Refused, require_confirmed
@@ -180,7 +180,12 @@ class TableAdmin(DatedAdmin):
             questions = table_checks.in_scores(table.season, places, details, stored)
             questions += [] if change else table_checks.same_game(table, places)
             require_confirmed(questions, form.confirmed)
+        byes.follow(table, by=request.user.get_username())
         messages.warning(request, tables.doubled_in_round(form.instance))
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        super().delete_model(request, obj)
+        byes.follow(obj, by=request.user.get_username())
 
     @admin.display(description=_("Players"))
     def players(self, table: Table) -> str:

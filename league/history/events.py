@@ -50,6 +50,11 @@ presence = {
 }
 
 
+@phrase("fixed_partners")
+def fixed_partners(players: list[Fact]) -> str:
+    return _("%(names)s are fixed partners") % {"names": names.listed(map(read, players))}
+
+
 @phrase("seating")
 def seating(tables: list[Fact]) -> str:
     said = [

@@ -17,7 +17,7 @@ from league.history import phrases
 from league.models.bulk import MOST_BY_ID
 from league.models.field import Field
 from league.models.table import Result, Table, title_of, winner_first
-from league.rules import scoring
+from league.rules import scoring, seating
 from league.rules.field import Play
 from league.rules.night_standings import NightStanding, SideResult, night_standings
 
@@ -57,6 +57,7 @@ class SeatRow(NamedTuple):
     knockouts: int | None
     rebuys: int | None
     side: int | None
+    seat: int | None
 
     @property
     def order(self) -> int | None:
@@ -112,6 +113,17 @@ class TableRow(NamedTuple):
     def sides(self) -> list[list[SeatRow]]:
         sides = scoring.sides_of([seat.details for seat in self.seats])
         return [[self.seats[index] for index in side] for side in sides]
+
+    @property
+    def sides_as_seated(self) -> seating.Sides:
+        """Their players, with the first seat first."""
+        seats = sorted(self.seats, key=lambda seat: (seat.seat or scoring.MOST_SEATS, seat.pk))
+        sides = scoring.sides_of([seat.details for seat in seats])
+        return [[seats[index].player.pk for index in side] for side in sides]
+
+    @property
+    def as_seated(self) -> list[int]:
+        return seating.round_the_table(self.sides_as_seated)
 
     @property
     def is_draw(self) -> bool:

@@ -19,7 +19,7 @@ from league.models.prepared import prepared
 from league.models.reporting import OF_PHONES, reporting_field
 from league.models.season_words import season_state
 from league.rules import formula as formulas
-from league.rules import names, own_points, scoring, systems
+from league.rules import names, own_points, scoring, seating, systems
 from league.rules.scoring import FEWEST_SEATS, MOST_SEATS, Rules
 
 if TYPE_CHECKING:
@@ -253,6 +253,15 @@ class Season(Stored):
     def point_system(self) -> systems.System:
         return systems.system_of(self.rules)
 
+    def is_in_rounds_by(self, method: str) -> bool:
+        """Whether whoever is left over has a bye, and the seats' numbers are shown."""
+        pays_byes = self.system == systems.Own.name and bool(self.bye_points)
+        return method in seating.IN_ROUNDS or self.side_size > 1 or pays_byes
+
+    @property
+    def is_played_in_rounds(self) -> bool:
+        return self.is_in_rounds_by(self.seating_method)
+
     def _formula_uses(self, *names: str) -> bool:
         is_own = self.system == systems.Own.name
         return is_own and not formulas.read(self.formula).names.isdisjoint(names)
@@ -371,6 +380,8 @@ class CheckIn(Stored):
     night = models.DateField()
     player = models.ForeignKey(Player, models.CASCADE, related_name="check_ins")
     sits_out = models.BooleanField(default=False)
+    # Fixed partners have the same number.
+    side = models.PositiveIntegerField(null=True)
 
     cache_key = versions.ANY_WRITE
 

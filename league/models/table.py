@@ -207,8 +207,8 @@ class Table(Dated):
 
 
 def winner_first(seat: Any) -> tuple[bool, int, int]:
-    """The sort key of a table's seats."""
-    return not seat.order, seat.order or 0, seat.pk
+    """The sort key of a table's seats. Until they have places, they go by their numbers."""
+    return not seat.order, seat.order or seat.seat or 0, seat.pk
 
 
 def why_not_counted(season: Season, places: list[int | None]) -> str:
@@ -315,6 +315,9 @@ class Result(Stored):
         validators=[MinValueValidator(1)],
         help_text=_("Partners have the same number."),
     )
+
+    # From 1, at a table that was seated here.
+    seat = models.PositiveSmallIntegerField(null=True, editable=False)
 
     # The ledger's working, in hundredths. The change is how far the payout moved the player's
     # total, which is less under a floor at zero, or where only the best results count.

@@ -1,36 +1,64 @@
-"""Who sits where. Players are any ids; a seating is a list of tables, each a list of players."""
+"""Who sits where. Players are any ids; a seating is a list of tables, each a list of players.
 
-from collections.abc import Collection, Mapping, Sequence
-from random import Random
+A table is in the order of its seats. Sides take the seats in turn, so partners sit opposite.
+"""
 
-from league.rules.scoring import Rules
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+from math import ceil
+
+from league.rules.scoring import FEWEST_SEATS, Rules
 
 Seating = list[list[int]]
-Meetings = Mapping[frozenset[int], int]
+Sides = list[list[int]]
 
-# What balanced seating weighs. A pair's second meeting of the night is the unit.
-THIRD_MEETING = 50.0
-RECENT_MEETING = 0.15
-UNEVEN_STAKE = 20.0  # Times the square of a table's relative distance from the mean stake.
-TRIES_A_PLAYER, MOST_TRIES = 250, 25_000
+# The methods that run a night as an event: they give byes, and the seats' numbers matter.
+IN_ROUNDS = ("swiss", "partners")
 # A result with more players is a field or a race: they did not all sit together.
 LARGEST_TABLE = 20
 MOST_SPLITS = 8
 
 
+def sides_at(table: Sequence[int], side_size: int) -> Sides:
+    count = ceil(len(table) / side_size)
+    return [list(table[first::count]) for first in range(count)]
+
+
+def round_the_table(sides: Iterable[Sequence[int]]) -> list[int]:
+    return [player for player in chain(*zip_longest(*sides)) if player is not None]
+
+
+def _counting_sides(rules: Rules) -> Rules:
+    """The same limits, for seating each side as if it were one player."""
+    fewest = max(ceil(rules.min_seats / rules.side_size), FEWEST_SEATS)
+    return replace(
+        rules, min_seats=fewest, max_seats=rules.max_seats // rules.side_size, side_size=1
+    )
+
+
+def fewest_seats(rules: Rules) -> int:
+    return _counting_sides(rules).min_seats * rules.side_size
+
+
 def splits(players: int, rules: Rules) -> list[list[int]]:
-    """Every even way to seat them all: 17 is 6+6+5 or 5+4+4+4."""
+    """Every even way to seat them all, in whole sides: 17 is 6+6+5 or 5+4+4+4."""
+    (sides, odd), limits = divmod(players, rules.side_size), _counting_sides(rules)
     found = []
-    for tables in range(1, players + 1):
-        size, larger = divmod(players, tables)
+    for tables in range(1, 0 if odd else sides + 1):
+        size, larger = divmod(sides, tables)
         largest = size + 1 if larger else size
-        if rules.allows(size) and rules.allows(largest):
+        if limits.allows(size) and limits.allows(largest):
             found.append([size + 1] * larger + [size] * (tables - larger))
-    return found
+    return [[size * rules.side_size for size in sizes] for sizes in found]
 
 
 def usual_size(rules: Rules, table_size: int) -> float:
     """Midway between the limits, unless they allow more players than any table holds."""
+    if rules.side_size > 1:
+        return fewest_seats(rules)
+    if (rules.min_seats, rules.max_seats) == (3, 4):  # Threes only make up the numbers.
+        return 4
     if rules.max_seats > LARGEST_TABLE:
         return table_size
     return (rules.min_seats + rules.max_seats) / 2
@@ -56,12 +84,8 @@ def in_order(players: Sequence[int], sizes: Sequence[int]) -> Seating:
     return [[next(waiting) for _ in range(size)] for size in sizes]
 
 
-def at_random(players: Sequence[int], sizes: Sequence[int], dice: Random) -> Seating:
-    return in_order(dice.sample(players, len(players)), sizes)
-
-
-def _snake(players: Sequence[int], sizes: Sequence[int]) -> Seating:
-    """Deals them out to and fro, so that the first few go to different tables."""
+def to_and_fro(players: Sequence[int], sizes: Sequence[int]) -> Seating:
+    """Deals them out so that the first few go to different tables."""
     tables: Seating = [[] for _ in sizes]
     waiting = iter(players)
     order = list(range(len(sizes)))
@@ -73,88 +97,36 @@ def _snake(players: Sequence[int], sizes: Sequence[int]) -> Seating:
     return tables
 
 
-def _clashes(
-    players: Collection[int], tonight: Meetings, recently: Meetings
-) -> dict[int, dict[int, float]]:
-    """What it costs to seat any two players together."""
-    clashes = {player: dict.fromkeys(players, 0.0) for player in players}
-    for pair in tonight.keys() | recently.keys():
-        if pair <= clashes.keys():
-            one, other = pair
-            met = tonight.get(pair, 0)
-            cost = met if met < 2 else met * THIRD_MEETING
-            cost += recently.get(pair, 0) * RECENT_MEETING
-            clashes[one][other] = clashes[other][one] = cost
-    return clashes
-
-
-def _worthless(strengths: tuple[int, int]) -> int:
-    """How many of these tables have no ranked player, and so nothing to play for."""
-    return strengths.count(0)
-
-
-def _squares(strengths: tuple[int, int]) -> int:
-    """For one total, this is least when the two tables are even."""
-    one, other = strengths
-    return one**2 + other**2
-
-
-def balanced(
-    strength: Mapping[int, int],
-    sizes: Sequence[int],
-    tonight: Meetings,
-    recently: Meetings,
-    dice: Random,
-) -> Seating:
-    """`strength` is each player's reversed rank, and a table's stake goes with their sum.
-
-    It deals the ranked players out, then keeps each swap that makes nothing worse. No swap
-    leaves one more table without a ranked player.
-    """
-
-    def strongest_first(players: Sequence[int]) -> list[int]:
-        return sorted(players, key=lambda player: -strength[player])
-
-    players = strongest_first(dice.sample(list(strength), len(strength)))
-    tables = _snake(players, sizes)
-    if len(tables) < 2:
-        return tables
-    clashes = _clashes(players, tonight, recently)
-
-    def added_clash(table: list[int], leaving: int, arriving: int) -> float:
-        old, new = clashes[leaving], clashes[arriving]
-        return sum(new[player] - old[player] for player in table if player != leaving)
-
-    sums = [sum(strength[player] for player in table) for table in tables]
-    mean = max(sum(sums) / len(sums), 1)
-    unevenness = UNEVEN_STAKE / mean**2
-    seats = [(table, seat) for table, size in enumerate(sizes) for seat in range(size)]
-    tries = min(TRIES_A_PLAYER * len(players), MOST_TRIES)
-    tries = min(tries, MOST_TRIES * LARGEST_TABLE // max(sizes))  # A try costs a table's size.
-    swaps = zip(dice.choices(seats, k=tries), dice.choices(seats, k=tries), strict=True)
-    for (here, seat), (there, other_seat) in swaps:
-        if here == there:
-            continue
-        one = tables[here][seat]
-        other = tables[there][other_seat]
-        gain = strength[other] - strength[one]
-        before = sums[here], sums[there]
-        after = sums[here] + gain, sums[there] - gain
-        if _worthless(after) > _worthless(before):
-            continue
-        worse = unevenness * (_squares(after) - _squares(before))
-        worse += added_clash(tables[here], leaving=one, arriving=other)
-        worse += added_clash(tables[there], leaving=other, arriving=one)
-        if worse <= 0:
-            tables[here][seat] = other
-            tables[there][other_seat] = one
-            sums[here], sums[there] = after
-    return [strongest_first(table) for table in tables]
-
-
 def swapped(tables: Seating, one: int, other: int) -> Seating:
     replacements = {one: other, other: one}
     return [[replacements.get(player, player) for player in table] for table in tables]
+
+
+def swapped_whole(tables: Seating, one: int, other: int, side_size: int, fixed: Sides) -> Seating:
+    """Fixed partners swap together, with the other's whole side. If there is none, nobody moves."""
+    if not any(one in side or other in side for side in fixed):
+        return swapped(tables, one, other)
+    sides = [*fixed, *(side for table in tables for side in sides_at(table, side_size))]
+    ones, others = (next((side for side in sides if p in side), []) for p in (one, other))
+    if ones == others:
+        return swapped(tables, one, other)
+    for player, counterpart in zip(ones, others, strict=False):
+        tables = swapped(tables, player, counterpart)
+    return tables
+
+
+def fixed_and_loose(players: Sequence[int], fixed: Sides) -> tuple[Sides, list[int]]:
+    """The fixed sides that are whole among them, and everyone else."""
+    here = set(players)
+    whole = [side for side in fixed if here.issuperset(side)]
+    taken = set(chain(*whole))
+    return whole, [player for player in players if player not in taken]
+
+
+def keeps_together(tables: Seating, side_size: int, fixed: Sides) -> bool:
+    """Whether fixed partners are one side, wherever any of them sits."""
+    side_of = {p: set(side) for t in tables for side in sides_at(t, side_size) for p in side}
+    return all(side_of.get(player, set(side)) == set(side) for side in fixed for player in side)
 
 
 def moved(before: Seating, after: Seating) -> list[int]:
@@ -192,12 +164,7 @@ def _with_table_count(
     return tables
 
 
-def reseat(tables: Seating, waiting: Sequence[int], rules: Rules) -> Seating:
-    """Seats late arrivals and mends tables that someone has left, moving as few others as it can.
-
-    Tables keep their places in the list. One that is broken up is left empty.
-    """
-
+def _reseat_singly(tables: Seating, waiting: Sequence[int], rules: Rules) -> Seating:
     def upheaval(after: Seating) -> tuple[int, int]:
         in_use = sum(1 for table in after if table)
         return len(moved(tables, after)), abs(in_use - len(tables))
@@ -208,3 +175,44 @@ def reseat(tables: Seating, waiting: Sequence[int], rules: Rules) -> Seating:
         for sizes in splits(seated, rules)
     ]
     return min(options, key=upheaval, default=[[] for _ in tables])
+
+
+def _made_whole(sides: Sides, loose: list[int], size: int) -> Sides:
+    """Fills the gaps in these sides from `loose`, or from each other. Gives the rest as new sides.
+
+    Those who already have a seat keep one before anyone else gets one.
+    """
+    broken = [side for side in sides if 0 < len(side) < size]
+    stranded = _head_count(broken)
+    loose = loose[: max((stranded + len(loose)) // size * size - stranded, 0)]
+    while broken:
+        side = broken.pop(0)
+        while len(side) < size and (giver := loose or next(filter(None, broken[::-1]), [])):
+            side.append(giver.pop(0))
+        if len(side) < size:
+            side.clear()
+    return in_order(loose, [size] * (len(loose) // size))
+
+
+def reseat(
+    tables: Seating,
+    waiting: Sequence[int],
+    rules: Rules,
+    gone: Collection[int] = (),
+    fixed: Sides | None = None,
+) -> Seating:
+    """Seats late arrivals and mends tables that someone has left, moving as few others as it can.
+
+    Tables keep their places in the list. One that is broken up is left empty. A side moves whole.
+    """
+    size = rules.side_size
+    staying = [
+        [[player for player in side if player not in gone] for side in sides_at(table, size)]
+        for table in tables
+    ]
+    arriving, loose = fixed_and_loose(waiting, fixed or [])
+    arriving += _made_whole(list(chain(*staying)), loose, size)
+    side_of = {side[0]: side for side in chain(arriving, *staying) if side}
+    leaders = [[side[0] for side in table if side] for table in staying]
+    after = _reseat_singly(leaders, [side[0] for side in arriving], _counting_sides(rules))
+    return [round_the_table(side_of[leader] for leader in table) for table in after]

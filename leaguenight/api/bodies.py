@@ -23,7 +23,7 @@ from brackets.engine.scores import MAX_LENGTH as LONGEST_SCORE
 from league.models.moments import not_ahead, plausible
 from league.rules import names
 from league.rules.scores import MOST_DECIMALS, MOST_DIGITS
-from league.rules.scoring import FEWEST_SEATS, MOST_SEATS
+from league.rules.scoring import FEWEST_SEATS, LARGEST_SIDE, MOST_SEATS
 from leaguenight.api.responses import Presence
 
 LARGEST_BODY = 1_000_000
@@ -131,6 +131,15 @@ class Body(BaseModel):
 class CheckInIn(Body):
     player: Name = Field(description="A name. A new one makes a player, unless they are away")
     state: Presence = Field("here", description="`here` (the default), `sitting_out` or `away`")
+    partners: list[Name] = Field(
+        [], max_length=LARGEST_SIDE, description="Names that check in with them, as one fixed side"
+    )
+
+
+class RoundIn(Body):
+    method: Literal["swiss", "balanced", "partners", "rank", "random"] = Field(
+        description="`swiss`, `balanced`, `rank`, `random` or, for rotating partners, `partners`"
+    )
 
 
 class SeatIn(Body):

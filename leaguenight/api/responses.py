@@ -56,6 +56,7 @@ class SeatOut(Schema):
     score: Decimal | None = Field(alias="details.score")
     knockouts: int | None
     rebuys: int | None
+    seat: int | None = Field(description="From 1, at a table that was seated here")
 
     @staticmethod
     def resolve_payout(result: Result) -> Decimal | None:
@@ -151,6 +152,11 @@ class CheckInOut(Schema):
     state: Presence
     night: date
     new_players: list[str] = Field(description="The name, if it made a player")
+
+
+class RoundOut(Schema):
+    tables: list[TableOut] = Field(description="Each lists its players by seat")
+    byes: list[str] = Field(description="The names of those who have a bye in this round")
 
 
 class ErrorOut(Schema):

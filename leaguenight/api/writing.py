@@ -14,7 +14,7 @@ from brackets.actions.stages import going_on_notice
 from brackets.engine.outcomes import Outcome
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
-from league.actions import nights, tables
+from league.actions import nights, partners, tables
 from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.models import Player, Season, Table
@@ -22,10 +22,17 @@ from league.models.moments import this_night
 from league.models.writes import apply_points
 from league.rules import names
 from leaguenight.api import errors
-from leaguenight.api.bodies import LARGEST_BODY, CheckInIn, CorrectionIn, MatchIn, TableIn
+from leaguenight.api.bodies import LARGEST_BODY, CheckInIn, CorrectionIn, MatchIn, RoundIn, TableIn
 from leaguenight.api.errors import Problem, not_found, refusals_as
 from leaguenight.api.idempotency import ApiWrite, described_header
-from leaguenight.api.responses import CheckInOut, SavedMatchOut, SavedTableOut, TableOut, match_out
+from leaguenight.api.responses import (
+    CheckInOut,
+    RoundOut,
+    SavedMatchOut,
+    SavedTableOut,
+    TableOut,
+    match_out,
+)
 from leaguenight.api.results import Results, named, results_of
 from leaguenight.keys import actions as keys
 from leaguenight.keys.models import ApiKey
@@ -99,14 +106,33 @@ def check_in(request: HttpRequest, slug: str, sent: CheckInIn) -> Json:
     _require_open(season)
     if sent.state == "away" and not Player.objects.filter(key=names.key(sent.player)).exists():
         raise Refused(f"There is no player called {names.shown(sent.player)}.")
-    [player], new = named([sent.player], by=by)
+    if sent.partners and sent.state != "here":
+        raise Refused("Partners check in together only with the state “here”.")
+    [player, *others], new = named([sent.player, *sent.partners], by=by)
     nights.check_in(season, player, sent.state.replace("_", " "), by=by)
+    if others:
+        partners.check_in_together(season, [player, *others], by=by)
     return {
         "player_id": player.pk,
         "player": player.name,
         "state": sent.state,
         "night": this_night(),
         "new_players": new,
+    }
+
+
+@writable("POST", "/seasons/{slug:slug}/rounds", RoundOut, "Seats those who are free", adds=True)
+def seat_round(request: HttpRequest, slug: str, sent: RoundIn) -> Json:
+    season = _called(Season, slug)
+    _require_open(season)
+    made = nights.deal_and_open(season, sent.method, by=_write(request).key.actor)
+    apply_points()  # So that the answer has its stakes.
+    seated = list(season.seated_tables().filter(pk__in=made.filter(is_bye=False)))
+    of_round = season.seated_tables().filter(played_at=seated[0].played_at)
+    byes = of_round.filter(is_bye=True, status=Table.Status.FINISHED)
+    return {
+        "tables": [TableOut.from_orm(table).model_dump() for table in seated],
+        "byes": [seat.player.name for bye in byes for seat in bye.seats],
     }
 
 

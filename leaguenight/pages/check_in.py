@@ -9,7 +9,7 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from brackets import weekly
-from league.actions import nights, players
+from league.actions import nights, partners, players
 from league.errors import Refused
 from league.history import events, phrases
 from league.models import Player, Season
@@ -76,6 +76,29 @@ def _untick_everyone(request: HttpRequest, season: Season) -> HttpResponse:
         return done(gettext("Nobody is checked in now."), "check_in", season.slug)
 
 
+def _together(request: HttpRequest, season: Season) -> HttpResponse:
+    with saving(request) as done:
+        chosen = picking.ids(request.POST.getlist("partner"))
+        side = list(Player.listed().filter(pk__in=chosen))
+        partners.check_in_together(season, side, by=who(request))
+        said = phrases.read(events.fixed_partners(players=[player.mention() for player in side]))
+        return done(f"{said}.", "check_in", season.slug)
+
+
+def _as_last_time(request: HttpRequest, season: Season) -> HttpResponse:
+    with saving(request) as done:
+        if not partners.pair_as_last_time(season, by=who(request)):
+            done.warn(gettext("No more of last time's partners are both here."))
+        return done("", "check_in", season.slug)
+
+
+def _split_up(request: HttpRequest, season: Season) -> HttpResponse:
+    with saving(request) as done:
+        for player in picking.ids([request.POST["split"]]):
+            partners.split_up(season, player, by=who(request))
+        return done(gettext("They are no longer fixed partners."), "check_in", season.slug)
+
+
 def lookalikes(request: HttpRequest, season: Season, name: str) -> list[Player]:
     """Those whom a new name may be a slip for, unless the scorekeeper has said that it is not."""
     if request.POST.get("new") == name or Player.objects.filter(key=names.key(name)).exists():
@@ -118,6 +141,9 @@ def _context(request: HttpRequest, season: Season, form: NewcomerForm) -> dict[s
         "plan": plan,
         "weekly": weekly.weeklies_of(plan),
         **_counts(plan.sits_out),
+        "sides": [plan.by_name(side) for side in plan.sides],
+        "in_a_side": range(season.side_size),
+        "had_sides": season.side_size > 1 and bool(partners.last_sides(season)),
         "picker": picker,
         "players": picker.players,
     }
@@ -135,10 +161,16 @@ def check_in(request: HttpRequest, slug: str) -> HttpResponse:
     season = open_season(request, slug)
     if request.method != "POST":
         return _list(request, season=season)
-    if "everyone" in request.POST:
-        return _tick_everyone(request, season)
-    if "nobody" in request.POST:
-        return _untick_everyone(request, season)
+    answers = {
+        "everyone": _tick_everyone,
+        "nobody": _untick_everyone,
+        "together": _together,
+        "as_last_time": _as_last_time,
+        "split": _split_up,
+    }
+    for button, answer in answers.items():
+        if button in request.POST:
+            return answer(request, season)
     for button in STATES:
         if request.POST.get(button, "").isdecimal():
             return _tap(request, season, button)

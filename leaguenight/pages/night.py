@@ -16,6 +16,7 @@ from brackets.views import running
 from brackets.views.forms import bracket_or_gone
 from league.models import RoundClock, Season, rounds
 from league.models.rows import TableRow
+from league.rules import names, seating
 from league.tonight import Rearrangement, SeatingPlan
 from league.views.cards import by_round, cards
 from league.web.access import scorekeeper_page, season_or_404
@@ -48,10 +49,12 @@ def _changes(plan: SeatingPlan, proposal: Rearrangement) -> list[str]:
         {player: title for title, table in zip(titles, tables, strict=False) for player in table}
         for tables in (proposal.before, proposal.after)
     )
-    said = []
+    size, said = plan.season.side_size, []
     for player in was | now:
         if player in proposal.leavers:
             change = _("%(name)s leaves %(old)s.")
+        elif player not in now and plan.gives_byes(proposal.tables, proposal.after):
+            change = _("%(name)s loses a seat at %(old)s, and has a bye.")
         elif player not in now:
             change = _("%(name)s loses a seat at %(old)s, and waits for the next round.")
         elif player not in was:
@@ -62,6 +65,14 @@ def _changes(plan: SeatingPlan, proposal: Rearrangement) -> list[str]:
             continue
         name = plan.people[player]
         said.append(change % {"name": name, "old": was.get(player), "new": now.get(player)})
+    old = [set(side) for table in proposal.before for side in seating.sides_at(table, size)]
+    for side in (side for table in proposal.after for side in seating.sides_at(table, size)):
+        if size > 1 and set(side) not in old:
+            said.append(_("%(names)s play together.") % {"names": names.listed(plan.by_name(side))})
+    if losers := [player for player in now if player in plan.byes and player not in was]:
+        said.append(
+            _("No longer a bye: %(names)s.") % {"names": names.listed(plan.by_name(losers))}
+        )
     return said
 
 
@@ -87,7 +98,7 @@ def _seats(plan: SeatingPlan) -> dict[str, Any]:
     return {
         "proposals": [(one, _changes(plan, one), plan.by_name(one.leavers)) for one in proposals],
         "stand_ins": plan.by_name(plan.free) if proposals else [],
-        "waiting": [plan.people[player] for player in plan.unseated],
+        "waiting": [plan.people[player] for player in plan.unseated if player not in plan.byes],
         "resting": plan.by_name(plan.sitting_out),
         "swappable": plan.by_name(seated + plan.unseated) if seated and is_open else [],
     }

@@ -38,6 +38,7 @@ from leaguenight.play.views.hosting import invitation
 
 # The columns and rows of a list of names, by the most names that they hold. Fewer are larger.
 GRIDS = [(2, 4), (2, 8), (2, 12), (3, 14)]
+GRIDS_OF_PARTNERS = GRIDS[:2]  # Each name has a second line.
 ROWS_ON_SCREEN = 10
 RESULTS_ON_SCREEN = 6
 MOST_GAINS, MOST_LOSSES = 6, 3
@@ -47,6 +48,7 @@ class Place(NamedTuple):
     name: str
     table: str
     seat: int | None = None
+    partners: str = ""
 
 
 class NameSlide(NamedTuple):
@@ -65,20 +67,27 @@ def _name_slides(key: str, title: str, places: list[Place]) -> Iterator[NameSlid
     if not places:
         return
     places = sorted(places, key=lambda place: (names.bare(place.name), place.name))
-    columns, rows = next((grid for grid in GRIDS if len(places) <= grid[0] * grid[1]), GRIDS[-1])
+    grids = GRIDS_OF_PARTNERS if any(place.partners for place in places) else GRIDS
+    columns, rows = next((grid for grid in grids if len(places) <= grid[0] * grid[1]), grids[-1])
     count = ceil(len(places) / (columns * rows))
     for number, part in enumerate(slides(places, ceil(len(places) / count))):
         span = f"{part[0].name[:2]} – {part[-1].name[:2]}" if count > 1 else ""
-        yield NameSlide(f"{key}-{number}", title, part, columns, rows, bool(part[0].seat), span)
+        has_seats = any(place.seat for place in part)
+        yield NameSlide(f"{key}-{number}", title, part, columns, rows, has_seats, span)
 
 
 def _at_tables(plan: SeatingPlan) -> Iterator[NameSlide]:
     if not (playing := plan.open_tables):
         return
-    places = []
+    places = [Place(plan.people[player].name, bye.title) for player, bye in plan.byes.items()]
+    is_numbered = plan.season.is_played_in_rounds
     for number, table in enumerate(playing, 1):
         label = table.title if table.is_final else table.label or str(number)
-        places += [Place(seat.player.name, label) for seat in table.seats]
+        seat_of = {player: seat for seat, player in enumerate(table.as_seated, 1) if is_numbered}
+        for side in table.sides:
+            for person in (seat.player for seat in side):
+                partners = names.listed(seat.player for seat in side if seat.player != person)
+                places.append(Place(person.name, label, seat_of.get(person.pk), partners))
     title = _("Find your table")
     if len({table.played_at for table in playing}) == 1 and not playing[0].is_final:
         number = rounds.numbers(plan.season, [plan.date])[playing[0].played_at]

@@ -39,6 +39,7 @@ class InSeason(NamedTuple):
     sitting: Sitting | None = None
     field: InField | None = None
     results: list[tuple[Fact, SeatRow]] = []
+    bye: int | None = None  # Its id, while the round is being played.
 
 
 class PhoneSlice(NamedTuple):
@@ -93,6 +94,7 @@ def _in_season(tonight: Tonight, plan: SeatingPlan, player: int) -> InSeason:
         plan.sitting_of.get(player),
         _in_field(tonight, plan, player) if plan.field_rows else None,
         plan.results_of.get(player, []),
+        plan.byes[player].pk if player in plan.byes else None,
     )
 
 

@@ -38,7 +38,7 @@ def player_goes(instance: Player, **kwargs: Any) -> None:
 @receiver(pre_save, sender=Table)
 def table_closes_or_opens(instance: Table, raw: bool, **kwargs: Any) -> None:
     """A result ends any earlier notice. Reports must not come back if the table opens again."""
-    if not raw and _changes(instance, "status"):
+    if not (raw or instance.is_bye) and _changes(instance, "status"):
         is_void = instance.status == Table.Status.VOID
         notices.tell_at(
             instance, instance.results.values("player"), Notice.VOIDED if is_void else ""
@@ -48,7 +48,7 @@ def table_closes_or_opens(instance: Table, raw: bool, **kwargs: Any) -> None:
 
 @receiver(pre_delete, sender=Table)
 def table_goes(instance: Table, **kwargs: Any) -> None:
-    if not instance.from_bracket:
+    if not (instance.from_bracket or instance.is_bye):
         notices.tell_at(instance, instance.results.values("player"), Notice.CANCELLED)
 
 

@@ -10,7 +10,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from league.actions import clock, field, nights, seasons
+from league.actions import clock, dealing, field, nights, seasons
 from league.models import Player, Table, night_of, writing
 from league.tonight import plan_of
 from tests.factories import (
@@ -82,7 +82,7 @@ def test_someone_who_sits_out_is_not_seated(scorekeeper, season):
     assert {result.player for result in Table.objects.get().seats} == set(playing)
 
 
-@pytest.mark.parametrize("method", nights.METHODS)
+@pytest.mark.parametrize("method", dealing.METHODS)
 def test_a_round_shares_one_moment_and_has_the_stakes_that_were_shown(scorekeeper, season, method):
     for points, person in enumerate(come(season, 17)):
         AdjustmentFactory(season=season, player=person, points=points)

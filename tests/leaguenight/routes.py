@@ -78,6 +78,7 @@ _TABLE = {"results": [{"player": name, "place": n} for n, name in enumerate(AWKW
 # For an API key alone, each with a method, an address and a body. `addresses` leaves them out.
 KEY = {
     "api:check_in": ("POST", "/api/v1/seasons/spring/check-ins", {"player": "Nia"}),
+    "api:seat_round": ("POST", "/api/v1/seasons/spring/rounds", {"method": "swiss"}),
     "api:enter_table": ("POST", "/api/v1/seasons/spring/tables", _TABLE),
     "api:correct_table": ("PUT", "/api/v1/seasons/spring/tables/{table}", _TABLE),
     "api:report_match": ("PUT", "/api/v1/brackets/cup/matches/2", {"winner": AWKWARD_NAMES[1]}),

@@ -1,29 +1,22 @@
 """Dealing the free players to tables, seating them, and changing the seats afterwards."""
 
-from collections import Counter, defaultdict
-from itertools import combinations
-from math import inf
-from random import Random
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from django import forms
-from django.db.models import QuerySet
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from league.actions import nights, seasons
+from league.actions import dealing, nights
 from league.errors import Refused
-from league.ledger.facts import stored_tallies
-from league.models import Result, Table
-from league.models.rounds import last_nights
+from league.formats import signed
 from league.models.versions import digest
-from league.rules import names, seating, stakes
+from league.rules import names, seating
 from league.rules.seating import Seating
-from league.rules.systems import board_of
-from league.tonight import SeatingPlan, check_ins, plan_of
+from league.tonight import SeatingPlan, plan_of
 from league.web.access import open_season, scorekeeper_page, who
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
@@ -31,78 +24,21 @@ from league.web.responses import fingerprint, is_htmx, is_probe, page_or_part
 from league.web.saving import saving
 
 MOST_SPELLED_OUT = 6
-RECENT_NIGHTS = 4
 
 
-class Ranked(NamedTuple):
+class Dealt(NamedTuple):
     id: int
     name: str
-    rank: int | None
+    note: str  # Their rank, or their points tonight.
+    seat: int | None
 
 
 class DealtTable(NamedTuple):
     label: str
-    people: list[Ranked]
+    people: list[Dealt]
+    sides: list[list[Dealt]]  # Without partners, everyone is in one list.
     stake: int | None
-
-
-def _meetings(results: QuerySet[Result]) -> Counter[frozenset[int]]:
-    seated = defaultdict(list)
-    for table, player in results.exclude(table__status=Table.Status.VOID).values_list(
-        "table", "player"
-    ):
-        seated[table].append(player)
-    return Counter(
-        frozenset(pair)
-        for players in seated.values()
-        if len(players) <= seating.LARGEST_TABLE
-        for pair in combinations(players, 2)
-    )
-
-
-class Dealer:
-    """Deals the free players to tables, by their standings and by who has met whom."""
-
-    def __init__(self, plan: SeatingPlan) -> None:
-        self.plan, self.season = plan, plan.season
-        has_stakes = self.season.point_system.has_stakes
-        self.board = board_of(stored_tallies(self.season.pk)) if has_stakes else None
-        here = check_ins().filter(season=self.season).values("player")
-        ranked = self.season.standings.filter(player__in=here, rank__isnull=False)
-        self.ranks = dict(ranked.values_list("player", "rank"))
-
-    def stake(self, players: list[int]) -> int | None:
-        return stakes.price(self.season.rules, self.board, players).stake if self.board else None
-
-    def people(self, players: list[int]) -> list[Ranked]:
-        return [Ranked(*self.plan.people[player], self.ranks.get(player)) for player in players]
-
-    def _strength(self, player: int) -> int:
-        """What they add to a table's stake. Without stakes, there is nothing to even out."""
-        if not self.board:
-            return 0
-        return stakes.reversed_rank(self.board.rank(player), self.board.ranked)
-
-    def _best_first(self, players: list[int]) -> list[int]:
-        if board := self.board:  # Points also order those at zero and below, who have no rank.
-            return sorted(players, key=lambda player: -board.points.get(player, 0))
-        return sorted(players, key=lambda player: self.ranks.get(player) or inf)
-
-    def deal(self, sizes: list[int], method: str) -> Seating:
-        players = self.plan.free[: sum(sizes)]
-        if method == "random":
-            return seating.at_random(players, sizes, Random())
-        if method == "rank":
-            return seating.in_order(self._best_first(players), sizes)
-        results = Result.objects.filter(table__season=self.season)
-        recent = last_nights(self.season, RECENT_NIGHTS, before=self.plan.date)
-        return seating.balanced(
-            {player: self._strength(player) for player in players},
-            sizes,
-            tonight=_meetings(results.filter(table__night=self.plan.date)),
-            recently=_meetings(results.filter(table__night__in=recent)),
-            dice=Random(),
-        )
+    repeats: list[str]
 
 
 def _split_label(sizes: list[int]) -> str:
@@ -115,8 +51,8 @@ def _split_label(sizes: list[int]) -> str:
 
 
 def _version(plan: SeatingPlan) -> str:
-    """A deal holds for as long as the same players are free."""
-    return digest(sorted(plan.free))
+    """A deal holds for as long as the same players are free, with the same partners."""
+    return digest((sorted(plan.free), plan.partners))
 
 
 class SeatingForm(SavingForm):
@@ -138,15 +74,11 @@ class SeatingForm(SavingForm):
         super().__init__(data, **kwargs)
         self.plan = plan
         self.season = season = plan.season
-        usual = seasons.only_table_size(season) or seating.usual_size(
-            season.rules, season.table_size
-        )
-        likeliest = seating.likeliest_splits(len(plan.free), season.rules, usual)
+        self.fixed, _loose = seating.fixed_and_loose(plan.free, plan.partners)
+        likeliest = dealing.likeliest_splits(plan)
         self.usual = len(likeliest[0]) if likeliest else 0
         self.splits = {len(sizes): sizes for sizes in sorted(likeliest, key=len)}
-        methods = (
-            nights.METHODS if season.point_system.has_stakes else nights.METHODS_WITHOUT_STAKES
-        )
+        methods = dealing.methods_of(season)
         # The season's rules may have changed since, and no longer offer its last method.
         last = season.seating_method
         self.usual_method = last if last in methods else next(iter(methods))
@@ -175,7 +107,10 @@ class SeatingForm(SavingForm):
         layout = self._entered("layout") or ""
         tables = [list(map(int, table.split(","))) for table in layout.split(";") if table]
         picked = self.picked()
-        return seating.swapped(tables, *picked) if len(picked) == 2 else tables
+        if len(picked) != 2:
+            return tables
+        one, other = picked
+        return seating.swapped_whole(tables, one, other, self.season.side_size, self.fixed)
 
     def is_outdated(self, plan: SeatingPlan) -> bool:
         return self._entered("version") not in (None, "", _version(plan))
@@ -187,12 +122,14 @@ class SeatingForm(SavingForm):
         )
         if not (has_swaps and self.is_as_dealt() and self.tables()):
             return []
-        free = set(self.plan.free)
-        staying = [[player for player in table if player in free] for table in self.tables()]
-        seated = {player for table in staying for player in table}
-        waiting = [player for player in self.plan.free if player not in seated]
-        tables = list(filter(None, seating.reseat(staying, waiting, self.season.rules)))
-        return tables if len(tables) in self.splits else []
+        plan, shown = self.plan, self.tables()
+        seated = {player for table in shown for player in table}
+        waiting = [player for player in plan.free if player not in seated]
+        gone = seated - set(plan.free)
+        mended = seating.reseat(shown, waiting, self.season.rules, gone, self.fixed)
+        tables = list(filter(None, mended))
+        is_whole = seating.keeps_together(tables, self.season.side_size, self.fixed)
+        return tables if is_whole and len(tables) in self.splits else []
 
     def require_current(self) -> None:
         if not self.is_as_dealt():
@@ -211,9 +148,22 @@ class SeatingForm(SavingForm):
         return self.is_bound and len(self.picked()) > 2
 
 
+def _people(dealer: dealing.Dealer, players: list[int], method: str, numbered: bool) -> list[Dealt]:
+    def note(player: int) -> str:
+        if method == "swiss":
+            line = dealer.tonights.get(player)
+            return signed(line.hundredths) if line else ""
+        return str(ordinal(dealer.ranks[player])) if player in dealer.ranks else ""
+
+    return [
+        Dealt(*dealer.plan.people[player], note(player), seat if numbered else None)
+        for seat, player in enumerate(players, 1)
+    ]
+
+
 def _dealt(form: SeatingForm) -> dict[str, Any]:
     plan, (count, method) = form.plan, form.choices()
-    dealer, kept = Dealer(plan), form.kept_tables()
+    dealer, kept = dealing.Dealer(plan), form.kept_tables()
     tables = kept or (dealer.deal(form.splits[count], method) if count else [])
     initial = {
         "version": _version(plan),
@@ -228,17 +178,30 @@ def _dealt(form: SeatingForm) -> dict[str, Any]:
     if len(tables) != form.usual:
         chosen["split"] = len(tables)
     seated = {player for table in tables for player in table}
+    season = plan.season
+    in_rounds = season.is_in_rounds_by(method)
+
+    def shown(table: list[int], label: str) -> DealtTable:
+        people = _people(dealer, table, method, numbered=in_rounds)
+        count = len(table) // season.side_size if season.side_size > 1 else 1
+        repeats = list(map(names.listed, dealer.repeats(table, method)))
+        sides = [people[first::count] for first in range(count)]
+        return DealtTable(label, people, sides, dealer.stake(table), repeats)
+
+    dealt = list(map(shown, tables, plan.free_labels()))
+    bench = [player for player in plan.free if player not in seated]
     return {
-        "season": plan.season,
+        "season": season,
         "plan": plan,
         "form": SeatingForm(None, plan, initial=initial),
         "chosen": urlencode(chosen),
         "refusals": form.non_field_errors(),
-        "tables": [
-            DealtTable(label, dealer.people(table), dealer.stake(table))
-            for table, label in zip(tables, plan.free_labels(), strict=False)
-        ],
-        "bench": dealer.people([player for player in plan.free if player not in seated]),
+        "tables": dealt,
+        "method": method,
+        "must_repeat": not kept and any(table.repeats for table in dealt),
+        "bench": _people(dealer, bench, method, numbered=False),
+        "gives_byes": in_rounds,
+        "fewest_seats": seating.fewest_seats(season.rules),
     }
 
 
@@ -254,9 +217,8 @@ def seat(request: HttpRequest, slug: str) -> HttpResponse:
     if "confirm" in request.POST or (form.has_lost_swaps() and not is_poll):
         tables = form.tables()
         with refusals_on(form), saving(request, form) as done:
-            nights.open_round(season, tables, by=who(request))
             _split, method = form.choices()
-            nights.remember_method(season, method)
+            nights.open_round(season, tables, method, by=who(request))
             return done(gettext("The round is seated."), "tonight", slug)
     status = 422 if form.non_field_errors() else 200
     return page_or_part(request, "organize/seating.html", "deal", _dealt(form), status)

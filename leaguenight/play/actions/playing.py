@@ -12,6 +12,7 @@ from brackets.models import Bracket
 from league.actions import nights
 from league.errors import Refused
 from league.models import Player, Season, Table, log, writing
+from league.rules import names, seating
 from league.tonight import plan_of, presence
 from leaguenight.play import events
 from leaguenight.play.actions import codes, phones
@@ -53,11 +54,22 @@ def withdraw(visit: Visit, bracket_id: int) -> None:
 
 
 def seat_together(season: Season, players: list[int]) -> Table:
-    """One more open table, whatever round the others are in. Call under the write lock."""
+    """One more open table, whatever round the others are in. Call under the write lock.
+
+    In a season of sides, the first few are one side. Of the rest, fixed partners stay together.
+    """
     plan = plan_of(season)
     if not set(players) <= set(plan.free):
         raise Refused(_("One of these players is no longer free. Look at the names again."))
-    table: Table = nights.seat(plan, [players]).get()
+    size = season.side_size
+    fixed, loose = seating.fixed_and_loose(players[size:], plan.partners)
+    others = [loose[first : first + size] for first in range(0, len(loose), size)]
+    seated = [seating.round_the_table([players[:size], *fixed, *others])]
+    for side in seating.fixed_and_loose(plan.free, plan.partners)[0]:
+        if not len(players) % size and not seating.keeps_together(seated, size, [side]):
+            message = _("%(names)s have checked in together, so they play as one side.")
+            raise Refused(message % {"names": names.listed(plan.by_name(side))})
+    table: Table = nights.seat(plan, seated, by=events.A_PHONE).get()
     return table
 
 
@@ -67,12 +79,16 @@ def _start(season: Season, players: list[int], starter: Player) -> Table:
     return table
 
 
-def start_table(visit: Visit, others: Collection[int]) -> Table:
+def start_table(visit: Visit, others: Collection[int], partners: Collection[int] = ()) -> Table:
     with writing():
         season = _season_of(visit)
         if not season.players_start_tables:
             raise Refused(_("In this season, the organizer seats the tables."))
-        return _start(season, list(dict.fromkeys([visit.player.pk, *others])), visit.player)
+        if len(set(partners)) != season.side_size - 1 or set(partners) & set(others):
+            message = _("A side has %(size)s players, with you. Nobody can be on two sides.")
+            raise Refused(message % {"size": season.side_size})
+        players = dict.fromkeys([visit.player.pk, *partners, *others])
+        return _start(season, list(players), visit.player)
 
 
 def season_to_try() -> Season | None:

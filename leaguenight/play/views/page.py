@@ -21,6 +21,7 @@ from league.history import phrases
 from league.models import Season
 from league.models.rows import Person
 from league.models.versions import digest
+from league.rules import names
 from league.tonight import PRESENCE
 from league.views import explaining
 from league.web.fields import posted
@@ -64,7 +65,7 @@ def _call(mine: PhoneSlice) -> Call | None:
             station = match.station.title if match.station else ""
             key = f"match {progress.bracket} {match.round} {match.version} {station}"
             return Call(key, station or _("Play %(name)s") % {"name": match.opponent})
-    return None
+    return Call(f"bye {mine.season.bye}", _("You have a bye")) if mine.season.bye else None
 
 
 def _worth(season: Season | None, mine: InSeason) -> dict[str, Any]:
@@ -94,7 +95,10 @@ def _offers(mine: PhoneSlice) -> list[Offer]:
 
 def _page(phone: PhoneRow, mine: PhoneSlice) -> dict[str, Any]:
     seats = mine.season.sitting.seats if mine.season.sitting else []
+    sides = mine.season.sitting.sides if mine.season.sitting else []
     return {
+        "partners": [p for side in sides if mine.player in side for p in side if p != mine.player],
+        "opponents": [names.listed(side) for side in sides if mine.player not in side],
         **mine.season._asdict(),
         "mine": mine,
         "seat": next((number for number, person in seats if person == mine.player), None),
@@ -161,9 +165,14 @@ class OwnTableForm(SavingForm):
         },
     )
 
+    partners = forms.TypedMultipleChoiceField(
+        coerce=int, widget=forms.CheckboxSelectMultiple, required=False
+    )
+
     def __init__(self, *args: Any, free: list[Person]) -> None:
         super().__init__(*args)
-        self.fields["others"].choices = free  # type: ignore[attr-defined]
+        for name in ("others", "partners"):
+            self.fields[name].choices = free  # type: ignore[attr-defined]
 
 
 def _back_unsaved(request: HttpRequest, form: SavingForm) -> HttpResponse:
@@ -204,10 +213,12 @@ def own_table(request: HttpRequest, visit: Visit) -> HttpResponse:
     is_free = visit.player.pk in plan.free
     free = [person for person in plan.by_name(plan.free) if person.pk != visit.player.pk]
     form = OwnTableForm(posted(request), free=free)
+    form.initial["partners"] = next((side for side in plan.partners if visit.player.pk in side), [])
     if is_free and form.is_valid():
         with refusals_on(form), saving(request, form) as done:
-            table = playing.start_table(visit, form.cleaned_data["others"])
+            chosen = form.cleaned_data
+            table = playing.start_table(visit, chosen["others"], chosen["partners"])
             return done(_("%(table)s is yours.") % {"table": table.title}, "play")
     others = {"fewest": season.min_seats - 1, "most": season.max_seats - 1}
-    context = {"form": form, "is_free": is_free, **others}
+    context = {"form": form, "in_sides": season.side_size > 1, "is_free": is_free, **others}
     return form_page(request, "play/own_table.html", context)
