@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, combinations
+from itertools import chain, combinations, islice
 from math import inf
 from random import Random
 
@@ -21,7 +21,7 @@ WIDEST_SPREAD = 0.3  # The highest and the lowest points at one table.
 TRIES_A_PLAYER, MOST_TRIES = 250, 25_000
 # In a small room there are few seatings without a rematch, and poor ones lie between them.
 LEEWAY, SMALL_ROOM = 0.25, 40
-MOST_STEPS = 60_000
+MOST_STEPS, MOST_FOUND = 60_000, 500
 
 
 def pairs_in(groups: Iterable[Iterable[int]]) -> list[frozenset[int]]:
@@ -124,8 +124,8 @@ def balanced(
     return _improved(tables, clashes, strength, unevenness, dice, TRIES_A_PLAYER * len(strength))
 
 
-def _without_rematch(players: set[int], sizes: Sequence[int], met: Meetings) -> Seating | None:
-    """Tries every seating, as far as `MOST_STEPS` allow, for one that swaps have missed."""
+def _without_rematch(players: set[int], sizes: Sequence[int], met: Meetings) -> Iterator[Seating]:
+    """Every such seating, as far as `MOST_STEPS` allow. Where they are few, swaps miss them."""
     strangers = {p: {q for q in players - {p} if frozenset((p, q)) not in met} for p in players}
     steps = iter(range(MOST_STEPS))
 
@@ -147,7 +147,7 @@ def _without_rematch(players: set[int], sizes: Sequence[int], met: Meetings) -> 
                 for rest in seatings(left - set(table), tables - Counter([size])):
                     yield [table, *rest]
 
-    return next(seatings(players, Counter(sizes)), None)
+    return seatings(players, Counter(sizes))
 
 
 def alike(points: Mapping[int, int], sizes: Sequence[int], met: Meetings, dice: Random) -> Seating:
@@ -164,11 +164,14 @@ def alike(points: Mapping[int, int], sizes: Sequence[int], met: Meetings, dice: 
     def spread(table: list[int]) -> float:
         return weight * (max(table) - min(table))
 
+    def total_spread(tables: Seating) -> float:
+        return sum(spread([points[player] for player in table]) for table in tables)
+
     leeway = LEEWAY * min(1, SMALL_ROOM / len(points)) ** 2
     tables = _improved(tables, met, points, spread, dice, leeway=leeway)
-    is_missed = len(points) <= SMALL_ROOM and has_rematch(tables)
-    if is_missed and (found := _without_rematch(set(points), sizes, met)):
-        tables = _improved(found, met, points, spread, dice)
+    if len(points) <= SMALL_ROOM and has_rematch(tables):
+        found = islice(_without_rematch(set(points), sizes, met), MOST_FOUND)
+        tables = min(found, key=total_spread, default=tables)
     return sorted(tables, key=lambda table: (-len(table), -sum(map(points.__getitem__, table))))
 
 
