@@ -17,6 +17,7 @@ from league.rules.systems import board_of
 from league.tonight import SeatingPlan, check_ins
 
 RECENT_NIGHTS = 4
+MOST_DRAWS = 10
 METHODS = {
     "balanced": gettext_noop("Balanced"),
     "swiss": gettext_noop("Swiss"),
@@ -100,7 +101,20 @@ class Dealer:
         return sorted(drawn, key=lambda player: lines[player].key if player in lines else (0, 0, 0))
 
     def deal(self, sizes: list[int], method: str) -> Seating:
-        plan, placed = self.plan, self._best_tonight_first()
+        """Rotating partners draw their byes again, by lot, if that spares a repeated partner."""
+
+        def repeats(tables: Seating) -> int:
+            return sum(len(self.repeats(table, method)) for table in tables)
+
+        free, tables = self.plan.free, self._deal(sizes, method, self._best_tonight_first())
+        for _draw in range(MOST_DRAWS if method == "partners" and sum(sizes) < len(free) else 0):
+            if repeats(tables):
+                again = self._deal(sizes, method, self.dice.sample(free, len(free)))
+                tables = min(tables, again, key=repeats)
+        return tables
+
+    def _deal(self, sizes: list[int], method: str, placed: list[int]) -> Seating:
+        plan = self.plan
         fixed, _loose = seating.fixed_and_loose(plan.free, plan.partners)
         if self.season.is_in_rounds_by(method):
             byes = Counter(chain(*(t.players for t in plan.finished_tables if t.is_bye)))

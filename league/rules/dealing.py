@@ -18,7 +18,7 @@ RECENT_MEETING = 0.15
 UNEVEN_STAKE = 20.0  # Times the square of a table's relative distance from the mean stake.
 WORTHLESS_TABLE = 1e6
 WIDEST_SPREAD = 0.3  # The highest and the lowest points at one table.
-TRIES_A_PLAYER, MOST_TRIES = 250, 25_000
+TRIES_A_PLAYER, TRIES_A_PAIR, MOST_TRIES = 250, 100, 25_000
 # In a small room there are few seatings without a rematch, and poor ones lie between them.
 LEEWAY, SMALL_ROOM = 0.25, 40
 MOST_STEPS, MOST_FOUND = 60_000, 500
@@ -57,7 +57,7 @@ def _improved(
     values: Mapping[int, int],
     cost_of: Callable[[list[int]], float],
     dice: Random,
-    tries: int = MOST_TRIES,
+    tries: int,
     leeway: float = 0,
 ) -> Seating:
     """Swaps players at random. A table costs its pairs' `clashes`, and `cost_of` their values.
@@ -168,7 +168,7 @@ def alike(points: Mapping[int, int], sizes: Sequence[int], met: Meetings, dice: 
         return sum(spread([points[player] for player in table]) for table in tables)
 
     leeway = LEEWAY * min(1, SMALL_ROOM / len(points)) ** 2
-    tables = _improved(tables, met, points, spread, dice, leeway=leeway)
+    tables = _improved(tables, met, points, spread, dice, TRIES_A_PAIR * len(points) ** 2, leeway)
     if len(points) <= SMALL_ROOM and has_rematch(tables):
         found = islice(_without_rematch(set(points), sizes, met), MOST_FOUND)
         tables = min(found, key=total_spread, default=tables)

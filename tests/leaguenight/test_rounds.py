@@ -241,6 +241,17 @@ def test_nine_rotate_through_a_whole_cycle(pairs):
     assert byes() == sorted(plan_of(pairs).willing)
 
 
+def test_six_share_the_byes_so_that_partners_stay_new(pairs):
+    come(pairs, 6)
+    had = Counter()
+    for _round in range(4):
+        seat(pairs, "partners")
+        had.update(sides(pairs))
+        finish(pairs)
+    assert list(had.values()) == [1] * 8
+    assert sorted(Counter(byes()).values()) == [1, 1, 1, 1, 2, 2]
+
+
 @pytest.mark.parametrize("method", [*dealing.METHODS, "partners"])
 def test_fixed_partners_play_or_have_a_bye_as_one(pairs, method):
     together(pairs, "AB", "CD", "EF")

@@ -49,6 +49,15 @@ def seated():
     nights.open_round(spring(), [free[:4], free[4:8]], by=BY)
 
 
+def in_pairs():
+    Season.objects.filter(slug="spring").update(side_size=2)
+    come()
+
+
+def two_free(first):
+    return {"partner": plan_of(spring()).free[first : first + 2]}
+
+
 def timed():
     clock.set_length(spring(), 50, by=BY)
 
@@ -134,6 +143,9 @@ def admin_walks(model, added, changed, other, first=lambda: None):
 NIGHT = [
     Walk("check_in", ["Add"], {"name": "Quill"}, {"name": "Xanthe"}, adds=True),
     Walk("check_in", ["Dario"]),
+    Walk(
+        "check_in", ["Check in together"], lambda: two_free(0), lambda: two_free(2), first=in_pairs
+    ),
     Walk("round_length", ["Save"], {"minutes": 50}, {"minutes": 40}),
     Walk(
         "run_clock", ["Start"], page="tonight", first=lambda: clock.set_length(spring(), 50, by=BY)

@@ -1,5 +1,6 @@
 """Dealing the free players to tables, seating them, and changing the seats afterwards."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -189,6 +190,8 @@ def _dealt(form: SeatingForm) -> dict[str, Any]:
         return DealtTable(label, people, sides, dealer.stake(table), repeats)
 
     dealt = list(map(shown, tables, plan.free_labels()))
+    # Beside fixed partners, the other sides are made up first, and other sides might do better.
+    is_best = not kept and (not form.fixed or seated.issubset(chain(*form.fixed)))
     bench = [player for player in plan.free if player not in seated]
     return {
         "season": season,
@@ -198,7 +201,7 @@ def _dealt(form: SeatingForm) -> dict[str, Any]:
         "refusals": form.non_field_errors(),
         "tables": dealt,
         "method": method,
-        "must_repeat": not kept and any(table.repeats for table in dealt),
+        "must_repeat": is_best and any(table.repeats for table in dealt),
         "bench": _people(dealer, bench, method, numbered=False),
         "gives_byes": in_rounds,
         "fewest_seats": seating.fewest_seats(season.rules),

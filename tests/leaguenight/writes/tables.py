@@ -6,12 +6,14 @@ from uuid import uuid4
 from django.utils import timezone
 
 from league import ledger
-from league.actions import cuts, nights, seasons, tables
+from league.actions import cuts, nights, partners, seasons, tables
 from league.models import Adjustment, Player, Result, Season, Table, writing
 from league.models.moments import night_of
+from league.rules import presets
 from league.tonight import plan_of
 from tests.factories import (
     AdjustmentFactory,
+    SeasonFactory,
 )
 from tests.leaguenight.writes.club import BY, at, in_admin, room, saved, seated_at, write
 
@@ -138,6 +140,22 @@ def create_a_table_in_bulk(club):
         [table] = Table.objects.bulk_create([new])
         places = club.places().items()
         Result.objects.bulk_create(Result(table=table, player_id=p, place=n) for p, n in places)
+
+
+@write
+def run_a_round_of_pairs_with_a_bye(club):
+    season = SeasonFactory(**presets.BY_KEY["pods"].settings | {"side_size": 2})
+    people = list(Player.offered()[:5])
+    for person in people:
+        nights.check_in(season, person, "here", by=BY)
+    yield
+    partners.check_in_together(season, people[:2], by=BY)
+    yield
+    [table] = nights.deal_and_open(season, "partners", by=BY).filter(is_bye=False)
+    yield
+    partners.split_up(season, people[0].pk, by=BY)
+    yield
+    tables.set_void(table, True, by=BY)
 
 
 @write
