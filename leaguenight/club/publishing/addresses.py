@@ -2,13 +2,14 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 
 from league.web.cache import is_cached_page
 
@@ -30,6 +31,8 @@ THE_LOOK = {"colours", "logo"}
 PARAMETERS = {"page": "[1-9][0-9]{0,8}", "by": "[a-z_]{1,20}", "print": ""}
 INDEX = "index.html"
 
+_resolve = lru_cache(maxsize=256)(resolve)  # A page is asked for its route several times in a row.
+
 
 class Address(NamedTuple):
     path: str
@@ -44,6 +47,10 @@ class Address(NamedTuple):
     def source(self) -> str | None:
         """Where a static file is on this machine."""
         return finders.find(self.path.removeprefix(settings.STATIC_URL))
+
+    @property
+    def route(self) -> ResolverMatch:
+        return _resolve(self.path)
 
     @property
     def parameters(self) -> list[tuple[str, str]]:
@@ -73,7 +80,7 @@ def _is_published(address: Address) -> bool:
         asks = address.path.removeprefix(settings.STATIC_URL).startswith(SCRIPTS_THAT_ASK)
         return not asks and Path(address.source or "").is_file()
     try:
-        route = resolve(address.path)
+        route = address.route
     except Resolver404:
         return False
     if route.namespace or route.view_name in NEED_THE_SERVER:

@@ -142,7 +142,7 @@ def into_folder(folder: Path, on_file: Callable[[int], object] = lambda count: N
     with _publishing_lock():
         _check_room(folder, {INDEX}, _ours(folder))  # The usual clash, before the long work.
         with _draft_in(folder) as draft:
-            pages.render_all(save_file)
+            pages.render_all(save_file, folder)
             ours = _ours(folder)
             _check_room(folder, names, ours)
             _swap(folder, draft, names, ours)

@@ -1,111 +1,160 @@
 """Renders all that a visitor who is not signed in can reach from the home page."""
 
 import posixpath
-from bisect import insort
+import re
 from collections.abc import Callable
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
+from html import escape
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.urls import resolve
+from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django_htmx.middleware import HtmxDetails
 
 from league.models import reading
+from leaguenight.club.careers import titles
 from leaguenight.club.models import Club
 from leaguenight.club.publishing import rewriting
 from leaguenight.club.publishing.addresses import HOME, Address, address_of
+from leaguenight.club.publishing.earlier import Earlier, queries_made
 
 # Takes a file's name within the copy, and its content.
 SaveFile = Callable[[str, bytes], object]
 LICENCES = ("LICENSE*", "OFL*")
+ELSEWHERE = re.compile(r"#|//|[a-zA-Z][a-zA-Z0-9+.-]*:")
+# The pages that a league has by the hundred. None of them may depend on the clock.
+KEPT_IF_UNCHANGED = {"table", "night", "player", "career", "career_finishes", "career_opponents"}
 
 
 class Visit(HttpRequest):
     """A stranger's request. Templates and views know it by its `published_at`."""
 
-    def __init__(self, address: Address, published_at: datetime) -> None:
+    def __init__(self, address: Address, published_at: datetime, look: dict[str, Any]) -> None:
         super().__init__()
-        self.published_at = published_at
+        self.published_at, self.look = published_at, look
         self.method = "GET"
         self.path = self.path_info = address.path
         self.GET = QueryDict(address.query)
         self.META = {"HTTP_HOST": "localhost", "QUERY_STRING": address.query}
-        self.resolver_match = resolve(address.path)
+        self.resolver_match = address.route
         self.user = AnonymousUser()
         self.htmx = HtmxDetails(self)
         self.LANGUAGE_CODE = translation.get_language()
 
 
+class Target(NamedTuple):
+    address: Address
+    href: str  # From the top of the copy.
+
+
+def _target(url: str) -> Target | None:
+    if not (address := address_of(url)):
+        return None
+    fragment = urlsplit(url).fragment
+    return Target(address, quote(address.file) + (f"#{escape(fragment)}" if fragment else ""))
+
+
+def _relative(href: str, folder: str) -> str:
+    """`folder` is empty, or ends in a slash."""
+    up = ""
+    while not href.startswith(folder):
+        folder = folder[: folder.rfind("/", 0, -1) + 1]
+        up += "../"
+    return up + href.removeprefix(folder)
+
+
 class _Crawl:
-    def __init__(self, save_file: SaveFile) -> None:
+    def __init__(self, save_file: SaveFile, folder: Path | None) -> None:
         self.save_file = save_file
         self.published_at = timezone.now()
-        self.address_of = cache(address_of)
-        self.seen = {HOME.file}
-        # In order, and taken from the end. So a list's pages are rendered in turn, and a
-        # season's nights newest first, which lets each reuse what the last one worked out.
-        self.waiting = [HOME]
+        club, history_pages = Club.current(), titles.pages()
+        self.look = {"club": club, "history_pages": history_pages}
+        # Each page has the date in its footer, which is all that changes in one that is kept.
+        request = {"published_at": self.published_at}
+        stamp = render_to_string("club/parts/published.html", {"request": request})
+        shown = club.facts(), club.next_night, history_pages
+        self.earlier = Earlier(folder, shown, stamp.encode()) if folder else None
+        self.target = cache(_target)
+        self.links: set[Address] = set()  # Of the file in hand.
 
     def run(self) -> None:
-        while self.waiting:
-            address = self.waiting.pop()
-            content = self._static(address) if address.is_static else self._rendered(address)
+        seen, waiting = {HOME}, [HOME]
+        while waiting:
+            address, self.links = waiting.pop(), set()
+            content = self._static(address) if address.is_static else self._page(address)
             self.save_file(address.file, content)
+            waiting += sorted(self.links - seen)
+            seen |= self.links
+        if self.earlier:
+            self.earlier.save()
 
-    def _follow(self, address: Address) -> None:
-        if address.file not in self.seen:
-            self.seen.add(address.file)
-            insort(self.waiting, address)
+    def _relinker(self, base: str, file: str) -> rewriting.Relink:
+        """`base` is the address that the links were written for, and `file` is where they are."""
+        folder = quote(file[: file.rfind("/") + 1])
 
-    def _relink(self, base: str, file: str, link: str) -> str | None:
-        """`base` is the address that the link was written for, and `file` is where it now is."""
-        parts = urlsplit(link)
-        if parts.scheme or parts.netloc or link.startswith("#"):
-            return link
-        target = self.address_of(link if link.startswith("/") else urljoin(base, link))
-        if not target:
-            return None
-        self._follow(target)
-        relative = quote(posixpath.relpath(f"/{target.file}", posixpath.dirname(f"/{file}")))
-        return f"{relative}#{parts.fragment}" if parts.fragment else relative
+        def relink(link: str) -> str | None:
+            if ELSEWHERE.match(link):
+                return escape(link)
+            if not (target := self.target(link if link[0] == "/" else urljoin(base, link))):
+                return None
+            self.links.add(target.address)
+            return _relative(target.href, folder)
+
+        return relink
 
     def _static(self, address: Address) -> bytes:
-        source = Path(str(address.source))
+        source, folder = Path(str(address.source)), posixpath.dirname(address.path)
         for pattern in LICENCES:  # A library or a font travels with its licence.
             for licence in source.parent.glob(pattern):
-                self._follow(Address(posixpath.join(posixpath.dirname(address.path), licence.name)))
+                self.links.add(Address(posixpath.join(folder, licence.name)))
         if source.suffix != ".css":
             return source.read_bytes()
-        relink = partial(self._relink, address.path, address.file)
+        relink = self._relinker(address.path, address.file)
         return rewriting.stylesheet(source.read_text(encoding="utf-8"), relink).encode()
+
+    def _page(self, address: Address) -> bytes:
+        if not self.earlier or address.route.url_name not in KEPT_IF_UNCHANGED:
+            return self._drawn(address)
+        if kept := self.earlier.unchanged(address.file):
+            content, links = kept
+            self.links.update(links)
+            return content
+        with queries_made() as queries:
+            content = self._drawn(address)
+        self.earlier.note(address.file, content, queries, tuple(self.links))
+        return content
 
     def _answer(self, address: Address) -> tuple[Address, HttpResponse]:
         """After any redirect, as from a merged player. Also returns the address that answered."""
-        visit, route = Visit(address, self.published_at), resolve(address.path)
+        visit = Visit(address, self.published_at, self.look)
+        view, args, kwargs = address.route
         try:
-            response = route.func(visit, *route.args, **route.kwargs)
+            response = view(visit, *args, **kwargs)
         except Http404:
             response = None
         if response and response.status_code == 200:
             return address, response
-        if response and (moved := self.address_of(response["Location"])):
+        if response and (moved := address_of(response["Location"])):
             return self._answer(moved)
         return address, render(visit, "club/not_published.html")
 
-    def _rendered(self, address: Address) -> bytes:
+    def _drawn(self, address: Address) -> bytes:
         answered, response = self._answer(address)
         if not response["Content-Type"].startswith("text/html"):
             return response.content
-        relink = partial(self._relink, answered.path, address.file)
-        return rewriting.page(response.text, relink).encode()
+        return rewriting.page(response.text, self._relinker(answered.path, address.file)).encode()
 
 
-def render_all(save_file: SaveFile) -> None:
-    """All of it shows one moment, in the league's language. It holds up no writer."""
+def render_all(save_file: SaveFile, folder: Path | None = None) -> None:
+    """All of it shows one moment, in the league's language. It holds up no writer.
+
+    `folder` may hold an earlier copy, whose pages are used again if they would be the same.
+    """
     with reading(), translation.override(Club.current().language):
-        _Crawl(save_file).run()
+        _Crawl(save_file, folder).run()

@@ -8,7 +8,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
-from league.web.cache import cached_page
+from league.web.cache import cached_page, is_published
 from leaguenight.club import house_rules, palette
 from leaguenight.club.careers import titles
 from leaguenight.club.models import Club, StoredLogo
@@ -17,6 +17,8 @@ from leaguenight.server.assets import KEEP
 
 def club(request: HttpRequest) -> dict[str, Any]:
     """The context of every page's header and menu. It is lazy, so a fragment costs no query."""
+    if is_published(request):  # It is read once for the whole copy.
+        return request.look  # type: ignore[attr-defined, no-any-return]
     return {"club": SimpleLazyObject(Club.current), "history_pages": SimpleLazyObject(titles.pages)}
 
 
