@@ -14,6 +14,7 @@ from django.db.models.functions import RowNumber
 from league.ledger import facts
 from league.ledger.facts import places_in, stored_tallies, unwind
 from league.models import NightRanks, Player, Result, Season, Standing, Table
+from league.models.bulk import MOST_BY_ID
 from league.models.prepared import first_value, prepared
 from league.models.rows import table_rows
 from league.models.table import IS_FINAL
@@ -245,12 +246,15 @@ def stored_ranks(season: Season, night: date) -> StoredRanks:
     return StoredRanks(now, going_into(season, night))
 
 
+@prepared
+def _ladders_since(season_id: int, since: date) -> QuerySet:
+    nights = NightRanks.objects.filter(season=season_id, night__gte=since)
+    return nights.order_by("night").values_list("night", "ladder")
+
+
 def ranks_by_night(season: Season, player: int, since: date) -> dict[date, int | None]:
-    night_ranks = season.night_ranks.filter(night__gte=since).order_by("night")
-    return {
-        night: ladder.rank_in(bytes(packed), player)
-        for night, packed in night_ranks.values_list("night", "ladder")
-    }
+    ladders = _ladders_since(season.pk, since)
+    return {night: ladder.rank_in(bytes(packed), player) for night, packed in ladders}
 
 
 @prepared
@@ -296,15 +300,25 @@ class Night(NamedTuple):
     moves: list[Move]  # Of those whose points changed, biggest gain first.
 
 
+def _names_of(season: Season, players: set[int]) -> dict[int, str]:
+    """In alphabetical order."""
+    if len(players) > MOST_BY_ID:
+        return {player: name for player, name in _names(season).items() if player in players}
+    rows = Player.objects.filter(pk__in=sorted(players)).values_list("bare_name", "id", "name")
+    return {player: name for _bare_name, player, name in sorted(rows.order_by())}
+
+
 def of_night(season: Season, night: date) -> Night:
+    """It reads nothing that a later night changes, so a published night need not be drawn again."""
     before, after = going_into(season, night), going_into(season, night + timedelta(days=1))
-    name_of = _names(season)
-    best_first = sorted(name_of, key=lambda player: after.ranks.get(player, inf))
-    leaders = [after.line(player, name_of[player]) for player in best_first[:LEADERS_OF_A_NIGHT]]
-    moved = [
-        Move(before.line(player, name_of[player]), after.line(player, name_of[player]))
-        for player in best_first
-        if before.points.get(player) != after.points.get(player)
+    moved = {player for player, _points in before.points.items() ^ after.points.items()}
+    leading = {player for player, rank in after.ranks.items() if rank <= LEADERS_OF_A_NIGHT}
+    lines = [after.line(*named) for named in _names_of(season, moved | leading).items()]
+    lines.sort(key=lambda line: line.rank or inf)
+    leaders = [line for line in lines if line.player_id in leading]
+    moves = [
+        Move(before.line(line.player_id, line.name), line)
+        for line in lines
+        if line.player_id in moved
     ]
-    moved.sort(key=lambda move: -move.change)
-    return Night([line for line in leaders if line.rank], moved)
+    return Night(leaders[:LEADERS_OF_A_NIGHT], sorted(moves, key=lambda move: -move.change))

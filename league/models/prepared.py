@@ -5,12 +5,13 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import connection
-from django.db.models import Model, QuerySet, Value
-from django.db.models.query import ModelIterable
+from django.db.models import BigIntegerField, Model, QuerySet, Value
+from django.db.models.query import ModelIterable, get_related_populators  # type: ignore[attr-defined]
 
 P = ParamSpec("P")
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
+LARGEST_ID = BigIntegerField.MAX_BIGINT
 
 
 class _Argument(Value):
@@ -31,8 +32,21 @@ class _Statement:
         columns = [column for column, _sql, _alias in self.compiler.select]
         self.converters = self.compiler.get_converters(columns)
         self.model = rows.model if rows._iterable_class is ModelIterable else None
+        if self.model:
+            self.width = len(self.model._meta.concrete_fields)
+            self.related = get_related_populators(
+                self.compiler.klass_info, self.compiler.select, rows.db
+            )
+
+    def _instance(self, row: tuple[Any, ...]) -> Any:
+        instance = self.model.from_db(connection.alias, [], row[: self.width])  # type: ignore[union-attr]
+        for related in self.related:
+            related.populate(row, instance)
+        return instance
 
     def run(self, values: tuple[Any, ...]) -> list[Any]:
+        if any(isinstance(value, int) and abs(value) > LARGEST_ID for value in values):
+            return []  # An address can hold any number, and SQLite would refuse it.
         params = [
             param.output_field.get_db_prep_value(values[param.index], connection)
             if isinstance(param, _Argument)
@@ -44,16 +58,15 @@ class _Statement:
             rows: list[Any] = cursor.fetchall()
         if self.converters:
             rows = list(map(tuple, self.compiler.apply_converters(rows, self.converters)))
-        if self.model:
-            return [self.model.from_db(connection.alias, [], row) for row in rows]
-        return rows
+        return list(map(self._instance, rows)) if self.model else rows
 
 
 def prepared(build: Callable[P, QuerySet]) -> Callable[P, list[Any]]:
-    """Gives the rows of `build`'s query, as tuples or as models without `select_related`.
+    """Gives the rows of `build`'s query, as tuples or as models.
 
     `build` runs only once, so it may do nothing with its arguments but pass them to lookups. They
     are single values, such as an id or a date, and never None. A model's class is passed as it is.
+    With `*ids`, it is built once for each number of them, so there should be few, and at least one.
     """
     statements: dict[tuple[type, ...], _Statement] = {}
 

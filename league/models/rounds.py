@@ -10,11 +10,17 @@ from league.models import Season, Table
 from league.models.prepared import first_value, prepared
 
 
+@prepared
+def _moments(season_id: int, *nights: date) -> QuerySet:
+    tables = Table.objects.filter(season=season_id, night__in=nights, is_final=False)
+    # Asked to sort them, or for distinct ones, SQLite walks the whole season.
+    return tables.order_by().values_list("night", "played_at")
+
+
 def numbers(season: Season, nights: Iterable[date]) -> dict[datetime, int]:
     """Each round's number, by its moment. Void tables count, so that voiding renumbers nothing."""
-    tables = season.tables.filter(night__in=set(nights), is_final=False)
-    # Asked to sort them, or for distinct ones, SQLite walks the whole season.
-    moments = sorted(set(tables.order_by().values_list("night", "played_at")))
+    nights = sorted(set(nights))
+    moments = sorted(set(_moments(season.pk, *nights))) if nights else []
     so_far = Counter[date]()
     numbered = {}
     for night, moment in moments:

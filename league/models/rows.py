@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
@@ -40,6 +40,16 @@ class Person(NamedTuple):
 
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.pk, name=self.name)
+
+
+class Paid(Protocol):
+    """A `Result`, or any row that has these of its columns."""
+
+    @property
+    def payout(self) -> int | None: ...
+
+    @property
+    def change(self) -> int | None: ...
 
 
 class SeatRow(NamedTuple):

@@ -55,6 +55,10 @@ def players_url(season: Season) -> str:
     return reverse("player", args=[season.slug, 0]).removesuffix("0/")
 
 
+def tables_url(season: Season) -> str:
+    return reverse("table", args=[season.slug, 0]).removesuffix("0/")
+
+
 def _draw_note(table: TableRow) -> str:
     if table.is_final:
         return _("A draw: everyone tied, so there is no champion.")
@@ -70,7 +74,7 @@ def cards(
 ) -> list[Card]:
     """`dropped` has the ids of results that no longer count. `page` is which seats to show."""
     explainer, player_url = explaining.of(season), players_url(season)
-    table_url = reverse("table", args=[season.slug, 0]).removesuffix("0/")
+    table_url = tables_url(season)
 
     def card_seat(seat: SeatRow, is_draw: bool) -> CardSeat:
         paid = explainer.paid(seat)

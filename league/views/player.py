@@ -3,28 +3,46 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
+from decimal import Decimal
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from league.ledger import standings
-from league.models import Player, Result, Season, Standing, rounds
+from league.models import Adjustment, Player, Result, Season, Standing, rounds
+from league.models.prepared import by_id, prepared
+from league.privacy import may_read
 from league.rules import names, scoring
 from league.rules.qualifying import BoardLine
 from league.views import charts, explaining
 from league.views.cards import NO_BRACKETS, Brackets, Link
-from league.web.access import season_or_404, visible
+from league.web.access import season_or_404
 from league.web.cache import any_write, cached_page
 from league.web.responses import paged
 
 MOST_OPPONENTS = 400
-DETAIL_COLUMNS = ("did_not_finish", *scoring.Details._fields)
 
 
-@dataclass
+class Seat(NamedTuple):
+    """A `Result`, and where it was played."""
+
+    table_id: int
+    player_id: int
+    finish: int
+    did_not_finish: bool
+    payout: int
+    change: int
+    score: Decimal | None
+    knockouts: int | None
+    rebuys: int | None
+    game: str
+    venue: str
+
+
+@dataclass(slots=True)
 class Entry:
     """A table or an adjustment, on a player's account."""
 
@@ -34,55 +52,48 @@ class Entry:
     table_id: int = 0
     finish: int = 0
     reason: str = ""
+    total: int = 0
+    # Only for those on the page that is shown.
+    seat: Seat | None = None
     seats: int = 0
     is_draw: bool = False
-    total: int = 0
-    did_not_finish: bool = False
-    # Only for those on the page that is shown.
-    result: Result | None = None
     sum: str = ""
     bracket: Link | None = None
 
 
-@dataclass
-class Record:
+class Record(NamedTuple):
     player_id: int
     name: str
-    ahead: int = 0
-    level: int = 0
-    behind: int = 0
+    ahead: int
+    level: int
+    behind: int
 
     @property
     def tables(self) -> int:
         return self.ahead + self.level + self.behind
 
 
-def _results_beside(season: Season, player: Player) -> dict[int, list[Any]]:
-    """Everyone's results at the tables that counted for this player, by the table's id."""
-    tables = player.results.filter(table__season=season, finish__isnull=False).values("table")
-    results = Result.objects.filter(table__in=tables)
-    by_table = defaultdict(list)
-    for row in results.values_list("table_id", "player_id", "player__name", "finish", named=True):
-        by_table[row.table_id].append(row)
-    return by_table
+def _counted(season_id: int, player_id: int) -> QuerySet:
+    return Result.objects.filter(player=player_id, table__season=season_id, finish__isnull=False)
 
 
-def _account(season: Season, player: Player, results_at: dict[int, list[Any]]) -> list[Entry]:
+@prepared
+def _played(season_id: int, player_id: int) -> QuerySet:
+    columns = "table__played_at", "table__night", "change", "table", "finish"
+    return _counted(season_id, player_id).values_list(*columns)
+
+
+@prepared
+def _adjusted(season_id: int, player_id: int) -> QuerySet:
+    adjustments = Adjustment.objects.filter(player=player_id, season=season_id)
+    return adjustments.values_list("played_at", "night", "hundredths", "reason")
+
+
+def _account(season: Season, player: Player) -> list[Entry]:
     """In the order that they were paid, with running totals."""
-    results = player.results.filter(table__season=season, finish__isnull=False)
-    columns = "table__played_at", "table__night", "change", "table", "finish", "did_not_finish"
-    rows: Any = results.values_list(*columns)
-    entries = []
-    for played_at, night, change, table, finish, did_not_finish in rows:
-        finishes = [result.finish for result in results_at[table]]
-        entry = Entry(played_at, night, change, table, finish, did_not_finish=did_not_finish)
-        entry.seats = len(finishes)
-        entry.is_draw = scoring.is_draw(finishes)
-        entries.append(entry)
-    for adjustment in player.adjustments.filter(season=season):
-        entry = Entry(adjustment.played_at, adjustment.night, adjustment.hundredths)
-        entry.reason = adjustment.reason
-        entries.append(entry)
+    entries = [Entry(*row) for row in _played(season.pk, player.pk)]
+    for played_at, night, change, reason in _adjusted(season.pk, player.pk):
+        entries.append(Entry(played_at, night, change, reason=reason))
     entries.sort(key=lambda entry: (entry.played_at, not entry.table_id, entry.table_id))
     total = 0
     for entry in entries:
@@ -91,42 +102,50 @@ def _account(season: Season, player: Player, results_at: dict[int, list[Any]]) -
     return entries
 
 
+@prepared
+def _seats_at(*table_ids: int) -> QuerySet:
+    results = Result.objects.filter(table__id__in=table_ids)
+    return results.values_list(*Seat._fields[:-2], "table__game", "table__venue")
+
+
 def _explained(
     season: Season, player: Player, shown: list[Entry], brackets: Brackets
 ) -> dict[str, Any]:
     """Gives each entry on the page its result and its sum, and the page what else explains them."""
-    results = Result.objects.filter(table__in=[entry.table_id for entry in shown])
+    played = {entry.table_id: entry for entry in shown if entry.table_id}
     beside = defaultdict(list)
-    for row in results.values_list("table_id", "player_id", "finish", *DETAIL_COLUMNS, named=True):
-        beside[row.table_id].append(row)
+    for seat in map(Seat._make, _seats_at(*played) if played else []):
+        beside[seat.table_id].append(seat)
     context = explaining.of(season).of_player(season, player.pk, beside)
-    own = {own.table_id: own for own in results.filter(player=player).select_related("table")}
-    for entry in shown:
-        entry.result = own.get(entry.table_id)
-        entry.sum = context["sums"].get(entry.table_id, "")
-        entry.bracket = brackets.get(entry.table_id)
+    for table, entry in played.items():
+        [entry.seat] = [seat for seat in beside[table] if seat.player_id == player.pk]
+        entry.seats = len(beside[table])
+        entry.is_draw = scoring.is_draw([seat.finish for seat in beside[table]])
+        entry.sum = context["sums"].get(table, "")
+        entry.bracket = brackets.get(table)
     return context
 
 
-def _opponents(
-    player: Player, played: list[Entry], results_at: dict[int, list[Any]]
-) -> list[Record]:
+def ahead_level_behind(own: QuerySet) -> QuerySet:
+    """For each player at the tables of these results: their id and name, and the three counts."""
+    theirs = F("table__results__finish")
+    met: QuerySet = own.values_list("table__results__player", "table__results__player__name")
+    return met.annotate(
+        ahead=Count("id", filter=Q(finish__lt=theirs)),
+        level=Count("id", filter=Q(finish=theirs)),
+        behind=Count("id", filter=Q(finish__gt=theirs)),
+    )
+
+
+@prepared
+def _met(season_id: int, player_id: int) -> QuerySet:
+    return ahead_level_behind(_counted(season_id, player_id))
+
+
+def _opponents(season: Season, player: Player) -> list[Record]:
     """The record against each, most met first."""
-    records: dict[int, Record] = {}
-    for own in played:
-        for other in results_at[own.table_id]:
-            if other.player_id == player.pk:
-                continue
-            if other.player_id not in records:
-                records[other.player_id] = Record(other.player_id, other.player__name)
-            record = records[other.player_id]
-            if own.finish < other.finish:
-                record.ahead += 1
-            elif own.finish == other.finish:
-                record.level += 1
-            else:
-                record.behind += 1
-    return sorted(records.values(), key=lambda record: (-record.tables, names.bare(record.name)))
+    records = [Record(*row) for row in _met(season.pk, player.pk) if row[0] != player.pk]
+    return sorted(records, key=lambda r: (-r.tables, names.bare(r.name), r.player_id))
 
 
 def _course(season: Season, line: BoardLine, entries: list[Entry]) -> dict[str, Any]:
@@ -148,14 +167,16 @@ def _course(season: Season, line: BoardLine, entries: list[Entry]) -> dict[str, 
     }
 
 
-def _other_seasons(request: HttpRequest, season: Season, player: Player) -> QuerySet[Standing]:
-    others = player.standings.filter(season__in=visible(request, Season)).exclude(season=season)
-    return others.select_related("season").order_by("season__is_closed", "-season_id")
+@prepared
+def _standings_of(player_id: int) -> QuerySet:
+    standings = Standing.objects.filter(player=player_id).select_related("season")
+    return standings.order_by("season__is_closed", "-season_id")
 
 
-def _line(season: Season, player: Player) -> BoardLine:
-    if own := season.standings.filter(player=player).first():
-        return BoardLine(player.pk, player.name, own.hundredths, own.tables, own.wins, own.rank)
+def _line(season: Season, player: Player, in_each_season: list[Standing]) -> BoardLine:
+    for own in in_each_season:
+        if own.season_id == season.pk:
+            return BoardLine(player.pk, player.name, own.hundredths, own.tables, own.wins, own.rank)
     is_member = season.members.filter(player=player).exists()
     if not is_member and not player.results.filter(table__season=season).exists():
         raise Http404
@@ -166,13 +187,15 @@ def _line(season: Season, player: Player) -> BoardLine:
 def player_page(
     request: HttpRequest, slug: str, pk: int, brackets: Brackets = NO_BRACKETS, **more: Any
 ) -> HttpResponse:
-    season, player = season_or_404(request, slug), get_object_or_404(Player, pk=pk)
+    season, player = season_or_404(request, slug), by_id(Player, pk)
+    if not player:
+        raise Http404
     if player.merged_into_id:
         return redirect("player", slug, player.merged_into_id)
-    line, results_at = _line(season, player), _results_beside(season, player)
-    entries = _account(season, player, results_at)
+    in_each_season = [own for own in _standings_of(pk) if may_read(request.user, own.season)]
+    line, entries = _line(season, player, in_each_season), _account(season, player)
     played = [entry for entry in entries if entry.table_id]
-    opponents = _opponents(player, played, results_at)
+    opponents = _opponents(season, player)
     page = paged(request, entries[::-1], 25)
     context = {
         "season": season,
@@ -184,7 +207,7 @@ def player_page(
         "more_opponents": len(opponents[MOST_OPPONENTS:]),
         "form": standings.recent_form(season, [player.pk])[player.pk],
         "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
-        "other_seasons": _other_seasons(request, season, player),
+        "other_seasons": [own for own in in_each_season if own.season_id != season.pk],
         **_explained(season, player, list(page), brackets),
         **_course(season, line, entries),
     }

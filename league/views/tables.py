@@ -4,9 +4,9 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import dateformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -15,8 +15,10 @@ from league.formats import points, signed
 from league.ledger import standings
 from league.ledger.facts import stored_tallies
 from league.models import Field, Player, Result, Season, Table
+from league.models.prepared import by_id, prepared
 from league.models.rounds import night_after, night_before, numbers
 from league.models.rows import TableRow, field_row, row_of, table_rows
+from league.models.table import winner_first
 from league.rules import names, stakes
 from league.rules.qualifying import BoardLine
 from league.rules.systems import board_of
@@ -57,24 +59,34 @@ def table_list(request: HttpRequest, slug: str, brackets: Brackets = NO_BRACKETS
     return render(request, "league/tables.html", page_of_cards(request, season, brackets))
 
 
+@prepared
+def _seated_at(table_id: int) -> QuerySet:
+    return Result.objects.filter(table=table_id).select_related("player")
+
+
 @cached_page(the_season, reads=["page"])
 def table(
     request: HttpRequest, slug: str, pk: int, brackets: Brackets = NO_BRACKETS
 ) -> HttpResponse:
     season = season_or_404(request, slug)
-    found = get_object_or_404(season.seated_tables(), pk=pk)
-    seats = found.seats
+    found = by_id(Table, pk)
+    if not found or found.season_id != season.pk:
+        raise Http404
+    found.season = season
+    seats = sorted(_seated_at(pk), key=winner_first)
     page = paged(request, seats, SEATS_ON_A_PAGE)
     shown = slice(max(page.start_index() - 1, 0), page.end_index())
     context = {
         "season": season,
         "table": found,
         "seats": seats,
-        "card": cards(season, [row_of(found)], brackets, page=shown)[0],
+        "bracket": brackets.get(pk),
         "page": page,
         "round_numbers": numbers(season, [found.night]),
         **explaining.of(season).of_result(found, seats, shown),
     }
+    if not found.counts:
+        [context["card"]] = cards(season, [row_of(found)], brackets, page=shown)
     return render(request, "league/table.html", context)
 
 

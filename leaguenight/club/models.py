@@ -14,6 +14,7 @@ from league.errors import Refused
 from league.history import phrases
 from league.models import Stored
 from league.models.moments import this_night
+from league.models.prepared import by_id
 from leaguenight.club import links, palette
 from leaguenight.club.house_rules import MOST_CHARACTERS
 from leaguenight.club.links import Link
@@ -75,7 +76,7 @@ class Club(Stored):
 
     @classmethod
     def current(cls) -> "Club":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return by_id(cls, 1) or cls(pk=1)
 
     @classmethod
     def stored_language(cls) -> str | None:

@@ -2,14 +2,17 @@
 
 import inspect
 from collections.abc import Callable
+from datetime import date
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from brackets.models import HAS_ENTRANTS, Bracket, tournaments_of
+from brackets.models import HAS_ENTRANTS, Bracket, Entrant, tournaments_of
 from league import privacy
 from league.ledger.standings import Playoffs
 from league.models import Season
+from league.models.prepared import prepared
 from league.views import leaderboard, player, tables
 from league.views.cards import Brackets, Link
 from league.web.access import season_or_404, visible
@@ -21,9 +24,19 @@ RECENT_BRACKETS = 10
 RECENT_WEEKS = 5
 
 
-def brackets_by_table(request: HttpRequest, season: Season) -> Brackets:
-    counted = visible(request, Bracket).filter(table__season=season)
+def brackets_by_table(request: HttpRequest, season: Season, **where: Any) -> Brackets:
+    counted = visible(request, Bracket).filter(table__season=season, **where)
     return {table: Link(*link) for table, *link in counted.values_list("table", "name", "slug")}
+
+
+@prepared
+def _counted_as(table_id: int) -> QuerySet:
+    return Bracket.objects.filter(table=table_id)
+
+
+@prepared
+def _any_entry(player_id: int) -> QuerySet:
+    return Entrant.objects.filter(player=player_id).order_by().values_list("id")[:1]
 
 
 def qualifiers_shown(season: Season) -> Playoffs:
@@ -32,8 +45,17 @@ def qualifiers_shown(season: Season) -> Playoffs:
     return list(playoffs.values_list("qualifiers", flat=True))
 
 
-def _for_cards(request: HttpRequest, season: Season, **route: Any) -> dict[str, Any]:
+def _for_cards(request: HttpRequest, season: Season) -> dict[str, Any]:
     return {"brackets": brackets_by_table(request, season)}
+
+
+def _for_a_night(request: HttpRequest, season: Season, night: date) -> dict[str, Any]:
+    return {"brackets": brackets_by_table(request, season, table__night=night)}
+
+
+def _for_a_table(request: HttpRequest, season: Season, pk: int) -> dict[str, Any]:
+    shown = [bracket for bracket in _counted_as(pk) if privacy.may_read(request.user, bracket)]
+    return {"brackets": {bracket.table_id: Link(bracket.name, bracket.slug) for bracket in shown}}
 
 
 def _for_the_cut(request: HttpRequest, season: Season) -> dict[str, Any]:
@@ -53,6 +75,8 @@ def _for_the_leaderboard(request: HttpRequest, season: Season) -> dict[str, Any]
 
 
 def _for_a_player(request: HttpRequest, season: Season, pk: int) -> dict[str, Any]:
+    if not _any_entry(pk):
+        return {}
     entered = visible(request, Bracket).filter(HAS_ENTRANTS).filter(entrants__player=pk)
     finishes = []
     for bracket, tournament, players in tournaments_of(entered.order_by("-id")[:RECENT_BRACKETS]):
@@ -75,7 +99,7 @@ def _given(page: Any, context_of: Callable[..., dict[str, Any]]) -> View:
 
 board = _given(leaderboard.leaderboard, _for_the_leaderboard)
 embed = embeddable(_given(leaderboard.embed, _for_the_cut))
-night = _given(tables.night, _for_cards)
+night = _given(tables.night, _for_a_night)
 table_list = _given(tables.table_list, _for_cards)
-table = _given(tables.table, _for_cards)
+table = _given(tables.table, _for_a_table)
 player_page = _given(player.player_page, _for_a_player)

@@ -8,14 +8,14 @@ from decimal import Decimal
 from typing import Any, Protocol
 
 from league.models import Result, Season, Table
-from league.models.rows import SeatRow, TableRow
+from league.models.rows import Paid, TableRow
 from league.views.explaining import own, stakes
 
 
 class Explainer(Protocol):
     HAS_FORECAST: bool  # Whether what a table is worth depends on who sits at it.
 
-    def paid(self, result: Result | SeatRow) -> int | None:
+    def paid(self, result: Paid) -> int | None:
         """The points shown beside a result."""
 
     def worth(self, table: Table | TableRow) -> str:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from league.formats import number, points
 from league.models import Player, Result, Season, Table
-from league.models.rows import SeatRow, TableRow
+from league.models.rows import Paid, TableRow
 from league.rules import formula, own_points, scoring
 from league.rules.own_points import Part, Payer, Sum
 from league.rules.scoring import Details
@@ -37,7 +37,7 @@ class Counted(NamedTuple):
     payout: int
 
 
-def paid(result: Result | SeatRow) -> int | None:
+def paid(result: Paid) -> int | None:
     return result.payout
 
 

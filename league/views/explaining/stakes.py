@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from league.formats import number, points
 from league.models import Player, Result, Season, Table
-from league.models.rows import SeatRow, TableRow
+from league.models.rows import Paid, TableRow
 from league.rules import scoring, stakes
 from league.rules.scoring import Rules
 from league.rules.stakes import Basis, Board, Price
@@ -126,7 +126,7 @@ def example(season: Season) -> Working:
     return working(rules, price, results)
 
 
-def paid(result: Result | SeatRow) -> int | None:
+def paid(result: Paid) -> int | None:
     return result.change
 
 

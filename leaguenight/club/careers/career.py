@@ -6,16 +6,19 @@ Points stay in their season's line. A bracket that counts is a bracket here, and
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Max, Min, Q, Sum
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
-from league.models import Merge, Player
+from league.models import Adjustment, Member, Merge, Player, Result
 from league.models.moments import night_of
+from league.models.prepared import prepared
 from league.privacy import in_public
 from league.rules import names
+from league.views.player import ahead_level_behind
 from leaguenight.club.careers import public_rows
 from leaguenight.club.careers.titles import Honours, Place, Title, honours
 
@@ -94,14 +97,78 @@ class BracketFinish(NamedTuple):
         return night_of(self.began_at) if self.began_at else None
 
 
-def _public_rows(player: Player) -> dict[str, Any]:
+class Sums(NamedTuple):
+    """Of one game in one season."""
+
+    season_id: int
+    game: str
+    from_bracket: bool
+    lowest_wins: bool
+    tables: int
+    wins: int
+    finishes: int
+    highest: Decimal | None
+    lowest: Decimal | None
+    last_night: date
+
+
+def _public_rows(player: Player | OuterRef) -> dict[str, QuerySet]:
     """What puts them on a public page, under the names that a merge keeps them by."""
     return {
-        "league.Result": player.results.filter(in_public("table__season")),
-        "league.Adjustment": player.adjustments.filter(in_public("season")),
-        "league.Member": player.memberships.filter(in_public("season")),
+        "league.Result": Result.objects.filter(in_public("table__season"), player=player),
+        "league.Adjustment": Adjustment.objects.filter(in_public("season"), player=player),
+        "league.Member": Member.objects.filter(in_public("season"), player=player),
         "brackets.Entrant": public_rows.entries().filter(player=player),
     }
+
+
+@prepared
+def _if_public(player_id: int) -> QuerySet:
+    has_a_row = reduce(or_, map(Exists, _public_rows(OuterRef("pk")).values()))
+    return Player.objects.filter(has_a_row, pk=player_id).values_list("id")
+
+
+@prepared
+def _sums(player_id: int) -> QuerySet:
+    groups: QuerySet = (
+        public_rows.results()
+        .filter(player=player_id)
+        .values_list(
+            "table__season",
+            "table__game",
+            "table__from_bracket",
+            "table__season__lowest_score_wins",
+        )
+    )
+    return groups.annotate(
+        tables=Count("id"),
+        wins=Count("id", filter=public_rows.IS_WIN),
+        finishes=Sum("finish"),
+        highest=Max("score", filter=Q(did_not_finish=False)),
+        lowest=Min("score", filter=Q(did_not_finish=False)),
+        last_night=Max("table__night"),
+    )
+
+
+@prepared
+def _season_finishes(player_id: int) -> QuerySet:
+    rows = public_rows.standings().filter(player=player_id).order_by("-season_id")
+    season = "season", "season__name", "season__slug", "season__is_closed"
+    return rows.values_list(*season, "rank", "hundredths")
+
+
+@prepared
+def _entries(player_id: int) -> QuerySet:
+    newest = F("bracket__began_at").desc(nulls_last=True), "-bracket_id"
+    entries = public_rows.entries().filter(player=player_id).order_by(*newest)
+    bracket = "bracket__name", "bracket__slug", "bracket__began_at"
+    return entries.values_list("id", *bracket, "withdrawn")
+
+
+@prepared
+def _met_at_tables(player_id: int) -> QuerySet:
+    own = public_rows.results().filter(player=player_id, table__from_bracket=False)
+    return ahead_level_behind(own)
 
 
 def was_public(merged: Player) -> bool:
@@ -121,7 +188,7 @@ class Career:
 
     @property
     def is_public(self) -> bool:
-        return any(rows.exists() for rows in _public_rows(self.player).values())
+        return bool(_if_public(self.player.pk))
 
     @cached_property
     def _honours(self) -> Honours:
@@ -136,28 +203,8 @@ class Career:
         return sum(title.is_won_by(self.player.pk) for title in self._honours.weeklies)
 
     @cached_property
-    def _sums(self) -> list[Any]:
-        """One row for each game of each season."""
-        groups = (
-            public_rows.results()
-            .filter(player=self.player)
-            .values(
-                season_id=F("table__season"),
-                game=F("table__game"),
-                from_bracket=F("table__from_bracket"),
-                lowest_wins=F("table__season__lowest_score_wins"),
-            )
-        )
-        sums = {
-            "tables": Count("id"),
-            "wins": Count("id", filter=public_rows.IS_WIN),
-            "finishes": Sum("finish"),
-            "highest": Max("score", filter=Q(did_not_finish=False)),
-            "lowest": Min("score", filter=Q(did_not_finish=False)),
-            "last_night": Max("table__night"),
-        }
-        columns = "season_id", "game", "from_bracket", "lowest_wins", *sums
-        rows = groups.annotate(**sums).values_list(*columns, named=True)
+    def _sums(self) -> list[Sums]:
+        rows = map(Sums._make, _sums(self.player.pk))
         return sorted(rows, key=lambda row: (row.last_night, row.game), reverse=True)
 
     @cached_property
@@ -184,37 +231,16 @@ class Career:
     def seasons(self) -> list[SeasonFinish]:
         """The one that they played in last comes first."""
         last_nights = {row.season_id: row.last_night for row in reversed(self._sums)}
-        columns = (
-            "season",
-            "season__name",
-            "season__slug",
-            "season__is_closed",
-            "rank",
-            "hundredths",
-        )
-        rows = public_rows.standings().filter(player=self.player).order_by("-season_id")
-        found = [SeasonFinish(*row) for row in rows.values_list(*columns)]
+        found = map(SeasonFinish._make, _season_finishes(self.player.pk))
         return sorted(found, key=lambda s: last_nights.get(s.season_id, date.min), reverse=True)
 
     @cached_property
     def brackets(self) -> list[BracketFinish]:
         """The newest first."""
-        newest = F("bracket__began_at").desc(nulls_last=True), "-bracket_id"
-        entries = public_rows.entries().filter(player=self.player).order_by(*newest)
-        columns = "id", "bracket__name", "bracket__slug", "bracket__began_at", "withdrawn"
         return [
             BracketFinish(name, slug, began_at, withdrawn, self._honours.places.get(entrant_id))
-            for entrant_id, name, slug, began_at, withdrawn in entries.values_list(*columns)
+            for entrant_id, name, slug, began_at, withdrawn in _entries(self.player.pk)
         ]
-
-    def _met_at_tables(self) -> Any:
-        theirs = F("table__results__finish")
-        own = public_rows.results().filter(player=self.player, table__from_bracket=False)
-        return own.values_list("table__results__player", "table__results__player__name").annotate(
-            ahead=Count("id", filter=Q(finish__lt=theirs)),
-            level=Count("id", filter=Q(finish=theirs)),
-            behind=Count("id", filter=Q(finish__gt=theirs)),
-        )
 
     def _met_in_sets(self, own: str, other: str) -> Any:
         """`own` and `other` are the two sides of a report."""
@@ -231,7 +257,7 @@ class Career:
         """Most met first. Guests who have the same name are taken for one."""
         found = {
             (player_id, name): Opponent(player_id, name, tables=Record(*record))
-            for player_id, name, *record in self._met_at_tables()
+            for player_id, name, *record in _met_at_tables(self.player.pk)
             if player_id != self.player.pk
         }
         for sides in [("first", "second"), ("second", "first")] if self.brackets else []:

@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from league.models import Player
+from league.models.prepared import by_id
 from league.rules import names
 from league.web.cache import View, any_write, cached_page
 from league.web.responses import page_or_part, paged
@@ -22,7 +23,7 @@ def _of_a_career(view: Callable[[HttpRequest, Career], HttpResponse]) -> View:
 
     @wraps(view)
     def found(request: HttpRequest, pk: int) -> HttpResponse:
-        player = Player.objects.filter(pk=pk).first()
+        player = by_id(Player, pk)
         if player and player.merged_into_id and was_public(player):
             return redirect("career", player.merged_into_id)
         if not player or player.merged_into_id or not (career := Career(player)).is_public:
