@@ -30,6 +30,7 @@ register_converter(DateConverter, "date")
 
 public = [
     path("", leaderboard.leaderboard, name="leaderboard"),
+    path("pairs/", leaderboard.of_pairs, name="pairs"),
     path("embed/", leaderboard.embed, name="season_embed"),
     path("share/", leaderboard.share, name="season_share"),
     re_path(

@@ -90,6 +90,11 @@ def _refuse_if_they_met(one: Player, other: Player) -> None:
         message = _(
             "%(one)s and %(other)s sat together at %(table)s in %(season)s, so they are two people."
         )
+        if any({one, other} <= {seat.player for seat in side} for side in table.sides):
+            message = _(
+                "%(one)s and %(other)s were partners at %(table)s in %(season)s, "
+                "so they are two people."
+            )
         raise Refused(message % {**both, "table": table, "season": table.season})
     if field := Field.running().filter(entries__player=one).filter(entries__player=other).first():
         message = _("%(one)s and %(other)s are both in %(field)s, which is still being played.")

@@ -73,7 +73,7 @@ def change(season: Season, fields: Iterable[str], *, by: str) -> None:
 
 def only_table_size(season: Season) -> int | None:
     """The one size that its recent tables have all had. A single table shows no habit."""
-    recent = season.tables.filter(counts=True).reverse().values_list("id", flat=True)
+    recent = season.tables.filter(counts=True, is_bye=False).reverse().values_list("id", flat=True)
     seats = Result.objects.filter(table__in=list(recent[:RECENT_TABLES])).values("table")
     sizes: list[int] = list(seats.annotate(size=Count("id")).values_list("size", flat=True))
     return sizes[0] if len(sizes) > 1 and len(set(sizes)) == 1 else None
@@ -112,10 +112,13 @@ def stops_counting(stored: Season, changed: Season, rescored: Collection[int] = 
     before, after = Facts(stored.pk, stored.rules), Facts(stored.pk, changed.rules)
     after.without_scores -= set(rescored)
     lost = sorted(before.counting_ids() - after.counting_ids())
+    byes = {pk for pk in lost if before.games[pk].is_bye}
+    unseated = [pk for pk in lost if pk not in after.without_scores and pk not in byes]
     notices = []
     for ids, cause in [
         ([pk for pk in lost if pk in after.without_scores], _("The formula needs scores.")),
-        ([pk for pk in lost if pk not in after.without_scores], _seats_rule(changed)),
+        (unseated, _seats_rule(changed)),
+        (sorted(byes), _("A bye would give no points.")),
     ]:
         if ids:
             message = ngettext(

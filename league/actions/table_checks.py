@@ -37,7 +37,10 @@ class SameGame(Unconfirmed):
             message = _("%(table)s is still waiting for the result of %(players)s.")
         else:
             message = _("%(table)s has just been saved: %(players)s.")
-        said = message % {"table": table, "players": names.listed(table.seats)}
+        said = message % {
+            "table": table,
+            "players": names.listed(map(table.side_words, table.sides)),
+        }
         super().__init__(" ".join([said, _("Is this that game?")]), "same_game")
         self.table = table
 
@@ -124,25 +127,38 @@ def _against_the_scores(
     return [Unconfirmed(message, "score_disagrees")]
 
 
-def _sides(details: Mapping[int, Details]) -> list[list[int]]:
+def sides_of(details: Mapping[int, Details]) -> list[list[int]]:
     players = list(details)
     return [[players[seat] for seat in side] for side in scoring.sides_of(list(details.values()))]
 
 
+def partnerships(details: Mapping[int, Details]) -> set[frozenset[int]]:
+    """Equal for the same sides, whatever their numbers."""
+    return {frozenset(side) for side in sides_of(details) if len(side) > 1}
+
+
+def _keep_their_size(table: Table, stored: list[Result]) -> set[frozenset[int]]:
+    """The sides that were imported so, or played before the rule changed."""
+    sides = scoring.by_side(stored)
+    if table.is_final or all(seat.order for seat in stored):
+        return {frozenset(seat.player_id for seat in side) for side in sides}
+    # Whoever waits for a result without a side has yet to be given a partner.
+    return {frozenset(seat.player_id for seat in side) for side in sides if side[0].side}
+
+
 def require_sides(
-    season: Season, places: Mapping[int, int], details: Mapping[int, Details], stored: list[Result]
+    table: Table, places: Mapping[int, int], details: Mapping[int, Details], stored: list[Result]
 ) -> None:
-    """A `stored` side may keep its size: it was imported so, or the rule has changed."""
+    size = table.season.side_size
 
     def refuse(message: str, side: list[int]) -> NoReturn:
         people = list(Player.objects.in_bulk(side).values())
-        raise Refused(message % {"names": names.listed(people), "size": season.side_size})
+        raise Refused(message % {"names": names.listed(people), "size": size})
 
-    sides = _sides(details)
-    as_stored = set(map(frozenset, _sides({seat.player_id: seat.details for seat in stored})))
+    sides, as_stored = sides_of(details), _keep_their_size(table, stored)
     for side in sides:
-        if len(side) != season.side_size and frozenset(side) not in as_stored:
-            if season.side_size == 1:
+        if len(side) != size and frozenset(side) not in as_stored:
+            if size == 1:
                 refuse(
                     _("%(names)s are on one side, and this season is not played in sides."), side
                 )
@@ -167,7 +183,7 @@ def in_scores(
     finishers = {player: place for player, place in places.items() if place != DNF}
     slips = []
     if is_rescored and season.table_total is not None and finishers.keys() <= scored.keys():
-        sides = [side[0] for side in _sides(details)]  # Partners share one score.
+        sides = [side[0] for side in sides_of(details)]  # Partners share one score.
         total = sum((scored[player] for player in sides if player in scored), Decimal(0))
         if total != season.table_total:
             slips.append(_wrong_total(total, season.table_total))

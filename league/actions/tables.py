@@ -63,9 +63,18 @@ def _says(
 
 
 def _completed(table: Table | None, places: Places, details: AllDetails | None) -> AllDetails:
+    """Everyone's. Sides that have not changed keep their numbers, and others count from 1."""
     stored = {seat.player_id: seat.details for seat in table.seats} if table else {}
     known = stored | dict(details or {})
-    return {player: known.get(player, NO_DETAILS) for player in places}
+    told = {player: known.get(player, NO_DETAILS) for player in places}
+    if table and table.is_bye:
+        return dict.fromkeys(places, NO_DETAILS)
+    if table_checks.partnerships(told) == table_checks.partnerships(stored):
+        numbers = {player: own.side for player, own in stored.items()}
+    else:
+        sides = [side for side in table_checks.sides_of(told) if len(side) > 1]
+        numbers = {player: number for number, side in enumerate(sides, 1) for player in side}
+    return {player: own._replace(side=numbers.get(player)) for player, own in told.items()}
 
 
 def _tidied(occasion: Occasion) -> Occasion:
@@ -113,9 +122,9 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
     if not table.is_final:
         table.season.require_open()
     if table.is_bye:
-        return Report(table, dict.fromkeys(places, 1), details=dict.fromkeys(places, NO_DETAILS))
+        return Report(table, dict.fromkeys(places, 1), details=details)
     season, stored = table.season, table.seats if table.pk else []
-    table_checks.require_sides(season, places, details, stored)
+    table_checks.require_sides(table, places, details, stored)
     lacks_scores = season.point_system.lacks_scores(list(places.values()), list(details.values()))
     if lacks_scores and not table.is_final:
         raise Refused(_("This season's points come from the scores. Give each player's."))
@@ -140,6 +149,7 @@ def check_entry(
     """All that `enter` checks. It writes nothing."""
     details = _completed(None, places, details)
     for table in _entered_with(season.pk, token):
+        details = _completed(table, places, details)
         if not _says(table, table.played_at, places, details, _tidied(occasion or table.occasion)):
             raise _already_saved(table)
         return Report(table, places, is_stored=True, details=details)

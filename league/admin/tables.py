@@ -25,6 +25,12 @@ def _has_stakes(table: Table | None) -> bool:
     return bool(table and table.season.point_system.has_stakes)
 
 
+def _has_sides(table: Table | None) -> bool:
+    if table:
+        return table.season.side_size > 1 or any(seat.side for seat in table.seats)
+    return Season.objects.filter(side_size__gt=1, is_closed=False).exists()
+
+
 class TableForm(ChoosesRound, DatedForm):
     multiplier = TypedNumberField(
         label=_("Multiplier"),
@@ -59,6 +65,9 @@ class ResultForm(forms.ModelForm):
 class ResultFormSet(forms.BaseInlineFormSet):
     def _require_result(self, form: forms.ModelForm, needs_score: bool) -> None:
         entered = form.cleaned_data
+        if self.instance.is_bye:
+            form.instance.place = 1
+            return
         if entered.get("did_not_finish"):
             return
         if not entered.get("place") and "place" not in form.errors:
@@ -114,8 +123,11 @@ class ResultInline(admin.TabularInline):
     ordering = ["place", "id"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        if obj and obj.is_bye:
+            return ["player", "points"]
+        side = ["side"] if _has_sides(obj) else []
         rank = ["rank_going_in"] if _has_stakes(obj) else []
-        return ["player", "place", *DETAILS, *rank, "points"]
+        return ["player", *side, "place", *DETAILS, *rank, "points"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         return super().get_queryset(request).select_related("player", "table__season")
@@ -158,6 +170,8 @@ class TableAdmin(DatedAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         choice = [] if self._is_locked(obj) else ["round"]
         working = ["working"] if obj else []
+        if obj and obj.is_bye:
+            return ["season", "played_at", *choice, "status", "multiplier", *working]
         return ["season", "played_at", *choice, "label", "status", "is_final", *OCCASION, *working]
 
     def get_list_display(self, request: HttpRequest) -> Any:
@@ -173,10 +187,15 @@ class TableAdmin(DatedAdmin):
         table = Table.objects.get(pk=form.instance.pk)
         stored = table.seats
         super().save_related(request, form, formsets, change)
-        if table.status == Table.Status.FINISHED:
-            seats = table.seats
-            places = {seat.player_id: seat.order or 0 for seat in seats}
-            details = {seat.player_id: seat.details for seat in seats}
+        seats = table.seats
+        places = {seat.player_id: seat.order or 0 for seat in seats}
+        details = {seat.player_id: seat.details for seat in seats}
+        is_finished = table.status == Table.Status.FINISHED
+        # An open table's partners may be left until its result.
+        is_paired = table.status == Table.Status.OPEN and any(seat.side for seat in seats)
+        if (is_finished or is_paired) and not table.is_bye:
+            table_checks.require_sides(table, places, details, stored)
+        if is_finished:
             questions = table_checks.in_scores(table.season, places, details, stored)
             questions += [] if change else table_checks.same_game(table, places)
             require_confirmed(questions, form.confirmed)
@@ -184,7 +203,7 @@ class TableAdmin(DatedAdmin):
 
     @admin.display(description=_("Players"))
     def players(self, table: Table) -> str:
-        return ", ".join(map(str, table.seats))
+        return table.in_short(MOST_SEATS)
 
     @admin.display(description=_("Stake"), ordering="stake")
     def worth(self, table: Table) -> str:

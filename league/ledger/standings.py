@@ -187,6 +187,7 @@ class Finish(NamedTuple):
     change: int
     is_draw: bool = False
     did_not_finish: bool = False
+    is_bye: bool = False
 
 
 def _latest_results(season: Season, players: Collection[int], up_to: date | None) -> QuerySet:
@@ -212,7 +213,9 @@ def recent_form(
     paid = "payout" if season.point_system.best_results else "change"
     is_draw = Case(When(Q(finish=1, did_not_finish=False) & ~facts.SOMEONE_LOST, then=1), default=0)
     form = defaultdict(list)
-    for player, *finish in results.values_list("player", "finish", paid, is_draw, "did_not_finish"):
+    for player, *finish in results.values_list(
+        "player", "finish", paid, is_draw, "did_not_finish", "table__is_bye"
+    ):
         form[player].append(Finish(*finish))
     return form
 

@@ -120,8 +120,7 @@ class TableRow(NamedTuple):
 
     @property
     def sides(self) -> list[list[SeatRow]]:
-        sides = scoring.sides_of([seat.details for seat in self.seats])
-        return [[self.seats[index] for index in side] for side in sides]
+        return [self.seats] if self.is_bye and self.seats else scoring.by_side(self.seats)
 
     @property
     def is_draw(self) -> bool:
@@ -133,6 +132,10 @@ class TableRow(NamedTuple):
     def winners(self) -> list[str]:
         placed = [] if self.is_draw or self.is_bye else [seat for seat in self.seats if seat.order]
         return [seat.player.name for seat in placed if seat.order == placed[0].order]
+
+    @property
+    def is_won_by_partners(self) -> bool:
+        return 1 < len(self.winners) == len(self.sides[0])
 
 
 SEAT_COLUMNS, TABLE_COLUMNS = SeatRow._fields[1:], TableRow._fields[1:]
@@ -160,7 +163,7 @@ def standings_of(tables: Iterable[TableRow]) -> list[NightStanding]:
         return SideResult({seat.player.pk: seat.payout or 0 for seat in side}, side[0].finish or 0)
 
     def played(table: TableRow) -> list[SideResult]:
-        return [side_result(side) for side in ([table.seats] if table.is_bye else table.sides)]
+        return [side_result(side) for side in table.sides]
 
     return night_standings([played(table) for table in tables if table.counts])
 

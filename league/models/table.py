@@ -20,7 +20,7 @@ from league.models.moments import (
 )
 from league.models.player import Player
 from league.models.season import Season
-from league.rules import scoring
+from league.rules import names, scoring
 
 IS_FINAL = models.Q(is_final=True)
 IS_OPEN = models.Q(status="open")
@@ -159,6 +159,11 @@ class Table(Dated):
         return sorted(results, key=winner_first)
 
     @property
+    def sides(self) -> list[list["Result"]]:
+        seats = self.seats
+        return [seats] if self.is_bye and seats else scoring.by_side(seats)
+
+    @property
     def weight(self) -> Decimal | None:
         """To hundredths, for reading. The stake was worked out from the exact weight."""
         if not self.ranked or self.reversed_total is None:
@@ -190,6 +195,15 @@ class Table(Dated):
             return gettext("A bye gives no points in this season.")
         return why_not_counted(self.season, [seat.order for seat in self.seats])
 
+    def side_words(self, side: list["Result"]) -> str:
+        """Such as “1. Ada & Bram”."""
+        who = names.together(seat.player for seat in side)
+        return who if self.is_bye else _seat_words(who, side[0].order)
+
+    def in_short(self, most: int = 12) -> str:
+        sides = self.sides
+        return ", ".join(map(self.side_words, sides[:most])) + (", …" if sides[most:] else "")
+
     def mention(self) -> phrases.Fact:
         return _table_of(title=self._title(), when=self.moment(), id=self.pk)
 
@@ -200,7 +214,10 @@ class Table(Dated):
             when=self.moment(),
             season=self.season.mention(),
             status=str(self.status),
-            seats=[seat_state(s.player.mention(), s.order, s.details) for s in self.seats],
+            seats=[
+                seat_state(seat.player.mention(), None if self.is_bye else seat.order, seat.details)
+                for seat in self.seats
+            ],
             multiplier=scoring.plainly(self.multiplier),
             where=[phrases.text(text=text) for text in (self.game, self.venue) if text],
         )

@@ -1,5 +1,6 @@
 """What each place would get at a made-up table, to show rules as they are chosen."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -25,14 +26,11 @@ class Example(NamedTuple):
     lines: list[ExamplePlace]  # The top places, and the last.
     names: frozenset[str] = frozenset()  # Those that the formula uses.
     problem: str = ""
+    rules: Rules = Rules()
 
 
 def _shortened(lines: list[ExamplePlace]) -> list[ExamplePlace]:
     return lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 1], lines[-1]]
-
-
-def _allowed(players: int, rules: Rules) -> int:
-    return max(rules.min_seats, min(players, rules.max_seats))
 
 
 def _scores(players: int, total: Decimal | None) -> list[Decimal]:
@@ -45,14 +43,20 @@ def _scores(players: int, total: Decimal | None) -> list[Decimal]:
     return scores
 
 
+def stake_by_side(rules: Rules, stake: int, players: int) -> Sequence[int]:
+    """What each side's players are paid, first to last."""
+    paid = stakes.pay(rules, stakes.Board({}), range(players), rules.example_places(players), stake)
+    return paid.payouts[:: rules.side_size]
+
+
 def _of_stakes(rules: Rules) -> Example:
-    players = _allowed(USUAL_TABLE, rules)
+    players = rules.nearest_table(USUAL_TABLE)
     opening = max(rules.opening_stake(players), rules.minimum_stake(players))
-    first_night = stakes.payouts(opening, players)
-    highest = stakes.payouts(rules.point_factor(players), players)
+    first_night = stake_by_side(rules, opening, players)
+    highest = stake_by_side(rules, rules.point_factor(players), players)
     lines = [
-        ExamplePlace(seat + 1, first_night[seat], highest_payout=highest[seat])
-        for seat in range(players)
+        ExamplePlace(side + 1, payout, highest_payout=highest[side])
+        for side, payout in enumerate(first_night)
     ]
     return Example(players, _shortened(lines))
 
@@ -61,26 +65,29 @@ def _of_own_points(rules: Rules, lowest_score_wins: bool) -> Example:
     payer = own_points.Payer(rules)
     names = payer.formula.names
     usual = USUAL_FIELD if "players" in names else USUAL_TABLE
-    players = _allowed(max(usual, len(payer.place_points)), rules)
-    scores = sorted(_scores(players, rules.table_total), reverse=not lowest_score_wins)
-    knockouts = {1: min(players - 1, 3)}
-    rebuys = {players: 1}
-    places = range(1, players + 1)
+    players = rules.nearest_table(max(usual, len(payer.place_points) * rules.side_size))
+    places = rules.example_places(players)
+    last = places[-1]
+    scores = sorted(_scores(last, rules.table_total), reverse=not lowest_score_wins)
+    knockouts = {1: min(last - 1, 3)}
     details = [
-        Details(score, knockouts.get(place, 0), rebuys.get(place, 0))
-        for place, score in zip(places, scores, strict=True)
+        Details(scores[place - 1], knockouts.get(place, 0), int(place == last), side=place)
+        for place in places
     ]
     try:
         sums = payer.sums(places, details)
     except own_points.Unpayable as cause:
         message = _("It cannot be worked out for place %(place)s of %(players)s. %(cause)s")
-        values = {"place": cause.seat + 1, "players": players, "cause": cause}
+        values = {"place": places[cause.seat], "players": players, "cause": cause}
         return Example(players, [], names, message % values)
-    lines = [ExamplePlace(seat + 1, sums[seat].payout, details[seat]) for seat in range(players)]
+    lines = [
+        ExamplePlace(places[seat], sums[seat].payout, details[seat])
+        for seat in range(0, players, rules.side_size)
+    ]
     return Example(players, _shortened(lines), names)
 
 
 def example_of(rules: Rules, lowest_score_wins: bool = False) -> Example:
     if rules.system == "own":
-        return _of_own_points(rules, lowest_score_wins)
-    return _of_stakes(rules)
+        return _of_own_points(rules, lowest_score_wins)._replace(rules=rules)
+    return _of_stakes(rules)._replace(rules=rules)

@@ -87,6 +87,11 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     return _("%(others)s and %(last)s") % {"others": comma.join(others), "last": last}
 
 
+def together(partners: Iterable[object]) -> str:
+    """Ada & Bram."""
+    return " & ".join(map(str, partners))
+
+
 @lru_cache(maxsize=4096)  # A leaderboard sorts and searches by it each time that it is rendered.
 def bare(name: str) -> str:
     """Without accents, for searching: zoe finds Zoë, and soren finds Søren."""

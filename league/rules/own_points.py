@@ -106,6 +106,12 @@ class Sum(NamedTuple):
     parts: tuple[Part, ...]
     multiplier: Decimal
     payout: int
+    is_draw: bool = False  # It has the points for a draw in place of its place's.
+
+    @property
+    def total(self) -> Decimal:
+        with decimal.localcontext(formula.ARITHMETIC):
+            return sum((part.place_points + part.from_formula for part in self.parts), Decimal(0))
 
 
 def _added_up(finish: int, parts: tuple[Part, ...], multiplier: Decimal) -> Sum:
@@ -157,6 +163,7 @@ class Payer:
         parts = tuple(self._part(place, players, own, all_rebuys) for place in covered)
         if shares_first and self.draw_points is not None:
             parts = tuple(part._replace(place_points=self.draw_points) for part in parts)
+            return _added_up(1, parts, multiplier)._replace(is_draw=True)
         return _added_up(covered.start, parts, multiplier)
 
     def bye(self, multiplier: Decimal) -> Sum:

@@ -4,12 +4,12 @@ Points are whole hundredths throughout, so that every sum is exact.
 """
 
 from bisect import bisect_left
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 FEWEST_SEATS, MOST_SEATS = 2, 1024
 LARGEST_SIDE = 8
@@ -57,6 +57,15 @@ class Rules:
 
     def allows(self, seats: int) -> bool:
         return self.min_seats <= seats <= self.max_seats
+
+    def nearest_table(self, seats: int) -> int:
+        """The nearest size that is allowed, and holds whole sides."""
+        sizes = filter(self.allows, range(2 * self.side_size, self.max_seats + 1, self.side_size))
+        return min(sizes, key=lambda size: abs(size - seats), default=self.max_seats)
+
+    def example_places(self, seats: int) -> list[int]:
+        """Each seat's place where no two sides tie. It serves as the seat's side too."""
+        return [seat // self.side_size + 1 for seat in range(seats)]
 
     @cached_property
     def seat_value(self) -> int:
@@ -112,7 +121,16 @@ class Details(NamedTuple):
 NO_DETAILS = Details()
 
 
-def sides_of(details: Sequence[Details]) -> list[list[int]]:
+class OnASide(Protocol):
+    @property
+    def side(self) -> int | None: ...
+
+
+Seated = TypeVar("Seated", bound=OnASide)
+T = TypeVar("T")
+
+
+def sides_of(details: Sequence[OnASide]) -> list[list[int]]:
     """The indexes of each side's seats. Someone without a side plays alone."""
     sides: dict[int, list[int]] = {}
     for seat, own in enumerate(details):
@@ -120,11 +138,27 @@ def sides_of(details: Sequence[Details]) -> list[list[int]]:
     return list(sides.values())
 
 
+def by_side(seats: Sequence[Seated]) -> list[list[Seated]]:
+    return [[seats[index] for index in side] for side in sides_of(seats)]
+
+
+def with_partners(given: Mapping[int, T], sides: Mapping[int, object]) -> dict[int, T]:
+    """By player. What is given for one of a side goes for its others too."""
+    of_side = {sides[player]: value for player, value in given.items() if sides[player]}
+    return {player: of_side[side] for player, side in sides.items() if side in of_side} | {**given}
+
+
 def one_a_side(places: Sequence[int], details: Sequence[Details] | None) -> Sequence[int]:
     """Each side's place, once."""
     if not details or all(own.side is None for own in details):
         return places
     return [min(places[seat] for seat in side) for side in sides_of(details)]
+
+
+def side_finishes(places: Mapping[int, int], details: Mapping[int, Details]) -> dict[int, int]:
+    """By player. Two against two is 1, 1, 2, 2."""
+    ordered = sorted(one_a_side(list(places.values()), [details[player] for player in places]))
+    return {player: bisect_left(ordered, place) + 1 for player, place in places.items()}
 
 
 @dataclass(slots=True)

@@ -20,7 +20,7 @@ from league.ledger.standings import Move
 from league.models import Result, Season, Table, when
 from league.models.rows import TableRow
 from league.rules import names
-from league.rules.scoring import plainly
+from league.rules.scoring import by_side, plainly
 from league.views import explaining
 
 register = template.Library()
@@ -28,7 +28,8 @@ register.filter("when", when)
 register.filter("listed", names.listed)
 register.filter("read", phrases.read)
 register.filter("explaining", explaining.template)
-for formatter in (points, signed, number, details, tone):
+register.filter(explaining.has_forecast)
+for formatter in (points, signed, number, details, tone, by_side):
     register.filter(formatter)
 
 
@@ -77,8 +78,8 @@ def leave_someone_unranked(moves: list[Move]) -> bool:
 
 
 @register.filter
-def has_forecast(season: Season) -> bool:
-    return explaining.of(season).HAS_FORECAST
+def partners(side: list[Result]) -> str:
+    return names.together(seat.player for seat in side)
 
 
 @register.filter

@@ -11,12 +11,14 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from league.formats import details, points, signed, tone
+from league.ledger.meetings import Partnership, Record
 from league.models import Season, when
+from league.rules import names
 from league.templatetags.league_tags import in_round
 from league.templatetags.row_tags import dropped
 from league.views import explaining
 from league.views.cards import players_url, tables_url
-from league.views.player import Entry, Record, Seat
+from league.views.player import Entry, Seat
 
 register = template.Library()
 
@@ -34,6 +36,8 @@ def opponent_rows(season: Season, opponents: Iterable[Record]) -> str:
 
 
 def _outcome(entry: Entry, seat: Seat) -> str:
+    if entry.is_bye:
+        return _("Bye")
     if seat.did_not_finish:
         return _("Did not finish, among %(seats)s") % {"seats": entry.seats}
     if entry.is_draw:
@@ -41,12 +45,14 @@ def _outcome(entry: Entry, seat: Seat) -> str:
     return _("%(finish)s of %(seats)s") % {"finish": ordinal(entry.finish), "seats": entry.seats}
 
 
-def _asides(entry: Entry, seat: Seat) -> str:
+def _asides(entry: Entry, seat: Seat, name_of: Mapping[int, str]) -> str:
+    partners = names.listed(name_of[player] for player in entry.partners if player in name_of)
+    together = _("with %(names)s") % {"names": partners} if partners else ""
     occasion, bracket = " · ".join(filter(None, [seat.game, seat.venue])), ""
     if entry.bracket:
         url = reverse("bracket", args=[entry.bracket.slug])
         bracket = f'<a class="link" href="{url}">{escape(entry.bracket.name)}</a>'
-    asides = escape(occasion), bracket, escape(details(seat)), escape(entry.sum)
+    asides = escape(together), escape(occasion), bracket, escape(details(seat)), escape(entry.sum)
     return " ".join(f'<small class="aside">{aside}</small>' for aside in asides if aside)
 
 
@@ -56,7 +62,9 @@ def account_rows(
     entries: Iterable[Entry],
     round_numbers: Mapping[datetime, int],
     dropped_tables: Collection[int],
+    partners: Iterable[Partnership],
 ) -> str:
+    name_of = {partner.player_id: partner.name for partner in partners}
     url, rows = tables_url(season), []
     for entry in entries:
         paid: int | None = entry.change
@@ -69,7 +77,7 @@ def account_rows(
             what = (
                 f'<a class="link" href="{url}{entry.table_id}/">{outcome}</a> '
                 f'<small class="quiet d-inline-block">{escape(moment)}</small> '
-                f"{_asides(entry, seat)}"
+                f"{_asides(entry, seat, name_of)}"
             )
         else:
             reason, moment = (

@@ -44,7 +44,9 @@ def dropped(paid: str, tone: str) -> str:
 
 def _seat(seat: CardSeat) -> str:
     place = ""
-    if seat.did_not_finish:
+    if seat.is_partner:
+        place = '<span class="rank">&amp;</span>' if seat.place else "&amp;"
+    elif seat.did_not_finish:
         place = did_not_finish()
     elif seat.place:
         place = f'<span class="rank{" rank-1" if seat.is_winner else ""}">{seat.place}</span>'
@@ -54,7 +56,8 @@ def _seat(seat: CardSeat) -> str:
     paid = f'<b class="figure {seat.tone}">{seat.paid}</b>'
     if seat.is_dropped:
         paid = dropped(seat.paid, seat.tone)
-    return f'<li>{place} <a class="grow" href="{seat.url}">{name}</a> {paid}</li>'
+    opening = '<li class="partner">' if seat.is_partner else "<li>"
+    return f'{opening}{place} <a class="grow" href="{seat.url}">{name}</a> {paid}</li>'
 
 
 @register.simple_tag
@@ -75,6 +78,9 @@ def arrow(climbed: int) -> str:
 def _finish(played: Finish) -> str:
     if played.did_not_finish:
         sign = _sign("–", _("did not finish"))
+        return f'<span class="level">{sign}</span>'
+    if played.is_bye:
+        sign = _sign("○", _("a bye"))
         return f'<span class="level">{sign}</span>'
     if played.is_draw:
         sign = _sign("=", _("a draw"))

@@ -36,6 +36,7 @@ class CardSeat(NamedTuple):
     paid: str
     tone: str
     is_dropped: bool
+    is_partner: bool  # Of the one above, whose place this is too.
 
 
 class Card(NamedTuple):
@@ -65,6 +66,11 @@ def _draw_note(table: TableRow) -> str:
     return _("A draw: everyone tied, so nobody wins.")
 
 
+def _why_not_counted(season: Season, table: TableRow) -> str:
+    """A bye's tag says all that there is to say."""
+    return "" if table.is_bye else why_not_counted(season, [seat.order for seat in table.seats])
+
+
 def cards(
     season: Season,
     tables: list[TableRow],
@@ -76,25 +82,27 @@ def cards(
     explainer, player_url = explaining.of(season), players_url(season)
     table_url = tables_url(season)
 
-    def card_seat(seat: SeatRow, is_draw: bool) -> CardSeat:
+    def card_seat(seat: SeatRow, is_partner: bool, is_draw: bool, is_bye: bool) -> CardSeat:
         paid = explainer.paid(seat)
         return CardSeat(
             name=seat.player.name,
             url=f"{player_url}{seat.player.pk}/",
-            place=str(seat.finish or seat.place) if seat.place else "",
+            place=str(seat.finish or seat.place) if seat.place and not is_bye else "",
             is_winner=seat.finish == 1 and not is_draw,
             did_not_finish=seat.did_not_finish,
             details=details(seat),
             paid=signed(paid),
             tone=tone(paid),
             is_dropped=seat.pk in dropped,
+            is_partner=is_partner,
         )
 
     def card(table: TableRow) -> Card:
-        is_draw, shown = table.is_draw, table.seats[page or slice(SEATS_ON_A_CARD)]
+        seats = [(seat, seat is not side[0]) for side in table.sides for seat in side]
+        is_draw, shown = table.is_draw, seats[page or slice(SEATS_ON_A_CARD)]
         more = 0 if page else len(table.seats) - len(shown)
         has_problem = table.is_finished and not (table.counts or table.is_final or page or more)
-        problem = why_not_counted(season, [seat.order for seat in shown]) if has_problem else ""
+        problem = _why_not_counted(season, table) if has_problem else ""
         occasion = " · ".join(filter(None, [table.game, table.venue]))
         notes = [occasion, *explainer.notes(table, problem), _draw_note(table) if is_draw else ""]
         return Card(
@@ -102,7 +110,7 @@ def cards(
             title=table.title,
             url=f"{table_url}{table.pk}/",
             is_draw=is_draw,
-            seats=[card_seat(seat, is_draw) for seat in shown],
+            seats=[card_seat(*seat, is_draw, table.is_bye) for seat in shown],
             more=more,
             worth=explainer.worth(table),
             notes=list(filter(None, notes)),

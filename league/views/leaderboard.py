@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import exporting
-from league.ledger import standings
+from league.ledger import pairs, standings
 from league.ledger.standings import Playoffs
 from league.models import Season, Table
 from league.models.prepared import prepared
@@ -192,6 +192,13 @@ def leaderboard(
         "race": None if search or where else _race(season, context["leaders"], after),
     }
     return page_or_part(request, "league/leaderboard.html", "board", context | more)
+
+
+@cached_page(the_season, reads=["page"])
+def of_pairs(request: HttpRequest, slug: str) -> HttpResponse:
+    season = season_or_404(request, slug)
+    context = {"season": season, "page": paged(request, pairs.leaderboard(season))}
+    return render(request, "league/pairs.html", context)
 
 
 @embeddable

@@ -1,21 +1,22 @@
 """A player's season."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from league.ledger import standings
+from league.ledger import meetings, standings
 from league.models import Adjustment, Player, Result, Season, Standing, rounds
 from league.models.prepared import by_id, prepared
 from league.privacy import may_read
-from league.rules import names, scoring
+from league.rules import scoring
 from league.rules.qualifying import BoardLine
 from league.views import charts, explaining
 from league.views.cards import NO_BRACKETS, Brackets, Link
@@ -38,6 +39,7 @@ class Seat(NamedTuple):
     score: Decimal | None
     knockouts: int | None
     rebuys: int | None
+    side: int | None
     game: str
     venue: str
 
@@ -51,26 +53,16 @@ class Entry:
     change: int
     table_id: int = 0
     finish: int = 0
+    is_bye: bool = False
     reason: str = ""
     total: int = 0
     # Only for those on the page that is shown.
     seat: Seat | None = None
-    seats: int = 0
+    seats: int = 0  # Or sides, where places count those.
+    partners: Sequence[int] = ()
     is_draw: bool = False
     sum: str = ""
     bracket: Link | None = None
-
-
-class Record(NamedTuple):
-    player_id: int
-    name: str
-    ahead: int
-    level: int
-    behind: int
-
-    @property
-    def tables(self) -> int:
-        return self.ahead + self.level + self.behind
 
 
 def _counted(season_id: int, player_id: int) -> QuerySet:
@@ -79,7 +71,7 @@ def _counted(season_id: int, player_id: int) -> QuerySet:
 
 @prepared
 def _played(season_id: int, player_id: int) -> QuerySet:
-    columns = "table__played_at", "table__night", "change", "table", "finish"
+    columns = "table__played_at", "table__night", "change", "table", "finish", "table__is_bye"
     return _counted(season_id, player_id).values_list(*columns)
 
 
@@ -117,35 +109,22 @@ def _explained(
     for seat in map(Seat._make, _seats_at(*played) if played else []):
         beside[seat.table_id].append(seat)
     context = explaining.of(season).of_player(season, player.pk, beside)
+    has_stakes = season.point_system.has_stakes
     for table, entry in played.items():
         [entry.seat] = [seat for seat in beside[table] if seat.player_id == player.pk]
-        entry.seats = len(beside[table])
+        sides = scoring.by_side(beside[table])
+        [own] = [side for side in sides if entry.seat in side]
+        entry.partners = [seat.player_id for seat in own if seat != entry.seat]
+        entry.seats = len(beside[table] if has_stakes else sides)
         entry.is_draw = scoring.is_draw([seat.finish for seat in beside[table]])
         entry.sum = context["sums"].get(table, "")
         entry.bracket = brackets.get(table)
     return context
 
 
-def ahead_level_behind(own: QuerySet) -> QuerySet:
-    """For each player at the tables of these results: their id and name, and the three counts."""
-    theirs = F("table__results__finish")
-    met: QuerySet = own.values_list("table__results__player", "table__results__player__name")
-    return met.annotate(
-        ahead=Count("id", filter=Q(finish__lt=theirs)),
-        level=Count("id", filter=Q(finish=theirs)),
-        behind=Count("id", filter=Q(finish__gt=theirs)),
-    )
-
-
 @prepared
 def _met(season_id: int, player_id: int) -> QuerySet:
-    return ahead_level_behind(_counted(season_id, player_id))
-
-
-def _opponents(season: Season, player: Player) -> list[Record]:
-    """The record against each, most met first."""
-    records = [Record(*row) for row in _met(season.pk, player.pk) if row[0] != player.pk]
-    return sorted(records, key=lambda r: (-r.tables, names.bare(r.name), r.player_id))
+    return meetings.counts(_counted(season_id, player_id))
 
 
 def _course(season: Season, line: BoardLine, entries: list[Entry]) -> dict[str, Any]:
@@ -194,8 +173,8 @@ def player_page(
         return redirect("player", slug, player.merged_into_id)
     in_each_season = [own for own in _standings_of(pk) if may_read(request.user, own.season)]
     line, entries = _line(season, player, in_each_season), _account(season, player)
-    played = [entry for entry in entries if entry.table_id]
-    opponents = _opponents(season, player)
+    played = [entry for entry in entries if entry.table_id and not entry.is_bye]
+    opponents, partners = meetings.met(player.pk, _met(season.pk, player.pk))
     page = paged(request, entries[::-1], 25)
     context = {
         "season": season,
@@ -204,6 +183,7 @@ def player_page(
         "page": page,
         "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
         "opponents": opponents[:MOST_OPPONENTS],
+        "partners": partners,
         "more_opponents": len(opponents[MOST_OPPONENTS:]),
         "form": standings.recent_form(season, [player.pk])[player.pk],
         "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,

@@ -19,7 +19,7 @@ from league.models.prepared import by_id, prepared
 from league.models.rounds import night_after, night_before, numbers
 from league.models.rows import TableRow, field_row, row_of, table_rows
 from league.models.table import winner_first
-from league.rules import names, stakes
+from league.rules import names, scoring, stakes
 from league.rules.qualifying import BoardLine
 from league.rules.systems import board_of
 from league.views import explaining
@@ -73,13 +73,16 @@ def table(
     if not found or found.season_id != season.pk:
         raise Http404
     found.season = season
-    seats = sorted(_seated_at(pk), key=winner_first)
+    sides = scoring.by_side(sorted(_seated_at(pk), key=winner_first))
+    seats = [seat for side in sides for seat in side]
     page = paged(request, seats, SEATS_ON_A_PAGE)
     shown = slice(max(page.start_index() - 1, 0), page.end_index())
     context = {
         "season": season,
         "table": found,
         "seats": seats,
+        "in_short": list(map(found.side_words, sides[:MOST_LISTED])),
+        "has_more": len(sides) > MOST_LISTED,
         "bracket": brackets.get(pk),
         "page": page,
         "round_numbers": numbers(season, [found.night]),
@@ -96,7 +99,10 @@ def night_list(request: HttpRequest, slug: str) -> HttpResponse:
     nights = (
         season.tables.exclude(status=Table.Status.VOID)
         .values("night")
-        .annotate(tables=Count("id"), open=Count("id", filter=Q(status=Table.Status.OPEN)))
+        .annotate(
+            tables=Count("id", filter=Q(is_bye=False)),
+            open=Count("id", filter=Q(status=Table.Status.OPEN)),
+        )
         .order_by("-night")
     )
     page = paged(request, nights, 30)
@@ -202,7 +208,7 @@ def _forecast(season: Season, board: stakes.Board, picked: list[BoardLine]) -> d
 @cached_page(the_season, reads=["q", "player", "newcomers"])
 def what_if(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    if not explaining.of(season).HAS_FORECAST:
+    if not explaining.has_forecast(season):
         return redirect("rules", slug)
     board = board_of(stored_tallies(season.pk))
     picker = Picker(

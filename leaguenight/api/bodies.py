@@ -67,6 +67,13 @@ def _place(given: Any) -> Any:
     return given
 
 
+def _side(given: Any) -> str:
+    label = names.key(str(given)) if type(given) in (int, str) else ""
+    if not 1 <= len(label) <= names.MAX_LENGTH:
+        raise _wrong(f"A side is a whole number, or text of 1 to {names.MAX_LENGTH} characters")
+    return label
+
+
 def _moment(given: Any) -> datetime:
     unreadable = _wrong("Give a date and a time with its zone, such as 2026-01-05T19:00:00Z")
     try:
@@ -106,6 +113,11 @@ Place = Annotated[
         {"anyOf": [{"type": "integer", "minimum": 1, "maximum": MOST_SEATS}, {"const": "DNF"}]}
     ),
 ]
+Side = Annotated[
+    str,
+    PlainValidator(_side),
+    WithJsonSchema({"anyOf": [{"type": "integer"}, {"type": "string", "minLength": 1}]}),
+]
 Moment = Annotated[
     datetime, PlainValidator(_moment), WithJsonSchema({"type": "string", "format": "date-time"})
 ]
@@ -139,6 +151,7 @@ class SeatIn(Body):
     score: Score | None = Field(None, description="A number, or one as text")
     knockouts: Count | None = Field(None, description="From 0 to 9999")
     rebuys: Count | None = Field(None, description="From 0 to 9999")
+    side: Side | None = Field(None, description="Any number or text that partners share")
 
 
 class TableIn(Body):
@@ -153,6 +166,7 @@ class TableIn(Body):
 
 
 class CorrectionIn(TableIn):
+    results: list[SeatIn] = Field(min_length=1, max_length=MOST_SEATS)  # A bye has one.
     version: Seen = None
 
 

@@ -56,6 +56,7 @@ class SeatOut(Schema):
     score: Decimal | None = Field(alias="details.score")
     knockouts: int | None
     rebuys: int | None
+    side: int | None = Field(description="Partners have the same number")
 
     @staticmethod
     def resolve_payout(result: Result) -> Decimal | None:
@@ -73,6 +74,7 @@ class TableOut(Schema):
     label: str
     status: str
     is_final: bool
+    bye: bool = Field(alias="is_bye", description="Its one player or side had nobody to play")
     counts: bool
     ranked: int | None
     weight: Decimal | None

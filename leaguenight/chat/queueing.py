@@ -43,8 +43,8 @@ def _tables(fact: Fact | None) -> dict[int, Fact]:
     return {table["id"]: table for table in fact.get("tables", [fact])} if fact else {}
 
 
-def _seated(table: Fact) -> set[int]:
-    return {seat["player"]["id"] for seat in table["seats"]}
+def _seated(table: Fact) -> dict[int, str | None]:
+    return {seat["player"]["id"]: seat.get("side") for seat in table["seats"]}
 
 
 def _morning_recap(night: date) -> Message:

@@ -15,7 +15,7 @@ from brackets.models import Bracket
 from league.formats import signed
 from league.history import phrases
 from league.ledger import standings
-from league.models import Player, Season, Table, rounds
+from league.models import Player, Result, Season, Table, rounds
 from league.models.rows import table_rows
 from league.rules import names
 from league.views.tables import recap
@@ -60,6 +60,13 @@ def trial() -> str:
 
 def _corrected(message: Message, words: str) -> str:
     return _("Correction: %(news)s") % {"news": words} if message.is_correction else words
+
+
+def _paid(side: list[Result]) -> str:
+    """Partners are paid alike, unless knockouts or rebuys count."""
+    payouts = [seat.payout for seat in side]
+    shown = payouts if len(set(payouts)) > 1 else payouts[:1]
+    return f" ({names.together(map(signed, shown))})" if any(payouts) else ""
 
 
 class Wording:
@@ -107,7 +114,7 @@ class SeasonWording(Wording):
         number = rounds.numbers(self.season, [table.night]).get(table.played_at)
         if table.is_final or not number:
             return table.title
-        if not table.label:
+        if not (table.label or table.is_bye):
             return _("Round %(number)s") % {"number": number}
         return _("Round %(number)s, %(table)s") % {"number": number, "table": table.title}
 
@@ -115,7 +122,11 @@ class SeasonWording(Wording):
         table = self.season.tables.filter(pk=message.key, status=Table.Status.OPEN).first()
         if not table:
             return ""
-        seated = names.listed((seat.player for seat in table.seats), MOST_SEATED)
+        sides = table.sides
+        named = [names.together(seat.player for seat in side) for side in sides]
+        seated = names.listed(named, MOST_SEATED)
+        if len(sides) == 2 and len(sides[0]) > 1:
+            seated = _("%(first)s v %(second)s") % {"first": named[0], "second": named[1]}
         return _corrected(message, f"{self._title(table)}: {seated}")
 
     def _field_seats(self, message: Message) -> str:
@@ -135,10 +146,7 @@ class SeasonWording(Wording):
     def _result(self, message: Message) -> str:
         table = self.season.tables.filter(pk=message.key).first()
         if table and table.status == Table.Status.FINISHED:
-            placed = [
-                f"{seat} ({signed(seat.payout)})" if seat.payout else str(seat)
-                for seat in table.seats
-            ]
+            placed = [table.side_words(side) + _paid(side) for side in table.sides]
             title = ", ".join(filter(None, [self._title(table), table.game]))
             return _corrected(message, f"{title}: {names.listed(placed, MOST_PLACED)}")
         if not message.is_correction:

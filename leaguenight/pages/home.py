@@ -47,7 +47,8 @@ def _summaries(request: HttpRequest) -> list[Summary]:
     seasons = list(
         visible(request, Season)
         .annotate(
-            played=Count("tables", filter=counted), last_night=Max("tables__night", filter=counted)
+            played=Count("tables", filter=counted & Q(tables__is_bye=False)),
+            last_night=Max("tables__night", filter=counted),
         )
         .order_by("is_closed", "is_demo", "-id")
     )
@@ -76,7 +77,7 @@ def _prominence(summary: Summary) -> tuple[bool, bool, bool, date]:
 
 
 def _latest_results(season: Season) -> list[TableRow]:
-    newest_first = season.tables.filter(counts=True).order_by("-played_at", "id")
+    newest_first = season.tables.filter(counts=True, is_bye=False).order_by("-played_at", "id")
     return table_rows(newest_first[:LATEST_RESULTS])
 
 

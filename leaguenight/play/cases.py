@@ -123,8 +123,19 @@ class Case:
             return False
         # One phone that takes two names in turn is still one witness.
         phones = {report.phone for report in self.reports}
-        is_confirmed = self.target.reporting == Reporting.CONFIRMED and len(phones) > 1
+        speakers = {player.pk for player in self.players}
+        is_witnessed = len(phones) > 1 and not any(speakers <= side for side in self._partners)
+        is_confirmed = self.target.reporting == Reporting.CONFIRMED and is_witnessed
         return is_confirmed or self.target.reporting == Reporting.TRUSTED
+
+    @property
+    def _partners(self) -> set[frozenset[int]]:
+        return self.target.partners(self.sides[0].says) if self.sides else set()
+
+    @property
+    def needs_opponent(self) -> bool:
+        """Whether there are partners, whose word does not confirm each other's."""
+        return bool(self._partners)
 
     @property
     def version(self) -> str:

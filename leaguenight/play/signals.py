@@ -57,9 +57,9 @@ def seat_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
     if raw or instance.table.status != Table.Status.OPEN:
         return
     stored = instance.pk and Result.objects.filter(pk=instance.pk).first()
-    if not stored or stored.player_id != instance.player_id:
-        if stored:
-            notices.tell_at(instance.table, [stored.player_id], Notice.UNSEATED)
+    if stored and stored.player_id != instance.player_id:
+        notices.tell_at(instance.table, [stored.player_id], Notice.UNSEATED)
+    if not stored or (stored.player_id, stored.side) != (instance.player_id, instance.side):
         notices.drop(instance.table.reports.all(), Notice.RESEATED)
 
 

@@ -73,6 +73,10 @@ class ReportTarget(ABC):
         """What is probably a slip in a report, for whoever is asked to agree with it."""
         return []
 
+    def partners(self, says: Says) -> set[frozenset[int]]:
+        """The players of each side that has more than one."""
+        return set()
+
     def has(self, lineup: list[int]) -> bool:
         return lineup == self.lineup
 
@@ -89,7 +93,7 @@ class ReportTarget(ABC):
 
 
 class AtTable(ReportTarget):
-    """A report says, for each seat in turn: its place, score, knockouts and rebuys."""
+    """A report says, for each seat in turn: its place, score, knockouts, rebuys and any side."""
 
     def __init__(self, row: TableRow, season: Season) -> None:
         self.row, self.season = row, season
@@ -143,30 +147,40 @@ class AtTable(ReportTarget):
         table = self.table
         checked = tables.check_report(table, table.played_at, places, table.version, False, details)
         require_confirmed(checked.questions, confirm)
-        return self._said(places, details)
+        return self._said(places, checked.details)
 
     def _said(self, places: tables.Places, details: tables.AllDetails) -> Says:
-        finishes = scoring.finishes([places[player] for player in self.players])
-        said = []
-        for player, finish in zip(self.players, finishes, strict=True):
-            score, knockouts, rebuys, _side = details.get(player, scoring.NO_DETAILS)
-            place = scoring.DNF if places[player] == scoring.DNF else finish
+        finishes = scoring.side_finishes(places, details)
+        said: list[list[object]] = []
+        numbers: dict[int, int] = {}  # In the order of the seats, so that like reports are equal.
+        for player in self.players:
+            score, knockouts, rebuys, side = details[player]
+            place = scoring.DNF if places[player] == scoring.DNF else finishes[player]
             said.append([place, scoring.plainly(score), knockouts, rebuys])
+            if side:
+                said[-1].append(numbers.setdefault(side, len(numbers) + 1))
         return said
 
     def _read(self, says: Says) -> tuple[tables.Places, tables.AllDetails]:
         places, details = {}, {}
-        for player, (place, score, knockouts, rebuys) in zip(self.players, says, strict=True):
+        for player, (place, score, *others) in zip(self.players, says, strict=True):
             places[player] = place
-            details[player] = scoring.Details(Decimal(score) if score else None, knockouts, rebuys)
+            details[player] = scoring.Details(Decimal(score) if score else None, *others)
         return places, details
+
+    def partners(self, says: Says) -> set[frozenset[int]]:
+        return table_checks.partnerships(self._read(says)[1])
 
     def lines(self, says: Says) -> list[Fact]:
         places, details = self._read(says)
-        return [
-            seat_in_full(**seat_state(self.people[pk].mention(), places[pk], details[pk]))
-            for pk in sorted(places, key=lambda player: places[player])
-        ]
+        lines = []
+        for side in sorted(table_checks.sides_of(details), key=lambda side: places[side[0]]):
+            people = [self.people[player].mention() for player in side]
+            seats = [(who, details[who["id"]]) for who in people]
+            if len(side) > 1 and len({own for _who, own in seats}) == 1:
+                seats = [(events.partners(players=people), seats[0][1]._replace(side=None))]
+            lines += [seat_in_full(**seat_state(who, places[side[0]], own)) for who, own in seats]
+        return lines
 
     def doubts(self, says: Says) -> list[str]:
         slips = table_checks.in_scores(self.season, *self._read(says), [], self.people)

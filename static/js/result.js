@@ -22,6 +22,8 @@
     return id;
   }
 
+  const named = ({ taps, sides = [] }) => [...new Set([...taps.map((tap) => tap.id), ...sides.flat()])];
+
   // Shows the server's receipt in `box`, if the form with this token was saved.
   async function showReceipt(box, token) {
     const uuid = token.replace(/^(\w{8})(\w{4})(\w{4})(\w{4})/, "$1-$2-$3-$4-");
@@ -43,7 +45,16 @@
     const absent = () => absences.filter((box) => box.checked).map((box) => box.value);
     const rowOf = (id) => form.querySelector(`[data-player="${id}"]`);
     const placeInput = (row) => row.querySelector(".typed input");
-    const drawn = rows().map((row) => [row.dataset.player, placeInput(row).value]);
+    const sideSize = Number(form.dataset.sideSize);
+    let sides = Sides.read(rows().map(({ dataset }) => [dataset.player, fields[`side-${dataset.player}`]?.value]));
+    let isPairing = "pairing" in form.dataset;
+    // Taps, scores and `unfinished` name only the first of each side.
+    const firstOf = (id) => Sides.of(sides, id)?.[0] ?? id;
+    const isFirst = (id) => firstOf(id) === id;
+    const drawn = rows().map((row) => [row.dataset.player, placeInput(row).value]).filter(([id]) => isFirst(id));
+    const howToPair = form.querySelector("[data-how-to-pair]"); // Only where there can be sides.
+    const isBye = "bye" in form.dataset;
+    const byesDrawn = Order.taps(drawn).length || 1;
     const mover = form.querySelector("[data-mover]");
     let taps = Order.taps(drawn);
     let unfinished = drawn.filter(([, place]) => place === Order.DNF).map(([id]) => id);
@@ -60,7 +71,7 @@
 
     function atTable() {
       const off = absent();
-      return [...new Set([...seated, ...taps.map((tap) => tap.id)])].filter((id) => !off.includes(id));
+      return [...new Set([...seated, ...taps.map((tap) => tap.id)])].filter((id) => !off.includes(id) && isFirst(id));
     }
 
     function scoresOf(ids) {
@@ -72,7 +83,7 @@
     function offerLastScore(playing, scores) {
       form.querySelectorAll("[data-offer]:not([hidden])").forEach((offer) => (offer.hidden = true));
       const waiting = playing.filter((id) => !scores.has(id) && !unfinished.includes(id));
-      if (!form.dataset.total || waiting.length !== 1 || playing.length < Number(form.dataset.fewest)) return;
+      if (!form.dataset.total || waiting.length !== 1 || playing.length * sideSize < Number(form.dataset.fewest)) return;
       if (/\d/.test(fields[`score-${waiting[0]}`].value)) return;
       const offer = rowOf(waiting[0]).querySelector("[data-offer]");
       const left = [...scores.values()].reduce((rest, score) => rest - score, Scores.read(form.dataset.total));
@@ -83,12 +94,14 @@
     // A chip for each player who is at the table.
     function offerUnfinished(playing) {
       const chips = form.querySelector("[data-unfinished]");
-      if (chips.dataset.unfinished !== playing.join()) {
-        chips.dataset.unfinished = playing.join();
+      const offered = JSON.stringify([playing, sides]);
+      if (chips.dataset.unfinished !== offered) {
+        chips.dataset.unfinished = offered;
         const names = new Map(rows().map((row) => [row.dataset.player, row.dataset.name]));
+        const sideName = (id) => (Sides.of(sides, id) ?? [id]).map((member) => names.get(member)).join(" & ");
         const chipFor = (id) => {
           const chip = Object.assign(document.createElement("label"), { className: "chip" });
-          chip.append(Object.assign(document.createElement("input"), { type: "checkbox", value: id }), names.get(id));
+          chip.append(Object.assign(document.createElement("input"), { type: "checkbox", value: id }), sideName(id));
           return chip;
         };
         chips.replaceChildren(...playing.map(chipFor));
@@ -96,9 +109,37 @@
       chips.querySelectorAll("input").forEach((box) => (box.checked = unfinished.includes(box.value)));
     }
 
+    // The next of their side, if any, takes over its place in the order.
+    function leave(id) {
+      const heir = Sides.of(sides, id)?.find((other) => other !== id);
+      if (heir && isFirst(id)) {
+        taps = taps.map((tap) => (tap.id === id ? { ...tap, id: heir } : tap));
+        unfinished = unfinished.map((other) => (other === id ? heir : other));
+        if (id in ahead) ahead[heir] = ahead[id];
+      }
+      sides = Sides.without(sides, id);
+      taps = Order.without(taps, [id]);
+    }
+
+    // A seated side is one row, unless each of its players has knockouts or rebuys to be typed.
+    function drawPartners(row) {
+      const id = row.dataset.player;
+      const side = Sides.of(sides, id) ?? [];
+      const partners = side.filter((other) => other !== id);
+      fields[`side-${id}`].value = sides.indexOf(side) + 1 || "";
+      row.querySelector("[data-partners]").textContent = partners.map((other) => `& ${rowOf(other).dataset.name}`).join(" ");
+      row.classList.toggle("is-partner", !isFirst(id));
+      if (isFirst(id)) return;
+      if (fields[`score-${id}`]) fields[`score-${id}`].value = fields[`score-${side[0]}`].value;
+      if (seated.includes(id) && seated.includes(side[0]) && !row.querySelector(".details label")) row.hidden = true;
+    }
+
     function draw() {
       const off = absent();
-      taps = Order.without(taps, off);
+      off.forEach(leave);
+      const present = seated.filter((id) => !off.includes(id));
+      if (isPairing) sides = Sides.completed(sides, present, sideSize);
+      const isPaired = !isPairing || (seated.length > 0 && present.every((id) => Sides.of(sides, id)));
       const playing = atTable();
       unfinished = unfinished.filter((id) => playing.includes(id));
       const finishers = playing.filter((id) => !unfinished.includes(id));
@@ -109,24 +150,27 @@
       const tapOf = new Map(order.map((tap) => [tap.id, tap]));
       const untapped = finishers.filter((id) => !tapOf.has(id));
       const places = isByScore() ? Order.places(order, [], "winner-first") : Order.places(order, untapped, way());
-      const isTapping = !isByScore() && fields.way.value !== "winner-only";
+      const isTapping = !isBye && !isByScore() && fields.way.value !== "winner-only";
       for (const row of rows()) {
-        const id = row.dataset.player;
+        const id = firstOf(row.dataset.player);
+        const isOwn = id === row.dataset.player;
         const isPlaying = playing.includes(id);
         const mark = unfinished.includes(id) ? Order.DNF : places.get(id);
         const [tie, breaker] = [row.querySelector("[data-tie]"), row.querySelector("[data-ahead]")];
         if ("seated" in row.dataset) row.hidden = off.includes(id);
+        if (howToPair) drawPartners(row);
         row.classList.toggle("is-playing", isPlaying);
         row.querySelectorAll("[data-detail]").forEach((input) => (input.disabled = !isPlaying));
         placeInput(row).value = mark ?? (isPlaying && isByScore() ? Order.UNPLACED : "");
-        row.querySelector(".mark").textContent = mark ?? "";
+        row.querySelector(".mark").textContent = isBye && mark ? "✓" : (mark ?? "");
         row.querySelector(".tap").ariaPressed = Boolean(mark) || (isPlaying && !("seated" in row.dataset));
         row.querySelector("[data-points]").textContent = "";
-        tie.hidden = !isTapping || !places.has(id) || id === order[0].id;
+        tie.hidden = !isTapping || !isOwn || !places.has(id) || id === order[0].id;
         tie.ariaPressed = Boolean(tapOf.get(id)?.tied);
-        if (breaker) Object.assign(breaker, { hidden: !level.has(id), ariaPressed: id in ahead });
+        if (breaker) Object.assign(breaker, { hidden: !level.has(id) || !isOwn, ariaPressed: id in ahead });
       }
       form.querySelectorAll("[data-for-way]").forEach((hint) => (hint.hidden = (hint.dataset.forWay === "scores") !== isByScore()));
+      if (howToPair) howToPair.hidden = isPaired;
       if (mover) mover.hidden = true;
       if (mover && isDrawn && !isByScore()) sortRows();
       offerLastScore(playing, scores);
@@ -170,18 +214,19 @@
       const typed = Object.fromEntries(names.map((name) => [name, fields[name].value]));
       inputs.forEach((input) => (typed[input.name] = input.value));
       const version = fields.version.value;
-      return structuredClone({ taps, unfinished, ahead, isDrawn, isWayGuessed, off: absent(), typed, version, seats });
+      return structuredClone({ taps, sides, isPairing, unfinished, ahead, isDrawn, isWayGuessed, off: absent(), typed, version, seats });
     }
 
     function restore(earlier) {
-      ({ isDrawn, isWayGuessed, unfinished = [], ahead = {} } = earlier);
+      ({ isDrawn, isWayGuessed, unfinished = [], ahead = {}, sides = [], isPairing } = earlier);
       const listed = new Set(rows().map((row) => row.dataset.player));
       taps = earlier.taps.filter((tap) => listed.has(tap.id));
+      sides = sides.map((side) => side.filter((id) => listed.has(id))).filter((side) => side.length);
       absences.forEach((box) => (box.checked = earlier.off.includes(box.value)));
       form.querySelectorAll("[data-player]:not([data-seated]) [data-detail]").forEach((input) => (input.value = ""));
       for (const [name, value] of Object.entries(earlier.typed)) if (fields[name]) fields[name].value = value;
       // Nothing that counts may be out of sight.
-      const hasGuests = taps.some((tap) => !seated.includes(tap.id));
+      const hasGuests = named(earlier).some((id) => !seated.includes(id));
       if (seated.length && (hasGuests || earlier.off.length || earlier.typed.round)) form.querySelector("#changes").open = true;
       if (OCCASION.some((name) => fields[name]?.value !== fields[name]?.defaultValue)) form.querySelector("#more").open = true;
     }
@@ -206,7 +251,7 @@
       const fits = draft.version === fresh.version && draft.seats === seats;
       const note = form.querySelector(fits ? "[data-draft]" : "[data-dropped]");
       if (fits) {
-        const unlisted = draft.taps.map((tap) => tap.id).filter((id) => !isListed(id));
+        const unlisted = named(draft).filter((id) => !isListed(id));
         // connection.js reports a failure.
         if (unlisted.length) await fetchRows(unlisted).catch(() => {});
         restore(draft);
@@ -229,8 +274,22 @@
     function startAgain() {
       const cleared = isByScore() ? "[data-seated] [data-score], #others [data-detail]" : "#others [data-detail]";
       form.querySelectorAll(cleared).forEach((input) => (input.value = ""));
+      sides.flat().filter((id) => !seated.includes(id)).forEach(leave);
       [taps, unfinished, ahead, isDrawn] = [[], [], {}, false];
       fields.token.value = newToken();
+    }
+
+    function tapPlayer(id) {
+      const side = Sides.of(sides, id);
+      if (isBye && !taps.some((tap) => tap.id === id)) {
+        taps = [...taps, { id, tied: true }].slice(-byesDrawn);
+      } else if (side && (!seated.includes(id) || (isPairing && side.length === 1 && !isDrawn))) {
+        leave(id);
+      } else {
+        if (isPairing && !side) sides = Sides.joined(sides, id, sideSize);
+        // To join a side that is already in the order does not move it.
+        if (side || isFirst(id)) tapName(firstOf(id));
+      }
     }
 
     function tapName(id) {
@@ -258,7 +317,7 @@
     function leaveOut(id) {
       const box = absences.find((box) => box.value === id);
       if (box) box.checked = form.querySelector("#changes").open = true;
-      taps = Order.without(taps, [id]);
+      leave(id);
     }
 
     form.addEventListener("click", ({ target }) => {
@@ -277,6 +336,9 @@
         leaveOut(id);
       } else if (target.closest("[data-start-again]")) {
         startAgain();
+      } else if (target.closest("[data-change-partners]")) {
+        startAgain();
+        [sides, isPairing] = [[], sideSize > 1];
       } else if (target.closest("[data-tie-everyone]")) {
         tieEveryone();
       } else if (target.closest("[data-ahead]")) {
@@ -290,10 +352,11 @@
       } else if (mover && isDrawn && tap && !isByScore()) {
         return openMover(row);
       } else {
-        tapName(id);
+        tapPlayer(id);
       }
       change();
-      if (isByScore() && target.closest("[data-seated] .tap")) row.querySelector("[data-score]").focus();
+      const isShort = isPairing && Sides.of(sides, id)?.length !== sideSize;
+      if (isByScore() && target.closest("[data-seated] .tap") && !isShort) fields[`score-${firstOf(id)}`].focus();
     });
     mover?.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !event.target.matches("input")) return;
@@ -336,7 +399,7 @@
     // A name that was tapped on the table's card starts a new order, unless a result has come in since.
     const winner = takeWinner();
     if (seated.includes(winner) && !isDrawn && !isByScore()) {
-      tapName(winner);
+      tapPlayer(winner);
       change();
       return state;
     }

@@ -76,7 +76,7 @@ function attachDetails(form, changed) {
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !event.target.matches("[data-detail]")) return;
     event.preventDefault();
-    const inputs = [...form.querySelectorAll(".is-playing [data-detail]")];
+    const inputs = [...form.querySelectorAll(".is-playing [data-detail]")].filter((input) => input.offsetParent);
     const next = inputs[inputs.indexOf(event.target) + 1];
     if (next) next.focus();
     else event.target.blur();

@@ -34,7 +34,7 @@ from tests.helpers import win
 AWKWARD_NAMES = ["<b>Al</b>", "蒼太", "W" + "olfeschleg" * 7 + "elsteinha", "Dario"]
 
 OF_A_SEASON = """leaderboard season_embed season_screen season_share export nights night player
-    rules stakes tables table""".split()
+    rules stakes tables table pairs""".split()
 OF_A_BRACKET = """bracket bracket_list bracket_screen bracket_embed bracket_share bracket_svg
     bracket_json""".split()
 API = [

@@ -13,7 +13,15 @@ from league.models import Change, Player, Receipt, Table, WriteLock, versions
 from league.tonight import plan_of
 from leaguenight.backups import archive
 from leaguenight.keys.models import ApiKey
-from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, open_table, player
+from tests.factories import (
+    BracketFactory,
+    ByeFactory,
+    SeasonFactory,
+    TableFactory,
+    bot,
+    open_table,
+    player,
+)
 from tests.helpers import changes_nothing, command, is_replayed, totals, win
 
 pytestmark = pytest.mark.django_db
@@ -329,3 +337,50 @@ def test_a_failed_database_and_a_bug_are_told_apart(key, season, monkeypatch):
     monkeypatch.setattr(WriteLock, "take_lock", lambda: 1 / 0)
     key.raise_request_exception = False
     refused(500, "server_error", key, TABLES, order())
+
+
+def in_sides(*sides, **first):
+    """Each side is its label and its names. Only its first player gets a value from `first`."""
+    results = []
+    for index, (label, *who) in enumerate(sides):
+        results += [{"player": name, "side": label} for name in who]
+        results[-len(who)] |= {field: values[index] for field, values in first.items()}
+    return {"results": results}
+
+
+def test_a_side_has_any_label_and_needs_one_score(key):
+    SeasonFactory(slug="spring", side_size=2)
+    sent = in_sides(("North", "Ada", "Bram"), (0, "Cleo", "Dario"), score=[11, 5])
+    sent["results"][1]["side"] = "NORTH"
+    table = saved(key, TABLES, sent)
+    assert by_name(table, "side") == {"Ada": 1, "Bram": 1, "Cleo": 2, "Dario": 2}
+    assert by_name(table, "score") == {"Ada": "11", "Bram": "11", "Cleo": "5", "Dario": "5"}
+    assert table["bye"] is False
+
+    stand_in = [{"player": "Elif", "side": 2, "score": 12}, {"player": "Cleo"}]
+    corrected = {"results": [*stand_in, {"player": "Ada"}, {"player": "Bram"}]}
+    saved(key, f"PUT seasons/spring/tables/{table['id']}", corrected)
+    assert Table.objects.get().in_short() == "1. Cleo & Elif, 2. Ada & Bram"
+
+
+@pytest.mark.parametrize(
+    ("sides", "code", "cause"),
+    [
+        ([(1, "Ada", "Bram"), (2, "Ada", "Cleo")], "refused", "Ada is on two sides."),
+        ([(1, "Ada", "Bram", "Cleo"), (2, "Dario")], "refused", "season has 2 players"),
+        ([(True, "Ada", "Bram"), (2, "Cleo", "Dario")], "invalid", "A side is a whole number"),
+        ([(" ", "Ada", "Bram"), (2, "Cleo", "Dario")], "invalid", "A side is a whole number"),
+    ],
+)
+def test_sides_that_cannot_be_are_refused(key, sides, code, cause):
+    SeasonFactory(slug="spring", side_size=2)
+    assert cause in refused(422, code, key, TABLES, in_sides(*sides, place=[1, 2]))["message"]
+
+
+def test_a_bye_is_flagged_and_corrected(key, client):
+    bye = ByeFactory(season=SeasonFactory(slug="spring", system="own", bye_points=5))
+    path = f"seasons/spring/tables/{bye.pk}"
+    assert client.get(f"/api/v1/{path}").json()["bye"] is True
+    table = saved(key, f"PUT {path}", {"results": [{"player": "Finn"}]})
+    assert (table["bye"], by_name(table, "change")) == (True, {"Finn": "5.00"})
+    refused(422, "refused", key, f"PUT {path}", order())

@@ -53,3 +53,8 @@ def of(season: Season) -> Explainer:
 
 def template(season: Season, part: str) -> str:
     return f"league/explaining/{season.system}/{part}.html"
+
+
+def has_forecast(season: Season) -> bool:
+    """A forecast is of each place taken alone, which no partner can do."""
+    return of(season).HAS_FORECAST and season.side_size == 1

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from league.formats import number, points
 from league.models import Player, Result, Season, Table
 from league.models.rows import Paid, TableRow
-from league.rules import scoring, stakes
+from league.rules import examples, scoring, stakes
 from league.rules.scoring import Rules
 from league.rules.stakes import Basis, Board, Price
 
@@ -29,6 +29,10 @@ class Seat:
     shares: list[str]
     # What each of those places pays, rounded. A tie is paid the mean of these.
     payouts: list[int]
+
+    @property
+    def side(self) -> int | None:
+        return self.result.side
 
     @property
     def is_tied(self) -> bool:
@@ -63,7 +67,13 @@ class Working:
 
     @property
     def tied(self) -> list[Player]:
-        return [seat.result.player for seat in self.seats if seat.is_tied]
+        """With more than their own partners."""
+        tied = [side for side in scoring.by_side(self.seats) if len(side[0].shares) > len(side)]
+        return [seat.result.player for side in tied for seat in side]
+
+    @property
+    def has_partners(self) -> bool:
+        return len(scoring.by_side(self.seats)) < len(self.seats)
 
 
 def _share_label(share: Fraction) -> str:
@@ -106,16 +116,18 @@ def of_table(table: Table, results: list[Result] | None = None) -> Working | Non
 def example(season: Season) -> Working:
     """The author's example, under this season's rules and at a size that it allows, if few."""
     rules = season.rules
-    seats = min(max(4, rules.min_seats), rules.max_seats, MOST_LISTED)
+    seats = min(rules.nearest_table(4), max(MOST_LISTED // rules.side_size, 2) * rules.side_size)
+    places = rules.example_places(seats)
     board = Board({rank: (21 - rank) * 1000 for rank in range(1, 21)})
     ranked = [1, 5, *range(7, 21)]  # Each player's id is their rank.
     newcomer = 0
     players = [*ranked[: seats - 1], newcomer]
     price = stakes.price(rules, board, players)
-    payment = stakes.pay(rules, board, players, range(seats), price.stake)
+    payment = stakes.pay(rules, board, players, places, price.stake)
     results = [
         Result(
             player=Player(name=_("Player %(letter)s") % {"letter": ascii_uppercase[seat]}),
+            side=places[seat],
             rank_before=price.ranks[seat],
             finish=payment.finishes[seat],
             payout=payment.payouts[seat],
@@ -180,5 +192,5 @@ def of_rules(season: Season) -> dict[str, Any]:
 def by_place(season: Season, seats: int, stake: int | None, multiplier: Decimal) -> dict[str, Any]:
     if stake is None:
         return {}
-    pays = list(enumerate(stakes.payouts(stake, seats), 1))
-    return {"pays": pays if seats <= 8 else [*pays[:4], *pays[-4:]], "stake": stake}
+    pays = list(enumerate(examples.stake_by_side(season.rules, stake, seats), 1))
+    return {"pays": pays if len(pays) <= 8 else [*pays[:4], *pays[-4:]], "stake": stake}

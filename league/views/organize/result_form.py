@@ -37,6 +37,10 @@ def _as_typed(seat: Result) -> str:
     return DID_NOT_FINISH if seat.did_not_finish else str(seat.place or "")
 
 
+def _sides(details: dict[int, Details]) -> dict[int, int | None]:
+    return {player: own.side for player, own in details.items()}
+
+
 def _require(what: Any, lacking: list[Row]) -> None:
     if lacking:
         raise forms.ValidationError(what % {"names": names.listed(row.player for row in lacking)})
@@ -45,7 +49,8 @@ def _require(what: Any, lacking: list[Row]) -> None:
 class ResultForm(ChoosesRound, SearchesPlayers):
     """A `place-ID` input for each player. A seated player needs a place, or to be in `off`.
 
-    `score-ID`, `knockouts-ID` and `rebuys-ID` go with it. What is not sent stays as it is stored.
+    `score-ID`, `knockouts-ID`, `rebuys-ID` and `side-ID` go with it. What is not sent stays as it
+    is stored. One place and one score are enough for a side.
     It cleans to `played_at`, `places`, `details` and `occasion`, as `tables.report` takes them.
     """
 
@@ -78,7 +83,9 @@ class ResultForm(ChoosesRound, SearchesPlayers):
     ) -> None:
         super().__init__(data, shows=table)
         self.season, self.table = season, table
-        self.seats = table.seats if table else []
+        # A bye has no order to give. Its form only chooses whose it is, from everyone.
+        self.is_bye = bool(table and table.is_bye)
+        self.seats = table.seats if table and not self.is_bye else []
         self.stored = {seat.player_id: seat.details for seat in self.seats}
         self.search, self.chosen = search, chosen
         self.offer_rounds(season, table)
@@ -114,20 +121,34 @@ class ResultForm(ChoosesRound, SearchesPlayers):
     def typed_places(self) -> dict[str, str]:
         """By player id, as they were sent or else as they are stored."""
         if not self.is_bound:
-            return {str(seat.player_id): _as_typed(seat) for seat in self.seats}
-        return dict.fromkeys(self._sent("score-"), "") | self._sent("place-")
+            seats = self.table.seats if self.table else []
+            return {str(seat.player_id): _as_typed(seat) for seat in seats}
+        return dict.fromkeys(self._sent("score-") | self._sent("side-"), "") | self._sent("place-")
 
     @cached_property
     def asked(self) -> list[str]:
         """The details that the season uses, or that this table has."""
         season = self.season
-        uses = Details(season.uses_scores, season.uses_knockouts, season.uses_rebuys)  # type: ignore[arg-type]
+        uses = season.uses_scores, season.uses_knockouts, season.uses_rebuys, season.side_size > 1
         return [
             name
-            for name in DETAILS
-            if getattr(uses, name)
+            for name, is_used in zip(DETAILS, uses, strict=True)
+            if (is_used and not self.is_bye)
             or any(getattr(stored, name) is not None for stored in self.stored.values())
         ]
+
+    @cached_property
+    def has_sides(self) -> bool:
+        return any(own.side for own in self.stored.values())
+
+    def starts_pairing(self) -> bool:
+        """Whether a tap gives a partner to someone who has none. Not where all played alone."""
+        table = self.table
+        is_to_come = not table or (table.status == Table.Status.OPEN and not table.is_final)
+        return self.season.side_size > 1 and (is_to_come or self.has_sides)
+
+    def may_change_partners(self) -> bool:
+        return bool(self.seats) and "side" in self.asked
 
     def _row(self, player: Player, place: str = "", off: bool = False) -> Row:
         stored = self.stored.get(player.pk, NO_DETAILS)._asdict()
@@ -196,19 +217,25 @@ class ResultForm(ChoosesRound, SearchesPlayers):
         scored = {seat.player_id: seat.score for seat in placed if seat.score is not None}
         following = scores.places(scored, self.season.lowest_score_wins, stored)
         agrees = list(following.values()) == scoring.finishes(list(stored.values()))
-        return self.season.uses_scores and agrees
+        return "score" in self.asked and self.season.uses_scores and agrees
 
     def _details(self, row: Row) -> Details:
         try:
-            typed = {name: field.clean(row.details[name]) for name, field in DETAILS.items()}
-            return self.stored.get(row.player.pk, NO_DETAILS)._replace(**typed)
+            return Details(*(DETAILS[name].clean(row.details[name]) for name in Details._fields))
         except forms.ValidationError as error:
             words = {"player": row.player, "problem": " ".join(error.messages)}
             raise forms.ValidationError(_("%(player)s: %(problem)s") % words) from None
 
+    def _everyones_details(self, rows: list[Row]) -> dict[int, Details]:
+        details = {row.player.pk: self._details(row) for row in rows}
+        scored = {player: own.score for player, own in details.items() if own.score is not None}
+        scored = scoring.with_partners(scored, _sides(details))
+        return {player: own._replace(score=scored.get(player)) for player, own in details.items()}
+
     def _places(self, rows: list[Row], details: dict[int, Details]) -> dict[int, int]:
         placed = [row for row in rows if row.place not in ("", UNPLACED)]
         typed = {row.player.pk: PLACE.clean(row.place) for row in placed}
+        typed = scoring.with_partners(typed, _sides(details))
         finishers = [row for row in rows if typed.get(row.player.pk) != DNF]
         unplaced = [row for row in finishers if row.player.pk not in typed]
         scored = {
@@ -221,7 +248,8 @@ class ResultForm(ChoosesRound, SearchesPlayers):
             return typed
         unscored = [row for row in finishers if row.player.pk not in scored]
         _require(_("Give a score to %(names)s."), unscored)
-        return typed | scores.places(scored, self.season.lowest_score_wins, typed)
+        by_score = scores.places(scored, self.season.lowest_score_wins, typed)
+        return typed | scoring.side_finishes(by_score, details)
 
     def clean(self) -> dict[str, Any]:
         self.apply_round(self.season, self.table)
@@ -233,8 +261,10 @@ class ResultForm(ChoosesRound, SearchesPlayers):
                 _("One of these players has just been merged or deleted. Choose them again.")
             )
         if not (rows := [row for row in self.at_table if not row.off]):
+            if self.is_bye:
+                raise forms.ValidationError(_("Tap whoever had the bye."))
             raise forms.ValidationError(_("Tap the players, in the order that they finished."))
-        details = {row.player.pk: self._details(row) for row in rows}
+        details = self._everyones_details(rows)
         places = self._places(rows, details)
         entered = self.cleaned_data
         if (multiplier := entered.get("multiplier")) is None:
@@ -273,4 +303,10 @@ DETAILS: dict[str, forms.Field] = {
     "score": TypedNumberField(label=_("Score"), required=False),
     "knockouts": _count(_("Knockouts"), _("Knockouts are a whole number from 0 to 9999.")),
     "rebuys": _count(_("Rebuys"), _("Rebuys are a whole number from 0 to 9999.")),
+    "side": forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=scoring.MOST_SEATS,
+        error_messages=_errors(_("A side is a whole number from 1.")),
+    ),
 }

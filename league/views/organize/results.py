@@ -30,8 +30,6 @@ from league.web.previews import with_preview
 from league.web.responses import form_page, is_htmx, paged
 from league.web.saving import Gone, saving, what_was_saved
 
-MOST_NAMED = 12
-
 
 def _gone(season: Season) -> Gone:
     return Gone(gettext("That table has been deleted."), reverse("tonight", args=[season.slug]))
@@ -80,11 +78,6 @@ def _check(request: HttpRequest, form: ResultForm) -> tables.Report:
         return tables.check_entry(form.season, played_at, places, entered["token"], **more)
     organizes = role_of(request.user).organizes
     return tables.check_report(form.table, played_at, places, entered["version"], organizes, **more)
-
-
-def _in_short(table: Table) -> str:
-    seats = table.seats
-    return ", ".join(map(str, seats[:MOST_NAMED])) + (", …" if seats[MOST_NAMED:] else "")
 
 
 def _beyond_the_pay(season: Season, foreseen: preview.Preview) -> dict[str, Any]:
@@ -137,7 +130,7 @@ def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
             done.warn(tables.doubled_in_round(table))
             if table.status == Table.Status.VOID:
                 done.warn(table.why_it_does_not_count)
-            seats = _in_short(table)
+            seats = table.in_short()
             message = gettext("Saved %(table)s: %(seats)s.") % {"table": table, "seats": seats}
             return done(message, "tonight", form.season.slug, link=table.get_absolute_url())
     elif form.table:
@@ -210,7 +203,7 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
         lambda: [season],
         success=success % {"table": table},
         title=title % {"table": table},
-        lead=f"{_in_short(table)}. {outcome}",
+        lead=f"{table.in_short()}. {outcome}",
         button=button,
         back=reverse("tonight", args=[slug]),
     )

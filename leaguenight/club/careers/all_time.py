@@ -47,9 +47,9 @@ def _count_tables(lines: dict[int, AllTimeRow]) -> None:
     for player, seasons, tables, wins in sums:
         line = lines[player]
         line.seasons, line.tables, line.wins = seasons, tables, wins
-    # A season's totals take each bracket that counts for a table. Here it is its sets.
-    of_brackets = public_rows.results().filter(table__from_bracket=True).values_list("player")
-    for player, tables, wins in of_brackets.annotate(
+    # A season's totals take a bye, or a bracket that counts, for a table. A career does not.
+    others = public_rows.results().filter(Q(table__from_bracket=True) | Q(table__is_bye=True))
+    for player, tables, wins in others.values_list("player").annotate(
         tables=Count("id"), wins=Count("id", filter=public_rows.IS_WIN)
     ):
         lines[player].tables -= tables

@@ -1,6 +1,7 @@
 """One player's career. The database adds it up, in as many queries for twenty seasons as for one.
 
 Points stay in their season's line. A bracket that counts is a bracket here, and no table.
+Nor is a bye a table.
 """
 
 from dataclasses import dataclass, field
@@ -13,12 +14,12 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
+from league.ledger import meetings
 from league.models import Adjustment, Member, Merge, Player, Result
 from league.models.moments import night_of
 from league.models.prepared import prepared
 from league.privacy import in_public
 from league.rules import names
-from league.views.player import ahead_level_behind
 from leaguenight.club.careers import public_rows
 from leaguenight.club.careers.titles import Honours, Place, Title, honours
 
@@ -132,7 +133,7 @@ def _if_public(player_id: int) -> QuerySet:
 def _sums(player_id: int) -> QuerySet:
     groups: QuerySet = (
         public_rows.results()
-        .filter(player=player_id)
+        .filter(player=player_id, table__is_bye=False)
         .values_list(
             "table__season",
             "table__game",
@@ -168,7 +169,7 @@ def _entries(player_id: int) -> QuerySet:
 @prepared
 def _met_at_tables(player_id: int) -> QuerySet:
     own = public_rows.results().filter(player=player_id, table__from_bracket=False)
-    return ahead_level_behind(own)
+    return meetings.counts(own)
 
 
 def was_public(merged: Player) -> bool:
@@ -253,12 +254,19 @@ class Career:
         )
 
     @cached_property
+    def _met(self) -> meetings.Met:
+        return meetings.met(self.player.pk, _met_at_tables(self.player.pk))
+
+    @property
+    def partners(self) -> list[meetings.Partnership]:
+        return self._met.partners
+
+    @cached_property
     def opponents(self) -> list[Opponent]:
         """Most met first. Guests who have the same name are taken for one."""
         found = {
             (player_id, name): Opponent(player_id, name, tables=Record(*record))
-            for player_id, name, *record in _met_at_tables(self.player.pk)
-            if player_id != self.player.pk
+            for player_id, name, *record in self._met.opponents
         }
         for sides in [("first", "second"), ("second", "first")] if self.brackets else []:
             for player_id, name, won, drawn, lost in self._met_in_sets(*sides):

@@ -36,13 +36,19 @@ class SeatedResultForm(ResultForm):
         own = None
         if data is not None:
             seated = [seat.player_id for seat in table.seats]
-            of_seats = [f"{name}-{player}" for player in seated for name in ("place", *DETAILS)]
+            # Partners who were seated together are the organizer's to change.
+            fixed = {"side"} if any(seat.side for seat in table.seats) else set()
+            told = {"place", *DETAILS} - fixed
+            of_seats = [f"{name}-{player}" for player in seated for name in told]
             own = QueryDict(mutable=True)
             for name in ["token", "version", "way", "confirm", *of_seats]:
                 if name in data:
                     own[name] = data[name]
         super().__init__(own, table.season, table)
         self.picker = picking.Picker(Player.objects.none())
+
+    def may_change_partners(self) -> bool:
+        return super().may_change_partners() and not self.has_sides
 
 
 @contextmanager
@@ -62,6 +68,8 @@ def _told(sent: reports.Sent) -> str:
         return _("Sent. You do not all agree, so the organizer will decide.")
     if sent.case.needs_organizer:
         return _("Sent. It counts when the organizer approves it.")
+    if sent.case.needs_opponent:
+        return _("Sent. It counts when an opponent confirms it.")
     return _("Sent. It counts when another player confirms it.")
 
 

@@ -10,14 +10,17 @@ from django.utils import timezone
 from brackets.actions import calls, stages
 from brackets.actions import results as bracket_results
 from league.actions import anonymizing, dry_run, field, nights, tables
-from league.models import Season
+from league.history import events
+from league.models import Season, log, writing
 from league.tonight import plan_of
 from leaguenight.backups import archive
 from leaguenight.chat.models import Chat, Message
 from leaguenight.play.actions import codes
 from tests.factories import (
     BracketFactory,
+    ByeFactory,
     SeasonFactory,
+    TableFactory,
     connected_chat,
     counting,
     drawn_field,
@@ -210,3 +213,17 @@ def test_a_restore_keeps_the_address_and_empties_the_outbox(posted, service):
     assert Chat.current().address == service.address
     enter(hidden)  # In a backup, its id may be another season's.
     assert not Message.objects.exists()
+
+
+def test_partners_are_posted_together_and_a_bye_as_one(posted):
+    season = SeasonFactory(name="Euchre", system="own", place_points="3", side_size=2, bye_points=1)
+    now = {"season": season, "played_at": timezone.now()}
+    table = TableFactory(**now, places="Ada+Bram Cleo+Dario", status="open", label="1")
+    for seated in (table, ByeFactory(**now)):
+        with writing():
+            log("olive", events.TABLE_ADDED(), seated, after=seated.state())
+    said = "\n".join(posted())
+    assert "Round 1, Table 1: Ada & Bram v Cleo & Dario" in said
+    assert "Round 1, Bye: Elif (+1.00)" in said
+    tables.report(table, table.played_at, places("Cleo=Dario Ada=Bram"), table.version, by="olive")
+    assert posted()[0].endswith("1. Cleo & Dario (+3.00) and 3. Ada & Bram")

@@ -3,6 +3,7 @@
 import io
 from datetime import timedelta
 from decimal import Decimal
+from uuid import uuid4
 
 import pytest
 import time_machine
@@ -533,3 +534,28 @@ def test_a_phone_is_told_that_its_field_was_abandoned(season):
     for is_abandoned in (True, False):
         field.set_abandoned(running, is_abandoned, by=BY)
         assert ("has abandoned your game" in words(ada.get("/play/"))) == is_abandoned
+
+
+def test_a_partners_word_does_not_stand_for_an_opponents(table, phones):
+    choose(table.season, "confirmed", side_size=2)
+    table.results.update(side=2)
+    table.results.filter(player__name__in=["Ada", "Cleo"]).update(side=5)
+    ada, bram, cleo, _dario = phones
+    form = filled(ada, table, "Ada Bram")
+    form.enter({f"side-{player('Dario').pk}": 5})  # Not a player's to change.
+    assert "It counts when an opponent confirms it." in words(send(ada, form))
+    assert "1. Ada & Cleo 2. Bram & Dario" in words(cleo.get("/play/"))
+    assert "Waiting for an opponent to confirm" in tap(cleo, "Confirm")
+    assert not totals(table.season)
+    assert "The result is in." in report(bram, table, "Cleo Dario")
+    assert Table.objects.get().in_short() == "1. Ada & Cleo, 2. Bram & Dario"
+    assert "The result is in." in words(send(ada, form, token=uuid4()))
+
+
+def test_players_say_who_were_partners_if_their_table_has_none(table, phones):
+    choose(table.season, "confirmed", side_size=2)
+    for phone, numbers in [(phones[0], [1, 1, 2, 2]), (phones[3], [4, 4, 3, 3])]:
+        form = filled(phone, table, "Ada Cleo")
+        sides = zip(FOUR.split(), numbers, strict=True)
+        send(phone, form, **{f"side-{player(name).pk}": side for name, side in sides})
+    assert Table.objects.get().in_short() == "1. Ada & Bram, 2. Cleo & Dario"

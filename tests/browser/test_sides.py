@@ -1,0 +1,88 @@
+"""Entering sides and byes by tapping."""
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from league.models import Table
+from tests.factories import ByeFactory, SeasonFactory, TableFactory, open_table, player
+from tests.helpers import totals
+
+FOUR = ["Ada", "Bram", "Cleo", "Dario"]
+
+
+@pytest.fixture
+def season(transactional_db):
+    for name in [*FOUR, "Elif"]:
+        player(name)
+    return SeasonFactory(system="own", place_points="3, 1", side_size=2, bye_points=2)
+
+
+def open_form(phone, season, table=None):
+    url = reverse("edit_table", args=[season.slug, table.pk]) if table else None
+    phone.page.goto(url or reverse("new_table", args=[season.slug]))
+
+
+def tap(phone, *names):
+    for name in names:
+        phone.page.locator(f"[data-name={name}] .tap").tap()
+
+
+def saved(phone):
+    expect(phone.page.locator("[name=previewed]")).to_be_attached()
+    phone.send("Save")
+    return Table.objects.last().in_short()
+
+
+def test_one_tap_enters_a_seated_side(phone, season):
+    table = open_table(season, FOUR)
+    table.results.update(side=1)
+    table.results.filter(player__name__in=["Bram", "Dario"]).update(side=2)
+    open_form(phone, season, table)
+    expect(phone.page.locator("[data-seats] .tap:visible")).to_have_text(
+        ["Ada & Cleo", "Bram & Dario"]
+    )
+    tap(phone, "Bram")
+    assert saved(phone) == "1. Bram & Dario, 2. Ada & Cleo"
+
+
+def test_a_new_tables_partners_are_tapped_in_turn_and_outlast_a_reload(phone, season):
+    open_form(phone, season)
+    tap(phone, "Elif", "Cleo", "Elif", "Ada", "Dario", "Bram")
+    phone.page.reload()
+    phone.sees("These are your earlier taps.")
+    assert saved(phone) == "1. Ada & Cleo, 2. Bram & Dario"
+
+
+def test_one_score_enters_a_side(phone, season):
+    season.table_total = 16
+    season.save()
+    open_form(phone, season, open_table(season, FOUR))
+    phone.sees("Tap partners one after the other.")
+    tap(phone, "Ada", "Dario")
+    expect(phone.page.locator("[data-score]:visible")).to_have_count(2)
+    phone.type(f"score-{player('Ada').pk}", "5")
+    phone.tap("Use 11")
+    assert saved(phone) == "1. Bram & Cleo, 2. Ada & Dario"
+    assert [seat.score for seat in Table.objects.get().seats] == [11, 11, 5, 5]
+
+
+def test_a_correction_changes_the_partners_or_one_of_them(phone, season):
+    table = TableFactory(season=season, places="Ada+Bram Cleo+Dario")
+    open_form(phone, season, table)
+    phone.tap("Change the partners")
+    tap(phone, "Ada", "Dario")
+    assert saved(phone) == "1. Ada & Dario, 2. Bram & Cleo"
+
+    open_form(phone, season, table)
+    phone.page.get_by_text("Change the players").tap()
+    phone.page.locator("#changes .chip", has_text="Ada").tap()
+    tap(phone, "Elif")
+    assert saved(phone) == "1. Dario & Elif, 2. Bram & Cleo"
+
+
+def test_a_bye_moves_in_one_tap(phone, season):
+    open_form(phone, season, ByeFactory(season=season))
+    tap(phone, "Ada")
+    assert saved(phone) == "Ada"
+    assert totals(season) == {"Ada": "2.00"}
