@@ -1,7 +1,7 @@
 """Leaderboards, read from the stored ledger in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date, timedelta
 from heapq import nlargest
 from math import inf
@@ -189,12 +189,19 @@ class Finish(NamedTuple):
     did_not_finish: bool = False
 
 
-def _latest_results(season: Season, players: Collection[int], up_to: date | None) -> QuerySet:
-    results = Result.objects.filter(table__season=season)
+def _as_finishes(results: QuerySet) -> QuerySet:
+    is_draw = Case(When(Q(finish=1, did_not_finish=False) & ~facts.SOMEONE_LOST, then=1), default=0)
+    columns = "player", "finish", "payout", "change", is_draw, "did_not_finish"
+    rows: QuerySet = results.order_by("number").values_list(*columns)
+    return rows
+
+
+def _latest_results(season_id: int, players: Collection[int], up_to: date | None) -> QuerySet:
+    results = Result.objects.filter(table__season=season_id)
     if not up_to:
         return results.filter(
-            player__standings__season=season,
-            player__standings__player__in=players,
+            player__standings__season=season_id,
+            player__standings__player__id__in=players,
             number__gt=F("player__standings__tables") - RECENT_TABLES,
         )
     age = Window(RowNumber(), partition_by="player", order_by="-number")
@@ -203,17 +210,25 @@ def _latest_results(season: Season, players: Collection[int], up_to: date | None
     return latest
 
 
+@prepared
+def _latest_of_one(season_id: int, player_id: int) -> QuerySet:
+    return _as_finishes(_latest_results(season_id, [player_id], None))
+
+
 def recent_form(
     season: Season, players: Collection[int], up_to: date | None = None
 ) -> dict[int, list[Finish]]:
     """Each player's last few finishes, oldest first."""
-    results = _latest_results(season, players, up_to).order_by("number")
+    rows: Iterable[facts.Row]
+    if len(players) == 1 and not up_to:
+        rows = _latest_of_one(season.pk, *players)
+    else:
+        rows = _as_finishes(_latest_results(season.pk, players, up_to))
     # A loss that pushes out a worse one raises the total, and is still a loss.
-    paid = "payout" if season.point_system.best_results else "change"
-    is_draw = Case(When(Q(finish=1, did_not_finish=False) & ~facts.SOMEONE_LOST, then=1), default=0)
+    shows_payout = season.point_system.best_results
     form = defaultdict(list)
-    for player, *finish in results.values_list("player", "finish", paid, is_draw, "did_not_finish"):
-        form[player].append(Finish(*finish))
+    for player, finish, payout, change, *how in rows:
+        form[player].append(Finish(finish, payout if shows_payout else change, *how))
     return form
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.template import RequestContext
-from django.template.base import Parser, Token
+from django.template.base import FilterExpression, Parser, Token
 from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
@@ -21,6 +21,7 @@ from league.models.rows import TableRow
 from league.rules import names
 from league.rules.scoring import plainly
 from league.views import explaining
+from league.web import cache
 
 register = template.Library()
 register.filter("when", when)
@@ -110,3 +111,21 @@ def capture(parser: Parser, token: Token) -> Capture:
     nodelist = parser.parse(["endcapture"])
     parser.delete_first_token()
     return Capture(token.split_contents()[1], nodelist)
+
+
+class OnceInACopy(template.Node):
+    def __init__(self, varies_by: list[FilterExpression], nodelist: template.NodeList) -> None:
+        self.varies_by, self.nodelist = varies_by, nodelist
+
+    def render(self, context: Any) -> str:
+        key = self, *(value.resolve(context) for value in self.varies_by)
+        request: Any = getattr(context, "request", None)  # An error page has none.
+        return cache.once_in_a_copy(request, key, lambda: self.nodelist.render(context))
+
+
+@register.tag
+def once_in_a_copy(parser: Parser, token: Token) -> OnceInACopy:
+    """A published copy draws what this encloses once for each value of its arguments."""
+    nodelist = parser.parse(["end_once_in_a_copy"])
+    parser.delete_first_token()
+    return OnceInACopy(list(map(parser.compile_filter, token.split_contents()[1:])), nodelist)

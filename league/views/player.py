@@ -20,7 +20,7 @@ from league.rules.qualifying import BoardLine
 from league.views import charts, explaining
 from league.views.cards import NO_BRACKETS, Brackets, Link
 from league.web.access import season_or_404
-from league.web.cache import any_write, cached_page
+from league.web.cache import any_write, cached_page, once_in_a_copy
 from league.web.responses import paged
 
 MOST_OPPONENTS = 400
@@ -183,6 +183,26 @@ def _line(season: Season, player: Player, in_each_season: list[Standing]) -> Boa
     return BoardLine(player.pk, player.name)
 
 
+def _whole_season(request: HttpRequest, season: Season, player: Player) -> dict[str, Any]:
+    """What is the same on each page of their account."""
+    everywhere = [own for own in _standings_of(player.pk) if may_read(request.user, own.season)]
+    line, entries = _line(season, player, everywhere), _account(season, player)
+    finishes = [entry.finish for entry in entries if entry.table_id]
+    opponents = _opponents(season, player)
+    return {
+        "season": season,
+        "player": player,
+        "line": line,
+        "entries": entries[::-1],
+        "opponents": opponents[:MOST_OPPONENTS],
+        "more_opponents": len(opponents[MOST_OPPONENTS:]),
+        "form": standings.recent_form(season, [player.pk])[player.pk],
+        "average_finish": sum(finishes) / len(finishes) if finishes else None,
+        "other_seasons": [own for own in everywhere if own.season_id != season.pk],
+        **_course(season, line, entries),
+    }
+
+
 @cached_page(any_write, reads=["page"])
 def player_page(
     request: HttpRequest, slug: str, pk: int, brackets: Brackets = NO_BRACKETS, **more: Any
@@ -192,23 +212,11 @@ def player_page(
         raise Http404
     if player.merged_into_id:
         return redirect("player", slug, player.merged_into_id)
-    in_each_season = [own for own in _standings_of(pk) if may_read(request.user, own.season)]
-    line, entries = _line(season, player, in_each_season), _account(season, player)
-    played = [entry for entry in entries if entry.table_id]
-    opponents = _opponents(season, player)
-    page = paged(request, entries[::-1], 25)
+    whole = once_in_a_copy(request, request.path, lambda: _whole_season(request, season, player))
+    page = paged(request, whole["entries"], 25)
     context = {
-        "season": season,
-        "player": player,
-        "line": line,
         "page": page,
         "round_numbers": rounds.numbers(season, [entry.night for entry in page]),
-        "opponents": opponents[:MOST_OPPONENTS],
-        "more_opponents": len(opponents[MOST_OPPONENTS:]),
-        "form": standings.recent_form(season, [player.pk])[player.pk],
-        "average_finish": sum(entry.finish for entry in played) / len(played) if played else None,
-        "other_seasons": [own for own in in_each_season if own.season_id != season.pk],
         **_explained(season, player, list(page), brackets),
-        **_course(season, line, entries),
     }
-    return render(request, "league/player.html", context | more)
+    return render(request, "league/player.html", whole | context | more)

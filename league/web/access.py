@@ -16,6 +16,7 @@ from league import privacy
 from league.errors import Refused
 from league.models import Role, Season, role_of
 from league.models.prepared import prepared
+from league.web.cache import once_in_a_copy
 from league.web.saving import Gone, go_to, saves_once
 
 View = Callable[..., HttpResponseBase]
@@ -63,7 +64,7 @@ def _seasons_at(slug: str) -> QuerySet:
 
 
 def season_or_404(request: HttpRequest, slug: str) -> Season:
-    found: list[Season] = _seasons_at(slug)
+    found: list[Season] = once_in_a_copy(request, ("season", slug), lambda: _seasons_at(slug))
     if not (found and privacy.may_read(request.user, found[0])):
         raise Http404
     return found[0]

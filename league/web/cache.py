@@ -128,6 +128,11 @@ def is_published(request: HttpRequest) -> bool:
     return hasattr(request, "published_at")
 
 
+def once_in_a_copy(request: HttpRequest, key: Hashable, compute: Callable[[], T]) -> T:
+    """For what many pages have in common. A published copy shows one moment, to one reader."""
+    return request.once(key, compute) if is_published(request) else compute()  # type: ignore[attr-defined]
+
+
 def is_cached_page(view: View) -> bool:
     return hasattr(view, "depends_on")
 

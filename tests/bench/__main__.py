@@ -21,6 +21,7 @@ PARTS = [
     "careers",
     "growth",
     "publish",
+    "starting",
     "seating",
     "crashes",
 ]

@@ -41,3 +41,16 @@ def test_a_row_by_its_id_is_a_whole_model():
     assert by_id(Season, table.season_id).rules == table.season.rules
     assert by_id(Table, table.pk).played_at == table.played_at
     assert by_id(Table, table.pk + 1) is None
+
+
+def test_related_rows_come_in_the_same_query(django_assert_num_queries):
+    made = [TableFactory(), TableFactory(), TableFactory()]
+    among = prepared(lambda *ids: Table.objects.filter(pk__in=ids).select_related("season"))
+    for some in (made[:2], made[1:], made[:1]):
+        with django_assert_num_queries(1):
+            found = {table: table.season.slug for table in among(*(table.pk for table in some))}
+        assert found == {table: table.season.slug for table in some}
+
+
+def test_a_number_too_large_for_an_id_finds_nothing():
+    assert by_id(Table, 10**30) is None

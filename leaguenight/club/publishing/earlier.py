@@ -8,8 +8,8 @@ kind of write can be overlooked.
 import hashlib
 import pickle
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -95,20 +95,8 @@ class Earlier:
         return content, drawn.links
 
     def note(
-        self, name: str, content: bytes, queries: list[Query], links: tuple[Address, ...]
+        self, name: str, content: bytes, queries: tuple[Query, ...], links: tuple[Address, ...]
     ) -> None:
         for query in queries:
             self._answer(query)
-        self.pages[name] = Drawn(_digest(content), tuple(queries), links)
-
-
-@contextmanager
-def queries_made() -> Iterator[list[Query]]:
-    queries: list[Query] = []
-
-    def run(execute: Callable[..., Any], sql: str, params: Any, *rest: Any) -> Any:
-        queries.append((sys.intern(sql), tuple(params or ())))
-        return execute(sql, params, *rest)
-
-    with connection.execute_wrapper(run):
-        yield queries
+        self.pages[name] = Drawn(_digest(content), queries, links)

@@ -2,15 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Callable
-from datetime import datetime
+import sys
+from bisect import insort
+from collections.abc import Callable, Hashable
 from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
+from cachetools import LRUCache
 from django.contrib.auth.models import AnonymousUser
+from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -22,11 +25,12 @@ from leaguenight.club.careers import titles
 from leaguenight.club.models import Club
 from leaguenight.club.publishing import rewriting
 from leaguenight.club.publishing.addresses import HOME, Address, address_of
-from leaguenight.club.publishing.earlier import Earlier, queries_made
+from leaguenight.club.publishing.earlier import Earlier, Query
 
 # Takes a file's name within the copy, and its content.
 SaveFile = Callable[[str, bytes], object]
 LICENCES = ("LICENSE*", "OFL*")
+MOST_SHARED = 50
 ELSEWHERE = re.compile(r"#|//|[a-zA-Z][a-zA-Z0-9+.-]*:")
 # The pages that a league has by the hundred. None of them may depend on the clock.
 KEPT_IF_UNCHANGED = {"table", "night", "player", "career", "career_finishes", "career_opponents"}
@@ -35,9 +39,9 @@ KEPT_IF_UNCHANGED = {"table", "night", "player", "career", "career_finishes", "c
 class Visit(HttpRequest):
     """A stranger's request. Templates and views know it by its `published_at`."""
 
-    def __init__(self, address: Address, published_at: datetime, look: dict[str, Any]) -> None:
+    def __init__(self, address: Address, crawl: "_Crawl") -> None:
         super().__init__()
-        self.published_at, self.look = published_at, look
+        self.published_at, self.look, self.once = crawl.published_at, crawl.look, crawl.once
         self.method = "GET"
         self.path = self.path_info = address.path
         self.GET = QueryDict(address.query)
@@ -81,18 +85,38 @@ class _Crawl:
         shown = club.facts(), club.next_night, history_pages
         self.earlier = Earlier(folder, shown, stamp.encode()) if folder else None
         self.target = cache(_target)
-        self.links: set[Address] = set()  # Of the file in hand.
+        self.shared: LRUCache[Hashable, tuple[Any, list[Query]]] = LRUCache(MOST_SHARED)
+        # Of the file in hand.
+        self.links: set[Address] = set()
+        self.queries: list[Query] = []
 
     def run(self) -> None:
+        # In order, and taken from the end. So pages that have most in common are drawn in turn.
         seen, waiting = {HOME}, [HOME]
         while waiting:
-            address, self.links = waiting.pop(), set()
+            address, self.links, self.queries = waiting.pop(), set(), []
             content = self._static(address) if address.is_static else self._page(address)
             self.save_file(address.file, content)
-            waiting += sorted(self.links - seen)
-            seen |= self.links
+            for link in self.links - seen:
+                seen.add(link)
+                insort(waiting, link)
         if self.earlier:
             self.earlier.save()
+
+    def _note_query(self, execute: Callable[..., Any], sql: str, params: Any, *rest: Any) -> Any:
+        self.queries.append((sys.intern(sql), tuple(params or ())))
+        return execute(sql, params, *rest)
+
+    def once(self, key: Hashable, compute: Callable[[], Any]) -> Any:
+        """A page that is given an earlier value depends on the queries behind it too."""
+        if key in self.shared:
+            value, queries = self.shared[key]
+            self.queries += queries
+        else:
+            made = len(self.queries)
+            value = compute()
+            self.shared[key] = value, self.queries[made:]
+        return value
 
     def _relinker(self, base: str, file: str) -> rewriting.Relink:
         """`base` is the address that the links were written for, and `file` is where they are."""
@@ -125,14 +149,15 @@ class _Crawl:
             content, links = kept
             self.links.update(links)
             return content
-        with queries_made() as queries:
-            content = self._drawn(address)
-        self.earlier.note(address.file, content, queries, tuple(self.links))
+        content = self._drawn(address)
+        self.earlier.note(
+            address.file, content, tuple(dict.fromkeys(self.queries)), tuple(self.links)
+        )
         return content
 
     def _answer(self, address: Address) -> tuple[Address, HttpResponse]:
         """After any redirect, as from a merged player. Also returns the address that answered."""
-        visit = Visit(address, self.published_at, self.look)
+        visit = Visit(address, self)
         view, args, kwargs = address.route
         try:
             response = view(visit, *args, **kwargs)
@@ -145,7 +170,8 @@ class _Crawl:
         return address, render(visit, "club/not_published.html")
 
     def _drawn(self, address: Address) -> bytes:
-        answered, response = self._answer(address)
+        with connection.execute_wrapper(self._note_query):
+            answered, response = self._answer(address)
         if not response["Content-Type"].startswith("text/html"):
             return response.content
         return rewriting.page(response.text, self._relinker(answered.path, address.file)).encode()
