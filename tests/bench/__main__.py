@@ -22,6 +22,7 @@ PARTS = [
     "careers",
     "growth",
     "publish",
+    "starting",
     "seating",
     "crashes",
 ]
