@@ -73,7 +73,9 @@ class TableOut(Schema):
     night: date
     label: str
     status: str
-    is_final: bool
+    is_final: bool = Field(alias="names_the_champion")
+    leads_to: int | None = Field(alias="leads_to_id")
+    ends_night: bool
     bye: bool = Field(alias="is_bye", description="Its one player or side had nobody to play")
     counts: bool
     ranked: int | None

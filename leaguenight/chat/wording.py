@@ -16,9 +16,9 @@ from league.formats import signed
 from league.history import phrases
 from league.ledger import standings
 from league.models import Player, Result, Season, Table, rounds
-from league.models.rows import table_rows
+from league.models.rows import named_standings, table_rows
 from league.rules import names
-from league.views.tables import recap
+from league.views.nights import recap
 from leaguenight.chat.models import Host, Kind, Message
 from leaguenight.club.models import Club
 
@@ -120,7 +120,7 @@ class SeasonWording(Wording):
 
     def _seats(self, message: Message) -> str:
         table = self.season.tables.filter(pk=message.key, status=Table.Status.OPEN).first()
-        if not table:
+        if not table or table.awaits_semi_finals:
             return ""
         sides = table.sides
         named = [names.together(seat.player for seat in side) for side in sides]
@@ -158,7 +158,8 @@ class SeasonWording(Wording):
     def _recap(self, message: Message) -> str:
         night = date.fromisoformat(message.key)
         tables = table_rows(self.season.tables.filter(night=night))
-        return recap(self.season, night, tables, standings.of_night(self.season, night))
+        outcome = standings.of_night(self.season, night)
+        return recap(self.season, night, tables, named_standings(tables), outcome)
 
 
 class BracketWording(Wording):
