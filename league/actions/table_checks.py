@@ -138,25 +138,25 @@ def partnerships(details: Mapping[int, Details]) -> set[frozenset[int]]:
     return {frozenset(side) for side in sides_of(details) if len(side) > 1}
 
 
-def _keep_their_size(table: Table, stored: list[Result]) -> set[frozenset[int]]:
-    """The sides that were imported so, or played before the rule changed."""
-    sides = scoring.by_side(stored)
-    if table.is_final or all(seat.order for seat in stored):
-        return {frozenset(seat.player_id for seat in side) for side in sides}
-    # Whoever waits for a result without a side has yet to be given a partner.
-    return {frozenset(seat.player_id for seat in side) for side in sides if side[0].side}
+def _keep_their_size(stored: list[Result]) -> set[frozenset[int]]:
+    """The sides that were imported so, or played before the rule changed.
+
+    Whoever has neither a side nor a place has yet to be given a partner.
+    """
+    sides = [side for side in scoring.by_side(stored) if side[0].side or side[0].order]
+    return {frozenset(seat.player_id for seat in side) for side in sides}
 
 
 def require_sides(
-    table: Table, places: Mapping[int, int], details: Mapping[int, Details], stored: list[Result]
+    season: Season, places: Mapping[int, int], details: Mapping[int, Details], stored: list[Result]
 ) -> None:
-    size = table.season.side_size
+    size = season.side_size
 
     def refuse(message: str, side: list[int]) -> NoReturn:
         people = list(Player.objects.in_bulk(side).values())
         raise Refused(message % {"names": names.listed(people), "size": size})
 
-    sides, as_stored = sides_of(details), _keep_their_size(table, stored)
+    sides, as_stored = sides_of(details), _keep_their_size(stored)
     for side in sides:
         if len(side) != size and frozenset(side) not in as_stored:
             if size == 1:

@@ -124,7 +124,7 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
     if table.is_bye:
         return Report(table, dict.fromkeys(places, 1), details=details)
     season, stored = table.season, table.seats if table.pk else []
-    table_checks.require_sides(table, places, details, stored)
+    table_checks.require_sides(season, places, details, stored)
     lacks_scores = season.point_system.lacks_scores(list(places.values()), list(details.values()))
     if lacks_scores and not table.is_final:
         raise Refused(_("This season's points come from the scores. Give each player's."))

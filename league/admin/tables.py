@@ -194,7 +194,7 @@ class TableAdmin(DatedAdmin):
         # An open table's partners may be left until its result.
         is_paired = table.status == Table.Status.OPEN and any(seat.side for seat in seats)
         if (is_finished or is_paired) and not table.is_bye:
-            table_checks.require_sides(table, places, details, stored)
+            table_checks.require_sides(table.season, places, details, stored)
         if is_finished:
             questions = table_checks.in_scores(table.season, places, details, stored)
             questions += [] if change else table_checks.same_game(table, places)

@@ -139,7 +139,8 @@
       off.forEach(leave);
       const present = seated.filter((id) => !off.includes(id));
       if (isPairing) sides = Sides.completed(sides, present, sideSize);
-      const isPaired = !isPairing || (seated.length > 0 && present.every((id) => Sides.of(sides, id)));
+      // It stays once it is shown, so that no name moves under a finger.
+      if (isPairing && (!seated.length || present.some((id) => !Sides.of(sides, id)))) howToPair.hidden = false;
       const playing = atTable();
       unfinished = unfinished.filter((id) => playing.includes(id));
       const finishers = playing.filter((id) => !unfinished.includes(id));
@@ -170,7 +171,6 @@
         if (breaker) Object.assign(breaker, { hidden: !level.has(id) || !isOwn, ariaPressed: id in ahead });
       }
       form.querySelectorAll("[data-for-way]").forEach((hint) => (hint.hidden = (hint.dataset.forWay === "scores") !== isByScore()));
-      if (howToPair) howToPair.hidden = isPaired;
       if (mover) mover.hidden = true;
       if (mover && isDrawn && !isByScore()) sortRows();
       offerLastScore(playing, scores);

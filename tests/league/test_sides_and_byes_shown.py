@@ -16,6 +16,7 @@ from league.views import explaining
 from leaguenight.backups import archive
 from leaguenight.club.careers import all_time
 from leaguenight.club.careers.career import Career
+from leaguenight.club.publishing.pages import render_all
 from tests.factories import ByeFactory, SeasonFactory, TableFactory, day, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, is_replayed, totals, words
@@ -314,3 +315,10 @@ def test_examples_and_forecasts_go_by_sides():
     season = euchre(system="stakes")
     pays = explaining.of(season).by_place(season, 4, 938, Decimal(1))["pays"]
     assert pays == [(1, 704), (2, -704)]
+
+
+def test_the_published_copy_has_the_pairs():
+    TableFactory(season=euchre(), places=PAIRS)
+    files = {}
+    render_all(files.__setitem__)
+    assert b"Bram" in files["seasons/euchre/pairs/index.html"]

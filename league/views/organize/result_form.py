@@ -143,9 +143,8 @@ class ResultForm(ChoosesRound, SearchesPlayers):
 
     def starts_pairing(self) -> bool:
         """Whether a tap gives a partner to someone who has none. Not where all played alone."""
-        table = self.table
-        is_to_come = not table or (table.status == Table.Status.OPEN and not table.is_final)
-        return self.season.side_size > 1 and (is_to_come or self.has_sides)
+        played_alone = not self.has_sides and any(seat.order for seat in self.seats)
+        return self.season.side_size > 1 and not (played_alone or self.is_bye)
 
     def may_change_partners(self) -> bool:
         return bool(self.seats) and "side" in self.asked
@@ -174,7 +173,11 @@ class ResultForm(ChoosesRound, SearchesPlayers):
     def rows(self) -> list[Row]:
         at_table = {row.player: row for row in self.at_table}
         offered = dict.fromkeys(self.picker.players)
-        first = [row.player for row in self.at_table if row.seated or row.player not in offered]
+        first = [
+            row.player
+            for row in self.at_table
+            if row.seated or self.is_bye or row.player not in offered
+        ]
         return [
             at_table.get(player) or self._row(player)
             for player in dict.fromkeys([*first, *offered])
