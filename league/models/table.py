@@ -170,6 +170,7 @@ class Table(Dated):
         seats = self.seats
         return [seats] if self.is_bye and seats else scoring.by_side(seats)
 
+    @property
     def names_the_champion(self) -> bool:
         return self.is_final and not (self.leads_to_id or self.ends_night)
 
