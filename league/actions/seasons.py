@@ -109,10 +109,13 @@ def stops_counting(stored: Season, changed: Season, rescored: Collection[int] = 
     before, after = Facts(stored.pk, stored.rules), Facts(stored.pk, changed.rules)
     after.without_scores -= set(rescored)
     lost = sorted(before.counting_ids() - after.counting_ids())
+    byes = {pk for pk in lost if before.games[pk].is_bye}
+    unseated = [pk for pk in lost if pk not in after.without_scores and pk not in byes]
     notices = []
     for ids, cause in [
         ([pk for pk in lost if pk in after.without_scores], _("The formula needs scores.")),
-        ([pk for pk in lost if pk not in after.without_scores], _seats_rule(changed)),
+        (unseated, _seats_rule(changed)),
+        (sorted(byes), _("A bye would give no points.")),
     ]:
         if ids:
             message = ngettext(

@@ -1,7 +1,7 @@
 """Leaderboards, read from the stored ledger in a fixed number of queries."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date, timedelta
 from heapq import nlargest
 from math import inf
@@ -14,6 +14,7 @@ from django.db.models.functions import RowNumber
 from league.ledger import facts
 from league.ledger.facts import places_in, stored_tallies, unwind
 from league.models import NightRanks, Player, Result, Season, Standing, Table
+from league.models.bulk import MOST_BY_ID
 from league.models.prepared import first_value, prepared
 from league.models.rows import table_rows
 from league.models.table import NAMES_THE_CHAMPION
@@ -186,14 +187,22 @@ class Finish(NamedTuple):
     change: int
     is_draw: bool = False
     did_not_finish: bool = False
+    is_bye: bool = False
 
 
-def _latest_results(season: Season, players: Collection[int], up_to: date | None) -> QuerySet:
-    results = Result.objects.filter(table__season=season)
+def _as_finishes(results: QuerySet) -> QuerySet:
+    is_draw = Case(When(Q(finish=1, did_not_finish=False) & ~facts.SOMEONE_LOST, then=1), default=0)
+    columns = "player", "finish", "payout", "change", is_draw, "did_not_finish", "table__is_bye"
+    rows: QuerySet = results.order_by("number").values_list(*columns)
+    return rows
+
+
+def _latest_results(season_id: int, players: Collection[int], up_to: date | None) -> QuerySet:
+    results = Result.objects.filter(table__season=season_id)
     if not up_to:
         return results.filter(
-            player__standings__season=season,
-            player__standings__player__in=players,
+            player__standings__season=season_id,
+            player__standings__player__id__in=players,
             number__gt=F("player__standings__tables") - RECENT_TABLES,
         )
     age = Window(RowNumber(), partition_by="player", order_by="-number")
@@ -202,17 +211,25 @@ def _latest_results(season: Season, players: Collection[int], up_to: date | None
     return latest
 
 
+@prepared
+def _latest_of_one(season_id: int, player_id: int) -> QuerySet:
+    return _as_finishes(_latest_results(season_id, [player_id], None))
+
+
 def recent_form(
     season: Season, players: Collection[int], up_to: date | None = None
 ) -> dict[int, list[Finish]]:
     """Each player's last few finishes, oldest first."""
-    results = _latest_results(season, players, up_to).order_by("number")
+    rows: Iterable[facts.Row]
+    if len(players) == 1 and not up_to:
+        rows = _latest_of_one(season.pk, *players)
+    else:
+        rows = _as_finishes(_latest_results(season.pk, players, up_to))
     # A loss that pushes out a worse one raises the total, and is still a loss.
-    paid = "payout" if season.point_system.best_results else "change"
-    is_draw = Case(When(Q(finish=1, did_not_finish=False) & ~facts.SOMEONE_LOST, then=1), default=0)
+    shows_payout = season.point_system.best_results
     form = defaultdict(list)
-    for player, *finish in results.values_list("player", "finish", paid, is_draw, "did_not_finish"):
-        form[player].append(Finish(*finish))
+    for player, finish, payout, change, *how in rows:
+        form[player].append(Finish(finish, payout if shows_payout else change, *how))
     return form
 
 
@@ -245,12 +262,15 @@ def stored_ranks(season: Season, night: date) -> StoredRanks:
     return StoredRanks(now, going_into(season, night))
 
 
+@prepared
+def _ladders_since(season_id: int, since: date) -> QuerySet:
+    nights = NightRanks.objects.filter(season=season_id, night__gte=since)
+    return nights.order_by("night").values_list("night", "ladder")
+
+
 def ranks_by_night(season: Season, player: int, since: date) -> dict[date, int | None]:
-    night_ranks = season.night_ranks.filter(night__gte=since).order_by("night")
-    return {
-        night: ladder.rank_in(bytes(packed), player)
-        for night, packed in night_ranks.values_list("night", "ladder")
-    }
+    ladders = _ladders_since(season.pk, since)
+    return {night: ladder.rank_in(bytes(packed), player) for night, packed in ladders}
 
 
 @prepared
@@ -296,15 +316,25 @@ class Night(NamedTuple):
     moves: list[Move]  # Of those whose points changed, biggest gain first.
 
 
+def _names_of(season: Season, players: set[int]) -> dict[int, str]:
+    """In alphabetical order."""
+    if len(players) > MOST_BY_ID:
+        return {player: name for player, name in _names(season).items() if player in players}
+    rows = Player.objects.filter(pk__in=sorted(players)).values_list("bare_name", "id", "name")
+    return {player: name for _bare_name, player, name in sorted(rows.order_by())}
+
+
 def of_night(season: Season, night: date) -> Night:
+    """It reads nothing that a later night changes, so a published night need not be drawn again."""
     before, after = going_into(season, night), going_into(season, night + timedelta(days=1))
-    name_of = _names(season)
-    best_first = sorted(name_of, key=lambda player: after.ranks.get(player, inf))
-    leaders = [after.line(player, name_of[player]) for player in best_first[:LEADERS_OF_A_NIGHT]]
-    moved = [
-        Move(before.line(player, name_of[player]), after.line(player, name_of[player]))
-        for player in best_first
-        if before.points.get(player) != after.points.get(player)
+    moved = {player for player, _points in before.points.items() ^ after.points.items()}
+    leading = {player for player, rank in after.ranks.items() if rank <= LEADERS_OF_A_NIGHT}
+    lines = [after.line(*named) for named in _names_of(season, moved | leading).items()]
+    lines.sort(key=lambda line: line.rank or inf)
+    leaders = [line for line in lines if line.player_id in leading]
+    moves = [
+        Move(before.line(line.player_id, line.name), line)
+        for line in lines
+        if line.player_id in moved
     ]
-    moved.sort(key=lambda move: -move.change)
-    return Night([line for line in leaders if line.rank], moved)
+    return Night(leaders[:LEADERS_OF_A_NIGHT], sorted(moves, key=lambda move: -move.change))

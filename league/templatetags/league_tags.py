@@ -8,7 +8,7 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.template import RequestContext
-from django.template.base import Parser, Token
+from django.template.base import FilterExpression, Parser, Token
 from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
@@ -20,15 +20,17 @@ from league.ledger.standings import Move
 from league.models import Result, Season, Table, when
 from league.models.rows import TableRow
 from league.rules import names
-from league.rules.scoring import plainly
+from league.rules.scoring import by_side, plainly
 from league.views import explaining
+from league.web import cache
 
 register = template.Library()
 register.filter("when", when)
 register.filter("listed", names.listed)
 register.filter("read", phrases.read)
 register.filter("explaining", explaining.template)
-for formatter in (points, signed, number, details, tone):
+register.filter(explaining.has_forecast)
+for formatter in (points, signed, number, details, tone, by_side):
     register.filter(formatter)
 
 
@@ -77,8 +79,8 @@ def leave_someone_unranked(moves: list[Move]) -> bool:
 
 
 @register.filter
-def has_forecast(season: Season) -> bool:
-    return explaining.of(season).HAS_FORECAST
+def partners(side: list[Result]) -> str:
+    return names.together(seat.player for seat in side)
 
 
 @register.filter
@@ -116,3 +118,21 @@ def capture(parser: Parser, token: Token) -> Capture:
     nodelist = parser.parse(["endcapture"])
     parser.delete_first_token()
     return Capture(token.split_contents()[1], nodelist)
+
+
+class OnceInACopy(template.Node):
+    def __init__(self, varies_by: list[FilterExpression], nodelist: template.NodeList) -> None:
+        self.varies_by, self.nodelist = varies_by, nodelist
+
+    def render(self, context: Any) -> str:
+        key = self, *(value.resolve(context) for value in self.varies_by)
+        request: Any = getattr(context, "request", None)  # An error page has none.
+        return cache.once_in_a_copy(request, key, lambda: self.nodelist.render(context))
+
+
+@register.tag
+def once_in_a_copy(parser: Parser, token: Token) -> OnceInACopy:
+    """A published copy draws what this encloses once for each value of its arguments."""
+    nodelist = parser.parse(["end_once_in_a_copy"])
+    parser.delete_first_token()
+    return OnceInACopy(list(map(parser.compile_filter, token.split_contents()[1:])), nodelist)

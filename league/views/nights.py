@@ -82,7 +82,10 @@ def night_list(request: HttpRequest, slug: str) -> HttpResponse:
     nights = (
         season.tables.exclude(status=Table.Status.VOID)
         .values("night")
-        .annotate(tables=Count("id"), open=Count("id", filter=Q(status=Table.Status.OPEN)))
+        .annotate(
+            tables=Count("id", filter=Q(is_bye=False)),
+            open=Count("id", filter=Q(status=Table.Status.OPEN)),
+        )
         .order_by("-night")
     )
     page = paged(request, nights, 30)

@@ -57,6 +57,7 @@ class SeatOut(Schema):
     knockouts: int | None
     rebuys: int | None
     seat: int | None = Field(description="From 1, at a table that was seated here")
+    side: int | None = Field(description="Partners have the same number")
 
     @staticmethod
     def resolve_payout(result: Result) -> Decimal | None:
@@ -76,6 +77,7 @@ class TableOut(Schema):
     is_final: bool = Field(alias="names_the_champion")
     leads_to: int | None = Field(alias="leads_to_id")
     ends_night: bool
+    bye: bool = Field(alias="is_bye", description="Its one player or side had nobody to play")
     counts: bool
     ranked: int | None
     weight: Decimal | None
