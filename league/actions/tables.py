@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league import guards
-from league.actions import cuts, table_checks
+from league.actions import byes, cuts, table_checks
 from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
 from league.history import events
@@ -63,9 +63,18 @@ def _says(
 
 
 def _completed(table: Table | None, places: Places, details: AllDetails | None) -> AllDetails:
+    """Everyone's. Sides that have not changed keep their numbers, and others count from 1."""
     stored = {seat.player_id: seat.details for seat in table.seats} if table else {}
     known = stored | dict(details or {})
-    return {player: known.get(player, NO_DETAILS) for player in places}
+    told = {player: known.get(player, NO_DETAILS) for player in places}
+    if table and table.is_bye:
+        return dict.fromkeys(places, NO_DETAILS)
+    if table_checks.partnerships(told) == table_checks.partnerships(stored):
+        numbers = {player: own.side for player, own in stored.items()}
+    else:
+        sides = [side for side in table_checks.sides_of(told) if len(side) > 1]
+        numbers = {player: number for number, side in enumerate(sides, 1) for player in side}
+    return {player: own._replace(side=numbers.get(player)) for player, own in told.items()}
 
 
 def _tidied(occasion: Occasion) -> Occasion:
@@ -113,7 +122,7 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
     if not table.is_final:
         table.season.require_open()
     if table.is_bye:
-        return Report(table, dict.fromkeys(places, 1), details=dict.fromkeys(places, NO_DETAILS))
+        return Report(table, dict.fromkeys(places, 1), details=details)
     season, stored = table.season, table.seats if table.pk else []
     table_checks.require_sides(season, places, details, stored)
     lacks_scores = season.point_system.lacks_scores(list(places.values()), list(details.values()))
@@ -141,6 +150,7 @@ def check_entry(
     """All that `enter` checks. It writes nothing."""
     details = _completed(None, places, details)
     for table in _entered_with(season.pk, token):
+        details = _completed(table, places, details)
         if not _says(table, table.played_at, places, details, _tidied(occasion or table.occasion)):
             raise _already_saved(table)
         return Report(table, places, is_stored=True, details=details)
@@ -172,6 +182,7 @@ def enter(
         table.save()
         _store_seats(table, places, checked.details, stored=[])
         log(by, events.TABLE_ENTERED(), table, after=table.state())
+        byes.follow(table, by=by)
         return table
 
 
@@ -259,6 +270,7 @@ def report(
         _store_seats(table, checked.places, checked.details, list(table.results.all()))
         cuts.send_winners_on(table)
         log(by, event(), table, before=before, after=table.state())
+        byes.follow(table, by=by)
         return table
 
 
@@ -266,7 +278,7 @@ def report(
 def _seats_of_a_round(season_id: int, moment: datetime) -> QuerySet:
     tables = Table.objects.filter(season=season_id, played_at=moment, is_final=False)
     seats = Result.objects.filter(table__in=tables.exclude(status=Table.Status.VOID))
-    return seats.values_list("table", "player")
+    return seats.values_list("table", "player", "table__is_bye")
 
 
 def doubled_in_round(table: Table, players: Collection[int] | None = None) -> str:
@@ -275,8 +287,9 @@ def doubled_in_round(table: Table, players: Collection[int] | None = None) -> st
         return ""
     seats = _seats_of_a_round(table.season_id, table.played_at)
     if players is None:
-        players = [player for at, player in seats if at == table.pk]
-    elsewhere = {player for at, player in seats if at != table.pk}
+        players = [player for at, player, _is_bye in seats if at == table.pk]
+    # A bye is void once its player has a seat.
+    elsewhere = {player for at, player, is_bye in seats if at != table.pk and not is_bye}
     if not (doubled := elsewhere.intersection(players)):
         return ""
     twice = list(Player.objects.in_bulk(doubled).values())
@@ -315,6 +328,7 @@ def set_void(table: Table, void: bool, *, by: str) -> None:
         table.save()
         event = events.TABLE_VOIDED if void else events.TABLE_RESTORED
         log(by, event(), table, before=before, after=table.state())
+        byes.follow(table, by=by, is_restored=not void)
         for semi_final in semi_finals:
             set_void(semi_final, void, by=by)
         cuts.send_winners_on(table)

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("league", "0022_draws_byes_and_sides"),
+        ("league", "0023_seats_and_fixed_partners"),
     ]
 
     operations = [

@@ -9,7 +9,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from math import inf
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
@@ -18,7 +18,7 @@ from league.history import phrases
 from league.models.bulk import MOST_BY_ID
 from league.models.field import Field
 from league.models.table import Result, Table, name_of, winner_first
-from league.rules import names, scoring
+from league.rules import names, scoring, seating
 from league.rules.field import Play
 from league.rules.night_standings import NightStanding, SideResult, night_standings
 
@@ -44,6 +44,16 @@ class Person(NamedTuple):
         return phrases.person(id=self.pk, name=self.name)
 
 
+class Paid(Protocol):
+    """A `Result`, or any row that has these of its columns."""
+
+    @property
+    def payout(self) -> int | None: ...
+
+    @property
+    def change(self) -> int | None: ...
+
+
 class SeatRow(NamedTuple):
     """A `Result`."""
 
@@ -58,6 +68,7 @@ class SeatRow(NamedTuple):
     knockouts: int | None
     rebuys: int | None
     side: int | None
+    seat: int | None
     seed: int | None
 
     @property
@@ -114,8 +125,18 @@ class TableRow(NamedTuple):
 
     @property
     def sides(self) -> list[list[SeatRow]]:
-        sides = scoring.sides_of([seat.details for seat in self.seats])
-        return [[self.seats[index] for index in side] for side in sides]
+        return [self.seats] if self.is_bye and self.seats else scoring.by_side(self.seats)
+
+    @property
+    def sides_as_seated(self) -> seating.Sides:
+        """Their players, with the first seat first."""
+        seats = sorted(self.seats, key=lambda seat: (seat.seat or scoring.MOST_SEATS, seat.pk))
+        sides = scoring.sides_of([seat.details for seat in seats])
+        return [[seats[index].player.pk for index in side] for side in sides]
+
+    @property
+    def as_seated(self) -> list[int]:
+        return seating.round_the_table(self.sides_as_seated)
 
     @property
     def is_draw(self) -> bool:
@@ -134,6 +155,10 @@ class TableRow(NamedTuple):
     def winners(self) -> list[str]:
         placed = [] if self.is_draw or self.is_bye else [seat for seat in self.seats if seat.order]
         return [seat.player.name for seat in placed if seat.order == placed[0].order]
+
+    @property
+    def is_won_by_partners(self) -> bool:
+        return 1 < len(self.winners) == len(self.sides[0])
 
 
 SEAT_COLUMNS, TABLE_COLUMNS = SeatRow._fields[1:], TableRow._fields[1:]
@@ -159,7 +184,7 @@ def _sides_paid(table: TableRow) -> list[SideResult]:
     paid = attrgetter("payout" if table.stake is None else "change")
     return [
         SideResult({seat.player.pk: paid(seat) for seat in side}, side[0].finish or 0)
-        for side in ([table.seats] if table.is_bye else table.sides)
+        for side in table.sides
     ]
 
 

@@ -3,15 +3,18 @@
 from functools import partial
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from league.ledger.facts import stored_tallies
-from league.models import Player, Result, Season
+from league.models import Player, Result, Season, Table
+from league.models.prepared import by_id, prepared
 from league.models.rounds import numbers
 from league.models.rows import TableRow, row_of, table_rows
-from league.rules import stakes
+from league.models.table import winner_first
+from league.rules import scoring, stakes
 from league.rules.qualifying import BoardLine
 from league.rules.systems import board_of
 from league.views import explaining
@@ -50,24 +53,37 @@ def table_list(request: HttpRequest, slug: str, brackets: Brackets = NO_BRACKETS
     return render(request, "league/tables.html", page_of_cards(request, season, brackets))
 
 
+@prepared
+def _seated_at(table_id: int) -> QuerySet:
+    return Result.objects.filter(table=table_id).select_related("player")
+
+
 @cached_page(the_season, reads=["page"])
 def table(
     request: HttpRequest, slug: str, pk: int, brackets: Brackets = NO_BRACKETS
 ) -> HttpResponse:
     season = season_or_404(request, slug)
-    found = get_object_or_404(season.seated_tables(), pk=pk)
-    seats = found.seats
+    found = by_id(Table, pk)
+    if not found or found.season_id != season.pk:
+        raise Http404
+    found.season = season
+    sides = scoring.by_side(sorted(_seated_at(pk), key=winner_first))
+    seats = [seat for side in sides for seat in side]
     page = paged(request, seats, SEATS_ON_A_PAGE)
     shown = slice(max(page.start_index() - 1, 0), page.end_index())
     context = {
         "season": season,
         "table": found,
         "seats": seats,
-        "card": cards(season, [row_of(found)], brackets, page=shown)[0],
+        "in_short": list(map(found.side_words, sides[:MOST_LISTED])),
+        "has_more": len(sides) > MOST_LISTED,
+        "bracket": brackets.get(pk),
         "page": page,
         "round_numbers": numbers(season, [found.night]),
         **explaining.of(season).of_result(found, seats, shown),
     }
+    if not found.counts:
+        [context["card"]] = cards(season, [row_of(found)], brackets, page=shown)
     return render(request, "league/table.html", context)
 
 
@@ -106,7 +122,7 @@ def _forecast(season: Season, board: stakes.Board, picked: list[BoardLine]) -> d
 @cached_page(the_season, reads=["q", "player", "newcomers"])
 def what_if(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    if not explaining.of(season).HAS_FORECAST:
+    if not explaining.has_forecast(season):
         return redirect("rules", slug)
     board = board_of(stored_tallies(season.pk))
     picker = Picker(

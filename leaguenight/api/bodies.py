@@ -23,7 +23,7 @@ from brackets.engine.scores import MAX_LENGTH as LONGEST_SCORE
 from league.models.moments import not_ahead, plausible
 from league.rules import names
 from league.rules.scores import MOST_DECIMALS, MOST_DIGITS
-from league.rules.scoring import FEWEST_SEATS, MOST_SEATS
+from league.rules.scoring import FEWEST_SEATS, LARGEST_SIDE, MOST_SEATS
 from leaguenight.api.responses import Presence
 
 LARGEST_BODY = 1_000_000
@@ -67,6 +67,13 @@ def _place(given: Any) -> Any:
     return given
 
 
+def _side(given: Any) -> str:
+    label = names.key(str(given)) if type(given) in (int, str) else ""
+    if not 1 <= len(label) <= names.MAX_LENGTH:
+        raise _wrong(f"A side is a whole number, or text of 1 to {names.MAX_LENGTH} characters")
+    return label
+
+
 def _moment(given: Any) -> datetime:
     unreadable = _wrong("Give a date and a time with its zone, such as 2026-01-05T19:00:00Z")
     try:
@@ -106,6 +113,11 @@ Place = Annotated[
         {"anyOf": [{"type": "integer", "minimum": 1, "maximum": MOST_SEATS}, {"const": "DNF"}]}
     ),
 ]
+Side = Annotated[
+    str,
+    PlainValidator(_side),
+    WithJsonSchema({"anyOf": [{"type": "integer"}, {"type": "string", "minLength": 1}]}),
+]
 Moment = Annotated[
     datetime, PlainValidator(_moment), WithJsonSchema({"type": "string", "format": "date-time"})
 ]
@@ -131,6 +143,15 @@ class Body(BaseModel):
 class CheckInIn(Body):
     player: Name = Field(description="A name. A new one makes a player, unless they are away")
     state: Presence = Field("here", description="`here` (the default), `sitting_out` or `away`")
+    partners: list[Name] = Field(
+        [], max_length=LARGEST_SIDE, description="Names that check in with them, as one fixed side"
+    )
+
+
+class RoundIn(Body):
+    method: Literal["swiss", "balanced", "partners", "rank", "random"] = Field(
+        description="`swiss`, `balanced`, `rank`, `random` or, for rotating partners, `partners`"
+    )
 
 
 class SeatIn(Body):
@@ -139,6 +160,7 @@ class SeatIn(Body):
     score: Score | None = Field(None, description="A number, or one as text")
     knockouts: Count | None = Field(None, description="From 0 to 9999")
     rebuys: Count | None = Field(None, description="From 0 to 9999")
+    side: Side | None = Field(None, description="Any number or text that partners share")
 
 
 class TableIn(Body):
@@ -153,6 +175,7 @@ class TableIn(Body):
 
 
 class CorrectionIn(TableIn):
+    results: list[SeatIn] = Field(min_length=1, max_length=MOST_SEATS)  # A bye has one.
     version: Seen = None
 
 

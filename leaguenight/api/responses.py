@@ -56,6 +56,8 @@ class SeatOut(Schema):
     score: Decimal | None = Field(alias="details.score")
     knockouts: int | None
     rebuys: int | None
+    seat: int | None = Field(description="From 1, at a table that was seated here")
+    side: int | None = Field(description="Partners have the same number")
 
     @staticmethod
     def resolve_payout(result: Result) -> Decimal | None:
@@ -75,6 +77,7 @@ class TableOut(Schema):
     is_final: bool = Field(alias="names_the_champion")
     leads_to: int | None = Field(alias="leads_to_id")
     ends_night: bool
+    bye: bool = Field(alias="is_bye", description="Its one player or side had nobody to play")
     counts: bool
     ranked: int | None
     weight: Decimal | None
@@ -153,6 +156,11 @@ class CheckInOut(Schema):
     state: Presence
     night: date
     new_players: list[str] = Field(description="The name, if it made a player")
+
+
+class RoundOut(Schema):
+    tables: list[TableOut] = Field(description="Each lists its players by seat")
+    byes: list[str] = Field(description="The names of those who have a bye in this round")
 
 
 class ErrorOut(Schema):

@@ -34,7 +34,7 @@ from tests.helpers import win
 AWKWARD_NAMES = ["<b>Al</b>", "蒼太", "W" + "olfeschleg" * 7 + "elsteinha", "Dario"]
 
 OF_A_SEASON = """leaderboard season_embed season_screen season_share export nights night player
-    rules stakes tables table""".split()
+    rules stakes tables table pairs""".split()
 OF_A_BRACKET = """bracket bracket_list bracket_screen bracket_embed bracket_share bracket_svg
     bracket_json""".split()
 API = [
@@ -78,6 +78,7 @@ _TABLE = {"results": [{"player": name, "place": n} for n, name in enumerate(AWKW
 # For an API key alone, each with a method, an address and a body. `addresses` leaves them out.
 KEY = {
     "api:check_in": ("POST", "/api/v1/seasons/spring/check-ins", {"player": "Nia"}),
+    "api:seat_round": ("POST", "/api/v1/seasons/spring/rounds", {"method": "swiss"}),
     "api:enter_table": ("POST", "/api/v1/seasons/spring/tables", _TABLE),
     "api:correct_table": ("PUT", "/api/v1/seasons/spring/tables/{table}", _TABLE),
     "api:report_match": ("PUT", "/api/v1/brackets/cup/matches/2", {"winner": AWKWARD_NAMES[1]}),
