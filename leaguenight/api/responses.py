@@ -57,6 +57,7 @@ class SeatOut(Schema):
     knockouts: int | None
     rebuys: int | None
     side: int | None = Field(description="Partners have the same number")
+    seat: int | None = Field(description="From 1, at a table that was seated here")
 
     @staticmethod
     def resolve_payout(result: Result) -> Decimal | None:
@@ -155,6 +156,11 @@ class CheckInOut(Schema):
     state: Presence
     night: date
     new_players: list[str] = Field(description="The name, if it made a player")
+
+
+class RoundOut(Schema):
+    tables: list[TableOut] = Field(description="Each lists its players by seat")
+    byes: list[str] = Field(description="The names of those who have a bye in this round")
 
 
 class ErrorOut(Schema):
