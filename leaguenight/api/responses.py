@@ -56,8 +56,8 @@ class SeatOut(Schema):
     score: Decimal | None = Field(alias="details.score")
     knockouts: int | None
     rebuys: int | None
-    seat: int | None = Field(description="From 1, at a table that was seated here")
     side: int | None = Field(description="Partners have the same number")
+    seat: int | None = Field(description="From 1, at a table that was seated here")
 
     @staticmethod
     def resolve_payout(result: Result) -> Decimal | None:
