@@ -207,6 +207,8 @@ class StagedTournament(Tournament):
         tournament = StagedTournament(
             self.lineup, self.format, self.reports, self.opening, fixtures, went_on
         )
+        if len(tournament.reports) == len(self.reports):
+            return tournament
         return tournament._again(tournament.lineup, tournament.reports)
 
     def _without_cleared_results(self) -> "StagedTournament":

@@ -47,6 +47,10 @@ class Standing:
         return self.scored - self.conceded
 
     @property
+    def opponents(self) -> frozenset[int]:
+        return frozenset(met.opponent for met in self.meetings)
+
+    @property
     def games(self) -> list[tuple[int, int]]:
         return [game for met in self.meetings for game in met.games]
 

@@ -4,11 +4,13 @@ import json
 from collections import Counter
 from decimal import Decimal
 from itertools import combinations, groupby, permutations, product
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from brackets.engine import swiss
 from brackets.engine.opening import Kind, MatchPoints, Opening, Tiebreak, deal, round_robin
 from brackets.engine.play import Entrant
 from brackets.engine.stages import new_staged_tournament
@@ -40,13 +42,13 @@ def scored(tournament, one, other, score):
 
 def played(tournament, dice):
     """Gives every match that is open now a result."""
+    reports = dict(tournament.reports)
     for pairing in tournament.open:
         if pairing.can_be_drawn and dice.random() < 0.2:
-            report = pairing.drawn("").report
+            reports[pairing.number] = pairing.drawn("").report
         else:
-            report = pairing.won_by(dice.choice(pairing.players).id, "").report
-        tournament = tournament.with_report(pairing.number, report)
-    return tournament
+            reports[pairing.number] = pairing.won_by(dice.choice(pairing.players).id, "").report
+    return tournament._again(tournament.lineup, reports)
 
 
 def anyone_level(tournament):
@@ -148,6 +150,54 @@ def test_swiss_pairings_equal_a_brute_force_optimum(entrants, dice):
         assert cost(pairs) == min(map(cost, every_pairing(playing)))
         assert len(tournament.rematches) == cost(pairs)[0]
         tournament = played(tournament, dice)
+
+
+@settings(max_examples=150)
+@given(st.integers(5, 25), st.sampled_from([0.1, 0.5, 0.8, 0.95]), dice)
+def test_pairing_the_easy_ones_first_is_as_good_as_matching_everyone(pairs, have_met, dice):
+    everyone = range(2 * pairs)
+    met = [{*pair} for pair in combinations(everyone, 2) if dice.random() < have_met]
+    points = sorted(dice.choices([0, 1, 3, 4, 9], [1, 9, 2, 9, 1], k=2 * pairs), reverse=True)
+    players = [
+        swiss._Player(n, n, points[n], frozenset(o for pair in met if n in pair for o in pair))
+        for n in everyone
+    ]
+
+    def cost(found):
+        assert sorted(player.id for pair in found for player in pair) == list(everyone)
+        rematches = sum(other.id in one.met for one, other in found)
+        return rematches, sum((one.points - other.points) ** 2 for one, other in found)
+
+    assert cost(swiss._best_pairs(players, spare=2)) == cost(swiss._matching(players)[0])
+
+
+def test_an_easy_pair_is_given_up_for_leaders_who_have_all_met():
+    leaders = frozenset(range(4))
+    points = [9] * 4 + [8] * 4 + [0] * 2
+    players = [
+        swiss._Player(n, n, own, leaders if n in leaders else frozenset())
+        for n, own in enumerate(points)
+    ]
+    pairs = sorted(swiss._best_pairs(players, spare=2))
+    assert [(one.points, other.points) for one, other in pairs] == [(9, 8)] * 4 + [(0, 0)]
+
+
+def test_among_equal_points_the_highest_meets_the_lowest():
+    tournament = new(32, SWISS, rounds=2)
+    for number in range(1, 17):
+        tournament = with_result(tournament, number, number)
+    first, second, *_rest = tournament.with_next_round().open
+    assert (first.summary, second.summary) == ("P1 v P16", "P2 v P15")
+
+
+def test_a_large_swiss_matches_only_a_few_of_its_entrants(monkeypatch):
+    sizes, matching = [], swiss._matching
+    monkeypatch.setattr(swiss, "_matching", lambda few: sizes.append(len(few)) or matching(few))
+    tournament, dice = new(999, SWISS, rounds=7), Random(1)
+    while tournament.has_rounds_to_pair:
+        tournament = played(tournament, dice).with_next_round()
+        assert (len(tournament.open), tournament.rematches) == (499, [])
+    assert max(sizes) < 200
 
 
 def test_a_correction_changes_the_standings_and_no_pairing():
