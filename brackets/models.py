@@ -15,9 +15,10 @@ from brackets.engine import calls as calling
 from brackets.engine import opening as openings
 from brackets.engine import play, scores
 from brackets.engine.stages import StagedTournament
-from brackets.engine.structure import Format, Side, build
+from brackets.engine.structure import Format
 from league.history import phrases
 from league.models import Player, Season, Stored, Table, night_of, references, versions
+from league.models.prepared import prepared
 from league.models.reporting import reporting_field
 from league.rules import names
 
@@ -169,56 +170,11 @@ class Bracket(Stored):
         """The bracket as it stands."""
         return next(tournaments_of([self])).tournament
 
-    def open_match(self, number: int, size: int = 0) -> play.Pairing | None:
-        """A shortcut that reads one open elimination match, from only the results that feed it.
-
-        None means that the caller must ask `tournament()`.
-        """
-        if self.opens_with:
-            return None
-        size = size or self.entrants.count()
-        matches = build(size, self.format) if size else ()
-        if not 1 <= number <= len(matches):
-            return None
-        match = matches[number - 1]
-        if match.side is Side.RESET:
-            return None
-        sources = {slot.source.number for slot in match.slots if slot.source}
-        rows = self.reports.filter(number__in={number, *sources})
-        reports = {
-            fed: play.Report(*report)
-            for fed, *report in rows.values_list("number", *play.Report._fields)
-        }
-        if reports.keys() != sources:
-            return None
-
-        sent_on = {
-            side: reports[slot.source.number].sends_on(slot.loser)
-            for side, slot in enumerate(match.slots)
-            if slot.source
-        }
-        seeded = [slot.seed for slot in match.slots if not slot.source]
-        both = self.entrants.filter(Q(id__in=sent_on.values()) | Q(position__in=seeded))
-        by_position = {
-            position: play.Entrant(*entrant)
-            for position, *entrant in both.values_list("position", *ENTRANT_COLUMNS)
-        }
-        by_id = {entrant.id: entrant for entrant in by_position.values()}
-        first, second = (
-            by_id[sent_on[side]] if slot.source else by_position[slot.seed]
-            for side, slot in enumerate(match.slots)
-        )
-        if first.withdrawn or second.withdrawn:
-            return None
-        return play.Pairing(match, (first, second), play.State.OPEN)
-
     def station_list(self) -> list[calling.Station]:
-        rows = self.stations.values_list(*calling.Station._fields)
-        return [calling.Station(*row) for row in rows]
+        return [calling.Station(*row) for row in _stations(self.pk)]
 
     def call_ids(self) -> dict[calling.Call, int]:
-        rows = self.calls.values_list("id", *calling.Call._fields)
-        return {calling.Call(*call): pk for pk, *call in rows}
+        return {calling.Call(*call): pk for pk, *call in _calls(self.pk)}
 
     def call_list(self) -> list[calling.Call]:
         return list(self.call_ids())
@@ -354,6 +310,16 @@ class Call(Stored):
 
     def cache_keys(self) -> list[str]:
         return self.bracket.play_keys()
+
+
+@prepared
+def _stations(bracket: int) -> QuerySet:
+    return Station.objects.filter(bracket=bracket).values_list(*calling.Station._fields)
+
+
+@prepared
+def _calls(bracket: int) -> QuerySet:
+    return Call.objects.filter(bracket=bracket).values_list("id", *calling.Call._fields)
 
 
 class UnderWay(Stored):

@@ -31,7 +31,8 @@ class Row(NamedTuple):
 class Cell(NamedTuple):
     """A match as the row's entrant sees it. The diagonal has none."""
 
-    pairing: Pairing | None = None
+    number: str = ""
+    title: str = ""
     text: str = ""
     css: str = "self"
     is_anchor: bool = False  # A match has two cells, and its id goes on one.
@@ -69,10 +70,11 @@ def _reason(line: Standing, below: Standing | None) -> str:
     return _("Level with %(name)s on every tiebreak") % {"name": below.entrant.name}
 
 
-def _cell(pairing: Pairing, slot: int, room: int) -> Cell:
+def _cell(pairing: Pairing, title: str, slot: int, room: int) -> Cell:
     """A long score takes two lines, and one that is still too wide gives way to a letter."""
+    number = str(pairing.number)
     if not pairing.is_done:
-        return Cell(pairing, str(pairing.number), "open", slot == 0, playable=True)
+        return Cell(number, title, number, "open", slot == 0, playable=True)
     if pairing.is_drawn:
         css, text = "drawn", pgettext("a draw, in one letter", "D")
     elif pairing.winner == pairing.players[slot]:
@@ -88,7 +90,7 @@ def _cell(pairing: Pairing, slot: int, room: int) -> Cell:
             text = f"{own}–{other}"
         elif max(map(len, figures)) <= room:
             text = f"{own}\n{other}"
-    return Cell(pairing, text, css, slot == 0, playable=pairing.state is State.REPORTED)
+    return Cell(number, title, text, css, slot == 0, playable=pairing.state is State.REPORTED)
 
 
 @dataclass
@@ -130,8 +132,9 @@ class PoolPicture:
         room = FIGURES_ACROSS // len(members)
         for pairing in self.pool.matches:
             first, second = pairing.players
-            cells[first, second] = _cell(pairing, 0, room)
-            cells[second, first] = _cell(pairing, 1, room)
+            title = str(pairing)
+            cells[first, second] = _cell(pairing, title, 0, room)
+            cells[second, first] = _cell(pairing, title, 1, room)
         return [(one, [cells.get((one, other), Cell()) for other in members]) for one in members]
 
     @property

@@ -6,11 +6,11 @@ That result follows from the bracket, as points follow from results, so it logs 
 from collections.abc import Collection
 from decimal import Decimal
 
-from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from brackets.engine.play import Tournament
 from brackets.models import Bracket, Entrant
+from brackets.shortcuts import headcount, report_count
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Player, Result, Season, Table, when
@@ -114,14 +114,11 @@ def points_taken_back(bracket: Bracket, after: Tournament) -> str:
 
 def may_be_over(bracket: Bracket) -> bool:
     """By counting rows, so that an early report need not play the whole bracket."""
-    reported = bracket.reports.count()
-    entrants = bracket.entrants.aggregate(
-        all=Count("id"), gone=Count("id", filter=Q(withdrawn=True))
-    )
+    reported, (entrants, withdrawn) = report_count(bracket), headcount(bracket)
     if bracket.opens_with:
-        return bool(entrants["gone"]) or reported >= bracket.fixtures.exclude(second=None).count()
-    losses_needed = (entrants["all"] - 1) * (1 if bracket.single else 2)
-    return bool(reported + MOST_LOSSES * entrants["gone"] >= losses_needed)
+        return bool(withdrawn) or reported >= bracket.fixtures.exclude(second=None).count()
+    losses_needed = (entrants - 1) * (1 if bracket.single else 2)
+    return reported + MOST_LOSSES * withdrawn >= losses_needed
 
 
 def _players_of(bracket: Bracket, ranked: Collection[int]) -> dict[int, int]:

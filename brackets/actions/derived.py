@@ -4,8 +4,10 @@ That is which match is at which station, its result in a season, and whether it 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 
 from django.db import connection
+from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -14,10 +16,12 @@ from brackets.engine import calls
 from brackets.engine.play import Pairing
 from brackets.engine.structure import build
 from brackets.models import Bracket, Call, UnderWay
+from brackets.shortcuts import headcount, open_match, report_count, reported_numbers
 from league.actions.conflicts import as_stored
 from league.models import versions
 from league.models.bulk import insert_rows, update_rows
 from league.models.moments import this_night
+from league.models.prepared import first_value, prepared
 from league.models.writes import invalidate
 
 CALL_COLUMNS = ("station_id", "number", "side", "first_id", "second_id", "at")
@@ -29,15 +33,20 @@ matches_called = Signal()
 def update_derived(bracket: Bracket, played: Pairing | None = None) -> None:
     """The last step of every action that changes who plays whom, or who won.
 
-    `played` is the match, if all that changed is its first result in an elimination.
+    `played` is the match, if all that changed is its first result.
     """
     call_next_matches(bracket, played)
     recount(bracket)
     _update_live(bracket)
 
 
+@prepared
+def _under_way(bracket: int, night: date) -> QuerySet:
+    return UnderWay.objects.filter(bracket=bracket, night=night).values_list("id")
+
+
 def mark_live(bracket: Bracket) -> None:
-    if not UnderWay.objects.filter(bracket=bracket, night=this_night()).exists():
+    if not _under_way(bracket.pk, this_night()):
         UnderWay.objects.update_or_create(bracket=bracket, defaults={"night": this_night()})
 
 
@@ -46,7 +55,7 @@ def _update_live(bracket: Bracket) -> None:
     if may_be_over(bracket) and bracket.tournament().is_over:
         UnderWay.objects.filter(bracket=bracket).delete()
         invalidate([versions.SITE])  # It has a champion, or another one.
-    elif bracket.reports.exists():
+    elif report_count(bracket):
         mark_live(bracket)
 
 
@@ -83,37 +92,38 @@ def save_calls(bracket: Bracket, before: dict[calls.Call, int], after: list[call
 
 def _waiting(bracket: Bracket, made: Sequence[calls.Call]) -> Iterator[Pairing]:
     """An elimination's queue, a match at a time, so that a large bracket is not played through."""
-    size = bracket.entrants.count()
-    reported = set(bracket.reports.values_list("number", flat=True))
+    matches = build(headcount(bracket).entrants, bracket.format)
     out_of_queue = {call.number for call in made}
-    for number in calls.unblocked(build(size, bracket.format), reported):
+    for number in calls.unblocked(matches, reported_numbers(bracket)):
         if number in out_of_queue:
             continue
-        if not (pairing := bracket.open_match(number, size)):
+        if not (pairing := open_match(bracket, number)):
             # A forfeit comes before every match that it has opened, so none has been passed over.
             yield from bracket.tournament().open
             return
         yield pairing
 
 
+@prepared
+def _calls_by_itself(bracket: int) -> QuerySet:
+    return Bracket.objects.filter(pk=bracket).values_list("calls_by_itself")
+
+
 def call_next_matches(bracket: Bracket, played: Pairing | None = None) -> None:
     """Frees the stations whose match is over, and calls the next matches to them.
 
-    `played` is a first result in an elimination, which leaves every other call as it was.
+    `played` is a first result, which leaves every other call as it was.
     """
-    rows = bracket.stations.values_list("bracket__calls_by_itself", *calls.Station._fields)
-    if not rows:
+    if not (stations := bracket.station_list()):
         return
-    stations = [calls.Station(*station) for _by_itself, *station in rows]
-    by_itself = rows[0][0]
     before = bracket.call_ids()
     waiting: Iterable[Pairing]
-    if played:
+    if played and not bracket.opens_with:
         after = calls.without(before, played)
         waiting = _waiting(bracket, after)
     else:
         waiting = as_stored(bracket).tournament().open
         after = calls.still_open(list(before), waiting)
-    if by_itself:
+    if first_value(_calls_by_itself(bracket.pk)):
         after = calls.fill_free_stations(stations, after, waiting, timezone.now(), earlier=before)
     save_calls(bracket, before, after)

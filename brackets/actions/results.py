@@ -14,6 +14,7 @@ from brackets.actions.storing import (
 from brackets.engine import scores
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
+from brackets.shortcuts import open_match, player_ids
 from league.actions.conflicts import Stale, as_stored
 from league.errors import Confirmation, Unconfirmed
 from league.history.phrases import Fact
@@ -44,7 +45,8 @@ def _log_match(
     bracket: Bracket, old: Pairing, new: Pairing, cleared_results: list[Fact], by: str
 ) -> None:
     event = events.MATCH_CORRECTED if old.report else events.MATCH_REPORTED
-    before, after = bracket.match_states([old, new])
+    players = player_ids(old)
+    before, after = (events.state_of_match(pairing, players) for pairing in (old, new))
     subject = _match_subject(bracket, old.number)
     log(
         by,
@@ -91,9 +93,9 @@ def report(
     as_typed = as_typed or confirm is True
     with writing():
         # A first result clears nothing, so it need not hold the lock while all the rest is played.
-        old = bracket.open_match(number)
-        if winner and old and not drawn and version in (None, old.version):
-            new = old.won_by(winner, score, forfeit)
+        old = open_match(bracket, number)
+        if old and (winner or drawn) and version in (None, old.version):
+            new = old.won_by(winner, score, forfeit) if winner and not drawn else old.drawn(score)
             if new.score_disagrees and not as_typed:
                 raise ScoreDisagrees(new)
             assert new.report

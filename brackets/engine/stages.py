@@ -30,6 +30,18 @@ class Pool(NamedTuple):
     lines: list[standings.Standing]  # Best first.
 
 
+def opening_match(
+    opening: Opening, number: int, fixture: Fixture, players: tuple[Entrant, Entrant]
+) -> Match:
+    message = gettext_noop("Round %(number)s")
+    if opening.is_swiss:
+        message = gettext_noop("Swiss round %(number)s")
+    elif opening.pools > 1:
+        message = gettext_noop("Pool %(pool)s, round %(number)s")
+    slots, pool = (Slot(players[0].seed), Slot(players[1].seed)), letter(fixture.pool)
+    return Match(Side.OPENING, fixture.round, message, slots, number, letter(number - 1), pool=pool)
+
+
 class StagedTournament(Tournament):
     """`went_on` has the ids of the elimination's entrants, best seed first, once it has begun."""
 
@@ -65,15 +77,7 @@ class StagedTournament(Tournament):
 
     def _meet(self, number: int, fixture: Fixture) -> Pairing:
         first, second = players = self._by_id[fixture.first], self._by_id[fixture.second or 0]
-        message = gettext_noop("Round %(number)s")
-        if self.opening.is_swiss:
-            message = gettext_noop("Swiss round %(number)s")
-        elif self.opening.pools > 1:
-            message = gettext_noop("Pool %(pool)s, round %(number)s")
-        slots, pool = (Slot(first.seed), Slot(second.seed)), letter(fixture.pool)
-        match = Match(
-            Side.OPENING, fixture.round, message, slots, number, letter(number - 1), pool=pool
-        )
+        match = opening_match(self.opening, number, fixture, players)
         report = self._reports.get(number)
         if report and report.players == {first.id, second.id}:
             return Pairing.reported(match, players, report)

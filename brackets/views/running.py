@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -17,17 +18,23 @@ from brackets.actions.results import set_withdrawn
 from brackets.actions.stages import going_on_notice
 from brackets.engine import scores
 from brackets.engine.outcomes import Offer, Outcome, readings
-from brackets.engine.play import Pairing
+from brackets.engine.play import Pairing, Tournament
+from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
+from brackets.shortcuts import open_match
 from brackets.tonight import BracketRow
 from brackets.views import public
 from brackets.views.forms import ConfirmingForm, bracket_or_gone, header
 from league.errors import Refused
+from league.rules import names
 from league.web.access import organizer_page, scorekeeper_page, who
 from league.web.fields import posted
 from league.web.forms import refusal_as_error, refusals_on
 from league.web.responses import form_page
 from league.web.saving import Gone, saving
+
+MOST_LISTED = 32  # In each list. One entrant's matches in the largest pool fit.
+MOST_UNFOLDED = 500  # Matches of an opening stage. The largest pool alone fits.
 
 
 class MatchForm(ConfirmingForm):
@@ -70,7 +77,7 @@ class MatchForm(ConfirmingForm):
             return False
         if said.score and not self.cleaned_data["as_typed"]:
             with suppress(Refused):  # Saving refuses it too, and says why.
-                pairing = bracket.open_match(number) or bracket.tournament().playable(number)
+                pairing = open_match(bracket, number) or bracket.tournament().playable(number)
                 meant = readings(said, pairing)
                 self.question = [Offer(one.summary(pairing), one.code) for one in meant]
         return not self.question
@@ -109,20 +116,49 @@ class MatchForm(ConfirmingForm):
 
     def sent_again(self) -> list[tuple[str, Any]]:
         """What the next step must carry."""
-        names = ("score", "winner", "drawn", "result", "as_typed")
-        return [(name, self.data[name]) for name in names if name in self.data]
+        fields = ("score", "winner", "drawn", "result", "as_typed")
+        return [(name, self.data[name]) for name in fields if name in self.data]
+
+
+def _found(pairings: list[Pairing], tournament: Tournament, search: str) -> list[Pairing]:
+    """Those of anyone with `search` in their name. Whoever has just that name comes first."""
+    if not (wanted := names.bare(search)):
+        return pairings
+    bare = {entrant: names.bare(entrant.name) for entrant in tournament.lineup}
+    alike = {entrant for entrant, name in bare.items() if wanted in name}
+    exact = {entrant for entrant in alike if bare[entrant] == wanted}
+    found = [pairing for pairing in pairings if not alike.isdisjoint(pairing.players)]
+    return sorted(found, key=lambda pairing: exact.isdisjoint(pairing.players))
+
+
+def _folded_stage(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    """A large opening stage shows its standings, and the matches of only the pool asked for."""
+    if not (isinstance(tournament, StagedTournament) and len(tournament.fixtures) > MOST_UNFOLDED):
+        return {"live_url": request.path}
+    pool = request.GET.get("pool", "")
+    return {
+        "folded_pools": [each.name for each in tournament.pools if each.name != pool],
+        "is_too_large": True,  # So printing goes by way of the public page, which has every pool.
+        "live_url": f"{request.path}?{urlencode({'pool': pool})}" if pool else request.path,
+    }
 
 
 def desk(request: HttpRequest, bracket: Bracket, row: BracketRow) -> dict[str, Any]:
     """The context of run.html, but for what it shows of the rest of the night."""
-    tournament = row.tournament
+    tournament, search = row.tournament, request.GET.get("q", "")
     latest_first = bracket.reports.order_by("-id").values_list("number", flat=True)
     played = [tournament.match(number) for number in latest_first if number in tournament.reports]
+    queue = _found([spot.pairing for spot in row.station_plan.queue], tournament, search)
     return {
         **public.pictured(request, row),
         **header(bracket),
-        "running": True,
-        "played": played,
+        **_folded_stage(request, tournament),
+        "matches_url": reverse("run_bracket", args=[bracket.slug]) + "matches/",
+        "search": search,
+        "most_listed": MOST_LISTED,
+        "ready": _found(tournament.open, tournament, search),
+        "queue": [row.station_plan.by_number[pairing.number] for pairing in queue],
+        "played": _found(played, tournament, search),
         "withdrawn": [entrant.name for entrant in tournament.entrants if entrant.withdrawn],
         "resting": [] if tournament.elimination or tournament.is_over else tournament.on_a_bye,
         "going_on_notice": going_on_notice(tournament),
@@ -131,6 +167,8 @@ def desk(request: HttpRequest, bracket: Bracket, row: BracketRow) -> dict[str, A
 
 
 def _playable(request: HttpRequest, bracket: Bracket, number: int) -> Pairing:
+    if pairing := open_match(bracket, number):
+        return pairing
     tournament = bracket.tournament()
     tournament.match(number)  # A match that never was is a plain refusal.
     try:

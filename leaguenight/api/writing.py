@@ -14,6 +14,7 @@ from brackets.actions.stages import going_on_notice
 from brackets.engine.outcomes import Outcome
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
+from brackets.shortcuts import open_match
 from league.actions import nights, tables
 from league.actions.conflicts import Stale
 from league.errors import Refused
@@ -176,7 +177,7 @@ def correct_table(request: HttpRequest, slug: str, id: int, sent: CorrectionIn) 
 
 
 def _playable(bracket: Bracket, number: int) -> Pairing:
-    if pairing := bracket.open_match(number):
+    if pairing := open_match(bracket, number):
         return pairing
     tournament = bracket.tournament()
     with refusals_as(404, "not_found"):

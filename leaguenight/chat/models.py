@@ -10,6 +10,7 @@ from brackets.models import Bracket
 from league.history import phrases
 from league.models import Season, Stored
 from league.models.history import subject_of
+from league.models.prepared import prepared
 from leaguenight.chat import events
 
 LONGEST_ADDRESS = 2000
@@ -65,7 +66,7 @@ class Chat(Stored):
 
     @classmethod
     def current(cls) -> "Chat | None":
-        return cls.objects.first()
+        return next(iter(_chats()), None)
 
     def state(self) -> phrases.Fact:
         return events.chat_state(
@@ -76,6 +77,11 @@ class Chat(Stored):
 
     def facts(self) -> object:
         return self.address, self.state()
+
+
+@prepared
+def _chats() -> models.QuerySet:
+    return Chat.objects.order_by("id")
 
 
 class Connection(models.Model):

@@ -131,7 +131,7 @@ def of_season(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @scorekeeper_page
-@cached_page(any_write)  # For its 304s. A signed-in page is never kept.
+@cached_page(any_write, reads=["q", "pool"])  # For its 304s. A signed-in page is never kept.
 def of_bracket(request: HttpRequest, slug: str) -> HttpResponse:
     if request.headers.get("HX-Target") == "said":  # After a save in place.
         return render(request, "brackets/run.html#said")

@@ -21,6 +21,7 @@ from brackets.engine.outcomes import Outcome
 from brackets.engine.play import Pairing, State
 from brackets.events import state_of_match
 from brackets.models import Bracket
+from brackets.shortcuts import open_match
 from brackets.tonight import round_of
 from league.actions import field as field_actions
 from league.actions import table_checks, tables
@@ -307,7 +308,7 @@ def at_table(pk: int) -> AtTable:
 def in_match(bracket_id: int, number: int) -> InMatch:
     if not (bracket := Bracket.objects.filter(pk=bracket_id).first()):
         raise Refused(_("That bracket has been deleted."))
-    pairing = bracket.open_match(number) or bracket.tournament().match(number)
+    pairing = open_match(bracket, number) or bracket.tournament().match(number)
     entrants = bracket.entrants.filter(pk__in=[one.id for one in pairing.players if one])
     return InMatch(bracket, pairing, dict(entrants.values_list("id", "player")))
 

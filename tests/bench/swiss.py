@@ -1,39 +1,80 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
-from brackets.actions import making
+from django.db import connection
+
+from brackets.actions import results
 from brackets.actions.stages import pair_round
-from brackets.actions.storing import insert_reports
-from brackets.models import Bracket
-from league.models import writing
-from tests.bench import measure
-from tests.bench.brackets import created
+from tests.bench.brackets import created, fetcher, play_some, visitor, write_nothing
 from tests.bench.measure import BY, compare, seconds
 
-ENTRANTS, ROUNDS, RUNS = 256, 8, 5
+RUNS = 3
 
 
-def ready_for_round(number):
-    bracket = Bracket(name="Swiss", slug=f"swiss-{next(measure.numbers)}", opens_with="swiss")
-    bracket.swiss_rounds, dice = ROUNDS, Random(number)
-    making.create(bracket, [f"G{seed}" for seed in range(ENTRANTS)], by=BY)
+def ready_for_round(number, entrants, draws=0):
+    bracket = created(entrants, opens_with="swiss", swiss_rounds=number)
+    dice = Random(number)
     for played in range(1, number):
         if played > 1:
             pair_round(bracket, by=BY)
-        won = [
-            match.won_by(dice.choice(match.players).id, "2-1")
-            for match in bracket.tournament().open
-        ]
-        with writing():
-            insert_reports(bracket, {match.number: match.report for match in won})
+        play_some(bracket, dice, draws=draws)
     return bracket
 
 
-def pairer(number):
-    waiting = [ready_for_round(number) for _ in range(RUNS)]
+def pairer(number, entrants, draws=0):
+    waiting = [ready_for_round(number, entrants, draws) for _ in range(RUNS)]
     return lambda: pair_round(waiting.pop(), by=BY)
 
 
+def longest_waits(work, *others):
+    """Each of the `others` is done over and over in a thread of its own, while `work` runs."""
+    is_done = threading.Event()
+
+    def longest(other):
+        times = []
+        while not (times and is_done.is_set()):
+            began = time.perf_counter()
+            other()
+            times.append(time.perf_counter() - began)
+            is_done.wait(0.01)
+        connection.close()
+        return max(times)
+
+    with ThreadPoolExecutor() as threads:
+        waits = [threads.submit(longest, other) for other in others]
+        try:
+            work()
+        finally:
+            is_done.set()
+        return [wait.result() for wait in waits]
+
+
+def holds_up_nobody():
+    """No more than an everyday write in the same Swiss does."""
+    others = fetcher(visitor(), "/healthz"), write_nothing
+    pairing, correcting = [], []
+    for _ in range(RUNS):
+        bracket = ready_for_round(5, 1000)
+        loser = bracket.tournament().match(1).loser
+
+        def correct(bracket=bracket, loser=loser):
+            results.report(bracket, 1, loser.id, by=BY, confirm=True)
+
+        correcting.append(longest_waits(correct, *others))
+        pairing.append(longest_waits(lambda bracket=bracket: pair_round(bracket, by=BY), *others))
+    for index, who in enumerate(["A page", "A writer"]):
+        waits = (max(run[index] for run in runs) for runs in (pairing, correcting))
+        compare(f"{who}'s longest wait: times during a correction", *waits, at_most=3)
+
+
 def run(folder):
-    for number in (2, ROUNDS):
-        times = seconds(pairer(number), lambda: created(1024), runs=RUNS)
+    for number in (2, 8):
+        times = seconds(pairer(number, 256), lambda: created(1024), runs=RUNS)
         compare(f"Pair round {number} of 256: times creating 1,024", *times, at_most=3)
+    times = seconds(pairer(5, 1000), pairer(5, 1024), runs=RUNS)
+    compare("Pair round 5 of 1,000: times one of 1,024", *times, at_most=10)
+    times = seconds(pairer(11, 999, draws=0.15), pairer(11, 1024), runs=RUNS)
+    compare("Pair round 11 of 999, with draws: times one of 1,024", *times, at_most=10)
+    holds_up_nobody()

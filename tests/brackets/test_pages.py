@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 from xml.etree import ElementTree
 
@@ -5,7 +6,9 @@ import pytest
 
 from brackets.actions.making import qualifying_notice
 from brackets.actions.seeding import reseed
+from brackets.actions.stages import pair_round
 from brackets.models import Bracket
+from brackets.shortcuts import open_match
 from league.actions import players
 from tests.factories import BracketFactory, TableFactory, day, player
 from tests.helpers import changes_nothing, queries, win, words
@@ -58,16 +61,29 @@ def test_queries_do_not_grow_with_the_entrants(client):
     assert costs(4) == costs(128)
 
 
-def test_the_quick_way_to_an_open_match_agrees_with_the_whole_draw():
-    bracket, dice, quick = BracketFactory(entrants=11), Random(1), 0
+@pytest.mark.parametrize(
+    "stage",
+    [{}, {"opens_with": "round_robin", "pools": 3}, {"opens_with": "swiss", "swiss_rounds": 2}],
+)
+def test_the_quick_way_to_an_open_match_agrees_with_the_whole_draw(stage):
+    bracket, dice, quick = BracketFactory(entrants=11, **stage), Random(1), 0
     bracket.entrants.filter(seed=6).update(withdrawn=True)
     while (tournament := bracket.tournament()).open:
         for pairing in tournament.matches:
-            found = bracket.open_match(pairing.number)
-            assert found is None or found == pairing
+            found = open_match(bracket, pairing.number)
+            if found:
+                assert replace(found, match=pairing.match) == pairing
+                assert found.number == pairing.number
+                assert found.match.round_name == pairing.match.round_name
             quick += bool(found)
         pairing = dice.choice(tournament.open)
         win(bracket, pairing.number, dice.choice(pairing.players).name)
+        if (
+            stage
+            and (tournament := bracket.tournament()).has_rounds_to_pair
+            and not tournament.open
+        ):
+            pair_round(bracket, by="A test")
     assert tournament.is_over
     assert quick > 11
 

@@ -73,3 +73,17 @@ def test_a_call_says_how_long_ago_it_was_by_the_servers_clock(phone):
     page.route(f"**{AT}", lambda poll: None)  # With no more answers, it counts on by itself.
     page.clock.fast_forward("02:00")
     expect(page.locator("#stations time")).to_have_text(["9 min ago", "2 min ago"])
+
+
+def test_a_name_finds_a_match_that_a_large_desk_does_not_list(phone):
+    bracket = BracketFactory(slug="cup", entrants=64, opens_with="round_robin", pools=2)
+    [last] = [pairing for pairing in bracket.tournament().open if pairing.summary == "P2 v P3"]
+    page = phone.page
+    page.goto(AT)
+    expect(page.locator(f"a[href='{AT}matches/{last.number}/']")).to_have_count(0)
+    page.get_by_label("Find a name").fill("P3")
+    page.locator(f"a[href^='{AT}matches/{last.number}/?result']").first.click()
+    phone.tap("Save")
+    phone.sees("P2 beat P3 2-0", ".played")
+    expect(page.locator(".open-matches .who:text-is('P3')")).to_have_count(30)
+    expect(page.get_by_label("Find a name")).to_have_value("P3")
