@@ -20,7 +20,8 @@ class Headcount(NamedTuple):
 @prepared
 def _headcount(bracket: int) -> QuerySet:
     entrants = Entrant.objects.filter(bracket=bracket).values("bracket")
-    counted = entrants.annotate(all=Count("id"), gone=Count("id", filter=Q(withdrawn=True)))
+    gone = Count("id", filter=Q(withdrawn=True))
+    counted: QuerySet = entrants.annotate(all=Count("id"), gone=gone)
     return counted.values_list("all", "gone")
 
 
@@ -31,7 +32,8 @@ def headcount(bracket: Bracket) -> Headcount:
 @prepared
 def _report_count(bracket: int) -> QuerySet:
     reports = Report.objects.filter(bracket=bracket).values("bracket")
-    return reports.annotate(all=Count("id")).values_list("all")
+    counted: QuerySet = reports.annotate(all=Count("id"))
+    return counted.values_list("all")
 
 
 def report_count(bracket: Bracket) -> int:

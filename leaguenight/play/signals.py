@@ -9,6 +9,7 @@ from django.dispatch import receiver
 from brackets.models import Bracket, Report
 from league import guards
 from league.models import Entry, Field, Player, Result, Season, Table
+from league.models.prepared import prepared
 from leaguenight.play.actions import notices, phones, reports
 from leaguenight.play.models import Notice, Phone, PlayerReport
 
@@ -89,11 +90,16 @@ def report_goes_with_its_game(instance: PlayerReport, origin: Any, **kwargs: Any
         notices.tell(Phone.objects.filter(player=instance.player_id), Notice.GAME_DELETED)
 
 
+@prepared
+def _said_of_match(bracket: int, number: int) -> QuerySet:
+    return PlayerReport.objects.filter(bracket=bracket, number=number).values_list("id")
+
+
 @receiver(post_delete, sender=Report)
 def match_opens_again(instance: Report, **kwargs: Any) -> None:
     """What its players said before the organizer entered a result is no longer waiting."""
-    said = PlayerReport.objects.filter(bracket=instance.bracket_id, number=instance.number)
-    notices.drop(said, Notice.ENTERED)
+    if said := [pk for (pk,) in _said_of_match(instance.bracket_id, instance.number)]:
+        notices.drop(PlayerReport.objects.filter(pk__in=said), Notice.ENTERED)
 
 
 @receiver(post_save, sender=Season)

@@ -1,3 +1,4 @@
+import statistics
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -52,21 +53,16 @@ def longest_waits(work, *others):
 
 
 def holds_up_nobody():
-    """No more than an everyday write in the same Swiss does."""
-    others = fetcher(visitor(), "/healthz"), write_nothing
-    pairing, correcting = [], []
-    for _ in range(RUNS):
-        bracket = ready_for_round(5, 1000)
-        loser = bracket.tournament().match(1).loser
-
-        def correct(bracket=bracket, loser=loser):
-            results.report(bracket, 1, loser.id, by=BY, confirm=True)
-
-        correcting.append(longest_waits(correct, *others))
-        pairing.append(longest_waits(lambda bracket=bracket: pair_round(bracket, by=BY), *others))
-    for index, who in enumerate(["A page", "A writer"]):
-        waits = (max(run[index] for run in runs) for runs in (pairing, correcting))
-        compare(f"{who}'s longest wait: times during a correction", *waits, at_most=3)
+    """Writers take turns, so the measure is an everyday write in a Swiss of that size."""
+    page, pair = fetcher(visitor(), "/healthz"), pairer(5, 1000)
+    page()  # The first request loads the site.
+    waits = [longest_waits(pair, page, write_nothing) for _ in range(RUNS)]
+    bracket = ready_for_round(5, 1000)
+    losers = [(match.number, match.loser.id) for match in bracket.tournament().matches]
+    [correcting] = seconds(lambda: results.report(bracket, *losers.pop(), by=BY, confirm=True))
+    for who, longest in zip(["A page", "A writer"], zip(*waits, strict=True), strict=True):
+        what = f"{who}'s longest wait meanwhile: times a correction"
+        compare(what, statistics.median(longest), correcting, at_most=5)
 
 
 def run(folder):

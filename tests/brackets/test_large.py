@@ -93,3 +93,12 @@ def test_a_name_finds_all_of_its_matches(organizer, pools, stations, listed, typ
     links = {link["href"] for link in shown(page, f"{listed} .who, #stations .who")}
     assert links >= {f"{AT}matches/{pairing.number}/" for pairing in waiting}
     assert f"{name} beat" in shown(page, ".played a")[0].text
+
+
+def test_deleting_builds_no_query_for_each_result(monkeypatch):
+    bracket = BracketFactory(entrants=12, opens_with="round_robin")
+    for pairing in bracket.tournament().open:
+        results.report(bracket, pairing.number, pairing.players[0].id, by="A test")
+    built = calls_of(monkeypatch, SQLCompiler, "as_sql")
+    bracket.delete()
+    assert len(built) < 30
