@@ -20,6 +20,7 @@ from league.actions import players
 from league.history import events
 from league.models import Change, Player, Season, Table, log, writing
 from league.models.reporting import Reporting
+from league.models.rows import standings_of, table_rows
 from league.rules import presets
 
 BY = gettext_noop("The demo")
@@ -39,6 +40,7 @@ SMALL_SEASON_NIGHTS = 6
 WEEKLY_SIZE = 12
 WEEKLY_RESULTS = 10
 GAMES = ["Hearts", "Dominoes", "Rummy"]
+PAIRS = {"system": "own", "formula": "score", "side_size": 2, "max_seats": 4, "is_demo": True}
 PUBS = ["The Copper Kettle", "The Three Herons"]
 
 
@@ -158,6 +160,50 @@ def _play_final(season: Season, rng: random.Random) -> None:
     season.save()
 
 
+def _play_pods(season: Season, regulars: list[Player], rng: random.Random) -> None:
+    """Three Swiss rounds with a bye each, and then the top four play for the night."""
+    wins, byes = Counter[Player](), set[Player]()
+    for hour in (18, 19, 20):
+        moment = _evening(7, calendar.MONDAY, hour)
+        order = sorted(_shuffled(regulars, rng), key=lambda player: -wins[player])
+        bye = next(player for player in reversed(order) if player not in byes)
+        season.tables.create(played_at=moment, is_bye=True).results.create(player=bye, place=1)
+        order.remove(bye)
+        byes.add(bye)
+        wins[bye] += 1
+        for number in range(len(order) // 4):
+            winner, *others = _shuffled(order[4 * number :][:4], rng)
+            is_draw = (hour, number) == (19, 1)
+            table = season.tables.create(played_at=moment, label=str(number + 1))
+            table.results.create(player=winner, place=1)
+            for player in others:
+                table.results.create(player=player, place=1 if is_draw else 2)
+            wins[winner] += not is_draw
+
+
+def _play_top_four(season: Season, rng: random.Random) -> None:
+    best = standings_of(table_rows(season.tables.all()))[:4]
+    moment = _evening(7, calendar.MONDAY, 21)
+    final = season.tables.create(played_at=moment, is_final=True, ends_night=True)
+    winner = int(rng.random() * len(best))
+    for index, line in enumerate(best):
+        place = 1 if index == winner else 2
+        final.results.create(player_id=line.player, seed=index + 1, place=place)
+
+
+def _play_pairs(season: Season, regulars: list[Player], rng: random.Random) -> None:
+    """Two fours, in which everyone partners each of the other three. A game goes to 10."""
+    for partner in (1, 2, 3):
+        moment = _evening(7, calendar.WEDNESDAY, 17 + partner)
+        for number, four in enumerate([regulars[:4], regulars[4:8]], 1):
+            table = season.tables.create(played_at=moment, label=str(number))
+            winners, losers_score = 1 + int(rng.random() * 2), 2 + int(rng.random() * 8)
+            for seat, player in enumerate(four):
+                side = 1 if seat in (0, partner) else 2
+                place, score = (1, 10) if side == winners else (2, losers_score)
+                table.results.create(player=player, side=side, place=place, score=score)
+
+
 def _start_week(season: Season, week: int, seeds: list[str]) -> Bracket:
     bracket = Bracket(
         name=f"Demo Weekly {week}",
@@ -230,6 +276,8 @@ def add() -> None:
     rng = random.Random(2026)  # Only random() is used: it alone is stable across Pythons.
     # Made first, because the newest season heads every list.
     last_year = Season.objects.create(name="Demo Autumn 2025", slug="demo-2025", is_demo=True)
+    pairs = Season.objects.create(name="Demo Euchre Pairs", slug="demo-pairs", **PAIRS)
+    pods = _start("Demo Pods", "pods")
     weekly = _start("Demo Weeklies", "weekly")
     riichi = _start("Demo Riichi Club", "riichi")
     poker = _start("Demo Pub Poker", "poker", best_results=4)
@@ -243,6 +291,10 @@ def add() -> None:
         _play_last_year(last_year, everyone[::2], rng)
     with writing():
         _play_final(last_year, rng)
+        _play_pods(pods, everyone[5:18], rng)
+        _play_pairs(pairs, everyone[18:26], rng)
+    with writing():
+        _play_top_four(pods, rng)
 
 
 def remove(*, by: str) -> None:

@@ -55,3 +55,10 @@ def test_it_has_small_poker_riichi_and_weekly_seasons_below_the_showpiece(client
     assert len(totals(over.counts_in)) == len(over.table.seats) == 12
     assert (len(running.tournament().pools), running.table) == (3, None)
     assert running.calls.count() == 3
+
+    pods = words(client.get("/seasons/demo-pods/nights/2026-02-23/"))
+    assert all(
+        said in pods for said in ["Bye", "A draw", "The night's standings", "Wins the night"]
+    )
+    pairs = Season.objects.get(slug="demo-pairs")
+    assert {seat.side for table in pairs.seated_tables() for seat in table.seats} == {1, 2}
