@@ -194,7 +194,8 @@ class SeatingPlan:
         for table in self.finished_tables:
             name = table.name
             for seat in table.seats:
-                results[seat.player.pk].append((name, seat))
+                shown = seat._replace(place=None) if table.is_bye else seat
+                results[seat.player.pk].append((name, shown))
         return dict(results)
 
     def free_labels(self, in_round: datetime | None = None) -> Iterator[str]:

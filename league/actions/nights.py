@@ -118,7 +118,10 @@ def _as_sides(plan: SeatingPlan, players: list[int]) -> Sides:
 
 
 def open_round(season: Season, tables: Seating, method: str = "", *, by: str) -> TableQuerySet:
-    """With the `method` that dealt them, it is for all who are free, and may give byes too."""
+    """With the `method` that dealt them, whoever else is free may get a bye.
+
+    Gives the new tables, with those byes.
+    """
     with writing():
         season = as_stored(season)
         if method and method != season.seating_method:

@@ -7,7 +7,7 @@ from django.test import Client
 from brackets.models import Bracket
 from league.models import Season, WriteLock, versions
 from leaguenight.keys.models import ApiKey
-from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, phone_of
+from tests.factories import BracketFactory, SeasonFactory, TableFactory, bot, crowd, phone_of
 from tests.helpers import HTMX, changes_nothing, words
 from tests.leaguenight.routes import (
     AWKWARD_NAMES,
@@ -68,6 +68,7 @@ def test_only_a_key_writes_through_the_api(urls, client, scorekeeper, organizer)
     others = [client, scorekeeper, organizer, phone_of("Dario", season), bot("Revoked")]
     ApiKey.objects.filter(name="Revoked").delete()
     key = bot()
+    crowd(season, 4, rounds=["finished"])  # So that there is a round to seat.
     for name, (method, address, body) in KEY.items():
         url = address.format(table=season.tables.first().pk)
         sent = method, url, json.dumps(body)

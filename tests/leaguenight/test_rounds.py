@@ -180,6 +180,15 @@ def test_a_swap_hands_the_bye_over(fours):
     assert "void" not in page
 
 
+def test_a_swap_in_the_deal_chooses_who_has_the_bye(scorekeeper, fours):
+    come(fours, 5)
+    page = scorekeeper.get(f"{AT}seating/")
+    picks = [page.context["tables"][0].people[0].id, page.context["bench"][0].id]
+    page = send(scorekeeper, form_on(page, "Shuffle"), pick=picks)
+    send(scorekeeper, form_on(page, "Seat them"))
+    assert byes() == picks[:1]
+
+
 def test_a_stand_in_gives_up_the_bye_and_the_leaver_gets_none(fours):
     come(fours, 5)
     plan = seat(fours)
@@ -334,7 +343,9 @@ def test_phones_and_the_tv_say_who_plays_with_whom(client, pairs):
     [[a, b, c, d]] = [list(map(name, table)) for table in seat(pairs, "partners").seated]
     waiting = name(byes()[0])
     assert f"Seat 3 With {a} Against {b} and {d}" in words(phone_of(c, pairs).get("/play/"))
-    assert "You have a bye" in words(phone_of(waiting, pairs).get("/play/"))
+    left_over = words(phone_of(waiting, pairs).get("/play/"))
+    assert "You have a bye" in left_over
+    assert "Your results tonight Bye +5.00" in left_over
     screen = words(client.get("/seasons/spring/screen/"))
     assert f"{b} With {d} 1 · 2" in screen
     assert f"{waiting} Bye" in screen

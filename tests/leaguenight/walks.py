@@ -144,7 +144,12 @@ NIGHT = [
     Walk("check_in", ["Add"], {"name": "Quill"}, {"name": "Xanthe"}, adds=True),
     Walk("check_in", ["Dario"]),
     Walk(
-        "check_in", ["Check in together"], lambda: two_free(0), lambda: two_free(2), first=in_pairs
+        "check_in",
+        ["Check in together"],
+        lambda: two_free(0),
+        lambda: two_free(2),
+        first=in_pairs,
+        adds=True,
     ),
     Walk("round_length", ["Save"], {"minutes": 50}, {"minutes": 40}),
     Walk(
