@@ -55,15 +55,17 @@ class BracketAdmin(LoggedAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         stage = STAGE_FIELDS if obj and obj.opens_with else []
         last = ["run", "who"] if obj else ["names"]
+        if obj and obj.side_size > 1:
+            last.append("side_size")
         return ["name", "slug", "is_public", "best_of", "reporting", *stage, *Format._fields, *last]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return [*STAGE_FIELDS, *Format._fields, "run", "who"] if obj else []
+        return [*STAGE_FIELDS, *Format._fields, "run", "who", "side_size"] if obj else []
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         counts = {
             _("brackets"): len(objs),
-            _("entrants"): Entrant.objects.filter(bracket__in=objs).count(),
+            _("entrants"): Entrant.objects.filter(bracket__in=objs, plays_with=None).count(),
         }
         if counted := sum(bool(bracket.table_id) for bracket in objs):
             counts[_("results in a season, with their points")] = counted

@@ -1,12 +1,11 @@
 """The kinds of event in a bracket's history, and the facts that they hold."""
 
-from collections.abc import Mapping
-
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from brackets.engine import play, scores
-from league.history.phrases import Fact, Phrase, person, phrase, read
+from brackets.sides import Members, mention_of
+from league.history.phrases import Fact, Phrase, phrase, read
 from league.models.reporting import reporting_words
 from league.rules import names
 
@@ -63,13 +62,8 @@ drew_with_score = Phrase(
 cleared = Phrase("cleared", gettext_noop("Cleared %(match)s"))
 
 
-def state_of_match(pairing: play.Pairing, player_ids: Mapping[int, int | None]) -> Fact:
-    """`player_ids` is by entrant id. A guest's is None."""
-    first, second = (
-        person(id=player_ids[entrant.id], name=entrant.name)
-        for entrant in pairing.players
-        if entrant
-    )
+def state_of_match(pairing: play.Pairing, members: Members) -> Fact:
+    first, second = (mention_of(members[entrant.id]) for entrant in pairing.players if entrant)
     if pairing.winner == pairing.players[0]:
         winner, loser, score = first, second, pairing.score
     else:

@@ -1,8 +1,9 @@
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from typing import Any, NamedTuple
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -16,14 +17,18 @@ from brackets.engine import opening as openings
 from brackets.engine import play, scores
 from brackets.engine.stages import StagedTournament
 from brackets.engine.structure import Format
+from brackets.sides import Member, Members, by_entrant, mention_of
 from league.history import phrases
 from league.models import Player, Season, Stored, Table, night_of, references, versions
 from league.models.prepared import prepared
 from league.models.reporting import reporting_field
-from league.rules import names
+from league.rules import names, scoring
 
 ENTRANT_NAME = Coalesce("player__name", "guest_name")
 ENTRANT_COLUMNS = ("id", ENTRANT_NAME, "seed", "withdrawn")
+# The entrant that a row belongs to: a partner's side, or else the row itself.
+ENTRANT_ID = Coalesce("plays_with", "id", output_field=models.BigIntegerField())
+MEMBER_COLUMNS = (ENTRANT_ID, "id", "player", ENTRANT_NAME)
 # Leaves out a bracket that a program stored with fewer than two entrants, which cannot be played.
 HAS_ENTRANTS = Q(entrants__seed=2)
 
@@ -39,6 +44,12 @@ class Bracket(Stored):
         _("public"), default=True, help_text=_("Anyone may follow it, without signing in.")
     )
     is_demo = models.BooleanField(default=False, editable=False)
+    side_size = models.PositiveSmallIntegerField(
+        _("players on a side"),
+        default=1,
+        db_default=1,
+        validators=[MinValueValidator(1), MaxValueValidator(scoring.LARGEST_SIDE)],
+    )
     single = models.BooleanField(_("single elimination"), default=False)
     third_place = models.BooleanField(
         _("match for third place"), default=False, help_text=_("In single elimination.")
@@ -164,7 +175,16 @@ class Bracket(Stored):
         """One whose entrants all withdrew before playing is over, though it has no result."""
         if self.table_id or not self.counts_in_id:
             return False
-        return self.entrants.filter(withdrawn=False).exists()
+        return self.seeded().filter(withdrawn=False).exists()
+
+    def seeded(self) -> QuerySet["Entrant"]:
+        """One row for each entrant. `entrants` has their partners too."""
+        return self.entrants.filter(plays_with=None)
+
+    def members(self, ids: Collection[int] | None = None) -> Members:
+        """Of these entrants, or of all, in one query."""
+        rows = self.entrants.all() if ids is None else self.entrants.filter(members_of(*ids))
+        return by_entrant(rows.values_list(*MEMBER_COLUMNS))
 
     def tournament(self) -> play.Tournament:
         """The bracket as it stands."""
@@ -182,12 +202,13 @@ class Bracket(Stored):
     def match_states(self, pairings: list[play.Pairing]) -> list[phrases.Fact]:
         """For events, in one query. Both players of each match must be known."""
         ids = {player.id for pairing in pairings for player in pairing.players if player}
-        player_ids = dict(self.entrants.filter(pk__in=ids).values_list("id", "player_id"))
-        return [events.state_of_match(pairing, player_ids) for pairing in pairings]
+        members = self.members(ids)
+        return [events.state_of_match(pairing, members) for pairing in pairings]
 
     def state(self) -> phrases.Fact:
         """With every entrant, in one query."""
-        people = self.entrants.values_list("player_id", ENTRANT_NAME)
+        rows = list(self.entrants.values_list(*MEMBER_COLUMNS))
+        members = by_entrant(rows)
         return events.bracket_state(
             name=self.mention(),
             slug=phrases.text(text=self.slug),
@@ -196,7 +217,7 @@ class Bracket(Stored):
             best_of=self.best_of,
             reporting=self.reporting,
             is_public=self.is_public,
-            entrants=[phrases.person(id=player_id, name=name) for player_id, name in people],
+            entrants=[mention_of(members[pk]) for _side, pk, *_who in rows if pk in members],
         )
 
     def facts(self) -> object:
@@ -204,7 +225,11 @@ class Bracket(Stored):
 
 
 class Entrant(Stored):
-    """A league player, or a guest with only a name."""
+    """A league player, or a guest with only a name.
+
+    In doubles each member has a row, so merges, phones and privacy treat them like anyone else.
+    The first member's row stands for the side: it has the seed, the matches and the withdrawal.
+    """
 
     bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="entrants")
     player = models.ForeignKey(
@@ -216,7 +241,11 @@ class Entrant(Stored):
         verbose_name=_("player"),
     )
     guest_name = models.CharField(_("guest name"), max_length=names.MAX_LENGTH, blank=True)
-    seed = models.PositiveSmallIntegerField(_("seed"))
+    # A partner's row leads to the first member's. A cascade would cost every bracket a query.
+    plays_with = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, editable=False, related_name="partners"
+    )
+    seed = models.PositiveSmallIntegerField(_("seed"))  # A partner's is 0, like their position.
     # The seed whose first-round slot this entrant has. Only an import makes it differ.
     position = models.PositiveSmallIntegerField()
     withdrawn = models.BooleanField(_("withdrawn"), default=False)
@@ -237,9 +266,30 @@ class Entrant(Stored):
     def mention(self) -> phrases.Fact:
         return phrases.person(id=self.player_id, name=str(self))
 
+    @property
+    def side(self) -> "Entrant":
+        return self.plays_with or self
+
+    def side_mention(self) -> phrases.Fact:
+        if self.bracket.side_size == 1:
+            return self.mention()
+        [members] = self.bracket.members([self.side.pk]).values()
+        return mention_of(members)
+
+    @property
+    def side_name(self) -> str:
+        return phrases.read(self.side_mention())
+
     def state(self) -> phrases.Fact:
-        standing = events.has_withdrawn if self.withdrawn else events.is_in
-        return standing(entrant=self.mention())
+        standing = events.has_withdrawn if self.side.withdrawn else events.is_in
+        return standing(entrant=self.side_mention())
+
+    def facts(self) -> object:
+        return self.mention(), self.withdrawn
+
+
+def members_of(*entrants: int) -> Q:
+    return Q(pk__in=entrants) | Q(plays_with__pk__in=entrants)
 
 
 references.registered.append(
@@ -336,7 +386,7 @@ class UnderWay(Stored):
 class Loaded(NamedTuple):
     bracket: Bracket
     tournament: play.Tournament
-    players: dict[int, int | None]  # Ids, by entrant id. A guest has None.
+    members: Members
 
 
 def by_bracket(rows: QuerySet, *columns: Any) -> dict[int, list[Any]]:
@@ -350,7 +400,8 @@ def tournaments_of(brackets: Iterable[Bracket]) -> Iterator[Loaded]:
     """Each as it stands, in the same few queries however many there are."""
     theirs = Q(bracket__in=brackets)
     entrants = by_bracket(
-        Entrant.objects.filter(theirs).order_by("position"),
+        Entrant.objects.filter(theirs).order_by("position", "id"),
+        "plays_with",
         "player",
         "elimination_seed",
         *ENTRANT_COLUMNS,
@@ -362,12 +413,17 @@ def tournaments_of(brackets: Iterable[Bracket]) -> Iterator[Loaded]:
             Fixture.objects.filter(theirs).order_by("id"), *openings.Fixture._fields
         )
     for bracket in brackets:
-        lineup, players, seeds = [], {}, {}
-        for player_id, elimination_seed, *row in entrants[bracket.pk]:
-            lineup.append(entrant := play.Entrant(*row))
-            players[entrant.id] = player_id
+        lineup, seeds = [], {}
+        members: Members = {}
+        for plays_with, player_id, elimination_seed, pk, name, *rest in entrants[bracket.pk]:
+            member = Member(pk, player_id, name)
+            if plays_with:  # Partners have position 0, so they come before their side.
+                members.setdefault(plays_with, []).append(member)
+                continue
+            members[pk] = side = [member, *members.get(pk, ())]
+            lineup.append(play.Entrant(pk, names.together(one.name for one in side), *rest))
             if elimination_seed:
-                seeds[elimination_seed] = entrant.id
+                seeds[elimination_seed] = pk
         reports = {number: play.Report(*row) for number, *row in results[bracket.pk]}
         tournament: play.Tournament
         if opening := bracket.opening:
@@ -376,4 +432,4 @@ def tournaments_of(brackets: Iterable[Bracket]) -> Iterator[Loaded]:
             tournament = StagedTournament(lineup, bracket.format, reports, opening, met, went_on)
         else:
             tournament = play.Tournament(lineup, bracket.format, reports)
-        yield Loaded(bracket, tournament, players)
+        yield Loaded(bracket, tournament, members)

@@ -8,7 +8,8 @@ from brackets.engine import opening as openings
 from brackets.engine import play
 from brackets.engine.stages import opening_match
 from brackets.engine.structure import Side, Slot, build
-from brackets.models import ENTRANT_COLUMNS, Bracket, Entrant, Report
+from brackets.models import ENTRANT_COLUMNS, MEMBER_COLUMNS, Bracket, Entrant, Report, members_of
+from brackets.sides import Members, by_entrant
 from league.models.prepared import first_value, prepared
 
 
@@ -19,7 +20,7 @@ class Headcount(NamedTuple):
 
 @prepared
 def _headcount(bracket: int) -> QuerySet:
-    entrants = Entrant.objects.filter(bracket=bracket).values("bracket")
+    entrants = Entrant.objects.filter(bracket=bracket, plays_with=None).values("bracket")
     gone = Count("id", filter=Q(withdrawn=True))
     counted: QuerySet = entrants.annotate(all=Count("id"), gone=gone)
     return counted.values_list("all", "gone")
@@ -50,13 +51,13 @@ def reported_numbers(bracket: Bracket) -> set[int]:
 
 
 @prepared
-def _player_ids(first: int, second: int) -> QuerySet:
-    return Entrant.objects.filter(pk__in=[first, second]).values_list("id", "player")
+def _members(first: int, second: int) -> QuerySet:
+    return Entrant.objects.filter(members_of(first, second)).order_by().values_list(*MEMBER_COLUMNS)
 
 
-def player_ids(pairing: play.Pairing) -> dict[int, int | None]:
-    """By entrant id. Both entrants must be known, and a guest has None."""
-    return dict(_player_ids(*(entrant.id for entrant in pairing.players if entrant)))
+def members_in(pairing: play.Pairing) -> Members:
+    """Both entrants must be known."""
+    return by_entrant(_members(*(entrant.id for entrant in pairing.players if entrant)))
 
 
 @prepared
@@ -106,6 +107,8 @@ def _in_opening(bracket: Bracket, opening: openings.Opening, number: int) -> pla
 
 def open_match(bracket: Bracket, number: int) -> play.Pairing | None:
     """Reads only the rows that lead to it. None means that the caller must ask `tournament()`."""
+    if bracket.side_size > 1:  # No one row has a side's name.
+        return None
     if opening := bracket.opening:
         pairing = _in_opening(bracket, opening, number)
     else:

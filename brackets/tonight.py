@@ -1,7 +1,7 @@
 """Brackets as they stand, and where that leaves each of their players."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from brackets.engine.play import Entrant, Pairing, State, Tournament
 from brackets.engine.stages import StagedTournament
 from brackets.engine.structure import Match
 from brackets.models import HAS_ENTRANTS, Bracket, Call, Station, by_bracket, tournaments_of
+from brackets.sides import Members, player_ids
 from brackets.station_plan import StationPlan
 from league.models.reporting import Reporting
 from league.models.rows import Words
@@ -117,7 +118,7 @@ class BracketRow:
     bracket: Bracket
     tournament: Tournament
     station_plan: StationPlan
-    players: Mapping[int, int | None]  # Ids, by entrant id. A guest has None.
+    members: Members
 
     @cached_property
     def progress(self) -> dict[int, Progress]:
@@ -168,18 +169,18 @@ class BracketRow:
                 stage_rank=stage_ranks.get(entrant.id),
             )
             for entrant in tournament.lineup
-            if (player := self.players[entrant.id])
+            for player in player_ids(self.members[entrant.id])
         }
 
 
 def _rows(brackets: Iterable[Bracket]) -> Iterator[BracketRow]:
     stations = by_bracket(Station.objects.filter(bracket__in=brackets), *calls.Station._fields)
     made = by_bracket(Call.objects.filter(bracket__in=brackets), *calls.Call._fields)
-    for bracket, tournament, players in tournaments_of(brackets):
+    for bracket, tournament, members in tournaments_of(brackets):
         own_stations = [calls.Station(*values) for values in stations[bracket.pk]]
         own_calls = [calls.Call(*values) for values in made[bracket.pk]]
         yield BracketRow(
-            bracket, tournament, StationPlan(own_stations, own_calls, tournament), players
+            bracket, tournament, StationPlan(own_stations, own_calls, tournament), members
         )
 
 

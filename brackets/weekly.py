@@ -4,7 +4,7 @@ from datetime import date
 from itertools import takewhile
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import dateformat, translation
 from django.utils.translation import gettext as _
 
@@ -16,6 +16,7 @@ from league.ledger import standings
 from league.models import Change, Season
 from league.models.moments import night_of, timed
 from league.models.prepared import prepared
+from league.models.rows import Person
 from league.rules import names
 from league.rules.scoring import MOST_SEATS
 from league.tonight import SeatingPlan
@@ -36,7 +37,8 @@ class Weeklies(NamedTuple):
 
 @prepared
 def _unpaid(season_id: int) -> QuerySet:
-    unpaid = Bracket.objects.filter(counts_in=season_id, table=None, entrants__withdrawn=False)
+    has_someone_left = Q(entrants__withdrawn=False, entrants__plays_with=None)
+    unpaid = Bracket.objects.filter(has_someone_left, counts_in=season_id, table=None)
     return unpaid.distinct().order_by("id")
 
 
@@ -80,12 +82,30 @@ def name_for(season: Season, night: date, earlier: int, language: str) -> str:
     return f"{name} ({earlier + 1})" if earlier else name
 
 
+def _here(plan: SeatingPlan, side_size: int) -> list[list[Person]]:
+    """The entrants who have come to play. In doubles, they are the fixed partners."""
+    if side_size == 1:
+        return [[plan.people[player]] for player in plan.willing]
+    return [plan.by_name(side) for side in plan.partners if len(side) == side_size]
+
+
+def _name_of(side: list[Person]) -> str:
+    return names.together(person.name for person in side)
+
+
 def seeds(plan: SeatingPlan) -> list[str]:
     """Those who have come to play: by the standings, and then newcomers as they came."""
     lines = standings.leaderboard(plan.season)
     place_of = {line.player_id: place for place, line in enumerate(lines)}
-    playing = sorted(plan.willing, key=lambda player: place_of.get(player, len(lines)))
-    return [plan.people[player].name for player in playing]
+    playing = _here(plan, plan.season.side_size)
+    playing.sort(key=lambda side: sum(place_of.get(person.pk, len(lines)) for person in side))
+    return list(map(_name_of, playing))
+
+
+def without_partners(plan: SeatingPlan) -> list[Person]:
+    """Those who have come to play, and whom `seeds` leaves out."""
+    seeded = {person.pk for side in _here(plan, plan.season.side_size) for person in side}
+    return plan.by_name([player for player in plan.willing if player not in seeded])
 
 
 def latecomers(bracket: Bracket, tournament: Tournament, plan: SeatingPlan) -> list[str]:
@@ -97,8 +117,11 @@ def latecomers(bracket: Bracket, tournament: Tournament, plan: SeatingPlan) -> l
     entrants = Entrant.objects.filter(bracket__in=tonights).select_related("player")
     # By name, because a guest may have been checked in as a player since.
     entered = {names.key(str(entrant)) for entrant in entrants}
-    here = (plan.people[player].name for player in plan.willing)
-    return [name for name in here if names.key(name) not in entered]
+    return [
+        _name_of(side)
+        for side in _here(plan, bracket.side_size)
+        if entered.isdisjoint(names.key(person.name) for person in side)
+    ]
 
 
 def _checked_out(plan: SeatingPlan) -> set[int]:
@@ -122,9 +145,10 @@ def leavers(row: BracketRow, plan: SeatingPlan) -> list[str]:
     if not plan.sits_out:  # This league does not check in.
         return []
     absent = {
-        player: entrant.name
+        player: name
         for entrant in row.tournament.entrants
-        if (player := row.players[entrant.id])
+        for _pk, player, name in row.members[entrant.id]
+        if player
         and not (player in plan.sits_out or entrant.withdrawn or entrant in row.tournament.ranks)
     }
     is_tonights_weekly = row.bracket.counts_in_id and row.bracket.night == plan.date

@@ -21,34 +21,36 @@ from league.rules import names, own_points, scoring, systems
 MOST_LOSSES = 2  # Of one entrant, in any elimination.
 
 
-def _formula_problem(season: Season, size: int) -> str:
+def _formula_problem(season: Season, size: int, side_size: int) -> str:
     if season.system != systems.Own.name:
         return ""
     if season.needs_scores:
         return _("Its formula needs each player's score, and a bracket gives only places.")
-    places = list(range(1, size + 1))
+    places = [seat // side_size + 1 for seat in range(size)]
+    details = [scoring.Details(side=place) for place in places]
     try:
-        own_points.Payer(season.rules).sums(places, [scoring.NO_DETAILS] * size, Decimal(1))
+        own_points.Payer(season.rules).sums(places, details, Decimal(1))
     except own_points.Unpayable as cause:
         message = _("Its formula cannot be worked out for place %(place)s. %(cause)s")
-        return message % {"place": cause.seat + 1, "cause": cause}
+        return message % {"place": places[cause.seat], "cause": cause}
     return ""
 
 
-def _problem(season: Season, size: int) -> str:
+def _problem(season: Season, size: int, side_size: int) -> str:
+    """`size` counts players, as seats do."""
     if not season.rules.allows(size):
         message = _(
             "A result there has %(fewest)s to %(most)s players, and the bracket has %(size)s. "
             "An organizer can change the seats in the season's settings."
         )
         return message % {"fewest": season.min_seats, "most": season.max_seats, "size": size}
-    return _formula_problem(season, size)
+    return _formula_problem(season, size, side_size)
 
 
-def require_can_count(season: Season, size: int) -> None:
+def require_can_count(season: Season, entrants: int, side_size: int) -> None:
     """Checked when entrants are chosen, so that the last result is not the one refused."""
     season.require_open()
-    if problem := _problem(season, size):
+    if problem := _problem(season, entrants * side_size, side_size):
         message = _("This bracket cannot count in %(season)s. %(problem)s")
         raise Refused(message % {"season": season, "problem": problem})
 
@@ -62,7 +64,7 @@ def require_new_can_count(bracket: Bracket, tournament: Tournament) -> None:
         message = _("The bracket would be dated %(when)s, which is in the future.")
         raise Refused(message % {"when": when(bracket.began_at)})
     size = len(final_places(tournament)) if tournament.is_over else len(tournament.lineup)
-    require_can_count(as_stored(bracket.counts_in), size)
+    require_can_count(as_stored(bracket.counts_in), size, bracket.side_size)
 
 
 def require_not_counted(bracket: Bracket) -> None:
@@ -79,13 +81,13 @@ def counting_notice(bracket: Bracket) -> str:
     if not (season := bracket.counts_in):
         return ""
     if table := bracket.table:
-        problem = "" if table.counts else _problem(season, table.results.count())
+        problem = "" if table.counts else _problem(season, table.results.count(), bracket.side_size)
     elif not bracket.is_yet_to_count:
         problem = _("Everyone withdrew before playing.")
     elif season.is_closed:
         problem = _("The season is closed. Reopen it before the last match is reported.")
     else:
-        problem = _problem(season, bracket.entrants.count())
+        problem = _problem(season, bracket.entrants.count(), bracket.side_size)
     if not problem:
         return ""
     message = _("As things stand, this bracket gives no points in %(season)s. %(problem)s")
@@ -121,11 +123,12 @@ def may_be_over(bracket: Bracket) -> bool:
     return reported + MOST_LOSSES * withdrawn >= losses_needed
 
 
-def _players_of(bracket: Bracket, ranked: Collection[int]) -> dict[int, int]:
-    """Player ids by entrant id. The guests among them become players."""
-    entrants = list(bracket.entrants.all())
-    players = {entrant.pk: entrant.player_id for entrant in entrants if entrant.player_id}
-    guests = [entrant for entrant in entrants if entrant.pk in ranked and not entrant.player_id]
+def _entrants_by_player(bracket: Bracket, ranked: Collection[int]) -> dict[int, int]:
+    """Ids, for each member of the ranked entrants. The guests among them become players."""
+    rows = list(bracket.entrants.all())
+    entrant_of = {row.pk: pk for row in rows if (pk := row.plays_with_id or row.pk) in ranked}
+    players = {row.pk: row.player_id for row in rows if row.player_id}
+    guests = [row for row in rows if row.pk in entrant_of and not row.player_id]
     known = Player.by_key() if guests else {}
     taken = set(players.values())
     for guest in guests:
@@ -140,23 +143,23 @@ def _players_of(bracket: Bracket, ranked: Collection[int]) -> dict[int, int]:
         taken.add(player.pk)
         players[guest.pk] = player.pk
     if guests:
-        rows = [(players[guest.pk], "", guest.pk) for guest in guests]
-        update_rows(Entrant, ["player_id", "guest_name"], rows)
-    return players
+        named = [(players[guest.pk], "", guest.pk) for guest in guests]
+        update_rows(Entrant, ["player_id", "guest_name"], named)
+    return {players[row]: entrant for row, entrant in entrant_of.items()}
 
 
-def _store(table: Table, places: dict[int, int]) -> None:
-    """`places` is by player id."""
+def _store(table: Table, wanted: dict[int, tuple[int, int | None]]) -> None:
+    """`wanted` is each player's place and side, by their id."""
     seats = {seat.player_id: seat for seat in table.results.all()} if table.pk else {}
-    if places == {player: seat.place for player, seat in seats.items()}:
+    if wanted == {player: (seat.place, seat.side) for player, seat in seats.items()}:
         return
     table.save()  # Touches the ledger, and is refused in a closed season.
-    for player in seats.keys() - places.keys():
+    for player in seats.keys() - wanted.keys():
         seats[player].delete()
-    kept = [(place, seats[player].pk) for player, place in places.items() if player in seats]
-    update_rows(Result, ["place"], kept)
-    new = [(table.pk, player, place) for player, place in places.items() if player not in seats]
-    insert_rows(Result, ["table_id", "player_id", "place"], new)
+    kept = [(*own, seats[player].pk) for player, own in wanted.items() if player in seats]
+    update_rows(Result, ["place", "side"], kept)
+    new = [(table.pk, player, *own) for player, own in wanted.items() if player not in seats]
+    insert_rows(Result, ["table_id", "player_id", "place", "side"], new)
 
 
 def recount(bracket: Bracket) -> None:
@@ -171,8 +174,10 @@ def recount(bracket: Bracket) -> None:
         assert stored.counts_in
         assert stored.began_at  # Set as it was made.
         table = table or Table.starting(stored.counts_in, stored.began_at, from_bracket=True)
-        players = _players_of(stored, places)
-        _store(table, {players[entrant]: place for entrant, place in places.items()})
+        sides = {pk: side for side, pk in enumerate(places, 1)} if stored.side_size > 1 else {}
+        entrants = _entrants_by_player(stored, places).items()
+        best_first = sorted(entrants, key=lambda pair: places[pair[1]])
+        _store(table, {player: (places[pk], sides.get(pk)) for player, pk in best_first})
         if not stored.table_id:
             Bracket.objects.filter(pk=bracket.pk).update(table=table)
         bracket.table = table

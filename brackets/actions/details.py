@@ -56,6 +56,8 @@ def rename_entrant(entrant: Entrant, name: str, *, by: str, someone_else: bool =
         entrant, name, known = as_stored(entrant), names.checked(name), Player.by_key()
         player = known.get(names.key(name))
         _require_not_entered(entrant, name, known)
+        if entrant.bracket.side_size > 1 and not player and " & " in name:
+            raise Refused(_("This is one player of a side. Type only their name."))
         if entrant.player and not someone_else:
             if player and player != entrant.player:
                 message = _(

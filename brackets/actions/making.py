@@ -1,14 +1,14 @@
 """Making a bracket, from names or from a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from brackets import events
+from brackets import events, sides
 from brackets.actions import counting, derived
 from brackets.actions.derived import update_derived
 from brackets.actions.storing import insert_reports, save_fixtures, save_seeds
@@ -22,11 +22,12 @@ from league import privacy
 from league.actions import seasons
 from league.actions.conflicts import as_stored
 from league.errors import Refused
-from league.ledger import standings
+from league.ledger import pairs, standings
 from league.models import Player, Season, log, writing
 from league.models.bulk import insert_rows
 from league.models.moments import night_of, this_night, timed
 from league.rules import names
+from league.rules.qualifying import Cut
 
 if TYPE_CHECKING:  # It brings pydantic, which most commands can start without.
     from brackets.challonge.reading import Imported
@@ -34,26 +35,53 @@ if TYPE_CHECKING:  # It brings pydantic, which most commands can start without.
 STORED_COLUMNS = ("bracket_id", "player_id", "guest_name", "seed", "position", "withdrawn")
 
 
-def identify(spelled: Sequence[str]) -> list[tuple[str, Player | None]]:
-    """Each name, with the league player that it is, if any. A repeated one is refused."""
-    known, seen, found = Player.by_key(), set(), []
-    for name in map(names.checked, spelled):
+class Named(NamedTuple):
+    """A name in a list, with the league player that it is, if any."""
+
+    name: str
+    player: Player | None
+
+    def columns(self) -> tuple[int | None, str]:
+        """An entrant's player and guest name."""
+        return (self.player.pk, "") if self.player else (None, self.name)
+
+
+def name_of(side: Sequence[Named]) -> str:
+    return names.together(member.name for member in side)
+
+
+def identify(spelled: Sequence[str], side_size: int) -> list[list[Named]]:
+    """The members of each line. Someone who is repeated is refused."""
+    known, seen = Player.by_key(), set()
+
+    def named(name: str) -> Named:
         player = known.get(names.key(name))
         key = player.key if player else names.key(name)
         if key in seen:
             raise Refused(_("“%(name)s” is in the list twice.") % {"name": name})
         seen.add(key)
-        found.append((player.name if player else name, player))
-    return found
+        return Named(player.name if player else name, player)
+
+    return [list(map(named, sides.names_in(line, side_size, known))) for line in spelled]
 
 
-def lineup_of(spelled: Sequence[str]) -> list[play.Entrant]:
+def insert_partners(bracket: Bracket, entered: Iterable[tuple[int, list[Named]]]) -> None:
+    """`entered` is each entrant's id, with all of its members."""
+    rows = [
+        (bracket.pk, *partner.columns(), 0, 0, False, entrant)
+        for entrant, side in entered
+        for partner in side[1:]
+    ]
+    insert_rows(Entrant, [*STORED_COLUMNS, "plays_with_id"], rows)
+
+
+def lineup_of(spelled: Sequence[str], side_size: int = 1) -> list[play.Entrant]:
     """For a bracket that is not stored yet, so an entrant's id is their seed."""
     if len(spelled) == 1 and "," in spelled[0]:
         raise Refused(_("A bracket needs at least 2 entrants. Put each name on a line of its own."))
     build(len(spelled), Format())  # Refuses too many before any is looked up.
-    people = enumerate(identify(spelled), 1)
-    return [play.Entrant(seed, name, seed) for seed, (name, _player) in people]
+    entered = enumerate(identify(spelled, side_size), 1)
+    return [play.Entrant(seed, name_of(side), seed) for seed, side in entered]
 
 
 def preview(
@@ -66,8 +94,18 @@ def preview(
     )
 
 
+def cut_of(season: Season, size: int) -> Cut:
+    """Of its players or, if it is played in sides, of those."""
+    if season.side_size > 1:
+        return pairs.playoff_cut(season, size)
+    return standings.playoff_cut(season, size)
+
+
 def top_of(season: Season, size: int, chosen: Sequence[int] = ()) -> list[str]:
-    return [line.name for line in seasons.qualifiers(season, size, chosen)]
+    if season.side_size > 1 and not (cut := cut_of(season, size)).level and len(cut.through) < size:
+        message = _("%(season)s has too few sides for a top %(size)s. It has %(count)s.")
+        raise Refused(message % {"season": season, "size": size, "count": len(cut.through)})
+    return [line.name for line in seasons.qualifiers(season, size, chosen, cut_of)]
 
 
 def _require_valid(bracket: Bracket) -> None:
@@ -103,26 +141,25 @@ def _store(
     bracket.is_public = public
     bracket.began_at = bracket.began_at or timed(timezone.now())
     counting.require_new_can_count(bracket, tournament)
-    people = identify([entrant.name for entrant in tournament.lineup])
-    if bracket.season:
-        bracket.qualifiers = _qualifiers(bracket.season, [player for _name, player in people])
+    entered = identify([entrant.name for entrant in tournament.lineup], bracket.side_size)
+    if bracket.season and bracket.side_size == 1:
+        bracket.qualifiers = _qualifiers(bracket.season, [alone.player for [alone] in entered])
     bracket.save()
     if night_of(bracket.began_at) == this_night() and not tournament.is_over:
         derived.mark_live(bracket)
 
-    rows = []
-    for position, (entrant, (name, player)) in enumerate(
-        zip(tournament.lineup, people, strict=True), 1
-    ):
-        player_id = player.pk if player else None
-        guest_name = "" if player else name
-        rows.append((bracket.pk, player_id, guest_name, entrant.seed, position, entrant.withdrawn))
+    placed = enumerate(zip(tournament.lineup, entered, strict=True), 1)
+    rows = [
+        (bracket.pk, *side[0].columns(), entrant.seed, position, entrant.withdrawn)
+        for position, (entrant, side) in placed
+    ]
     insert_rows(Entrant, STORED_COLUMNS, rows)
 
     stored = bracket.entrants.order_by("position").values_list("id", flat=True)
     ids: dict[int | None, int] = dict(
         zip([entrant.id for entrant in tournament.lineup], stored, strict=True)
     )
+    insert_partners(bracket, zip(ids.values(), entered, strict=True))
     reports = {
         number: old._replace(
             first=ids[old.first], second=ids[old.second], winner=ids.get(old.winner)
@@ -148,7 +185,10 @@ def create(
 ) -> None:
     """`spelled` is the entrants' names, best seed first. `seeded_by` is where they came from."""
     with writing():
-        tournament = preview(lineup_of(spelled), bracket.format, bracket.opening)
+        its_seasons = [seeded_by, bracket.season, bracket.counts_in]
+        bracket.side_size = sides.size_for(bracket.side_size, its_seasons)
+        lineup = lineup_of(spelled, bracket.side_size)
+        tournament = preview(lineup, bracket.format, bracket.opening)
         _store(bracket, tournament, public, seeded_by)
         log(by, events.BRACKET_MADE(), bracket, after=bracket.state())
         update_derived(bracket)
@@ -170,6 +210,7 @@ def import_bracket(
         slug=slug,
         is_public=not imported.is_private,
         counts_in=counts_in,
+        side_size=sides.size_for(1, [counts_in]),
         began_at=began_at or imported.began_at,
         **tournament.format._asdict(),
     )

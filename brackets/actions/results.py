@@ -14,7 +14,7 @@ from brackets.actions.storing import (
 from brackets.engine import scores
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
-from brackets.shortcuts import open_match, player_ids
+from brackets.shortcuts import members_in, open_match
 from league.actions.conflicts import Stale, as_stored
 from league.errors import Confirmation, Unconfirmed
 from league.history.phrases import Fact
@@ -45,8 +45,8 @@ def _log_match(
     bracket: Bracket, old: Pairing, new: Pairing, cleared_results: list[Fact], by: str
 ) -> None:
     event = events.MATCH_CORRECTED if old.report else events.MATCH_REPORTED
-    players = player_ids(old)
-    before, after = (events.state_of_match(pairing, players) for pairing in (old, new))
+    members = members_in(old)
+    before, after = (events.state_of_match(pairing, members) for pairing in (old, new))
     subject = _match_subject(bracket, old.number)
     log(
         by,
@@ -141,7 +141,7 @@ def set_withdrawn(
 ) -> None:
     with writing():
         before = as_stored(bracket).tournament()
-        entrant = bracket.entrants.filter(pk=entrant_id).first()
+        entrant = bracket.seeded().filter(pk=entrant_id).first()
         if not entrant or entrant.withdrawn == withdrawn:
             return
         after = before.with_withdrawal(entrant_id, withdrawn)

@@ -11,12 +11,13 @@ from brackets import events
 from brackets.actions.counting import require_can_count
 from brackets.actions.derived import update_derived
 from brackets.actions.details import rename_entrant
-from brackets.actions.making import identify
+from brackets.actions.making import Named, identify, insert_partners, name_of
 from brackets.actions.storing import save_results, with_cleared
 from brackets.engine import play
 from brackets.engine.play import Tournament
 from brackets.engine.structure import build
-from brackets.models import Bracket, Entrant
+from brackets.models import Bracket, Entrant, members_of
+from brackets.sides import Member
 from league.actions.conflicts import Stale, as_stored
 from league.errors import Confirmation
 from league.models import Player, log, writing
@@ -33,24 +34,40 @@ def seeding_version(tournament: Tournament) -> str:
     return digest(listed)
 
 
-def _entrants_called(spelled: Sequence[str], old: list[Entrant], bracket: Bracket) -> list[Entrant]:
-    """The old entrant of each name, or else a new one that is not saved yet."""
+def _entrants_called(
+    entered: list[list[Named]], old: list[Entrant], bracket: Bracket
+) -> list[Entrant]:
+    """The old entrant of each line, or else a new one that is not saved yet."""
     # Two entrants may have come to share a name, and a guest may have become a player.
     known = Player.by_key()
-    by_key = defaultdict(list)
+
+    def keys_of(side: Sequence[Named | Member]) -> frozenset[str]:
+        keys = (names.key(member.name) for member in side)
+        return frozenset(known[key].key if key in known else key for key in keys)
+
+    members = bracket.members() if bracket.side_size > 1 else {}
+    by_keys = defaultdict(list)
     for entrant in sorted(old, key=lambda entrant: bool(entrant.player)):
-        key = names.key(str(entrant))
-        player = known.get(key)
-        by_key[player.key if player else key].append(entrant)
+        by_keys[keys_of(members.get(entrant.pk) or [Named(str(entrant), None)])].append(entrant)
 
     entrants = []
-    for name, player in identify(spelled):
-        if namesakes := by_key[names.key(name)]:
+    for side in entered:
+        if namesakes := by_keys[keys_of(side)]:
             entrants.append(namesakes.pop())
+        elif len(side) > 1:  # `_enter_members` fills it in.
+            entrants.append(Entrant(bracket=bracket))
         else:
+            [(name, player)] = side
             guest_name = "" if player else name
             entrants.append(Entrant(bracket=bracket, player=player, guest_name=guest_name))
     return entrants
+
+
+def _enter_members(bracket: Bracket, new: list[tuple[int, list[Named]]]) -> None:
+    """Only once the old sides are gone, since a player may have left one for a new one."""
+    firsts = [(*side[0].columns(), entrant) for entrant, side in new]
+    update_rows(Entrant, ["player_id", "guest_name"], firsts)
+    insert_partners(bracket, new)
 
 
 class Respelling(NamedTuple):
@@ -92,8 +109,11 @@ def _respellings(entrants: list[Entrant], old: list[Entrant]) -> list[Respelling
 
 
 def respellings(bracket: Bracket, spelled: Sequence[str]) -> list[Respelling]:
+    """A side with another name in it is another side, so there are none in doubles."""
+    if bracket.side_size > 1:
+        return []
     old = list(bracket.entrants.select_related("player"))
-    return _respellings(_entrants_called(spelled, old, bracket), old)
+    return _respellings(_entrants_called(identify(spelled, 1), old, bracket), old)
 
 
 def _mend_names(
@@ -114,8 +134,8 @@ def _mend_names(
             rename_entrant(entrant, name, by=by)
 
 
-def _save_seeds(entrants: list[Entrant], old: list[Entrant]) -> list[play.Entrant]:
-    """Both lists are best seed first. Returns the new lineup."""
+def _save_seeds(entrants: list[Entrant], old: list[Entrant]) -> list[Entrant]:
+    """Both lists are best seed first. Returns the entrants by position."""
     positions = list(range(1, len(entrants) + 1))
     if len(old) == len(entrants):  # An imported first round keeps its pattern while its size does.
         positions = [entrant.position for entrant in old]
@@ -125,10 +145,7 @@ def _save_seeds(entrants: list[Entrant], old: list[Entrant]) -> list[play.Entran
     moved = [(entrant.seed, entrant.position, entrant.pk) for entrant in placed if entrant.pk]
     update_rows(Entrant, ["seed", "position"], moved)
     Entrant.objects.bulk_create(entrant for entrant in placed if not entrant.pk)
-    return [
-        play.Entrant(entrant.pk, str(entrant), entrant.seed, entrant.withdrawn)
-        for entrant in placed
-    ]
+    return placed
 
 
 def reseed(
@@ -149,23 +166,34 @@ def reseed(
         bracket = as_stored(bracket)
         before = bracket.tournament()
         build(len(spelled), bracket.format)  # Refuses too many before any is looked up.
-        old = list(bracket.entrants.select_related("player"))
-        entrants = _entrants_called(spelled, old, bracket)
+        old = list(bracket.seeded().select_related("player"))
+        entered = identify(spelled, bracket.side_size)
+        entrants = _entrants_called(entered, old, bracket)
         if entrants != old and version not in (None, seeding_version(before)):
             message = _("Someone else has changed the entrants. They are now %(names)s.")
-            raise Stale(message % {"names": names.listed(old)}, who=last_to_change(bracket))
+            present = names.listed(entrant.name for entrant in before.entrants)
+            raise Stale(message % {"names": present}, who=last_to_change(bracket))
 
-        _mend_names(entrants, old, spelled, is_same or {}, by)
+        if bracket.side_size == 1:
+            _mend_names(entrants, old, spelled, is_same or {}, by)
         if entrants == old:
             return
 
         if bracket.counts_in and len(entrants) != len(old):
-            require_can_count(bracket.counts_in, len(entrants))
+            require_can_count(bracket.counts_in, len(entrants), bracket.side_size)
         was = bracket.state()
-        after = before.with_lineup(_save_seeds(entrants, old))
+        new = [(one, side) for one, side in zip(entrants, entered, strict=True) if not one.pk]
+        after = before.with_lineup(
+            [
+                play.Entrant(one.pk, name_of(entered[one.seed - 1]), one.seed, one.withdrawn)
+                for one in _save_seeds(entrants, old)
+            ]
+        )
         cleared_results = save_results(bracket, before, after, confirm, guard_champion=True)
         removed = {entrant.pk for entrant in old} - {entrant.pk for entrant in entrants}
-        Entrant.objects.filter(pk__in=removed).delete()
+        Entrant.objects.filter(members_of(*removed)).delete()
+        if bracket.side_size > 1:
+            _enter_members(bracket, [(entrant.pk, side) for entrant, side in new])
         now = with_cleared(bracket.state(), cleared_results)
         log(by, events.BRACKET_RESEEDED(), bracket, before=was, after=now)
         update_derived(bracket)

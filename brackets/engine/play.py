@@ -65,6 +65,10 @@ class State(StrEnum):
     NOT_NEEDED = "not-needed"
 
 
+def _in_any_order(name: str) -> list[str]:
+    return sorted(part.strip() for part in names.key(name).split("&"))
+
+
 @dataclass(slots=True)
 class Pairing:
     """A match, with its players as far as they are known."""
@@ -170,9 +174,11 @@ class Pairing:
         return message % {"first": first, "second": second, "score": self.score}
 
     def player_called(self, name: str) -> Entrant:
-        for player in self.players:
-            if player and names.key(player.name) == names.key(name):
-                return player
+        """Failing the very name, a side's members may come in any order."""
+        for read in (names.key, _in_any_order):
+            for player in self.players:
+                if player and read(player.name) == read(name):
+                    return player
         first, second = self.labels
         message = _("%(name)s is not in match %(match)s, which is %(first)s v %(second)s.")
         words = {"name": names.shown(name), "match": self.number, "first": first, "second": second}

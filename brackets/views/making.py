@@ -10,21 +10,20 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from brackets import weekly
+from brackets import sides, weekly
 from brackets.actions import making
 from brackets.actions.calls import name_stations
 from brackets.actions.counting import require_can_count
-from brackets.actions.making import top_of
+from brackets.actions.making import cut_of, top_of
 from brackets.engine import calls
 from brackets.engine.opening import LARGEST_SWISS, Kind, Tiebreak, read_match_points
 from brackets.engine.structure import Format
 from brackets.models import Bracket
 from brackets.views.seeding import SeedsForm, as_if_sent
 from league.actions.conflicts import as_stored
-from league.ledger import standings
 from league.models import Player, Season
 from league.models.reporting import Reporting
-from league.rules import names
+from league.rules import names, scoring
 from league.tonight import SeatingPlan, plan_of
 from league.web.access import organizer_page, who
 from league.web.fields import QualifiersForm, free_slug
@@ -181,6 +180,14 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
         initial=BEST_OF.default,
         empty_value=BEST_OF.default,
     )
+    side_size = forms.IntegerField(
+        label=_("Players on a side"),
+        required=False,
+        min_value=1,
+        max_value=scoring.LARGEST_SIDE,
+        widget=forms.NumberInput(attrs={"placeholder": 1}),
+        help_text=_("2 for doubles. Then write a side on each line, with & between the names."),
+    )
     stations = forms.CharField(
         label=_("Stations"),
         required=False,
@@ -221,8 +228,7 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
     taken = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def ask_about(self, season: Season | None, *others: Season | None) -> None:
-        cut_of = partial(standings.playoff_cut, season) if season else None
-        self.offer_choice(cut_of, self["top"].value())
+        self.offer_choice(partial(cut_of, season) if season else None, self["top"].value())
         if all(each.is_public for each in (season, *others) if each):
             del self.fields["publish"]
 
@@ -271,6 +277,10 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
         self.write_list(spelled)
         return spelled
 
+    def chosen_side_size(self) -> int:
+        entered = self.cleaned_data
+        return sides.size_for(entered["side_size"] or 1, [entered["season"], entered["counts_in"]])
+
     def bracket(self) -> Bracket:
         """Call under the write lock: its address must be free."""
         entered = self.cleaned_data
@@ -278,6 +288,7 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
             name=entered["name"],
             slug=free_slug(Bracket, entered["name"]),
             best_of=entered["best_of"],
+            side_size=self.chosen_side_size(),
             reporting=entered["reporting"] or Reporting.OFF,
             season=entered["season"] and as_stored(entered["season"]),
             counts_in=entered["counts_in"] and as_stored(entered["counts_in"]),
@@ -297,6 +308,8 @@ def _from_the_check_in(plan: SeatingPlan, weeklies: weekly.Weeklies, language: s
         raise Gone(message, reverse("tonight", args=[season.slug]))
     if len(seeds) < 2:
         message = gettext("Check in at least 2 players for tonight's bracket.")
+        if season.side_size > 1:
+            message = gettext("Check in at least 2 sides as fixed partners for tonight's bracket.")
         raise Gone(message, reverse("check_in", args=[season.slug]))
     entered = USUAL | {
         "name": weekly.name_for(season, plan.date, len(weeklies.tonights), language),
@@ -304,6 +317,8 @@ def _from_the_check_in(plan: SeatingPlan, weeklies: weekly.Weeklies, language: s
         "best_of": BEST_OF.default,
     }
     entered["reporting"] = season.reporting
+    if season.side_size > 1:
+        entered["side_size"] = season.side_size
     if last := weeklies.last:
         if last.reporting != Reporting.OFF:
             entered["reporting"] = last.reporting
@@ -334,6 +349,7 @@ def create(request: HttpRequest) -> HttpResponse:
         weeklies = weekly.weeklies_of(plan := plan_of(context["tonight"]))
         data = _from_the_check_in(plan, weeklies, leagues_language(request))
         context["made_tonight"] = weeklies.tonights
+        context["without_partners"] = weekly.without_partners(plan)
     initial = {name: request.GET.get(name) for name in ("name", "season", "top")}
     if playoff_of := _season(initial["season"]):
         initial["reporting"] = playoff_of.reporting
@@ -342,13 +358,13 @@ def create(request: HttpRequest) -> HttpResponse:
     form.ask_about(season, _season(form["counts_in"].value()), context["tonight"])
     if form.is_valid():
         with refusals_on(form):
-            spelled, unsaved = form.seeds(), Bracket(**form.format_settings())
-            context |= form.arrange(spelled, unsaved.format, unsaved.opening)
+            spelled = form.seeds()
+            unsaved = Bracket(side_size=form.chosen_side_size(), **form.format_settings())
+            context |= form.arrange(spelled, unsaved)
             if counts_in := form.cleaned_data["counts_in"]:
-                require_can_count(counts_in, len(spelled))
+                require_can_count(counts_in, len(spelled), unsaved.side_size)
             if season:
-                cut = standings.playoff_cut(season, form.cleaned_data["top"])
-                context["tiebreak"] = cut.tiebreak
+                context["tiebreak"] = cut_of(season, form.cleaned_data["top"]).tiebreak
             if form.is_confirmed:
                 return _make(request, form, spelled, context["tonight"])
     response = form_page(request, "brackets/new.html", context)

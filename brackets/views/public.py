@@ -13,6 +13,7 @@ from brackets.challonge.writing import write_tournament
 from brackets.engine.play import Entrant, Pairing, State, Tournament
 from brackets.engine.stages import StagedTournament
 from brackets.models import Bracket
+from brackets.sides import player_ids
 from brackets.station_plan import Spot, StationPlan
 from brackets.tonight import BracketRow, bracket_row
 from brackets.views import picture, printing
@@ -111,13 +112,14 @@ def _bracket(request: HttpRequest, slug: str) -> Bracket:
 def _ranked(request: HttpRequest, row: BracketRow) -> dict[str, Any]:
     """The context of a page that has parts/ranks.html."""
     bracket = row.bracket
+    has_careers = bracket.is_public and any(map(player_ids, row.members.values()))
     counts = bracket.table_id or bracket.is_yet_to_count
     seasons = visible(request, Season).filter(pk=bracket.counts_in_id)
     return {
         "bracket": bracket,
         "tournament": row.tournament,
         # Someone in a private bracket may have no public career.
-        "careers": row.players if bracket.is_public and any(row.players.values()) else {},
+        "careers": row.members if has_careers else {},
         "its_season": seasons.first() if counts else None,
     }
 

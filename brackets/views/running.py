@@ -20,7 +20,7 @@ from brackets.engine import scores
 from brackets.engine.outcomes import Offer, Outcome, readings
 from brackets.engine.play import Pairing, Tournament
 from brackets.engine.stages import StagedTournament
-from brackets.models import Bracket
+from brackets.models import Bracket, tournaments_of
 from brackets.shortcuts import open_match
 from brackets.tonight import BracketRow
 from brackets.views import public
@@ -210,7 +210,7 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         leaving, returning = form.cleaned_data["withdraw"], form.cleaned_data["reinstate"]
         with refusals_on(form), saving(request, form) as done:
-            entrant = bracket.entrants.filter(pk=leaving or returning).first()
+            entrant = bracket.seeded().filter(pk=leaving or returning).first()
             if not entrant:
                 raise Refused(gettext("That entrant is no longer in this bracket."))
             set_withdrawn(
@@ -222,11 +222,13 @@ def entrants(request: HttpRequest, slug: str) -> HttpResponse:
                 guard_champion=True,
             )
             message = _("%(name)s has withdrawn.") if leaving else _("%(name)s is back in.")
-            return done(message % {"name": entrant}, "run_bracket", slug)
+            return done(message % {"name": entrant.side_name}, "run_bracket", slug)
+    [loaded] = tournaments_of([bracket])
     context = {
         **header(bracket),
         "form": form,
-        "tournament": bracket.tournament(),
+        "tournament": loaded.tournament,
+        "members": loaded.members,
         "entrant": entrant,
     }
     return form_page(request, "brackets/entrants.html", context)

@@ -15,10 +15,8 @@ from brackets.actions import making, seeding
 from brackets.actions.making import lineup_of
 from brackets.actions.seeding import respellings, seeding_version
 from brackets.engine import play
-from brackets.engine.opening import Opening
 from brackets.engine.play import Tournament
 from brackets.engine.stages import StagedTournament
-from brackets.engine.structure import Format
 from brackets.models import Bracket, Entrant
 from brackets.views import picture
 from brackets.views.forms import ConfirmingForm, bracket_or_gone, header
@@ -112,10 +110,10 @@ class SeedsForm(ConfirmingForm):
     def write_list(self, spelled: list[str]) -> None:
         self.data["entrants"] = self.data["shown_list"] = "\n".join(spelled)
 
-    def arrange(
-        self, spelled: list[str], format: Format, opening: Opening | None = None
-    ) -> dict[str, Any]:
+    def arrange(self, spelled: list[str], bracket: Bracket) -> dict[str, Any]:
         """Applies a tap on Shuffle or on an arrow, and returns the preview's context."""
+        if bracket.side_size > 1:
+            self["entrants"].help_text = gettext("A side a line, best seed first.")
         if "shuffle" in self.data:
             random.shuffle(spelled)
         for at in range(1, len(spelled)):
@@ -123,10 +121,10 @@ class SeedsForm(ConfirmingForm):
                 spelled[at - 1], spelled[at] = spelled[at], spelled[at - 1]
         if self.must_be_shown:  # So that it is kept, even if a name is refused.
             self.write_list(spelled)
-        lineup = lineup_of(spelled)
+        lineup = lineup_of(spelled, bracket.side_size)
         self.write_list([entrant.name for entrant in lineup])
         self.is_listed, self.seeded = True, lineup if len(lineup) <= MOST_PREVIEWED else []
-        tournament = making.preview(lineup, format, opening)
+        tournament = making.preview(lineup, bracket.format, bracket.opening)
         return {"tournament": tournament} | (_pictured(tournament) if self.seeded else {})
 
 
@@ -191,7 +189,7 @@ def reseed(request: HttpRequest, slug: str) -> HttpResponse:
             spelled += _not_in(spelled, form.data.getlist("add"))
             context["latecomers"] = missing = _not_in(spelled, late)
             context["added"] = _not_in(missing, late)
-            context |= form.arrange(spelled, bracket.format, bracket.opening)
+            context |= form.arrange(spelled, bracket)
             asked = form.questions(bracket, spelled)
             context |= _as_it_stands(tournament, asked)
             if form.is_confirmed:

@@ -1,6 +1,6 @@
 """Starting and ending a season."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import Count
@@ -167,12 +167,17 @@ def set_closed(season: Season, closed: bool, *, by: str) -> None:
         log(by, event(), season, before=before, after=season.state())
 
 
-def qualifiers(season: Season, size: int, chosen: Collection[int] = ()) -> list[BoardLine]:
+def qualifiers(
+    season: Season,
+    size: int,
+    chosen: Collection[int] = (),
+    cut_of: Callable[[Season, int], Cut] = standings.playoff_cut,
+) -> list[BoardLine]:
     """The top of the season. `chosen` settles a tie at the cut that no tiebreak does."""
     if size < 2:
         message = _("A playoff needs at least 2 players, and this has %(size)s.")
         raise Refused(message % {"size": size})
-    cut = standings.playoff_cut(season, size)
+    cut = cut_of(season, size)
     picked = [line for line in cut.level if line.player_id in chosen]
     if len(picked) != cut.places_left:
         raise LevelAtTheCut(cut)

@@ -71,3 +71,4 @@ person = Phrase("person", lambda id, name: name)
 # The id is that of the season, bracket or file which the text names, if any.
 text = Phrase("text", lambda text, id=None: text)
 sentences = Phrase("sentences", lambda parts: ". ".join(map(read, parts)))
+partners = Phrase("partners", lambda players: names.together(map(read, players)))

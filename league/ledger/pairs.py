@@ -1,6 +1,7 @@
 """The leaderboard of sides. A side is its players in any order, and a table counts once for it."""
 
 from collections import defaultdict
+from dataclasses import replace
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -10,8 +11,8 @@ from league.ledger.facts import SOMEONE_LOST
 from league.ledger.standings import ranked_lines
 from league.models import Result, Season
 from league.models.rows import Person
-from league.rules import names, scoring
-from league.rules.qualifying import BoardLine
+from league.rules import names, qualifying, scoring
+from league.rules.qualifying import BoardLine, Cut
 from league.rules.systems import Tally
 
 Partners = tuple[Person, ...]
@@ -63,3 +64,15 @@ def leaderboard(season: Season) -> list[tuple[BoardLine, Partners]]:
     tallies = defaultdict(Tally, enumerate(_tally(played[side], best) for side in sides))
     lines = ranked_lines(tallies, dict(enumerate(map(names.together, sides))), season.rules)
     return [(line, sides[line.player_id]) for line in lines]
+
+
+def playoff_cut(season: Season, size: int) -> Cut:
+    """A player goes on only with their best side. A side has its first player's id."""
+    lines: list[BoardLine] = []
+    taken: set[Person] = set()
+    for line, side in sorted(leaderboard(season), key=lambda row: row[0].rank_key):
+        is_eligible = len(side) == season.side_size and line.tables >= season.qualifying_tables
+        if is_eligible and taken.isdisjoint(side):
+            taken.update(side)
+            lines.append(replace(line, player_id=side[0].pk))
+    return qualifying.cut(lines, size, season.qualifying_tables)

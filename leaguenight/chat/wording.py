@@ -9,9 +9,11 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from brackets import events as bracket_events
 from brackets.engine.calls import Station
 from brackets.engine.play import Pairing, State, Tournament
 from brackets.models import Bracket
+from brackets.sides import mention_of
 from league.formats import signed
 from league.history import phrases
 from league.ledger import standings
@@ -195,7 +197,9 @@ class BracketWording(Wording):
         call = self.bracket.calls.filter(station=station, first=first, second=second).first()
         if not call or not call.station:
             return ""
-        versus = _("%(first)s v %(second)s") % {"first": call.first, "second": call.second}
+        members = self.bracket.members([first, second])
+        one, other = (mention_of(members[entrant]) for entrant in (first, second))
+        versus = phrases.read(bracket_events.versus(first=one, second=other))
         return f"{Station(station, call.station.name).title}: {versus}"
 
     def _result(self, message: Message) -> str:

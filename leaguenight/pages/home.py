@@ -22,6 +22,7 @@ from leaguenight.play.actions.playing import season_to_try
 
 LEADERS = 8
 LATEST_RESULTS = 6
+ENTRANT_COUNT = Count("entrants", filter=Q(entrants__plays_with=None))
 LATEST_TITLES = 3
 
 
@@ -96,7 +97,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "titles": (won.titles or won.weeklies)[:LATEST_TITLES],
         "running": [summary for summary in others if not summary.season.is_closed],
         "closed": [summary for summary in others if summary.season.is_closed],
-        "brackets": list(brackets.annotate(size=Count("entrants"))),
+        "brackets": list(brackets.annotate(size=ENTRANT_COUNT)),
         "may_try_playing": bool(season_to_try()),
     }
     return page_or_part(request, "home.html", "live", context)

@@ -79,8 +79,12 @@ def _for_a_player(request: HttpRequest, season: Season, pk: int) -> dict[str, An
         return {}
     entered = visible(request, Bracket).filter(HAS_ENTRANTS).filter(entrants__player=pk)
     finishes = []
-    for bracket, tournament, players in tournaments_of(entered.order_by("-id")[:RECENT_BRACKETS]):
-        ranks = {players[entrant.id]: rank for entrant, rank in tournament.ranks.items()}
+    for bracket, tournament, members in tournaments_of(entered.order_by("-id")[:RECENT_BRACKETS]):
+        ranks = {
+            member.player_id: rank
+            for entrant, rank in tournament.ranks.items()
+            for member in members[entrant.id]
+        }
         finishes.append((bracket, ranks.get(pk)))
     return _for_cards(request, season) | {"finishes": finishes}
 

@@ -182,7 +182,7 @@ def read(which: Q, brackets: Mapping[int, BracketRow] | None = None) -> Reports:
         assert report.bracket
         row = brackets[report.bracket]
         try:
-            return InMatch(row.bracket, row.tournament.match(report.number), row.players)
+            return InMatch(row.bracket, row.tournament.match(report.number), row.members)
         except Refused:  # The bracket has fewer matches by now.
             return None
 

@@ -2,8 +2,7 @@
 
 from django.utils.translation import gettext_noop
 
-from league.history.phrases import Phrase, read
-from league.rules import names
+from league.history.phrases import Phrase
 
 # The actor of whatever a player does. The event's facts say which player.
 A_PHONE = gettext_noop("A player's phone")
@@ -32,7 +31,6 @@ REPORT_TAKEN_BACK = Phrase(
 )
 REPORT_APPROVED = Phrase("report.approved", gettext_noop("Approved the report of %(players)s"))
 REPORT_DISCARDED = Phrase("report.discarded", gettext_noop("Discarded the report of %(players)s"))
-partners = Phrase("partners", lambda players: names.together(map(read, players)))
 table_as_reported = Phrase("table_as_reported", gettext_noop("%(table)s: %(seats)s"))
 match_as_reported = Phrase("match_as_reported", gettext_noop("%(bracket)s, %(match)s"))
 is_out = Phrase("says_is_out", gettext_noop("%(player)s is out"))

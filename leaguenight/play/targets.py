@@ -5,7 +5,6 @@ report `says` is plain JSON, equal for two reports that agree. It holds no name 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -22,10 +21,12 @@ from brackets.engine.play import Pairing, State
 from brackets.events import state_of_match
 from brackets.models import Bracket
 from brackets.shortcuts import open_match
+from brackets.sides import Members, player_ids
 from brackets.tonight import round_of
 from league.actions import field as field_actions
 from league.actions import table_checks, tables
 from league.errors import Confirmation, Refused, require_confirmed
+from league.history import phrases
 from league.history.phrases import Fact
 from league.models import Entry, Player, Season, Table, bulk
 from league.models.rows import FieldRow, TableRow, Words, field_row, row_of
@@ -179,7 +180,7 @@ class AtTable(ReportTarget):
             people = [self.people[player].mention() for player in side]
             seats = [(who, details[who["id"]]) for who in people]
             if len(side) > 1 and len({own for _who, own in seats}) == 1:
-                seats = [(events.partners(players=people), seats[0][1]._replace(side=None))]
+                seats = [(phrases.partners(players=people), seats[0][1]._replace(side=None))]
             lines += [seat_in_full(**seat_state(who, places[side[0]], own)) for who, own in seats]
         return lines
 
@@ -200,19 +201,18 @@ class AtTable(ReportTarget):
 class InMatch(ReportTarget):
     """A report says an outcome's code."""
 
-    def __init__(
-        self, bracket: Bracket, pairing: Pairing, players: Mapping[int, int | None]
-    ) -> None:
-        """`players` has player ids by entrant id, for at least these two."""
-        self.bracket, self.pairing, self.player_ids = bracket, pairing, players
+    def __init__(self, bracket: Bracket, pairing: Pairing, members: Members) -> None:
+        """`members` has at least these two entrants."""
+        self.bracket, self.pairing, self.members = bracket, pairing, members
         entrants = list(filter(None, pairing.players))
+        self.sides = [player_ids(members[entrant.id]) for entrant in entrants]
         words = {"number": pairing.number, "round": round_of(pairing.match)}
         super().__init__(
             key=f"match-{bracket.pk}-{pairing.number}",
             columns={"bracket_id": bracket.pk, "number": pairing.number},
             title=Words(gettext_noop("Match %(number)s · %(round)s"), words),
             reporting=bracket.reporting,
-            players=list(filter(None, (players[entrant.id] for entrant in entrants))),
+            players=[player for side in self.sides for player in side],
             names=[entrant.name for entrant in entrants],
             lineup=[entrant.id for entrant in entrants],
             seasons=bracket.season_ids,
@@ -246,8 +246,11 @@ class InMatch(ReportTarget):
     def says(self, outcome: Outcome) -> Says:
         return outcome._replace(score=self._played(outcome).score).code
 
+    def partners(self, says: Says) -> set[frozenset[int]]:
+        return set(map(frozenset, self.sides)) if self.bracket.side_size > 1 else set()
+
     def _state(self, says: Says) -> Fact:
-        return state_of_match(self._played(Outcome.read(says)), self.player_ids)
+        return state_of_match(self._played(Outcome.read(says)), self.members)
 
     def lines(self, says: Says) -> list[Fact]:
         return [self._state(says)["summary"]]
@@ -323,8 +326,7 @@ def in_match(bracket_id: int, number: int) -> InMatch:
     if not (bracket := Bracket.objects.filter(pk=bracket_id).first()):
         raise Refused(_("That bracket has been deleted."))
     pairing = open_match(bracket, number) or bracket.tournament().match(number)
-    entrants = bracket.entrants.filter(pk__in=[one.id for one in pairing.players if one])
-    return InMatch(bracket, pairing, dict(entrants.values_list("id", "player")))
+    return InMatch(bracket, pairing, bracket.members([one.id for one in pairing.players if one]))
 
 
 def going_out(entry_id: int) -> GoingOut:

@@ -11,7 +11,7 @@ from league.errors import Refused
 from league.files import name_lists
 from league.management.base import BY, LeagueCommand, called, read_file
 from league.models import Season
-from league.rules import names
+from league.rules import names, scoring
 
 
 class Command(LeagueCommand):
@@ -23,6 +23,14 @@ class Command(LeagueCommand):
         source.add_argument("--entrants", metavar="FILE", help="a name a line, best seed first")
         source.add_argument("--season", metavar="SLUG", help="take the top of this season")
         parser.add_argument("--top", type=int, metavar="N")
+        parser.add_argument(
+            "--side-size",
+            type=int,
+            default=1,
+            choices=range(1, scoring.LARGEST_SIDE + 1),
+            metavar="N",
+            help="each line is a side of N, such as Ada & Bram",
+        )
         parser.add_argument("--single", action="store_true", help="single elimination")
         parser.add_argument("--third-place", action="store_true", help="with --single")
         parser.add_argument("--no-reset", action="store_true", help="one grand final only")
@@ -50,6 +58,7 @@ class Command(LeagueCommand):
         bracket = Bracket(
             slug=options["slug"],
             name=options["name"] or options["slug"].replace("-", " ").title(),
+            side_size=options["side_size"],
             single=options["single"],
             third_place=options["third_place"],
             reset=not options["no_reset"],

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 
 from league.models import Player, versions
 from league.web.cache import cached
@@ -56,16 +56,20 @@ def _count_tables(lines: dict[int, AllTimeRow]) -> None:
         lines[player].wins -= wins
 
 
+def _sets_by_player(own: str, other: str, member: str) -> QuerySet:
+    """`own` and `other` are the two sides of a report. `member` leads from one to a player."""
+    player = f"{own}__{member}"
+    sets = public_rows.sets().filter(**{f"{player}__isnull": False}).values_list(player)
+    counted: QuerySet = sets.annotate(
+        won=Count("id", filter=Q(winner=F(own))), lost=Count("id", filter=Q(winner=F(other)))
+    )
+    return counted
+
+
 def _count_sets(lines: dict[int, AllTimeRow]) -> None:
-    for own, other in [("first", "second"), ("second", "first")]:
-        sets = (
-            public_rows.sets()
-            .filter(**{f"{own}__player__isnull": False})
-            .values_list(f"{own}__player")
-        )
-        for player, won, lost in sets.annotate(
-            won=Count("id", filter=Q(winner=F(own))), lost=Count("id", filter=Q(winner=F(other)))
-        ):
+    for sides in [("first", "second"), ("second", "first")]:
+        of_partners = _sets_by_player(*sides, "partners__player")
+        for player, won, lost in _sets_by_player(*sides, "player").union(of_partners, all=True):
             lines[player].sets_won += won
             lines[player].sets_lost += lost
 

@@ -11,9 +11,10 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce
 
+from brackets.models import ENTRANT_ID, Entrant
 from league.ledger import meetings
 from league.models import Adjustment, Member, Merge, Player, Result
 from league.models.moments import night_of
@@ -31,6 +32,11 @@ class Record:
     won: int = 0
     drawn: int = 0
     lost: int = 0
+
+    def add(self, won: int, drawn: int, lost: int) -> None:
+        self.won += won
+        self.drawn += drawn
+        self.lost += lost
 
     @property
     def played(self) -> int:
@@ -163,7 +169,7 @@ def _entries(player_id: int) -> QuerySet:
     newest = F("bracket__began_at").desc(nulls_last=True), "-bracket_id"
     entries = public_rows.entries().filter(player=player_id).order_by(*newest)
     bracket = "bracket__name", "bracket__slug", "bracket__began_at"
-    return entries.values_list("id", *bracket, "withdrawn")
+    return entries.values_list(ENTRANT_ID, *bracket, Coalesce("plays_with__withdrawn", "withdrawn"))
 
 
 @prepared
@@ -243,15 +249,26 @@ class Career:
             for entrant_id, name, slug, began_at, withdrawn in _entries(self.player.pk)
         ]
 
-    def _met_in_sets(self, own: str, other: str) -> Any:
-        """`own` and `other` are the two sides of a report."""
-        name = Coalesce(f"{other}__player__name", f"{other}__guest_name")
-        sets = public_rows.sets().filter(**{f"{own}__player": self.player})
-        return sets.values_list(f"{other}__player", name).annotate(
+    def _sets_against(self, own: str, other: str, member: str) -> Any:
+        """`own` and `other` are the two sides of a report. `member` leads to whom they met."""
+        entered = Entrant.objects.filter(player=self.player).values_list(ENTRANT_ID)
+        sets = public_rows.sets().filter(**{f"{own}__in": entered, f"{member}__isnull": False})
+        name = Coalesce(f"{member}__player__name", f"{member}__guest_name")
+        return sets.values_list(f"{member}__player", name).annotate(
             won=Count("id", filter=Q(winner=F(own))),
             drawn=Count("id", filter=Q(winner=None)),
             lost=Count("id", filter=Q(winner=F(other))),
+            is_partner=Value(member != other),
         )
+
+    @cached_property
+    def _met_in_sets(self) -> list[Any]:
+        """A set in doubles is here for each opponent: a side's first member, and its partners."""
+        found = []
+        for own, other in [("first", "second"), ("second", "first")] if self.brackets else []:
+            partners = self._sets_against(own, other, f"{other}__partners")
+            found += self._sets_against(own, other, other).union(partners, all=True)
+        return found
 
     @cached_property
     def _met(self) -> meetings.Met:
@@ -268,12 +285,8 @@ class Career:
             (player_id, name): Opponent(player_id, name, tables=Record(*record))
             for player_id, name, *record in self._met.opponents
         }
-        for sides in [("first", "second"), ("second", "first")] if self.brackets else []:
-            for player_id, name, won, drawn, lost in self._met_in_sets(*sides):
-                sets = found.setdefault((player_id, name), Opponent(player_id, name)).sets
-                sets.won += won
-                sets.drawn += drawn
-                sets.lost += lost
+        for player_id, name, *record, _is_partner in self._met_in_sets:
+            found.setdefault((player_id, name), Opponent(player_id, name)).sets.add(*record)
         return sorted(
             found.values(),
             key=lambda o: (-o.tables.played - o.sets.played, o.name.casefold(), o.player_id or 0),
@@ -281,9 +294,8 @@ class Career:
 
     @cached_property
     def sets(self) -> Record:
-        records = [opponent.sets for opponent in self.opponents]
-        return Record(
-            won=sum(record.won for record in records),
-            drawn=sum(record.drawn for record in records),
-            lost=sum(record.lost for record in records),
-        )
+        total = Record()
+        for _player_id, _name, *record, is_partner in self._met_in_sets:
+            if not is_partner:
+                total.add(*record)
+        return total

@@ -104,10 +104,10 @@ def _by_the_standings(seasons: dict[int, Season]) -> Iterator[Title]:
         yield _of_season(seasons[pk], Way.STANDINGS, last_nights[pk], winners[pk])
 
 
-def _of_bracket(bracket: Bracket, winner: Winner, seasons: dict[int, Season]) -> Title:
+def _of_bracket(bracket: Bracket, winners: list[Winner], seasons: dict[int, Season]) -> Title:
     """The playoff of a private season is told as if it belonged to none."""
     night = night_of(bracket.began_at) if bracket.began_at else None
-    title = Title(bracket.name, bracket.slug, Way.BRACKET, night, [winner], bracket.is_demo)
+    title = Title(bracket.name, bracket.slug, Way.BRACKET, night, winners, bracket.is_demo)
     if bracket.season_id in seasons:
         return title._replace(way=Way.PLAYOFF, season_name=seasons[bracket.season_id].name)
     if bracket.counts_in_id:
@@ -124,13 +124,14 @@ def _honours() -> Honours:
     seasons = {season.pk: season for season in public(Season)}
     found, won = Honours(), [*_at_final_tables(seasons), *_by_the_standings(seasons)]
     not_live = public_rows.brackets().filter(HAS_ENTRANTS, under_way=None)
-    for bracket, tournament, players in tournaments_of(not_live):
+    for bracket, tournament, members in tournaments_of(not_live):
         if not tournament.is_over:
             continue
         for entrant, rank in tournament.ranks.items():
             found.places[entrant.id] = Place(rank, len(tournament.lineup))
         if champion := tournament.champion:
-            won.append(_of_bracket(bracket, Winner(players[champion.id], champion.name), seasons))
+            winners = [Winner(member.player_id, member.name) for member in members[champion.id]]
+            won.append(_of_bracket(bracket, winners, seasons))
     for title in sorted(won, key=lambda title: (title.night or date.min, title.slug), reverse=True):
         (found.weeklies if title.way is Way.WEEKLY else found.titles).append(title)
     return found

@@ -43,9 +43,10 @@ def withdraw(visit: Visit, bracket_id: int) -> None:
     """Forfeits their matches to come. Only the organizer can reinstate them."""
     with writing():
         bracket = require_still_in(visit).access.brackets().filter(pk=bracket_id).first()
-        entrant = bracket and bracket.entrants.filter(player=visit.player).first()
-        if not bracket or not entrant:
+        own = bracket and bracket.entrants.filter(player=visit.player).first()
+        if not bracket or not own:
             raise Refused(_("You are not in that bracket."))
+        entrant = own.side
         if entrant.withdrawn:
             return
         if any(ranked.id == entrant.pk for ranked in bracket.tournament().ranks):
