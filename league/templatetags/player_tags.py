@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
+from functools import lru_cache
 from html import escape
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.urls import reverse
 from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from league.formats import details, points, signed, tone
@@ -33,12 +35,19 @@ def opponent_rows(season: Season, opponents: Iterable[Record]) -> str:
     return mark_safe("\n".join(rows))
 
 
+@lru_cache(maxsize=256)
+def _ordinal(finish: int, language: str) -> str:
+    """Django's takes longer than all the rest of a row."""
+    return str(ordinal(finish))
+
+
 def _outcome(entry: Entry, seat: Seat) -> str:
     if seat.did_not_finish:
         return _("Did not finish, among %(seats)s") % {"seats": entry.seats}
     if entry.is_draw:
         return _("A draw among %(seats)s") % {"seats": entry.seats}
-    return _("%(finish)s of %(seats)s") % {"finish": ordinal(entry.finish), "seats": entry.seats}
+    finish = _ordinal(entry.finish, get_language())
+    return _("%(finish)s of %(seats)s") % {"finish": finish, "seats": entry.seats}
 
 
 def _asides(entry: Entry, seat: Seat) -> str:

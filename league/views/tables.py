@@ -26,7 +26,7 @@ from league.views import explaining
 from league.views.cards import NO_BRACKETS, Brackets, Card, by_round, cards
 from league.views.explaining.stakes import MOST_LISTED, working
 from league.web.access import season_or_404
-from league.web.cache import any_write, cached_page, the_season
+from league.web.cache import any_write, cached_page, once_in_a_copy, the_season
 from league.web.picking import Picker
 from league.web.responses import page_or_part, paged
 from league.web.sharing import reachable_url, the_network
@@ -76,13 +76,14 @@ def table(
     seats = sorted(_seated_at(pk), key=winner_first)
     page = paged(request, seats, SEATS_ON_A_PAGE)
     shown = slice(max(page.start_index() - 1, 0), page.end_index())
+    rounds_that_night = partial(numbers, season, [found.night])
     context = {
         "season": season,
         "table": found,
         "seats": seats,
         "bracket": brackets.get(pk),
         "page": page,
-        "round_numbers": numbers(season, [found.night]),
+        "round_numbers": once_in_a_copy(request, ("rounds", slug, found.night), rounds_that_night),
         **explaining.of(season).of_result(found, seats, shown),
     }
     if not found.counts:
@@ -140,14 +141,26 @@ def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
     return moves[: 2 * BIGGEST_MOVERS - len(losses)] + losses
 
 
+@prepared
+def _of_the_night(season_id: int, night: date) -> QuerySet:
+    # Asked to sort them, SQLite walks the whole season.
+    tables = Table.objects.filter(season=season_id, night=night).order_by()
+    return tables.values_list("played_at", "id")
+
+
+@prepared
+def _fields_running(season_id: int, night: date) -> QuerySet:
+    return Field.running().filter(season=season_id, night=night)
+
+
 @cached_page(any_write, the_network, reads=["page"])
 def night(
     request: HttpRequest, slug: str, night: date, brackets: Brackets = NO_BRACKETS
 ) -> HttpResponse:
     season = season_or_404(request, slug)
-    page: Any = paged(request, season.tables.filter(night=night), 120)
-    tables = table_rows(page.object_list)
-    fields = list(map(field_row, Field.running().filter(season=season, night=night)))
+    page = paged(request, sorted(_of_the_night(season.pk, night)), 120)
+    tables = table_rows(Table.objects.filter(pk__in=[pk for _played_at, pk in page]))
+    fields = list(map(field_row, _fields_running(season.pk, night)))
     if not (tables or fields):
         raise Http404
     outcome = standings.of_night(season, night)

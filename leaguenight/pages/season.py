@@ -24,14 +24,19 @@ RECENT_BRACKETS = 10
 RECENT_WEEKS = 5
 
 
-def brackets_by_table(request: HttpRequest, season: Season, **where: Any) -> Brackets:
-    counted = visible(request, Bracket).filter(table__season=season, **where)
+def brackets_by_table(request: HttpRequest, season: Season) -> Brackets:
+    counted = visible(request, Bracket).filter(table__season=season)
     return {table: Link(*link) for table, *link in counted.values_list("table", "name", "slug")}
 
 
 @prepared
 def _counted_as(table_id: int) -> QuerySet:
     return Bracket.objects.filter(table=table_id)
+
+
+@prepared
+def _counted_on(season_id: int, night: date) -> QuerySet:
+    return Bracket.objects.filter(table__season=season_id, table__night=night)
 
 
 @prepared
@@ -49,13 +54,17 @@ def _for_cards(request: HttpRequest, season: Season) -> dict[str, Any]:
     return {"brackets": brackets_by_table(request, season)}
 
 
+def _links_to(request: HttpRequest, counted: list[Bracket]) -> dict[str, Any]:
+    shown = [bracket for bracket in counted if privacy.may_read(request.user, bracket)]
+    return {"brackets": {bracket.table_id: Link(bracket.name, bracket.slug) for bracket in shown}}
+
+
 def _for_a_night(request: HttpRequest, season: Season, night: date) -> dict[str, Any]:
-    return {"brackets": brackets_by_table(request, season, table__night=night)}
+    return _links_to(request, _counted_on(season.pk, night))
 
 
 def _for_a_table(request: HttpRequest, season: Season, pk: int) -> dict[str, Any]:
-    shown = [bracket for bracket in _counted_as(pk) if privacy.may_read(request.user, bracket)]
-    return {"brackets": {bracket.table_id: Link(bracket.name, bracket.slug) for bracket in shown}}
+    return _links_to(request, _counted_as(pk))
 
 
 def _for_the_cut(request: HttpRequest, season: Season) -> dict[str, Any]:
