@@ -129,12 +129,13 @@ def _explained(
 def ahead_level_behind(own: QuerySet) -> QuerySet:
     """For each player at the tables of these results: their id and name, and the three counts."""
     theirs = F("table__results__finish")
-    met: QuerySet = own.values_list("table__results__player", "table__results__player__name")
-    return met.annotate(
+    met = own.values_list("table__results__player", "table__results__player__name")
+    counted: QuerySet = met.annotate(
         ahead=Count("id", filter=Q(finish__lt=theirs)),
         level=Count("id", filter=Q(finish=theirs)),
         behind=Count("id", filter=Q(finish__gt=theirs)),
     )
+    return counted
 
 
 @prepared

@@ -53,7 +53,7 @@ class Game:
     highest: list[Decimal] = field(default_factory=list)  # Scores, from seasons where high wins.
     lowest: list[Decimal] = field(default_factory=list)
 
-    def add(self, sums: Any) -> None:
+    def add(self, sums: "Sums") -> None:
         self.tables += sums.tables
         self.wins += sums.wins
         self.finishes += sums.finishes
@@ -112,7 +112,7 @@ class Sums(NamedTuple):
     last_night: date
 
 
-def _public_rows(player: Player | OuterRef) -> dict[str, QuerySet]:
+def _public_rows(player: Any) -> dict[str, QuerySet]:
     """What puts them on a public page, under the names that a merge keeps them by."""
     return {
         "league.Result": Result.objects.filter(in_public("table__season"), player=player),
@@ -130,7 +130,7 @@ def _if_public(player_id: int) -> QuerySet:
 
 @prepared
 def _sums(player_id: int) -> QuerySet:
-    groups: QuerySet = (
+    groups = (
         public_rows.results()
         .filter(player=player_id)
         .values_list(
@@ -140,7 +140,7 @@ def _sums(player_id: int) -> QuerySet:
             "table__season__lowest_score_wins",
         )
     )
-    return groups.annotate(
+    sums: QuerySet = groups.annotate(
         tables=Count("id"),
         wins=Count("id", filter=public_rows.IS_WIN),
         finishes=Sum("finish"),
@@ -148,6 +148,7 @@ def _sums(player_id: int) -> QuerySet:
         lowest=Min("score", filter=Q(did_not_finish=False)),
         last_night=Max("table__night"),
     )
+    return sums
 
 
 @prepared

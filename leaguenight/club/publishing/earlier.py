@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import connection
+from django.template import engines
 
 from leaguenight.club.publishing.addresses import Address
 
@@ -41,7 +42,7 @@ def _program() -> Iterator[object]:
     for folder in sorted({Path(entry) for entry in sys.path}):
         yield sorted(library.name for library in folder.glob("*.dist-info"))
     packages = [sys.modules[name].__path__[0] for name in ("league", "brackets", "leaguenight")]
-    for top in [*packages, settings.ASSETS / "templates", settings.ASSETS / "static"]:
+    for top in [*packages, *engines["django"].dirs, *settings.STATICFILES_DIRS]:
         for path in sorted(Path(top).rglob("*.*")):
             if path.suffix != ".pyc" and path.is_file():
                 yield path.name, _digest(path.read_bytes())

@@ -125,15 +125,16 @@ def test_after_a_night_the_past_is_not_drawn_again(club, site, drawn):
     assert stale(site) == []
 
 
-def test_an_upgrade_draws_everything(site, drawn, settings, tmp_path):
-    page = f"seasons/spring/tables/{spring().tables.first().pk}/index.html"
-    settings.ASSETS = tmp_path
-    (template := tmp_path / "templates/table.html").parent.mkdir()
-    for text, is_drawn in [("one", True), ("one", False), ("two", True)]:
+def test_an_upgrade_reaches_it(site, settings, tmp_path):
+    (template := tmp_path / "newer/league/explaining/stakes/working.html").parent.mkdir(
+        parents=True
+    )
+    [engine] = settings.TEMPLATES
+    for text in ("One release", "The next"):
         template.write_text(text)
-        drawn.clear()
-        published(site)
-        assert (page in drawn) == is_drawn
+        settings.TEMPLATES = [engine | {"DIRS": [tmp_path / "newer", *engine["DIRS"]]}]
+        page = published(site)[f"seasons/spring/tables/{spring().tables.first().pk}/index.html"]
+        assert text in page.decode()
 
 
 def test_a_spoiled_page_another_folder_and_spoiled_notes_do_no_harm(site, tmp_path):
