@@ -57,7 +57,7 @@ class Game:
         self.tables += sums.tables
         self.wins += sums.wins
         self.finishes += sums.finishes
-        if sums.highest is None:
+        if sums.highest is None or sums.lowest is None:
             return
         if sums.lowest_wins:
             self.lowest.append(sums.lowest)

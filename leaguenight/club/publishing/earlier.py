@@ -42,7 +42,8 @@ def _program() -> Iterator[object]:
     for folder in sorted({Path(entry) for entry in sys.path}):
         yield sorted(library.name for library in folder.glob("*.dist-info"))
     packages = [sys.modules[name].__path__[0] for name in ("league", "brackets", "leaguenight")]
-    for top in [*packages, *engines["django"].dirs, *settings.STATICFILES_DIRS]:
+    tops: list[Any] = [*packages, *engines["django"].dirs, *settings.STATICFILES_DIRS]
+    for top in tops:
         for path in sorted(Path(top).rglob("*.*")):
             if path.suffix != ".pyc" and path.is_file():
                 yield path.name, _digest(path.read_bytes())
