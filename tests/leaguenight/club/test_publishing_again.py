@@ -84,12 +84,16 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize(
+    "change",
+    [pytest.param(one, marks=[] if one == "a correction" else long_run) for one in CHANGES],
+)
 def test_a_change_reaches_the_copy(site, change):
     CHANGES[change]()
     assert stale(site) == []
 
 
+@long_run
 def test_the_language_the_next_night_and_the_time_zone_reach_it(club, site, settings):
     weekly = {"night": timezone.localdate(), "repeats": 7}
     named_league(**weekly)
@@ -125,6 +129,7 @@ def test_after_a_night_the_past_is_not_drawn_again(club, site, drawn):
     assert stale(site) == []
 
 
+@long_run
 def test_an_upgrade_reaches_it(site, settings, tmp_path):
     (template := tmp_path / "newer/league/explaining/stakes/working.html").parent.mkdir(
         parents=True
@@ -137,6 +142,7 @@ def test_an_upgrade_reaches_it(site, settings, tmp_path):
         assert text in page.decode()
 
 
+@long_run
 def test_a_spoiled_page_another_folder_and_spoiled_notes_do_no_harm(site, tmp_path):
     first, second = list(site.glob("seasons/spring/tables/*/index.html"))[:2]
     first.write_text("Spoiled")
