@@ -1,9 +1,9 @@
 """A season's nights: each one's tables, standings, cut and recap."""
 
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import dateformat
@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from league.formats import points, signed
 from league.ledger import standings
 from league.models import Field, Result, Season, Table
+from league.models.prepared import prepared
 from league.models.rounds import night_after, night_before, numbers
 from league.models.rows import (
     Named,
@@ -137,14 +138,26 @@ def _biggest(moves: list[standings.Move]) -> list[standings.Move]:
     return moves[: 2 * BIGGEST_MOVERS - len(losses)] + losses
 
 
+@prepared
+def _of_the_night(season_id: int, night: date) -> QuerySet:
+    # Asked to sort them, SQLite walks the whole season.
+    tables = Table.objects.filter(season=season_id, night=night).order_by()
+    return tables.values_list("played_at", "id")
+
+
+@prepared
+def _fields_running(season_id: int, night: date) -> QuerySet:
+    return Field.running().filter(season=season_id, night=night)
+
+
 @cached_page(any_write, the_network, reads=["page"])
 def night(
     request: HttpRequest, slug: str, night: date, brackets: Brackets = NO_BRACKETS
 ) -> HttpResponse:
     season = season_or_404(request, slug)
-    page: Any = paged(request, season.tables.filter(night=night), 120)
-    tables = table_rows(page.object_list)
-    fields = list(map(field_row, Field.running().filter(season=season, night=night)))
+    page = paged(request, sorted(_of_the_night(season.pk, night)), 120)
+    tables = table_rows(Table.objects.filter(pk__in=[pk for _played_at, pk in page]))
+    fields = list(map(field_row, _fields_running(season.pk, night)))
     if not (tables or fields):
         raise Http404
     outcome = standings.of_night(season, night)
