@@ -117,12 +117,20 @@ class Watcher:
         self.may_have_written = threading.Event()
         self.turns: dict[pools.Pool, asyncio.Lock] = {}
         self.tasks: set[asyncio.Task] = set()
+        self.is_stopping = False
 
     def start(self, loop: asyncio.AbstractEventLoop) -> None:
         self.loop = loop
         threading.Thread(target=self._poll_the_database, daemon=True).start()
         self._spawn(self._keep_time())
         self._spawn(self._tell_the_deferred())
+        process.on_stop_signal(partial(loop.call_soon_threadsafe, self._stop))
+
+    def _stop(self) -> None:
+        self.is_stopping = True
+        for topic in self.topics.values():
+            for stream in topic.streams:
+                stream.events.put_nowait(END)
 
     def _spawn(self, work: Any) -> None:
         self.tasks.add(task := self.loop.create_task(work))  # The loop alone would not keep it.
@@ -196,15 +204,17 @@ class Watcher:
             await asyncio.sleep(min(3 * seconds * len(self.topics), topic.longest_rest))
         del self.topics[key]
 
+    def _has_room_for(self, key: Hashable) -> bool:
+        if self.is_stopping or not self.room:
+            return False
+        return key in self.topics or key == settings.PHONES_PATH or len(self.topics) < MOST_PAGES
+
     async def serve(self, environ: Environ, protocol: HTTPProtocol) -> None:
         key, topic, viewer = _topic_of(environ)
-        is_new = key not in self.topics
-        if not self.room or (
-            is_new and key != settings.PHONES_PATH and len(self.topics) >= MOST_PAGES
-        ):
+        if not self._has_room_for(key):
             protocol.response_empty(*NO_STREAM)
             return
-        if is_new:
+        if key not in self.topics:
             self.topics[key] = topic
             self._spawn(self._follow(key, topic))
             self.may_have_written.set()

@@ -7,6 +7,7 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -92,3 +93,15 @@ def stopping_with_the_terminal() -> Callable[[], None]:
         signal.signal(signal.SIGHUP, signal.SIG_IGN if under_nohup else stop)
 
     return hook
+
+
+def on_stop_signal(hook: Callable[[], object]) -> None:
+    """In a worker. granian's own hook comes only once every answer has ended."""
+    granians: dict[int, Any] = {}
+
+    def handler(number: int, frame: object) -> None:
+        hook()
+        granians[number](number, frame)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        granians[number] = signal.signal(number, handler)

@@ -67,25 +67,27 @@ def start(on_sqlite, new_phone):
 
 def test_every_kind_of_page_follows_its_stream(start):
     night = start()
-    for turn, path in enumerate([BOARD, f"{BOARD}embed/"]):
+    for name, path in [("Yan", BOARD), ("Zoe", f"{BOARD}embed/")]:
         night.open(path)
-        night.check_in(f"Visitor {turn}")
-        night.phone.sees(f"Visitor {turn}")
+        night.check_in(name)
+        night.phone.sees(name)
     night.open("/play/")
     night.write("open_table(spring, ['Ada', 'Bram', 'Cleo', 'Dario'])")
-    night.phone.sees("Go to")
+    night.phone.sees("Seat 1")
     night.write("phones.release(player('Ada'), by='A test')")
     night.phone.sees("has released your name")
 
     night.sign_in()
     night.check_in("Third"), night.check_in("Fourth")
-    for turn, path in enumerate([f"{NIGHT}check-in/", *[f"{NIGHT}seating/"] * 2, NIGHT]):
+    seating = f"{NIGHT}seating/"
+    pages = {"Imogen": f"{NIGHT}check-in/", "Kwame": seating, "Lucia": seating, "Otto": NIGHT}
+    for name, path in pages.items():
         if night.page.url.endswith(path):  # Its address changed with the last deal.
             night.page.wait_for_function(IS_LISTENING)
         else:
             night.open(path)
-        night.check_in(f"Latecomer {turn}")
-        night.phone.sees(f"Latecomer {turn}")
+        night.check_in(name)
+        night.phone.sees(name)
 
 
 def test_a_search_is_followed_in_place_of_the_whole_leaderboard(start):
@@ -95,9 +97,8 @@ def test_a_search_is_followed_in_place_of_the_whole_leaderboard(start):
     night.phone.sees("Nobody on this leaderboard")
     night.check_in("Zoe")
     night.phone.sees("Zoe")
-    assert page.evaluate("streams.filter((one) => one.readyState < 2).map((one) => one.url)") == [
-        f"{page.url}&lang=en-gb"
-    ]
+    [followed] = page.evaluate("streams.filter((one) => one.readyState < 2).map((one) => one.url)")
+    assert "q=zo" in followed
 
 
 def test_while_it_has_a_stream_and_no_news_a_page_asks_for_nothing(start):
@@ -171,7 +172,7 @@ def test_past_the_servers_limit_a_page_polls(start):
     night = start(polls=True, preexec_fn=limit)
     with ExitStack() as stack:
         for _ in range(10):
-            stack.enter_context(closing(night.server.visitor().listen(BOARD)))
+            assert stack.enter_context(closing(night.server.visitor().listen(BOARD))).next()
         with night.page.expect_response(lambda answer: answer.status == 204):
             night.page.goto(BOARD)
         night.check_in("Zoe")

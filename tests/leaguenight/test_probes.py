@@ -68,7 +68,7 @@ def test_each_private_tv_gets_its_own_page_and_the_newest_code(season):
     def codes_shown(screen):
         page = screen.get("/play/screen/", headers=HTMX | {"Host": "192.168.1.20"})
         assert "no-store" in page["Cache-Control"]
-        return [access.code in page.text.replace(" ", "") for access in accesses]
+        return [access.code in page.text.replace("-", "") for access in accesses]
 
     assert list(map(codes_shown, screens * 2)) == [[True, False], [False, True]] * 2
     before = probe(screens[0], "/play/screen/")
@@ -100,22 +100,22 @@ def urgency(season, names, write):
 def test_a_result_is_urgent_for_its_own_table_and_a_rank_can_wait(season):
     TableFactory(season=season, played_at=day(0), places="E F G H")
     nights.check_in(season, player("Z"), "here", by=BY)
-    table = open_table(season, "ABCD")
-    places = {player(name).pk: place for place, name in enumerate("ABCD", 1)}
+    table = open_table(season, "ABCE")
+    places = {player(name).pk: place for place, name in enumerate("ABCE", 1)}
 
     def report():
         table.refresh_from_db()
         tables.report(table, table.played_at, places, table.version, by=BY)
 
-    assert urgency(season, "AHZ", report) == [True, False, None]
+    assert urgency(season, "AFZ", report) == [True, False, None]
 
 
 def test_a_call_is_urgent(season):
     assert urgency(season, "AZ", lambda: open_table(season, "ABCD")) == [True, None]
 
 
-def test_how_many_are_still_in_can_wait_at_the_other_tables(season):
-    names = [f"P{number}" for number in range(18)]
+def test_how_many_are_still_in_can_wait_at_the_other_tables(db):
+    season, names = SeasonFactory(max_seats=18), [f"P{number}" for number in range(18)]
     running = drawn_field(season, names)
     chairs = running.play().chairs
     out = player("P0").pk

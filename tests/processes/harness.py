@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from functools import cached_property
 from http.cookies import SimpleCookie
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
@@ -57,10 +58,13 @@ class Stream:
     """A live page's events. It hears nothing until it is asked to."""
 
     def __init__(self, connection):
-        self.connection, self.answer = connection, connection.getresponse()
+        self.connection = connection
+
+    @cached_property
+    def answer(self):
+        return self.connection.getresponse()
 
     def close(self):
-        self.answer.close()
         self.connection.close()
 
     def next(self):
