@@ -202,6 +202,8 @@ def reseat(tables: Seating, waiting: Sequence[int], rules: Rules) -> Seating:
         in_use = sum(1 for table in after if table)
         return len(moved(tables, after)), abs(in_use - len(tables))
 
+    if not waiting and all(rules.allows(len(table)) for table in tables):
+        return tables
     seated = most_seated(_head_count(tables) + len(waiting), rules)
     options = [
         _with_table_count(tables, waiting, len(sizes), seated, rules)

@@ -1,10 +1,8 @@
 from uuid import uuid4
 
 from django import template
-from django.utils.html import conditional_escape
+from django.utils.html import conditional_escape, format_html_join
 from django.utils.safestring import mark_safe
-
-from league.web.forms import SavingForm
 
 register = template.Library()
 register.simple_tag(lambda: uuid4(), name="new_token")
@@ -12,9 +10,9 @@ register.simple_tag(lambda: uuid4(), name="new_token")
 
 @register.simple_tag
 def saving_fields(version: object = "") -> str:
-    """The token and the version, for a form that is only buttons."""
-    form = SavingForm(initial={"version": str(version)}, auto_id=False)
-    return mark_safe(f"{form['token']}{form['version']}")
+    """The token and the version of a `SavingForm`, for a form that is only buttons."""
+    fields = [("token", uuid4()), ("version", version)]
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields)
 
 
 @register.filter

@@ -8,6 +8,7 @@ import asyncio
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -115,7 +116,7 @@ class Watcher:
         self.deferred: dict[Stream, None] = {}  # In the order of their turns.
         self.has_deferred = asyncio.Event()
         self.may_have_written = threading.Event()
-        self.turns: dict[pools.Pool, asyncio.Lock] = {}
+        self.turns: dict[pools.Pool, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.tasks: set[asyncio.Task] = set()
         self.is_stopping = False
 
@@ -169,6 +170,8 @@ class Watcher:
             while self.deferred:
                 self._tell(next(iter(self.deferred)))
                 await asyncio.sleep(1 / DEFERRED_A_SECOND)
+                async with self.turns[pools.PHONES_PAGES]:
+                    pass  # A fetch would only queue behind the look that is under way.
             self.has_deferred.clear()
 
     def _tell(self, stream: Stream) -> None:
@@ -193,7 +196,7 @@ class Watcher:
             streams = list(topic.streams)
             look = partial(_timed, topic.look, {stream.viewer for stream in streams})
             # One look at a time in a pool, so that a visitor never queues behind many.
-            async with self.turns.setdefault(topic.pool, asyncio.Lock()):
+            async with self.turns[topic.pool]:
                 seen, seconds = await topic.pool.run(look)
             for stream in streams:
                 self._compare(topic, stream, seen.get(stream.viewer))

@@ -28,6 +28,8 @@ from leaguenight.server.middleware import LARGEST_BODY, too_large
 
 # A larger upload or download waits in a temporary file.
 IN_MEMORY = 500_000
+# While a long page is rendered, a short request waits this long each time that it needs the GIL.
+SWITCH_SECONDS = 0.001
 
 Environ = dict[str, Any]
 watcher = live.Watcher()
@@ -159,6 +161,7 @@ async def application(scope: Scope, protocol: HTTPProtocol) -> None:
 
 
 def _start(loop: asyncio.AbstractEventLoop) -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
     jobs.start()
     watcher.start(loop)
 

@@ -1,4 +1,4 @@
-"""Pages on a real server, which has streams. Their polls are turned off unless a test is of those."""
+"""Pages on a real server, which has streams. Their polls are off unless a test is of those."""
 
 import re
 import resource

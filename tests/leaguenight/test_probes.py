@@ -100,8 +100,8 @@ def urgency(season, names, write):
 def test_a_result_is_urgent_for_its_own_table_and_a_rank_can_wait(season):
     TableFactory(season=season, played_at=day(0), places="E F G H")
     nights.check_in(season, player("Z"), "here", by=BY)
-    table = open_table(season, "ABCE")
-    places = {player(name).pk: place for place, name in enumerate("ABCE", 1)}
+    table = open_table(season, "AEBC")
+    places = {player(name).pk: place for place, name in enumerate("AEBC", 1)}
 
     def report():
         table.refresh_from_db()

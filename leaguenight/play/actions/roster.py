@@ -8,7 +8,7 @@ from brackets.models import Entrant
 from league.models import Member, Player, Standing
 from league.rules import names
 from league.web.picking import LISTED_WHOLE, MOST_SHOWN, Picker, likeliest
-from leaguenight.play.models import PhoneAccess
+from leaguenight.play.models import Phone, PhoneAccess
 
 
 def _entrants(access: PhoneAccess) -> QuerySet[Entrant]:
@@ -32,10 +32,21 @@ def is_shown(access: PhoneAccess, player: Player) -> bool:
     return players(access).filter(pk=player.pk).exists()
 
 
+def _on_phones(access: PhoneAccess) -> QuerySet[Phone]:
+    return Phone.objects.filter(let_into=access, player__isnull=False)
+
+
+def _at_hand(access: PhoneAccess, most: int) -> list[int]:
+    """Past the likeliest, only those who have come and have no phone in the night yet."""
+    if not access.season:
+        return []
+    found = likeliest(access.season, most)
+    on_phones = set(_on_phones(access).values_list("player", flat=True))
+    return [*found[:most], *(player for player in found[most:] if player not in on_phones)]
+
+
 def picker(access: PhoneAccess, search: str = "") -> Picker:
-    if access.season:
-        return Picker(players(access), search, likeliest=partial(likeliest, access.season))
-    return Picker(players(access), search)
+    return Picker(players(access), search, likeliest=partial(_at_hand, access))
 
 
 def guests(access: PhoneAccess) -> QuerySet[Entrant]:
@@ -64,5 +75,8 @@ def lookalikes(access: PhoneAccess, name: str) -> list[Player]:
     """Those on the list whom a typed name may be."""
     if same := players(access).filter(key=names.key(name)).first():
         return [same]
-    listed = {player.name: player for player in picker(access).players}
-    return [listed[alike] for alike in names.Lookalikes(listed).of(name)]
+    listed = [player.name for player in picker(access).players]
+    on_phones = _on_phones(access).values_list("player__name", flat=True)
+    alike = names.Lookalikes(dict.fromkeys([*listed, *on_phones])).of(name)
+    found = players(access).filter(name__in=alike)
+    return sorted(found, key=lambda player: alike.index(player.name))

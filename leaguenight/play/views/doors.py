@@ -99,15 +99,16 @@ def door(request: HttpRequest, template: str, form: CodeForm, secret: str) -> Ht
 
 
 def _exchange(
-    request: HttpRequest, template: str, check: Callable[[str], Any], use: Callable[..., Any]
+    request: HttpRequest, template: str, check: Callable[[str], Any], use: Callable[..., Phone]
 ) -> HttpResponseBase:
     form, secret = CodeForm(posted(request)), secret_of(request)
     if form.is_valid():
         with refusals_on(form):
             check(form.cleaned_data["code"])  # So that a wrong code never takes the lock.
             with saving(request, form) as done:
-                use(form.cleaned_data["code"], secret, address_of(request))
-                remember(response := done("", "play_welcome"), secret)
+                phone = use(form.cleaned_data["code"], secret, address_of(request))
+                response = done("", "play_welcome" if phone.player_id else "play_name")
+                remember(response, secret)
                 return response
     return door(request, template, form, secret)
 

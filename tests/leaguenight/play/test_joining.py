@@ -12,6 +12,7 @@ from league.actions.anonymizing import anonymize
 from league.ledger import standings
 from league.models import Change, Player, Receipt
 from league.models.moments import this_night
+from league.web import picking
 from leaguenight.backups import archive
 from leaguenight.play.actions import codes, limits, phones
 from leaguenight.play.models import PersonalLink, Phone, PhoneAccess
@@ -370,3 +371,16 @@ def test_a_phone_is_told_why_its_name_or_its_night_went(season, happening, told)
     assert told in words(ada.get("/play/", follow=True))
     choose(scan(codes.open_night(season, by=BY), ada), name="Quill")
     assert told not in words(ada.get("/play/", follow=True))
+
+
+def test_a_long_list_has_those_who_came_without_a_phone_and_still_knows_the_rest(
+    night, monkeypatch
+):
+    monkeypatch.setattr(picking, "LISTED_WHOLE", 5)
+    monkeypatch.setattr(picking, "MOST_SHOWN", 4)
+    nights.check_in(night.season, player("Yolanda"), "here", by=BY)
+    choose(scan(night), name="Zacharias")
+    phone = scan(night)
+    listed = phone.get("/play/name/").text
+    assert [name in listed for name in ("Ada", "Yolanda", "Zacharias")] == [True, True, False]
+    assert "I am Zacharias" in choose(phone, name="Zacharia").text
