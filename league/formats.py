@@ -9,7 +9,7 @@ from django.utils.translation import ngettext, pgettext_lazy
 
 from league.rules.scoring import as_points, plainly
 
-# Django's `ordinal` reads these. Ours are all places, and its Japanese has the word for turns.
+# Ours are all places, and Django's Japanese has the word for turns.
 ORDINALS = [
     # Translators: a place in a ranking. The context says how the number ends.
     pgettext_lazy("ordinal 0", "{}th"),
@@ -24,6 +24,12 @@ ORDINALS = [
     pgettext_lazy("ordinal 9", "{}th"),
     pgettext_lazy("ordinal 11, 12, 13", "{}th"),
 ]
+
+
+def ordinal(place: int | None) -> str:
+    if not place:
+        return ""
+    return str(ORDINALS[-1 if place % 100 in (11, 12, 13) else place % 10]).format(place)
 
 
 def thousands(number: float) -> str:

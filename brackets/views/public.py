@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -18,6 +17,7 @@ from brackets.tonight import BracketRow, bracket_row
 from brackets.views import picture, printing
 from brackets.views.printing import poster
 from brackets.views.screen import on_screen
+from league.formats import ordinal
 from league.models import Season, versions
 from league.rules import names
 from league.web.access import visible

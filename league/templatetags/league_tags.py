@@ -14,7 +14,7 @@ from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from league.formats import decimals, details, number, points, signed, tone
+from league.formats import decimals, details, number, ordinal, points, signed, tone
 from league.history import phrases
 from league.models import Result, Season, Table, when
 from league.models.rows import TableRow
@@ -27,7 +27,7 @@ register.filter("when", when)
 register.filter("listed", names.listed)
 register.filter("read", phrases.read)
 register.filter("explaining", explaining.template)
-for formatter in (points, signed, number, details, tone):
+for formatter in (ordinal, points, signed, number, details, tone):
     register.filter(formatter)
 
 

@@ -214,7 +214,7 @@ class Watcher:
 
     async def serve(self, environ: Environ, protocol: HTTPProtocol) -> None:
         key, topic, viewer = _topic_of(environ)
-        if not self._has_room_for(key):
+        if topic.pool is pools.DOWNLOADS or not self._has_room_for(key):
             protocol.response_empty(*NO_STREAM)
             return
         if key not in self.topics:

@@ -153,7 +153,8 @@ def play(league, number, seconds, *flags):
         time.sleep(5)  # For the screens to catch up.
         idle, share = while_nothing_changes(server, crowd)
 
-        seat = room.seater([pk for _name, pk in coming(room, number)])
+        # Mixed, since a table of newcomers has nothing at stake, and moves nobody's rank.
+        seat = room.seater([pk for _name, pk in Random(1).sample(coming(room, number), number)])
         _, [seated_at] = crowd.watch(5, [seat])
         waits = [(phone.called_at or math.inf) - seated_at for phone in phones]
         show(f"{what}: seconds until all see their call", max(waits), "", at_most=2)
