@@ -76,8 +76,8 @@ def _snake(players: Sequence[int], sizes: Sequence[int]) -> Seating:
 def _clashes(
     players: Collection[int], tonight: Meetings, recently: Meetings
 ) -> dict[int, dict[int, float]]:
-    """What it costs to seat any two players together."""
-    clashes = {player: dict.fromkeys(players, 0.0) for player in players}
+    """What it costs to seat two players together, for those who have met."""
+    clashes: dict[int, dict[int, float]] = {player: {} for player in players}
     for pair in tonight.keys() | recently.keys():
         if pair <= clashes.keys():
             one, other = pair
@@ -123,7 +123,7 @@ def balanced(
 
     def added_clash(table: list[int], leaving: int, arriving: int) -> float:
         old, new = clashes[leaving], clashes[arriving]
-        return sum(new[player] - old[player] for player in table if player != leaving)
+        return sum(new.get(mate, 0) - old.get(mate, 0) for mate in table if mate != leaving)
 
     sums = [sum(strength[player] for player in table) for table in tables]
     mean = max(sum(sums) / len(sums), 1)
