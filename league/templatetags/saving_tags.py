@@ -11,7 +11,7 @@ register.simple_tag(lambda: uuid4(), name="new_token")
 @register.simple_tag
 def saving_fields(version: object = "") -> str:
     """The token and the version of a `SavingForm`, for a form that is only buttons."""
-    fields = [("token", uuid4()), ("version", version)]
+    fields = [("token", uuid4())] if version == "" else [("token", uuid4()), ("version", version)]
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields)
 
 
