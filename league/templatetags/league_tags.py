@@ -14,7 +14,7 @@ from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from league.formats import decimals, details, number, points, signed, tone
+from league.formats import decimals, details, number, ordinal, points, signed, tone
 from league.history import phrases
 from league.ledger.standings import Move
 from league.models import Result, Season, Table, when
@@ -30,7 +30,7 @@ register.filter("listed", names.listed)
 register.filter("read", phrases.read)
 register.filter("explaining", explaining.template)
 register.filter(explaining.has_forecast)
-for formatter in (points, signed, number, details, tone, by_side):
+for formatter in (ordinal, points, signed, number, details, tone, by_side):
     register.filter(formatter)
 
 
