@@ -15,6 +15,7 @@ PARTS = [
     "points",
     "brackets",
     "swiss",
+    "drawing",
     "serving",
     "night",
     "players",
@@ -24,6 +25,7 @@ PARTS = [
     "publish",
     "starting",
     "seating",
+    "slowest",
     "crashes",
 ]
 

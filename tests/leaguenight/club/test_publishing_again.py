@@ -84,12 +84,16 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize(
+    "change",
+    [pytest.param(one, marks=[] if one == "a correction" else long_run) for one in CHANGES],
+)
 def test_a_change_reaches_the_copy(site, change):
     CHANGES[change]()
     assert stale(site) == []
 
 
+@long_run
 def test_the_language_the_next_night_and_the_time_zone_reach_it(club, site, settings):
     weekly = {"night": timezone.localdate(), "repeats": 7}
     named_league(**weekly)
@@ -125,17 +129,20 @@ def test_after_a_night_the_past_is_not_drawn_again(club, site, drawn):
     assert stale(site) == []
 
 
-def test_an_upgrade_draws_everything(site, drawn, settings, tmp_path):
-    page = f"seasons/spring/tables/{spring().tables.first().pk}/index.html"
-    settings.ASSETS = tmp_path
-    (template := tmp_path / "templates/table.html").parent.mkdir()
-    for text, is_drawn in [("one", True), ("one", False), ("two", True)]:
+@long_run
+def test_an_upgrade_reaches_it(site, settings, tmp_path):
+    (template := tmp_path / "newer/league/explaining/stakes/working.html").parent.mkdir(
+        parents=True
+    )
+    [engine] = settings.TEMPLATES
+    for text in ("One release", "The next"):
         template.write_text(text)
-        drawn.clear()
-        published(site)
-        assert (page in drawn) == is_drawn
+        settings.TEMPLATES = [engine | {"DIRS": [tmp_path / "newer", *engine["DIRS"]]}]
+        page = published(site)[f"seasons/spring/tables/{spring().tables.first().pk}/index.html"]
+        assert text in page.decode()
 
 
+@long_run
 def test_a_spoiled_page_another_folder_and_spoiled_notes_do_no_harm(site, tmp_path):
     first, second = list(site.glob("seasons/spring/tables/*/index.html"))[:2]
     first.write_text("Spoiled")
