@@ -260,3 +260,15 @@ def test_an_export_imports_as_sides_into_a_season_of_them(euchre):
     imported = read_tournament(command("export_bracket", "cup").encode())
     assert seeds(making.import_bracket(imported, "again", by=BY, counts_in=euchre)) == SIDES
     assert (totals(euchre)["Bram"], Player.objects.count()) == ("10.00", 8)
+
+
+@pytest.mark.parametrize("stage", [{"opens_with": "round_robin"}, {"opens_with": "swiss"}])
+def test_a_late_side_joins_an_opening_stage(organizer, euchre, stage):
+    rounds = {"swiss_rounds": int(stage["opens_with"] == "swiss")}
+    cup = doubles(counts_in=euchre, single=False, third_place=False, **stage, **rounds)
+    reseed(cup, [*SIDES, "Ivo & Jo"], by=BY)
+    page = words(organizer.get(reverse("match", args=[cup.slug, 1])))
+    assert all(side in page for side in cup.tournament().match(1).labels)
+    finished(cup)
+    assert (totals(euchre)["Ada"], len(totals(euchre))) == (totals(euchre)["Bram"], 10)
+    assert is_replayed()
