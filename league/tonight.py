@@ -189,12 +189,13 @@ class SeatingPlan:
 
     @cached_property
     def results_of(self) -> dict[int, list[tuple[Fact, SeatRow]]]:
-        """By player: each of their finished tables' names, with their seat there."""
+        """By player: each finished table's name, with their seat there. A bye has no place."""
         results = defaultdict(list)
         for table in self.finished_tables:
             name = table.name
             for seat in table.seats:
-                results[seat.player.pk].append((name, seat))
+                shown = seat._replace(place=None) if table.is_bye else seat
+                results[seat.player.pk].append((name, shown))
         return dict(results)
 
     def free_labels(self, in_round: datetime | None = None) -> Iterator[str]:

@@ -288,8 +288,9 @@ def doubled_in_round(table: Table, players: Collection[int] | None = None) -> st
     seats = _seats_of_a_round(table.season_id, table.played_at)
     if players is None:
         players = [player for at, player, _is_bye in seats if at == table.pk]
-    # A bye is void once its player has a seat.
-    elsewhere = {player for at, player, is_bye in seats if at != table.pk and not is_bye}
+    # A bye is void once its player has a seat, so it doubles only another bye.
+    others = [(at, player) for at, player, is_bye in seats if table.is_bye or not is_bye]
+    elsewhere = {player for at, player in others if at != table.pk}
     if not (doubled := elsewhere.intersection(players)):
         return ""
     twice = list(Player.objects.in_bulk(doubled).values())

@@ -1,14 +1,16 @@
-"""Entering sides and byes by tapping."""
+"""Entering sides and byes by tapping, on the organizer's phone and on the players'."""
 
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from league.models import Table
+from leaguenight.play.actions import codes
 from tests.factories import ByeFactory, SeasonFactory, TableFactory, open_table, player
 from tests.helpers import totals
 
 FOUR = ["Ada", "Bram", "Cleo", "Dario"]
+NINE = [*FOUR, "Elif", "Finn", "Greta", "Hugo", "Inês"]
 
 
 @pytest.fixture
@@ -57,7 +59,9 @@ def test_a_new_tables_partners_are_tapped_in_turn_and_outlast_a_reload(phone, se
 def test_one_score_enters_a_side(phone, season):
     season.table_total = 16
     season.save()
-    open_form(phone, season, open_table(season, FOUR))
+    table = open_table(season, FOUR)
+    table.results.update(side=None)
+    open_form(phone, season, table)
     phone.sees("Tap partners one after the other.")
     tap(phone, "Ada", "Dario")
     expect(phone.page.locator("[data-score]:visible")).to_have_count(2)
@@ -86,3 +90,54 @@ def test_a_bye_moves_in_one_tap(phone, season):
     tap(phone, "Ada")
     assert saved(phone) == "Ada"
     assert totals(season) == {"Ada": "2.00"}
+
+
+def report_a_win(phones, table, winners, losers, partner_confirms):
+    (winner, partner), loser = winners, losers[0]
+    phone = phones[winner]
+    phone.page.goto("/play/")
+    phone.sees(f"With {partner}")
+    phone.follow("Report the result")
+    phone.finish(f"{winner} & {partner}")
+    phone.send("Send")
+    phone.sees("Waiting for an opponent to confirm")
+    for name in [partner, loser] if partner_confirms else [loser]:
+        assert Table.objects.get(pk=table.pk).status == "open"
+        phones[name].page.goto("/play/")
+        phones[name].sees(f"1. {winner} & {partner}")
+        phones[name].tap("Confirm")
+        phones[name].sees("The result is in." if name == loser else "Waiting for an opponent")
+
+
+def test_nine_rotate_their_partners_and_report_for_themselves(live_server, phone, new_phone):
+    rules = {"system": "own", "place_points": "3, 1", "bye_points": 2, "max_seats": 4}
+    season = SeasonFactory(**rules, side_size=2, reporting="confirmed")
+    code = codes.open_night(season, by="A test").code
+    phones = {name: new_phone(live_server.url) for name in NINE}
+    for name, own in phones.items():
+        season.members.create(player=player(name))
+        own.page.goto(f"/play/in/#{code}")
+        own.tap(name, "radio")
+        own.send("Check in")
+
+    earned, together = dict.fromkeys(NINE, 0), set()
+    for round_number in range(3):
+        phone.page.goto(reverse("seating", args=[season.slug]))
+        expect(phone.page.get_by_role("radio", name="Rotating partners")).to_be_checked()
+        phone.send("Seat them")
+        left_over = season.tables.filter(is_bye=True).last().in_short()
+        phones[left_over].page.goto("/play/")
+        phones[left_over].sees("You have a bye")
+        earned[left_over] += 2
+        for table in season.tables.filter(status="open"):
+            sides = [[seat.player.name for seat in side] for side in table.sides]
+            report_a_win(phones, table, *sides, partner_confirms=round_number == 0)
+            for side, points in zip(sides, [3, 1], strict=True):
+                together.add(" & ".join(sorted(side)))
+                earned |= {name: earned[name] + points for name in side}
+
+    assert totals(season) == {name: f"{points}.00" for name, points in earned.items()}
+    assert len(together) == 12  # Nobody had a partner twice.
+    phone.page.goto(season.get_absolute_url())
+    phone.follow("Pairs")
+    assert sorted(phone.page.locator("tbody th").all_inner_texts()) == sorted(together)

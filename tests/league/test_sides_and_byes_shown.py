@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from league.actions import players, seasons
 from league.errors import Refused
@@ -17,7 +18,7 @@ from leaguenight.backups import archive
 from leaguenight.club.careers import all_time
 from leaguenight.club.careers.career import Career
 from leaguenight.club.publishing.pages import render_all
-from tests.factories import ByeFactory, SeasonFactory, TableFactory, day, player
+from tests.factories import ByeFactory, SeasonFactory, TableFactory, day, phone_of, player
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, is_replayed, totals, words
 from tests.league import test_admin
@@ -292,6 +293,19 @@ def test_a_bye_is_given_to_someone_else(organizer):
     data = test_admin.form(bye.season, [("Gus", "")], Table.objects.get())
     assert organizer.post(test_admin.change_url(bye), data).status_code == 302
     assert totals(bye.season) == {"Gus": "5.00"}
+
+
+def test_a_second_bye_in_one_round_gets_a_warning(organizer):
+    bye = ByeFactory(season=pods())
+    ByeFactory(season=bye.season, places="Finn")
+    page = send(organizer, form_for(organizer, bye.season, bye), **each("place", Finn=1, Elif=""))
+    assert "Finn is also at another table of this round" in words(page)
+
+
+def test_a_phone_gives_a_bye_no_place():
+    bye = ByeFactory(season=pods(), played_at=timezone.now())
+    page = words(phone_of("Elif", bye.season).get("/play/"))
+    assert "Your results tonight Bye +5.00" in page
 
 
 def test_a_rule_change_says_why_a_bye_would_stop_counting():
