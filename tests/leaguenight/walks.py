@@ -143,6 +143,8 @@ def admin_walks(model, added, changed, other, first=lambda: None):
 NIGHT = [
     Walk("check_in", ["Add"], {"name": "Quill"}, {"name": "Xanthe"}, adds=True),
     Walk("check_in", ["Dario"]),
+    Walk("check_in", ["Everyone is here"]),
+    Walk("check_in", ["Untick all"], first=come),
     Walk(
         "check_in", ["Check in together"], lambda: two_free(0), lambda: two_free(2), first=in_pairs
     ),
