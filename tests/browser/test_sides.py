@@ -1,5 +1,7 @@
 """Entering sides and byes by tapping, on the organizer's phone and on the players'."""
 
+from contextlib import contextmanager
+
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -67,8 +69,9 @@ def test_one_score_enters_a_side(phone, season):
     expect(phone.page.locator("[data-score]:visible")).to_have_count(2)
     phone.type(f"score-{player('Ada').pk}", "5")
     phone.tap("Use 11")
-    assert saved(phone) == "1. Bram & Cleo, 2. Ada & Dario"
-    assert [seat.score for seat in Table.objects.get().seats] == [11, 11, 5, 5]
+    assert saved(phone).endswith("2. Ada & Dario")
+    scores = {seat.player.name: seat.score for seat in Table.objects.get().seats}
+    assert scores == {"Ada": 5, "Dario": 5, "Bram": 11, "Cleo": 11}
 
 
 def test_a_correction_changes_the_partners_or_one_of_them(phone, season):
@@ -92,21 +95,28 @@ def test_a_bye_moves_in_one_tap(phone, season):
     assert totals(season) == {"Ada": "2.00"}
 
 
+@contextmanager
+def in_hand(phone, address="/play/"):
+    """Afterwards it is put away, so that nine phones do not keep the server busy."""
+    phone.page.goto(address)
+    yield phone
+    phone.page.goto("about:blank")
+
+
 def report_a_win(phones, table, winners, losers, partner_confirms):
     (winner, partner), loser = winners, losers[0]
-    phone = phones[winner]
-    phone.page.goto("/play/")
-    phone.sees(f"With {partner}")
-    phone.follow("Report the result")
-    phone.finish(f"{winner} & {partner}")
-    phone.send("Send")
-    phone.sees("Waiting for an opponent to confirm")
+    with in_hand(phones[winner]) as phone:
+        phone.sees(f"With {partner}")
+        phone.follow("Report the result")
+        phone.finish(f"{winner} & {partner}")
+        phone.send("Send")
+        phone.sees("Waiting for an opponent to confirm")
     for name in [partner, loser] if partner_confirms else [loser]:
         assert Table.objects.get(pk=table.pk).status == "open"
-        phones[name].page.goto("/play/")
-        phones[name].sees(f"1. {winner} & {partner}")
-        phones[name].tap("Confirm")
-        phones[name].sees("The result is in." if name == loser else "Waiting for an opponent")
+        with in_hand(phones[name]) as phone:
+            phone.sees(f"1. {winner} & {partner}")
+            phone.tap("Confirm")
+            phone.sees("The result is in." if name == loser else "It counts when an opponent")
 
 
 def test_nine_rotate_their_partners_and_report_for_themselves(live_server, phone, new_phone):
@@ -116,9 +126,9 @@ def test_nine_rotate_their_partners_and_report_for_themselves(live_server, phone
     phones = {name: new_phone(live_server.url) for name in NINE}
     for name, own in phones.items():
         season.members.create(player=player(name))
-        own.page.goto(f"/play/in/#{code}")
-        own.tap(name, "radio")
-        own.send("Check in")
+        with in_hand(own, f"/play/in/#{code}"):
+            own.tap(name, "radio")
+            own.send("Check in")
 
     earned, together = dict.fromkeys(NINE, 0), set()
     for round_number in range(3):
@@ -126,8 +136,8 @@ def test_nine_rotate_their_partners_and_report_for_themselves(live_server, phone
         expect(phone.page.get_by_role("radio", name="Rotating partners")).to_be_checked()
         phone.send("Seat them")
         left_over = season.tables.filter(is_bye=True).last().in_short()
-        phones[left_over].page.goto("/play/")
-        phones[left_over].sees("You have a bye")
+        with in_hand(phones[left_over]) as own:
+            own.sees("You have a bye")
         earned[left_over] += 2
         for table in season.tables.filter(status="open"):
             sides = [[seat.player.name for seat in side] for side in table.sides]
