@@ -170,7 +170,8 @@ class TableIn(Body):
     game: Label | None = Field(None, description="At most 80 characters")
     venue: Label | None = Field(None, description="At most 80 characters")
     confirm: bool = Field(
-        False, description="Save it in spite of `wrong_total`, `score_disagrees` or `same_game`"
+        False,
+        description="Save it in spite of an error that may be confirmed, such as `wrong_total`",
     )
 
 

@@ -25,6 +25,7 @@ CODES = {
     401: "`unauthorized`",
     404: "`not_found`",
     409: "`stale`, `would_clear`, `wrong_total`, `score_disagrees`, `same_game`, "
+    "`final_played`, "
     "`season_closed`, `table_locked`, `match_not_playable`, `already_saved` or `restored`",
     413: "`too_large`",
     422: "`invalid`, or from a write `refused` or `idempotency_key_reused`",
