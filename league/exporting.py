@@ -8,12 +8,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
 from league.files.spreadsheets import RULES_HEADER, RULES_TITLE
 from league.files.text import guard
 from league.ledger import standings
-from league.models import RULE_NAMES, Result, Season
+from league.models import RULE_NAMES, Result, Season, Table
 from league.models.table import Occasion
 from league.rules.qualifying import BoardLine
 from league.rules.scoring import Details, Rules, as_points, plainly
@@ -49,9 +50,9 @@ def _cell(value: Any) -> Cell:
 
 
 def results_rows(season: Season) -> Iterator[list[Cell]]:
-    """The standard results file: the tables that count, in the order that they are paid."""
-    tables = season.tables.filter(counts=True)
-    results = Result.objects.filter(table__season=season, table__counts=True)
+    """The standard results file: the tables that count and the byes, in the order of play."""
+    tables = season.tables.filter(Q(counts=True) | Q(is_bye=True, status=Table.Status.FINISHED))
+    results = Result.objects.filter(table__in=tables)
     of_players = [name for name in Details._fields if results.exclude(**{name: None}).exists()]
     usual = Occasion()._asdict()
     of_tables = [name for name in usual if tables.exclude(**{name: usual[name]}).exists()]
@@ -61,14 +62,17 @@ def results_rows(season: Season) -> Iterator[list[Cell]]:
 
     starts: dict[int, list[Cell]] = {}
     ends: dict[int, list[Cell]] = {}
-    rows = tables.values_list("id", "played_at", *of_tables)
-    for number, (table, moment, *occasion) in enumerate(rows, 1):
+    byes = set()
+    rows = tables.values_list("id", "played_at", "is_bye", *of_tables)
+    for number, (table, moment, is_bye, *occasion) in enumerate(rows, 1):
+        if is_bye:
+            byes.add(table)
         starts[table] = [number, _written(moment)]
         ends[table] = [*map(_cell, occasion), *[None] * len(of_adjustments)]
     ordered = results.order_by("table__played_at", "table_id", "finish", "id")
     seats = ordered.values_list("table", "player__name", "finish", "did_not_finish", *of_players)
     for table, name, finish, did_not_finish, *details in seats:
-        place = "DNF" if did_not_finish else finish
+        place = "bye" if table in byes else "DNF" if did_not_finish else finish
         yield [*starts[table], name, place, *map(_cell, details), *ends[table]]
     blanks = [None] * len(["place", *of_players, *of_tables])
     for entry in adjustments:

@@ -108,6 +108,7 @@ def import_filled(tables: int, fields: list[str]) -> str:
         "score": _("scores"),
         "knockouts": _("knockouts"),
         "rebuys": _("rebuys"),
+        "side": _("sides"),
         "multiplier": _("the multiplier"),
         "game": _("the game"),
         "venue": _("the venue"),

@@ -19,7 +19,7 @@ from league.files import kinds, limits
 from league.files.cells import parsed
 from league.files.text import quoted
 from league.formats import thousands
-from league.importing import tables
+from league.importing import sides, tables
 from league.importing.grid import Row
 from league.importing.options import Options, Question, answers
 from league.importing.page import Draft, Problem, Seat
@@ -52,6 +52,7 @@ class _Entry(_Record):
     score: str | None = None
     rank: int | None = None  # 0 is unset.
     winner: bool | None = None
+    team: str | None = None
 
 
 class _Play(_Record):
@@ -89,6 +90,8 @@ class Play(NamedTuple):
     scores: list[str]
     standings: list[Standing]
     why_left_out: str
+    teams: list[str]  # Empty for someone who played alone.
+    differing: list[str]  # Two partners whose own scores differ.
 
 
 @lru_cache(maxsize=10_000)
@@ -134,6 +137,24 @@ def _standings(play: _Play, game: _Named, scores: list[str]) -> list[Standing]:
     return standings
 
 
+def _teams(play: _Play) -> list[str]:
+    return [(play.uses_teams and entry.team) or "" for entry in play.player_scores or []]
+
+
+def _shared_in_teams(play: Play) -> None:
+    """A team's win, rank or score may stand with only one of its members. All get the best."""
+    for team in set(play.teams) - {""}:
+        members = [seat for seat, own in enumerate(play.teams) if own == team]
+        own = [play.standings[seat] for seat in members]
+        scored = [seat for seat in members if play.scores[seat]] or members
+        best, *others = sorted(scored, key=lambda seat: play.standings[seat].score)
+        if others and play.standings[others[-1]].score != play.standings[best].score:
+            play.differing[:] = play.players[best].name, play.players[others[-1]].name
+        shared, score = Standing._make(map(min, zip(*own, strict=True))), play.scores[best]
+        for seat in members:
+            play.standings[seat], play.scores[seat] = shared, score
+
+
 def _why_left_out(play: _Play, game: _Named, players: list[_Named], own: list[Standing]) -> str:
     """The winners that are marked bear a setting out, or speak against it."""
     share_their_fate = len({standing.has_lost for standing in own}) == 1
@@ -147,7 +168,7 @@ def _why_left_out(play: _Play, game: _Named, players: list[_Named], own: list[St
         return pgettext("plays", "ignored or unfinished")
     if is_cooperative:
         return pgettext("plays", "co-operative")
-    if play.uses_teams:
+    if play.uses_teams and len(set(_teams(play))) < 2:
         return pgettext("plays", "in teams")
     if len(players) < scoring.FEWEST_SEATS:
         return pgettext("plays", "solo")
@@ -189,7 +210,8 @@ def plays_in(content: bytes) -> list[Play]:
         standings = _standings(play, game, scores)
         where = (play.play_date or "").strip(), game.name, venues.get(play.location_ref_id, "")
         why = _why_left_out(play, game, seated, standings)
-        plays.append(Play(number, *where, seated, scores, standings, why))
+        plays.append(Play(number, *where, seated, scores, standings, why, _teams(play), []))
+        _shared_in_teams(plays[-1])
     if not plays:
         raise Refused(_("This export of BG Stats holds no plays."))
     return plays
@@ -214,14 +236,15 @@ def _draft(play: Play, by_scores: bool) -> Draft:
     is_ranked = not by_scores and all(own.rank != LAST for own in play.standings)
     orders = [own.score if by_scores else own[:2] if is_ranked else own for own in play.standings]
     draft, row = Draft([], parsed(play.date or "?")), Row(play.number, [])
-    for player, place, typed in zip(
-        play.players, scoring.finishes(orders), play.scores, strict=True
+    for player, place, typed, team in zip(
+        play.players, scoring.finishes(orders), play.scores, play.teams, strict=True
     ):
         if typed and _value(typed) is None and not is_ranked:
             message = _("%(cell)s is not a score, in %(game)s on %(date)s.")
             draft.problems.append(Problem(row.number, message % _where(play, cell=quoted(typed))))
         score = typed if _value(typed) is None else f"{_value(typed):f}"
-        draft.seats.append(Seat(row, parsed(player.name), parsed(str(place)), parsed(score)))
+        cells = parsed(player.name), parsed(str(place)), parsed(score)
+        draft.seats.append(Seat(row, *cells, side=team))
     return draft
 
 
@@ -262,11 +285,21 @@ def drafts_of(everything: list[Play], options: Options) -> tuple[Sheet, list[Pla
         found = {"game": quoted(wanted[min(unknown)]), "games": _counted(games(everything))}
         raise Refused(message % found, "--game NAME")
     chosen = [play for play in everything if not wanted or tables.name_key(play.game) in wanted]
+    leaves_sides_out = options.leaves_sides_out() and any(any(play.teams) for play in chosen)
+    if leaves_sides_out:
+        why = pgettext("plays", "in teams")
+        chosen = [p._replace(why_left_out=p.why_left_out or why * any(p.teams)) for p in chosen]
     left_out = Counter(play.why_left_out for play in chosen if play.why_left_out)
     if not (plays := [play for play in chosen if not play.why_left_out]):
         raise Refused(
             _("None of these plays can be a table: %(kinds)s.") % {"kinds": _counted(left_out)}
         )
+
+    for play in (play for play in plays if play.differing):
+        if options.answers.get("partners") != "best":
+            best, alone = _("The better result, for the whole side"), _("Leave out plays in teams")
+            message = sides.differing(play.number, *play.differing)
+            raise Question(message, answers("partners", best=best, alone=alone))
 
     # One odd play is a win by another route. Most of a game's are a wrong setting in the app.
     odd, said = (
@@ -284,7 +317,7 @@ def drafts_of(everything: list[Play], options: Options) -> tuple[Sheet, list[Pla
     by_scores = {play.number for play in odd if said == "scores" and all(play.scores)}
 
     facts = ascii([(play.date, play.game, play.scores) for play in plays])
-    sheet = Sheet(hashlib.sha256(facts.encode()).hexdigest())
+    sheet = Sheet(hashlib.sha256(facts.encode()).hexdigest(), leaves_sides_out=leaves_sides_out)
     sheet.understood = _("plays of BG Stats, by each one's winner, ranks and scores")
     sheet.notes.append(_("Plays from BG Stats: %(games)s.") % {"games": _counted(played)})
     if left_out:

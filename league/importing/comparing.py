@@ -54,7 +54,8 @@ def _tells_the_same(new: Version, old: Version) -> bool:
     else:  # The first release kept the scores only in the key.
         other_scores = bool(new.scores) and _differ(new.key[KEY_LENGTH:], old.key[KEY_LENGTH:])
     other_game = _differ(new.occasion.game, old.occasion.game)
-    return not (other_scores or other_game or _is_at_another_time(new, old))
+    is_other = other_scores or other_game or new.is_bye != old.is_bye
+    return not (is_other or _is_at_another_time(new, old))
 
 
 def _key_with_its_ties(new: Version) -> str:
@@ -161,7 +162,8 @@ def _paired(news: Versions, olds: Versions, may_be: Test) -> dict[Version, Versi
         for shared, own in _by(mark, olds).items():
             for turn, old in enumerate(own):
                 start = max(turn - MOST_TRIED // 2, 0)
-                near = enumerate(theirs.get(shared, [])[start : start + MOST_TRIED], start)
+                tried = enumerate(theirs.get(shared, [])[start : start + MOST_TRIED], start)
+                near = ((at, new) for at, new in tried if new.is_bye == old.is_bye)
                 offers += [(abs(at - turn), old, new) for at, new in near if may_be(new, old)]
     offers.sort(key=lambda offer: (-_likeness(offer[2], offer[1]), offer[0]))
     pairs: dict[Version, Version] = {}

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from league.importing.mapping import Role
 from league.importing.options import Said, merged
 from league.importing.reading import Reading
+from league.importing.season_rules import rules_of
 from league.models import Player, Season
 from league.rules import names, presets
 from league.rules.scoring import FEWEST_SEATS, MOST_SEATS
@@ -169,7 +170,7 @@ class ImportForm(SavingForm):
 
     def rules(self, of_the_file: Mapping[str, str]) -> dict[str, Any]:
         """What the import sets on its season. A preset is only for a new one."""
-        usual = {} if self.cleaned_data["season"] else self.chosen_preset().settings
+        usual = {} if self.cleaned_data["season"] else rules_of(self.chosen_preset())
         return {**(of_the_file if self.cleaned_data["with_rules"] else usual), **self.seat_rules()}
 
     def check_name(self) -> None:
@@ -248,10 +249,10 @@ class ImportForm(SavingForm):
         roles = list(Role)
         return [
             ("", roles[:1]),
-            (_("Who played, and how it went"), roles[1:5]),
-            (_("Which table it was"), roles[5:9]),
-            (_("Where a row is a whole table"), roles[9:13]),
-            (_("Details"), roles[13:]),
+            (_("Who played, and how it went"), roles[1:8]),
+            (_("Which table it was"), roles[8:12]),
+            (_("Where a row is a whole table"), roles[12:16]),
+            (_("Details"), roles[16:]),
         ]
 
     def same_as(self) -> dict[str, Player | None]:

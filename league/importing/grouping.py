@@ -90,10 +90,13 @@ def _by(column: int) -> Cut:
 
 
 def _odd_seats(page: Page, seats: Seats) -> Seats:
-    """These speak of a second game: a repeated name, or a second winner with another score."""
+    """These speak of another game: a repeated name, a third pair or a lone one, a second winner."""
     winners = [seat for seat in seats if page.cell(seat.row, Role.WINNER).outcome is Outcome.WIN]
     repeated = [block[0] for block in _at_repeats(seats)[1:]]
-    return repeated or [seat for seat in winners if seat.score != winners[0].score]
+    sides = list({seat.side: seat for seat in seats if seat.side}.values())
+    odd_sides = sides[2:] or sides[:1] * all(seat.side == seats[0].side for seat in seats)
+    odd_sides = odd_sides if page.partners else []
+    return repeated or odd_sides or [seat for seat in winners if seat.score != winners[0].score]
 
 
 def _finding_the_cut(page: Page, groups: Blocks) -> Cut:
@@ -149,13 +152,14 @@ def _finding_the_cut(page: Page, groups: Blocks) -> Cut:
     raise Question(message % {"name": quoted(seat.name), "row": seat.row.number}, choices)
 
 
-def grouped(page: Page, rows: list[Draft]) -> list[Draft]:
+def grouped(page: Page, rows: list[Draft], cut: Cut | None = None) -> list[Draft]:
     """A game's name is no number: it may be played twice in a night. Nor is a round's."""
     drafts, said = _joined(page, rows), page.options.answers.get("tables", "")
     numbers = [c for c in page.label if c in page.columns(Role.TABLE, Role.ROUND)]
-    if not drafts or (numbers and not numbers[0].header.word.startswith(PERIODS)):
+    are_numbered = numbers and not numbers[0].header.word.startswith(PERIODS)
+    if not drafts or (are_numbered and not cut):
         return drafts
-    if said:
+    if said and not cut:
         cut = (
             _every(int(said[:4]))
             if said.isdecimal()
@@ -163,6 +167,5 @@ def grouped(page: Page, rows: list[Draft]) -> list[Draft]:
             if said == "repeats"
             else _whole
         )
-    else:
-        cut = _finding_the_cut(page, [draft.seats for draft in drafts])
+    cut = cut or _finding_the_cut(page, [draft.seats for draft in drafts])
     return [replace(draft, seats=seats) for draft in drafts for seats in cut(draft.seats)]

@@ -15,6 +15,9 @@ class Role(StrEnum):
     PLACE = "place"
     SCORE = "score"  # For two sides, it may be both of theirs, as 3-1. Several of those are sets.
     WINNER = "winner"  # A name, or a mark such as "win" or 1.
+    SIDE = "side"  # Any label that partners share at their table.
+    PARTNER = "partner"
+    OPPONENT = "opponent"  # Where a row is a player, these show which rows are a table.
     TABLE = "table"
     PLAYED_AT = "played_at"
     TIME = "time"
@@ -43,6 +46,9 @@ class Role(StrEnum):
             Role.SCORE: pgettext("a column's role", "Score"),
             Role.RESULT: pgettext("a column's role", "Place or score"),
             Role.WINNER: pgettext("a column's role", "Winner, or win and loss"),
+            Role.SIDE: pgettext("a column's role", "Side or team"),
+            Role.PARTNER: pgettext("a column's role", "Partner's name"),
+            Role.OPPONENT: pgettext("a column's role", "Opponent's name"),
             Role.TABLE: pgettext("a column's role", "Table number"),
             Role.ROUND: pgettext("a column's role", "Round"),
             Role.PLAYED_AT: pgettext("a column's role", "Date"),
@@ -60,6 +66,7 @@ class Role(StrEnum):
 Roles = dict[int, Role]  # By column, counted from 0.
 SEATS = (Role.PLAYER, Role.RESULTS, Role.FINISHER, Role.UNFINISHED)
 OF_A_SEAT = (Role.PLACE, Role.SCORE, Role.RESULT, Role.KNOCKOUTS, Role.REBUYS)
+OF_SIDES = (Role.SIDE, Role.PARTNER, Role.OPPONENT)
 DECIDING = (Role.PLACE, Role.SCORE, Role.RESULT, Role.WINNER)
 
 

@@ -60,6 +60,7 @@ class Memory(NamedTuple):
     choices: Sequence[str] = ()  # The answers to give, if we are asked again.
     year: int | None = None
     first_date: str = ""  # The year is this date's, and no other's.
+    reads_sides: bool = False  # Not if the organizer said so, or an earlier release read it.
 
     @classmethod
     def of(cls, season: Season) -> "Memory":
@@ -120,13 +121,20 @@ class Reader:
     """One file, for one season. `reading` is how it went."""
 
     def __init__(
-        self, file: File, said: Said, season: Season | None = None, forgets: bool = False
+        self,
+        file: File,
+        said: Said,
+        season: Season | None = None,
+        forgets: bool = False,
+        side_size: int = 0,
     ) -> None:
+        """`side_size` is one that the import is about to set."""
         self.file, self.said = file, said
         self.memory = Memory.of(season) if season and not forgets else Memory()
         self.known_names = set(Player.objects.values_list("key", flat=True)) if season else set()
         # The season's own rule is neither said nor remembered, since it may be changed.
         self.ruled = {"low_wins": True} if season and season.lowest_score_wins else {}
+        self.side_size = side_size or (season.side_size if season else 1)
         lasting = self._lasting()
         self.fits = lasting is not None  # Whether it has the columns that the season remembers.
         self.reading, self.recalled = self._doubting(lasting or {})
@@ -139,7 +147,14 @@ class Reader:
 
     def _options(self, *steps: Said) -> Options:
         options = Options.of(*steps, self.ruled)
-        return replace(options, earlier_roles=self.memory.roles, known_names=self.known_names)
+        left_sides_out = self.memory != Memory() and not self.memory.reads_sides
+        return replace(
+            options,
+            earlier_roles=self.memory.roles,
+            known_names=self.known_names,
+            side_size=self.side_size,
+            left_sides_out=left_sides_out and self.side_size == 1,
+        )
 
     def _read(self, recalled: Said, said: Said) -> Reading:
         return self.file.read(self._options(recalled, said))
@@ -174,7 +189,12 @@ class Reader:
             choices = [Choice(str(self.memory.year), {"year": self.memory.year}, "")]
         if not choices or (more := merged(recalled, choices[0].said)) == recalled:
             return reading, recalled
-        reading, recalled = self._answering(more, said)
+        answered = self._answering(more, said)
+        if "worksheets" in choices[0].said.get("answers", {}):
+            passed_over = reading.book.worksheets.keys() - answered[0].pages
+            if not set(map(digest, passed_over)) <= set(self.memory.other_sheets):
+                return reading, recalled  # The answer was not about this worksheet.
+        reading, recalled = answered
         message = _("%(question)s As last time: “%(answer)s”.")
         reading.notes.append(message % {"question": asked, "answer": choices[0].label})
         return reading, recalled
@@ -242,7 +262,8 @@ class Reader:
             order for order in ORDERS if _digests({"dates": order}) <= {*self.memory.choices}
         )
         order = reading.require_sheet().date_order or (next(earlier, "") if self.fits else "")
-        passed_over = reading.book.worksheets.keys() - reading.pages if used.get("sheet") else ()
+        has_chosen = used.get("sheet") or "worksheets" in given
+        passed_over = reading.book.worksheets.keys() - reading.pages if has_chosen else ()
         memory = Memory(
             roles,
             sorted(map(digest, passed_over)),
@@ -251,6 +272,7 @@ class Reader:
             choices=sorted(_digests({**meanings, "answers": given, "dates": order})),
             year=reading.options.year or None,
             first_date=_first_date(reading),
+            reads_sides=not reading.require_sheet().leaves_sides_out,
         )
         if memory.meanings:
             next_time = copy(self)

@@ -37,9 +37,15 @@ class Options:
     sheet: str = ""
     year: int = 0  # Of the first date that has none.
     played_at: str = ""
-    # Nobody says these two: the season's roles by their headers' digests, and its players' keys.
+    # Nobody says the rest, which are the season's. Its roles are by their headers' digests.
     earlier_roles: Mapping[str, str] = field(default_factory=dict)
-    known_names: Collection[str] = ()
+    known_names: Collection[str] = ()  # Their keys.
+    side_size: int = 1
+    left_sides_out: bool = False  # Whether its last file was read without them.
+
+    def leaves_sides_out(self, were_in_the_last_file: bool = True) -> bool:
+        said = self.answers.get("partners")
+        return said == "alone" if said else self.left_sides_out and were_in_the_last_file
 
     @classmethod
     def of(cls, *steps: Said) -> "Options":

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from league.files.cells import EMPTY, Cell, Outcome, date_within, parsed
 from league.importing import words
-from league.importing.grid import Column, Grid, Row
+from league.importing.grid import Column, Grid, Row, header_digests
 from league.importing.mapping import OF_A_SEAT, SEATS, ColumnMapping, Role, Shape
 from league.importing.options import Options
 
@@ -39,6 +39,7 @@ class Seat(NamedTuple):
     score: Cell = EMPTY
     knockouts: Cell = EMPTY
     rebuys: Cell = EMPTY
+    side: str = ""  # Partners have the same.
     column: int = 0  # The name's.
     won: Outcome | None = None
 
@@ -57,6 +58,7 @@ class Draft:
     round: str = ""
     played_at: datetime | None = None
     problems: list[Problem] = field(default_factory=list)
+    is_bye: bool = False
 
     @property
     def row(self) -> int:
@@ -122,6 +124,7 @@ class Page:
     statistics: dict[int, Cell] = field(default_factory=dict)
     totals_row: int = 0  # One of those, which has no label.
     drafts: list[Draft] = field(default_factory=list)
+    byes: list[Draft] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.shape, roles = self.mapping.shape, self.mapping.roles
@@ -162,6 +165,15 @@ class Page:
         is_settled = Role.PLAYED_AT in self.first or self.options.answers.get("dates") == "none"
         self.headed = {} if is_settled else _dates_from_headings(self.grid)
         self.is_dated = Role.PLAYED_AT in self.first or bool(self.headed)
+
+        # By each column of names, its partners' columns. They come in the same order.
+        named, partners = self.mapping.columns(Role.PLAYER), self.mapping.columns(Role.PARTNER)
+        each = len(partners) // max(len(named), 1)
+        self.partners = {c: partners[n * each :][:each] for n, c in enumerate(named) if each}
+        known_as = header_digests(self.grid.header)
+        of_sides = {known_as[c] for c in self.mapping.columns(Role.SIDE, Role.PARTNER)}
+        self.ranks_alone = bool(of_sides) and self.shape is Shape.ROWS
+        self.ranks_alone &= self.options.leaves_sides_out(of_sides <= {*self.options.earlier_roles})
 
     def columns(self, *roles: Role) -> list[Column]:
         return [self.grid.columns[index] for index in self.mapping.columns(*roles)]

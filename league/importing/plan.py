@@ -109,18 +109,40 @@ class Plan:
         for number, (key, name) in enumerate(self.spelled.items(), 1):
             self.name_of.setdefault(self.ids.setdefault(key, -number), name)
 
+    def _sides_problem(self, new: Version) -> str:
+        """A season that is not played in sides takes them in any size, as board games have them."""
+        size = self.season.side_size
+        if new.is_bye:
+            return (
+                _("A bye is for one player, or for one side.") if len(new.seats) > size > 1 else ""
+            )
+        if size == 1 and not any(own.details.side for own in new.seats.values()):
+            return ""
+        for side in new.sides:
+            seen = {"names": names.listed(self.name_of[player] for player in side), "size": size}
+            if len(side) != size > 1:
+                return (
+                    _("A side in this season has %(size)s players. This one has %(names)s.") % seen
+                )
+            if len({(new.seats[p].place, new.seats[p].details.score) for p in side}) > 1:
+                return _("%(names)s are partners, so they have one place and one score.") % seen
+        return _("A table needs at least two sides.") if len(new.sides) == 1 else ""
+
     def _is_sound(self, new: Version) -> bool:
         """For a table that is to be written. If it is not, its problems are noted."""
         table, seats = new.table, len(new.table.names)
         found = table.problems + _in_the_future(table.row, table.played_at)
         if len(new.seats) < seats:
             found.append(Problem(table.row, _("Two names at this table are one player.")))
-        if all(each.remedy for each in found) and (text := self.season.seats_problem(seats)):
+        if not found and (text := self._sides_problem(new)):
+            found.append(Problem(table.row, text))
+        text = "" if new.is_bye else self.season.seats_problem(seats)
+        if text and all(each.remedy for each in found):
             found.append(Problem(table.row, text, str(seats)))
         found += [problem for role, problem in table.unread if role in self.essential]
         if (
             "score" in self.essential
-            and not found
+            and not (found or new.is_bye)
             and self.season.point_system.lacks_scores(*new.paid_by)
         ):
             found.append(
@@ -175,6 +197,9 @@ class Plan:
         )
         if is_ours:  # A multiplier of 1 is no blank if someone has set it back.
             filled.occasion = filled.occasion._replace(multiplier=old.occasion.multiplier)
+        if filled.partners != old.partners and not self._is_sound(filled):
+            self.already_there -= 1
+            return
         if not filled.says_the_same_as(old):
             self.filled[old] = filled
         if not in_file.says_the_same_as(filled):

@@ -17,7 +17,7 @@ from league.importing.memory import Reader
 from league.importing.page import Page
 from league.importing.plan import Difference, Plan
 from league.importing.reading import File
-from league.importing.season_rules import season_for
+from league.importing.season_rules import rules_of, season_for
 from league.importing.tables import FileTable, Sheet
 from league.models import Season
 from league.rules import names, scoring, systems
@@ -81,7 +81,7 @@ def warnings(plan: Plan) -> Iterator[str]:
         )
         yield message % {"count": thousands(len(before))}
     scored = (new for new in plan.written.values() if season.table_total is not None and new.scores)
-    sums = ((new.table.row, sum(score for _player, score in new.scores)) for new in scored)
+    sums = ((new.table.row, new.total) for new in scored)
     if missed := sorted(each for each in sums if each[1] != season.table_total):
         message = _(
             "Tables whose scores do not add up to %(total)s: %(count)s. "
@@ -94,6 +94,8 @@ def warnings(plan: Plan) -> Iterator[str]:
     ]:
         message = _("Cells that are left out: %(count)s. %(first)s")
         yield message % {"count": thousands(len(unread)), "first": min(unread)}
+    if not season.point_system.pays_byes and any(new.is_bye for new in plan.added):
+        yield _("The file has byes. They are kept, and give no points under the season's rules.")
     if season.system == systems.Own.name and not (season.place_points or season.formula):
         yield _("The season has neither points by place nor a formula, so no result pays anything.")
 
@@ -148,7 +150,8 @@ def trials(sheet: Sheet, slug: str, rules: Any, same_as: Any, is_wanted: bool) -
             yield Trial(preset, [])
             continue
         try:
-            plan = Plan(sheet, season_for(slug, {**preset.settings, **rules}), same_as=same_as)
+            season = season_for(slug, {**rules_of(preset), **rules}, side_size=sheet.side_size)
+            plan = Plan(sheet, season, same_as=same_as)
             if plan.season.needs_scores and not plan.added:
                 raise Refused(_("It needs scores, and this file has none."))
             left_out = plan.invalid - sum(bool(table.problems) for table in sheet.tables)

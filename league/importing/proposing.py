@@ -1,6 +1,6 @@
 """Proposes a role for each column, where its header and its cells agree on one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
@@ -140,6 +140,33 @@ def _pairs(seats: Columns, columns: Columns) -> Roles:
     if winners := [c for c in _headed(columns, Role.WINNER) if c.filled and c not in shared]:
         return roles | _giving(Role.WINNER, winners[:1])
     return roles | _giving(Role.SCORE, (totals[:1] or shared) if len(seats) == 2 else [])
+
+
+def _sides_among(seats: Columns) -> list[Columns]:
+    """`Home 1, Home 2, Away 1, Away 2`, the points of the compass, or names that stand together."""
+    across = {"south": "north", "west": "east"}
+    by_header, by_position = defaultdict(list), defaultdict(list)
+    for turn, seat in enumerate(seats):
+        word = seat.header.word
+        by_header[seat.header.words[:-1] or across.get(word, word)].append(seat)
+        by_position[seat.index - turn].append(seat)
+    for sides in (list(by_header.values()), list(by_position.values())):
+        if 1 < len(sides) < len(seats) and len(set(map(len, sides))) == 1:
+            return sides
+    return []
+
+
+def _tables_in_rows(seats: Columns, columns: Columns) -> Roles:
+    """Where there are fewer results than names, they may be those of sides."""
+    roles = _pairs(seats, columns)
+    results = [role for role in roles.values() if role in (Role.PLACE, Role.SCORE, Role.RESULT)]
+    sides = _sides_among(seats) if len(results) < len(seats) else []
+    if sides and all(column.filled for column in seats):
+        partners = _giving(Role.PARTNER, (column for side in sides for column in side[1:]))
+        of_sides = _pairs([side[0] for side in sides], _without(columns, partners))
+        is_by_winner = not results and any(c.filled for c in _headed(columns, Role.WINNER))
+        return roles if is_by_winner else of_sides | partners
+    return roles
 
 
 def _headed_as_seats(columns: Columns) -> Columns:
@@ -287,7 +314,7 @@ def _of_seats(columns: Columns, common: Roles, given: Roles, options: Options) -
             Shape.PLAYERS: lambda: _players(free),
             Shape.ROWS: lambda: _rows(free),
         }[Shape.of(given.values())]()
-    if seats and len(pairs := _pairs(seats, with_winners)) > len(seats):
+    if seats and len(pairs := _tables_in_rows(seats, with_winners)) > len(seats):
         return pairs
     if places := _places(with_winners):
         return places
@@ -298,8 +325,41 @@ def _of_seats(columns: Columns, common: Roles, given: Roles, options: Options) -
     if Role.PLAYER in rows.values() and (has_results or not seats):
         return rows
     if seats:
-        return _pairs(seats, with_winners)
+        return _tables_in_rows(seats, with_winners)
     return rows if any(role in OF_A_SEAT for role in given.values()) else _players(free)
+
+
+def _shares_results(column: Column, roles: Roles, player: int | None = None) -> bool:
+    """Whether most rows have one result with another of their label, or with whom they name."""
+    when = (Role.TABLE, Role.ROUND, Role.PLAYED_AT, Role.GAME)
+    where = {index: "" for index, role in roles.items() if role in when}
+    deciding = [index for index, role in roles.items() if role in DECIDING]
+    rows, together = column.body[:SAMPLE], Counter[tuple[object, ...]]()
+    for _number, row in rows:
+        where = {index: row[index] or above for index, above in where.items()}
+        who = frozenset(row[index].key for index in (column.index, player) if index is not None)
+        if not row[column.index].is_blank:
+            together[(who, *where.values(), *(row[index] for index in deciding))] += 1
+    return 2 * sum(count for count in together.values() if count > 1) >= len(rows) > 2
+
+
+def _of_sides(spare: Columns, seats: Columns, roles: Roles) -> Roles:
+    """A team may be only who someone drives for, and a partner a card in their deck."""
+    named = [column for column in spare if column.holds_names and not column.holds_outcomes]
+    partners = [column for column in named if column.header.word.startswith(words.PARTNER)]
+    if len(seats) > 1:
+        partners = [column for column in partners if 2 * len(column.filled) > len(column.body)]
+        return _giving(Role.PARTNER, partners if len(partners) % len(seats) == 0 else [])
+    opponents = [column for column in named if column.header.word.startswith(words.OPPONENT)]
+    ours = [c for c in named if 2 * len(c.names & seats[0].names) > len(c.names)]
+    partners = [column for column in ours if column in partners] or [
+        c for c in ours if c not in opponents and _shares_results(c, roles, seats[0].index)
+    ][:1]
+    if partners or Role.PARTNER in roles.values():
+        return _giving(Role.PARTNER, partners) | _giving(Role.OPPONENT, opponents)
+    teams = [column for column in _headed(spare, Role.SIDE) if column.filled]
+    sides = [c for c in teams if c.header.word == "side" or _shares_results(c, roles)]
+    return _giving(Role.SIDE, sides[:1])
 
 
 def propose(grid: Grid, said: Roles, remembered: Roles, options: Options) -> ColumnMapping:
@@ -321,6 +381,9 @@ def propose(grid: Grid, said: Roles, remembered: Roles, options: Options) -> Col
         # A new column never takes over who a row's player is, or who won.
         replaced |= {*given.values(), *([Role.PLACE] if remembered else [])}
     roles = common | {c: role for c, role in of_seats.items() if role not in replaced} | given
+    if seats := [column for column in columns if roles.get(column.index) is Role.PLAYER]:
+        found = _of_sides(_without(columns, roles), seats, roles)
+        roles |= {column: role for column, role in found.items() if role not in said.values()}
     if Role.RESULTS in roles.values():
         people = (c for c in columns if options.answers.get(f"player.{c.header.word}") == "yes")
         roles |= _giving(Role.RESULTS, people)

@@ -1,6 +1,7 @@
 """Reads a file, from its bytes to its tables. Nothing here needs a database."""
 
 import hashlib
+import heapq
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from league.files import dates, kinds, spreadsheets
 from league.files.cells import EMPTY, Cell
 from league.files.spreadsheets import Book
 from league.files.text import Rows, quoted
-from league.importing import grid, grouping, proposing, ranking, seats, tables, worksheets
+from league.importing import grid, proposing, ranking, seats, sides, tables, worksheets
 from league.importing.checks import (
     date_order,
     left_out,
@@ -131,7 +132,11 @@ def _decimal_mark(drafts: list[Draft], separator: str) -> str:
 def _gather(page: Page, sheet: Sheet) -> None:
     """Leaves the page with one checked draft for each table."""
     if page.shape is Shape.ROWS:
-        page.drafts = grouping.grouped(page, tables.without_adjustments(page, sheet))
+        page.drafts = sides.grouped(page, tables.without_adjustments(page, sheet))
+    page.byes = sides.add_sides(page)
+    if page.ranks_alone:
+        sheet.leaves_sides_out = True
+        sheet.notes.append(_("Partners are ranked alone, each by their own result."))
     for draft in page.drafts:
         draft.seats = ranking.prepared(page, draft.seats)
     if page.drafts:
@@ -153,7 +158,10 @@ def _add_tables(page: Page, decimal: str, sheet: Sheet) -> None:
         sheet.notes.append(_("Left out, as no games: %(rows)s.") % {"rows": names.listed(labels)})
     for draft in page.drafts:
         draft.seats = ranking.decided(draft.seats, decimal, page.options)
+    for draft in heapq.merge(page.drafts, page.byes, key=lambda draft: draft.row):
         table = tables.table_on(page, draft, decimal)
+        if not table.problems and any(own.side for own in table.details):
+            sides.share_results(table, page.options)
         table.problems = [
             p._replace(text=worksheets.about(page.name, p.text)) for p in table.problems
         ]

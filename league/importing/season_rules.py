@@ -10,6 +10,7 @@ from league.errors import Refused
 from league.models import RULE_NAMES, Season
 from league.models.season import HABITS
 from league.rules import names
+from league.rules.presets import Preset
 
 SETTINGS = [*RULE_NAMES, *HABITS]
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
@@ -36,14 +37,22 @@ def _setting(rule: str, value: Any) -> Any:
     return choices[word]
 
 
+def rules_of(preset: Preset) -> dict[str, Any]:
+    """It leaves the size of a side to the file, unless it has one of its own."""
+    usual = {rule: value for rule, value in preset.settings.items() if rule != "side_size"}
+    return {**usual, **preset.differences}
+
+
 def season_for(
-    slug: str, rules: Mapping[str, Any], name: str = "", is_public: bool = True
+    slug: str, rules: Mapping[str, Any], name: str = "", is_public: bool = True, side_size: int = 1
 ) -> Season:
     """The season, or a new one, with these rules set on it. Nothing is saved.
 
-    `name` and `is_public` are for a new one. A name that is taken stops the import, not its plan.
+    The other arguments are for a new one. A name that is taken stops the import, not its plan.
     """
-    season = Season.objects.filter(slug=slug).first() or Season(slug=slug, is_public=is_public)
+    new = Season(slug=slug, is_public=is_public, side_size=side_size)
+    new.max_seats = max(new.max_seats, 2 * side_size)
+    season = Season.objects.filter(slug=slug).first() or new
     for rule, value in rules.items():
         setattr(season, rule, _setting(rule, value))
     try:

@@ -1,6 +1,5 @@
 """Turns a page's rows into seats. There is one small reader for each shape of sheet."""
 
-import math
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -39,11 +38,11 @@ def note_question(name: Cell) -> str:
 
 def _row_per_player(page: Page, rows: list[Row]) -> Seated:
     score = Role.SCORE if page.mapping.has(Role.SCORE) else Role.RESULT
-    roles = (Role.PLAYER, Role.PLACE, score, Role.KNOCKOUTS, Role.REBUYS)
+    roles = (Role.PLAYER, Role.PLACE, score, Role.KNOCKOUTS, Role.REBUYS, Role.SIDE)
     columns = [page.first.get(role) for role in roles]
     for row in rows:
         cells: list[Any] = [EMPTY if column is None else row.cells[column] for column in columns]
-        seat = Seat(row, *cells)
+        seat = Seat._make([row, *cells, page.first[Role.PLAYER], None])
         if seat.name.word in words.TOTAL and not (seat.place or page.cell(row, Role.ADJUSTMENT)):
             page.statistics[row.number] = seat.name
         elif seat.name or seat.result:
@@ -116,7 +115,7 @@ def _column_pairs(page: Page, rows: list[Row]) -> Seated:
 def _with_their_own_columns(page: Page, seated: Seated) -> Seated:
     names = page.columns(*SEATS)
     own: dict[int, dict[str, int]] = {column.index: {} for column in names}
-    for role in OF_A_SEAT:
+    for role in (*OF_A_SEAT, Role.SIDE):
         columns = [column for column in page.columns(role) if column not in page.shared_scores]
         for name, column in proposing.owners(names, columns).items():
             own[name].setdefault("score" if role is Role.RESULT else role.value, column)
@@ -132,7 +131,7 @@ def _with_their_own_columns(page: Page, seated: Seated) -> Seated:
         ]
 
 
-def _as_answered(seat: Seat, answers: Mapping[str, str]) -> Seat | None:
+def as_answered(seat: Seat, answers: Mapping[str, str]) -> Seat | None:
     """None for someone who did not play, or is nobody."""
     result = seat.result
     if result.is_absent and not (result.is_blank or result.outcome):
@@ -149,18 +148,24 @@ def _as_answered(seat: Seat, answers: Mapping[str, str]) -> Seat | None:
 
 
 def _without_unplayed(page: Page, seated: Seated) -> Seated:
-    """A remark or a bye has one name, and the matches still to come have no results."""
+    """A remark has one name, and the matches still to come have no results. Nor has a bye."""
+
+    def round_of(row: Row) -> list[Cell]:
+        return [row.cells[column] for column in page.mapping.columns(Role.PLAYED_AT, Role.ROUND)]
 
     def has_a_result(seats: list[Seat]) -> bool:
         return any(not c.is_blank for s in seats for c in (s.result, page.cell(s.row, Role.WINNER)))
 
     rows = [seats for seats in seated if seats]
-    last = next((s[0].row.number for s in reversed(rows) if has_a_result(s)), math.inf)
+    last = next((seats[0].row for seats in reversed(rows) if has_a_result(seats)), None)
     for seats in rows:
         row, said = seats[0].row, page.options.answers
         people = [seat for seat in seats if said.get(name_question(seat.name)) != "no"]
         is_alone = len(people) < 2 and (len(seats) > 1 or not has_a_result(seats))
-        if is_alone or row.number > last:
+        is_to_come = last is not None and row.number > last.number
+        if last and is_to_come and any(words.is_bye(seat.name) for seat in seats):
+            is_to_come = round_of(row) != round_of(last)
+        if is_alone or is_to_come:
             page.statistics[row.number] = parsed(" – ".join(seat.name for seat in seats))
         else:
             yield seats
@@ -182,7 +187,7 @@ def drafts(page: Page) -> Iterator[Draft]:
     past = [column.index for column in page.left_out if column.index == last + 1]
     past = past if page.grid.is_ragged and page.mapping.roles[last] is not Role.IGNORED else []
     for written in seated:
-        if not (seats := [own for s in written if (own := _as_answered(s, page.options.answers))]):
+        if not (seats := [own for s in written if (own := as_answered(s, page.options.answers))]):
             continue
         number, cells = row = seats[0].row
         label = "".join(cells[column.index].label for column in page.label)

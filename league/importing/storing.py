@@ -170,11 +170,9 @@ def _fill_in(source: Import, plan: Plan) -> None:
 
 
 def _insert(source: Import, tables: list[Version], ids: Mapping[int, int]) -> None:
-    rows = [
-        (source.season_id, source.pk, *_with_its_night(_table_values(new)), *FINISHED.values())
-        for new in tables
-    ]
-    insert_rows(Table, ["season_id", "source_id", "night", *TABLE_FIELDS, *FINISHED], rows)
+    shared = {"season_id": source.season_id, "source_id": source.pk, **FINISHED}
+    rows = [(*shared.values(), new.is_bye, *_with_its_night(_table_values(new))) for new in tables]
+    insert_rows(Table, [*shared, "is_bye", "night", *TABLE_FIELDS], rows)
     # We hold the write lock, so the newest ids are these tables'.
     newest = list(Table.objects.order_by("-id").values_list("id", flat=True)[: len(rows)])
     results = []

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -46,6 +46,7 @@ class FileTable:
     game: str = ""
     venue: str = ""
     multiplier: Decimal | None = None
+    is_bye: bool = False
     # What tells it from another game with the same places: its scores and, undated, its number.
     distinction: str = ""
     problems: list[Problem] = field(default_factory=list)
@@ -65,11 +66,19 @@ class FileTable:
 
     @property
     def seats(self) -> list[tuple[int | None, str, str]]:
-        """For a preview: each place, name and score, winner first. Who did not finish has none."""
-        seats = zip(self.orders, self.names, self.details, strict=True)
+        """For a preview: each side's place, names and score, winner first. DNF has no place."""
+        if self.is_bye:
+            return [(1, " & ".join(self.names), _("Bye"))]
+        orders = self.orders
+        sides = sorted(scoring.sides_of(self.details), key=lambda side: orders[side[0]])
+        places = scoring.finishes([orders[side[0]] for side in sides])
         return [
-            (None if order == DNF else order, name, scoring.plainly(own.score))
-            for order, name, own in sorted(seats, key=lambda seat: seat[0])
+            (
+                None if orders[side[0]] == DNF else place,
+                " & ".join(self.names[seat] for seat in side),
+                scoring.plainly(self.details[side[0]].score),
+            )
+            for place, side in zip(places, sides, strict=True)
         ]
 
 
@@ -94,6 +103,17 @@ class Sheet:
     problems: list[Problem] = field(default_factory=list)  # Of rows that are no table's.
     notes: list[str] = field(default_factory=list)
     date_order: str = ""
+    leaves_sides_out: bool = False  # It has some, and is read without them.
+
+    @cached_property
+    def side_size(self) -> int:
+        """The size that all its sides have, or else 1."""
+        sizes: set[int] = set()
+        for table in (table for table in self.tables if not (table.is_bye or table.problems)):
+            sizes.update(map(len, scoring.sides_of(table.details)))
+            if 1 in sizes:
+                break
+        return sizes.pop() if len(sizes) == 1 and max(sizes) <= scoring.LARGEST_SIDE else 1
 
 
 @lru_cache(maxsize=50_000)
@@ -165,7 +185,11 @@ def table_of(draft: Draft, decimal: str, options: Options) -> FileTable:
         except Refused as refusal:
             problems.append(Problem(seat.row.number, str(refusal)))
             continue
-        if seat.name.key in entries and not options.reentries:
+        earlier = entries.get(seat.name.key)
+        if earlier and seat.side != earlier[0][2].side:
+            text = _("%(name)s is on two sides at this table.") % {"name": name}
+            problems.append(Problem(seat.row.number, text))
+        elif earlier and not options.reentries:
             # Where everyone repeats, these are several games, which no option should merge.
             are_few = len(draft.seats) < 2 * len({seat.name.key for seat in draft.seats})
             text = _("%(name)s is at this table twice.") % {"name": name}
@@ -182,13 +206,19 @@ def table_of(draft: Draft, decimal: str, options: Options) -> FileTable:
         [NO_DETAILS] * len(ranks),
         ranks.count(UNFINISHED),
         round=draft.round,
-        distinction="" if by_place else repr(sorted(map(float, ranks))),
+        distinction="bye" * draft.is_bye if by_place else repr(sorted(map(float, ranks))),
         problems=problems,
+        is_bye=draft.is_bye,
     )
     if any(seat.score or seat.knockouts or seat.rebuys for seat in draft.seats):
         seated = ([seat for _rank, _name, seat in own] for own in entries.values())
         table.details = [_details(own, decimal, table) for own in seated]
-    if by_place and _start_again(ranks):
+    sides = [own[0][2].side or seat for seat, own in enumerate(entries.values())]
+    if len(set(sides)) < len(sides):
+        numbers = {side: number for number, side in enumerate(dict.fromkeys(sides), 1)}
+        sided = zip(table.details, sides, strict=True)
+        table.details = [own._replace(side=numbers[side]) for own, side in sided]
+    elif by_place and _start_again(ranks):
         text = _("The places start again, as at a second table. Give each table a number.")
         problems.append(Problem(draft.row, text))
     return table

@@ -49,6 +49,7 @@ class Version:
     source: int | None = None
     # A void table is no longer counted, and a final or a bracket's is not a file's to change.
     may_change: bool = False
+    is_bye: bool = False
 
     @classmethod
     def of(cls, table: FileTable, ids: Mapping[str, int]) -> "Version":
@@ -56,7 +57,8 @@ class Version:
         seats = {ids[name_key(n)]: Finish(p, order == DNF, own) for n, p, order, own in seated}
         occasion = Occasion._make([table.multiplier, table.game, table.venue])
         round = table.round and digest(table.round)
-        return cls(table.key, table.played_at, table.label, round, occasion, seats, table)
+        facts = table.key, table.played_at, table.label, round, occasion, seats
+        return cls(*facts, table, is_bye=table.is_bye)
 
     @property
     def night(self) -> date | None:
@@ -71,14 +73,33 @@ class Version:
         scores = ((player, own.details.score) for player, own in self.seats.items())
         return frozenset((player, score) for player, score in scores if score is not None)
 
+    @property
+    def sides(self) -> list[list[int]]:
+        """Each one's players. Someone without a partner is a side of one."""
+        players = list(self.seats)
+        sides = scoring.sides_of([own.details for own in self.seats.values()])
+        return [[players[seat] for seat in side] for side in sides]
+
+    @cached_property
+    def partners(self) -> frozenset[frozenset[int]]:
+        """Equal for the same sides, however they are numbered."""
+        return frozenset(frozenset(side) for side in self.sides if side[1:])
+
+    @property
+    def total(self) -> Decimal:
+        """Of the scores. Partners share one."""
+        return Decimal(sum(self.seats[side[0]].details.score or 0 for side in self.sides))
+
     def corrected_by(self, new: "Version") -> "Version":
         """What the file does not tell, such as scores or the time of day, stays."""
         is_timed = new.played_at and has_a_time(new.played_at)
         played_at = new.played_at if is_timed or new.night not in (None, self.night) else None
+        keeps_sides = new.partners == self.partners if new.partners else new.result == self.result
         seats = {}
         for player, own in new.seats.items():
             before = self.seats[player].details if player in self.seats else NO_DETAILS
-            seats[player] = own._replace(details=_over(own.details, before))
+            side = (before if keeps_sides else own.details).side
+            seats[player] = own._replace(details=_over(own.details, before)._replace(side=side))
         where = {"played_at": played_at or self.played_at, "label": new.label or self.label}
         occasion = _over(new.occasion, self.occasion)
         return replace(self, key=new.key, table=new.table, occasion=occasion, seats=seats, **where)
@@ -88,10 +109,11 @@ class Version:
         multiplier, game, venue = self.occasion
         own = Occasion._make([None if multiplier == 1 else multiplier, game, venue])
         occasion = _over(own, _over(new.occasion, self.occasion))
-        seats = {
-            player: seat._replace(details=_over(seat.details, new.seats[player].details))
-            for player, seat in self.seats.items()
-        }
+        seats, takes_sides = {}, new.partners and not self.partners
+        for player, seat in self.seats.items():
+            told = new.seats[player].details
+            side = (told if takes_sides else seat.details).side
+            seats[player] = seat._replace(details=_over(seat.details, told)._replace(side=side))
         return replace(self, table=new.table, occasion=occasion, seats=seats)
 
     def says_the_same_as(self, other: "Version") -> bool:
@@ -106,7 +128,8 @@ class Version:
 
     def game(self) -> scoring.Game:
         night, multiplier = night_of(self.played_at), self.occasion.multiplier
-        return scoring.Game(self.played_at, list(self.seats), *self.paid_by, multiplier, night)
+        players = list(self.seats)
+        return scoring.Game(self.played_at, players, *self.paid_by, multiplier, night, self.is_bye)
 
     def texts(self, name_of: Mapping[int, str]) -> list[str]:
         """For showing it: when and what, and then each seat."""
@@ -123,6 +146,7 @@ class Version:
                 if value is not None
             ]
             place = _("DNF") if own.did_not_finish else f"{own.place}."
+            place = _("Bye") + ":" if self.is_bye else place
             text = f"{place} {name_of[player]}"
             texts.append(f"{text} ({', '.join(told)})" if told else text)
         return texts
@@ -153,6 +177,7 @@ def stored_in(season: Season) -> list[Version]:
             id=row.id,
             source=row.source_id,
             may_change=row.status == "finished" and not (row.is_final or row.from_bracket),
+            is_bye=row.is_bye,
         )
         # One that an import has removed is added again if the file has it again.
         versions += [] if row.id in removed and row.status == "void" else [old]

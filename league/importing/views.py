@@ -77,10 +77,9 @@ def _plan(form: ImportForm, reader: Reader) -> Plan:
     entered, found = form.cleaned_data, reader.reading
     name = entered.get("name", "")  # A wrong one is left out.
     slug = entered["season"].slug if entered["season"] else free_slug(Season, name)
-    season = season_for(slug, form.rules(found.book.rules), name, entered["audience"] != "private")
-    return Plan(
-        found.require_sheet(), season, found.options.answers, form.same_as(), entered["forget"]
-    )
+    sheet, is_public = found.require_sheet(), entered["audience"] != "private"
+    season = season_for(slug, form.rules(found.book.rules), name, is_public, sheet.side_size)
+    return Plan(sheet, season, found.options.answers, form.same_as(), entered["forget"])
 
 
 class Doubt(NamedTuple):

@@ -35,6 +35,8 @@ _OF_ROLES = {
     Role.WINNER: "winner iswinner winnername win won result outcome wl wld wdl winloss victory "
     "whowon wonby champion victor sieger gewinner sieg ergebnis vencedor ganhador resultado "
     "勝敗 勝者 結果 vinder vinnare winnaar gagnant vainqueur ganador vincitore",
+    Role.SIDE: _numbered("side team pair partnership mannschaft paar dupla equipe チーム ペア")
+    + " teamname",
     Role.KNOCKOUTS: "knockouts knockout kos ko bounties eliminations kills eliminações",
     Role.REBUYS: "rebuys rebuy reentries recompras リバイ",
     Role.MULTIPLIER: "multiplier pointsmultiplier multiplikator multiplicador 倍率",
@@ -59,14 +61,15 @@ SUMMARY = TOTAL | _set(
 TALLY = _set("wins goals legs legswon sets frames games gameswon runs racks tore sätze gols")
 GAMES_PLAYED = _set("tables played gamesplayed games wins spiele jogos 試合数")
 STANDINGS = _set("standings leaderboard ranking rankings summary totals stats rules tabelle")
-PARTNER = ("partner", "teammate", "makker", "parceir", "パートナー")
-OPPONENT = ("opponent", "versus", "vs", "gegner", "adversário", "oponente", "対戦相手")
+PARTNER = ("partner", "teammate", "makker", "parceir", "compañer", "パートナー")
+OPPONENT = ("opp", "against", "versus", "vs", "gegner", "adversário", "oponente", "対戦相手")
 # Who is named under these did not play for it.
 BYSTANDER = _set(
     "host dealer referee scorer reporter unavailable absent away missing apologies bye notes "
     "umpire gastgeber abwesend schiedsrichter anfitrião ausente árbitro 欠席 審判"
 )
 BYE = _set("bye freilos spielfrei folga 不戦勝")
+_BYES = BYE | _set("and und e 1 2 3 4 5 6 7 8 a b")
 FIRST_SIDE = _set("1 a one home white heim weiss casa mandante 先手")
 PERSON = _set("player spieler jogador nickname")
 DATE_PARTS = ["year", "month", "day"]
@@ -102,6 +105,7 @@ _POSITION = (
 )
 _SEAT = re.compile(
     rf"(?:{_PERSON})+(?:\d+|[a-h]|{_POSITION})(?:name)?|(?:{_POSITION})(?:{_PERSON})*"
+    rf"|(?:(?:{_PERSON})(?:\d|[ab])|{_POSITION})(?:{_PERSON})?(?:\d|[ab])"  # `Team 1 player 2`
 )
 _OWNED = {
     role: re.compile(
@@ -131,6 +135,11 @@ def is_known(header: Cell) -> bool:
 def is_seat(header: Cell) -> bool:
     """Whether it reads like `Player 1`, `East` or `Home team`."""
     return bool(_SEAT.fullmatch(header.word))
+
+
+def is_bye(cell: Cell) -> bool:
+    """`Bye`, `Bye 2` or `Bye & Bye`."""
+    return bool(cell.words) and cell.words[0] in BYE and _BYES.issuperset(cell.words)
 
 
 def is_game(header: Cell) -> bool:

@@ -71,6 +71,7 @@ class EarlierSeat(Stored):
     score = models.DecimalField(max_digits=15, decimal_places=4, null=True)
     knockouts = models.PositiveSmallIntegerField(null=True)
     rebuys = models.PositiveSmallIntegerField(null=True)
+    side = models.PositiveSmallIntegerField(null=True)
 
     cache_key = versions.ANY_WRITE
 

@@ -1,6 +1,6 @@
 """What is left out could not have changed a result. `worksheets` asks the same of worksheets."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from league.files.text import quoted
 from league.importing import proposing, words
-from league.importing.checks.needed import no_partnerships
 from league.importing.checks.neighbours import RUN, Numbers
 from league.importing.grid import SAMPLE, Cells, Column, listed, titles
 from league.importing.mapping import DECIDING, SEATS, Role, Shape
@@ -242,38 +241,35 @@ def _scores(page: Page, spare: Columns) -> Iterator[Question]:
         yield Question(message % found[0].example, choices)
 
 
-def _partners(page: Page, spare: Columns) -> Iterator[Question]:
-    """A row may name who it played with and against, or its team."""
-    drafts, partners, opponents = page.drafts[:SAMPLE], [], []
-    for column in spare:
-        is_a_team, together = column.header.word in words.TEAM, defaultdict(list)
-        for draft in drafts if is_a_team or column.holds_names else ():
-            for seat in draft.seats:
-                named = seat.row.cells[column.index].key
-                who = frozenset([named] if is_a_team else [named, seat.name.key])
-                together[draft.row, who].append((seat.place, seat.score))
-        are_mutual = len(together) > len(drafts) and all(own[1:] for own in together.values())
-        are_equal = are_mutual and all(len(set(own)) == 1 for own in together.values())
-        if together and column.header.word.startswith(words.OPPONENT):
-            opponents.append(column)
-        elif are_equal or (together and column.header.word.startswith(words.PARTNER)):
-            partners.append(column)
-        elif are_mutual and not is_a_team:
+def _others_named(page: Page, spare: Columns) -> Iterator[Question]:
+    """A row may name who it played with and against."""
+    drafts, opponents = page.drafts[:SAMPLE], []
+    named = [column for column in spare if column.holds_names]
+    for column in named:
+        if column.header.word.startswith(words.PARTNER) and "partners" not in page.options.answers:
+            message = _("By %(column)s, such as %(cell)s in row %(row)s, they play together.")
+            alone = answers("partners", alone=_("Rank each player by their own result"))
+            yield Question(message % column.example, [assign(Role.PARTNER, [column.title]), *alone])
+        together = Counter(
+            (draft.row, frozenset([seat.row.cells[column.index].key, seat.name.key]))
+            for draft in drafts
+            for seat in draft.seats
+        )
+        are_mutual = len(together) > len(drafts) and min(together.values()) > 1
+        if are_mutual or column.header.word.startswith(words.OPPONENT):
             opponents.append(column)
     for seat, *others in (draft.seats for draft in drafts) if opponents else ():
-        met = " ".join(seat.row.cells[column.index].key for column in [*partners, *opponents])
-        if strangers := [quoted(other.name) for other in others if other.name.key not in met]:
+        columns = [*page.columns(Role.PARTNER, Role.OPPONENT), *opponents]
+        met = " ".join(seat.row.cells[column.index].key for column in columns)
+        rivals = (other for other in others if not seat.side or other.side != seat.side)
+        if strangers := [quoted(other.name) for other in rivals if other.name.key not in met]:
             message = _(
                 "By %(columns)s, %(name)s in row %(row)s did not play %(other)s, yet no column "
                 "puts them at different tables. Give each table a number."
             )
             seen = {"columns": listed(opponents), "row": seat.row.number, "other": strangers[0]}
-            message %= {**seen, "name": quoted(seat.name)}
-            yield Question(no_partnerships(message) if partners else message)
-    if partners and "partners" not in page.options.answers:
-        message = _("By %(column)s, such as %(cell)s in row %(row)s, they play together.")
-        alone = answers("partners", alone=_("Rank each player by their own result"))
-        yield Question(no_partnerships(message % partners[0].example), alone)
+            choices = [assign(Role.OPPONENT, titles(opponents))]
+            yield Question(message % {**seen, "name": quoted(seat.name)}, choices)
 
 
 def questions(page: Page) -> Iterator[Question]:
@@ -281,7 +277,7 @@ def questions(page: Page) -> Iterator[Question]:
     aside = proposing.leaderboard(page.grid)
     spare = [column for column in page.left_out if column not in aside]
     checks = {
-        Shape.ROWS: [_partners, _dates, _scores, _results],
+        Shape.ROWS: [_others_named, _dates, _scores, _results],
         Shape.PAIRS: [_seats, _dates, _results],
         Shape.PLACES: [_seats, _dates, _scores],
         Shape.PLAYERS: [_rows_of_players, _dates, _players, _second_columns],

@@ -7,15 +7,25 @@ from django.utils.translation import gettext as _
 from league.errors import Refused
 from league.importing import proposing, words
 from league.importing.grid import listed, titles
-from league.importing.mapping import DECIDING, OF_A_SEAT, SEATS, Role, Shape
+from league.importing.mapping import DECIDING, OF_A_SEAT, OF_SIDES, SEATS, Role, Shape
 from league.importing.options import Choice, Question, answers, assign, transposing
 from league.importing.page import Page
 
 MOST_OFFERED = 6
 
 
-def no_partnerships(seen: str) -> str:
-    return f"{seen} " + _("Partnerships are not supported: a table ranks single players.")
+def _partners(page: Page) -> list[Choice]:
+    """Fewer results than names may be those of pairs, who sit side by side or across."""
+    seats = page.columns(Role.PLAYER)
+    if len(seats) < 2:
+        return []
+    if len(seats) == 2:
+        return [assign(Role.PARTNER, titles(seats[1:]))]
+    label, choices = _("%(one)s plays with %(other)s"), []
+    for partners in (seats[1::2], seats[len(seats) // 2 :]) if len(seats) % 2 == 0 else ():
+        pair = {"one": listed(seats[:1]), "other": listed(partners[:1])}
+        choices.append(assign(Role.PARTNER, titles(partners), label % pair))
+    return choices
 
 
 def other_names(page: Page) -> list[Choice]:
@@ -61,6 +71,8 @@ def _lacking(page: Page) -> tuple[str, list[Choice]] | None:
         choices.append(assign(Role.FINISHER, titles(seats), in_order))
     elif not any(words.is_seat(column.header) for column in seats):
         choices += answers("rows", tables=_("The players are in the header"))
+    if len(seats) > 2 and any(c.mostly(lambda cell: cell.sets) for c in page.left_out):
+        choices = _partners(page) + choices
     message = _("%(columns)s hold names, such as %(cell)s in row %(row)s. Where are their results?")
     return message % {**seats[0].example, "columns": listed(seats)}, choices
 
@@ -75,7 +87,7 @@ def questions(page: Page) -> Iterator[Question]:
     seats = page.columns(*SEATS)
     for role in Role:
         columns = [column for column in page.columns(role) if column not in page.shared_scores]
-        may_repeat = role in (*SEATS, Role.IGNORED, Role.ROUND) or page.date_parts
+        may_repeat = role in (*SEATS, *OF_SIDES, Role.IGNORED, Role.ROUND) or page.date_parts
         most = len(proposing.owners(seats, columns)) if role in OF_A_SEAT else 1
         most = 0 if role is Role.PLACE and page.shape is Shape.PLACES else most
         if len(columns) > most and not may_repeat:
@@ -89,4 +101,8 @@ def questions(page: Page) -> Iterator[Question]:
         seen = _("Only some of %(columns)s have a column for their result.") % {
             "columns": listed(named)
         }
-        yield Question(no_partnerships(seen) if len(named) == 2 * len(results) > 2 else seen)
+        yield Question(seen, _partners(page) if len(named) == 2 * len(results) else [])
+    partners = page.columns(Role.PARTNER)
+    if sum(map(len, page.partners.values())) < len(partners):
+        message = _("Each column of players needs as many of partners. There are %(columns)s.")
+        raise Refused(message % {"columns": listed(partners)})

@@ -232,7 +232,8 @@ def _results(page: Page) -> Iterator[Question]:
             )
             yield _places_or_scores(message % column.example)
     sides = page.columns(Role.PLAYER)
-    is_reversed = page.shared_scores and words.has(sides[1].header, words.FIRST_SIDE)
+    signs = [len(words.FIRST_SIDE & {c.header.word, *c.header.words}) for c in sides]
+    is_reversed = page.shared_scores and signs[1] > signs[0]
     if is_reversed and "first" not in page.options.answers:
         message = _("In scores such as %(cell)s in row %(row)s, whose number comes first?")
         choices = answers("first", left=quoted(sides[0].title), right=quoted(sides[1].title))

@@ -1,16 +1,15 @@
-"""A name is not a number, a score, a date or a sign. Nor a sum, a note or two people."""
+"""A name is not a number, a score, a date or a sign. Nor is it a sum or a note."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
 from league.files.text import quoted
 from league.importing import words
-from league.importing.checks.needed import no_partnerships, other_names
+from league.importing.checks.needed import other_names
 from league.importing.options import Question, answers
 from league.importing.page import Page
-from league.importing.seats import joined_names, name_question, note_question, without_its_note
+from league.importing.seats import name_question, note_question, without_its_note
 
 
 def questions(page: Page) -> Iterator[Question]:
@@ -22,7 +21,7 @@ def questions(page: Page) -> Iterator[Question]:
         message = _("Most players would have names such as %(name)s, in row %(row)s. Is that so?")
         choices = other_names(page) + answers("names", numbers=_("Yes, these are the players"))
         yield Question(message % {"name": quoted(odd[0]), "row": rows[odd[0]]}, choices)
-    sums = [name for name in new if name.word in words.SUMMARY or name.word in words.BYE]
+    sums = [name for name in new if name.word in words.SUMMARY or words.is_bye(name)]
     for name in sums if "names" in said else [*odd, *sums]:
         if (question := name_question(name)) not in said:
             message = _("In row %(row)s, %(name)s does not look like a name. Is it a player?")
@@ -39,11 +38,3 @@ def questions(page: Page) -> Iterator[Question]:
             seen = {"row": rows[name], "name": quoted(name), "other": quoted(bare)}
             choices = answers(note_question(name), yes=_("Yes"), no=_("No, another player"))
             yield Question(message % seen, choices)
-
-    # "Ada & Bram" is a team's name, so long as its members turn up in no other.
-    joined = {name.key: name for name in new if joined_names(name)[1:]}
-    people = Counter(part.key for name in joined.values() for part in joined_names(name))
-    if 2 * len(joined) > len(rows) and 2 * sum(n > 1 for n in people.values()) >= len(people):
-        name = next(iter(joined.values()))
-        message = _("In row %(row)s, %(name)s are two people, who also play under another name.")
-        yield Question(no_partnerships(message % {"row": rows[name], "name": quoted(name)}))

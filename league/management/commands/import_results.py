@@ -107,7 +107,10 @@ class Command(LeagueCommand):
     def run(self, **options: Any) -> None:
         path, is_dry, skips = Path(options["file"]), options["dry_run"], options["skip_invalid"]
         stored = Season.objects.filter(slug=options["season"]).first()
-        reader = Reader(File(read_file(path)), self.said(options), stored, options["forget"])
+        typed = dict(map(assignment, options["rule"])).get("side_size", "")
+        side_size = int(typed[:2]) if typed.isdecimal() else 0
+        file, said = File(read_file(path)), self.said(options)
+        reader = Reader(file, said, stored, options["forget"], side_size)
         found = reader.reading
         if is_dry and found.page:
             self.show_file(found.page)
@@ -120,7 +123,7 @@ class Command(LeagueCommand):
         to_remember = {} if is_dry else reader.to_remember()
 
         with reading() if is_dry else writing():
-            season = self.season(options, found.book.rules)
+            season = self.season(options, found.book.rules, sheet.side_size)
             plan = Plan(sheet, season, found.options.answers, forgets=options["forget"])
             self.show_differences(plan)
             self.show_problems(plan, skips)
@@ -154,14 +157,15 @@ class Command(LeagueCommand):
             ]
         self.stdout.write(". ".join(report) + ".")
 
-    def season(self, options: dict[str, Any], file_rules: dict[str, str]) -> Season:
+    def season(self, options: dict[str, Any], file_rules: dict[str, str], side_size: int) -> Season:
         if options["with_rules"] and not file_rules:
             raise Refused("This file holds no rules. Only a season's results as XLSX do.")
         if file_rules and not options["with_rules"]:
             self.say("The file holds its season's rules. To take them too, use --with-rules.")
         given = dict(map(assignment, options["rule"]))
         rules = file_rules | given if options["with_rules"] else given
-        season = season_for(options["season"], rules, options["name"], not options["private"])
+        is_public = not options["private"]
+        season = season_for(options["season"], rules, options["name"], is_public, side_size)
         if options["private"] and season.is_public:
             raise Refused(
                 f"{season.slug} is public, and --private is only for a new season. "
@@ -214,7 +218,10 @@ class Command(LeagueCommand):
                 if each.in_file
                 else "is no longer in the file"
             )
-            self.say(f"table.{each.stored.id} {state}{each.verdict and f' ({each.verdict})'}")
+            verdict, table = each.verdict, f"table.{each.stored.id}"
+            if verdict == CORRECTED and each.stored not in plan.corrected:
+                verdict = f"stays, as that row has a problem. To void it: --answer {table}=removed"
+            self.say(f"{table} {state}{verdict and f' ({verdict})'}")
             self.say(f"  In the season: {'; '.join(here)}")
             if in_file:
                 self.say(f"  In the file:   {'; '.join(in_file)}")

@@ -95,7 +95,7 @@ def test_places_under_players_names_are_no_scores():
 def test_a_row_that_is_a_table_has_its_details():
     header = "Date,Game,Location,Multiplier,player1,p1_pts,p1_kos,player2,p2_pts,p2_kos"
     table = only_table(f"{header}\n2026-01-05,Azul,The Crown,x2,Ada,9,1,Bram,2,0")
-    assert table.details == [(9, 1, None), (2, 0, None)]
+    assert table.details == [(9, 1, None, None), (2, 0, None, None)]
     assert (table.multiplier, table.game, table.venue) == (2, "Azul", "The Crown")
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
+from league.exporting import rule_flags
+from league.models import Season
 from tests.helpers import changes_nothing, command
 
 pytestmark = pytest.mark.django_db
@@ -44,6 +46,7 @@ def stored():
         ("column_per_game", "--transpose", TWO_GAMES),
         ("year_is_the_table", "", "Bram Ada Dov Cleo; Ada Cleo Bram Dov"),
         ("no_table_column", "", "Bram Ada Cleo Dov; Ada Cleo Bram Dov"),
+        ("partners_no_table", "", "Ada=Bram Cleo=Dov; Gus=Hal Eli=Fay"),
         ("rank_zero_is_unset", "", "Bram Ada Dov Cleo"),
     ],
 )
@@ -78,16 +81,9 @@ def test_a_choice_that_the_winners_contradict_is_not_offered():
 
 
 @pytest.mark.parametrize("seats", [[], ["--rule", "min_seats=2", "--rule", "max_seats=8"]])
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [
-        ("partners_no_table", "Partnerships are not supported"),
-        ("cash_ledger", "No column holds the places"),
-    ],
-)
-def test_it_is_refused_whatever_the_seats(name, cause, seats):
-    with changes_nothing(), pytest.raises(CommandError, match=cause):
-        run(name, *seats)
+def test_a_ledger_is_refused_whatever_the_seats(seats):
+    with changes_nothing(), pytest.raises(CommandError, match="No column holds the places"):
+        run("cash_ledger", *seats)
 
 
 @pytest.mark.parametrize(
@@ -189,9 +185,18 @@ def test_years_first(second, options):
     assert (dates()[0], dates()[-1]) == ("2025-11-08", "2026-01-24")
 
 
-@pytest.mark.parametrize("name", ["partners_by_name", "partners_in_one_cell"])
-def test_partners_are_refused_plainly(second, name):
-    with changes_nothing(), pytest.raises(CommandError, match=r"not supported.* players\.$"):
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("partners_by_name", "Ansa=Berk Cato=Dova; Gita=Holm Emil=Fenn"),
+        ("partners_in_one_cell", "Ansa=Berk Cato=Dova; Cato=Dova Ansa=Berk"),
+    ],
+)
+def test_partners_are_read_without_a_question(second, name, expected):
+    second(name)
+    assert stored() == expected
+    assert "--rule side_size=2" in rule_flags(Season.objects.get())
+    with changes_nothing():
         second(name)
 
 

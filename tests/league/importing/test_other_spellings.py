@@ -48,8 +48,6 @@ ASKED = {
     "Ada,Bo,Cy,Kassa / 41,28,19,300 / 11,28,39,450": "another scale",
     "Päivä,Pelaaja,Osto,Voitto / 2026-03-04,Ada,50,0 / 2026-03-04,Bo,50,140": "players' names?",
     "Pelaaja,Osto,Voitto / Ada,50,0 / Ada,20,140 / Bo,50,10": "players' names?",
-    "Round,Team,Name,Score / 1,A,Ada,9 / 1,A,Bo,9 / 1,B,Cy,6 / 1,B,Di,6": "Partnerships",
-    "Round,Name,With,Score / 1,Ada,Bo,9 / 1,Bo,Ada,9 / 1,Cy,Di,6 / 1,Di,Cy,6": "Partnerships",
     "Round,Name,Contre,Score / 1,Ada,Bo,9 / 1,Bo,Ada,3 / 1,Cy,Di,6 / 1,Di,Cy,7": "did not play",
 }
 ANSWERED = {

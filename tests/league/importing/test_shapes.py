@@ -161,7 +161,7 @@ def test_a_question_says_what_was_seen_and_where():
         ("Game,Player,Score / 1,1,50 / 1,2,30", "names such as “1”"),
         (",Ada,Bo,Cy / Ada,,3,1 / Bo,2,,3 / Cy,1,0,", "who beat whom"),
         ("Game,Hand,Ada,Bo / 1,1,10,20 / 1,2,5,30", "like the hands"),
-        ("Player 1,Player 2,Player 3,Player 4,Score 1,Score 2 / Ada,Bo,Cy,Di,9,5", "Partnerships"),
+        ("Player 1,Player 2,Player 3,Player 4,Score 1,Score 2 / Ada,Bo,Cy,Di,9,5", "Only some of"),
         ("P,Q,R,Kesto / 5,7,9,90 / 8,6,4,75 / 3,9,5,80 / 9,4,7,60 / 6,8,3,85", "another scale"),
         ("Ada,,Bo / 50,43,30", "write the name above them"),
         ("1st,Pist,2nd,Pist / Ada,9,Bo,4", "Are they scores?"),

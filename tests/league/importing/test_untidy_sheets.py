@@ -1,8 +1,10 @@
 """What clubs write between, beside and into their results."""
 
 import pytest
+from django.core.management import CommandError
 
 from league.importing.players import spelled_in
+from tests.helpers import changes_nothing, command
 from tests.league.importing import samples
 from tests.league.importing.test_shapes import answered, asked, read, reading, told, workbook
 
@@ -70,9 +72,9 @@ def test_a_result_that_is_missing_among_others_is_still_a_problem():
     assert "is missing" in first.problems[0].text
 
 
-def test_a_bye_is_no_game():
+def test_a_bye_can_be_left_out():
     sheet = f"{MATCHES} / {D1},Ada,Bo,1-0 / {D1},Cy,BYE,1-0"
-    assert told(answered(sheet, "--answer player.bye=no")) == f"{T1} Ada Bo"
+    assert told(read(sheet, answers={"player.bye": "no"})) == f"{T1} Ada Bo"
 
 
 def test_a_word_for_both_sides_is_asked_about():
@@ -132,3 +134,28 @@ def test_the_dated_worksheets_can_be_chosen_with_several_races_on_each():
 def test_a_row_of_totals_is_noted_by_its_own_word():
     sheet = "Round,Name,Score / Cup 1,Ada,9 / ,Bo,4 / ,Total,13"
     assert reading(sheet).notes == ["Left out, as no games: “Total”."]
+
+
+def test_dated_worksheets_are_remembered_until_an_undated_one_is_new(db, saved):
+    def bring(sheets, *flags):
+        path = saved(workbook(sheets), "karts.xlsx")
+        return command("import_results", path, "--season=karts", "--rule=min_seats=2", *flags)
+
+    points = "Racer,R1,R2 / Ada,40,38 / Bo,18,20"
+    sheets = {"Cup": points, "Hill": RACES % D1, "Dale": RACES % D2}
+    bring(sheets, "--answer=worksheets=dated")
+    sheets["Moor"] = RACES % "2026-04-01"
+    assert "Imported 2 tables" in bring(sheets)
+    with changes_nothing(), pytest.raises(CommandError, match="Which worksheet"):
+        bring(sheets | {"Fen": RACES % "postponed"})
+
+
+def test_a_table_is_not_called_corrected_by_a_row_that_is_skipped(db, saved, capsys):
+    def bring(last, *flags):
+        sheet = f"Date,Ada,Bo,Cy,Di\n{D1},10,20,30,40\n{D2},{last}"
+        command("import_results", saved(sheet), "--season=club", *flags)
+
+    bring("14,13,12,11")
+    with changes_nothing():
+        bring("14,13,12,1x1", "--take-changed", "--skip-invalid")
+    assert "(stays, as that row has a problem" in capsys.readouterr().err
