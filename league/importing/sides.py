@@ -11,12 +11,12 @@ from league.files.cells import Cell, parsed
 from league.files.text import quoted
 from league.importing import grouping, words
 from league.importing.grouping import Blocks, Seats
-from league.importing.mapping import Role, Shape
+from league.importing.mapping import DECIDING, OF_SIDES, SEATS, Role, Shape
 from league.importing.options import Options, Question, answers
 from league.importing.page import Draft, Page, Problem, Seat
 from league.importing.seats import as_answered, joined_names, name_question
 from league.importing.tables import FileTable
-from league.rules import scoring
+from league.rules import names, scoring
 from league.rules.scoring import DNF
 
 
@@ -27,22 +27,27 @@ def _is_nobody(page: Page, name: Cell) -> bool:
     return page.options.answers.get(name_question(name)) != "yes"
 
 
-def _sharing(page: Page, seat: Seat, names: list[Cell]) -> Seats:
+def _mentions_a_bye(page: Page) -> bool:
+    columns = page.columns(*SEATS, *DECIDING, *OF_SIDES)
+    return any(any(map(words.is_bye, set(column.filled))) for column in columns)
+
+
+def _sharing(page: Page, seat: Seat, people: list[Cell]) -> Seats:
     """A seat with the same result for each of these. Knockouts and rebuys stay with `seat`."""
-    seats = (Seat(seat.row, n, seat.place, seat.score, column=seat.column) for n in names)
+    seats = (Seat(seat.row, n, seat.place, seat.score, column=seat.column) for n in people)
     found = (as_answered(each, page.options.answers) for each in seats if not each.name.is_blank)
     return [each._replace(side=seat.side) for each in found if each]
 
 
 def _partners(page: Page, seat: Seat) -> Seats:
-    names = [seat.row.cells[column] for column in page.partners.get(seat.column, ())]
-    return _sharing(page, seat, [name for name in names if not words.is_bye(name)])
+    named = [seat.row.cells[column] for column in page.partners.get(seat.column, ())]
+    return _sharing(page, seat, [name for name in named if not words.is_bye(name)])
 
 
 def _opponents(page: Page, seat: Seat) -> list[Cell]:
     cells = (seat.row.cells[column] for column in page.mapping.columns(Role.OPPONENT))
-    names = [name for cell in cells for name in joined_names(cell) if not words.is_bye(name)]
-    return [each.name for each in _sharing(page, seat, names)]
+    named = [name for cell in cells for name in joined_names(cell) if not words.is_bye(name)]
+    return [each.name for each in _sharing(page, seat, named)]
 
 
 def _with_its_side(page: Page, seat: Seat) -> Seat:
@@ -71,14 +76,14 @@ def _by_opponents(page: Page, seats: Seats) -> Blocks:
 
 def grouped(page: Page, rows: list[Draft]) -> list[Draft]:
     """Where a row is a player. A bye has no table, so its rows are set apart first."""
+    if not (page.mapping.has(*OF_SIDES) or _mentions_a_bye(page)):
+        return grouping.grouped(page, rows)
     others = page.mapping.columns(Role.PARTNER, Role.OPPONENT)
-    has_sides, has_opponents = page.mapping.has(Role.SIDE), page.mapping.has(Role.OPPONENT)
+    has_opponents = page.mapping.has(Role.OPPONENT)
     games: list[Draft] = []
     byes: dict[Hashable, Draft] = {}
     for draft in rows:
-        [seat] = draft.seats
-        if has_sides or others:
-            [seat] = draft.seats = [_with_its_side(page, seat)]
+        [seat] = draft.seats = [_with_its_side(page, draft.seats[0])]
         named = [seat.row.cells[column] for column in others]
         meets_nobody = any(map(words.is_bye, named)) and not _opponents(page, seat)
         has_sat_out = others and all(cell.is_blank for cell in [*named, seat.result])
@@ -149,11 +154,16 @@ def _with_blanks_filled(seats: Seats) -> Seats:
 
 
 def _absent_opponents(page: Page, draft: Draft) -> Iterator[Problem]:
+    """Any of a row's names may be the slip, so it lists them all."""
     seated = _keys(draft.seats)
     for seat in draft.seats:
-        for name in (name for name in _opponents(page, seat) if name.key not in seated):
-            text = _("%(name)s is an opponent here, and has no row that names the same players.")
-            yield Problem(seat.row.number, text % {"name": quoted(name)})
+        opponents = _opponents(page, seat)
+        if absent := [quoted(name) for name in opponents if name.key not in seated]:
+            text = _("This row has %(names)s at one table, and no row of %(name)s does.")
+            everyone = [seat.name, *(each.name for each in _partners(page, seat)), *opponents]
+            seen = {"names": names.listed(map(quoted, everyone)), "name": absent[0]}
+            yield Problem(seat.row.number, f"{text % seen} " + _("Check the names."))
+            return
 
 
 def _is_a_bye(page: Page, seats: Seats) -> bool:
@@ -177,7 +187,7 @@ def add_sides(page: Page) -> list[Draft]:
     for draft in page.drafts if page.mapping.has(Role.OPPONENT) else ():
         draft.problems = [*draft.problems, *_absent_opponents(page, draft)]
     byes = []
-    for draft in page.drafts if page.shape is not Shape.PLAYERS else ():
+    for draft in page.drafts if page.shape is not Shape.PLAYERS and _mentions_a_bye(page) else ():
         if draft.is_bye or _is_a_bye(page, draft.seats):
             draft.is_bye = True
             people = [seat for seat in draft.seats if seat.name and not _is_nobody(page, seat.name)]

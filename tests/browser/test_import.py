@@ -77,3 +77,20 @@ def test_last_weeks_game_is_corrected_and_another_removed(phone, saved):
     phone.send("Add 0 tables, change 1, remove 1")
     phone.sees("Removed 1 table.")
     assert Season.objects.get().tables.filter(counts=True).count() == 2
+
+
+def test_a_night_of_partners_with_a_bye_and_scores_that_differ(phone, saved):
+    sheet = (
+        "Round,Name,Partner,Opponent 1,Opponent 2,Points\n1,Ada,Bram,Cleo,Dario,9\n"
+        "1,Bram,Ada,Cleo,Dario,8\n1,Cleo,Dario,Ada,Bram,5\n1,Dario,Cleo,Ada,Bram,5\n"
+        "1,Elif,Femi,Bye,Bye,7\n1,Femi,Elif,Bye,Bye,7\n"
+    )
+    phone.page.goto("/organize/import/")
+    phone.page.set_input_files("[name=file]", saved(sheet, "Euchre.csv"))
+    phone.send("Preview the import")
+    phone.sees("are partners, and their results differ")
+    phone.tap("The better result, for the whole side")
+    phone.sees("Ada & Bram")
+    phone.send("Import 2 tables and 6 new players")
+    phone.sees("Imported 2 tables and 6 new players.")
+    assert Season.objects.get(name="Euchre").side_size == 2

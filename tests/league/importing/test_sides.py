@@ -138,7 +138,7 @@ def test_a_name_with_a_sign_is_never_split_unasked():
 
 def test_an_opponent_whom_no_row_bears_out_is_a_problem():
     tables = samples.read(lines(f"{NAMED} | {FIRST}".replace("Di,Cy,9", "Di,Zy,9"))).tables
-    assert any("“Zy” is an opponent" in p.text for table in tables for p in table.problems)
+    assert any("“Zy” at one table" in p.text for table in tables for p in table.problems)
 
 
 def in_teams(teams, scores, **more):
