@@ -21,7 +21,7 @@ from league.views import explaining
 from league.views.cards import NO_BRACKETS, Brackets, Card, cards
 from league.views.explaining.stakes import MOST_LISTED, working
 from league.web.access import season_or_404
-from league.web.cache import cached_page, the_season
+from league.web.cache import cached_page, once_in_a_copy, the_season
 from league.web.picking import Picker
 from league.web.responses import page_or_part, paged
 
@@ -71,6 +71,7 @@ def table(
     seats = [seat for side in sides for seat in side]
     page = paged(request, seats, SEATS_ON_A_PAGE)
     shown = slice(max(page.start_index() - 1, 0), page.end_index())
+    rounds_that_night = partial(numbers, season, [found.night])
     context = {
         "season": season,
         "table": found,
@@ -79,7 +80,7 @@ def table(
         "has_more": len(sides) > MOST_LISTED,
         "bracket": brackets.get(pk),
         "page": page,
-        "round_numbers": numbers(season, [found.night]),
+        "round_numbers": once_in_a_copy(request, ("rounds", slug, found.night), rounds_that_night),
         **explaining.of(season).of_result(found, seats, shown),
     }
     if not found.counts:
