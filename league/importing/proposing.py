@@ -322,7 +322,8 @@ def _of_seats(columns: Columns, common: Roles, given: Roles, options: Options) -
     has_results = any(role in DECIDING for role in (rows | common | given).values())
     if options.answers.get("rows") != "tables":
         seats = seats or _seats_by_their_cells(free)
-    if Role.PLAYER in rows.values() and (has_results or not seats):
+    has_partners = any(column.header.word.startswith(words.PARTNER) for column in seats)
+    if Role.PLAYER in rows.values() and (has_results or has_partners or not seats):
         return rows
     if seats:
         return _tables_in_rows(seats, with_winners)
@@ -355,6 +356,14 @@ def _of_sides(spare: Columns, seats: Columns, roles: Roles) -> Roles:
     partners = [column for column in ours if column in partners] or [
         c for c in ours if c not in opponents and _shares_results(c, roles, seats[0].index)
     ][:1]
+    theirs = [c for c in spare if c.holds_results and c.header.word.startswith(words.OPPONENT)]
+    if theirs and len(opponents) == len(partners) + 1 > 1 and Role.SCORE in roles.values():
+        everyone, rows = [*seats, *partners, *opponents], seats[0].body[:SAMPLE]
+        tables = {frozenset(row.cells[column.index].key for column in everyone) for row in rows}
+        is_in_order = all(c < theirs[0].index for c, role in roles.items() if role is Role.SCORE)
+        if is_in_order and 3 * len(tables) > 2 * len(rows):  # The opponents have no rows.
+            roles = {opponents[0].index: Role.PLAYER, theirs[0].index: Role.SCORE}
+            return roles | _giving(Role.PARTNER, partners + opponents[1:])
     if partners or Role.PARTNER in roles.values():
         return _giving(Role.PARTNER, partners) | _giving(Role.OPPONENT, opponents)
     teams = [column for column in _headed(spare, Role.SIDE) if column.filled]

@@ -82,6 +82,7 @@ def grouped(page: Page, rows: list[Draft]) -> list[Draft]:
     has_opponents = page.mapping.has(Role.OPPONENT)
     games: list[Draft] = []
     byes: dict[Hashable, Draft] = {}
+    turns = Counter[Hashable]()
     for draft in rows:
         [seat] = draft.seats = [_with_its_side(page, draft.seats[0])]
         named = [seat.row.cells[column] for column in others]
@@ -93,7 +94,9 @@ def grouped(page: Page, rows: list[Draft]) -> list[Draft]:
             # In our own export, each bye has a number as a table has.
             whose = "" if page.grid.is_standard and draft.label else seat.side or draft.row
             where = (draft.played_at, draft.label, draft.round, whose)
-            byes.setdefault(where, replace(draft, seats=[], is_bye=True)).seats.append(seat)
+            turns[where, seat.name.key] += 1
+            turn = (where, turns[where, seat.name.key])
+            byes.setdefault(turn, replace(draft, seats=[], is_bye=True)).seats.append(seat)
         else:
             games.append(draft)
     tables = grouping.grouped(page, games, partial(_by_opponents, page) if has_opponents else None)

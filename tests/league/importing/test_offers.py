@@ -76,7 +76,7 @@ def test_the_page_offers_a_workbooks_rules(own_season, workbook, organizer):
 
 
 def test_a_csv_is_said_to_hold_no_rules(own_season, client, saved, capsys):
-    assert "CSV holds no rules" in words(client.get(own_season.get_absolute_url()))
+    assert "CSV holds no rules" in words(client.get(f"{own_season.get_absolute_url()}share/"))
     file = saved(command("export_results", own_season.slug))
     assert "no rules" in capsys.readouterr().err
     with changes_nothing(), pytest.raises(CommandError, match="holds no rules"):

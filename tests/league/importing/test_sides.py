@@ -73,6 +73,9 @@ READ = {
     "Home 1,Home 2,Away 1,Away 2,Score | Cy,Di,Ada,Bo,5-9": ONE,
     "North,East,South,West,Score 1,Score 2 | Ada,Cy,Bo,Di,9,5": ONE,
     "Home,Away,Score | Ada and Bo,Cy/Di,9-5 | Bo/Cy,Di + Ada,1-2": f"{ONE}; Di & Ada, Bo & Cy",
+    f"{NAMED},Opponent points | 1,Ada,Bo,Cy,Di,9,5 | 2,Bo,Ada,Eli,Fay,1,2": (
+        f"{ONE}; Eli & Fay, Bo & Ada"
+    ),
     # These only look like sides.
     "Game,Name,Side,Score | 1,Ada,White,1 | 1,Bo,Black,0": "Ada, Bo",
     "Race,Date,Name,Team,Place | 1,2026-03-04,Ada,Red,1 | 1,2026-03-04,Bo,Red,2"
@@ -85,6 +88,8 @@ READ = {
     ),
     "Round,Home 1,Home 2,Away 1,Away 2,Score | 1,Ada,Bo,Cy,Di,9-5 | 1,Eli,Fay,Bye,Bye,"
     " | 2,Ada,Bo,Bye,Bye, | 2,Cy,Di,Eli,Fay,": f"{ONE}; bye Eli & Fay",
+    "Week,Name,Partner,Versus,Points | 1,Ada,Bo,Cy & Di,9 | 1,Bo,Ada,Cy & Di,9 | 1,Cy,Di,Bo/Ada,5"
+    " | 1,Ada,Bo,Bye,7 | 1,Ada,Bo,Bye,7": f"{ONE}; bye Ada & Bo; bye Ada & Bo",
     "White,Black,Result | Ada,Bo,1-0 | Cy,BYE,1-0": "Ada, Bo; bye Cy",
     "Game,Name,Place | 1,Ada,1 | 1,Bo,2 | 2,Cy,1 | 2,Bye,2 | 3,Di,bye": "Ada, Bo; bye Cy; bye Di",
 }
@@ -105,6 +110,7 @@ DIFFERING = f"{NAMED} | {FIRST}".replace("Cy,9", "Cy,8")
         (FOUR, "--column 'partner=Player 2' --column 'partner=Player 4'", ONE),
         (FOUR, "--column 'partner=Player 3' --column 'partner=Player 4'", "Ada & Cy, Bo & Di"),
         ("Game,Name,Partner,Score | 1,Ada,Bo,9 | 1,Cy,Di,5", "--column partner=Partner", ONE),
+        (f"{NAMED} | {FIRST}".replace("Points", "Made"), "--column score=Made", ONE),
         (DIFFERING, "--answer partners=best", ONE),
         (DIFFERING, "--answer partners=alone", "Ada, Bo, Cy, Di"),
         (
