@@ -6,6 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run install install-dev test test-long test-browser lint bench messages
+.PHONY: package test-windows test-online test-mac-and-linux check-wheels
 
 run: install
 	$(BIN)/python manage.py serve --demo
@@ -28,15 +29,34 @@ node_modules/installed: package.json
 	touch $@
 
 test test-long test-browser lint bench messages: install-dev
+package test-online test-mac-and-linux: install-dev
 
 test:
-	$(PYTEST) --ignore tests/browser -m "not long_run"
+	$(PYTEST) --ignore tests/browser --ignore tests/installs -m "not long_run"
 
 test-long:
-	$(PYTEST) --ignore tests/browser -m long_run
+	$(PYTEST) --ignore tests/browser --ignore tests/installs -m long_run
 
 test-browser:
 	$(PYTEST) tests/browser
+
+package:
+	$(BIN)/python release/package.py
+
+# Needs wine, wine64, gcc-mingw-w64-x86-64-win32 and chromium.
+test-windows: package
+	$(BIN)/pytest tests/installs/test_windows.py
+
+# Needs caddy, micromamba and root.
+test-online:
+	$(BIN)/pytest tests/installs/test_online.py
+
+# Needs micromamba.
+test-mac-and-linux:
+	$(BIN)/pytest tests/installs/test_mac_and_linux.py
+
+check-wheels: install-dev
+	$(BIN)/python release/wheels.py
 
 messages:
 	$(BIN)/python -m tests.catalogs

@@ -40,6 +40,14 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def eventually(found, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := found()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
 class Answer(NamedTuple):
     status: int
     headers: http.client.HTTPMessage

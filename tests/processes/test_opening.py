@@ -5,24 +5,15 @@ import re
 import socket
 import sqlite3
 import subprocess
-import time
 from contextlib import closing
 
 import pytest
 
 from tests import needs
 from tests.processes.finals_night import made_up_results
-from tests.processes.harness import Server, Visitor, free_port
+from tests.processes.harness import Server, Visitor, eventually, free_port
 
 pytestmark = needs.long_run
-
-
-def eventually(found):
-    deadline = time.monotonic() + 60
-    while not (result := found()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
 
 
 @pytest.fixture

@@ -1,0 +1,2 @@
+@echo off
+"%~dp0python.exe" -m leaguenight %*
