@@ -57,6 +57,8 @@ def at(folder, file):
 @pytest.fixture(scope="module")
 def windows(tmp_path_factory):
     """Wine, made as like Windows 10 as the zip needs, with a browser that only notes addresses."""
+    if not ZIP.exists():
+        needs.missing("the zip that `make package` builds")
     windows = Windows(tmp_path_factory.mktemp("wine"))
     wineserver = needs.program("wineserver")
     # Otherwise the first program starts Wine's services, which keep its pipes open.
