@@ -31,7 +31,7 @@ def writing_in(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise ImproperlyConfigured(
             f"Cannot write in {folder}: {error.strerror}. "
-            "Set LEAGUENIGHT_DATA_DIR to a folder that you can write in."
+            "Make it writable, or set LEAGUENIGHT_DATA_DIR to a folder that you can write in."
         ) from error
 
 
