@@ -70,8 +70,10 @@ def add_league_night(packages: Path, licences: Path) -> None:
             copy(packages / text, licences / f"{package.name} {package.version}" / name)
 
 
-def drop_other_languages(packages: Path) -> None:
-    """Windows unpacks slowly, and most of Django's files are in languages that we do not offer."""
+def drop_what_is_never_read(packages: Path) -> None:
+    """Windows unpacks slowly, and there are thousands of files of tests and of other languages."""
+    for tests in list(packages.glob("numpy/**/tests/")):
+        shutil.rmtree(tests)
     ours = [path.name for path in (ROOT / "leaguenight/locale").iterdir()]
     offered = {"en", *(name.partition("_")[0] for name in ours)}
     for language in list(packages.glob("django/**/locale/*/")):
@@ -85,7 +87,7 @@ def main() -> None:
         program, licences = top / "program", top / "Licences"
         add_python(program, licences, Path(work) / "python")
         add_league_night(program / "Lib/site-packages", licences)
-        drop_other_languages(program / "Lib/site-packages")
+        drop_what_is_never_read(program / "Lib/site-packages")
         for file in (ROOT / "release/windows").rglob("*.*"):
             target = top / file.relative_to(ROOT / "release/windows")
             target.write_text(file.read_text(encoding="ascii"), newline="\r\n")

@@ -155,6 +155,16 @@ def test_an_evening_from_the_double_click_to_the_upgrade(windows, folder, page, 
     assert page.request.get(f"{site}/api/v1/seasons/spring/standings").json() == standings
 
 
+def test_what_only_some_leagues_use_also_loads(windows, folder):
+    """The chat, logos and Swiss rounds need libraries that the evening above does not."""
+    program = (
+        "import apprise, bz2, lzma, ssl, rustworkx, PIL.Image, PIL._webp;"
+        "ssl.create_default_context();"
+        "print(len(rustworkx.max_weight_matching(rustworkx.generators.path_graph(4))))"
+    )
+    assert windows.run(at(folder, r"program\python.exe"), "-c", program).strip() == "2"
+
+
 def said_before_it_waits(window):
     said = ""
     while "any key" not in said.lower() and (letter := window.stdout.read(1)):
