@@ -17,7 +17,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from league import ledger
-from league.models import Season, writing
+from league.models import NightRanks, Season, writing
 
 ADVISORY_LOCK = 0x1EA60E
 COPIES = 3
@@ -116,9 +116,12 @@ def upgrade_database() -> Path | None:
 
 
 def complete_ledgers(**signal: Any) -> None:
-    """Release 1 stored no ranks. A migration cannot replay a season, so this follows them all."""
+    """Earlier releases stored no totals by night, and a migration cannot replay a season."""
     if _is_behind():
         return
-    for season in Season.objects.filter(standings__isnull=False, night_ranks=None).distinct():
+    complete = NightRanks.objects.exclude(totals=b"").values("season")
+    for season in (
+        Season.objects.filter(standings__isnull=False).exclude(pk__in=complete).distinct()
+    ):
         with writing():
             ledger.touch(season.pk)

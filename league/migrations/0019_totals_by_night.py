@@ -1,11 +1,4 @@
-from typing import Any
-
 from django.db import migrations, models
-
-
-def forget_ranks(apps: Any, schema_editor: Any) -> None:
-    """A season without its nights' ranks is replayed, which gives them their totals."""
-    apps.get_model("league", "NightRanks").objects.all().delete()
 
 
 class Migration(migrations.Migration):
@@ -39,5 +32,4 @@ class Migration(migrations.Migration):
                 name="occasions",
             ),
         ),
-        migrations.RunPython(forget_ranks, migrations.RunPython.noop),
     ]
