@@ -83,7 +83,7 @@ def table(
         "round_numbers": once_in_a_copy(request, ("rounds", slug, found.night), rounds_that_night),
         **explaining.of(season).of_result(found, seats, shown),
     }
-    if not found.counts:
+    if not found.counts or request.user.is_authenticated:  # The card, or its buttons.
         [context["card"]] = cards(season, [row_of(found)], brackets, page=shown)
     return render(request, "league/table.html", context)
 
