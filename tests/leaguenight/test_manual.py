@@ -155,7 +155,7 @@ def test_the_commands_on_other_pages_are_understood():
     found = [match[1] for line in lines if (match := COMMAND.search(line))]
     for name, *arguments in (shlex.split(line, comments=True) for line in found):
         parser_of(name).parse_args(arguments[:-2] if ">" in arguments else arguments)
-    assert {"serve --host 0.0.0.0", "serve --workers 2", "changepassword NAME"} <= set(found)
+    assert {"serve --host 0.0.0.0", "serve", "changepassword NAME"} <= set(found)
 
     targets = {target for line in lines for target in re.findall(r"^make ([\w-]+)", line)}
     makefile = (ROOT / "Makefile").read_text(encoding="utf-8")
