@@ -65,6 +65,8 @@ class Stream:
         return self.connection.getresponse()
 
     def close(self):
+        if "answer" in vars(self):  # It may have taken the socket over.
+            self.answer.close()
         self.connection.close()
 
     def next(self):
