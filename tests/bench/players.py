@@ -160,8 +160,8 @@ def play(league, number, seconds, *flags):
         show(f"{what}: seconds until all see their call", max(waits), "", at_most=2)
         jobs = [partial(room.report, table) for table in room.open_tables()[:SECONDS]]
         busy, writes = crowd.watch(SECONDS, jobs)
-    assert {fetch.status for fetch in idle} == {304}
     busy, idle = ([one for one in some if one.what == "/play/"] for some in (busy, idle))
+    assert {fetch.status for fetch in idle} == {304}
     compare(f"{what}: p95, times that with no writes", p95(busy), p95(idle), at_most=10)
     none_fails(what, crowd.fetches, writes)
     memory(what, server)
