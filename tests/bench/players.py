@@ -149,6 +149,8 @@ def play(league, number, seconds, *flags):
         detail = f"from the scan to their page, p95 {p95(arrivals) * 1000:,.0f} ms"
         show(f"{what}: seconds until all are in", taken, detail, at_most=seconds)
         show(f"{what}: check-ins that fail", failures(arrivals), "", at_most=0)
+        if failures(arrivals):  # The room cannot be seated, so nothing more is measured.
+            return math.nan
         crowd.settle()
         time.sleep(5)  # For the screens to catch up.
         idle, share = while_nothing_changes(server, crowd)
