@@ -8,6 +8,7 @@ import asyncio
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -115,14 +116,22 @@ class Watcher:
         self.deferred: dict[Stream, None] = {}  # In the order of their turns.
         self.has_deferred = asyncio.Event()
         self.may_have_written = threading.Event()
-        self.turns: dict[pools.Pool, asyncio.Lock] = {}
+        self.turns: dict[pools.Pool, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.tasks: set[asyncio.Task] = set()
+        self.is_stopping = False
 
     def start(self, loop: asyncio.AbstractEventLoop) -> None:
         self.loop = loop
         threading.Thread(target=self._poll_the_database, daemon=True).start()
         self._spawn(self._keep_time())
         self._spawn(self._tell_the_deferred())
+        process.on_stop_signal(partial(loop.call_soon_threadsafe, self._stop))
+
+    def _stop(self) -> None:
+        self.is_stopping = True
+        for topic in self.topics.values():
+            for stream in topic.streams:
+                stream.events.put_nowait(END)
 
     def _spawn(self, work: Any) -> None:
         self.tasks.add(task := self.loop.create_task(work))  # The loop alone would not keep it.
@@ -161,6 +170,8 @@ class Watcher:
             while self.deferred:
                 self._tell(next(iter(self.deferred)))
                 await asyncio.sleep(1 / DEFERRED_A_SECOND)
+                async with self.turns[pools.PHONES_PAGES]:
+                    pass  # A fetch would only queue behind the look that is under way.
             self.has_deferred.clear()
 
     def _tell(self, stream: Stream) -> None:
@@ -185,7 +196,7 @@ class Watcher:
             streams = list(topic.streams)
             look = partial(_timed, topic.look, {stream.viewer for stream in streams})
             # One look at a time in a pool, so that a visitor never queues behind many.
-            async with self.turns.setdefault(topic.pool, asyncio.Lock()):
+            async with self.turns[topic.pool]:
                 seen, seconds = await topic.pool.run(look)
             for stream in streams:
                 self._compare(topic, stream, seen.get(stream.viewer))
@@ -196,15 +207,17 @@ class Watcher:
             await asyncio.sleep(min(3 * seconds * len(self.topics), topic.longest_rest))
         del self.topics[key]
 
+    def _has_room_for(self, key: Hashable) -> bool:
+        if self.is_stopping or not self.room:
+            return False
+        return key in self.topics or key == settings.PHONES_PATH or len(self.topics) < MOST_PAGES
+
     async def serve(self, environ: Environ, protocol: HTTPProtocol) -> None:
         key, topic, viewer = _topic_of(environ)
-        is_new = key not in self.topics
-        if not self.room or (
-            is_new and key != settings.PHONES_PATH and len(self.topics) >= MOST_PAGES
-        ):
+        if topic.pool is pools.DOWNLOADS or not self._has_room_for(key):
             protocol.response_empty(*NO_STREAM)
             return
-        if is_new:
+        if key not in self.topics:
             self.topics[key] = topic
             self._spawn(self._follow(key, topic))
             self.may_have_written.set()
