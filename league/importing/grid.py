@@ -128,9 +128,10 @@ def top_rows(rows: Sequence[Cells]) -> list[Row]:
     return [row for row in top if sum(map(bool, row.cells)) > 1] or top
 
 
-def _heads(cell: Cell, below: Cells) -> int:
+def _heads(cell: Cell, below: Cells, has_places: bool) -> int:
     """How much speaks for a cell as a header: its word, and cells of another kind below it."""
-    if words.place(cell) and 2 * sum(each.is_name for each in below) > sum(map(bool, below)):
+    is_a_place = has_places and words.place(cell)
+    if is_a_place and 2 * sum(each.is_name for each in below) > sum(map(bool, below)):
         return 2
     if not cell.is_name or cell in below:
         return 0
@@ -145,7 +146,11 @@ def find_header(rows: Sequence[Cells], wanted: Collection[str]) -> int:
         # A header may stand again over the next game.
         under = (row.cells for row in top[index : index + 9] if row.cells != cells)
         columns = zip_longest(cells, *under, fillvalue=EMPTY)
-        points[number] = sum(_heads(c, below) + 2 * (c.plain in named) for c, *below in columns)
+        # Without a first place, its numbers are scores that happen to stand above some words.
+        has_places = 1 in map(words.place, cells)
+        points[number] = sum(
+            _heads(cell, below, has_places) + 2 * (cell.plain in named) for cell, *below in columns
+        )
     if best := max(points.values()):
         return next(number for number, own in points.items() if 3 * own > 2 * best)
     return 0 if any(cell.is_result or cell.is_date for cell in top[0].cells) else top[0].number
@@ -153,6 +158,12 @@ def find_header(rows: Sequence[Cells], wanted: Collection[str]) -> int:
 
 def _as_if_merged(left: Cell, cell: Cell) -> Cell:
     return cell or left
+
+
+def _over_names(upper: Cell, lower: Cell) -> Cell:
+    """`1st` says more than the `Name` below it."""
+    is_a_place = words.place(upper) and lower.word in words.OF_ROLE[Role.PLAYER]
+    return upper if is_a_place else lower or upper
 
 
 def _under_one_header(rows: list[Cells]) -> list[Cells]:
@@ -163,14 +174,18 @@ def _under_one_header(rows: list[Cells]) -> list[Cells]:
         result = next((word for word in results if counts[word] > 1), None)
         # In "1st, Score, 2nd, Score" the players' columns are in the lower row already.
         has_people = any(word in counts for word in words.OF_ROLE[Role.PLAYER])
-        if not result or has_people or any(words.place(c) or words.is_seat(c) for c in lower):
+        if not result or any(words.place(c) or words.is_seat(c) for c in lower):
             continue
+        if has_people and any(c.number is not None or words.is_game_label(c) for c in upper):
+            continue  # It is a row of results, or names the games below it.
         above = (upper + [EMPTY] * len(lower))[: len(lower)]
         spread = list(accumulate(above, _as_if_merged))
         owners = [owner for owner, cell in zip(spread, lower, strict=True) if cell.word == result]
         if all(owners) and len(set(owners)) == len(owners):
             header = [
-                parsed(f"{owner} {cell}".strip()) if counts[cell.word] > 1 else cell or own
+                parsed(f"{owner} {cell}".strip())
+                if counts[cell.word] > 1 and not has_people
+                else _over_names(own, cell)
                 for owner, own, cell in zip(spread, above, lower, strict=True)
             ]
             return [*rows[:index], [], header, *rows[index + 2 :]]
@@ -219,7 +234,12 @@ def arranged(text_rows: Rows, options: Options) -> tuple[list[Cells], bool]:
             row[: len(upper)] = [a if c in DITTO else c for a, c in zip(upper, row, strict=False)]
     widths = {number: sum(map(bool, cells)) for number, cells in top_rows(rows)}
     first = next(number for number, width in widths.items() if 2 * width > max(widths.values()))
-    top = Grid(rows[: first + HEADER_WITHIN], first).columns
-    if options.transpose or (_has_a_column_per_game(top) and "rows" not in options.answers):
+    if options.transpose:
         return _transposed(Grid(rows, first).columns, options), True
+    for number in (n for n in widths if n >= first and "rows" not in options.answers):
+        if _has_a_column_per_game(Grid(rows[: number + HEADER_WITHIN], number).columns):
+            return _transposed(Grid(rows, number).columns, options), True
+        # One row of words, such as each game's venue, may stand above the games.
+        if number > first or any(c.is_result or c.is_date for c in rows[number - 1]):
+            break
     return _under_one_header(rows), False

@@ -1,5 +1,6 @@
 """Where a row is a player: which rows are one table."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
@@ -7,7 +8,7 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
-from league.files.cells import Outcome
+from league.files.cells import Outcome, parsed
 from league.files.text import quoted
 from league.importing.mapping import Role
 from league.importing.options import Choice, Question, answers, assign
@@ -150,6 +151,28 @@ def _finding_the_cut(page: Page, groups: Blocks) -> Cut:
         "numbers to show it. Where does one table end, and the next begin?"
     )
     raise Question(message % {"name": quoted(seat.name), "row": seat.row.number}, choices)
+
+
+def without_mirrors(page: Page) -> list[Draft]:
+    """Where a row is a match, both of its players may have written it down."""
+    said, kept = page.options.answers.get("mirrored"), []
+    waiting: dict[Hashable, list[Draft]] = defaultdict(list)
+    for draft in page.drafts:
+        told = tuple((seat.name.key, seat.result.plain, seat.won) for seat in draft.seats)
+        mirrors = waiting[draft.played_at, draft.round, told[::-1]]
+        if said == "two" or not mirrors:
+            waiting[draft.played_at, draft.round, told].append(draft)
+            kept.append(draft)
+        elif said == "one":
+            mirrors.pop()
+            page.statistics[draft.row] = parsed(" – ".join(seat.name for seat in draft.seats))
+        else:
+            message = _("Is row %(row)s the game of row %(other)s, as the opponent wrote it down?")
+            choices = answers(
+                "mirrored", one=_("Yes, count such rows once"), two=_("Each row is a table")
+            )
+            raise Question(message % {"row": draft.row, "other": mirrors[0].row}, choices)
+    return kept
 
 
 def grouped(page: Page, rows: list[Draft], cut: Cut | None = None) -> list[Draft]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from league.files.cells import EMPTY, Cell, Outcome, date_within, parsed
-from league.importing import words
+from league.importing import proposing, words
 from league.importing.grid import Column, Grid, Row, header_digests
 from league.importing.mapping import OF_A_SEAT, SEATS, ColumnMapping, Role, Shape
 from league.importing.options import Options
@@ -162,6 +162,7 @@ class Page:
         scores = self.columns(Role.SCORE) if roles.count(Role.PLAYER) == 2 else []
         are_sets = scores and (len(scores) > 2 or scores[0].mostly(lambda cell: cell.sets))
         self.shared_scores = scores if are_sets else []
+        self.are_opposed = proposing.are_opposed(self.columns(Role.PLAYER))
         is_settled = Role.PLAYED_AT in self.first or self.options.answers.get("dates") == "none"
         self.headed = {} if is_settled else _dates_from_headings(self.grid)
         self.is_dated = Role.PLAYED_AT in self.first or bool(self.headed)

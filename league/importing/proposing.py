@@ -1,7 +1,7 @@
 """Proposes a role for each column, where its header and its cells agree on one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import groupby
 
 from league.importing import words
@@ -301,6 +301,11 @@ def possible_scores(grid: Grid, roles: Roles) -> Columns:
     return spare if len(spare) == len(seats) and not has_scores else []
 
 
+def are_opposed(seats: Columns) -> bool:
+    """`Player` and `Opponent`: a row tells of a match as the first of them saw it."""
+    return len(seats) == 2 and seats[1].header.word.startswith(words.OPPONENT)
+
+
 def _of_seats(columns: Columns, common: Roles, given: Roles, options: Options) -> Roles:
     """Roles that were given decide the shape. Otherwise it is the first that fits."""
     free = _without(columns, common)
@@ -321,7 +326,14 @@ def _of_seats(columns: Columns, common: Roles, given: Roles, options: Options) -
     rows = _rows(free)
     has_results = any(role in DECIDING for role in (rows | common | given).values())
     if options.answers.get("rows") != "tables":
-        seats = seats or _seats_by_their_cells(free)
+        # Beside a column that is headed as the players, a host is nobody's opponent.
+        aside = words.BYSTANDER if Role.PLAYER in rows.values() else ()
+        seats = seats or _seats_by_their_cells([c for c in free if not words.has(c.header, aside)])
+    # Where the opponents have no rows of their own, each row is a whole match.
+    if are_opposed(seats) and not _go_together(seats, common, shared=()):
+        pairs = _pairs(seats, with_winners)
+        if len(pairs) > len(seats):
+            return pairs
     has_partners = any(column.header.word.startswith(words.PARTNER) for column in seats)
     if Role.PLAYER in rows.values() and (has_results or has_partners or not seats):
         return rows
@@ -330,16 +342,16 @@ def _of_seats(columns: Columns, common: Roles, given: Roles, options: Options) -
     return rows if any(role in OF_A_SEAT for role in given.values()) else _players(free)
 
 
-def _shares_results(column: Column, roles: Roles, player: int | None = None) -> bool:
-    """Whether most rows have one result with another of their label, or with whom they name."""
+def _go_together(named: Columns, roles: Roles, shared: Collection[Role] = DECIDING) -> bool:
+    """Whether most rows have these names, in any order, and one result with another row."""
     when = (Role.TABLE, Role.ROUND, Role.PLAYED_AT, Role.GAME)
     where = {index: "" for index, role in roles.items() if role in when}
-    deciding = [index for index, role in roles.items() if role in DECIDING]
-    rows, together = column.body[:SAMPLE], Counter[tuple[object, ...]]()
+    deciding = [index for index, role in roles.items() if role in shared]
+    rows, together = named[0].body[:SAMPLE], Counter[tuple[object, ...]]()
     for _number, row in rows:
         where = {index: row[index] or above for index, above in where.items()}
-        who = frozenset(row[index].key for index in (column.index, player) if index is not None)
-        if not row[column.index].is_blank:
+        who = frozenset(row[column.index].key for column in named)
+        if not row[named[0].index].is_blank:
             together[(who, *where.values(), *(row[index] for index in deciding))] += 1
     return 2 * sum(count for count in together.values() if count > 1) >= len(rows) > 2
 
@@ -354,7 +366,7 @@ def _of_sides(spare: Columns, seats: Columns, roles: Roles) -> Roles:
     opponents = [column for column in named if column.header.word.startswith(words.OPPONENT)]
     ours = [c for c in named if 2 * len(c.names & seats[0].names) > len(c.names)]
     partners = [column for column in ours if column in partners] or [
-        c for c in ours if c not in opponents and _shares_results(c, roles, seats[0].index)
+        c for c in ours if c not in opponents and _go_together([c, *seats], roles)
     ][:1]
     theirs = [c for c in spare if c.holds_results and c.header.word.startswith(words.OPPONENT)]
     if theirs and len(opponents) == len(partners) + 1 > 1 and Role.SCORE in roles.values():
@@ -367,7 +379,10 @@ def _of_sides(spare: Columns, seats: Columns, roles: Roles) -> Roles:
     if partners or Role.PARTNER in roles.values():
         return _giving(Role.PARTNER, partners) | _giving(Role.OPPONENT, opponents)
     teams = [column for column in _headed(spare, Role.SIDE) if column.filled]
-    sides = [c for c in teams if c.header.word == "side" or _shares_results(c, roles)]
+    sides = [c for c in teams if c.header.word == "side" or _go_together([c], roles)]
+    opponents = [column for column in opponents if column in ours]
+    if opponents and not sides and _go_together([*opponents, *seats], roles, shared=()):
+        return _giving(Role.OPPONENT, opponents)
     return _giving(Role.SIDE, sides[:1])
 
 

@@ -46,6 +46,8 @@ def _with_winners(page: Page, seats: Seats) -> Seats:
     says_whose = page.shape is Shape.ROWS or outcomes == {Outcome.DRAW}
     if says_whose and None not in outcomes and not outcomes <= {Outcome.LOSS}:
         won = [mark.outcome or Outcome.LOSS for mark in marks]
+    elif page.are_opposed and len(seats) == 2 and outcomes in ({Outcome.WIN}, {Outcome.LOSS}):
+        won = sorted([Outcome.WIN, Outcome.LOSS], reverse=Outcome.LOSS in outcomes)
     else:
         parts = [part for mark in written for part in joined_names(re.sub("[,;]", "&", mark))]
         named = {cell.key for cell in [*written, *parts]}

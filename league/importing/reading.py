@@ -17,7 +17,7 @@ from league.files import dates, kinds, spreadsheets
 from league.files.cells import EMPTY, Cell
 from league.files.spreadsheets import Book
 from league.files.text import Rows, quoted
-from league.importing import grid, proposing, ranking, seats, sides, tables, worksheets
+from league.importing import grid, grouping, proposing, ranking, seats, sides, tables, worksheets
 from league.importing.checks import (
     date_order,
     left_out,
@@ -106,7 +106,7 @@ def _add_moments(drafts: list[Draft], options: Options) -> str:
     return order
 
 
-def _decimal_mark(drafts: list[Draft], separator: str) -> str:
+def _decimal_mark(pages: Iterable[Page], drafts: list[Draft], separator: str) -> str:
     """The mark that reads more scores. Where both do, it asks if anything speaks for the comma."""
     scores = {seat.score for draft in drafts for seat in draft.seats}
     point, comma = (sum(s.numbers[mark] is not None for s in scores) for mark in ("point", "comma"))
@@ -123,6 +123,13 @@ def _decimal_mark(drafts: list[Draft], separator: str) -> str:
             break
     if not doubted:
         return "point"
+    # With semicolons, a 0,50 in any column settles it, unless there is a 0.50 too.
+    others = [cell for page in pages for column in page.grid.columns for cell in column.sample]
+    by_point, by_comma = (
+        {c for c in others if c.numbers[m] is not None} for m in ("point", "comma")
+    )
+    if separator == ";" and by_comma > by_point:
+        return "comma"
     message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")
     marks = {"point": _("Point: 1,234.5"), "comma": _("Comma: 1.234,5")}
     choices = [option(label, "decimal", mark) for mark, label in marks.items()]
@@ -139,6 +146,8 @@ def _gather(page: Page, sheet: Sheet) -> None:
         sheet.notes.append(_("Partners are ranked alone, each by their own result."))
     for draft in page.drafts:
         draft.seats = ranking.prepared(page, draft.seats)
+    if page.are_opposed:
+        page.drafts = grouping.without_mirrors(page)
     if page.drafts:
         _ask(left_out.questions(page), player_names.questions(page), neighbours.questions(page))
     if not (page.drafts and neighbours.are_places(page)):
@@ -191,7 +200,7 @@ def _sheet_of(pages: dict[str, Page], options: Options, separator: str) -> Sheet
     drafts = [draft for page in pages.values() for draft in page.drafts]
     if len(drafts) == len(pages) == 1 and not drafts[0].date:
         worksheets.ask_when_played(name, page)
-    decimal = options.decimal or _decimal_mark(drafts, separator)
+    decimal = options.decimal or _decimal_mark(pages.values(), drafts, separator)
     for page in pages.values():
         with _naming(page):
             _add_tables(page, decimal, sheet)

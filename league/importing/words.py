@@ -79,7 +79,7 @@ OTHER_RANK = _set("start starting seat turn grid before previous league overall 
 # Numbers that are no game's scores.
 MONEY = _set(
     "prize prizes payout winnings won cash money paid buy buyin fee bounty rating elo handicap "
-    "age seat seed id league season bonus penalty einsatz prêmio"
+    "hcp age seat seed id league season bonus penalty einsatz prêmio"
 )
 # Nobody is called any of these.
 NO_NAME = SUMMARY | _set(
@@ -162,7 +162,7 @@ def place(header: Cell, before: int = 0) -> int | None:
     if header.word in ("sieger", "gewinner", "vencedor", "勝者"):
         return 1
     rest = " ".join(word for word in header.words if word not in OF_ROLE[Role.PLACE])
-    found = parsed(re.sub(r"(?<=\w) \d\d?\D*$", "", rest)).place
+    found = parsed(re.sub(r"(?<=\w) \d\d?\D*$", "", rest or header)).place
     return int(found) if found and (found < 99 or found == before + 1) else None
 
 

@@ -46,6 +46,19 @@ def _rows_above(page: Page) -> Iterator[Question]:
             yield Question(message % {"row": row.number}, choices)
 
 
+def _games_side_by_side(page: Page, spare: Columns) -> Iterator[Question]:
+    """With `Game 1` over one column of names and `Game 2` over the next, a row is no table."""
+    for row in [] if "rows" in page.options.answers else page.grid.above[-1:]:
+        labels = [cell for cell in row.cells if cell and words.is_game_label(cell)]
+        if len(set(labels)) == len(page.columns(Role.PLAYER)):
+            message = _(
+                "In row %(row)s, %(one)s and %(other)s look like games that stand side by side. "
+                "Put them one below the other, with a column that says which game a row is."
+            )
+            seen = {"row": row.number, "one": quoted(labels[0]), "other": quoted(labels[1])}
+            yield Question(message % seen, answers("rows", tables=_("Each row is a table")))
+
+
 def _holds_day_numbers(column: Column) -> bool:
     """Dates that have lost their format: 46085 or 20260304, in order. Scores in chips are round."""
     if not all(cell.date and cell.isdecimal() for cell in column.sample):
@@ -278,7 +291,7 @@ def questions(page: Page) -> Iterator[Question]:
     spare = [column for column in page.left_out if column not in aside]
     checks = {
         Shape.ROWS: [_others_named, _dates, _scores, _results],
-        Shape.PAIRS: [_seats, _dates, _results],
+        Shape.PAIRS: [_games_side_by_side, _seats, _dates, _results],
         Shape.PLACES: [_seats, _dates, _scores],
         Shape.PLAYERS: [_rows_of_players, _dates, _players, _second_columns],
     }

@@ -120,10 +120,9 @@ DIFFERING = f"{NAMED} | {FIRST}".replace("Cy,9", "Cy,8")
             f"{ONE}; Eli & Fay, Gus & Hal",
         ),
         (
-            "Round,Name,Opponent,Points | 1,Ada,Bo,3 | 1,Cy,Di,2 | 1,Bo,Ada,0 | 1,Di,Cy,1"
-            " | 1,Eli,Bye,3",
-            "--column opponent=Opponent",
-            "Ada, Bo; Cy, Di; bye Eli",
+            "Round,Name,Met,Points | 1,Ada,Bo,3 | 1,Cy,Di,2 | 1,Bo,Ada,0 | 1,Di,Cy,1",
+            "--column opponent=Met",
+            "Ada, Bo; Cy, Di",
         ),
     ],
 )
@@ -140,6 +139,11 @@ def test_a_name_with_a_sign_is_never_split_unasked():
     several, one = asked(pubs).choices
     assert names(pubs, **one.said) == ["Fox & Hounds", "Rose and Crown"]
     assert names(pubs, **several.said) == ["Fox", "Hounds", "Rose", "Crown"]
+
+
+def test_opponents_who_name_each_other_need_no_question():
+    sheet = "Round,Name,Opponent,Points | 1,Ada,Bo,3 | 1,Cy,Di,2 | 1,Bo,Ada,0 | 1,Di,Cy,1"
+    assert told(f"{sheet} | 1,Eli,Bye,3") == "Ada, Bo; Cy, Di; bye Eli"
 
 
 def test_an_opponent_whom_no_row_bears_out_is_a_problem():

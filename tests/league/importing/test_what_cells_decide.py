@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.league.importing.test_shapes import asked, read, reading, told, workbook
+from tests.league.importing.test_shapes import answered, asked, read, reading, told, workbook
 
 D1, D2, D3, D4 = (f"2026-03-{day}" for day in (13, 14, 15, 16))
 
@@ -29,7 +29,19 @@ READ = {
     ),
     f"Date,Ada,Bo,Cy / {D1},9,7,DNP / {D2},3,8,5 / {D3},,,": "Ada Bo; Bo Cy Ada",
     f"Date,Ada,Ada points,Bo,Bo points / {D1},41,3,28,1": "Ada Bo",
+    f"Date,Ada,Bo,Cy,Di,Eli,Fay,Gus,Hal / {D1},38,37,36,35,34,33,32,31 /  / Best" + ",Azul" * 8: (
+        "Ada Bo Cy Di Eli Fay Gus Hal"
+    ),
+    # Medals, and a header in two rows.
+    f"Date,🥇,🥈,🥉,4th / {D1},Cy,Bo,Di,Ada": "Cy Bo Di Ada",
+    f"Date,Ada,Bo,Cy / {D1},🥇,🥉,🥈 / {D2},🥈,🥇,": "Ada Cy Bo; Bo Ada",
+    f",1st,,2nd, / Date,Name,Score,Name,Score / {D1},Ada,70,Bo,72": "Ada Bo",
+    f"Date,Hanchan,East,,South,,Check / ,,Name,Score,Name,Score, / {D1},1,Ada,5,Bo,9,14 / "
+    f"{D1},2,Bo,4,Cy,10,14": "Bo Ada; Cy Bo",
     # A row per player.
+    f"Date,Player,Opponent,W/L / {D1},Ada,Di,W / {D1},Bo,Cy,L / {D1},Cy,Bo,W / {D1},Di,Ada,L": (
+        "Ada Di; Cy Bo"
+    ),
     f"Date,Golfer,Finish / {D1},Ada,2 / {D1},Bo,1": "Bo Ada",
     f"Date,Game,Player,Seat,Score / {D1},1,Ada,1,5 / {D1},1,Bo,2,9 / {D1},1,Cy,3,7": "Bo Cy Ada",
     f"Date,Place,Name,Score / {D1},Pub,Ada,5 / {D1},Pub,Bo,9": "Bo Ada",
@@ -54,7 +66,16 @@ READ = {
     f"Date,Player 1,Deck 1,Player 2,Deck 2,Winner / {D1},Ada,Elf,Bo,Orc,Bo": "Bo Ada",
     f"{D1},Ada,Bo,3-1 / {D2},Bo,Cy,0-3": "Ada Bo; Cy Bo",
     f"日付,東家,点数,南家,点数,西家,点数 / {D1},蒼,100,蓮,300,葵,200": "蓮 葵 蒼",
+    f"Date,Player,Opponent,Result / {D1},Ada,Bo,W / {D1},Cy,Ada,L / {D2},Bo,Cy,D": (
+        "Ada Bo; Ada Cy; Bo=Cy"
+    ),
+    f"Date,Player,Score,Opponent,Score / {D1},Ada,300,Bo,400 / {D1},Cy,350,Ada,200": (
+        "Bo Ada; Cy Ada"
+    ),
     # A column per game.
+    f",,Oak,Elm,Oak / Player,Hcp,{D1},{D2},{D3} / Ada,12.5,30,20,31 / Bo,9.1,25,35,28": (
+        "Ada Bo; Bo Ada; Ada Bo"
+    ),
     f"#,Name,Total,{D1},{D2} / 1,Ada,12,9,3 / 2,Bo,15,7,8 / ,Players,,2,2": "Ada Bo; Bo Ada",
     f",Week 1,Week 2 / Name,{D1},{D2} / Ada,9,3 / Bo,7,8": "Ada Bo; Bo Ada",
     f"Name,Week 1,Week 2 / Date,{D1},{D2} / Ada,9,3 / Bo,7,8": "Ada Bo; Bo Ada",
@@ -135,3 +156,34 @@ def test_an_unread_worksheet_is_named():
 def test_statistics_below_undated_games_are_asked_about():
     sheet = "Night,Ada,Bo,Cy / May,9,7,4 / June,3,8,5 / July,6,2,7 / Ranking,1,2,3"
     assert told(read(sheet, **asked(sheet).choices[0].said)) == "Ada Bo Cy; Bo Cy Ada; Cy Ada Bo"
+
+
+@pytest.mark.parametrize(
+    ("header", "won", "lost"), [("Score", "3-1", "1-3"), ("For,Against", "9,4", "4,9")]
+)
+def test_a_match_that_both_players_wrote_down_is_not_counted_twice(header, won, lost):
+    sheet = (
+        f"Date,Player,Opponent,{header} / {D1},Ada,Bo,{won} / {D1},Ada,Bo,{won} / "
+        f"{D1},Bo,Ada,{lost} / {D1},Bo,Ada,{lost} / {D2},Bo,Ada,{lost}"
+    )
+    said = {"answers": {"rows": "sides"}} if "For" in header else {}
+    assert "row 4 the game of row 2" in str(asked(sheet, **said))
+    assert [t.row for t in answered(sheet, "--answer mirrored=one", **said).tables] == [2, 3, 6]
+    assert len(answered(sheet, "--answer mirrored=two", **said).tables) == 5
+
+
+@pytest.mark.parametrize("labels", ["Game 1,,Game 2,", f"{D1},,{D2},"])
+def test_games_side_by_side_are_not_read_as_matches(labels):
+    sheet = f"{labels} / Name,Score,Name,Score / Ada,9,Bo,8 / Bo,7,Cy,6 / Cy,3,Ada,1"
+    assert "side by side" in str(asked(sheet))
+
+
+def test_a_host_beside_the_players_is_no_opponent():
+    sheet = f"Date,Host,Player,Net / {D1},Bo,Ada,-5 / ,,Bo,5 / {D2},Ada,Bo,-2 / ,,Ada,2"
+    assert undated(answered(sheet, "--column score=Net")) == "Bo Ada; Ada Bo"
+
+
+def test_the_other_columns_show_the_decimal_mark():
+    sheet = f"Datum;Name;Punkte;Kasse / {D1};Ada;860;%s / {D1};Bo;1.321;1,50 €"
+    assert undated(read(sheet % "0,50 €")) == "Bo Ada"
+    assert "decimal mark" in str(asked(sheet % "0.50 €"))
