@@ -189,7 +189,7 @@ class SeatingPlan:
 
     @cached_property
     def results_of(self) -> dict[int, list[tuple[Fact, SeatRow]]]:
-        """By player: each of their finished tables' names, with their seat there."""
+        """By player: each finished table's name, with their seat there. A bye has no place."""
         results = defaultdict(list)
         for table in self.finished_tables:
             name = table.name

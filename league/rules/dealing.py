@@ -66,8 +66,7 @@ def _improved(
     """
     if len(tables) < 2:
         return tables
-    players = list(chain(*tables))
-    clash = {player: dict.fromkeys(players, 0.0) for player in players}
+    clash: dict[int, dict[int, float]] = {player: {} for player in chain(*tables)}
     for (one, other), cost in clashes.items():
         if one in clash and other in clash:
             clash[one][other] = clash[other][one] = cost
@@ -82,11 +81,11 @@ def _improved(
             continue
         one, other = tables[here][seat], tables[there][other_seat]
         ones, others = clash[one], clash[other]
-        worse = -2 * ones[other] - costs[here] - costs[there]
+        worse = -2 * ones.get(other, 0) - costs[here] - costs[there]
         for player in tables[here]:
-            worse += others[player] - ones[player]
+            worse += others.get(player, 0) - ones.get(player, 0)
         for player in tables[there]:
-            worse += ones[player] - others[player]
+            worse += ones.get(player, 0) - others.get(player, 0)
         held[here][seat], held[there][other_seat] = values[other], values[one]
         after = cost_of(held[here]), cost_of(held[there])
         if worse + sum(after) <= leeway * (1 - tried / tries):
