@@ -236,10 +236,11 @@ def arranged(text_rows: Rows, options: Options) -> tuple[list[Cells], bool]:
     first = next(number for number, width in widths.items() if 2 * width > max(widths.values()))
     if options.transpose:
         return _transposed(Grid(rows, first).columns, options), True
-    for number in (n for n in widths if n >= first and "rows" not in options.answers):
+    # A row of words, such as each game's venue, may stand above the games.
+    second, third = (rows[n] if n < len(rows) else [] for n in (first, first + 1))
+    may_head = any(second) and not any(c.is_result for c in second)
+    below = [first + 1] if may_head and not any(cell.is_date for cell in third) else []
+    for number in [] if "rows" in options.answers else [first, *below]:
         if _has_a_column_per_game(Grid(rows[: number + HEADER_WITHIN], number).columns):
             return _transposed(Grid(rows, number).columns, options), True
-        # One row of words, such as each game's venue, may stand above the games.
-        if number > first or any(c.is_result or c.is_date for c in rows[number - 1]):
-            break
     return _under_one_header(rows), False

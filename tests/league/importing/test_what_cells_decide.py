@@ -187,3 +187,7 @@ def test_the_other_columns_show_the_decimal_mark():
     sheet = f"Datum;Name;Punkte;Kasse / {D1};Ada;860;%s / {D1};Bo;1.321;1,50 €"
     assert undated(read(sheet % "0,50 €")) == "Bo Ada"
     assert "decimal mark" in str(asked(sheet % "0.50 €"))
+
+
+def test_the_first_results_are_no_row_of_games():
+    assert told(read("Name,Game,Place / Ada,1,2 / Bo,1,1 / Cy,1,3")) == "Bo Ada Cy"
