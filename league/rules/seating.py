@@ -76,8 +76,8 @@ def _snake(players: Sequence[int], sizes: Sequence[int]) -> Seating:
 def _clashes(
     players: Collection[int], tonight: Meetings, recently: Meetings
 ) -> dict[int, dict[int, float]]:
-    """What it costs to seat any two players together."""
-    clashes = {player: dict.fromkeys(players, 0.0) for player in players}
+    """What it costs to seat two players together, for those who have met."""
+    clashes: dict[int, dict[int, float]] = {player: {} for player in players}
     for pair in tonight.keys() | recently.keys():
         if pair <= clashes.keys():
             one, other = pair
@@ -123,7 +123,7 @@ def balanced(
 
     def added_clash(table: list[int], leaving: int, arriving: int) -> float:
         old, new = clashes[leaving], clashes[arriving]
-        return sum(new[player] - old[player] for player in table if player != leaving)
+        return sum(new.get(mate, 0) - old.get(mate, 0) for mate in table if mate != leaving)
 
     sums = [sum(strength[player] for player in table) for table in tables]
     mean = max(sum(sums) / len(sums), 1)
@@ -202,6 +202,8 @@ def reseat(tables: Seating, waiting: Sequence[int], rules: Rules) -> Seating:
         in_use = sum(1 for table in after if table)
         return len(moved(tables, after)), abs(in_use - len(tables))
 
+    if not waiting and all(rules.allows(len(table)) for table in tables):
+        return tables
     seated = most_seated(_head_count(tables) + len(waiting), rules)
     options = [
         _with_table_count(tables, waiting, len(sizes), seated, rules)

@@ -1,18 +1,21 @@
 """What a server needs from the operating system: its port, open files and a signal to stop."""
 
 import errno
+import os
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
 
-# Every phone in a venue holds a connection open between its polls.
-CONNECTIONS = 2048
+CONNECTIONS = 4500
+# Its own, one that its page keeps for fetches, and one for whoever has no stream.
+CONNECTIONS_PER_STREAM = 3
 # Its socket, and perhaps a temporary file with an upload or a download.
 FILES_PER_CONNECTION = 2
 # For each thread's database connection, and the server's own.
@@ -74,6 +77,11 @@ def make_room_for_connections() -> int:
     return (allowed - OTHER_FILES) // FILES_PER_CONNECTION
 
 
+def default_workers() -> int:
+    """A second one shares out a large room's call. Each one more would repeat every rendering."""
+    return 1 if sys.platform == "win32" else min(os.cpu_count() or 1, 2)
+
+
 def stopping_with_the_terminal() -> Callable[[], None]:
     """A hook for granian's start, since it would take a closed terminal as a call to reload."""
     if sys.platform == "win32":  # It ends a closed console's programs itself.
@@ -85,3 +93,15 @@ def stopping_with_the_terminal() -> Callable[[], None]:
         signal.signal(signal.SIGHUP, signal.SIG_IGN if under_nohup else stop)
 
     return hook
+
+
+def on_stop_signal(hook: Callable[[], object]) -> None:
+    """In a worker. granian's own hook comes only once every answer has ended."""
+    granians: dict[int, Any] = {}
+
+    def handler(number: int, frame: object) -> None:
+        hook()
+        granians[number](number, frame)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        granians[number] = signal.signal(number, handler)

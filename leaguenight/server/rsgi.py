@@ -21,15 +21,18 @@ from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope
 from leaguenight import wsgi
 from leaguenight.api.errors import in_json, is_for_api
 from leaguenight.chat import sending
-from leaguenight.server import jobs, pools
+from leaguenight.server import jobs, live, pools
 from leaguenight.server.error_pages import explain
 from leaguenight.server.language import asked_for
 from leaguenight.server.middleware import LARGEST_BODY, too_large
 
 # A larger upload or download waits in a temporary file.
 IN_MEMORY = 500_000
+# While a long page is rendered, a short request waits this long each time that it needs the GIL.
+SWITCH_SECONDS = 0.001
 
 Environ = dict[str, Any]
+watcher = live.Watcher()
 
 
 class Answer(NamedTuple):
@@ -58,6 +61,7 @@ def _environ(scope: Scope) -> Environ:
         "wsgi.url_scheme": "http",
         "wsgi.input": io.BytesIO(),
         "wsgi.errors": sys.stderr,
+        "HAS_STREAMS": True,  # Under another server, a page does not ask for one.
     }
     for header, value in scope.headers.items():
         if "_" in header:  # It would pass for the proxy's header with dashes.
@@ -137,12 +141,16 @@ async def _send(answer: Answer, protocol: HTTPProtocol) -> None:
 
 async def application(scope: Scope, protocol: HTTPProtocol) -> None:
     environ = _environ(scope)
+    if live.is_asked_for(environ):
+        await watcher.serve(environ, protocol)
+        return
     try:
         if scope.method not in pools.READS:
             language = asked_for(environ) or settings.LANGUAGE_CODE
             with translation.override(language), SpooledTemporaryFile(IN_MEMORY) as body:
                 await _receive(environ, protocol, body)
                 answer = await _answer(environ)
+            watcher.may_have_written.set()
         else:
             answer = await _answer(environ)
     except TurnedAway as refusal:
@@ -152,6 +160,12 @@ async def application(scope: Scope, protocol: HTTPProtocol) -> None:
     await _send(answer, protocol)
 
 
+def _start(loop: asyncio.AbstractEventLoop) -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    jobs.start()
+    watcher.start(loop)
+
+
 # granian calls these in each worker, as it starts and as it stops.
-application.__rsgi_init__ = lambda loop: jobs.start()  # type: ignore[attr-defined]
+application.__rsgi_init__ = _start  # type: ignore[attr-defined]
 application.__rsgi_del__ = lambda loop: sending.finish()  # type: ignore[attr-defined]
