@@ -123,9 +123,9 @@ def _create_if_due(interval: timedelta) -> None:
         prune()
 
 
-def _try(interval: timedelta) -> None:
+def _try(interval: timedelta, wait_seconds: float = 0) -> None:
     try:
-        with storage.lock().acquire(blocking=False):
+        with storage.lock().acquire(timeout=wait_seconds):
             _create_if_due(interval)
             _mark(None)
     except Timeout:  # Another worker is making it.
@@ -145,4 +145,5 @@ def back_up_if_due() -> None:
 
 
 def back_up_at_shutdown() -> None:
-    _try(timedelta(0))
+    """It waits for one that is under way, which may lack the last results."""
+    _try(timedelta(0), settings.LOCK_WAIT_SECONDS)

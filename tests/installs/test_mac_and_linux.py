@@ -48,7 +48,7 @@ class Laptop:
                 yield self.pages.read_text().strip()
             finally:
                 with suppress(ProcessLookupError):
-                    os.killpg(window.pid, signal.SIGHUP)
+                    os.killpg(window.pid, signal.SIGTERM)
 
     def shortcut(self, system):
         if system == "Darwin":

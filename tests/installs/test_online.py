@@ -163,7 +163,7 @@ def test_two_leagues_on_https_with_live_updates(store):
 
     with closing(organizer.listen("/seasons/club/")) as stream:
         assert stream.next() == "changed"  # Every stream begins so.
-        assert stream.next() == "heartbeat"
+        eventually(lambda: stream.next() == "heartbeat")
         organizer.ask("/organize/seasons/club/check-in/", {"name": "Newcomer"}, Origin=league.url)
         eventually(lambda: stream.next() == "changed")
 

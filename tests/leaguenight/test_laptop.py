@@ -1,10 +1,13 @@
 import shutil
+import threading
+import time
 from types import SimpleNamespace
 
 import pytest
 
 from league.web.sharing import EVERY_NETWORK
 from leaguenight import opened
+from leaguenight.backups import storage
 from tests.factories import TableFactory
 from tests.helpers import words
 
@@ -50,3 +53,17 @@ def test_a_server_that_was_not_opened_cannot_be_stopped_from_a_page(organizer):
     assert "This laptop" not in words(organizer.get("/organize/"))
     assert "Back up and stop" not in words(organizer.get(PAGE))
     assert organizer.post(PAGE).status_code == 409
+
+
+def test_a_stop_waits_for_a_daily_backup_that_is_under_way(by_a_double_click, organizer):
+    TableFactory()
+    has_begun = threading.Event()
+
+    def another_worker():
+        with storage.lock():
+            has_begun.set()
+            time.sleep(0.5)
+
+    threading.Thread(target=another_worker).start()
+    has_begun.wait()
+    assert "The latest backup" in words(organizer.post(PAGE))
