@@ -153,7 +153,7 @@ def _claims(accesses: list[PhoneAccess]) -> list[Claim]:
 
 @reading()
 def _read() -> Tonight:
-    night, accesses = this_night(), list(PhoneAccess.live())
+    night, accesses = this_night(), PhoneAccess.live()
     live = set(UnderWay.objects.filter(night=night).values_list("bracket", flat=True))
     wanted = _brackets_to_read(night, live, accesses)
     brackets = bracket_rows(wanted) if wanted else {}

@@ -1,6 +1,7 @@
 """Offering players to choose from, at a cost that does not grow with the league."""
 
 from collections.abc import Callable, Iterable
+from datetime import date
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from django.http import HttpRequest
 
 from league.models import Player, Result, Season
 from league.models.bulk import MOST_BY_ID
+from league.models.prepared import prepared
 from league.models.rounds import last_nights
 from league.rules import names
 from league.tonight import check_ins
@@ -73,19 +75,20 @@ def choosable(season: Season) -> QuerySet[Player]:
     return players if season.is_demo else players.filter(Q(is_demo=False) | season.players_filter())
 
 
+@prepared
+def _regulars(season_id: int, since: date) -> QuerySet:
+    recent = Result.objects.filter(table__season=season_id, table__night__gte=since)
+    counted = recent.values("player").annotate(came=Count("table__night", distinct=True))
+    return counted.order_by("-came", "player__bare_name", "player__key").values_list("player")
+
+
 def likeliest(season: Season, most: int | None = None) -> list[int]:
     """The regulars, then the rest of the season, `most` in all. Then whoever else has come."""
-    recent = Result.objects.filter(
-        table__season=season, table__night__in=last_nights(season, REGULARS_OVER)
-    )
-    regulars = (
-        recent.values("player")
-        .annotate(came=Count("table__night", distinct=True))
-        .order_by("-came", "player__bare_name", "player__key")
-        .values_list("player", flat=True)
-    )
-    ours = Player.listed().filter(season.players_filter()).values_list("id", flat=True)
-    first = list(dict.fromkeys([*regulars[:most], *ours[:most]]))[:most]
+    since = min(last_nights(season, REGULARS_OVER), default=date.max)
+    first = [player for (player,) in _regulars(season.pk, since)][:most]
+    if most is None or len(first) < most:
+        ours = Player.listed().filter(season.players_filter()).values_list("id", flat=True)
+        first = list(dict.fromkeys([*first, *ours[:most]]))[:most]
     here = check_ins().filter(season=season).order_by("player").values_list("player", flat=True)
     return list(dict.fromkeys([*first, *here]))
 

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import secrets
-from datetime import datetime
+from datetime import date, datetime
 
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -14,6 +14,7 @@ from django.utils.translation import gettext_noop
 from brackets.models import Bracket
 from league.models import Entry, Member, Player, Season, Stored, Table, references, versions
 from league.models.moments import night_of, this_night
+from league.models.prepared import prepared
 
 CODE_LENGTH = 16  # Of base 32, which is 80 bits.
 RESEATED = gettext_noop("Your report was dropped, because who is playing has changed.")
@@ -69,9 +70,8 @@ class PhoneAccess(Stored):
         return self.salt, self.is_ended
 
     @classmethod
-    def live(cls) -> QuerySet["PhoneAccess"]:
-        tonight = cls.objects.filter(night=this_night(), is_ended=False)
-        return tonight.exclude(season__is_closed=True).select_related("season", "bracket")
+    def live(cls) -> list["PhoneAccess"]:
+        return [access for access in _accesses_on(this_night()) if access.is_live]
 
     @property
     def is_live(self) -> bool:
@@ -93,7 +93,7 @@ class PhoneAccess(Stored):
     @classmethod
     def with_screen_code(cls, typed: str) -> "PhoneAccess | None":
         """It may have ended."""
-        tonight = cls.objects.filter(night=this_night()).select_related("season", "bracket")
+        tonight = _accesses_on(this_night())
         return next((access for access in tonight if _is_typed(access.screen_code, typed)), None)
 
     def brackets(self) -> QuerySet[Bracket]:
@@ -136,6 +136,11 @@ def notice_tonight(notice: str, told_at: datetime | None) -> str:
     return str(Notice(notice).label) if is_tonights else ""
 
 
+@prepared
+def _accesses_on(night: date) -> QuerySet:
+    return PhoneAccess.objects.filter(night=night).select_related("season", "bracket")
+
+
 class Phone(Stored):
     """A browser that has been let in. Its cookie holds a secret, and this only the digest."""
 
@@ -162,9 +167,7 @@ class Phone(Stored):
 
     @classmethod
     def with_secret(cls, secret: str) -> "Phone | None":
-        related = cls.objects.select_related("player", "let_into__season", "let_into__bracket")
-        phone: Phone | None = related.filter(digest=digest_of(secret)).first() if secret else None
-        return phone
+        return next(iter(_phones_with(digest_of(secret))), None) if secret else None
 
     @property
     def access(self) -> PhoneAccess | None:
@@ -173,6 +176,12 @@ class Phone(Stored):
     @property
     def tonights_notice(self) -> str:
         return notice_tonight(self.notice, self.told_at)
+
+
+@prepared
+def _phones_with(digest: str) -> QuerySet:
+    related = Phone.objects.select_related("player", "let_into__season", "let_into__bracket")
+    return related.filter(digest=digest)
 
 
 class PersonalLink(Stored):
