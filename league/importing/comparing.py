@@ -178,10 +178,14 @@ def _paired(news: Versions, olds: Versions, may_be: Test) -> dict[Version, Versi
 class Comparison:
     """With `are_all_new`, likeness alone does not make an earlier import this sheet."""
 
-    def __init__(self, season: Season, news: Versions, digest: str, are_all_new: bool) -> None:
-        self.news, self.olds = news, stored_in(season) if season.pk and news else []
+    def __init__(
+        self, seasons: list[Season], news: Versions, digest: str, are_all_new: bool
+    ) -> None:
+        self.homes = {old: each for each in seasons if news for old in stored_in(each)}
+        self.news, self.olds = news, list(self.homes)
         self.is_dated = any(new.played_at for new in news)
-        imports = list(season.imports.only("digest", "earlier", "kept")) if self.olds else []
+        theirs = Import.objects.filter(season__in=seasons).only("digest", "earlier", "kept")
+        imports = list(theirs) if self.olds else []
         # The tables that the organizer has said stay, though a file lacked them.
         self.kept = {table for each in imports for table in each.kept}
         # By the file's table, the stored one that it is.

@@ -120,6 +120,7 @@ class ImportForm(SavingForm):
     values = _choice(_("Under players' names"), {"places": _("Places"), "scores": _("Scores")})
     min_seats, max_seats = _seats(_("Fewest seats")), _seats(_("Most seats"))
     with_rules = _tick(_("Use the file's rules"))
+    split = _tick(_("Make a season for each year"))
     compare = _tick(_("Show who would lead under each"))
     low_wins = _tick(_("The lowest score wins"))
     reentries = _tick(_("Keep a repeated player's best finish"))
@@ -180,6 +181,8 @@ class ImportForm(SavingForm):
             return
         if names.is_blank(name):
             self.add_error("name", _("Name the new season, or choose another."))
+        elif self.cleaned_data["split"]:
+            return  # Its seasons' names are checked with the plan.
         elif problem := Season(name=names.tidy(name)).name_problem():
             self.add_error("name", problem)
 

@@ -3,12 +3,15 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import pairwise
 
 from django.db.models import Max
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from league.actions import seasons
@@ -17,10 +20,11 @@ from league.importing.comparing import Comparison
 from league.importing.page import Problem
 from league.importing.tables import KEY_LENGTH, FileAdjustment, Sheet, name_key
 from league.importing.versions import Version
+from league.importing.years import Years
 from league.ledger import standings
 from league.ledger.facts import NEW_ID
 from league.ledger.replay import Replay, gc_paused
-from league.models import Player, Season, Standing, Table
+from league.models import Player, Season, Standing, Table, night_of
 from league.models.history import last_to_change
 from league.models.moments import is_ahead, timed, when
 from league.rules import formula, names, scoring, systems
@@ -59,11 +63,21 @@ def _in_the_future(row: int, moment: datetime | None) -> list[Problem]:
     return [Problem(row, message % {"when": when(moment)})]
 
 
+def _essential_in(season: Season) -> set[str]:
+    """The roles whose cells a table cannot do without."""
+    if season.system != systems.Own.name:
+        return {"table"}
+    used = formula.read(season.formula).names
+    return {"table", "multiplier", *(name.removeprefix("all_") for name in used)}
+
+
 class Plan:
     """`answers` has the verdicts: for `table.ID`, and for all that are `changed` or `missing`.
 
     `same_as` gives the player for a name in the file, where the organizer has said who it is. None
     there takes the name as it stands, and `forgets` every name, whoever it was before.
+
+    With `years`, the file is compared with all their seasons at once, and stored in `parts`.
     """
 
     @gc_paused()
@@ -74,12 +88,13 @@ class Plan:
         answers: Mapping[str, str] | None = None,
         same_as: Mapping[str, Player | None] | None = None,
         forgets: bool = False,
+        years: Years | None = None,
     ) -> None:
         self.sheet, self.season, self.answers, self.forgets = sheet, season, answers or {}, forgets
-        self.essential = {"table"}  # The roles whose cells a table cannot do without.
-        if season.system == systems.Own.name:
-            used = formula.read(season.formula).names
-            self.essential |= {"multiplier", *(name.removeprefix("all_") for name in used)}
+        self.years, self.essential = years, _essential_in(season)
+        self.stored = [each for each in (years.seasons.values() if years else [season]) if each.pk]
+        self.year, self.closes = 0, False  # Of a part.
+        self.met: set[int] = set()  # The new players of the parts before it.
         self._identify(same_as or {})
         self.removed: list[Version] = []
         self.kept: list[int] = []  # The ids of those that stay, so that we do not ask again.
@@ -109,9 +124,13 @@ class Plan:
         for number, (key, name) in enumerate(self.spelled.items(), 1):
             self.name_of.setdefault(self.ids.setdefault(key, -number), name)
 
-    def _sides_problem(self, new: Version) -> str:
+    def _season_at(self, moment: datetime | None) -> Season:
+        if not (self.years and moment):
+            return self.season
+        return self.years.seasons.get(night_of(moment).year, self.season)
+
+    def _sides_problem(self, new: Version, size: int) -> str:
         """A season that is not played in sides takes them in any size, as board games have them."""
-        size = self.season.side_size
         if new.is_bye:
             return (
                 _("A bye is for one player, or for one side.") if len(new.seats) > size > 1 else ""
@@ -131,19 +150,21 @@ class Plan:
     def _is_sound(self, new: Version) -> bool:
         """For a table that is to be written. If it is not, its problems are noted."""
         table, seats = new.table, len(new.table.names)
+        season = self._season_at(new.played_at)
+        essential = self.essential if season is self.season else _essential_in(season)
         found = table.problems + _in_the_future(table.row, table.played_at)
         if len(new.seats) < seats:
             found.append(Problem(table.row, _("Two names at this table are one player.")))
-        if not found and (text := self._sides_problem(new)):
+        if not found and (text := self._sides_problem(new, season.side_size)):
             found.append(Problem(table.row, text))
-        text = "" if new.is_bye else self.season.seats_problem(seats)
+        text = "" if new.is_bye else season.seats_problem(seats)
         if text and all(each.remedy for each in found):
             found.append(Problem(table.row, text, str(seats)))
-        found += [problem for role, problem in table.unread if role in self.essential]
+        found += [problem for role, problem in table.unread if role in essential]
         if (
-            "score" in self.essential
+            "score" in essential
             and not (found or new.is_bye)
-            and self.season.point_system.lacks_scores(*new.paid_by)
+            and season.point_system.lacks_scores(*new.paid_by)
         ):
             found.append(
                 Problem(table.row, _("The season's formula needs scores, and one is missing."))
@@ -155,7 +176,7 @@ class Plan:
     def _compare(self) -> None:
         news = [Version.of(table, self.ids) for table in self.sheet.tables]
         are_all_new = self.answers.get("changed") == KEPT
-        found = self.comparison = Comparison(self.season, news, self.sheet.digest, are_all_new)
+        found = self.comparison = Comparison(self.stored, news, self.sheet.digest, are_all_new)
         self.already_there, spoken_for = len(found.same), set(found.same)
         for new, old in found.same.items():
             if new.table.problems:
@@ -174,8 +195,12 @@ class Plan:
                 spoken_for.add(each.in_file)
                 self.already_there -= each.is_the_same_game
                 if self._is_sound(new := old.corrected_by(each.in_file)) and each.verdict:
-                    self.corrected[old] = new
                     self.filled.pop(old, None)
+                    if self._season_at(new.played_at) is self._season_at(old.played_at):
+                        self.corrected[old] = new
+                    else:  # Its new date is in another year.
+                        self.removed.append(old)
+                        spoken_for.remove(each.in_file)
         self.undecided = [each for each in self.differences if not each.verdict]
         left = self._not_in_closed_seasons([new for new in news if new not in spoken_for])
         self.added = list(filter(self._is_sound, left))
@@ -210,7 +235,7 @@ class Plan:
         """A sheet may run on into the next season, and its old games must not count in both."""
         if self.answers.get("closed") == "add" or not news:
             return news
-        closed = Table.objects.filter(season__is_closed=True).exclude(season=self.season.pk)
+        closed = Table.objects.filter(season__is_closed=True).exclude(season__in=self.stored)
         length = KEY_LENGTH if news[0].played_at else None  # An export's keys have no scores.
         held = {
             key[:length]: name for key, name in closed.values_list("import_key", "season__name")
@@ -234,8 +259,11 @@ class Plan:
         moment = timezone.now().replace(microsecond=0) - len(added) * second
         if season.pk and (last := season.tables.aggregate(at=Max("played_at"))["at"]):
             moment = max(moment, last + second)
-        nights = season.night_multipliers.values_list("night", flat=True) if season.pk else []
-        multipliers = {night: season.multiplier_on(night) for night in nights}
+        multipliers = {
+            night: each.multiplier_on(night)
+            for each in self.stored
+            for night in each.night_multipliers.values_list("night", flat=True)
+        }
         for new in added:
             if not new.played_at:
                 new.played_at = timed(moment)
@@ -245,7 +273,9 @@ class Plan:
                 new.occasion = new.occasion._replace(multiplier=Decimal(1) if own is None else own)
 
     def _new_adjustments(self) -> Iterator[FileAdjustment]:
-        stored = self.season.adjustments.all() if self.season.pk and self.sheet.adjustments else []
+        stored = [
+            old for each in self.stored if self.sheet.adjustments for old in each.adjustments.all()
+        ]
         facts = {old: (old.player_id, old.played_at, old.hundredths, old.reason) for old in stored}
         lacking = []
         for entry in self.sheet.adjustments:
@@ -268,25 +298,63 @@ class Plan:
     def has_news(self) -> bool:
         return bool(self.written or self.removed or self.kept or self.adjustments)
 
+    def _part(self, year: int, season: Season) -> "Plan":
+        part, homes = copy(self), self.comparison.homes
+        part.years, part.year, part.season, part.kept = None, year, season, []
+        part.added = [new for new in self.added if self._season_at(new.played_at) is season]
+        part.adjustments = [e for e in self.adjustments if self._season_at(e.played_at) is season]
+        part.removed = [old for old in self.removed if homes[old] is season]
+        part.filled = {old: new for old, new in self.filled.items() if homes[old] is season}
+        part.corrected = {old: new for old, new in self.corrected.items() if homes[old] is season}
+        own = {*part.added, *part.filled.values(), *part.corrected.values()}
+        part.written = {pk: new for pk, new in self.written.items() if new in own}
+        return part
+
+    @cached_property
+    def parts(self) -> list["Plan"]:
+        """One for the last year, after one for each earlier season that it may change."""
+        if not self.years:
+            return [self]
+        every = [self._part(*each) for each in self.years.seasons.items()]
+        *past, last = [part for part in every if part.has_news or part.season.pk] or every[-1:]
+        last.kept = self.kept
+        past = [part for part in past if part.has_news or not part.season.is_closed]
+        for earlier, part in pairwise([*past, last]):
+            part.met = {*earlier.met, *earlier.new_players()}
+        for part in past if self.has_news else ():
+            season = part.season
+            is_busy = season.pk and (
+                seasons.unfinished(season) or seasons.still_being_played(season)
+            )
+            part.closes = not (is_busy or season.is_closed)
+        return [*past, last]
+
+    @property
+    def closed_to_it(self) -> list[Season]:
+        return [part.season for part in self.parts if part.has_news and part.season.is_closed]
+
     def new_players(self) -> dict[int, str]:
         """By their ids in this plan."""
         seated = {player for new in self.written.values() for player in new.seats}
         seated |= {self.ids[name_key(entry.name)] for entry in self.adjustments}
-        return {pk: self.name_of[pk] for pk in sorted(seated, reverse=True) if pk < 0}
+        return {pk: self.name_of[pk] for pk in sorted(seated - self.met, reverse=True) if pk < 0}
 
     def stops_counting(self) -> list[str]:
         """What counts now, and would not under the import's rules."""
+        if self.years:
+            return [notice for part in self.parts for notice in part.stops_counting()]
         stored = Season.objects.filter(pk=self.season.pk).first()
         scored = [pk for pk, new in self.written.items() if new.scores] if stored else []
         return seasons.stops_counting(stored, self.season, scored) if stored else []
 
     def digest(self) -> str:
         """Equal for two plans that make the same changes to the same standings."""
-        stored = Standing.objects.filter(season=self.season.pk or 0).order_by("player")
+        stored = Standing.objects.filter(season__in=self.stored).order_by("season", "player")
         shown = (
             (self.season.pk, self.season.rules, self.adjustments, self.new_players()),
             list(stored.values_list("player", "hundredths", "tables")),
             [(pk, new.key, new.occasion, new.table.row) for pk, new in self.written.items()],
+            [(part.year, part.season.pk, part.closes) for part in self.parts],
             [(each.stored, each.verdict) for each in self.differences],
         )
         return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]

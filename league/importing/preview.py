@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from league.errors import Refused
 from league.files.cells import Cell, digest
 from league.formats import decimals, thousands
-from league.importing import players
+from league.importing import players, years
 from league.importing.mapping import Role
 from league.importing.memory import Reader
 from league.importing.page import Page
@@ -72,6 +72,11 @@ def warnings(plan: Plan) -> Iterator[str]:
     """What is probably a slip, but stops nothing."""
     season, sheet = plan.season, plan.sheet
     yield from plan.stops_counting()
+    for part in plan.parts[:-1] if plan.has_news else ():
+        if not (part.closes or part.season.is_closed):
+            yield _("%(season)s stays open, because a game is still being played.") % {
+                "season": part.season
+            }
     for name, tables in plan.closed.items():
         message = _("Tables that are left out because %(season)s, now closed, has them: %(count)s.")
         yield message % {"season": name, "count": thousands(tables)}
@@ -186,7 +191,10 @@ def season_of(file: File, name: str) -> tuple[Season | None, str]:
                 alike = alike or season
     named = (s for s in seasons if names.key(s.name) == names.key(name) and not s.is_closed)
     reasons = [
-        (held, _("%(season)s already has tables from this file, so it goes there.")),
+        (
+            held and years.remembering(held.slug),
+            _("%(season)s already has tables from this file, so it goes there."),
+        ),
         (next(named, None), _("This file is named after %(season)s, so it goes there.")),
         (alike, _("This file looks like the last one of %(season)s, so it goes there.")),
     ]

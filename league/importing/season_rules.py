@@ -43,22 +43,36 @@ def rules_of(preset: Preset) -> dict[str, Any]:
     return {**usual, **preset.differences}
 
 
+def name_from(slug: str) -> str:
+    return slug.replace("-", " ").replace("_", " ").title()
+
+
 def season_for(
-    slug: str, rules: Mapping[str, Any], name: str = "", is_public: bool = True, side_size: int = 1
+    slug: str,
+    rules: Mapping[str, Any],
+    name: str = "",
+    is_public: bool = True,
+    side_size: int = 1,
+    like: Season | None = None,
 ) -> Season:
     """The season, or a new one, with these rules set on it. Nothing is saved.
 
-    The other arguments are for a new one. A name that is taken stops the import, not its plan.
+    The other arguments are for a new one, which has the settings of the one that it is `like`.
+    A name that is taken stops the import, not its plan.
     """
     new = Season(slug=slug, is_public=is_public, side_size=side_size)
     new.max_seats = max(new.max_seats, 2 * side_size)
+    for field in Season._meta.fields if like else ():
+        if field.name not in ("id", "name", "slug", "is_closed", "is_demo"):
+            setattr(new, field.name, getattr(like, field.name))
+    new.is_public &= is_public
     season = Season.objects.filter(slug=slug).first() or new
     for rule, value in rules.items():
         setattr(season, rule, _setting(rule, value))
     try:
         season.full_clean(exclude=["name"])
         if not season.pk:
-            season.name = name or slug.replace("-", " ").replace("_", " ").title()
+            season.name = name or name_from(slug)
             season.clean_fields()
     except ValidationError as error:
         faults = (f"{field}: {' '.join(texts)}" for field, texts in error.message_dict.items())

@@ -8,6 +8,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from league import ledger
+from league.actions import seasons
 from league.errors import Refused
 from league.files.cells import digest
 from league.history import events, phrases
@@ -30,6 +31,7 @@ from league.models import (
 )
 from league.models.bulk import analyze, insert_rows, update_rows
 from league.models.table import Occasion
+from league.models.writes import apply_points
 from league.rules import names
 from league.rules.scoring import Details
 
@@ -73,20 +75,20 @@ def other_changes(plan: Plan) -> list[phrases.Fact]:
 
 
 def require_valid(plan: Plan, skip_invalid: bool) -> None:
-    season = plan.season
-    if not season.pk and season.name_problem():
-        message = _("There is already a season called %(name)s, so nothing was imported.")
-        raise Refused(message % {"name": season}, "--name NAME")
+    for season in (part.season for part in plan.parts):
+        if not season.pk and season.name_problem():
+            message = _("There is already a season called %(name)s, so nothing was imported.")
+            raise Refused(message % {"name": season}, "--name NAME")
     if plan.problems and not skip_invalid:
         raise Refused(_("The file has problems, so nothing was imported."))
     if plan.undecided and not skip_invalid:
         raise Refused(_("The file has changed since it was imported, so nothing was imported."))
     if plan.problems and not (plan.has_news or plan.already_there):
         raise Refused(_("No table in the file is valid, so nothing was imported."))
-    if plan.closed and not (plan.has_news or season.pk):
+    if plan.closed and not (plan.has_news or plan.stored):
         message = _("All its tables are in %(season)s already, so nothing was imported.")
         raise Refused(message % {"season": names.listed(plan.closed)}, "--answer closed=add")
-    if plan.has_news:
+    for season in plan.closed_to_it:
         season.require_open()
 
 
@@ -189,15 +191,21 @@ def set_status(season_id: int, table_ids: list[int], status: str) -> None:
         update_rows(Table, ["status"], [(status, pk) for pk in table_ids])
 
 
-def _write(source: Import, plan: Plan, progress: Callable[[int], None]) -> None:
-    season, new_names = plan.season, plan.new_players()
+def _make_players(plan: Plan) -> dict[int, int]:
+    """Their ids, by those that they have in the plan."""
+    new_names = plan.new_players()
     made = [
         Player(name=name, key=name_key(name), bare_name=names.bare(name))
         for name in new_names.values()
     ]
     Player.objects.bulk_create(made)
-    ids = {planned: player.pk for planned, player in zip(new_names, made, strict=True)}
-    source.made_players = list(ids.values())
+    return {planned: player.pk for planned, player in zip(new_names, made, strict=True)}
+
+
+def _write(
+    source: Import, plan: Plan, ids: Mapping[int, int], progress: Callable[[int], None]
+) -> None:
+    season = plan.season
     stored_ids = {key: ids.get(plan.ids[key], plan.ids[key]) for key in plan.spelled}
     source.players |= {digest(key): pk for key, pk in stored_ids.items() if pk > 0}
     if plan.filled:
@@ -208,10 +216,8 @@ def _write(source: Import, plan: Plan, progress: Callable[[int], None]) -> None:
     if plan.added:
         ledger.touch(season.pk, min(new.played_at for new in plan.added))
     for start in range(0, len(plan.added), CHUNK):
-        _insert(source, plan.added[start : start + CHUNK], ids)
-        progress(min(start + CHUNK, len(plan.added)))
-    if len(plan.added) > MANY_TABLES:
-        analyze(Player, Table, Result)
+        _insert(source, chunk := plan.added[start : start + CHUNK], ids)
+        progress(len(chunk))
     for entry in plan.adjustments:
         Adjustment.objects.create(
             season=season,
@@ -239,30 +245,48 @@ def carry_out(
     The season keeps `memory` for its next file. Without one, it keeps what it has.
     """
     require_valid(plan, skip_invalid)
-    season = plan.season
     with writing():
-        stored = Season.objects.filter(pk=season.pk).first()
-        before = {rule: getattr(stored or season, rule) for rule in SETTINGS}
-        before = {rule: old for rule, old in before.items() if old != getattr(season, rule)}
-        if stored and not (plan.has_news or before):
-            return
-        season.save()
-        last = (not plan.forgets and Import.latest_of(season)) or Import()
-        source = Import.objects.create(
-            season=season,
-            file_name=file_name[:255],
-            digest=plan.sheet.digest,
-            made_season=not stored,
-            rules_before={rule: None if old is None else str(old) for rule, old in before.items()},
-            earlier=sorted(plan.comparison.imports),
-            removed=[old.id for old in plan.removed],
-            kept=plan.kept,
-            reading=memory or last.reading,
-            players=last.players,
-        )
-        _write(source, plan, progress)
-        after = [events.import_added(counts=added(plan)), *other_changes(plan)]
-        after += [season.state()] if before or not stored else []
-        what = events.IMPORTED(file=source.mention(), season=season.mention())
-        state = stored.state() if stored and before else None
-        log(by, what, season, before=state, after=phrases.sentences(parts=after))
+        last = (not plan.forgets and Import.latest_of(plan.season)) or Import()
+        ids = _make_players(plan)
+        done: list[int] = []
+        for part in plan.parts:
+            season = part.season
+            stored = Season.objects.filter(pk=season.pk).first()
+            before = {rule: getattr(stored or season, rule) for rule in SETTINGS}
+            before = {rule: old for rule, old in before.items() if old != getattr(season, rule)}
+            # The next file is read as the last year remembers.
+            remembers = done and part is plan.parts[-1] and not season.is_closed
+            if stored and not (part.has_news or part.closes or before or remembers):
+                continue
+            season.save()
+            source = Import.objects.create(
+                season=season,
+                file_name=file_name[:255],
+                digest=plan.sheet.digest,
+                made_season=not stored,
+                made_players=[] if done else list(ids.values()),
+                rules_before={
+                    rule: None if old is None else str(old) for rule, old in before.items()
+                },
+                earlier=[*sorted(plan.comparison.imports), *done],
+                removed=[old.id for old in part.removed],
+                kept=part.kept,
+                reading=memory or last.reading,
+                players=last.players,
+                year=part.year,
+                closed_season=part.closes,
+            )
+            done.append(source.pk)
+            if plan.years:
+                source.series, source.first_part = plan.years.series, done[0]
+            _write(source, part, ids, progress)
+            after = [events.import_added(counts=added(part)), *other_changes(part)]
+            after += [season.state()] if before or not stored else []
+            what = events.IMPORTED(file=source.mention(), season=season.mention())
+            state = stored.state() if stored and before else None
+            log(by, what, season, before=state, after=phrases.sentences(parts=after))
+        if len(plan.added) > MANY_TABLES:
+            analyze(Player, Table, Result)
+        for part in (part for part in plan.parts if part.closes):
+            apply_points()
+            seasons.set_closed(part.season, True, by=by)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from league import ledger
 from league.actions import players
-from league.actions.seasons import running_games
+from league.actions.seasons import running_games, set_closed
 from league.errors import Refused
 from league.history import events
 from league.importing.storing import SEAT_FIELDS, TABLE_FIELDS, rewrite, set_status
@@ -100,30 +100,35 @@ def _is_in_use(season: Season) -> bool:
     )
 
 
+def _undo_in_its_season(source: Import, by: str) -> None:
+    season, tables = source.season, source.table_set.all()
+    if source.closed_season and season.is_closed:
+        set_closed(season, False, by=by)
+    season.require_open()
+    what = events.IMPORT_UNDONE(file=source.mention(), season=season.mention())
+    before = events.tables_of_file(count=tables.count())
+    log(by, what, season, before=before, after=events.none_of_them())
+    if earliest := tables.aggregate(at=Min("played_at"))["at"]:
+        ledger.touch(season.pk, earliest)
+    will_count = Q(table__counts=True) | Q(table__status=Table.Status.OPEN, table__is_final=False)
+    entered = Result.objects.filter(will_count, table__season=season, table__source=None)
+    _restore_rules(source, entered)
+    _empty_what_was_filled(source, entered)
+    _bring_back_earlier_versions(source)
+    tables.delete()
+    source.adjustment_set.all().delete()
+    source.delete()
+    season.save()
+    if source.made_season and not _is_in_use(season):
+        season.delete()
+    players.delete_unused(Player.objects.filter(pk__in=source.made_players))
+
+
 def undo(import_id: int, *, by: str) -> None:
     """Removes what the import added, and what has since been changed in those tables with it."""
     with writing():
         source = last_import()
         if not source or source.pk != import_id:
             raise Refused(_("Only the last import can be undone, and this is no longer the last."))
-        season, tables = source.season, source.table_set.all()
-        season.require_open()
-        what = events.IMPORT_UNDONE(file=source.mention(), season=season.mention())
-        before = events.tables_of_file(count=tables.count())
-        log(by, what, season, before=before, after=events.none_of_them())
-        if earliest := tables.aggregate(at=Min("played_at"))["at"]:
-            ledger.touch(season.pk, earliest)
-        will_count = Q(table__counts=True) | Q(
-            table__status=Table.Status.OPEN, table__is_final=False
-        )
-        entered = Result.objects.filter(will_count, table__season=season, table__source=None)
-        _restore_rules(source, entered)
-        _empty_what_was_filled(source, entered)
-        _bring_back_earlier_versions(source)
-        tables.delete()
-        source.adjustment_set.all().delete()
-        source.delete()
-        season.save()
-        if source.made_season and not _is_in_use(season):
-            season.delete()
-        players.delete_unused(Player.objects.filter(pk__in=source.made_players))
+        for part in reversed(source.parts()):
+            _undo_in_its_season(part, by)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -20,14 +21,13 @@ from league.errors import Refused
 from league.files import limits
 from league.formats import thousands
 from league.history import events, phrases
-from league.importing import memory, preview, storing, undoing
+from league.importing import memory, preview, storing, undoing, years
 from league.importing.forms import ImportForm, UploadForm
 from league.importing.memory import Reader
 from league.importing.options import Question
 from league.importing.plan import Plan
 from league.importing.reading import File
-from league.importing.season_rules import season_for
-from league.models import Import, Season, Upload, log, reading
+from league.models import Import, Season, Table, Upload, log, reading
 from league.rules import names
 from league.web.access import organizer_page, who
 from league.web.fields import free_slug, posted
@@ -76,10 +76,16 @@ def kept_upload(pk: UUID | str) -> Upload:
 def _plan(form: ImportForm, reader: Reader) -> Plan:
     entered, found = form.cleaned_data, reader.reading
     name = entered.get("name", "")  # A wrong one is left out.
-    slug = entered["season"].slug if entered["season"] else free_slug(Season, name)
-    sheet, is_public = found.require_sheet(), entered["audience"] != "private"
-    season = season_for(slug, form.rules(found.book.rules), name, is_public, sheet.side_size)
-    return Plan(sheet, season, found.options.answers, form.same_as(), entered["forget"])
+    sheet, rules = found.require_sheet(), form.rules(found.book.rules)
+    if chosen := entered["season"]:
+        season, split = years.destination(sheet, chosen.slug, rules, "", True, False)
+    else:
+        splits, is_public = entered["split"], entered["audience"] != "private"
+        slug = free_slug(Season, name)
+        if splits or years.remembering(slug):
+            slug = years.free_series(name)
+        season, split = years.destination(sheet, slug, rules, name, is_public, splits)
+    return Plan(sheet, season, found.options.answers, form.same_as(), entered["forget"], split)
 
 
 class Doubt(NamedTuple):
@@ -141,7 +147,7 @@ def _import(
     said = [f"{phrases.read(each)}." for each in storing.other_changes(plan)]
     if plan.added or plan.adjustments or not said:
         said.insert(0, _("Imported %(counts)s.") % {"counts": phrases.read(storing.added(plan))})
-    return done(" ".join(said), plan.season)
+    return done(" ".join(said), plan.parts[-1].season)
 
 
 def _shown(form: ImportForm, reader: Reader) -> dict[str, Any]:
@@ -157,12 +163,16 @@ def _shown(form: ImportForm, reader: Reader) -> dict[str, Any]:
             "remedies": list(preview.remedies(plan)),
             "new_names": list(plan.new_players().values()),
             "doubts": _doubts(plan, form),
-            "standings": plan.standings(),
+            "standings": plan.parts[-1].standings(),
+            "may_split": len(years.years_in(plan.sheet)) > 1,
         }
         if not (plan.season.pk or form.cleaned_data["with_rules"]):
             how = free_slug(Season, "trial"), form.seat_rules(), form.same_as()
-            shown["trials"] = list(preview.trials(plan.sheet, *how, form.cleaned_data["compare"]))
-            shown["may_compare"] = len(plan.sheet.tables) > preview.TRIED_UNASKED
+            sheet = plan.sheet
+            if plan.years and (of_last_year := plan.parts[-1].added):
+                sheet = replace(sheet, tables=[new.table for new in of_last_year])
+            shown["trials"] = list(preview.trials(sheet, *how, form.cleaned_data["compare"]))
+            shown["may_compare"] = len(sheet.tables) > preview.TRIED_UNASKED
         return shown
 
 
@@ -183,9 +193,8 @@ def import_preview(request: HttpRequest, pk: UUID) -> HttpResponse:
         if form.is_valid():
             form.check_name()
             entered = form.cleaned_data
-            reader = context["reader"] = Reader(
-                file, form.all_said(), entered["season"], entered["forget"]
-            )
+            season = entered["season"] and years.remembering(entered["season"].slug)
+            reader = context["reader"] = Reader(file, form.all_said(), season, entered["forget"])
             if reader.reading.sheet and "confirm" in request.POST and not form.errors:
                 with refusals_on(form), saving(request, form) as done:
                     return _import(request, upload, form, reader, done)
@@ -208,8 +217,9 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     back = reverse("import")
     if not (source := Import.objects.filter(pk=pk).first()):
         raise Gone(_("That import has already been undone."), back)
-    count = source.table_set.count()
-    values = {"file": source, "season": source.season, "count": thousands(count)}
+    parts = source.parts()
+    count = Table.objects.filter(source__in=parts).count()
+    values = {"file": source, "season": source.season_names(), "count": thousands(count)}
     lead = ngettext(
         "Its %(count)s table leaves %(season)s, with any corrections made to it since. "
         "Players and rules that came only with the file go too.",
@@ -221,7 +231,7 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         SavingForm(posted(request), shows=source),
         lambda: undoing.undo(pk, by=who(request)),
-        lambda: [source.season],
+        lambda: [part.season for part in parts if not part.made_season or part == source],
         success=_("The import of %(file)s is undone.") % values,
         title=_("Undo the import of %(file)s") % values,
         lead=lead % values,

@@ -23,7 +23,7 @@ END = datetime(9999, 12, 30, tzinfo=UTC)
 
 TABLE_COLUMNS = ("counts", "ranked", "reversed_total", "stake", "basis")
 RESULT_COLUMNS = ("rank_before", "finish", "payout", "change", "number")
-STANDING_ROW = ("hundredths", "tables", "wins", "adjustments", "places", "rank")
+STANDING_ROW = ("hundredths", "tables", "wins", "adjustments", "finishes", "byes", "places", "rank")
 # `Result.order`, in a query.
 ORDER = Case(
     When(did_not_finish=True, then=scoring.DNF), default=F("place"), output_field=IntegerField()
@@ -56,8 +56,8 @@ def standing_rows(season_id: int) -> QuerySet:
 
 def tallies_in(standings: Iterable[Row]) -> Tallies:
     tallies: Tallies = defaultdict(Tally)
-    for _id, player, hundredths, tables, wins, adjustments, places, _rank in standings:
-        tallies[player] = Tally(hundredths, tables, wins, adjustments, places_in(places))
+    for _id, player, *totals, places, _rank in standings:
+        tallies[player] = Tally(*totals, places=places_in(places))  # type: ignore[misc]
     return tallies
 
 
@@ -66,10 +66,13 @@ def stored_tallies(season_id: int) -> Tallies:
 
 
 def sums_by_finish(results: QuerySet[Result]) -> QuerySet:
-    """A player, a finish, the points from it, how often they had it, and how often as a place."""
+    """A player, a finish, its points, and how often it was had: in all, placed, by a bye."""
     is_placed = Q(finish__gt=1, did_not_finish=False) | Q(finish=1) & SOMEONE_LOST
     return results.values_list("player", "finish").annotate(
-        paid=Sum("change"), played=Count("id"), placed=Count("id", filter=is_placed)
+        paid=Sum("change"),
+        played=Count("id"),
+        placed=Count("id", filter=is_placed),
+        byes=Count("id", filter=Q(table__is_bye=True)),
     )
 
 
@@ -98,10 +101,12 @@ def unwind(
     """Takes back what was paid after a night, or from one moment up to another."""
     # This changes no answer, but lets the database search by the moment alone.
     since = max(since, datetime.combine(after, time.min, UTC))
-    for player, finish, change, tables, placed in _paid_in(season_id, after, since, until):
+    for player, finish, change, tables, placed, byes in _paid_in(season_id, after, since, until):
         tally = tallies[player]
         tally.hundredths -= change
         tally.tables -= tables
+        tally.finishes -= finish * (tables - byes)
+        tally.byes -= byes
         if finish == 1:
             tally.wins -= placed
         if left := tally.places.pop(finish, placed) - placed:

@@ -23,6 +23,7 @@ class Seat(NamedTuple):
     paid: int
     finish: int
     is_placed: bool
+    is_bye: bool
 
 
 def _results_of_sides(season: Season) -> dict[Partners, list[list[Seat]]]:
@@ -33,10 +34,10 @@ def _results_of_sides(season: Season) -> dict[Partners, list[list[Seat]]]:
     paid = "payout" if season.point_system.best_results else "change"
     columns = "table", "side", "player", "player__name", paid, "finish", "did_not_finish"
     at_tables = defaultdict(list)
-    for table, side, *player, points, finish, is_out, someone_lost in results.values_list(
-        *columns, SOMEONE_LOST
+    for table, side, *player, points, finish, is_out, someone_lost, is_bye in results.values_list(
+        *columns, SOMEONE_LOST, "table__is_bye"
     ):
-        seat = Seat(Person(*player), points, finish, someone_lost and not is_out)
+        seat = Seat(Person(*player), points, finish, someone_lost and not is_out, is_bye)
         at_tables[table, side].append(seat)
     played = defaultdict(list)
     for seats in at_tables.values():
@@ -51,6 +52,8 @@ def _tally(results: list[list[Seat]], best: int) -> Tally:
     paid = [scoring.divide(sum(seat.paid for seat in seats), len(seats)) for seats in results]
     tally = Tally(hundredths=sum(nlargest(best or len(paid), paid)), tables=len(results))
     for seat, *_partners in results:
+        tally.finishes += 0 if seat.is_bye else seat.finish
+        tally.byes += seat.is_bye
         if seat.is_placed:
             tally.places[seat.finish] = tally.places.get(seat.finish, 0) + 1
     tally.wins = tally.places.get(1, 0)

@@ -37,9 +37,10 @@ def ranked_lines(tallies: Tallies, name_of: Mapping[int, str], rules: Rules) -> 
     lines = []
     for player, tally in tallies.items():
         if tally.has_entries:
-            totals = tally.hundredths, tally.tables, tally.wins
+            totals = tally.hundredths, tally.tables, tally.wins, ranks.rank(player)
             places = dict(tally.places) if system.counts_back else None
-            lines.append(BoardLine(player, name_of[player], *totals, ranks.rank(player), places))
+            line = BoardLine(player, name_of[player], *totals, places, tally.finishes, tally.byes)
+            lines.append(line)
     lines.sort(key=lambda line: names.bare(line.name))
     lines.sort(key=lambda line: line.rank_key)
     return lines
@@ -49,7 +50,7 @@ def ranked_lines(tallies: Tallies, name_of: Mapping[int, str], rules: Rules) -> 
 def _stored_lines(season_id: int) -> QuerySet:
     standings = Standing.objects.filter(season=season_id).order_by()
     line = "player", "player__name", "hundredths", "tables", "wins", "rank"
-    return standings.values_list("player__bare_name", *line, "places")
+    return standings.values_list("player__bare_name", *line, "places", "finishes", "byes")
 
 
 def _alphabetical(season: Season) -> list[facts.Row]:
@@ -69,10 +70,8 @@ def leaderboard(season: Season, after: date | None = None) -> list[BoardLine]:
         return ranked_lines(tallies, _names(season), season.rules)
     counts_back = season.point_system.counts_back
     lines = [
-        BoardLine(
-            player, name, points, tables, wins, rank, places_in(places) if counts_back else None
-        )
-        for _bare_name, player, name, points, tables, wins, rank, places in _alphabetical(season)
+        BoardLine(*line, places_in(places) if counts_back else None, finishes, byes)  # type: ignore[call-arg]
+        for _bare_name, *line, places, finishes, byes in _alphabetical(season)
     ]
     return sorted(lines, key=attrgetter("rank_key"))
 
@@ -84,10 +83,12 @@ def leaderboard_of(
     tables = season.tables.filter(counts=True, night__lte=after or date.max, **where)
     results = Result.objects.filter(table__in=tables)
     tallies: Tallies = defaultdict(Tally)
-    for player, finish, change, played, placed in facts.sums_by_finish(results):
+    for player, finish, change, played, placed, byes in facts.sums_by_finish(results):
         tally = tallies[player]
         tally.hundredths += change
         tally.tables += played
+        tally.finishes += finish * (played - byes)
+        tally.byes += byes
         if finish == 1:
             tally.wins += placed
         if placed:

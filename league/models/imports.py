@@ -33,11 +33,25 @@ class Import(Stored):
     # the latest import's counts, so an undo brings back what was remembered before.
     reading = models.JSONField(default=dict)
     players = models.JSONField(default=dict)
+    # A file that is split by year has an import for each season, and they are undone together.
+    series = models.CharField(max_length=50, default="", db_default="")
+    year = models.PositiveSmallIntegerField(default=0, db_default=0)
+    first_part = models.IntegerField(null=True)  # The first one's id.
+    closed_season = models.BooleanField(default=False, db_default=False)
 
     free_text = ("file_name",)
 
     def __str__(self) -> str:
         return self.file_name
+
+    def parts(self) -> "list[Import]":
+        """All that came with its file, in order."""
+        others = Import.objects.filter(first_part=self.first_part).select_related("season")
+        return list(others.order_by("id")) if self.first_part else [self]
+
+    def season_names(self) -> str:
+        first, *later = (part.season.name for part in self.parts())
+        return f"{first} – {later[-1]}" if later else first
 
     @classmethod
     def latest_of(cls, season: Season | None) -> "Import | None":

@@ -342,6 +342,8 @@ class Standing(models.Model):
     tables = models.IntegerField()
     wins = models.IntegerField()
     adjustments = models.IntegerField()
+    finishes = models.IntegerField(default=0, db_default=0)  # Added up. A bye is no finish.
+    byes = models.IntegerField(default=0, db_default=0)
     places = models.TextField(blank=True, default="")  # For countback: see `places_as_text`.
     rank = models.IntegerField(null=True)
 

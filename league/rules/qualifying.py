@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from league.rules.ladder import RankKey
+from league.rules.scoring import divide
 from league.rules.systems import countback, deciding_place
 
 
@@ -21,6 +22,16 @@ class BoardLine:
     rank: int | None = None
     # How often they took each place, in a season where that breaks ties.
     places: dict[int, int] | None = field(default=None, repr=False)
+    finishes: int = field(default=0, repr=False)  # Added up. A bye is no finish.
+    byes: int = field(default=0, repr=False)
+
+    @property
+    def per_table(self) -> int | None:
+        return divide(self.points, self.tables) if self.tables else None
+
+    @property
+    def average_finish(self) -> float | None:
+        return self.finishes / (self.tables - self.byes) if self.finishes else None
 
     @property
     def rank_key(self) -> RankKey:

@@ -20,12 +20,14 @@ class Tally:
     tables: int = 0
     wins: int = 0
     adjustments: int = 0
+    finishes: int = 0  # Added up, for their average. A bye is no finish.
+    byes: int = 0
     # How often they took each place. Kept only where it breaks ties.
     places: dict[int, int] = field(default_factory=dict)
 
     @property
     def row(self) -> tuple[Any, ...]:
-        return self.hundredths, self.tables, self.wins, self.adjustments
+        return self.hundredths, self.tables, self.wins, self.adjustments, self.finishes, self.byes
 
     @property
     def has_entries(self) -> bool:
@@ -164,6 +166,10 @@ def count_game(system: System, tallies: Tallies, game: Game, payment: Payment) -
         tally = tallies[player]  # type: ignore[index]
         tally.hundredths += change
         tally.tables += 1
+        if game.is_bye:
+            tally.byes += 1
+        else:
+            tally.finishes += finish
         if finish == 1 and someone_lost:
             tally.wins += 1
         if system.counts_back and place != DNF and someone_lost:

@@ -11,11 +11,12 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from league.formats import points, thousands, tone
+from league.formats import decimals, points, thousands, tone
 from league.ledger.standings import Finish
 from league.models import Season
 from league.models.rows import Named
 from league.rules.night_standings import NightStanding
+from league.rules.qualifying import BoardLine
 from league.views.cards import CardSeat, players_url
 from league.views.leaderboard import Row
 from league.views.nights import tiebreak
@@ -120,20 +121,34 @@ def _who(row: Row, url: str) -> str:
     return f'<th scope="row"><div class="who">{" ".join(parts)}</div></th>'
 
 
-def _totals(row: Row) -> str:
+@register.simple_tag
+def average_cells(line: BoardLine) -> str:
+    """Also for a row of the all-time table."""
+    per_table, finish = line.per_table, line.average_finish
+    shown = (
+        "–" if per_table is None else points(per_table),
+        decimals(f"{finish:.2f}") if finish else "–",
+    )
+    return mark_safe("".join(f'<td class="figure average">{each}</td>' for each in shown))
+
+
+def _totals(row: Row, with_averages: bool) -> str:
     line = row.line
     if not (line.tables or line.points):
         words = escape(_("Yet to play"))
-        return f'<td class="figure" colspan="3">{words}</td>'
+        return f'<td class="figure" colspan="{5 if with_averages else 3}">{words}</td>'
     return (
         f'<td class="figure fw-bold">{points(line.points)}</td>'
         f'<td class="figure tally">{thousands(line.tables)}</td>'
         f'<td class="figure tally">{thousands(line.wins)}</td>'
+        f"{average_cells(line) if with_averages else ''}"
     )
 
 
 @register.simple_tag
-def standings_rows(season: Season, rows: Iterable[Row], cut_line: str, zero_line: str) -> str:
+def standings_rows(
+    season: Season, rows: Iterable[Row], cut_line: str, zero_line: str, with_averages: bool
+) -> str:
     """Of the rows of HTML, one goes under the last to qualify, and one above the first unranked."""
     url, shown = players_url(season), []
     for row in rows:
@@ -143,7 +158,8 @@ def standings_rows(season: Season, rows: Iterable[Row], cut_line: str, zero_line
         elif zero_line and not row.line.rank:
             shown.append(zero_line)
             zero_line = ""
-        shown.append(f'<tr class="{classes}">{_rank(row)} {_who(row, url)} {_totals(row)}</tr>')
+        totals = _totals(row, with_averages)
+        shown.append(f'<tr class="{classes}">{_rank(row)} {_who(row, url)} {totals}</tr>')
         if row.is_last_in:
             shown.append(cut_line)
     return mark_safe("\n".join(shown))

@@ -24,6 +24,7 @@ from league.rules import names
 from league.rules.qualifying import BoardLine, Cut
 from league.rules.systems import deciding_place
 from league.views import charts
+from league.web import sorting
 from league.web.access import season_or_404
 from league.web.cache import cached_page, the_season
 from league.web.responses import download, page_or_part, paged
@@ -165,7 +166,7 @@ def _alphabetical(text: str) -> tuple[str, str]:
     return names.bare(text), text
 
 
-@cached_page(the_season, reads=["after", "q", "page", *FILTERS])
+@cached_page(the_season, reads=["after", "q", "page", "by", *FILTERS])
 def leaderboard(
     request: HttpRequest, slug: str, playoffs: Playoffs = (), **more: Any
 ) -> HttpResponse:
@@ -176,7 +177,8 @@ def leaderboard(
     where = {name: value for name, value in asked.items() if value}
     context = _filtered_board(season, where, after) if where else board_of(season, after, playoffs)
     search = names.bare(request.GET.get("q", ""))
-    rows = context["rows"]
+    order = sorting.asked_for(request)
+    rows = sorting.by(order, context["rows"], lambda row: row.line)
     page = paged(
         request, [r for r in rows if search in names.bare(r.line.name)] if search else rows
     )
@@ -188,16 +190,19 @@ def leaderboard(
         "page": page,
         "after": after,
         "search": search,
+        "order": order,
         "filters": partial(_filters, season, where),  # Only the whole page asks for them.
         "race": None if search or where else _race(season, context["leaders"], after),
     }
     return page_or_part(request, "league/leaderboard.html", "board", context | more)
 
 
-@cached_page(the_season, reads=["page"])
+@cached_page(the_season, reads=["page", "by"])
 def of_pairs(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
-    context = {"season": season, "page": paged(request, pairs.leaderboard(season))}
+    order = sorting.asked_for(request)
+    rows = sorting.by(order, pairs.leaderboard(season), lambda row: row[0])
+    context = {"season": season, "page": paged(request, rows), "order": order}
     return render(request, "league/pairs.html", context)
 
 

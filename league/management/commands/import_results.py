@@ -9,13 +9,13 @@ from django.utils.text import Truncator
 from league.errors import Refused, Unconfirmed
 from league.files.dates import ORDERS
 from league.history import phrases
-from league.importing import memory, preview, storing
+from league.importing import memory, preview, storing, years
 from league.importing.mapping import Role
 from league.importing.memory import Reader
 from league.importing.page import Page
 from league.importing.plan import CORRECTED, KEPT, Plan
 from league.importing.reading import File
-from league.importing.season_rules import season_for
+from league.importing.tables import Sheet
 from league.management.base import BY, LeagueCommand, read_file
 from league.models import RULE_NAMES, Season, reading, writing
 from league.models.season import OWN_RULES, STAKES_RULES
@@ -43,6 +43,7 @@ class Command(LeagueCommand):
         add("file", type=Path, help="CSV, TSV, XLSX, XLS, ODS, or an export of BG Stats")
         add("--season", required=True, metavar="SLUG", help="made if it is new")
         add("--name", default="", help="a new season's name")
+        add("--split", choices=["year"], help="make a season for each year: SLUG-2004 and so on")
         add("--private", action="store_true", help="make a new season private")
         add(
             "--rule",
@@ -106,7 +107,7 @@ class Command(LeagueCommand):
 
     def run(self, **options: Any) -> None:
         path, is_dry, skips = Path(options["file"]), options["dry_run"], options["skip_invalid"]
-        stored = Season.objects.filter(slug=options["season"]).first()
+        stored = years.remembering(options["season"])
         typed = dict(map(assignment, options["rule"])).get("side_size", "")
         side_size = int(typed[:2]) if typed.isdecimal() else 0
         file, said = File(read_file(path)), self.said(options)
@@ -123,8 +124,11 @@ class Command(LeagueCommand):
         to_remember = {} if is_dry else reader.to_remember()
 
         with reading() if is_dry else writing():
-            season = self.season(options, found.book.rules, sheet.side_size)
-            plan = Plan(sheet, season, found.options.answers, forgets=options["forget"])
+            season, split = self.season(options, found.book.rules, sheet)
+            plan = Plan(sheet, season, found.options.answers, None, options["forget"], split)
+            for part in plan.parts if split and plan.has_news else ():
+                closing = ", and it closes" if part.closes else ""
+                self.say(f"{part.season.slug}: {phrases.read(storing.added(part))}{closing}.")
             self.show_differences(plan)
             self.show_problems(plan, skips)
             if is_dry:
@@ -132,7 +136,7 @@ class Command(LeagueCommand):
             storing.require_valid(plan, skips)
             if is_dry:
                 # Working them out also finds a formula that the import would be refused for.
-                lines = preview.leaders(plan.standings())
+                lines = preview.leaders(plan.parts[-1].standings())
                 top = "; ".join(
                     f"{each.rank}. {each.name} {as_points(each.points)}" for each in lines
                 )
@@ -143,7 +147,9 @@ class Command(LeagueCommand):
             else:
                 self.carry_out(plan, path.name, to_remember)
 
-        report = [f"Imported {phrases.read(storing.added(plan))} into {season.slug}"]
+        first, *later = (part.season.slug for part in plan.parts)
+        into = f"{first} to {later[-1]}" if later else first
+        report = [f"Imported {phrases.read(storing.added(plan))} into {into}"]
         report += [f"Already there: {plan.already_there:,}"] if plan.already_there else []
         report += map(phrases.read, storing.other_changes(plan))
         if left_out := plan.invalid + sum(bool(each.in_file) for each in plan.undecided):
@@ -157,7 +163,9 @@ class Command(LeagueCommand):
             ]
         self.stdout.write(". ".join(report) + ".")
 
-    def season(self, options: dict[str, Any], file_rules: dict[str, str], side_size: int) -> Season:
+    def season(
+        self, options: dict[str, Any], file_rules: dict[str, str], sheet: Sheet
+    ) -> tuple[Season, years.Years | None]:
         if options["with_rules"] and not file_rules:
             raise Refused("This file holds no rules. Only a season's results as XLSX do.")
         if file_rules and not options["with_rules"]:
@@ -165,7 +173,9 @@ class Command(LeagueCommand):
         given = dict(map(assignment, options["rule"]))
         rules = file_rules | given if options["with_rules"] else given
         is_public = not options["private"]
-        season = season_for(options["season"], rules, options["name"], is_public, side_size)
+        season, split = years.destination(
+            sheet, options["season"], rules, options["name"], is_public, bool(options["split"])
+        )
         if options["private"] and season.is_public:
             raise Refused(
                 f"{season.slug} is public, and --private is only for a new season. "
@@ -174,7 +184,7 @@ class Command(LeagueCommand):
         other, idle = ("stakes", STAKES_RULES) if season.system == "own" else ("own", OWN_RULES)
         for rule in (rule for rule in given if rule in idle):
             self.say(f"Warning: {rule} changes nothing without --rule system={other}.")
-        return season
+        return season, split
 
     def roles_of(self, page: Page | None) -> str:
         columns = {role: page.columns(role) for role in Role} if page else {}
@@ -261,7 +271,7 @@ class Command(LeagueCommand):
                 by=BY,
                 skip_invalid=True,
                 memory=to_remember,
-                progress=lambda done: bar.update(task, completed=done),
+                progress=lambda tables: bar.advance(task, tables),
             )
         if plan.forgets and not plan.has_news:
             memory.forget(plan.season, by=BY)

@@ -1,12 +1,13 @@
-"""The all-time table. It counts titles and wins, since points of two seasons may not compare."""
+"""The all-time table. It ranks by titles and wins, since points of two seasons may not compare."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 
 from league.models import Player, versions
+from league.rules.scoring import divide
 from league.web.cache import cached
 from leaguenight.club.careers import public_rows
 from leaguenight.club.careers.titles import honours
@@ -25,35 +26,38 @@ class AllTimeRow:
     wins: int = 0
     sets_won: int = 0
     sets_lost: int = 0
+    finishes: int = 0  # Added up.
+    per_table: int | None = None
+
+    @property
+    def average_finish(self) -> float | None:
+        return self.finishes / self.tables if self.tables else None
 
 
-# By the column that is chosen. More is better.
-ORDERS: dict[str, Callable[[AllTimeRow], tuple[int, ...]]] = {
-    "titles": lambda line: (line.titles, line.weeklies, line.wins, line.sets_won),
-    "weeklies": lambda line: (line.weeklies,),
-    "seasons": lambda line: (line.seasons,),
-    "tables": lambda line: (line.tables,),
-    "wins": lambda line: (line.wins,),
-    "sets_won": lambda line: (line.sets_won,),
-}
+COUNTS = ("titles", "weeklies", "seasons", "tables", "wins", "sets_won")
+ORDERS = (*COUNTS, "name", "per_table", "average_finish")
 
 
 def _count_tables(lines: dict[int, AllTimeRow]) -> None:
     sums = (
         public_rows.standings()
         .values_list("player")
-        .annotate(Count("id"), Sum("tables"), Sum("wins"))
+        .annotate(Count("id"), Sum("tables"), Sum("wins"), Sum("finishes"), Sum("hundredths"))
     )
-    for player, seasons, tables, wins in sums:
+    for player, seasons, tables, wins, finishes, points in sums:
         line = lines[player]
         line.seasons, line.tables, line.wins = seasons, tables, wins
+        line.finishes, line.per_table = finishes, divide(int(points), tables) if tables else None
     # A season's totals take a bye, or a bracket that counts, for a table. A career does not.
     others = public_rows.results().filter(Q(table__from_bracket=True) | Q(table__is_bye=True))
-    for player, tables, wins in others.values_list("player").annotate(
-        tables=Count("id"), wins=Count("id", filter=public_rows.IS_WIN)
+    for player, tables, wins, finishes in others.values_list("player").annotate(
+        tables=Count("id"),
+        wins=Count("id", filter=public_rows.IS_WIN),
+        finishes=Sum("finish", filter=Q(table__is_bye=False), default=0),
     ):
         lines[player].tables -= tables
         lines[player].wins -= wins
+        lines[player].finishes -= finishes
 
 
 def _sets_by_player(own: str, other: str, member: str) -> QuerySet:
@@ -104,9 +108,9 @@ def _lines() -> list[AllTimeRow]:
     return named
 
 
-def ranked(everyone: list[AllTimeRow], order: str) -> list[tuple[int, AllTimeRow]]:
+def ranked(everyone: list[AllTimeRow]) -> list[tuple[int, AllTimeRow]]:
     """Best first. Those who are level share a rank."""
-    merit = ORDERS[order]
+    merit = attrgetter("titles", "weeklies", "wins", "sets_won")
     ranks: dict[tuple[int, ...], int] = {}
     best_first = sorted(everyone, key=merit, reverse=True)
     return [(ranks.setdefault(merit(line), row), line) for row, line in enumerate(best_first, 1)]

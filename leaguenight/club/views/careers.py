@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from league.models import Player
 from league.models.prepared import by_id
 from league.rules import names
+from league.web import sorting
 from league.web.cache import View, any_write, cached_page
 from league.web.responses import page_or_part, paged
 from leaguenight.club.careers import all_time, titles
@@ -75,16 +76,13 @@ def champions(request: HttpRequest) -> HttpResponse:
 @cached_page(any_write, reads=["page", "q", "by"])
 def all_time_table(request: HttpRequest) -> HttpResponse:
     everyone = all_time.lines()
-    order = request.GET.get("by", "")
-    order = order if order in all_time.ORDERS else "titles"
+    order = sorting.asked_for(request, all_time.ORDERS)
     search = _searched_for(request)
-    rows = [
-        (rank, line) for rank, line in all_time.ranked(everyone, order) if search in line.bare_name
-    ]
+    rows = [(rank, line) for rank, line in all_time.ranked(everyone) if search in line.bare_name]
     context = {
-        "page": paged(request, rows, 100),
+        "page": paged(request, sorting.by(order, rows, lambda row: row[1]), 100),
         "order": order,
-        "used": {name for name in all_time.ORDERS if any(getattr(line, name) for line in everyone)},
+        "used": {name for name in all_time.COUNTS if any(getattr(line, name) for line in everyone)},
         "has_players": bool(everyone),
         "has_demo": any(line.is_demo for line in everyone),
     }
