@@ -28,7 +28,7 @@ SCRIPTS_THAT_ASK = ("django_htmx/", "js/connection.js", "js/live.js", "js/ago.js
 # These are open to anyone, and are not pages.
 THE_LOOK = {"colours", "logo"}
 # Links with any other are left out: a page for each search or date would outnumber the results.
-PARAMETERS = {"page": "[1-9][0-9]{0,8}", "by": "[a-z_]{1,20}", "print": ""}
+PARAMETERS = {"page": "[1-9][0-9]{0,8}", "by": "weeklies|seasons|tables|wins|sets_won", "print": ""}
 INDEX = "index.html"
 
 _resolve = lru_cache(maxsize=256)(resolve)  # A page is asked for its route several times in a row.
