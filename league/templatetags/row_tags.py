@@ -9,7 +9,7 @@ from html import escape
 from django import template
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext, pgettext
+from django.utils.translation import gettext_noop, ngettext, pgettext
 
 from league.formats import decimals, points, thousands, tone
 from league.ledger.standings import Finish
@@ -22,6 +22,7 @@ from league.views.leaderboard import Row
 from league.views.nights import tiebreak
 
 register = template.Library()
+RECENT = gettext_noop("Recent finishes, oldest first:")
 
 
 def _for_screen_readers(words: str) -> str:
@@ -94,8 +95,9 @@ def _finish(played: Finish) -> str:
 
 
 @register.simple_tag
-def form_guide(form: Iterable[Finish]) -> str:
-    label = _for_screen_readers(_("Recent finishes, oldest first:"))
+def form_guide(form: Iterable[Finish], words: str = "") -> str:
+    """A leaderboard translates the `words` once for all its rows."""
+    label = _for_screen_readers(words or _(RECENT))
     return mark_safe(f'<span class="form-guide">{label} {" ".join(map(_finish, form))}</span>')
 
 
@@ -113,11 +115,11 @@ def _rank(row: Row) -> str:
     return f'<td class="text-nowrap">{shown}</td>'
 
 
-def _who(row: Row, url: str) -> str:
+def _who(row: Row, url: str, recent: str) -> str:
     parts = [f'<a href="{url}{row.line.player_id}/">{escape(row.line.name)}</a>']
     parts += [f'<small class="quiet">{escape(note)}</small>' for note in row.notes]
     if row.form:
-        parts.append(form_guide(row.form))
+        parts.append(form_guide(row.form, recent))
     return f'<th scope="row"><div class="who">{" ".join(parts)}</div></th>'
 
 
@@ -125,11 +127,10 @@ def _who(row: Row, url: str) -> str:
 def average_cells(line: BoardLine) -> str:
     """Also for a row of the all-time table."""
     per_table, finish = line.per_table, line.average_finish
-    shown = (
-        "–" if per_table is None else points(per_table),
-        decimals(f"{finish:.2f}") if finish else "–",
-    )
-    return mark_safe("".join(f'<td class="figure average">{each}</td>' for each in shown))
+    paid = "–" if per_table is None else f"{per_table / 100:.2f}".replace("-", "−")
+    placed = f"{finish:.2f}" if finish else "–"
+    cells = f'<td class="figure average">{paid}</td><td class="figure average">{placed}</td>'
+    return mark_safe(decimals(cells))
 
 
 def _totals(row: Row, with_averages: bool) -> str:
@@ -150,7 +151,7 @@ def standings_rows(
     season: Season, rows: Iterable[Row], cut_line: str, zero_line: str, with_averages: bool
 ) -> str:
     """Of the rows of HTML, one goes under the last to qualify, and one above the first unranked."""
-    url, shown = players_url(season), []
+    url, recent, shown = players_url(season), _(RECENT), []
     for row in rows:
         classes = "qualifies" if row.qualifies else ""
         if not (row.line.tables or row.line.points):
@@ -158,8 +159,8 @@ def standings_rows(
         elif zero_line and not row.line.rank:
             shown.append(zero_line)
             zero_line = ""
-        totals = _totals(row, with_averages)
-        shown.append(f'<tr class="{classes}">{_rank(row)} {_who(row, url)} {totals}</tr>')
+        who, totals = _who(row, url, recent), _totals(row, with_averages)
+        shown.append(f'<tr class="{classes}">{_rank(row)} {who} {totals}</tr>')
         if row.is_last_in:
             shown.append(cut_line)
     return mark_safe("\n".join(shown))

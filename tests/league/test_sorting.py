@@ -64,4 +64,5 @@ def test_a_published_season_has_one_order(played, tmp_path):
     command("publish", tmp_path / "copy")
     folder = tmp_path / "copy/seasons/spring"
     assert not list(folder.glob("by-*"))
+    assert not list(tmp_path.rglob("by-average*"))
     assert "Average finish" in (folder / "index.html").read_text()

@@ -90,8 +90,9 @@ def test_a_career_spans_seasons_and_brackets_and_adds_no_points(client, db):
     assert "Cup 8 Jan 2026 2nd of 4" in page
     assert "Bram 1–1–1 0–1 Dario 2–1–0 1–0 Cleo 2–1–0 –" in page
     table = words(client.get("/players/"))
-    assert "1 Bram 1 1 2–0 3 2 2 Ada 1 1 1–1 3 2 3 Cleo – 0 0–1 3 2 3 Dario" in table
-    assert "1 Ada 1 1 1–1 3 2 1 Bram" in words(client.get("/players/?by=wins"))
+    assert "1 Bram 1 1 2–0 3 2 101.00 1.33 2 Ada 1 1 1–1 3 2 69.67 1.33 3 Cleo – 0 0–1 3 2" in table
+    assert "0.67 2.33 3 Dario" in table
+    assert "2 Ada 1 1 1–1 3 2 69.67 1.33 1 Bram" in words(client.get("/players/?by=name"))
     for url in ("/players/", f"{address('Ada')}opponents/"):
         found = words(client.get(url, {"q": "CLÉ"}, headers=HTMX))
         assert ("Cleo" in found, "Bram" in found) == (True, False)
