@@ -68,7 +68,7 @@ messages:
 	$(MAKE) -C .bench/f5feb90 install VENV=.venv
 
 bench: install .bench/f5feb90/.venv/installed
-	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .bench 'openskill>=6,<7'
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .bench 'openskill>=6,<7' 'trueskill>=0.4,<0.5'
 	npm install --silent --no-save --prefix .bench brackets-manager@1 brackets-json-db@1 brackets-memory-db@1
 	PYTHONPATH=.bench NODE_PATH=.bench/node_modules $(BIN)/python -m tests.bench $(ONLY)
 

@@ -54,7 +54,7 @@ class BracketAdmin(LoggedAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         stage = STAGE_FIELDS if obj and obj.opens_with else []
-        last = ["run", "who"] if obj else ["names"]
+        last = ["rating", "run", "who"] if obj else ["names"]
         if obj and obj.side_size > 1:
             last.append("side_size")
         return ["name", "slug", "is_public", "best_of", "reporting", *stage, *Format._fields, *last]

@@ -30,6 +30,7 @@ def bracket_state(
     opens_with: str = "",
     best_of: int = USUAL_BEST_OF,
     reporting: str = "",
+    rating: Fact | None = None,
 ) -> str:
     elimination = _("single elimination") if single else _("double elimination")
     openings = {"round_robin": _("round robin"), "swiss": _("Swiss")}
@@ -39,6 +40,8 @@ def bracket_state(
         format = sets % {"format": format, "games": best_of}
     if by_players := reporting_words(reporting):
         format = f"{format}, {by_players}"
+    if rating:
+        format += ", " + _("rating %(name)s") % {"name": read(rating)}
     return _("%(name)s (%(slug)s), %(format)s, %(shown)s: %(entrants)s") % {
         "name": read(name),
         "slug": read(slug),

@@ -31,6 +31,8 @@ ENTRANT_ID = Coalesce("plays_with", "id", output_field=models.BigIntegerField())
 MEMBER_COLUMNS = (ENTRANT_ID, "id", "player", ENTRANT_NAME)
 # Leaves out a bracket that a program stored with fewer than two entrants, which cannot be played.
 HAS_ENTRANTS = Q(entrants__seed=2)
+# Of reports.
+WAS_PLAYED = Q(forfeit=False) & ~Q(score__in=play.DISQUALIFICATIONS)
 
 
 class Bracket(Stored):
@@ -114,8 +116,16 @@ class Bracket(Stored):
     # Whether a free station takes the next match without a tap.
     calls_by_itself = models.BooleanField(default=True, editable=False)
     reporting = reporting_field()
+    rating = models.CharField(
+        _("rating"),
+        max_length=40,
+        blank=True,
+        default="",
+        db_default="",
+        help_text=_("The rating that its sets count in. Empty means its season's, if any."),
+    )
 
-    free_text = ("name",)
+    free_text = ("name", "rating")
 
     class Meta:
         verbose_name = _("bracket")
@@ -218,6 +228,7 @@ class Bracket(Stored):
             reporting=self.reporting,
             is_public=self.is_public,
             entrants=[mention_of(members[pk]) for _side, pk, *_who in rows if pk in members],
+            **({"rating": phrases.text(text=self.rating)} if self.rating else {}),
         )
 
     def facts(self) -> object:
@@ -322,6 +333,8 @@ class Report(Stored):
     winner = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")  # None: drawn.
     score = models.CharField(max_length=scores.MAX_LENGTH, blank=True)
     forfeit = models.BooleanField(default=False)
+    # A correction keeps it. Imported results, and those of earlier releases, have none.
+    reported_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("bracket", "number", name="one_report_a_match")]

@@ -8,6 +8,7 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
+from brackets import ratings
 from brackets.actions.counting import recount
 from brackets.models import Bracket
 from brackets.weekly import yet_to_count
@@ -65,3 +66,8 @@ def follows_its_matches(table: Table, **kwargs: Any) -> list[str]:
 @receiver(guards.previewing)
 def keeps_its_size(season: Season, **kwargs: Any) -> list[int]:
     return [len(players) for players in season.brackets.values_list("qualifiers", flat=True)]
+
+
+@receiver(guards.balancing)
+def ratings_of_players(season: Season, **kwargs: Any) -> list[tuple[int, float]]:
+    return list(ratings.of_players(season.rating).items())

@@ -23,6 +23,8 @@ result_editing = Signal()
 reseating = Signal()
 # Before a preview says who would qualify. A receiver returns the sizes of its playoffs.
 previewing = Signal()
+# Before it is seated by its rating. A receiver returns each rated player's id and rating.
+balancing = Signal()
 
 
 def ask(signal: Signal, season: Season, **facts: Any) -> list[Any]:

@@ -13,7 +13,14 @@ from league.rules import names
 
 
 def change(
-    bracket: Bracket, *, name: str, is_public: bool, best_of: int, reporting: str, by: str
+    bracket: Bracket,
+    *,
+    name: str,
+    is_public: bool,
+    best_of: int,
+    reporting: str,
+    rating: str = "",
+    by: str,
 ) -> None:
     """Its address stays, so that links and printed codes keep working."""
     if names.is_blank(name):
@@ -22,7 +29,7 @@ def change(
         stored = as_stored(bracket)
         before = stored.state()
         stored.name, stored.is_public, stored.best_of = name, is_public, best_of
-        stored.reporting = reporting
+        stored.reporting, stored.rating = reporting, rating
         stored.save()
         log(by, events.BRACKET_CHANGED(), stored, before=before, after=stored.state())
 

@@ -166,7 +166,7 @@ def _store(
         )
         for number, old in tournament.reports.items()
     }
-    insert_reports(bracket, reports)
+    insert_reports(bracket, reports, dict.fromkeys(reports))
     if isinstance(tournament, StagedTournament):
         fixtures = [
             f._replace(first=ids[f.first], second=ids.get(f.second)) for f in tournament.fixtures

@@ -99,7 +99,7 @@ def report(
             if new.score_disagrees and not as_typed:
                 raise ScoreDisagrees(new)
             assert new.report
-            insert_reports(bracket, {number: new.report})
+            insert_reports(bracket, {number: new.report}, {})
             _log_match(bracket, old, new, [], by)
             update_derived(bracket, new)
             return new

@@ -1,7 +1,10 @@
 """Saving a change to a bracket: asking before results are cleared, and writing what differs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
+from django.db import connection
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from brackets import events
@@ -15,6 +18,7 @@ from league.errors import Confirmation, Unconfirmed, require_confirmed
 from league.history import phrases
 from league.history.phrases import Fact
 from league.models.bulk import insert_rows, update_rows
+from league.models.moments import timed
 
 REPORT_COLUMNS = ("bracket_id", "number", "first_id", "second_id", "winner_id", "score", "forfeit")
 FIXTURE_COLUMNS = ("bracket_id", "round", "first_id", "second_id", "pool")
@@ -30,9 +34,16 @@ class WouldClear(Unconfirmed):
         super().__init__(message, "would_clear")
 
 
-def insert_reports(bracket: Bracket, reports: dict[int, play.Report]) -> None:
-    rows = [(bracket.pk, number, *report) for number, report in reports.items()]
-    insert_rows(Report, REPORT_COLUMNS, rows, invalidates=bracket.play_keys())
+def insert_reports(
+    bracket: Bracket, reports: dict[int, play.Report], times: Mapping[int, datetime | None]
+) -> None:
+    """`times` says when each match was first reported, if that was not just now."""
+    now, as_stored = timed(timezone.now()), connection.ops.adapt_datetimefield_value
+    rows = [
+        (bracket.pk, number, *report, as_stored(times.get(number, now)))
+        for number, report in reports.items()
+    ]
+    insert_rows(Report, (*REPORT_COLUMNS, "reported_at"), rows, invalidates=bracket.play_keys())
 
 
 def save_fixtures(
@@ -84,18 +95,22 @@ def _save_reports(bracket: Bracket, before: Tournament, after: Tournament) -> No
     """Ids give the order in which results came, so renumbered ones are all written again."""
     gone = dict(before.reports.items() - after.reports.items())
     new = dict(after.reports.items() - before.reports.items())
+    times = {}
     if new and before.lineup != after.lineup:
-        numbers = bracket.reports.order_by("id").values_list("number", flat=True)
-        turn = {number: index for index, number in enumerate(numbers)}
+        rows = bracket.reports.order_by("id").values_list("number", "reported_at")
+        turn = {number: (index, at) for index, (number, at) in enumerate(rows)}
         came = {
             (p.match.side, p.report.players): turn[p.number] for p in before.matches if p.report
         }
         kept = [(came[p.match.side, p.report.players], p.number) for p in after.matches if p.report]
         new = {number: after.reports[number] for _turn, number in sorted(kept)}
+        times = {number: at for (_index, at), number in kept}
         bracket.reports.all().delete()
     elif gone:
-        bracket.reports.filter(number__in=gone).delete()
-    insert_reports(bracket, new)
+        replaced = bracket.reports.filter(number__in=gone)
+        times = dict(replaced.values_list("number", "reported_at")) if new else {}
+        replaced.delete()
+    insert_reports(bracket, new, times)
 
 
 def save_results(

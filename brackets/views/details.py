@@ -25,7 +25,7 @@ class SettingsForm(SavingForm, forms.ModelForm):
 
     class Meta:
         model = Bracket
-        fields = ["name", "best_of", "reporting", "is_public"]
+        fields = ["name", "best_of", "reporting", "rating", "is_public"]
         labels = {"name": _("Name")}
 
 

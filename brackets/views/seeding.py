@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -10,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from brackets import weekly
+from brackets import ratings, weekly
 from brackets.actions import making, seeding
 from brackets.actions.making import lineup_of
 from brackets.actions.seeding import respellings, seeding_version
@@ -22,6 +23,7 @@ from brackets.views import picture
 from brackets.views.forms import ConfirmingForm, bracket_or_gone, header
 from league.files import name_lists
 from league.rules import names
+from league.rules.rating import START
 from league.tonight import plan_of
 from league.web.access import organizer_page, who
 from league.web.forms import refusals_on
@@ -48,6 +50,17 @@ def moved(seeded: Sequence[str], wanted: Mapping[str, int]) -> list[str]:
         seed = max(wanted[name], seed + 1)
         order.insert(seed - 1, name)
     return order
+
+
+def _strongest_first(spelled: list[str], rating: str, side_size: int) -> list[str]:
+    """Guests and newcomers are at the starting rating. Those who are level keep their order."""
+    rated = ratings.of_players(rating)
+    strengths = [
+        fmean(rated.get(member.player.pk, START) if member.player else START for member in side)
+        for side in making.identify(spelled, side_size)
+    ]
+    ranked = sorted(zip(spelled, strengths, strict=True), key=lambda entrant: -entrant[1])
+    return [name for name, _strength in ranked]
 
 
 def _pictured(tournament: Tournament) -> dict[str, Any]:
@@ -111,11 +124,13 @@ class SeedsForm(ConfirmingForm):
         self.data["entrants"] = self.data["shown_list"] = "\n".join(spelled)
 
     def arrange(self, spelled: list[str], bracket: Bracket) -> dict[str, Any]:
-        """Applies a tap on Shuffle or on an arrow, and returns the preview's context."""
+        """Applies a tap on Shuffle, a rating or an arrow, and returns the preview's context."""
         if bracket.side_size > 1:
             self["entrants"].help_text = gettext("A side a line, best seed first.")
         if "shuffle" in self.data:
             random.shuffle(spelled)
+        if rating := self.data.get("by_rating"):
+            spelled[:] = _strongest_first(spelled, rating, bracket.side_size)
         for at in range(1, len(spelled)):
             if self.data.get("up") == str(at):
                 spelled[at - 1], spelled[at] = spelled[at], spelled[at - 1]

@@ -1,5 +1,6 @@
 """Dealing the free players to tables, by their standings and by who has met whom."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import chain
@@ -7,11 +8,13 @@ from random import Random
 
 from django.utils.translation import gettext_noop
 
+from league import guards
 from league.actions import seasons
 from league.ledger.facts import stored_tallies
 from league.models import Result, Season, Table
 from league.models.rounds import last_nights
 from league.rules import dealing, seating, stakes
+from league.rules.rating import START
 from league.rules.seating import Seating
 from league.rules.systems import board_of
 from league.tonight import SeatingPlan, check_ins
@@ -31,6 +34,8 @@ def methods_of(season: Season) -> dict[str, str]:
     methods = dict(METHODS)
     if not season.point_system.has_stakes:  # Balancing then only keeps apart those who have met.
         methods["balanced"] = gettext_noop("New opponents")
+    if season.rating:
+        methods["rating"] = gettext_noop("Balanced by rating")
     if season.side_size > 1:
         return {"partners": gettext_noop("Rotating partners")} | methods
     return {"swiss": methods["swiss"]} | methods if season.point_system.pays_byes else methods
@@ -71,6 +76,14 @@ class Dealer:
             so_far.first_round = [table.sides_as_seated for table in first]
         return so_far
 
+    @cached_property
+    def _by_rating(self) -> dict[int, int]:
+        """How many of the free players each is rated above: a reversed rank, as in Balanced."""
+        rated = dict(guards.ask(guards.balancing, self.season))
+        own = {player: rated.get(player, START) for player in self.plan.free}
+        weakest_first = sorted(own.values())
+        return {player: bisect_left(weakest_first, rating) for player, rating in own.items()}
+
     def _met_recently(self) -> Counter[frozenset[int]]:
         recent = last_nights(self.season, RECENT_NIGHTS, before=self.plan.date)
         results = Result.objects.filter(table__season=self.season, table__night__in=recent)
@@ -85,6 +98,8 @@ class Dealer:
     def _worth(self, player: int, method: str) -> int:
         """What the method goes by. More is better."""
         board = self.board
+        if method == "rating":
+            return self._by_rating[player]
         if method == "swiss" and player in self.tonights:
             return self.tonights[player].hundredths
         if method == "rank" and board:  # Points also order those at zero and below.
@@ -124,6 +139,7 @@ class Dealer:
         waiting = dealing.left_over(to_wait, len(plan.free) - sum(sizes), fixed)
         worth = {player: self._worth(player, method) for player in placed if player not in waiting}
         best_first = dict(sorted(worth.items(), key=lambda item: -item[1]))
+        method = "balanced" if method == "rating" else method
         recently = self._met_recently() if method == "balanced" else {}
         size = self.season.side_size
         dealer = dealing.Dealer(method, self.so_far, self.dice, size, fixed, recently)

@@ -147,6 +147,8 @@ def deal_and_open(season: Season, method: str, *, by: str) -> TableQuerySet:
     """A round at tables of the usual sizes, which nobody looks over first."""
     with writing():
         plan = plan_of(as_stored(season))
+        if method == "rating" and not plan.season.rating:
+            raise Refused(_("%(season)s has no rating.") % {"season": season})
         if method not in dealing.methods_of(plan.season):
             raise Refused(_("%(season)s is not played in sides.") % {"season": season})
         if not (splits := dealing.likeliest_splits(plan)):

@@ -14,7 +14,7 @@ from league.errors import Unconfirmed, require_confirmed
 from league.history import events
 from league.models import RULE_NAMES, Adjustment, Season, Table
 from league.models.reporting import OF_PHONES
-from league.models.season import HABITS, OWN_RULES, STAKES_RULES
+from league.models.season import HABITS, OF_RATING, OWN_RULES, STAKES_RULES
 from league.rules import names
 from league.web.season_forms import HasRules
 
@@ -58,6 +58,7 @@ class SeasonAdmin(LoggedAdmin):
             (_("Rules"), {"fields": shared, "description": about_rules}),
             *([systems[obj.system]] if obj and obj.is_closed else systems.values()),
             (_("How its nights are run"), {"fields": [*HABITS, *OF_PHONES]}),
+            (_("Rating"), {"fields": OF_RATING}),
         ]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from league.errors import Refused
 from league.models import RULE_NAMES, Season
-from league.models.season import HABITS
+from league.models.season import HABITS, OF_RATING
 from league.rules import names
 from league.rules.presets import Preset
 
-SETTINGS = [*RULE_NAMES, *HABITS]
+SETTINGS = [*RULE_NAMES, *HABITS, *OF_RATING]
 _YES_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_NO |= {"false": False, "no": False, "off": False, "0": False}
 

@@ -32,6 +32,7 @@ STAKES_RULES = ["points_per_seat", "opening_share", "minimum_share", "floor_at_z
 OWN_RULES = ["place_points", "formula", "ties", "draw_points", "bye_points", "best_results"]
 # How its nights are run and entered. None of these changes a point.
 HABITS = ["keeps_scores", "lowest_score_wins", "keeps_knockouts", "is_one_field", "table_size"]
+OF_RATING = ["rating", "rating_games", "rating_months"]
 
 
 def readable_place_points(text: str) -> None:
@@ -210,10 +211,32 @@ class Season(Stored):
         validators=[MinValueValidator(2), MaxValueValidator(20)],
         help_text=_("For drawing a field's seats."),
     )
+    rating = models.CharField(
+        _("rating"),
+        max_length=40,
+        blank=True,
+        default="",
+        db_default="",
+        help_text=_("A name, such as Riichi, turns it on. Seasons with the same name share one."),
+    )
+    rating_games = models.PositiveSmallIntegerField(
+        _("games needed for a rank"),
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(10_000)],
+        help_text=_("Empty means 10. The rating's newest season decides."),
+    )
+    rating_months = models.PositiveSmallIntegerField(
+        _("months away before a rank lapses"),
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(1200)],
+        help_text=_("Empty means 12, and 0 means never."),
+    )
     # How its last round was seated, which the next starts with. Empty before the first.
     seating_method = models.CharField(max_length=20, default="", db_default="", editable=False)
 
-    free_text = ("name",)
+    free_text = ("name", "rating")
 
     class Meta:
         ordering = ["is_closed", "-id"]
@@ -323,7 +346,14 @@ class Season(Stored):
             playoff_size=self.playoff_size,
             rules={name: _plain(self, name) for name in RULE_NAMES},
             habits={name: getattr(self, name) for name in [*HABITS, *OF_PHONES]},
+            **self._rating_state(),
         )
+
+    def _rating_state(self) -> dict[str, Any]:
+        if not self.rating:
+            return {}
+        limits = [self.rating_games, self.rating_months]
+        return {"rating": phrases.text(text=self.rating), "rating_limits": limits}
 
 
 def _plain(season: Season, rule: str) -> Any:

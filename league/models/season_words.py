@@ -1,5 +1,6 @@
 """A season's settings, as the history tells them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext, ngettext, pgettext
@@ -56,6 +57,8 @@ def season_state(
     playoff_size: int,
     rules: dict[str, Any],
     habits: dict[str, Any] | None = None,
+    rating: phrases.Fact | None = None,
+    rating_limits: Sequence[int | None] = (),
 ) -> str:
     settings = [
         gettext("public") if is_public else gettext("private"),
@@ -70,4 +73,10 @@ def season_state(
         settings.append(gettext("scores add up to %(table_total)s") % {"table_total": total})
     if rules.get("side_size", 1) > 1:
         settings.append(gettext("sides of %(side_size)s") % rules)
+    if rating:
+        settings.append(gettext("rating %(name)s") % {"name": phrases.read(rating)})
+    limits = gettext("games needed for a rank"), gettext("months away before a rank lapses")
+    for words, limit in zip(limits, rating_limits, strict=False):
+        if limit is not None:
+            settings.append(f"{words}: {limit}")
     return f"{phrases.read(season)} ({phrases.read(slug)}): {', '.join(settings)}"

@@ -49,13 +49,17 @@ def _ticks(low: float, high: float) -> list[int]:
 
 
 def line_chart(
-    nights: Sequence[date], lines: Mapping[str, Sequence[float | None]], *, ranks: bool = False
+    nights: Sequence[date],
+    lines: Mapping[str, Sequence[float | None]],
+    *,
+    ranks: bool = False,
+    from_zero: bool = True,
 ) -> Chart | None:
     """None leaves a gap. Ranks run downwards from 1. With too little to show there is no chart."""
     values = [value for line in lines.values() for value in line if value is not None]
     if len(nights) < 2 or not values:
         return None
-    origin = 1 if ranks else 0
+    origin = int(ranks) if from_zero else min(values)
     ticks = _ticks(low=min(*values, origin), high=max(*values, 2))
     if ranks:
         ticks = [1, *(tick for tick in ticks if tick > 1)]

@@ -1,5 +1,6 @@
 """A season's tables, its rules, and what is at stake."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -60,7 +61,11 @@ def _seated_at(table_id: int) -> QuerySet:
 
 @cached_page(the_season, reads=["page"])
 def table(
-    request: HttpRequest, slug: str, pk: int, brackets: Brackets = NO_BRACKETS
+    request: HttpRequest,
+    slug: str,
+    pk: int,
+    brackets: Brackets = NO_BRACKETS,
+    rated: Sequence[object] = (),
 ) -> HttpResponse:
     season = season_or_404(request, slug)
     found = by_id(Table, pk)
@@ -79,6 +84,7 @@ def table(
         "in_short": list(map(found.side_words, sides[:MOST_LISTED])),
         "has_more": len(sides) > MOST_LISTED,
         "bracket": brackets.get(pk),
+        "rated": rated[shown],
         "page": page,
         "round_numbers": once_in_a_copy(request, ("rounds", slug, found.night), rounds_that_night),
         **explaining.of(season).of_result(found, seats, shown),

@@ -8,10 +8,10 @@ from django import forms
 
 from league.models import RULE_NAMES
 from league.models.reporting import OF_PHONES
-from league.models.season import HABITS, OWN_RULES, STAKES_RULES
+from league.models.season import HABITS, OF_RATING, OWN_RULES, STAKES_RULES
 from league.rules import scoring
 
-RULES_AND_HABITS = [*RULE_NAMES, *HABITS, *OF_PHONES]
+RULES_AND_HABITS = [*RULE_NAMES, *HABITS, *OF_PHONES, *OF_RATING]
 
 
 def _as_typed(value: Any) -> str:

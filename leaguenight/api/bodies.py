@@ -149,8 +149,8 @@ class CheckInIn(Body):
 
 
 class RoundIn(Body):
-    method: Literal["swiss", "balanced", "partners", "rank", "random"] = Field(
-        description="`swiss`, `balanced`, `rank`, `random` or, for rotating partners, `partners`"
+    method: Literal["swiss", "balanced", "partners", "rank", "random", "rating"] = Field(
+        description="`swiss`, `balanced`, `rank`, `random`, `rating` or, to rotate them, `partners`"
     )
 
 

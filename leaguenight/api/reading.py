@@ -6,11 +6,12 @@ from functools import wraps
 from typing import Any
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 from ninja.pagination import LimitOffsetPagination, paginate
 
+from brackets import ratings
 from brackets.engine.play import State
 from brackets.models import Bracket, Entrant
 from league import privacy
@@ -27,6 +28,8 @@ from leaguenight.api.responses import (
     MatchOut,
     PlayerDetailOut,
     PlayerOut,
+    RatedOut,
+    RatingOut,
     SeasonOut,
     StandingOut,
     TableOut,
@@ -126,7 +129,7 @@ def _players() -> Any:
 
 @readable("/", include_in_schema=False)
 def index(request: HttpRequest) -> dict[str, str]:
-    parts = ("seasons", "players", "brackets", "docs", "openapi.json")
+    parts = ("seasons", "players", "brackets", "ratings", "docs", "openapi.json")
     return {part: request.build_absolute_uri(part) for part in parts}
 
 
@@ -212,3 +215,17 @@ def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
 def matches(request: HttpRequest, slug: str, state: State | None = None) -> Any:
     tournament = get_object_or_404(privacy.public(Bracket), slug=slug).tournament()
     return [match_out(pairing) for pairing in tournament.matches if state in (None, pairing.state)]
+
+
+@readable("/ratings", response=list[RatingOut], summary="The ratings")
+@paginate(Paging)
+def rating_list(request: HttpRequest) -> Any:
+    return list(ratings.current().values())
+
+
+@readable("/ratings/{slug:rating}", response=list[RatedOut], summary="Its players, strongest first")
+@paginate(Paging)
+def rated_players(request: HttpRequest, rating: str) -> Any:
+    if not (found := ratings.current().get(rating)):
+        raise Http404
+    return list(found.lines.values())

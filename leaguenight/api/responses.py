@@ -32,6 +32,7 @@ class SeasonOut(Schema):
     keeps_knockouts: bool
     is_one_field: bool
     table_size: int
+    rating: str = Field(description="The name of the rating that it counts in, or empty")
     champions: list[str] = Field(description="The final table's winners: several, if they tied")
     champion: str | None = Field(description="Their names as one text, or null if there are none")
 
@@ -43,6 +44,22 @@ class StandingOut(Schema):
     points: Points
     tables: int
     wins: int
+
+
+class RatingOut(Schema):
+    slug: str
+    name: str
+    foreseen: float | None = Field(description="How often the higher-rated finished ahead, in %")
+
+
+class RatedOut(Schema):
+    rank: int | None = Field(description="Null with too few games, or none lately")
+    player_id: int
+    player: str
+    rating: float
+    margin: float = Field(description="The rating's standard deviation")
+    games: int
+    recent_move: float
 
 
 class SeatOut(Schema):

@@ -16,9 +16,10 @@ from league.models.prepared import prepared
 from league.views import leaderboard, nights, player, tables
 from league.views.cards import Brackets, Link
 from league.web.access import season_or_404, visible
-from league.web.cache import View, cached_page
+from league.web.cache import DependsOn, View, any_write, cached_page
 from league.web.sharing import embeddable
 from leaguenight import tonight
+from leaguenight.club.views.ratings import at_table, ratings_for
 
 RECENT_BRACKETS = 10
 RECENT_WEEKS = 5
@@ -64,7 +65,8 @@ def _for_a_night(request: HttpRequest, season: Season, night: date) -> dict[str,
 
 
 def _for_a_table(request: HttpRequest, season: Season, pk: int) -> dict[str, Any]:
-    return _links_to(request, _counted_as(pk))
+    rated = at_table(ratings_for(request), pk) if season.rating else []
+    return _links_to(request, _counted_as(pk)) | {"rated": rated}
 
 
 def _for_the_cut(request: HttpRequest, season: Season) -> dict[str, Any]:
@@ -98,11 +100,11 @@ def _for_a_player(request: HttpRequest, season: Season, pk: int) -> dict[str, An
     return _for_cards(request, season) | {"finishes": finishes}
 
 
-def _given(page: Any, context_of: Callable[..., dict[str, Any]]) -> View:
-    """The league's page with more arguments. It is cached just as that page is."""
+def _given(page: Any, context_of: Callable[..., dict[str, Any]], *also: DependsOn) -> View:
+    """The league's page with more arguments. It is cached as that page is, and on `also`."""
     uncached: View = inspect.unwrap(page)
 
-    @cached_page(*page.depends_on, reads=page.reads)
+    @cached_page(*page.depends_on, *also, reads=page.reads)
     def view(request: HttpRequest, slug: str, **route: Any) -> HttpResponse:
         context = context_of(request, season_or_404(request, slug), **route)
         return uncached(request, slug, **route, **context)
@@ -114,5 +116,5 @@ board = _given(leaderboard.leaderboard, _for_the_leaderboard)
 embed = embeddable(_given(leaderboard.embed, _for_the_cut))
 night = _given(nights.night, _for_a_night)
 table_list = _given(tables.table_list, _for_cards)
-table = _given(tables.table, _for_a_table)
+table = _given(tables.table, _for_a_table, any_write)  # Other seasons move its ratings.
 player_page = _given(player.player_page, _for_a_player)

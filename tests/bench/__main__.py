@@ -22,6 +22,7 @@ PARTS = [
     "live",
     "careers",
     "growth",
+    "ratings",
     "publish",
     "starting",
     "seating",

@@ -68,7 +68,7 @@ def play_some(bracket, dice, share=1, draws=0):
             winner, score = dice.choice(list(zip(match.players, ["2-1", "1-2"], strict=True)))
             reports[match.number] = match.won_by(winner.id, score).report
     with writing():
-        insert_reports(bracket, reports)
+        insert_reports(bracket, reports, {})
 
 
 def write_nothing():

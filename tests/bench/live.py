@@ -30,8 +30,8 @@ SECONDS_OPEN = "(Date.now() - performance.timing.domContentLoadedEventStart) / 1
 
 
 class Night:
-    def __init__(self, league, browser):
-        league.run("import_results", HISTORY, "--season", "club")
+    def __init__(self, league, browser, *rules):
+        league.run("import_results", HISTORY, "--season", "club", *rules)
         league.run("create_bracket", "cup", "--season", "club", "--top", 64)
         self.server, self.browser = league.serve(), browser
         self.room = Room(self.server, self.server.organizer().cookies)
@@ -86,7 +86,8 @@ def run(folder):
     chromium = needs.program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright, releases.both(folder / "live") as leagues:
         browser = playwright.chromium.launch(executable_path=chromium)
-        ours, theirs = (Night(league, browser) for league in leagues)
+        ours = Night(leagues[0], browser, "--rule", "rating=Club")
+        theirs = Night(leagues[1], browser)
         for name, (address, result, every) in PAGES.items():
             turns = [
                 (

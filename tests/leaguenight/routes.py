@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from brackets.engine.outcomes import Outcome
 from brackets.models import Bracket
+from brackets.ratings import slug_of
 from league.actions import accounts, field, players
 from league.models import Import, Season, Upload
 from leaguenight.backups import storage
@@ -32,6 +33,7 @@ from tests.factories import (
 from tests.helpers import win
 
 AWKWARD_NAMES = ["<b>Al</b>", "蒼太", "W" + "olfeschleg" * 7 + "elsteinha", "Dario"]
+RATING = "<b>Go</b>"
 
 OF_A_SEASON = """leaderboard season_embed season_screen season_share export nights night player
     rules stakes tables table pairs""".split()
@@ -40,10 +42,10 @@ OF_A_BRACKET = """bracket bracket_list bracket_screen bracket_embed bracket_shar
 API = [
     f"api:{name}"
     for name in """index openapi-json openapi-view api-root seasons season season_standings
-    season_tables table players player brackets bracket matches""".split()
+    season_tables table players player brackets bracket matches rating_list rated_players""".split()
 ]
 OF_THE_CLUB = """home house_rules manifest colours logo champions all_time career career_finishes
-    career_opponents""".split()
+    career_opponents ratings rating rating_of_all odds""".split()
 DOORS = "login logout join play play_scan play_link play_tv play_try".split()
 PUBLIC = ["healthz", *OF_THE_CLUB, *DOORS, *OF_A_SEASON, *OF_A_BRACKET, *API]
 SCOREKEEPER = """organize history tonight check_in seating change_seats new_table edit_table
@@ -105,7 +107,7 @@ def kept_backup():
 
 def addresses():
     """Makes the league, and gives an address for each route but the admin's."""
-    season = SeasonFactory(slug="spring", playoff_size=2, players_start_tables=True)
+    season = SeasonFactory(slug="spring", playoff_size=2, players_start_tables=True, rating=RATING)
     for night, order in enumerate([(1, 2, 3, 4), (3, 1, 1, 4)]):
         places = dict(zip(AWKWARD_NAMES, order, strict=True))
         table = TableFactory(season=season, played_at=day(night), places=places)
@@ -142,7 +144,7 @@ def addresses():
         pk = ids.get(name, table.pk if "table" in name else al.pk)
         values = {"slug": "cup" if of_bracket else "spring", "pk": pk, "id": pk, "token": token}
         values |= {"night": table.night, "number": 2, "what": "results", "kind": "csv"}
-        values |= {"colour": "7a1f3d", "shape": "icon"}
+        values |= {"colour": "7a1f3d", "shape": "icon", "rating": slug_of(RATING)}
         values["name"] = kept
         if name.endswith("receipt"):
             values["token"] = uuid4()

@@ -13,7 +13,7 @@ from league.actions import players, seasons
 from league.models import Player, Season
 from league.models.moments import this_night
 from league.models.reporting import OF_PHONES
-from league.models.season import HABITS, STAKES_RULES
+from league.models.season import HABITS, OF_RATING, STAKES_RULES
 from league.rules import examples, presets
 from league.web.access import organizer_page, season_or_404, who
 from league.web.fields import NamesField, free_slug, posted
@@ -69,6 +69,9 @@ class ChoosesRules(HasRules):
 
     def phone_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in OF_PHONES]
+
+    def rating_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in OF_RATING]
 
     def ready_formulas(self) -> dict[str, str]:
         return {gettext(name): text for name, text in presets.READY_FORMULAS.items()}

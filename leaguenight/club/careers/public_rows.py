@@ -2,8 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from brackets.engine.play import DISQUALIFICATIONS
-from brackets.models import Bracket, Entrant, Report
+from brackets.models import WAS_PLAYED, Bracket, Entrant, Report
 from league.models import Result, Standing, Table
 from league.models.table import NAMES_THE_CHAMPION
 from league.privacy import in_public, public
@@ -36,5 +35,4 @@ def entries() -> QuerySet[Entrant]:
 
 def sets() -> QuerySet[Report]:
     """Those that were played."""
-    played = Report.objects.filter(in_public("bracket"), forfeit=False)
-    return played.exclude(score__in=DISQUALIFICATIONS)
+    return Report.objects.filter(in_public("bracket"), WAS_PLAYED)

@@ -142,6 +142,7 @@ class Pages(NamedTuple):
 
     champions: bool
     all_time: bool
+    ratings: tuple[str, ...]  # Their names.
 
 
 def pages() -> Pages:
@@ -154,10 +155,13 @@ def _pages() -> Pages:
     final = final.filter(Q(results__place__gt=1) | Q(results__did_not_finish=True))  # No draw.
     playoff = public_rows.brackets().filter(season=OuterRef("pk"))
     seasons = public(Season)
-    endings = list(seasons.values_list("is_closed", Exists(final), Exists(playoff)))
+    endings = list(seasons.values_list("is_closed", Exists(final), Exists(playoff), "rating"))
     is_won = any(
         has_final or (is_closed and not has_playoff)
-        for is_closed, has_final, has_playoff in endings
+        for is_closed, has_final, has_playoff, _rating in endings
     )
-    has_champions = is_won or public_rows.brackets().filter(under_way=None).exists()
-    return Pages(has_champions, all_time=has_champions or len(endings) > 1)
+    brackets = set(public_rows.brackets().values_list("under_way", "rating").distinct())
+    has_champions = is_won or any(not under_way for under_way, _rating in brackets)
+    named = sorted(row[-1] for row in [*endings, *brackets] if row[-1])
+    ratings = tuple({names.key(name): name for name in named}.values())
+    return Pages(has_champions, has_champions or len(endings) > 1, ratings)

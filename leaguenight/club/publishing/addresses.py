@@ -19,6 +19,7 @@ NEED_THE_SERVER = {
     "season_embed",
     "season_share",
     "stakes",
+    "odds",
     "bracket_screen",
     "bracket_embed",
     "bracket_share",

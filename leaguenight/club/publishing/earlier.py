@@ -2,7 +2,8 @@
 
 A page follows from the program, the league's look, and the answers to its queries. So each page's
 queries are noted as it is drawn. Asking them again takes far less time than drawing it, and no
-kind of write can be overlooked.
+kind of write can be overlooked. Ratings follow from every game, so a page notes the figures that
+it shows of them instead.
 """
 
 import hashlib
@@ -30,6 +31,7 @@ class Drawn(NamedTuple):
     digest: bytes
     queries: tuple[Query, ...]
     links: tuple[Address, ...]
+    rated: str
 
 
 def _digest(content: bytes) -> bytes:
@@ -81,10 +83,12 @@ class Earlier:
                 self.answers[query] = _digest(pickle.dumps(cursor.fetchall()))
         return self.answers[query]
 
-    def unchanged(self, name: str) -> tuple[bytes, tuple[Address, ...]] | None:
+    def unchanged(self, name: str, rated: str) -> tuple[bytes, tuple[Address, ...]] | None:
         """A page with today's stamp, and its links. None if it has to be drawn."""
         drawn = self.old_pages.pop(name, None)
-        if not drawn or any(self._answer(q) != self.old_answers[q] for q in drawn.queries):
+        if not drawn or drawn.rated != rated:
+            return None
+        if any(self._answer(q) != self.old_answers[q] for q in drawn.queries):
             return None
         try:
             content = (self.folder / name).read_bytes()
@@ -97,8 +101,13 @@ class Earlier:
         return content, drawn.links
 
     def note(
-        self, name: str, content: bytes, queries: tuple[Query, ...], links: tuple[Address, ...]
+        self,
+        name: str,
+        content: bytes,
+        queries: tuple[Query, ...],
+        links: tuple[Address, ...],
+        rated: str,
     ) -> None:
         for query in queries:
             self._answer(query)
-        self.pages[name] = Drawn(_digest(content), queries, links)
+        self.pages[name] = Drawn(_digest(content), queries, links, rated)

@@ -20,12 +20,15 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django_htmx.middleware import HtmxDetails
 
+from brackets import ratings
 from league.models import reading
+from league.models.versions import digest
 from leaguenight.club.careers import titles
 from leaguenight.club.models import Club
 from leaguenight.club.publishing import rewriting
 from leaguenight.club.publishing.addresses import HOME, Address, address_of
 from leaguenight.club.publishing.earlier import Earlier, Query
+from leaguenight.club.views.ratings import SHOWN_ON
 
 # Takes a file's name within the copy, and its content.
 SaveFile = Callable[[str, bytes], object]
@@ -42,6 +45,7 @@ class Visit(HttpRequest):
     def __init__(self, address: Address, crawl: "_Crawl") -> None:
         super().__init__()
         self.published_at, self.look, self.once = crawl.published_at, crawl.look, crawl.once
+        self.ratings = crawl.ratings
         self.method = "GET"
         self.path = self.path_info = address.path
         self.GET = QueryDict(address.query)
@@ -79,6 +83,7 @@ class _Crawl:
         self.published_at = timezone.now()
         club, history_pages = Club.current(), titles.pages()
         self.look = {"club": club, "history_pages": history_pages}
+        self.ratings = ratings.current() if history_pages.ratings else {}
         # Each page has the date in its footer, which is all that changes in one that is kept.
         request = {"published_at": self.published_at}
         stamp = render_to_string("club/parts/published.html", {"request": request})
@@ -145,13 +150,15 @@ class _Crawl:
     def _page(self, address: Address) -> bytes:
         if not self.earlier or address.route.url_name not in KEPT_IF_UNCHANGED:
             return self._drawn(address)
-        if kept := self.earlier.unchanged(address.file):
+        shown = SHOWN_ON.get(address.route.url_name or "")
+        rated = digest(shown and shown(self.ratings, address.route.kwargs["pk"]))
+        if kept := self.earlier.unchanged(address.file, rated):
             content, links = kept
             self.links.update(links)
             return content
         content = self._drawn(address)
         self.earlier.note(
-            address.file, content, tuple(dict.fromkeys(self.queries)), tuple(self.links)
+            address.file, content, tuple(dict.fromkeys(self.queries)), tuple(self.links), rated
         )
         return content
 

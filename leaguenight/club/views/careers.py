@@ -13,6 +13,7 @@ from league.web.cache import View, any_write, cached_page
 from league.web.responses import page_or_part, paged
 from leaguenight.club.careers import all_time, titles
 from leaguenight.club.careers.career import Career, was_public
+from leaguenight.club.views.ratings import of_career, ratings_for
 
 # Of a career's brackets and opponents, and of the weekly winners. The rest are a tap away.
 FIRST_FEW = 10
@@ -44,6 +45,7 @@ def overview(request: HttpRequest, career: Career) -> HttpResponse:
         "career": career,
         "finishes": career.brackets[:FIRST_FEW],
         "opponents": career.opponents[:FIRST_FEW],
+        "rated": lambda: of_career(ratings_for(request), career.player.pk),  # If there are any.
     }
     return render(request, "club/career.html", context)
 
