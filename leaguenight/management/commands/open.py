@@ -105,7 +105,7 @@ class Command(serve.Command):
             self.stdout.write("Leave this window open. To stop, use the Organize page or Ctrl+C.")
             self.stdout.flush()
 
-            server = self.server(EVERYWHERE, port, 1, connections)
+            server = self.server(EVERYWHERE, port, process.default_workers(), connections)
             opened.begin_serving(port)
             held.callback(opened.end_serving)
             for job in (
