@@ -63,7 +63,7 @@ class Rating:
     fewest_games: int = LISTED_GAMES
     months: int = LISTED_MONTHS
 
-    @property
+    @cached_property
     def slug(self) -> str:
         return slug_of(self.name)
 

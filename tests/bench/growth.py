@@ -11,12 +11,15 @@ from tests.bench.measure import imported, peak_memory, seconds, show
 
 
 def ten_histories():
+    """Its nights follow one another day by day, since an import refuses dates in the future."""
     header, *rows = measure.HISTORY.read_text(encoding="utf-8").splitlines()
+    rows = [row.split(",", 2) for row in rows]
+    nights = {day: number for number, day in enumerate(sorted({day for _table, day, _ in rows}))}
     lines = [header]
-    for copy in range(-4, 6):
-        for row in rows:
-            table, day, rest = row.split(",", 2)
-            lines.append(f"{table},{date.fromisoformat(day) + timedelta(days=8200 * copy)},{rest}")
+    for copy in range(10):
+        for table, day, rest in rows:
+            moved = date(1920, 1, 1) + timedelta(days=copy * len(nights) + nights[day])
+            lines.append(f"{table},{moved},{rest}")
     return "\n".join(lines).encode()
 
 

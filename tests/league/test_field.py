@@ -192,7 +192,10 @@ def test_seating_under_own_points_has_no_stakes_and_tables_of_a_usual_size(seaso
     assert [len(table.people) for table in page.context["tables"]] == [8] * 5
     assert len(page.context["form"].splits) == 8
     ranked = organizer.post(f"{AT}seating/", {"method": "rank"}).context["tables"][0].people
-    assert [(person.name, person.note) for person in ranked[:2]] == [("Ada", "1st"), ("Bram", "2nd")]
+    assert [(person.name, person.note) for person in ranked[:2]] == [
+        ("Ada", "1st"),
+        ("Bram", "2nd"),
+    ]
     seated = send(organizer, form_on(page, "Seat them"))
     assert "stake" not in (words(page) + words(seated)).lower()
 

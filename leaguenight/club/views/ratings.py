@@ -23,7 +23,7 @@ def ratings_for(request: HttpRequest) -> Ratings:
 
 def at_table(every: Ratings, pk: int) -> list[dict[str, Any]]:
     return [
-        {"name": rating.people[step.player], **step._asdict()}
+        {"name": rating.people[step.player], "slug": rating.slug, **step._asdict()}
         for rating in every.values()
         for step in sorted(rating.tables.get(pk, ()), key=lambda step: step.place)
     ]
@@ -38,7 +38,9 @@ def of_career(every: Ratings, pk: int) -> list[dict[str, Any]]:
         after = {night_of(at): round(step.before + step.move) for at, step in dated}
         if after:  # A rating also shifts a little as the league's luck becomes known.
             after[max(after)] = round(line.rating)
-        peak = max(after, key=after.__getitem__, default=None)
+        # A few lucky games at the start are no peak.
+        settled = [night_of(at) for at, _step in dated[max(rating.fewest_games - 1, 0) :]]
+        peak = max(settled, key=after.__getitem__, default=None)
         found.append(
             {
                 "name": rating.name,

@@ -196,6 +196,7 @@ def test_the_list_has_those_who_play_and_the_others_are_a_tap_away(client, seaso
     assert "Dario" in words(client.get(f"/ratings/{ratings.slug_of('Riichi')}/all/"))
     Season.objects.update(rating_months=0)
     assert len(listed()) == 4
+    assert "peak" not in words(client.get(f"/players/{player('New400').pk}/"))
 
 
 def test_its_pages(client, season):
