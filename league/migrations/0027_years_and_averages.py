@@ -22,7 +22,7 @@ def add_up_finishes(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("league", "0025_earlier_sides"),
+        ("league", "0026_ratings"),
     ]
 
     operations = [
