@@ -16,7 +16,6 @@ from django.db.models import Q
 from django.utils.text import slugify
 
 from brackets.models import ENTRANT_ID, WAS_PLAYED, Bracket, Entrant, Report
-from league.errors import Refused
 from league.models import Player, Result, Season, Table, versions
 from league.privacy import public
 from league.rules import names, rating
@@ -175,14 +174,6 @@ def _read() -> dict[str, Rating]:
 def current() -> dict[str, Rating]:
     """By slug."""
     return cached("ratings", [versions.ANY_WRITE], _read)
-
-
-def called(name: str) -> Rating:
-    ratings = current()
-    if found := ratings.get(slug_of(name)):
-        return found
-    known = ", ".join(each.name for each in ratings.values()) or "none yet"
-    raise Refused(f"No public season or bracket has the rating “{name}”. The ratings are: {known}.")
 
 
 def of_players(name: str) -> dict[int, float]:

@@ -11,7 +11,7 @@ class Browser(Client):
 
     def post(self, path, data=None, *args, **options):
         if isinstance(data or {}, dict) and not args and "content_type" not in options:
-            data = dict(data or {})
+            data = {name: value for name, value in (data or {}).items() if value is not None}
             if not {"token", "version"} & data.keys():
                 page = self.get(path).content.decode(errors="replace")
                 data["version"] = next(iter(VERSION.findall(page)), "")

@@ -1,4 +1,4 @@
-"""What the commands that make a bracket share: its season, its date and who may see it."""
+"""Arguments that commands share: a bracket's season, date and privacy, and a rating's name."""
 
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from brackets import ratings
 from brackets.models import Bracket
 from league.errors import Refused
 from league.files.cells import parsed
@@ -46,6 +47,14 @@ def date_in(options: dict[str, Any]) -> datetime | None:
         shown = names.shown(typed[:40])
         raise Refused(f"--played-at takes a date like 2026-01-05 19:00, and not “{shown}”.")
     return readings.pop()
+
+
+def rating_called(name: str) -> ratings.Rating:
+    every = ratings.current()
+    if found := every.get(ratings.slug_of(name)):
+        return found
+    known = ", ".join(each.name for each in every.values()) or "none yet"
+    raise Refused(f"No public season or bracket has the rating “{name}”. The ratings are: {known}.")
 
 
 def notes(bracket: Bracket, options: dict[str, Any]) -> Iterator[str]:

@@ -71,8 +71,10 @@ def choosable(season: Season) -> QuerySet[Player]:
     """Everyone who might play."""
     # Someone who was anonymized tonight can still be checked out.
     here = Q(pk__in=check_ins().filter(season=season).values("player"))
-    players = Player.listed().filter(Q(is_anonymous=False) | here)
-    return players if season.is_demo else players.filter(Q(is_demo=False) | season.players_filter())
+    wanted = Q(is_anonymous=False) | here
+    if not season.is_demo:
+        wanted &= Q(is_demo=False) | season.players_filter()
+    return Player.listed().filter(wanted)
 
 
 @prepared

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from brackets.models import Bracket
+from brackets.ratings import slug_of
 from league.actions import field
 from league.models import Player, Season
 from league.rules import presets
@@ -41,7 +42,7 @@ def fill(season):
     field.put_out(drawn_field(season, PLAYERS[:2]), player("Yselda").pk, by="olive")
     entrants = ["Dario", *PLAYERS]
     play_out(BracketFactory(slug="zanzibar-week-1", entrants=entrants, counts_in=season))
-    BracketFactory(slug="zanzibar-week-2", entrants=entrants, counts_in=season)
+    BracketFactory(slug="zanzibar-week-2", entrants=entrants, counts_in=season, rating="Zanzibar")
     play_out(BracketFactory(slug="zanzibar-playoff", entrants=entrants, season=season))
     open_table(season, PLAYERS[2:])
 
@@ -54,7 +55,7 @@ def make_private(organizer):
 
 @pytest.fixture
 def secret(db):
-    return SeasonFactory(slug="zanzibar", **presets.BY_KEY["weekly"].settings)
+    return SeasonFactory(slug="zanzibar", rating=routes.RATING, **presets.BY_KEY["weekly"].settings)
 
 
 def every_address(season, of_the_public_league):
@@ -66,6 +67,7 @@ def every_address(season, of_the_public_league):
         *season.tables.values_list("pk", flat=True),
     }
     values = {"night": season.tables.last().night, "number": 1, "what": "results", "kind": "csv"}
+    values["rating"] = slug_of(routes.RATING)
     for name, arguments in routes.routes():
         if name in routes.PUBLIC and {"slug", "pk", "id"} & set(arguments):
             for slug in slugs if "slug" in arguments else [None]:

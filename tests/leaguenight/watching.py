@@ -13,6 +13,7 @@ from zipfile import ZipFile
 from django.test import Client
 from django.urls import resolve, reverse
 
+from brackets import ratings
 from brackets.models import Bracket
 from league.models import Player, Season, versions
 from league.models.moments import this_night
@@ -32,7 +33,7 @@ def _arguments(name, season):
     ids = (season.tables if "table" in name else Player.objects).values_list("pk", flat=True)
     nights = sorted({this_night(), *season.tables.values_list("night", flat=True)})
     values = {"slug": [season.slug], "pk": ids, "id": ids, "night": nights}
-    values |= {"colour": ["7a1f3d"], "shape": ["banner", "icon"]}
+    values |= {"colour": ["7a1f3d"], "shape": ["banner", "icon"], "rating": ratings.current()}
     return values | {"what": ["standings", "results"], "kind": ["csv", "xlsx"]}
 
 
@@ -78,7 +79,8 @@ def _can_go_stale(address):
 
 def _shared():
     """What is kept for many pages, and so could make any of them stale."""
-    return titles.honours(), titles.pages(), all_time.lines(), language.of_the_league()
+    rated = {slug: rating.played for slug, rating in ratings.current().items()}
+    return titles.honours(), titles.pages(), all_time.lines(), rated, language.of_the_league()
 
 
 class Spectators:

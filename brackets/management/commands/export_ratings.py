@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from brackets import ratings
+from brackets.management.options import rating_called
 from league.exporting import Cell, as_csv
 from league.management.base import LeagueCommand
 from league.models import reading
@@ -19,7 +20,7 @@ class Command(LeagueCommand):
 
     def run(self, **options: Any) -> None:
         with reading():
-            rating = ratings.called(options["name"])
+            rating = rating_called(options["name"])
         rows: list[list[Cell]] = [["game", "played_at", "player", "place", "rating_before"]]
         for number, (played, steps) in enumerate(rating.history(), 1):
             at = "" if played.at == ratings.UNDATED else timezone.localtime(played.at).isoformat()

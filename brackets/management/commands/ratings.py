@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from decimal import Decimal
 from typing import Any
 
-from brackets import ratings
+from brackets.management.options import rating_called
 from league.management.listing import FORMATS, ListingCommand
 from league.models import reading
 
@@ -23,7 +23,7 @@ class Command(ListingCommand):
 
     def run(self, **options: Any) -> None:
         with reading():
-            rating = ratings.called(options["name"])
+            rating = rating_called(options["name"])
         lines = [line for line in rating.lines.values() if line.rank or options["all"]]
         rows = [[_shown(getattr(line, column)) for column in HEADER] for line in lines]
         self.print_rows(rating.name, HEADER, rows, options["format"])

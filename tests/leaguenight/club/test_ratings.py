@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from brackets import ratings
 from brackets.actions import seeding
+from brackets.management.options import rating_called
 from brackets.models import Report
 from league.actions import dealing, nights, players, tables
 from league.models import Player, Season, Table
@@ -179,7 +180,7 @@ def test_a_set_keeps_its_time_and_an_older_one_takes_its_brackets(season):
     Report.objects.filter(number=2).update(reported_at=None)
     win(bracket, 1, "Guest")
     seeding.reseed(bracket, ["Bram", "Ada", "Guest", "Cleo"], by="A test")
-    times = [played.at for played in ratings.called("Riichi").played]
+    times = [played.at for played in rating_called("Riichi").played]
     assert times == [day(0), day(0, 1), day(1), day(1, 1), day(2)]
     assert {row["player"] for row in listed("--all")} == set(FOUR)
 
@@ -201,7 +202,7 @@ def test_the_list_has_those_who_play_and_the_others_are_a_tap_away(client, seaso
 
 def test_its_pages(client, season):
     assert "finished ahead 100 times in 100" in words(client.get("/ratings/"))
-    ada, *_others, dario = ratings.called("Riichi").lines.values()
+    ada, *_others, dario = rating_called("Riichi").lines.values()
     assert f"Its peak was {ada.rating:.0f}" in words(client.get(f"/players/{ada.player_id}/"))
     odds = client.get(f"/ratings/{ratings.slug_of('Riichi')}/odds/{ada.player_id}/?q=dar")
     assert f"{1 / (1 + 10 ** ((dario.rating - ada.rating) / 400)):.0%}" in words(odds)

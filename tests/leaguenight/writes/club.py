@@ -52,7 +52,8 @@ class Club:
     def __init__(self, dice, clock):
         self.dice, self.clock = dice, clock
         self.account = OrganizerFactory()
-        spring, autumn = SeasonFactory(slug="spring", playoff_size=4), SeasonFactory(**AUTUMN)
+        spring = SeasonFactory(slug="spring", playoff_size=4, rating="Club")
+        autumn = SeasonFactory(**AUTUMN)
         for season, nights_ago, places in [
             (spring, 14, "Ada Bram Cleo Dario"),
             (spring, 7, "Elif Ada=Bram Femi"),
