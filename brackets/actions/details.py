@@ -1,5 +1,7 @@
 """A bracket's name and settings, its entrants' names, and deleting it."""
 
+from typing import Any
+
 from django.utils.translation import gettext as _
 
 from brackets import events
@@ -12,24 +14,15 @@ from league.models import Player, log, writing
 from league.rules import names
 
 
-def change(
-    bracket: Bracket,
-    *,
-    name: str,
-    is_public: bool,
-    best_of: int,
-    reporting: str,
-    rating: str = "",
-    by: str,
-) -> None:
-    """Its address stays, so that links and printed codes keep working."""
-    if names.is_blank(name):
-        raise Refused(_("Give the bracket a name."))
+def change(bracket: Bracket, *, by: str, **fields: Any) -> None:
+    """Only these fields. Its address stays, so that links and printed codes keep working."""
     with writing():
         stored = as_stored(bracket)
         before = stored.state()
-        stored.name, stored.is_public, stored.best_of = name, is_public, best_of
-        stored.reporting, stored.rating = reporting, rating
+        for field, value in fields.items():
+            setattr(stored, field, value)
+        if names.is_blank(stored.name):
+            raise Refused(_("Give the bracket a name."))
         stored.save()
         log(by, events.BRACKET_CHANGED(), stored, before=before, after=stored.state())
 

@@ -258,5 +258,4 @@ def choose(
             seasons.change(season, ["reporting", "players_start_tables"], by=by)
         for bracket in access.running_brackets() if access.season else access.brackets():
             if bracket.reporting != (wanted := but.get(bracket.pk, reporting)):
-                kept = {name: getattr(bracket, name) for name in ("name", "is_public", "best_of")}
-                details.change(bracket, **kept, reporting=wanted, by=by)
+                details.change(bracket, reporting=wanted, by=by)

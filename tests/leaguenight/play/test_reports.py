@@ -355,6 +355,19 @@ def test_the_choice_is_made_from_the_code_and_carried_on(season, organizer):
     assert (summer.reporting, summer.players_start_tables) == ("trusted", True)
 
 
+def test_choosing_who_reports_leaves_a_brackets_other_settings(season, organizer):
+    night = codes.open_night(season, by=BY)
+    BracketFactory(season=season)
+    Bracket.objects.update(rating="Chess", best_of=5)
+    page = organizer.get(reverse("night_reporting", args=[night.pk]))
+    send(organizer, form_on(page, "Save"), reporting="trusted")
+    assert Bracket.objects.values_list("reporting", "rating", "best_of").get() == (
+        "trusted",
+        "Chess",
+        5,
+    )
+
+
 def test_the_code_shows_a_brackets_own_choice_and_saving_keeps_it(season, organizer):
     night, cup = codes.open_night(season, by=BY), BracketFactory(season=season, name="<b>Cup")
     address = reverse("night_reporting", args=[night.pk])
