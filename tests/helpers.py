@@ -3,6 +3,7 @@ import html
 import io
 import re
 from contextlib import contextmanager
+from decimal import Decimal
 
 from django.core.management import call_command
 from django.db import connection
@@ -13,6 +14,7 @@ from brackets.challonge.reading import read_tournament
 from league import ledger
 from league.ledger import standings
 from league.models import Season
+from league.rules.own_points import Payer
 from league.rules.scoring import as_points
 from leaguenight.backups import archive
 
@@ -90,3 +92,7 @@ def win(bracket, number, name, score="", **options):
 def read_name_and_tournament(content):
     imported = read_tournament(content)
     return imported.name, imported.tournament
+
+
+def own_payouts(rules, places, details=None, multiplier=Decimal(1)):
+    return [worked.payout for worked in Payer(rules).sums(places, details, multiplier)]

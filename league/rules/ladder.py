@@ -40,10 +40,6 @@ class Ladder:
             self._packed.insert(index, self._pack(index))
             self._repack(index + 1)
 
-    @property
-    def ranked(self) -> int:
-        return len(self._rungs)
-
     def rank(self, player: int) -> int | None:
         if player not in self._keys:
             return None

@@ -199,16 +199,6 @@ class Payer:
         return found
 
 
-def pay(
-    rules: Rules,
-    places: Sequence[int],
-    details: Sequence[Details] | None = None,
-    multiplier: Decimal = Decimal(1),
-) -> list[int]:
-    """What one result pays each seat, in hundredths."""
-    return [worked.payout for worked in Payer(rules).sums(places, details, multiplier)]
-
-
 class BestResults:
     """The payouts that count for each player, when only their best few do."""
 

@@ -1,7 +1,7 @@
 """The usual kinds of league. A preset only fills in a season's settings."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -39,11 +39,6 @@ class Preset:
     def settings(self) -> dict[str, Any]:
         """Values for a season's fields: its rules and its habits."""
         return {**USUAL, **self.differences}
-
-    @property
-    def rules(self) -> Rules:
-        names = {field.name for field in fields(Rules)}
-        return Rules(**{name: value for name, value in self.settings.items() if name in names})
 
 
 PRESETS = (

@@ -145,10 +145,6 @@
     document.querySelectorAll("meta[name=description], meta[property]").forEach((meta) => meta.remove());
   }
 
-  document.addEventListener("htmx:configRequest", (event) => {
-    if (event.detail.elt.closest("[data-slow]")) event.detail.timeout = 0;
-  });
-
   document.addEventListener("htmx:beforeSend", ({ detail }) => {
     const watch = isLive(detail.elt) ? watchRefresh : watchRequest;
     watch(detail.elt, detail);

@@ -83,7 +83,7 @@
 
   on("change", "[data-submit-on-change]", (form, { target }) => {
     const waiting = "inPairs" in target.dataset && form.querySelectorAll("[data-in-pairs]:checked").length < 2;
-    if (!waiting && !target.closest("[data-no-refresh]")) form.requestSubmit();
+    if (!waiting) form.requestSubmit();
   });
 
   // A swap keeps the reader's place: what is scrolled, unfolded and focused. htmx does this for ids alone.

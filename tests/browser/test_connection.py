@@ -147,18 +147,13 @@ def checking_in(phone, season):
     return opened(phone, f"{TONIGHT}check-in/")
 
 
-@pytest.mark.parametrize("is_slow", [False, True])
-def test_every_request_has_a_timeout_unless_its_form_is_slow(phone, checking_in, is_slow):
+def test_every_request_has_a_timeout(phone, checking_in):
     checking_in.evaluate(
-        """isSlow => {
-            document.querySelector("#people").closest("form").toggleAttribute("data-slow", isSlow);
-            htmx.on("htmx:beforeSend", ({ detail }) => (self.limit = detail.xhr.timeout));
-        }""",
-        is_slow,
+        '() => { htmx.on("htmx:beforeSend", ({ detail }) => (self.limit = detail.xhr.timeout)); }'
     )
     phone.finish("Ada")
     phone.sees("1 here")
-    assert checking_in.evaluate("limit") == (0 if is_slow else 20_000)
+    assert checking_in.evaluate("limit") == 20_000
 
 
 def test_a_check_in_that_hangs_says_so_and_can_be_sent_again(phone, checking_in):

@@ -89,7 +89,7 @@ def test_an_examples_scores_fall_with_the_places_and_add_up(total):
 
 
 def test_a_large_example_shows_the_top_and_the_last():
-    lines = examples.example_of(presets.BY_KEY["poker"].rules).lines
+    lines = examples.example_of(Season(**presets.BY_KEY["poker"].settings).rules).lines
     assert [line.place for line in lines] == [1, 2, 3, 4, 5, 6, 7, 20]
     assert lines[-1].payout == 10_00
 

@@ -10,7 +10,7 @@ from league.actions import tables
 from league.errors import Refused
 from league.models import Table
 from league.models.rows import standings_of, table_rows
-from league.rules import own_points, presets
+from league.rules import presets
 from league.rules.scoring import Details, Rules
 from tests.factories import (
     START,
@@ -22,7 +22,7 @@ from tests.factories import (
     player,
     sides_in,
 )
-from tests.helpers import changes_nothing, is_replayed, totals
+from tests.helpers import changes_nothing, is_replayed, own_payouts, totals
 
 DRAW_IS_1 = {"draw_points": Decimal(1)}
 PAIRS = "Ada+Bram Cleo+Dario"
@@ -56,7 +56,7 @@ def enter(season, text, scores=()):
 def test_own_points_by_the_rules_and_by_the_signals(db, rules, result, paid):
     places = counting(result)
     details = [Details(side=sides_in(result).get(name)) for name in places]
-    by_the_rules = own_points.pay(Rules(system="own", **rules), list(places.values()), details)
+    by_the_rules = own_payouts(Rules(system="own", **rules), list(places.values()), details)
     assert by_the_rules == [100 * points for points in paid]
 
     season = SeasonFactory(system="own", **rules)

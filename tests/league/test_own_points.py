@@ -12,7 +12,7 @@ from league.models.table import Occasion
 from league.rules import own_points
 from league.rules.scoring import DNF, NO_DETAILS, Details, Rules, as_points
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
-from tests.helpers import changes_nothing, is_replayed, totals
+from tests.helpers import changes_nothing, is_replayed, own_payouts, totals
 
 pytestmark = pytest.mark.django_db
 RIICHI = {"place_points": "15,5,-5,-15", "formula": "(score - 30000) / 1000"}
@@ -60,7 +60,7 @@ def ranks(season):
 )
 def test_each_case(rules, places, details, multiplier, pays):
     expected = {seat: Decimal(points) for seat, points in pays.items()}
-    paid = own_points.pay(Rules(**rules), places, details, Decimal(multiplier))
+    paid = own_payouts(Rules(**rules), places, details, Decimal(multiplier))
     assert {seat: as_points(paid[seat]) for seat in pays} == expected
 
     enter(season := own_season(**rules), places, details, multiplier)

@@ -16,10 +16,10 @@ from league import ledger
 from league.errors import Refused
 from league.ledger import standings
 from league.models import Adjustment, Result, Season, Standing, Table, writing
-from league.rules import own_points, scoring, stakes
+from league.rules import scoring, stakes
 from league.rules.scoring import as_points
 from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
-from tests.helpers import changes_nothing, command, is_replayed, queries, totals
+from tests.helpers import changes_nothing, command, is_replayed, own_payouts, queries, totals
 from tests.league.cases import each_case, entered, opened
 
 pytestmark = pytest.mark.django_db
@@ -161,7 +161,7 @@ def own_standings(season):
         if not season.rules.allows(len(seats)) or ("score" in season.formula and lacks_score):
             continue
         places, details = [seat.order for seat in seats], [seat.details for seat in seats]
-        payouts = own_points.pay(season.rules, places, details, table.multiplier)
+        payouts = own_payouts(season.rules, places, details, table.multiplier)
         for seat, payout in zip(seats, payouts, strict=True):
             paid[seat.player.name].append(payout)
             if len(set(places)) > 1 and not seat.did_not_finish:

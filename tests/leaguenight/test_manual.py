@@ -265,7 +265,7 @@ def test_each_rule_stands_once_with_its_label_and_default():
 def test_the_kinds_of_league_and_the_tiebreaks_are_all_there():
     kinds = {row[0].strip("*"): row[1] for row in rows_of("own-points.md") if len(row) == 3}
     for preset in presets.PRESETS:
-        assert preset.rules.formula in kinds[preset.name]
+        assert preset.settings["formula"] in kinds[preset.name]
     tiebreaks = {row[0]: row[2] for row in rows_of("stages.md") if row[0].startswith("**")}
     assert tiebreaks == {f"**{t.label[0].upper()}{t.label[1:]}**": f"`{t}`" for t in Tiebreak}
 
