@@ -19,6 +19,7 @@ from brackets.tonight import BracketRow, bracket_rows
 from league.ledger.facts import stored_tallies, unwind
 from league.ledger.standings import StoredRanks, stored_ranks
 from league.models import Season, reading, versions
+from league.models.accounts import digest_of
 from league.models.moments import this_night
 from league.models.rows import FieldRow, Person
 from league.rules import stakes
@@ -27,7 +28,7 @@ from league.tonight import SeatingPlan, read_plans
 from league.web.cache import cached
 from leaguenight.play import cases
 from leaguenight.play.cases import Case, Reports
-from leaguenight.play.models import Phone, PhoneAccess, PlayerReport, digest_of, notice_tonight
+from leaguenight.play.models import Phone, PhoneAccess, PlayerReport, notice_tonight
 
 MOST_CLAIMS = 50
 

@@ -1,6 +1,5 @@
 """Accounts, made and reset by one-time links so that no mail server is needed."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -13,14 +12,11 @@ from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.history import events, phrases
 from league.models import Invitation, Role, Scorekeeper, log, role_of, writing
+from league.models.accounts import digest_of
 from league.models.history import last_to_change
 
 Kind = Invitation.Kind
 LIFETIME = timedelta(hours=24)
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def _mention(user: User) -> phrases.Fact:
@@ -43,7 +39,7 @@ def invite(kind: Kind, user: User | None = None, *, by: str, token: str = "") ->
         if user:
             Invitation.objects.filter(user=user).delete()
         Invitation.objects.create(
-            digest=_digest(token), kind=kind, user=user, made_by=by, expires_at=now + LIFETIME
+            digest=digest_of(token), kind=kind, user=user, made_by=by, expires_at=now + LIFETIME
         )
         if kind != Kind.FIRST:
             log(by, events.LINK_MADE[kind](), after=_mention(user) if user else None)
@@ -51,7 +47,7 @@ def invite(kind: Kind, user: User | None = None, *, by: str, token: str = "") ->
 
 
 def invitation_for(token: str) -> Invitation | None:
-    live = Invitation.objects.filter(digest=_digest(token), expires_at__gt=timezone.now())
+    live = Invitation.objects.filter(digest=digest_of(token), expires_at__gt=timezone.now())
     return (live.exclude(kind=Kind.FIRST) if has_organizer() else live).first()
 
 

@@ -1,6 +1,5 @@
 """What an action does to the seasons, found by doing it."""
 
-import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -12,7 +11,7 @@ from django.utils.translation import ngettext
 from league import guards
 from league.actions import table_checks
 from league.ledger import standings
-from league.models import Season, writing
+from league.models import Season, versions, writing
 from league.models.writes import apply_points, is_writing
 from league.rules import names
 from league.rules.qualifying import BoardLine
@@ -39,8 +38,7 @@ class Effects:
 
     def digest(self, entered: object) -> str:
         """Equal for two previews that read the same."""
-        shown = ascii((entered, list(self.moves.values()), self.notes))
-        return hashlib.sha256(shown.encode()).hexdigest()[:16]
+        return versions.digest((entered, list(self.moves.values()), self.notes))
 
 
 def outlook_with(season: Season, lines: list[BoardLine], finalists: int, champions: str) -> Outlook:

@@ -1,6 +1,5 @@
 """What importing a sheet would do. Working it out writes nothing."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from copy import copy
@@ -27,6 +26,7 @@ from league.ledger.replay import Replay, gc_paused
 from league.models import Player, Season, Standing, Table, night_of
 from league.models.history import last_to_change
 from league.models.moments import is_ahead, timed, when
+from league.models.versions import digest
 from league.rules import formula, names, scoring, systems
 from league.rules.qualifying import BoardLine
 
@@ -357,7 +357,7 @@ class Plan:
             [(part.year, part.season.pk, part.closes) for part in self.parts],
             [(each.stored, each.verdict) for each in self.differences],
         )
-        return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
+        return digest(shown)
 
     @gc_paused()
     def standings(self) -> list[BoardLine]:

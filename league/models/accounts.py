@@ -1,5 +1,6 @@
 """What an account may do. Each role can do all that those before it can."""
 
+import hashlib
 from typing import Any
 
 from django.conf import settings
@@ -32,6 +33,11 @@ def role_of(user: Any) -> Role:
     if user.is_superuser:
         return Role.ORGANIZER
     return Role.SCOREKEEPER if hasattr(user, "scorekeeper") else Role.VISITOR
+
+
+def digest_of(secret: str) -> str:
+    """What is stored in a secret's place."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 class Invitation(models.Model):

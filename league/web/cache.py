@@ -123,7 +123,7 @@ def _keep_only(request: HttpRequest, parameters: Collection[str]) -> None:
 
 def _version(request: HttpRequest, keys: list[str]) -> str:
     found = keys, versions.read(keys), this_night(), get_language(), request.user.pk
-    return hashlib.sha256(repr(found).encode()).hexdigest()[:20]
+    return versions.digest(found)
 
 
 def any_write(**route: Any) -> list[str]:

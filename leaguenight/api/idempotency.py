@@ -12,9 +12,9 @@ from ninja.errors import AuthenticationError
 from ninja.responses import NinjaJSONEncoder
 
 from league.models import Receipt, writing
+from league.models.accounts import digest_of
 from league.models.writes import apply_points
 from leaguenight.api.errors import Problem, refusals_as
-from leaguenight.keys.actions import digest
 from leaguenight.keys.models import ApiKey
 
 HEADER = "Idempotency-Key"
@@ -43,19 +43,21 @@ class ApiWrite:
         if retry_key is not None and not re.fullmatch(KEY_PATTERN, retry_key):
             message = f"An {HEADER} has 1 to 255 characters of plain ASCII."
             raise Problem(400, "idempotency_key_invalid", message)
-        self.retry_key = digest(retry_key) if retry_key else ""
+        self.retry_key = digest_of(retry_key) if retry_key else ""
         # The order of its fields and its spaces are no difference.
-        self.request = digest(json.dumps([request.path, json.loads(request.body)], sort_keys=True))
+        self.request = digest_of(
+            json.dumps([request.path, json.loads(request.body)], sort_keys=True)
+        )
 
     @property
     def token(self) -> UUID:
         """For a new table, which then knows its retry even after a restore."""
-        return UUID(digest(self.key.digest + self.retry_key + self.request)[:32])
+        return UUID(digest_of(self.key.digest + self.retry_key + self.request)[:32])
 
     @property
     def _receipt(self) -> dict[str, Any]:
         """What finds this write's receipt."""
-        return {"token": UUID(digest(self.key.digest + self.retry_key)[:32]), "form": "api"}
+        return {"token": UUID(digest_of(self.key.digest + self.retry_key)[:32]), "form": "api"}
 
     def _first_answer(self) -> str | None:
         if not self.retry_key or not (kept := Receipt.objects.filter(**self._receipt).first()):

@@ -1,20 +1,16 @@
 """Making, finding and revoking keys."""
 
-import hashlib
 import secrets
 
 from django.utils.translation import gettext as _
 
 from league.errors import Refused
 from league.models import log, writing
+from league.models.accounts import digest_of
 from league.rules import names
 from leaguenight.keys.models import KEY_MADE, KEY_REVOKED, LONGEST_NAME, ApiKey
 
 MOST_KEYS = 50
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def called(name: str) -> ApiKey | None:
@@ -23,7 +19,7 @@ def called(name: str) -> ApiKey | None:
 
 
 def with_secret(secret: str) -> ApiKey | None:
-    return ApiKey.objects.filter(digest=digest(secret)).first()
+    return ApiKey.objects.filter(digest=digest_of(secret)).first()
 
 
 def make(name: str, *, by: str) -> str:
@@ -39,7 +35,7 @@ def make(name: str, *, by: str) -> str:
         if ApiKey.objects.count() >= MOST_KEYS:
             message = _("A league can have %(most)s keys. Revoke one first.")
             raise Refused(message % {"most": MOST_KEYS})
-        key = ApiKey.objects.create(name=name, digest=digest(secret), made_by=by)
+        key = ApiKey.objects.create(name=name, digest=digest_of(secret), made_by=by)
         log(by, KEY_MADE(), key, after=key.mention())
     return secret
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from league.models.accounts import digest_of
 from league.web.access import organizer_page, who
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
@@ -30,7 +31,7 @@ def key_list(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             secret = actions.make(form.cleaned_data["name"], by=who(request))
-            key = ApiKey.objects.get(digest=actions.digest(secret))
+            key = ApiKey.objects.get(digest=digest_of(secret))
             # Only a repeat of this form is sent there. The secret is in this answer alone.
             done("", f"{reverse('api_keys')}?made={key.pk}")
         if not form.errors:

@@ -1,6 +1,5 @@
 """The page that takes a player's name out of the league, and out of its kept backups."""
 
-import hashlib
 from typing import Any
 
 from django import forms
@@ -14,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from league.actions import anonymizing
 from league.actions.anonymizing import Anonymizing, Leftover
 from league.errors import Refused
+from league.models.versions import digest
 from league.rules import names
 from league.views.organize.players import listed_player
 from league.web.access import organizer_page, who
@@ -32,10 +32,7 @@ class AnonymizeForm(SavingForm):
 
     def __init__(self, data: Any, leftovers: list[Leftover], **kwargs: Any) -> None:
         super().__init__(None if data is None else data.copy(), **kwargs)
-        self.leftovers = {
-            f"text-{hashlib.sha256(left.text.encode()).hexdigest()[:16]}": left
-            for left in leftovers
-        }
+        self.leftovers = {f"text-{digest(left.text)}": left for left in leftovers}
         self.has_unseen = False
         for name, left in self.leftovers.items():
             self.fields[name] = forms.CharField(

@@ -1,7 +1,6 @@
 """What lets a phone in. None of it is in a backup, so a restore ends every phone's access."""
 
 import base64
-import hashlib
 import secrets
 from datetime import date, datetime
 
@@ -13,6 +12,7 @@ from django.utils.translation import gettext_noop
 
 from brackets.models import Bracket
 from league.models import Entry, Member, Player, Season, Stored, Table, references, versions
+from league.models.accounts import digest_of
 from league.models.moments import night_of, this_night
 from league.models.prepared import prepared
 
@@ -22,10 +22,6 @@ RESEATED = gettext_noop("Your report was dropped, because who is playing has cha
 
 def new_secret() -> str:
     return secrets.token_urlsafe(24)
-
-
-def digest_of(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def _code(purpose: str, salt: str) -> str:

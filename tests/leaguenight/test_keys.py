@@ -5,6 +5,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from league.models import Change
+from league.models.accounts import digest_of
 from leaguenight.backups import archive
 from leaguenight.keys import actions
 from leaguenight.keys.models import ApiKey
@@ -60,7 +61,7 @@ def test_a_key_is_shown_once_and_stored_nowhere(organizer):
     assert secret in shown.text
     assert "no-store" in shown["Cache-Control"]
     stored = whole_database()
-    assert actions.digest(secret) in stored
+    assert digest_of(secret) in stored
     assert secret not in stored
 
     again = send(organizer, form, name="Desk bot")

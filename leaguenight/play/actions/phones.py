@@ -13,12 +13,13 @@ from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.history import events as league_events
 from league.models import Field, Player, Season, log, writing
+from league.models.accounts import digest_of
 from league.models.field import Entry
 from league.rules import names
 from league.web import network
 from leaguenight.play import events
 from leaguenight.play.actions import limits, roster
-from leaguenight.play.models import Notice, PersonalLink, Phone, PhoneAccess, digest_of, new_secret
+from leaguenight.play.models import Notice, PersonalLink, Phone, PhoneAccess, new_secret
 
 OF_NAMES = (Notice.NAME_MOVED, Notice.NAME_RELEASED, Notice.NAME_DELETED)
 
