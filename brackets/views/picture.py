@@ -16,7 +16,7 @@ from brackets.engine.structure import Match
 NAME_ROOM = 166  # Less the score's plate.
 SMALLEST_PLATE, FIGURE_WIDTH = 25, 9
 TITLE_HEIGHT = 36
-FONT_SIZE = 13.5  # As in layout.css.
+FONT_SIZE = 13.5  # As in drawing.css.
 SURELY_FITS = 0.7  # Of the room, by the estimate, in any usual font.
 # In ems.
 UNUSUAL = {

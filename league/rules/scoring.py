@@ -1,4 +1,4 @@
-"""A season's rules, and the stakes system. docs/points.md explains it to a player.
+"""A season's rules, and the games, places and payments that both point systems work with.
 
 Points are whole hundredths throughout, so that every sum is exact.
 """

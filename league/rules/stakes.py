@@ -1,3 +1,5 @@
+"""The stakes system. docs/points.md explains it to a player."""
+
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence

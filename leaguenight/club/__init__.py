@@ -1,1 +1,1 @@
-"""The league as a whole: its name and look, careers and its published copy."""
+"""The league as a whole: its name and look, careers, ratings and its published copy."""

@@ -13,7 +13,7 @@ from django.urls import Resolver404, ResolverMatch, resolve
 
 from league.web.cache import is_cached_page
 
-# Any `@public` page is published if a published page links to it, unless it is named here.
+# Any `cached_page` is published if a published page links to it, unless it is named here.
 NEED_THE_SERVER = {
     "season_screen",
     "season_embed",
