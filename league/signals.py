@@ -9,7 +9,7 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib.auth.models import User
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
@@ -25,6 +25,7 @@ from league.models import (
     Table,
     versions,
 )
+from league.models.base import began_with
 from league.models.prepared import by_id
 from league.models.writes import invalidate
 
@@ -45,10 +46,6 @@ def _stored(entry: Any) -> Any:
     return by_id(type(entry), entry.pk)
 
 
-def _began_with(origin: Model | QuerySet, *models: type[Model]) -> bool:
-    return issubclass(origin.model if isinstance(origin, QuerySet) else type(origin), models)
-
-
 @receiver(pre_save)
 def row_changes(instance: Model, raw: bool, **kwargs: Any) -> None:
     if raw and isinstance(instance, Stored):  # A fixture is saved outside any write.
@@ -58,7 +55,7 @@ def row_changes(instance: Model, raw: bool, **kwargs: Any) -> None:
 
 
 def row_goes(instance: Stored, origin: Any, **kwargs: Any) -> None:
-    if _began_with(origin, type(instance)):
+    if began_with(origin, type(instance)):
         invalidate(instance.cache_keys())
 
 
@@ -97,7 +94,7 @@ def entry_changes(instance: Table | Adjustment, raw: bool, **kwargs: Any) -> Non
 @receiver(pre_delete, sender=Table)
 @receiver(pre_delete, sender=Adjustment)
 def entry_goes(instance: Table | Adjustment, origin: Any, **kwargs: Any) -> None:
-    if not _began_with(origin, Season):
+    if not began_with(origin, Season):
         _touch(_stored(instance) if origin is instance else instance)
 
 
@@ -111,7 +108,7 @@ def result_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
 
 @receiver(pre_delete, sender=Result)
 def result_goes(instance: Result, origin: Any, **kwargs: Any) -> None:
-    if not _began_with(origin, Season, Table):
+    if not began_with(origin, Season, Table):
         for table in Table.objects.filter(results=instance.pk):
             _touch(table)
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from league.errors import Refused
 from league.rules import names
+from league.rules.cut_tables import to_and_fro
 
 SMALLEST_POOL, LARGEST_POOL = 2, 32
 SMALLEST_SWISS, LARGEST_SWISS = 4, 1024
@@ -140,15 +141,6 @@ class Fixture(NamedTuple):
     pool: int = 0
 
 
-def deal(seeded: Sequence[int], pools: int) -> list[list[int]]:
-    """To and fro: with three pools, the first has seeds 1, 6, 7 and 12."""
-    dealt: list[list[int]] = [[] for _pool in range(pools)]
-    for index, entrant in enumerate(seeded):
-        lap, step = divmod(index, pools)
-        dealt[pools - 1 - step if lap % 2 else step].append(entrant)
-    return dealt
-
-
 def _circle(members: list[int], pool: int) -> list[Fixture]:
     """The best seed stays put while the others turn, so the two best meet last."""
     ring: list[int | None] = [*members, None] if len(members) % 2 else [*members]
@@ -165,6 +157,6 @@ def _circle(members: list[int], pool: int) -> list[Fixture]:
 
 def round_robin(seeded: Sequence[int], pools: int) -> list[Fixture]:
     """In the order of play: each round of every pool, and then the next."""
-    dealt = enumerate(deal(seeded, pools))
+    dealt = enumerate(to_and_fro(seeded, pools))
     fixtures = [fixture for pool, members in dealt for fixture in _circle(members, pool)]
     return sorted(fixtures, key=lambda fixture: fixture.round)

@@ -66,7 +66,7 @@ def _renamed(season: Season, known: Mapping[str, Player]) -> dict[str, int]:
     """By key, the earlier names of the season's players, as the history has them."""
     ids = {key: player.pk for key, player in known.items()}
     for change in Change.objects.filter(what=RENAMED):  # Newest first, to follow a chain back.
-        if change.kind == events.PLAYER_CHANGED()["kind"]:
+        if change.kind == events.PLAYER_CHANGED.kind:
             for person in phrases.within(change.facts["before"], phrases.person):
                 ids.setdefault(name_key(person["name"]), person["id"])
         elif name_key(change.after) in ids:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from league import ledger
 from league.actions import seasons
+from league.actions.tables import SEAT_FIELDS
 from league.errors import Refused
 from league.files.cells import digest
 from league.history import events, phrases
@@ -36,7 +37,6 @@ from league.rules import names
 from league.rules.scoring import Details
 
 CHUNK, MANY_TABLES = 1000, 100
-SEAT_FIELDS = ("place", "did_not_finish", *Details._fields)
 TABLE_FIELDS = ("played_at", "label", "import_key", *Occasion._fields)
 FINISHED = {"status": "finished", "is_final": False, "counts": False, "basis": ""}
 Values = tuple[Any, ...]

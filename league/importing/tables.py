@@ -68,14 +68,14 @@ class FileTable:
     def seats(self) -> list[tuple[int | None, str, str]]:
         """For a preview: each side's place, names and score, winner first. DNF has no place."""
         if self.is_bye:
-            return [(1, " & ".join(self.names), _("Bye"))]
+            return [(1, names.together(self.names), _("Bye"))]
         orders = self.orders
         sides = sorted(scoring.sides_of(self.details), key=lambda side: orders[side[0]])
         places = scoring.finishes([orders[side[0]] for side in sides])
         return [
             (
                 None if orders[side[0]] == DNF else place,
-                " & ".join(self.names[seat] for seat in side),
+                names.together(self.names[seat] for seat in side),
                 scoring.plainly(self.details[side[0]].score),
             )
             for place, side in zip(places, sides, strict=True)

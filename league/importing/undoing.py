@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 from league import ledger
 from league.actions import players
 from league.actions.seasons import running_games, set_closed
+from league.actions.tables import SEAT_FIELDS
 from league.errors import Refused
 from league.history import events
-from league.importing.storing import SEAT_FIELDS, TABLE_FIELDS, rewrite, set_status
+from league.importing.storing import TABLE_FIELDS, rewrite, set_status
 from league.models import (
     Change,
     EarlierSeat,

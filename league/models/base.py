@@ -114,3 +114,8 @@ class Stored(models.Model):
     def version(self) -> str:
         """Changes whenever its facts do, by whatever means, so that a stale form can be told."""
         return digest(self.facts())
+
+
+def began_with(origin: models.Model | models.QuerySet, *kinds: type[models.Model]) -> bool:
+    """Whether a deletion was asked of one of these, rather than reaching them from another row."""
+    return issubclass(origin.model if isinstance(origin, models.QuerySet) else type(origin), kinds)

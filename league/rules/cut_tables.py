@@ -11,12 +11,17 @@ def sizes(seats: int) -> list[int]:
     return [seats + semi_finals * (seats - 1) for semi_finals in range(seats + 1)]
 
 
+def to_and_fro(best_first: Sequence[T], groups: int) -> list[list[T]]:
+    """With three groups, the first has seeds 1, 6, 7 and 12."""
+    dealt: list[list[T]] = [[] for _ in range(groups)]
+    for index, seed in enumerate(best_first):
+        lap, step = divmod(index, groups)
+        dealt[-1 - step if lap % 2 else step].append(seed)
+    return dealt
+
+
 def deal(best_first: Sequence[T], seats: int) -> tuple[list[T], list[list[T]]]:
-    """Those who wait, and the semi-finals, which are dealt to and fro."""
+    """Those who wait, and the semi-finals."""
     count = sizes(seats).index(len(best_first))
     waiting, others = best_first[: seats - count], best_first[seats - count :]
-    semi_finals: list[list[T]] = [[] for _ in range(count)]
-    for index, player in enumerate(others):
-        lap, table = divmod(index, count)
-        semi_finals[-1 - table if lap % 2 else table].append(player)
-    return list(waiting), semi_finals
+    return list(waiting), to_and_fro(others, count)

@@ -17,17 +17,19 @@ from league.errors import Refused
 from league.models import Role, Season, role_of
 from league.models.prepared import prepared
 from league.web.cache import once_in_a_copy
-from league.web.saving import Gone, go_to, saves_once
+from league.web.saving import Gone, View, go_to, saves_once
 
-View = Callable[..., HttpResponseBase]
+
+def open_page(view: View) -> View:
+    """A page that may save, for anyone who has its address. It is never kept."""
+    guarded: View = never_cache(require_http_methods(["GET", "HEAD", "POST"])(saves_once(view)))
+    return guarded
 
 
 def _page_for(needed: Role) -> Callable[[View], View]:
     def guard(view: View) -> View:
         @wraps(view)
-        @never_cache
-        @require_http_methods(["GET", "HEAD", "POST"])
-        @saves_once
+        @open_page
         def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
                 return go_to(request, redirect_to_login(request.get_full_path())["Location"])

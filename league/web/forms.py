@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from django import forms
 
-from league.actions.conflicts import Stale, require_version
+from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Refused, Unconfirmed
 from league.models import Stored
 
@@ -41,10 +41,15 @@ class SavingForm(forms.Form):
         version: str = self.data.get("replace") or self.cleaned_data["version"]
         return version
 
+    def shown_now(self) -> Stored | None:
+        """What it showed, as it is stored. A form whose first save makes the row has its own."""
+        return as_stored(self.shows) if self.shows else None
+
     def require_current(self) -> None:
         """Call under the write lock."""
-        if self.shows:
-            require_version(self.shows, self.cleaned_data["version"])
+        stored = self.shown_now()
+        if stored and self.cleaned_data["version"] != stored.version:
+            raise ChangedMeanwhile(stored)
 
     def refuse(self, refusal: Refused) -> None:
         self.add_error(None, str(refusal))

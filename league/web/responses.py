@@ -5,8 +5,9 @@ from typing import Any
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.cache import patch_vary_headers
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.translation import get_language
 
 from league.models.versions import digest
@@ -60,3 +61,9 @@ def leagues_language(request: HttpRequest) -> str:
     """For words that are stored, and so have no one reader."""
     language: str = request.META.get("LEAGUES_LANGUAGE", get_language)()
     return language
+
+
+def way_back(asked: str) -> str:
+    """The page that a request names as `next`, if it is one of this site's."""
+    is_ours = asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None)
+    return asked if is_ours and asked.isprintable() else reverse("organize")

@@ -16,17 +16,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from league.actions import accounts
 from league.errors import Refused
 from league.files.limits import MAX_BYTES, TOO_LARGE
 from league.models import Change, reading
-from league.web.access import organizer_page, who
+from league.web.access import open_page, organizer_page, who
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusal_as_error, refusals_on
-from league.web.saving import Done, Gone, saves_once, saving
+from league.web.saving import Done, Gone, saving
 from leaguenight.backups import archive, daily, restoring, storage
 from leaguenight.backups.archive import Summary
 
@@ -179,9 +177,7 @@ def _require_first_run(token: str) -> None:
         raise Gone(message, reverse("organize"))
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-@saves_once
+@open_page
 def first_backups(request: HttpRequest, token: str) -> HttpResponse:
     _require_first_run(token)
     return _list_page(
@@ -189,9 +185,7 @@ def first_backups(request: HttpRequest, token: str) -> HttpResponse:
     )
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-@saves_once
+@open_page
 def first_restore(request: HttpRequest, token: str, name: str) -> HttpResponse:
     _require_first_run(token)
     back = reverse("first_backups", args=[token])

@@ -79,10 +79,8 @@ class ChatForm(SavingForm):
         with refusal_as_error():
             return actions.read_address(text) if text else None
 
-    def require_current(self) -> None:
-        chat, shown = Chat.current(), self.cleaned_data["version"]
-        if chat and shown != chat.version:
-            raise ChangedMeanwhile(chat)
+    def shown_now(self) -> Chat | None:
+        return Chat.current()
 
 
 def _progress() -> dict[str, Any]:

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
 from brackets.models import Bracket, Report
 from league import guards
 from league.models import Entry, Field, Player, Result, Season, Table
+from league.models.base import began_with
 from league.models.prepared import prepared
 from leaguenight.play.actions import notices, phones, reports
 from leaguenight.play.models import Notice, Phone, PlayerReport
@@ -18,10 +19,6 @@ def _changes(row: Any, field: str) -> bool:
     """Whether saving gives a stored row another value."""
     others = type(row).objects.filter(pk=row.pk).exclude(**{field: getattr(row, field)})
     return bool(row.pk and others.exists())
-
-
-def _began_with(origin: Model | QuerySet, model: type[Model]) -> bool:
-    return getattr(origin, "model", type(origin)) is model
 
 
 @receiver(post_save, sender=Player)
@@ -66,7 +63,7 @@ def seat_changes(instance: Result, raw: bool, **kwargs: Any) -> None:
 
 @receiver(pre_delete, sender=Result)
 def seat_goes(instance: Result, origin: Any, **kwargs: Any) -> None:
-    if _began_with(origin, Result) and not instance.table.from_bracket:
+    if began_with(origin, Result) and not instance.table.from_bracket:
         notices.tell_at(instance.table, [instance.player_id], Notice.UNSEATED)
         notices.drop(instance.table.reports.all(), Notice.RESEATED)
 
@@ -80,13 +77,13 @@ def field_is_abandoned_or_resumed(instance: Field, raw: bool, **kwargs: Any) -> 
 
 @receiver(pre_delete, sender=Entry)
 def entry_goes(instance: Entry, origin: Any, **kwargs: Any) -> None:
-    if _began_with(origin, Entry):
+    if began_with(origin, Entry):
         notices.tell_at(instance.field, [instance.player_id], Notice.UNSEATED)
 
 
 @receiver(pre_delete, sender=PlayerReport)
 def report_goes_with_its_game(instance: PlayerReport, origin: Any, **kwargs: Any) -> None:
-    if not _began_with(origin, PlayerReport):
+    if not began_with(origin, PlayerReport):
         notices.tell(Phone.objects.filter(player=instance.player_id), Notice.GAME_DELETED)
 
 

@@ -11,11 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brackets.engine import swiss
-from brackets.engine.opening import Kind, MatchPoints, Opening, Tiebreak, deal, round_robin
+from brackets.engine.opening import Kind, MatchPoints, Opening, Tiebreak, round_robin
 from brackets.engine.play import Entrant
 from brackets.engine.stages import new_staged_tournament
 from brackets.engine.structure import Format, build
 from league.errors import Refused
+from league.rules.cut_tables import to_and_fro
 from tests import needs
 from tests.brackets.test_play import with_result
 
@@ -60,14 +61,14 @@ def table(tournament):
 
 
 def test_seeds_are_dealt_to_and_fro():
-    assert deal(range(1, 13), 3)[0] == [1, 6, 7, 12]
+    assert to_and_fro(range(1, 13), 3)[0] == [1, 6, 7, 12]
 
 
 @given(st.integers(1, 4), st.integers(2, 9), st.integers(0, 3))
 def test_each_pair_in_a_pool_meets_once_and_nobody_twice_in_a_round(pools, size, extra):
     seeded = range(1, pools * size + extra + 1)
     fixtures = round_robin(seeded, pools)
-    for pool, members in enumerate(deal(seeded, pools)):
+    for pool, members in enumerate(to_and_fro(seeded, pools)):
         own = [fixture for fixture in fixtures if fixture.pool == pool]
         assert sorted((f.first, f.second) for f in own) == list(combinations(members, 2))
         assert own[-1].round == len(members) - 1 + len(members) % 2

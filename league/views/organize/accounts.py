@@ -13,17 +13,15 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from league.actions import accounts
 from league.actions.accounts import Kind
 from league.errors import Refused
 from league.models import Invitation, Role, role_of
-from league.web.access import organizer_page, who
+from league.web.access import open_page, organizer_page, who
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
-from league.web.saving import Done, Gone, saves_once, saving
+from league.web.saving import Done, Gone, saving
 from league.web.sharing import invitation_to
 
 ROLES = {"scorekeeper": Role.SCOREKEEPER, "organizer": Role.ORGANIZER}
@@ -137,9 +135,7 @@ def _dead_link(request: HttpRequest) -> HttpResponse:
     return render(request, "error.html", context, status=404)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-@saves_once
+@open_page
 def join(request: HttpRequest, token: str) -> HttpResponse:
     if not (invitation := accounts.invitation_for(token)):
         return _dead_link(request)

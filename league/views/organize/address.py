@@ -5,18 +5,16 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from league.actions import nights
-from league.actions.conflicts import ChangedMeanwhile
 from league.models import Venue
 from league.web import network
 from league.web.access import organizer_page, who
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
+from league.web.responses import way_back
 from league.web.saving import saving
 
 
@@ -36,18 +34,13 @@ class AddressForm(SavingForm):
         choices = [("", gettext("Automatic")), *((address, address) for address in addresses)]
         self.fields["address"].choices = choices  # type: ignore[attr-defined]
 
-    def require_current(self) -> None:
-        """Before the first choice there is no row, which does not mean that it was deleted."""
-        stored = Venue.current()
-        if self.cleaned_data["version"] != stored.version:
-            raise ChangedMeanwhile(stored)
+    def shown_now(self) -> Venue:
+        return Venue.current()
 
 
 @organizer_page
 def choose(request: HttpRequest) -> HttpResponse:
-    form, back = AddressForm(posted(request)), request.GET.get("next", "")
-    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
-        back = reverse("organize")
+    form, back = AddressForm(posted(request)), way_back(request.GET.get("next", ""))
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             nights.choose_address(form.cleaned_data["address"], by=who(request))

@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from league.actions import clock
-from league.actions.conflicts import ChangedMeanwhile
 from league.errors import Refused
 from league.models import RoundClock, Season
 from league.models.clock import MOST_MINUTES
@@ -43,11 +42,8 @@ class LengthForm(SavingForm):
         super().__init__(data, shows=stored, initial={"minutes": stored and stored.minutes})
         self.initial.setdefault("version", NO_CLOCK)
 
-    def require_current(self) -> None:
-        """A season has no row until its first length, which does not mean that it was deleted."""
-        stored = RoundClock.of(self.season)
-        if stored and self.cleaned_data["version"] != stored.version:
-            raise ChangedMeanwhile(stored)
+    def shown_now(self) -> RoundClock | None:
+        return RoundClock.of(self.season)
 
 
 @scorekeeper_page

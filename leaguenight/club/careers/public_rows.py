@@ -1,14 +1,15 @@
 """The public rows that careers are made of."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from brackets.models import WAS_PLAYED, Bracket, Entrant, Report
+from league.ledger.facts import SOMEONE_LOST
 from league.models import Result, Standing, Table
 from league.models.table import NAMES_THE_CHAMPION
 from league.privacy import in_public, public
 
 # As on a leaderboard, a table at which all tie is nobody's win.
-IS_WIN = Q(finish=1) & Exists(Result.objects.filter(table=OuterRef("table"), finish__gt=1))
+IS_WIN = Q(finish=1) & SOMEONE_LOST
 
 
 def standings() -> QuerySet[Standing]:

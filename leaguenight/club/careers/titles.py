@@ -13,7 +13,6 @@ from django.urls import reverse
 from brackets.models import HAS_ENTRANTS, Bracket, tournaments_of
 from league.ledger.facts import ORDER
 from league.models import Result, Season, Table
-from league.models.moments import night_of
 from league.privacy import public
 from league.rules import names, scoring
 from league.web.cache import cached
@@ -106,8 +105,7 @@ def _by_the_standings(seasons: dict[int, Season]) -> Iterator[Title]:
 
 def _of_bracket(bracket: Bracket, winners: list[Winner], seasons: dict[int, Season]) -> Title:
     """The playoff of a private season is told as if it belonged to none."""
-    night = night_of(bracket.began_at) if bracket.began_at else None
-    title = Title(bracket.name, bracket.slug, Way.BRACKET, night, winners, bracket.is_demo)
+    title = Title(bracket.name, bracket.slug, Way.BRACKET, bracket.night, winners, bracket.is_demo)
     if bracket.season_id in seasons:
         return title._replace(way=Way.PLAYOFF, season_name=seasons[bracket.season_id].name)
     if bracket.counts_in_id:

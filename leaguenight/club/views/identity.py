@@ -8,7 +8,6 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league.actions.conflicts import ChangedMeanwhile
 from league.web.access import organizer_page, who
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusal_as_error, refusals_on
@@ -98,11 +97,8 @@ class IdentityForm(SavingForm, forms.ModelForm):
             raise forms.ValidationError(gettext("Give the date, or clear the time and place."))
         return night
 
-    def require_current(self) -> None:
-        """Before the first save there is no row, which does not mean that it was deleted."""
-        stored = Club.current()
-        if self.cleaned_data["version"] != stored.version:
-            raise ChangedMeanwhile(stored)
+    def shown_now(self) -> Club:
+        return Club.current()
 
 
 @organizer_page

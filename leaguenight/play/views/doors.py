@@ -16,21 +16,19 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from league.errors import Refused
+from league.web.access import open_page
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.responses import page_or_part
-from league.web.saving import go_to, saves_once, saving
+from league.web.saving import View, go_to, saving
 from leaguenight.play.actions import phones, playing
 from leaguenight.play.models import Phone, PhoneAccess, new_secret
 
 COOKIE = "phone"
 SCREEN_COOKIE = "screen"
 REMEMBERED_SECONDS = 400 * 24 * 3600  # The most that browsers allow.
-View = Callable[..., HttpResponseBase]
 
 
 def phone_of(request: HttpRequest) -> Phone | None:
@@ -52,12 +50,6 @@ def remember(response: HttpResponseBase, secret: str, cookie: str = COOKIE) -> N
         httponly=True,
         samesite="Lax",
     )
-
-
-def open_page(view: View) -> View:
-    """For any browser, whether it has been let in or not. It is never kept."""
-    guarded: View = never_cache(require_http_methods(["GET", "HEAD", "POST"])(saves_once(view)))
-    return guarded
 
 
 def player_page(view: View) -> View:

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.html import escape
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -23,7 +22,7 @@ from league.web.access import organizer_page, scorekeeper_page, season_or_404, w
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.picking import Picker, ids, search_in
-from league.web.responses import form_page
+from league.web.responses import form_page, way_back
 from league.web.saving import Gone, saving
 from leaguenight import tonight
 from leaguenight.play.actions import codes, phones, reports, roster
@@ -164,11 +163,8 @@ def answer_claim(request: HttpRequest, pk: int) -> HttpResponse:
 @scorekeeper_page
 @require_POST
 def decide(request: HttpRequest) -> HttpResponse:
-    key, version, back = (request.POST.get(name, "") for name in ("about", "version", "next"))
-    if not (
-        back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
-    ):
-        back = reverse("organize")
+    key, version, asked = (request.POST.get(name, "") for name in ("about", "version", "next"))
+    back = way_back(asked)
     with refusals_to(request, back), saving(request) as done:
         if "discard" in request.POST:
             reports.discard(key, version, by=who(request))

@@ -15,6 +15,7 @@ from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.models import Player
 from league.rules import names
+from league.web.access import open_page
 from league.web.fields import posted
 from league.web.forms import SavingForm, refusals_on
 from league.web.picking import ids, search_in
@@ -24,7 +25,7 @@ from leaguenight.play.actions import phones, roster
 from leaguenight.play.actions.phones import Visit
 from leaguenight.play.models import Phone, PhoneAccess
 from leaguenight.play.views import doors
-from leaguenight.play.views.doors import open_page, phone_of, player_page
+from leaguenight.play.views.doors import phone_of, player_page
 
 GUEST = "guest-"
 
