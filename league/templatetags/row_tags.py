@@ -17,7 +17,7 @@ from league.models import Season
 from league.models.rows import Named
 from league.rules.night_standings import NightStanding
 from league.rules.qualifying import BoardLine
-from league.views.cards import CardSeat, players_url
+from league.views.cards import players_url
 from league.views.leaderboard import Row
 from league.views.nights import tiebreak
 
@@ -45,29 +45,6 @@ def dropped(paid: str, tone: str) -> str:
     return mark_safe(
         f'<s class="figure {escape(tone)}">{escape(paid)}</s>{_for_screen_readers(word)}'
     )
-
-
-def _seat(seat: CardSeat) -> str:
-    place = ""
-    if seat.is_partner:
-        place = '<span class="rank">&amp;</span>' if seat.place else "&amp;"
-    elif seat.did_not_finish:
-        place = did_not_finish()
-    elif seat.place:
-        place = f'<span class="rank{" rank-1" if seat.is_winner else ""}">{seat.place}</span>'
-    name = escape(seat.name)
-    if seat.details:
-        name += f' <small class="aside">{escape(seat.details)}</small>'
-    paid = f'<b class="figure {seat.tone}">{seat.paid}</b>'
-    if seat.is_dropped:
-        paid = dropped(seat.paid, seat.tone)
-    opening = '<li class="partner">' if seat.is_partner else "<li>"
-    return f'{opening}{place} <a class="grow" href="{seat.url}">{name}</a> {paid}</li>'
-
-
-@register.simple_tag
-def card_seats(seats: Iterable[CardSeat]) -> str:
-    return mark_safe("\n".join(map(_seat, seats)))
 
 
 @register.filter

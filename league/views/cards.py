@@ -1,4 +1,4 @@
-"""A table's card, finished for `league/parts/table.html`: a night may show hundreds of them."""
+"""A table's card, finished for `card_tags.py`: a night may show hundreds of them."""
 
 from collections.abc import Collection, Mapping
 from itertools import groupby

@@ -47,9 +47,11 @@ def test_a_change_of_the_same_size_and_date_is_noticed(db, settings, tmp_path):
     client, old_address = start_with("one")
     old = client.get(old_address)
     assert old.getvalue() == b"one"
+    assert gzip.decompress(client.get(old_address, headers=GZIP).getvalue()) == b"one"
     client, new_address = start_with("two")
     assert new_address != old_address
     assert client.get(old_address, headers={"If-None-Match": old["ETag"]}).getvalue() == b"two"
+    assert gzip.decompress(client.get(new_address, headers=GZIP).getvalue()) == b"two"
 
 
 @pytest.mark.parametrize("name", ["nowhere.css", "admin/img/"])

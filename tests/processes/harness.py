@@ -22,7 +22,7 @@ PASSWORD = "felt and gold"
 # The rules that a new season's form sends.
 RULES = {"system": "stakes", "points_per_seat": 3.75, "opening_share": 25, "minimum_share": 10}
 RULES |= {"min_seats": 4, "max_seats": 8, "qualifying_tables": 0, "playoff_size": 0}
-RULES |= {"table_size": 9, "reporting": "off"}
+RULES |= {"side_size": 1, "table_size": 9, "reporting": "off"}
 GONE = (OSError, http.client.HTTPException)
 RUN_EACH = """
 import io, json
