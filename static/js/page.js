@@ -8,14 +8,29 @@
       if (element) act(element, event);
     });
 
-  // The second half of a double tap may land on a button that the first half brought up.
-  const isEcho = ({ detail, target }) =>
-    detail > 1 && target.closest("button, input")?.type === "submit" && !target.closest("[data-repeats]");
-  const ignore = (event) => {
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  document.addEventListener("click", (event) => isEcho(event) && ignore(event), { capture: true });
+  // The second half of a double tap may land on whatever the first half brought up.
+  const SAME_SPOT_PX = 24;
+  let lastTap = {};
+
+  const tapOf = ({ target, clientY }) => ({
+    sends: target.closest("button, input")?.type === "submit" && !target.closest("[data-repeats]"),
+    name: target.closest("[data-keep-order] [data-name]")?.dataset.name,
+    top: clientY,
+  });
+  // A browser also calls it a double tap when two names of a list are ticked quickly.
+  const isNextName = ({ name, top }) =>
+    name && lastTap.name && name !== lastTap.name && Math.abs(top - lastTap.top) > SAME_SPOT_PX;
+
+  function ignoreEcho(event) {
+    const tap = tapOf(event);
+    if (event.detail > 1 && (tap.sends || lastTap.sends) && !isNextName(tap)) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      lastTap = tap;
+    }
+  }
+  document.addEventListener("click", ignoreEcho, { capture: true });
 
   // A button that answers a warning waits, so that a tap meant for something else cannot press it.
   const WAIT_MS = 1000;

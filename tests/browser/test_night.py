@@ -29,12 +29,22 @@ def table(phone, season):
     return seated
 
 
+def test_quick_taps_check_in_two_neighbours_and_a_double_tap_only_one(phone, table):
+    phone.page.goto(f"{AT}check-in/")
+    for name, count, top in [("Ada", 1, 100), ("Bram", 2, 150), ("Bram", 3, 180)]:
+        tap = {"detail": count, "clientX": 100, "clientY": top}
+        phone.page.locator(".tap", has_text=name).dispatch_event("click", tap)
+        expect(phone.page.locator(".htmx-request")).to_have_count(0)
+    expect(phone.page.locator(".tap[aria-pressed=true]")).to_have_text(["✓Ada", "✓Bram"])
+
+
 def test_a_night_of_seventeen(phone):
     page = phone.page
     page.goto("/organize/new-season/")
     page.fill("[name=name]", "Spring")
     page.fill("[name=others]", SEVENTEEN.replace(" ", "\n"))
     phone.send("Start the season")
+    phone.take_a_persons_time()
     phone.finish(*SEVENTEEN.split())
     expect(page.locator(".tap[aria-pressed=true]")).to_have_count(17)
     phone.follow("Seat them")

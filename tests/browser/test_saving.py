@@ -79,6 +79,17 @@ def one_table(phone, season):
     return earlier
 
 
+def test_the_second_half_of_a_double_tap_on_save_moves_no_name(phone, table):
+    tap_and_preview(phone, "Dario", "Cleo", "Bram")
+    someone_reports(table, "Bram Ada Cleo Dario")
+    spot = {"clientX": 100, "clientY": 100}
+    with refused(phone):
+        phone.page.get_by_role("button", name="Save").dispatch_event("click", spot | {"detail": 1})
+    phone.sees("Replace theirs (sam)")
+    phone.page.locator(".tap", has_text="Cleo").dispatch_event("click", spot | {"detail": 2})
+    expect(marks(phone)).to_have_text(["3", "4", "2", "1"])  # Listed in their order.
+
+
 def test_a_double_tap_does_not_replace_anothers_result(phone, table):
     page = phone.page
     tap_and_preview(phone, "Dario", "Cleo", "Bram")
@@ -210,6 +221,6 @@ def test_a_winner_only_table_is_corrected_by_tapping_winner_first(phone, season)
     phone.page.reload()
     phone.sees("These are your earlier taps")
     phone.finish("Cleo", "Bram")
-    expect(marks(phone)).to_have_text(["4", "3", "2", "1"])
+    expect(marks(phone)).to_have_text(["3", "4", "2", "1"])  # Listed in their order.
     phone.send("Save")
     assert order_at(table) == "Dario Cleo Bram Ada"
