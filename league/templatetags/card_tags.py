@@ -52,7 +52,7 @@ def _status(card: Card) -> str:
 
 def _included(context: Context, name: str, card: Card) -> str:
     with context.push(card=card, table=card.table):
-        return context.template.engine.get_template(name).render(context)
+        return context.template.engine.get_template(name).render(context)  # type: ignore[union-attr]
 
 
 @register.simple_tag(takes_context=True)

@@ -80,7 +80,7 @@ def choosable(season: Season) -> QuerySet[Player]:
 @prepared
 def _regulars(season_id: int, since: date) -> QuerySet:
     recent = Result.objects.filter(table__season=season_id, table__night__gte=since)
-    counted = recent.values("player").annotate(came=Count("table__night", distinct=True))
+    counted: QuerySet = recent.values("player").annotate(came=Count("table__night", distinct=True))
     return counted.order_by("-came", "player__bare_name", "player__key").values_list("player")
 
 
