@@ -208,7 +208,8 @@ class SeatingPlan:
     @cached_property
     def free(self) -> list[int]:
         """Who could sit down now. Those who have played least, then came first, are first."""
-        busy = {player for table in self.in_play for player in table.players}
+        tonights = [table for table in self.tables if table.is_open and table.night == self.date]
+        busy = {player for table in tonights for player in table.players}
         busy.update(player for row in self.field_rows for player in row.play.chairs)
         games = [table for table in self.tables if table.counts and not table.is_bye]
         played = Counter(player for table in games for player in table.players)

@@ -1,13 +1,13 @@
 """Finishing a night or a season at tables: a final table, with or without semi-finals."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from league.actions import seasons, table_checks
+from league.actions import nights, seasons, table_checks
 from league.errors import Refused
 from league.history import events
 from league.models import Result, Season, Table, log, writing
@@ -38,8 +38,7 @@ def night_cut(plan: SeatingPlan, size: int) -> Cut:
     return Cut(size, found.through, found.level)
 
 
-def _best_of_tonight(season: Season, size: int, chosen: Collection[int]) -> list[BoardLine]:
-    plan = plan_of(season)
+def _best_of_tonight(plan: SeatingPlan, size: int, chosen: Collection[int]) -> list[BoardLine]:
     if plan.in_play or plan.field_rows:
         raise Refused(_("A table is still being played. Report it or void it first."))
     cut = night_cut(plan, size)
@@ -64,6 +63,16 @@ def _require_size(season: Season, seats: int, top: int) -> None:
         raise Refused(message % {"size": season.side_size})
 
 
+def _keep_partners(plan: SeatingPlan, seeded: list[Result]) -> None:
+    """Fixed partners stay together, if all who go on are such. Otherwise the result pairs them."""
+    players = {result.player_id for result in seeded}
+    sides = [side for side in plan.partners if players.issuperset(side)]
+    side_of = {player: number for number, side in enumerate(sides, 1) for player in side}
+    if side_of.keys() == players:
+        for result in seeded:
+            result.side = side_of[result.player_id]
+
+
 def seat(
     season: Season,
     seats: int,
@@ -75,17 +84,19 @@ def seat(
 ) -> Table:
     """Gives the final table. `chosen` settles a tie at the cut that no tiebreak does."""
     with writing():
-        now, top = timed(timezone.now()), top or seats
+        plan, top = plan_of(season), top or seats
+        now = max(timed(timezone.now()), nights.next_round(plan))
         shared = {"season": season, "is_final": True, "ends_night": ends_night, "played_at": now}
         final = Table(status=Table.Status.OPEN, **shared)
         table_checks.require_sound(final, seats)
         _require_size(season, seats, top)
         if ends_night:
-            best = _best_of_tonight(season, top, chosen)
+            best = _best_of_tonight(plan, top, chosen)
         else:
             seasons.require_finished(season)
             best = seasons.qualifiers(season, top, chosen)
         seeded = [Result(player_id=line.player_id, seed=n) for n, line in enumerate(best, 1)]
+        _keep_partners(plan, seeded)
         waiting, semi_finals = cut_tables.deal(seeded, seats)
         tables = [(final, waiting)]
         for number, results in enumerate(semi_finals, 1):
@@ -102,21 +113,29 @@ def seat(
         return final
 
 
-def send_winners_on(semi_final: Table) -> None:
-    """Call after any table has changed. A final that has been played keeps its players."""
+def send_winners_on(semi_final: Table, earlier: Iterable[Result] = (), *, by: str) -> None:
+    """Call after any table has changed. A final that has been played keeps its players.
+
+    `earlier` are the seats that it had, since whoever went on may have been replaced.
+    """
     if not semi_final.leads_to_id:
         return
     if not (final := Table.objects.filter(pk=semi_final.leads_to_id, status="open").first()):
         return
-    semi_finals = table_rows(final.semi_finals.all())
+    before, semi_finals = final.state(), table_rows(final.semi_finals.all())
     seeds = {seat.player.pk: seat.seed for table in semi_finals if (seat := table.goes_on)}
     played = {player for table in semi_finals for player in table.players}
+    played.update(seat.player_id for seat in earlier)
     for result in final.results.filter(player__in=played - seeds.keys()):
         result.delete()
     for player in sorted(seeds, key=lambda player: seeds[player] or 0):
         final.results.get_or_create(player_id=player, defaults={"seed": seeds[player]})
-    if not final.awaits_semi_finals:
-        # It starts now, as far as the round clock is concerned. It stays on its night.
-        now = max(timed(timezone.now()), final.played_at + timedelta(seconds=1))
-        final.played_at = now if night_of(now) == final.night else final.played_at
-        final.save()
+    after_them = max(table.played_at for table in semi_finals) + timedelta(seconds=1)
+    has_begun = final.played_at >= after_them
+    if final.awaits_semi_finals or (has_begun and final.state() == before):
+        return
+    # It starts now, as far as the round clock is concerned. It stays on its night.
+    starts = (max(timed(timezone.now()), after_them), after_them, final.played_at)
+    final.played_at = next(moment for moment in starts if night_of(moment) == final.night)
+    final.save()
+    log(by, events.FINAL_SEATED(), final, before=before if has_begun else None, after=final.state())

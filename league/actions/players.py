@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from django.db import DEFAULT_DB_ALIAS
-from django.db.models import ProtectedError, Q, QuerySet
+from django.db.models import BigIntegerField, ProtectedError, Q, QuerySet
 from django.db.models.deletion import Collector
+from django.db.models.functions import Coalesce
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
@@ -96,6 +97,14 @@ def _refuse_if_they_met(one: Player, other: Player) -> None:
                 "so they are two people."
             )
         raise Refused(message % {**both, "table": table, "season": table.season})
+    final = Coalesce("leads_to", "id", output_field=BigIntegerField())
+    in_cuts = tables.filter(is_final=True).annotate(cut=final)
+    others = in_cuts.filter(results__player=other).values("cut")
+    if table := in_cuts.filter(results__player=one, cut__in=others).first():
+        message = _(
+            "%(one)s and %(other)s are both in a cut of %(season)s, so they are two people."
+        )
+        raise Refused(message % {**both, "season": table.season})
     if field := Field.running().filter(entries__player=one).filter(entries__player=other).first():
         message = _("%(one)s and %(other)s are both in %(field)s, which is still being played.")
         raise Refused(message % {**both, "field": field})
@@ -134,6 +143,13 @@ def _results_of_fields(done: Merge) -> list[int]:
     return list(results.values_list("pk", flat=True))
 
 
+def _seats_at_finals(done: Merge) -> list[int]:
+    """A semi-final that ended during the merge sent on the player who was kept."""
+    seats = done.kept.results.filter(pk__in=done.moved["league.Result"])
+    finals = seats.exclude(table__leads_to=None).values("table__leads_to")
+    return list(done.kept.results.filter(table__in=finals).values_list("pk", flat=True))
+
+
 def _take_name_back(done: Merge) -> None:
     """A rename since the merge may have given the merged player's name to the one who was kept."""
     merged = as_stored(done.merged)
@@ -163,7 +179,7 @@ def undo_merge(done: Merge, *, by: str) -> None:
         if kept.merged_into:
             message = _("%(player)s was later merged into %(kept)s. Undo that first.")
             raise Refused(message % {"player": kept, "kept": kept.merged_into})
-        moved["league.Result"] += _results_of_fields(done)
+        moved["league.Result"] += _results_of_fields(done) + _seats_at_finals(done)
         _touch_seasons(
             kept.results.filter(pk__in=moved["league.Result"]),
             kept.adjustments.filter(pk__in=moved["league.Adjustment"]),

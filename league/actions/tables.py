@@ -267,9 +267,10 @@ def report(
         before, was_open = stored.state(), stored.status == Table.Status.OPEN
         event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
-        _store_seats(table, checked.places, checked.details, list(table.results.all()))
-        cuts.send_winners_on(table)
+        earlier = list(table.results.all())
+        _store_seats(table, checked.places, checked.details, earlier)
         log(by, event(), table, before=before, after=table.state())
+        cuts.send_winners_on(table, earlier, by=by)
         byes.follow(table, by=by)
         return table
 
@@ -310,29 +311,43 @@ def require_no_alias(players: list[Player]) -> None:
             raise Refused(message % {"alias": player, "kept": player.merged_into})
 
 
+def _set_void(table: Table, void: bool, by: str) -> None:
+    before, seats = table.state(), table.seats
+    if void:
+        table.status = Table.Status.VOID
+    else:
+        played = bool(seats) and all(seat.order for seat in seats)
+        table.status = Table.Status.FINISHED if played else Table.Status.OPEN
+        # With its semi-finals it gets back the players that it lacks.
+        to_come = table.semi_finals.count() if table.is_final and not played else 0
+        table_checks.require_sound(table, len(seats) + to_come)
+        require_no_alias([seat.player for seat in seats])
+    table.save()
+    event = events.TABLE_VOIDED if void else events.TABLE_RESTORED
+    log(by, event(), table, before=before, after=table.state())
+    byes.follow(table, by=by, is_restored=not void)
+
+
+def take_semi_finals_along(final: Table, *, by: str) -> None:
+    """Call after any table has been voided or restored."""
+    void = final.status == Table.Status.VOID
+    semi_finals = list(final.semi_finals.all()) if final.is_final else []
+    for semi_final in semi_finals:
+        if void != (semi_final.status == Table.Status.VOID):
+            _set_void(semi_final, void, by)
+    if semi_finals:
+        cuts.send_winners_on(semi_finals[0], by=by)
+
+
 def set_void(table: Table, void: bool, *, by: str) -> None:
     with writing():
         table = as_stored(table)
         require_editable(table)
         if void == (table.status == Table.Status.VOID):
             return
-        before, seats = table.state(), table.seats
-        semi_finals = list(table.semi_finals.all()) if table.is_final else []
-        if void:
-            table.status = Table.Status.VOID
-        else:
-            played = bool(seats) and all(seat.order for seat in seats)
-            table.status = Table.Status.FINISHED if played else Table.Status.OPEN
-            # With its semi-finals it gets back the players that it lacks.
-            table_checks.require_sound(table, len(seats) + len(semi_finals) * (not played))
-            require_no_alias([seat.player for seat in seats])
-        table.save()
-        event = events.TABLE_VOIDED if void else events.TABLE_RESTORED
-        log(by, event(), table, before=before, after=table.state())
-        byes.follow(table, by=by, is_restored=not void)
-        for semi_final in semi_finals:
-            set_void(semi_final, void, by=by)
-        cuts.send_winners_on(table)
+        _set_void(table, void, by)
+        take_semi_finals_along(table, by=by)
+        cuts.send_winners_on(table, by=by)
 
 
 def adjust(

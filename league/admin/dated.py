@@ -23,7 +23,8 @@ class DatedForm(AdminForm):
 
     def clean_season(self) -> Season:
         season: Season = self.cleaned_data["season"]
-        if season.is_closed and not self.data.get("is_final"):
+        is_final = "is_final" in self.fields and self["is_final"].value()
+        if season.is_closed and not is_final:
             message = _("%(season)s is closed. Reopen it first.")
             raise forms.ValidationError(message % {"season": season})
         return season

@@ -52,10 +52,17 @@ class TableForm(ChoosesRound, DatedForm):
             self.offer_rounds(self.instance.season, self.instance)
             if "round" in self.fields and not _has_stakes(self.instance):
                 self.fields["round"].help_text = ""  # It tells how stakes are priced.
+            if "is_final" in self.fields and self._is_of_a_cut():
+                self.fields["season"].disabled = self.fields["is_final"].disabled = True
         else:
             self.initial["multiplier"] = None
             if newest := Season.objects.filter(is_closed=False).first():
                 self.offer_rounds(newest, None)
+
+    def _is_of_a_cut(self) -> bool:
+        """Its tables stay together, and give no points."""
+        table = self.instance
+        return bool(table.leads_to_id or table.ends_night or table.semi_finals.exists())
 
 
 class ResultForm(forms.ModelForm):
@@ -198,12 +205,21 @@ class TableAdmin(DatedAdmin):
         if is_finished:
             questions = table_checks.in_scores(table.season, places, details, stored)
             questions += [] if change else table_checks.same_game(table, places)
+            questions += table_checks.after_the_final(table, places)
             require_confirmed(questions, form.confirmed)
-        byes.follow(table, by=request.user.get_username())
-        cuts.send_winners_on(table)
+        by, statuses = request.user.get_username(), {table.status, form.initial.get("status")}
+        byes.follow(table, by=by)
+        if "status" in form.changed_data and Table.Status.VOID in statuses:
+            tables.take_semi_finals_along(table, by=by)
+        cuts.send_winners_on(table, stored, by=by)
         messages.warning(request, tables.doubled_in_round(form.instance))
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        if obj.leads_to_id:
+            if not Table.objects.filter(pk=obj.pk).exists():  # It went with its final.
+                return
+            # So that its winner leaves the final.
+            tables.set_void(obj, True, by=request.user.get_username())
         super().delete_model(request, obj)
         byes.follow(obj, by=request.user.get_username())
 
@@ -235,7 +251,8 @@ class TableAdmin(DatedAdmin):
 
     def _set_void(self, request: HttpRequest, queryset: QuerySet, void: bool) -> int:
         chosen = [table for table in queryset if void != (table.status == Table.Status.VOID)]
-        for table in chosen:
+        # A semi-final can be restored only after its final.
+        for table in sorted(chosen, key=lambda table: bool(table.leads_to_id)):
             tables.set_void(table, void, by=request.user.get_username())
         return len(chosen)
 

@@ -3,7 +3,7 @@
 import hashlib
 import heapq
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -106,16 +106,30 @@ def _add_moments(drafts: list[Draft], options: Options) -> str:
     return order
 
 
-def _decimal_mark(pages: Iterable[Page], drafts: list[Draft], separator: str) -> str:
+def _decimal_mark(pages: Collection[Page], drafts: list[Draft], separator: str) -> str:
     """The mark that reads more scores. Where both do, it asks if anything speaks for the comma."""
     scores = {seat.score for draft in drafts for seat in draft.seats}
     point, comma = (sum(s.numbers[mark] is not None for s in scores) for mark in ("point", "comma"))
     if point != comma:
         return "point" if point > comma else "comma"
     unclear = {score for score in scores if score.numbers["point"] != score.numbers["comma"]}
-    # Semicolons go with decimal commas, and few write 42.300 for 42.3.
-    doubted = {score for score in unclear if separator == ";" or re.search(r"\.\d\d0", score)}
-    for draft in drafts if unclear else ():
+    if not unclear:
+        return "point"
+    # A 0,50 or a 0.50 in any column shows the sheet's habit.
+    others = [cell for page in pages for column in page.grid.columns for cell in column.sample]
+    by_point, by_comma = (
+        {c for c in others if c.numbers[m] is not None} for m in ("point", "comma")
+    )
+    has_points = by_point > by_comma or all(page.grid.is_standard for page in pages)
+
+    def may_have_commas(score: Cell) -> bool:
+        """Semicolons go with decimal commas, and few write 42.300 for 42.3."""
+        if separator == ";" or re.search(r"\.\d\d0", score):
+            return True
+        return not has_points and ("." in score or by_comma > by_point)
+
+    doubted = set(filter(may_have_commas, unclear))
+    for draft in drafts:
         row: list[Cell] = [seat.score for seat in draft.seats if not seat.place]
         one, other = ([score.numbers[mark] or 0 for score in row] for mark in ("point", "comma"))
         if scoring.finishes(one) != scoring.finishes(other):
@@ -123,11 +137,6 @@ def _decimal_mark(pages: Iterable[Page], drafts: list[Draft], separator: str) ->
             break
     if not doubted:
         return "point"
-    # With semicolons, a 0,50 in any column settles it, unless there is a 0.50 too.
-    others = [cell for page in pages for column in page.grid.columns for cell in column.sample]
-    by_point, by_comma = (
-        {c for c in others if c.numbers[m] is not None} for m in ("point", "comma")
-    )
     if separator == ";" and by_comma > by_point:
         return "comma"
     message = _("In scores such as %(score)s, is the decimal mark a point or a comma?")

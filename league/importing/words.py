@@ -52,6 +52,11 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# In brackets after a name, these tell of the night. Others, such as a town, tell namesakes apart.
+NOTES = _set(
+    "new newbie newcomer guest visitor sub substitute late host neu gast ersatz "
+    "novo nova convidado convidada visitante 初 初参加 新 新人 ゲスト 代打"
+)
 RESULT = _set("result ergebnis resultado 結果")
 TOTAL = _set("total totals grandtotal subtotal sum gesamt summe zwischensumme soma 合計 小計 計")
 SUMMARY = TOTAL | _set(

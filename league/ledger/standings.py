@@ -39,8 +39,8 @@ def ranked_lines(tallies: Tallies, name_of: Mapping[int, str], rules: Rules) -> 
         if tally.has_entries:
             totals = tally.hundredths, tally.tables, tally.wins, ranks.rank(player)
             places = dict(tally.places) if system.counts_back else None
-            line = BoardLine(player, name_of[player], *totals, places, tally.finishes, tally.byes)
-            lines.append(line)
+            averaged = tally.finishes, tally.byes, system.best_results
+            lines.append(BoardLine(player, name_of[player], *totals, places, *averaged))
     lines.sort(key=lambda line: names.bare(line.name))
     lines.sort(key=lambda line: line.rank_key)
     return lines
@@ -68,9 +68,9 @@ def leaderboard(season: Season, after: date | None = None) -> list[BoardLine]:
     if after:
         tallies = unwind(stored_tallies(season.pk), season.pk, after=after)
         return ranked_lines(tallies, _names(season), season.rules)
-    counts_back = season.point_system.counts_back
+    counts_back, best = season.point_system.counts_back, season.point_system.best_results
     lines = [
-        BoardLine(*line, places_in(places) if counts_back else None, finishes, byes)  # type: ignore[call-arg]
+        BoardLine(*line, places_in(places) if counts_back else None, finishes, byes, best)  # type: ignore[call-arg]
         for _bare_name, *line, places, finishes, byes in _alphabetical(season)
     ]
     return sorted(lines, key=attrgetter("rank_key"))

@@ -24,10 +24,12 @@ class BoardLine:
     places: dict[int, int] | None = field(default=None, repr=False)
     finishes: int = field(default=0, repr=False)  # Added up. A bye is no finish.
     byes: int = field(default=0, repr=False)
+    best_results: int = field(default=0, repr=False)  # How many of their tables count. 0 is all.
 
     @property
     def per_table(self) -> int | None:
-        return divide(self.points, self.tables) if self.tables else None
+        counted = min(self.tables, self.best_results or self.tables)
+        return divide(self.points, counted) if counted else None
 
     @property
     def average_finish(self) -> float | None:

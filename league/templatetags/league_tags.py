@@ -1,6 +1,6 @@
 """Filters and tags that only format what a view has given them. None makes a query."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -71,6 +71,11 @@ def in_round(moment: datetime, numbers: Mapping[datetime, int]) -> str:
 def round_of(table: Table | TableRow, numbers: Mapping[datetime, int]) -> str:
     """A final is in no round, so it has only its time."""
     return when(table.played_at) if table.is_final else in_round(table.played_at, numbers)
+
+
+@register.filter
+def lack_a_rank(lines: Iterable[Any]) -> bool:
+    return not all(line.rank for line in lines)
 
 
 @register.filter

@@ -202,7 +202,8 @@ def of_pairs(request: HttpRequest, slug: str) -> HttpResponse:
     season = season_or_404(request, slug)
     order = sorting.asked_for(request)
     rows = sorting.by(order, pairs.leaderboard(season), lambda row: row[0])
-    context = {"season": season, "page": paged(request, rows), "order": order}
+    page = paged(request, rows)
+    context = {"season": season, "page": page, "lines": [row[0] for row in page], "order": order}
     return render(request, "league/pairs.html", context)
 
 

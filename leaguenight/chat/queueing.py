@@ -135,6 +135,7 @@ _READERS: dict[Callable[[Change], News], list[phrases.Phrase]] = {
         events.TABLE_ADDED,
         events.TABLE_CHANGED,
         events.TABLE_DELETED,
+        events.SEMI_FINAL_SEATED,
         events.FINAL_SEATED,
         events.ROUND_SEATED,
         events.SEATS_CHANGED,

@@ -4,12 +4,19 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from league.files.cells import Cell
 from league.files.text import quoted
 from league.importing import words
 from league.importing.checks.needed import other_names
 from league.importing.options import Question, answers
 from league.importing.page import Page
 from league.importing.seats import name_question, note_question, without_its_note
+
+
+def _has_a_note(name: Cell, bare: Cell) -> bool:
+    """Whether it plainly has, even if nobody has the bare name."""
+    note = name.plain.removeprefix(bare.plain).strip()
+    return bare.is_name and (note in ("*", "※", "†") or note.strip("()[]!.") in words.NOTES)
 
 
 def questions(page: Page) -> Iterator[Question]:
@@ -33,8 +40,12 @@ def questions(page: Page) -> Iterator[Question]:
         bare = without_its_note(name)
         is_a_twin = bare.key != name.key and (bare.key in everyone or bare.key in known)
         tables = ({seat.name.key for seat in draft.seats} for draft in page.drafts)
+        seen = {"row": rows[name], "name": quoted(name), "other": quoted(bare)}
         if is_a_twin and not any({name.key, bare.key} <= table for table in tables):
             message = _("In row %(row)s, is %(name)s the same player as %(other)s?")
-            seen = {"row": rows[name], "name": quoted(name), "other": quoted(bare)}
             choices = answers(note_question(name), yes=_("Yes"), no=_("No, another player"))
+            yield Question(message % seen, choices)
+        elif not is_a_twin and _has_a_note(name, bare):
+            message = _("In row %(row)s, is %(name)s a player called %(other)s, with a note?")
+            choices = answers(note_question(name), yes=_("Yes"), no=_("No, that is the name"))
             yield Question(message % seen, choices)

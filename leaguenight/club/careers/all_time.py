@@ -4,10 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from operator import attrgetter
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Case, Count, F, IntegerField, Q, QuerySet, Sum, When
+from django.db.models.functions import Least
 
 from league.models import Player, versions
 from league.rules.scoring import divide
+from league.rules.systems import Own
 from league.web.cache import cached
 from leaguenight.club.careers import public_rows
 from leaguenight.club.careers.titles import honours
@@ -39,15 +41,18 @@ ORDERS = (*COUNTS, "name", "per_table", "average_finish")
 
 
 def _count_tables(lines: dict[int, AllTimeRow]) -> None:
+    has_best = Q(season__system=Own.name, season__best_results__gt=0)
+    best = When(has_best, then=Least("tables", "season__best_results"))
     sums = (
         public_rows.standings()
         .values_list("player")
         .annotate(Count("id"), Sum("tables"), Sum("wins"), Sum("finishes"), Sum("hundredths"))
+        .annotate(counted=Sum(Case(best, default="tables", output_field=IntegerField())))
     )
-    for player, seasons, tables, wins, finishes, points in sums:
+    for player, seasons, tables, wins, finishes, points, counted in sums:
         line = lines[player]
         line.seasons, line.tables, line.wins = seasons, tables, wins
-        line.finishes, line.per_table = finishes, divide(int(points), tables) if tables else None
+        line.finishes, line.per_table = finishes, divide(int(points), counted) if counted else None
     # A season's totals take a bye, or a bracket that counts, for a table. A career does not.
     others = public_rows.results().filter(Q(table__from_bracket=True) | Q(table__is_bye=True))
     for player, tables, wins, finishes in others.values_list("player").annotate(

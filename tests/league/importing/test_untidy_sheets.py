@@ -90,6 +90,14 @@ def test_a_name_with_a_note_is_asked_about(name):
     assert read(sheet, **other.said).tables[0].names == [name, "Bo"]
 
 
+@pytest.mark.parametrize("name", ["Ada*", "Ada (new)", "Ada [Guest]", "Ada（初）"])
+def test_a_plain_note_is_asked_about_without_the_bare_name(name):
+    sheet = f"Date,1st,2nd / {D1},{name},Bo (Leeds) / {D2},Bo (Leeds),Cy L."
+    noted, whole = asked(sheet).choices
+    assert told(read(sheet, **noted.said)) == f"{T1} Ada Bo (Leeds); {T2} Bo (Leeds) Cy L."
+    assert read(sheet, **whole.said).tables[0].names[0] == name
+
+
 def test_two_who_share_a_table_are_two_players():
     assert told(read(f"Date,1st,2nd / {D1},Ada (B),Ada")) == f"{T1} Ada (B) Ada"
 
@@ -106,11 +114,28 @@ def test_a_name_is_not_kept_in_a_hasty_spelling():
         ("Ada;Bo / 41.255;30.125", "comma", "41255"),
         ("Ada;Bo / 41,255;30,125", "comma", "41.255"),
         ("Ada,Bo / 41.200,30.100", "comma", "41200"),
+        ("Ada,Bo / 41.255,30.125", "comma", "41255"),
+        ("Ada,Bo / 41.255,30.125", "point", "41.255"),
         ("Ada;Bo / 41.200;30.100", "point", "41.2"),
     ],
 )
 def test_a_mark_that_may_group_thousands_is_asked_about(sheet, mark, score):
     assert answered(sheet, f"--decimal {mark}").tables[0].seats[0] == (1, "Ada", score)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "score"),
+    [
+        ("Ada,Bo / 41.255,30.5", "41.255"),
+        ('Ada,Bo / "41,255","30,125"', "41255"),
+        (
+            f"table,played_at,player,place,score / 1,{D1},Ada,1,41.255 / 1,{D1},Bo,2,30.125",
+            "41.255",
+        ),
+    ],
+)
+def test_a_mark_that_the_sheet_settles_is_not_asked_about(sheet, score):
+    assert read(sheet).tables[0].seats[0] == (1, "Ada", score)
 
 
 def test_a_small_list_is_not_taken_for_the_results():
