@@ -98,7 +98,9 @@ class Rating:
             if is_active and len(career) >= self.fewest_games:
                 listed += 1
                 rank = ranks.setdefault(now[player], listed)
-            move = sum(step.move for _at, step in career[-RECENT_GAMES:])
+            # Not the sum of its steps, since a rating also shifts between them.
+            _at, earliest = career[-RECENT_GAMES:][0]
+            move = now[player] - earliest.before
             figures = now[player], self.replay.margin(player), len(career), move
             lines[player] = Line(rank, player, self.people[player], *figures)
         return lines

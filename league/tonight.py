@@ -133,6 +133,12 @@ class SeatingPlan:
         return [table for table in tonights if table.pk not in waiting]
 
     @cached_property
+    def finalists(self) -> set[int]:
+        """Those who have a seat at tonight's final, even while it waits for its semi-finals."""
+        finals = [t for t in self.tables if t.is_open and t.is_final and not t.leads_to_id]
+        return {player for final in finals if final.night == self.date for player in final.players}
+
+    @cached_property
     def finished_tables(self) -> list[TableRow]:
         return [table for table in self.tables if table.is_finished]
 
@@ -208,8 +214,7 @@ class SeatingPlan:
     @cached_property
     def free(self) -> list[int]:
         """Who could sit down now. Those who have played least, then came first, are first."""
-        tonights = [table for table in self.tables if table.is_open and table.night == self.date]
-        busy = {player for table in tonights for player in table.players}
+        busy = self.finalists.union(*(table.players for table in self.open_tables))
         busy.update(player for row in self.field_rows for player in row.play.chairs)
         games = [table for table in self.tables if table.counts and not table.is_bye]
         played = Counter(player for table in games for player in table.players)

@@ -12,10 +12,12 @@ from django.utils.translation import pgettext
 from brackets.engine import layout, scores
 from brackets.engine.play import Entrant, Pairing, State, Tournament
 from brackets.engine.structure import Match
+from league.rules import names
 
 NAME_ROOM = 166  # Less the score's plate.
 SMALLEST_PLATE, FIGURE_WIDTH = 25, 9
 TITLE_HEIGHT = 36
+MOST_LETTERS = 18  # That could fit of one partner's name.
 FONT_SIZE = 13.5  # As in layout.css.
 SURELY_FITS = 0.7  # Of the room, by the estimate, in any usual font.
 # In ems.
@@ -59,6 +61,19 @@ def fit(text: str, room: float, size: float = FONT_SIZE) -> Label:
     ellipsis = _ems("…") * size
     kept = text[: sum(end + ellipsis <= room for end in ends)].rstrip() + "…"
     return Label(kept, int(sum(map(_ems, kept)) * size))
+
+
+def fit_entrant(name: str, room: float) -> Label:
+    """Partners are all cut short alike, so that none is lost."""
+    label, partners = fit(name, room), name.split(" & ")
+    if label.text == name or len(partners) == 1:
+        return label
+    for most in range(MOST_LETTERS, 1, -1):
+        short = (one if len(one) <= most + 1 else f"{one[:most].rstrip()}…" for one in partners)
+        text = names.together(short)
+        if (shorter := fit(text, room)).text == text:
+            return shorter
+    return label
 
 
 class SlotPicture(NamedTuple):
@@ -116,7 +131,7 @@ def _slots(pairing: Pairing) -> list[SlotPicture]:
                 score = pgettext("a disqualification, in at most 4 letters", "DQ")
             elif pairing.forfeit and not score:
                 score = pgettext("a forfeit, in at most 4 letters", "FF")
-        label, length = fit(player.name, NAME_ROOM - plate) if player else (str(slot), 0)
+        label, length = fit_entrant(player.name, NAME_ROOM - plate) if player else (str(slot), 0)
         source = slot.source.number if slot.source else 0
         top = index * layout.HEIGHT // 2
         pictures.append(SlotPicture(top, player, label, source, score, css, length, plate))

@@ -13,7 +13,7 @@ from brackets.engine.layout import LEFT, MARGIN
 from brackets.engine.play import Tournament
 from brackets.engine.structure import Match
 from brackets.views import picture
-from brackets.views.picture import TITLE_HEIGHT, Label, fit
+from brackets.views.picture import TITLE_HEIGHT, Label, fit, fit_entrant
 
 # The columns are in bracket.svg.
 ROW, NAME_ROOM, REASON_ROOM, TABLE_WIDTH = 26, 200, 520, 1010
@@ -100,7 +100,12 @@ def poster(name: str, tournament: Tournament) -> dict[str, Any]:
     tables = []
     for pool in pools.pools(tournament):
         rows = [
-            (ROW * number, row, fit(row.line.entrant.name, NAME_ROOM), fit(row.reason, REASON_ROOM))
+            (
+                ROW * number,
+                row,
+                fit_entrant(row.line.entrant.name, NAME_ROOM),
+                fit(row.reason, REASON_ROOM),
+            )
             for number, row in enumerate(pool.rows, 1)
         ]
         tables.append(Table(bottom + TITLE_HEIGHT, pool, rows))

@@ -59,12 +59,12 @@ def pair_as_last_time(season: Season, *, by: str) -> int:
         return len(sides)
 
 
-def split_up(season: Season, player: int, *, by: str) -> None:
-    """Frees them, and their fixed partners."""
+def split_up(season: Season, *players: int, by: str) -> None:
+    """Frees the side that has all of these. A stale page so leaves a newer side alone."""
     with writing():
         as_stored(season).require_open()
         for side in plan_of(season).sides:
-            if player in side:
+            if players and set(side).issuperset(players):
                 _set_side(season, list(Player.objects.filter(pk__in=side)), together=False, by=by)
 
 

@@ -27,6 +27,7 @@ from league.models import (
     writing,
 )
 from league.rules import names
+from league.tonight import check_ins
 
 # Sent under the write lock, with the `player` who has their own rows back.
 merge_undone = Signal()
@@ -79,7 +80,11 @@ def delete(player: Player, *, by: str) -> None:
 
 def _touch_seasons(results: QuerySet[Result], adjustments: QuerySet[Adjustment]) -> None:
     played = results.exclude(table__status=Table.Status.VOID).values("table__season")
-    for season in Season.objects.filter(Q(pk__in=played) | Q(pk__in=adjustments.values("season"))):
+    seasons = Season.objects.filter(Q(pk__in=played) | Q(pk__in=adjustments.values("season")))
+    if len(closed := [season for season in seasons if season.is_closed]) > 1:
+        message = _("%(seasons)s are closed. An organizer can reopen them.")
+        raise Refused(message % {"seasons": names.listed(closed, most=30)})
+    for season in seasons:
         season.require_open()
         ledger.touch(season.pk)
 
@@ -105,6 +110,10 @@ def _refuse_if_they_met(one: Player, other: Player) -> None:
             "%(one)s and %(other)s are both in a cut of %(season)s, so they are two people."
         )
         raise Refused(message % {**both, "season": table.season})
+    paired = check_ins().exclude(side=None).values_list("season", "side")
+    if set(paired.filter(player=one)) & set(paired.filter(player=other)):
+        message = _("%(names)s have checked in together. Split them up first.")
+        raise Refused(message % {"names": names.listed([one, other])})
     if field := Field.running().filter(entries__player=one).filter(entries__player=other).first():
         message = _("%(one)s and %(other)s are both in %(field)s, which is still being played.")
         raise Refused(message % {**both, "field": field})

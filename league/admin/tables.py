@@ -13,6 +13,7 @@ from league.errors import Refused, require_confirmed
 from league.formats import points, signed
 from league.history import events
 from league.models import Result, Season, Table, night_of
+from league.models.table import about_its_winner
 from league.rules.scoring import MOST_SEATS
 from league.web.fields import TypedNumberField
 from league.web.round_forms import ChoosesRound
@@ -52,8 +53,12 @@ class TableForm(ChoosesRound, DatedForm):
             self.offer_rounds(self.instance.season, self.instance)
             if "round" in self.fields and not _has_stakes(self.instance):
                 self.fields["round"].help_text = ""  # It tells how stakes are priced.
+            if "status" in self.fields and self.instance.is_bye:  # Nobody plays it.
+                status: Any = self.fields["status"]
+                status.choices = [each for each in status.choices if each[0] != Table.Status.OPEN]
             if "is_final" in self.fields and self._is_of_a_cut():
                 self.fields["season"].disabled = self.fields["is_final"].disabled = True
+                self.fields["is_final"].help_text = about_its_winner(self.instance)
         else:
             self.initial["multiplier"] = None
             if newest := Season.objects.filter(is_closed=False).first():

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from itertools import pairwise
+from operator import attrgetter
 
 from django.db.models import Max
 from django.utils import timezone
@@ -27,6 +28,7 @@ from league.ledger.replay import Replay, gc_paused
 from league.models import Player, Season, Standing, Table, night_of
 from league.models.history import last_to_change
 from league.models.moments import is_ahead, timed, when
+from league.models.season import OF_RATING
 from league.rules import formula, names, scoring, systems
 from league.rules.qualifying import BoardLine
 
@@ -318,7 +320,14 @@ class Plan:
         every = [self._part(*each) for each in self.years.seasons.items()]
         *past, last = [part for part in every if part.has_news or part.season.pk] or every[-1:]
         last.kept = self.kept
-        past = [part for part in past if part.has_news or not part.season.is_closed]
+        rated = {row[0]: row[1:] for row in Season.objects.values_list("id", *OF_RATING)}
+        past = [
+            part
+            for part in past
+            if part.has_news
+            or not part.season.is_closed
+            or rated[part.season.pk] != attrgetter(*OF_RATING)(part.season)
+        ]
         for earlier, part in pairwise([*past, last]):
             part.met = {*earlier.met, *earlier.new_players()}
         for part in past if self.has_news else ():

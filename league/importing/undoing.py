@@ -26,7 +26,7 @@ from league.models import (
 )
 from league.models.bulk import update_rows
 from league.models.history import subject_of
-from league.models.season import OWN_RULES
+from league.models.season import OF_RATING, OWN_RULES
 from league.models.table import Occasion
 
 
@@ -100,11 +100,19 @@ def _is_in_use(season: Season) -> bool:
     )
 
 
+def _only_set_the_rating(source: Import) -> bool:
+    """That is all that an import can do to a closed year."""
+    rows = source.table_set, source.adjustment_set, source.earlier_tables
+    has_results = source.filled or source.removed or any(each.exists() for each in rows)
+    return not has_results and set() < source.rules_before.keys() <= set(OF_RATING)
+
+
 def _undo_in_its_season(source: Import, by: str) -> None:
     season, tables = source.season, source.table_set.all()
     if source.closed_season and season.is_closed:
         set_closed(season, False, by=by)
-    season.require_open()
+    if not _only_set_the_rating(source):
+        season.require_open()
     what = events.IMPORT_UNDONE(file=source.mention(), season=season.mention())
     before = events.tables_of_file(count=tables.count())
     log(by, what, season, before=before, after=events.none_of_them())

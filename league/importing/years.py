@@ -12,6 +12,7 @@ from league.errors import Refused
 from league.importing.season_rules import name_from, season_for
 from league.importing.tables import Sheet
 from league.models import Import, Season, night_of
+from league.models.season import OF_RATING
 from league.rules import names
 
 
@@ -72,6 +73,8 @@ def destination(
     latest = last.season if last else None
     name = latest.name if latest else name or name_from(slug)
     everything = {names.key(each.name): each for each in Season.objects.all()}
+    # A rating is over all the years, and changes no points.
+    of_rating = {rule: value for rule, value in rules.items() if rule in OF_RATING}
     seasons = {}
     for year in sorted({*in_file, *stored}):
         own_slug = f"{series}-{year}"
@@ -81,7 +84,9 @@ def destination(
         # An organizer may have started the new year by hand.
         found = stored.get(year) or Season.objects.filter(slug=own_slug).first()
         if found := found or (everything.get(names.key(own_name)) if last else None):
-            seasons[year] = found if found.is_closed else season_for(found.slug, rules)
+            own_rules = of_rating if found.is_closed else rules
+            stays = found.is_closed and not own_rules
+            seasons[year] = found if stays else season_for(found.slug, own_rules)
         else:
             seasons[year] = season_for(
                 own_slug, rules, own_name, is_public, sheet.side_size, latest

@@ -94,8 +94,7 @@ def _as_last_time(request: HttpRequest, season: Season) -> HttpResponse:
 
 def _split_up(request: HttpRequest, season: Season) -> HttpResponse:
     with saving(request) as done:
-        for player in picking.ids([request.POST["split"]]):
-            partners.split_up(season, player, by=who(request))
+        partners.split_up(season, *picking.ids(request.POST["split"].split()), by=who(request))
         return done(gettext("They are no longer fixed partners."), "check_in", season.slug)
 
 

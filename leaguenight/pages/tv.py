@@ -9,6 +9,7 @@ from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -77,18 +78,28 @@ def _name_slides(key: str, title: str, places: list[Place]) -> Iterator[NameSlid
         yield NameSlide(f"{key}-{number}", title, part, columns, rows, has_seats, span)
 
 
-def _at_tables(plan: SeatingPlan) -> Iterator[NameSlide]:
-    if not (playing := plan.open_tables):
-        return
-    places = [Place(plan.people[player].name, bye.title) for player, bye in plan.byes.items()]
-    is_numbered = plan.season.is_played_in_rounds
+def _places_at(plan: SeatingPlan, playing: list[TableRow]) -> list[Place]:
+    places, is_numbered = [], plan.season.is_played_in_rounds
     for number, table in enumerate(playing, 1):
-        label = table.title if table.is_final else table.label or str(number)
+        label = table.label or str(number)
+        if table.is_final and not table.leads_to_id:
+            label = pgettext("the final table, in at most 6 letters", "Final")
         seat_of = {player: seat for seat, player in enumerate(table.as_seated, 1) if is_numbered}
         for side in table.sides:
             for person in (seat.player for seat in side):
                 partners = names.listed(seat.player for seat in side if seat.player != person)
                 places.append(Place(person.name, label, seat_of.get(person.pk), partners))
+    return places
+
+
+def _at_tables(plan: SeatingPlan) -> Iterator[NameSlide]:
+    """Semi-finals have their own slide, since their numbers are also those of other tables."""
+    semi_finals = _places_at(plan, [table for table in plan.open_tables if table.leads_to_id])
+    yield from _name_slides("semi-finals", _("Find your semi-final"), semi_finals)
+    if not (playing := [table for table in plan.open_tables if not table.leads_to_id]):
+        return
+    places = [Place(plan.people[player].name, bye.title) for player, bye in plan.byes.items()]
+    places += _places_at(plan, playing)
     title = _("Find your table")
     if len({table.played_at for table in playing}) == 1 and not playing[0].is_final:
         number = rounds.numbers(plan.season, [plan.date])[playing[0].played_at]

@@ -41,6 +41,7 @@ class InSeason(NamedTuple):
     field: InField | None = None
     results: list[tuple[Fact, SeatRow]] = []
     bye: int | None = None  # Its id, while the round is being played.
+    is_finalist: bool = False
 
 
 class PhoneSlice(NamedTuple):
@@ -96,6 +97,7 @@ def _in_season(tonight: Tonight, plan: SeatingPlan, player: int) -> InSeason:
         _in_field(tonight, plan, player) if plan.field_rows else None,
         plan.results_of.get(player, []),
         plan.byes[player].pk if player in plan.byes else None,
+        player in plan.finalists,
     )
 
 

@@ -1,6 +1,7 @@
 """Where two features meet: cuts, sides, byes, doubles, ratings, years and averages."""
 
 import io
+import re
 from datetime import timedelta
 
 import pytest
@@ -22,6 +23,7 @@ from leaguenight.backups import archive
 from leaguenight.club.careers import all_time
 from tests.factories import (
     BracketFactory,
+    ByeFactory,
     SeasonFactory,
     TableFactory,
     counting,
@@ -139,6 +141,31 @@ def test_those_in_a_cut_are_not_free_for_another_table(pods, cut):
     assert free() == ["Dario", "Elif", "Finn", "Hugo", "Ines"]
 
 
+def test_the_tv_and_a_waiting_phone_say_where_to_go(client, pods, cut):
+    phone, tv = phone_of("Ada", pods), "/seasons/pods/screen/"
+    assert "You are in the final" in words(phone.get("/play/"))
+    assert "Find your semi-final table · seat Dario 1 · 1" in words(client.get(tv))
+    report(cut[1], "Gita Dario Elif Finn")
+    assert "Go to Final table" in words(phone.get("/play/"))
+    assert "Ada Final · 1 Bram Final · 2" in words(client.get(tv))
+
+
+def test_a_drawing_names_both_partners(client):
+    sides = ["Oona Thorne & Pavel Rook", "Al & Bartholomew Featherstonehaugh"]
+    BracketFactory(slug="cup", entrants=sides, side_size=2, single=True)
+    drawn = words(client.get("/brackets/cup/bracket.svg"))
+    assert re.search(r"Oona[\w ]*… & Pavel[\w ]*…", drawn)
+    assert "Al & Bartholomew" in drawn
+
+
+def test_a_newcomers_recent_move_is_from_1500(cut):
+    report(cut[1], "Gita Dario Elif Finn")
+    report(cut[0], "Gita Ada Bram Cleo")
+    [rating] = ratings.current().values()
+    for line in rating.lines.values():
+        assert line.rating - line.recent_move == pytest.approx(1500)
+
+
 def test_the_chat_tells_who_plays_in_a_cut(posted, cut):  # noqa: F811
     assert posted() == ["Pods: who plays where\nSemi-final 1: Dario, Elif, Finn and Gita"]
     report(cut[1], "Gita Dario Elif Finn")
@@ -178,6 +205,25 @@ def test_two_in_one_cut_are_not_merged(cut):
         players.merge(player("Dario"), player("Ada"), by=BY)
 
 
+def test_fixed_partners_are_not_merged(euchre):
+    with changes_nothing(), pytest.raises(Refused, match="Ada and Bram have checked in together"):
+        players.merge(player("Ada"), player("Bram"), by=BY)
+
+
+def test_a_stale_tab_does_not_split_up_a_newer_pair(organizer, euchre):
+    stale = form_on(organizer.get("/organize/seasons/euchre/check-in/"), "Split up Ada")
+    partners.split_up(euchre, player("Ada").pk, by=BY)
+    partners.check_in_together(euchre, [player("Ada"), player("Ines")], by=BY)
+    send(organizer, stale)
+    assert len(plan_of(euchre).partners) == 4
+
+
+def test_the_admin_does_not_open_a_bye(organizer, euchre):
+    bye = ByeFactory(season=euchre)
+    with changes_nothing():
+        assert "Select a valid choice" in words(in_admin(organizer, bye, status="open"))
+
+
 def test_undoing_a_merge_gives_back_a_seat_that_was_won_meanwhile(cut):
     final, semi_final = cut
     merge = players.merge(player("Gita"), player("Ines"), by=BY)
@@ -189,6 +235,8 @@ def test_undoing_a_merge_gives_back_a_seat_that_was_won_meanwhile(cut):
 def test_the_admin_voids_and_restores_a_cut_whole(organizer, cut):
     final, semi_final = cut
     report(semi_final, "Gita Dario Elif Finn")
+    warning = words(organizer.get(reverse("void_table", args=["pods", final.pk])))
+    assert "Its semi-finals are voided with it" in warning
     for status, due in [("void", "void"), ("open", "finished")]:
         in_admin(organizer, final, status=status)
         assert final.semi_finals.get().status == due
@@ -255,6 +303,15 @@ def test_phones_report_a_semi_final_and_then_the_final(cut):
     assert "Won the night: Gita" in words(phone.get(f"/seasons/pods/nights/{this_night()}/"))
 
 
+def test_phones_report_a_final_of_fixed_partners(euchre):
+    play_a_round(euchre)
+    final = cuts.seat(euchre, 4, by=BY, ends_night=True)
+    won, lost = final.sides
+    places = {f"place-{seat.player_id}": 1 if seat in won else 2 for seat in final.seats}
+    by_phones(final, won[0].player.name, lost[1].player.name, **places)
+    assert [[seat.place for seat in side] for side in final.sides] == [[1, 1], [2, 2]]
+
+
 def test_a_double_tap_seats_one_cut_and_a_stale_tab_none(organizer, pods):
     first, second = (form_on(organizer.get("/organize/seasons/pods/cut/"), "Seat") for _ in "12")
     send(organizer, first, top=7)
@@ -288,7 +345,26 @@ def test_years_in_sides_share_a_rating_through_the_next_copy_and_its_undo(saved)
     undoing.undo(undoing.last_import().pk, by=BY)
     assert command("export_ratings", "Whist") == first
     undoing.undo(undoing.last_import().pk, by=BY)
-    assert not (ratings.current() or Player.objects.exists())
+    assert (ratings.current(), Player.objects.count()) == ({}, 0)
+
+
+def test_a_rating_that_is_named_later_reaches_the_closed_years(saved):
+    def stored():
+        return list(Season.objects.order_by("slug").values_list("rating", "is_closed", "max_seats"))
+
+    bring = "import_results", saved(YEARS), "--season", "club"
+    command(*bring, "--split", "year", "--rule", "max_seats=4")
+    command(*bring, "--rule", "rating=Whist", "--rule", "max_seats=6")
+    assert stored() == [("Whist", True, 4), ("Whist", False, 6)]
+    undoing.undo(undoing.last_import().pk, by=BY)
+    assert stored() == [("", True, 4), ("", False, 4)]
+
+
+def test_a_merge_names_every_closed_year_in_its_way(saved):
+    command("import_results", saved(YEARS), "--season", "club", "--split", "year")
+    Season.objects.update(is_closed=True)
+    with pytest.raises(Refused, match="Club 2022 and Club 2021 are closed"):
+        players.merge(player("Ada"), player("Zita"), by=BY)
 
 
 @pytest.fixture

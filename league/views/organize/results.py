@@ -196,6 +196,8 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
         title, button = gettext("Void %(table)s"), gettext("Void it")
         success = gettext("%(table)s is void.")
         outcome = gettext("A void table gives no points, and can be restored.")
+        if table.is_final and table.semi_finals.exists():
+            outcome = gettext("Its semi-finals are voided with it, and can be restored with it.")
     return with_preview(
         request,
         SavingForm(posted(request), shows=table),
@@ -203,7 +205,7 @@ def void(request: HttpRequest, slug: str, pk: int, restore: bool = False) -> Htt
         lambda: [season],
         success=success % {"table": table},
         title=title % {"table": table},
-        lead=f"{table.in_short()}. {outcome}",
+        lead=". ".join(filter(None, [table.in_short(), outcome])),
         button=button,
         back=reverse("tonight", args=[slug]),
     )
