@@ -190,7 +190,9 @@ def test_a_filter_applies_best_results_and_countback_within_it(client):
     assert "All venues" not in page
     assert "1 Bram ahead on 1st places, 2 to 1 9.00 3 2 9.00 1.33 2 Ada 9.00 3 1 9.00 1.67" in page
     assert "Adjustments are left out" in page
-    assert "1 Ada 9.00 1 1 2 Bram 6.00" in shown(client, AT, game="Chess", after="2026-01-06")
+    assert "1 Ada 9.00 1 1 9.00 1.00 2 Bram 6.00" in shown(
+        client, AT, game="Chess", after="2026-01-06"
+    )
     assert "1 Ada 18.00" in words(client.get(AT, {"game": "Go", "venue": "Pub"}, headers=HTMX))
     assert "None of them has a result" in shown(client, AT, venue="No\0where")
 

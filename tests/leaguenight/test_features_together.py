@@ -200,6 +200,10 @@ def test_fixed_partners_stay_together_at_the_final(euchre):
     assert all(side in PAIRS for side in sides)
 
 
+def test_sides_are_not_offered_semi_finals(organizer, euchre):
+    assert "semi-finals" not in words(organizer.get("/organize/seasons/euchre/cut/"))
+
+
 def test_two_in_one_cut_are_not_merged(cut):
     with changes_nothing(), pytest.raises(Refused, match="both in a cut"):
         players.merge(player("Dario"), player("Ada"), by=BY)

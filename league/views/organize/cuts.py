@@ -62,6 +62,8 @@ def seat_from(
     request: HttpRequest, form: CutForm, season: Season, ends_night: bool = False
 ) -> HttpResponse | None:
     """None if the form is to be shown."""
+    if season.side_size > 1:  # Sides play no semi-finals.
+        form.fields["top"].widget = forms.HiddenInput()
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             size, top, chosen = (form.cleaned_data.get(name) for name in ("size", "top", "chosen"))
