@@ -72,6 +72,16 @@ def _champions(seats: list[Result]) -> str:
     return names.listed(sorted(winners, key=names.bare))
 
 
+def _size_of_its_cut(final: Table, seats: list[Result]) -> int:
+    """With these seats in place of those stored, since a correction may take a finalist out."""
+    players = {seat.player_id for seat in seats}
+    if final.pk:
+        players.update(
+            Result.objects.filter(table__leads_to=final).values_list("player", flat=True)
+        )
+    return len(players)
+
+
 @reading()
 def of_result(check: Callable[[], Report]) -> Preview:
     """`check` is `tables.check_entry` or `tables.check_report`, which refuse as saving would."""
@@ -84,7 +94,7 @@ def of_result(check: Callable[[], Report]) -> Preview:
         name_of |= {seat.player_id: seat.player.name for seat in seats}
         lines = standings.ranked_lines(_play(table, seats), name_of, season.rules)
         if table.names_the_champion and table.status == Table.Status.FINISHED:
-            finalists = max(before.finalists, len(seats))
+            finalists = _size_of_its_cut(table, seats)
             after = dry_run.outlook_with(season, lines, finalists, _champions(seats))
         else:
             after = dry_run.outlook_with(season, lines, before.finalists, before.champions)

@@ -68,6 +68,15 @@ def test_a_preview_equals_what_saving_gives(db, seed):
     assert accepted >= 10
 
 
+def test_a_preview_sees_a_finalist_taken_out(db):
+    season = SeasonFactory(playoff_size=2)
+    places = {name: place for place, name in enumerate(NAMES[:5], 1)}
+    TableFactory(season=season, played_at=day(1), places=places)
+    final = TableFactory(season=season, played_at=day(2), is_final=True, places=places)
+    four = {player(name).pk: places[name] for name in NAMES[:4]}
+    assert compare(season, final, day(2), four)
+
+
 def test_the_result_form_previews_without_the_write_lock(season, scorekeeper, monkeypatch):
     TableFactory(season=season)
     form = {f"place-{player(name).pk}": place for place, name in enumerate(NAMES[:4], 1)}
