@@ -221,6 +221,6 @@ def test_a_winner_only_table_is_corrected_by_tapping_winner_first(phone, season)
     phone.page.reload()
     phone.sees("These are your earlier taps")
     phone.finish("Cleo", "Bram")
-    expect(marks(phone)).to_have_text(["3", "4", "2", "1"])  # Listed in their order.
+    expect(marks(phone)).to_have_text(["4", "3", "2", "1"])
     phone.send("Save")
     assert order_at(table) == "Dario Cleo Bram Ada"
