@@ -152,7 +152,8 @@ class ImportForm(SavingForm):
         # A remedy's button sets the field that it names.
         option, _equals, value = data.get("remedy", "").partition("=")
         super().__init__({"audience": "public"} | data | {option: value})
-        chosen = Season.objects.filter(slug=self.data.get("season") or "")
+        # Not validated yet, and PostgreSQL fails on a NUL.
+        chosen = Season.objects.filter(slug=(self.data.get("season") or "").replace("\0", ""))
         self.fields["season"].queryset = Season.objects.filter(is_closed=False) | chosen  # type: ignore[attr-defined]
         for rule in ("min_seats", "max_seats"):
             typed = str(self.data.get(rule))[:4]

@@ -128,9 +128,10 @@ class Shell:
         return response.text
 
 
+@pytest.mark.django_db(reset_sequences=True)  # The examples show a new database's ids.
 @pytest.mark.parametrize("doc", WITH_EXAMPLES)
 def test_a_pages_examples_run_in_order_and_print_what_it_shows(
-    doc, client, db, settings, tmp_path, monkeypatch
+    doc, client, settings, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     settings.DATA_DIR = tmp_path / "data"
