@@ -12,6 +12,7 @@ import time
 from contextlib import closing, suppress
 from functools import cached_property
 from http.cookies import SimpleCookie
+from random import SystemRandom
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
@@ -37,8 +38,11 @@ print(json.dumps(printed))
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below those that the system hands out, which another test could get first."""
+    for port in SystemRandom().sample(range(11000, 32000), 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("No port is free.")
 
 
 def eventually(found, seconds=60):
