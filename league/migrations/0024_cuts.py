@@ -24,11 +24,20 @@ class Migration(migrations.Migration):
             model_name="table",
             name="leads_to",
             field=models.ForeignKey(
+                db_index=False,
                 editable=False,
                 null=True,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="semi_finals",
                 to="league.table",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="table",
+            index=models.Index(
+                condition=models.Q(("leads_to__isnull", False)),
+                fields=["leads_to"],
+                name="semi_finals",
             ),
         ),
     ]

@@ -19,6 +19,7 @@ from league.models.moments import (
     plausible,
 )
 from league.models.player import Player
+from league.models.prepared import prepared
 from league.models.season import Season
 from league.rules import names, scoring
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 IS_FINAL = models.Q(is_final=True)
 NAMES_THE_CHAMPION = models.Q(is_final=True, leads_to=None, ends_night=False)
+IS_SEMI_FINAL = models.Q(leads_to__isnull=False)
 IS_OPEN = models.Q(status="open")
 IS_NAMED = ~models.Q(game="", venue="")
 
@@ -96,7 +98,12 @@ class Table(Dated):
     # Every table of a cut `is_final`. A semi-final leads to its final, and both may end a night
     # instead of the season.
     leads_to = models.ForeignKey(
-        "self", models.CASCADE, null=True, related_name="semi_finals", editable=False
+        "self",
+        models.CASCADE,
+        null=True,
+        related_name="semi_finals",
+        editable=False,
+        db_index=False,
     )
     ends_night = models.BooleanField(default=False, db_default=False, editable=False)
     # Its one player or side was left over from a round, and has place 1.
@@ -137,6 +144,7 @@ class Table(Dated):
             models.Index(fields=["season", "night"]),
             # Pages look for these few among all of a season's tables.
             models.Index(fields=["season"], condition=IS_FINAL, name="final_tables"),
+            models.Index(fields=["leads_to"], condition=IS_SEMI_FINAL, name="semi_finals"),
             models.Index(fields=["season"], condition=IS_OPEN, name="open_tables"),
             models.Index(fields=["season", "game", "venue"], condition=IS_NAMED, name="occasions"),
         ]
@@ -161,9 +169,7 @@ class Table(Dated):
     def seats(self) -> list["Result"]:
         """Its results, winner first. A list of tables should be fetched `with_seats`."""
         is_fetched = "results" in getattr(self, "_prefetched_objects_cache", {})
-        # A join, as SQLite refuses to prefetch the players of a field of 1,000.
-        results = self.results.all() if is_fetched else self.results.select_related("player")
-        return sorted(results, key=winner_first)
+        return sorted(self.results.all() if is_fetched else _seats_at(self.pk), key=winner_first)
 
     @property
     def sides(self) -> list[list["Result"]]:
@@ -403,6 +409,12 @@ class Result(Stored):
     def details(self) -> scoring.Details:
         score = None if self.score is None else Decimal(scoring.plainly(self.score))
         return scoring.Details(score, self.knockouts, self.rebuys, self.side)
+
+
+@prepared
+def _seats_at(table_id: int) -> models.QuerySet:
+    # A join, as SQLite refuses to prefetch the players of a field of 1,000.
+    return Result.objects.filter(table=table_id).select_related("player")
 
 
 @phrases.phrase("points_for")

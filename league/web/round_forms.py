@@ -1,6 +1,7 @@
 """Putting a table in a round, with nobody having to see or type seconds."""
 
 from datetime import date, datetime, timedelta
+from functools import cache, partial
 from typing import Any
 
 from django import forms
@@ -20,6 +21,16 @@ class RoundField(forms.DateTimeField):
         return value
 
 
+def _round_choices(season: Season, table: Table | None, night: date) -> list[tuple[str, str]]:
+    choices = [("", str(_("As its time says")))]
+    for moment, number in rounds.numbers(season, [night]).items():
+        label = _("Round %(number)s · %(when)s")
+        if table and moment == table.played_at:
+            label = _("Round %(number)s · %(when)s (its own)")
+        choices.append((moment.isoformat(), label % {"number": number, "when": when(moment)}))
+    return choices
+
+
 class ChoosesRound(SavingForm):
     """For a table's form, which has a `played_at`."""
 
@@ -31,13 +42,8 @@ class ChoosesRound(SavingForm):
 
     def offer_rounds(self, season: Season, table: Table | None, night: date | None = None) -> None:
         night = night or (table.night if table else this_night())
-        choices = [("", str(_("As its time says")))]
-        for moment, number in rounds.numbers(season, [night]).items():
-            label = _("Round %(number)s · %(when)s")
-            if table and moment == table.played_at:
-                label = _("Round %(number)s · %(when)s (its own)")
-            choices.append((moment.isoformat(), label % {"number": number, "when": when(moment)}))
-        self.fields["round"].widget.choices = choices
+        # Read only if the form is shown, and so not when it is saved.
+        self.fields["round"].widget.choices = cache(partial(_round_choices, season, table, night))
         if not season.point_system.has_stakes:
             self.fields["round"].help_text = ""
 
