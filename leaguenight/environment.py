@@ -1,11 +1,11 @@
 """What the settings need from the machine: a data folder, a key, a database and a time zone."""
 
 import os
+import pkgutil
 import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import resources
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -99,7 +99,7 @@ def _known_to_system(zone: str) -> str:
     """Django wants the system's own file, and some systems leave out old names like US/Eastern."""
     if not SYSTEM_ZONES.exists() or (SYSTEM_ZONES / zone).exists():
         return zone
-    rules = resources.files("tzdata.zoneinfo").joinpath("tzdata.zi").read_text(encoding="utf-8")
+    rules = (pkgutil.get_data("tzdata.zoneinfo", "tzdata.zi") or b"").decode()
     link = re.search(rf"^L (\S+) {re.escape(zone)}$", rules, re.MULTILINE)
     if link and (SYSTEM_ZONES / link[1]).exists():
         return link[1]

@@ -72,7 +72,7 @@ def laptop(monkeypatch):
     route = sockets.socket.return_value.__enter__.return_value
     route.getsockname.return_value = ("10.0.0.7", 50000)
     monkeypatch.setattr(network, "socket", sockets)
-    monkeypatch.setattr(network, "ifaddr", SimpleNamespace(get_adapters=adapters))
+    monkeypatch.setattr("ifaddr.get_adapters", adapters)
     return SimpleNamespace(addresses=addresses, route=route)
 
 

@@ -2,8 +2,6 @@
 
 import socket
 
-import ifaddr
-
 # Reserved for documentation, so that only the default route leads there.
 ELSEWHERE = ("192.0.2.1", 9)
 
@@ -20,6 +18,8 @@ def default_route_address() -> str | None:
 
 def addresses() -> list[str]:
     """Those that a phone might open, the likeliest first."""
+    import ifaddr  # Only now, since loading it starts a process to find the C library.
+
     found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips}
     usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
     routed = default_route_address()
