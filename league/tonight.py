@@ -4,7 +4,7 @@ Pages get it as a part of `leaguenight.tonight.Tonight`. An action reads it afre
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -18,6 +18,7 @@ from django.utils import timezone
 from league.history.phrases import Fact
 from league.models import CheckIn, Field, Season, Table
 from league.models.moments import this_night
+from league.models.prepared import prepared
 from league.models.rows import (
     FieldRow,
     Person,
@@ -25,10 +26,10 @@ from league.models.rows import (
     TableRow,
     field_row,
     has_standings,
+    prepared_rows,
     standings_of,
-    table_rows,
 )
-from league.models.table import title_of
+from league.models.table import IS_OPEN, title_of
 from league.rules import names, seating
 from league.rules.night_standings import NightStanding
 from league.rules.seating import Seating, Sides
@@ -39,9 +40,13 @@ FIELD_LISTED_FOR = timedelta(hours=24)
 PRESENCE = {False: "here", True: "sitting out", None: "away"}
 
 
+def _check_ins_on(night: date) -> QuerySet[CheckIn]:
+    return CheckIn.objects.filter(night=night, player__merged_into=None).order_by("id")
+
+
 def check_ins() -> QuerySet[CheckIn]:
     """Tonight's, in the order that they came."""
-    return CheckIn.objects.filter(night=this_night(), player__merged_into=None).order_by("id")
+    return _check_ins_on(this_night())
 
 
 def presence(season: Season, player: int) -> str:
@@ -275,25 +280,43 @@ class SeatingPlan:
         return [proposal for proposal in proposals if proposal.after != proposal.before]
 
 
-def read_plans(seasons: QuerySet[Season] | list[Season]) -> dict[int, SeatingPlan]:
+@prepared
+def _checked_in(night: date, *seasons: int) -> QuerySet:
+    theirs = _check_ins_on(night).filter(season__id__in=seasons)
+    return theirs.values_list("season", "player", "player__name", "sits_out", "side")
+
+
+@prepared_rows
+def _tables(night: date, *seasons: int) -> QuerySet[Table]:
+    theirs = Table.objects.filter(season__id__in=seasons)
+    # Each half has an index. Given both in one condition, SQLite reads every table.
+    tonights, unfinished = theirs.filter(night=night), theirs.filter(IS_OPEN)
+    return Table.objects.filter(Q(pk__in=tonights) | Q(pk__in=unfinished))
+
+
+@prepared
+def _fields(night: date, since: datetime, *seasons: int) -> QuerySet:
+    is_listed = Q(night=night) | Q(played_at__gt=since) | Q(pk__in=Field.running())
+    return Field.objects.filter(is_listed, season__id__in=seasons)
+
+
+def read_plans(seasons: Iterable[Season]) -> dict[int, SeatingPlan]:
     """By the season's id. It takes four queries, and two more for each running field."""
-    night, theirs = this_night(), Q(season__in=seasons)
+    night = this_night()
     plans = {season.pk: SeatingPlan(season, night, {}, {}, {}, [], [], []) for season in seasons}
-    columns = "season", "player", "player__name", "sits_out", "side"
-    for season_id, player, name, sits_out, side in check_ins().filter(theirs).values_list(*columns):
+    if not plans:
+        return {}
+    for season_id, player, name, sits_out, side in _checked_in(night, *plans):
         if side:
             plans[season_id].together.setdefault(side, []).append(player)
         plans[season_id].sits_out[player] = sits_out
         plans[season_id].people[player] = Person(player, name)
 
-    is_unfinished = Q(status=Table.Status.OPEN)
-    for table in table_rows(Table.objects.filter(theirs, Q(night=night) | is_unfinished)):
+    for table in _tables(night, *plans):
         plans[table.season_id].tables.append(table)
-        plans[table.season_id].people.update((seat.player.pk, seat.player) for seat in table.seats)
+        plans[table.season_id].people.update({seat.player.pk: seat.player for seat in table.seats})
 
-    is_recent = Q(night=night) | Q(played_at__gt=timezone.now() - FIELD_LISTED_FOR)
-    fields = Field.objects.filter(theirs, is_recent | Q(pk__in=Field.running()))
-    for field in fields:
+    for field in _fields(night, timezone.now() - FIELD_LISTED_FOR, *plans):
         plan = plans[field.season_id]
         field.season = plan.season
         plan.fields.append(field)

@@ -11,7 +11,7 @@ from datetime import date, datetime, time
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from brackets.models import Bracket, UnderWay
@@ -21,6 +21,7 @@ from league.ledger.standings import StoredRanks, stored_ranks
 from league.models import Season, reading, versions
 from league.models.accounts import digest_of
 from league.models.moments import this_night
+from league.models.prepared import prepared
 from league.models.rows import FieldRow, Person
 from league.rules import stakes
 from league.rules.systems import board_of
@@ -114,6 +115,30 @@ class Tonight:
         return dict(found)
 
 
+@prepared
+def _seasons() -> QuerySet:
+    return Season.objects.all()
+
+
+@prepared
+def _live_brackets(night: date) -> QuerySet:
+    return UnderWay.objects.filter(night=night).values_list("bracket")
+
+
+@prepared
+def _new_or_reported(midnight: datetime) -> QuerySet:
+    is_new = Q(began_at__gte=midnight) & ~Q(season=None, counts_in=None)
+    is_reported = Q(pk__in=PlayerReport.objects.values("bracket"))
+    return Bracket.objects.filter(is_new | is_reported).values_list("id")
+
+
+@prepared
+def _on_phones(season: int) -> QuerySet:
+    return Bracket.objects.filter(Q(season=season) | Q(counts_in=season, table=None)).values_list(
+        "id"
+    )
+
+
 def _brackets_to_read(night: date, live: set[int], accesses: list[PhoneAccess]) -> set[int]:
     """Those that are live, a season's that began tonight, and any that a phone may show.
 
@@ -121,12 +146,13 @@ def _brackets_to_read(night: date, live: set[int], accesses: list[PhoneAccess]) 
     that is open to phones is read.
     """
     midnight = datetime.combine(night, time.min, timezone.get_default_timezone())
-    is_new = Q(began_at__gte=midnight) & ~Q(season=None, counts_in=None)
-    seasons = [access.season_id for access in accesses if access.season_id]
-    is_on_phones = Q(season__in=seasons) | Q(counts_in__in=seasons, table=None)
-    is_reported = Q(pk__in=PlayerReport.objects.values("bracket"))
-    found = Bracket.objects.filter(is_new | is_on_phones | is_reported).values_list("id", flat=True)
-    return {*live, *found, *(access.bracket_id for access in accesses if access.bracket_id)}
+    found = live | {pk for (pk,) in _new_or_reported(midnight)}
+    for access in accesses:
+        if access.season_id:
+            found.update(pk for (pk,) in _on_phones(access.season_id))
+        if access.bracket_id:
+            found.add(access.bracket_id)
+    return found
 
 
 def _stake(row: FieldRow) -> int:
@@ -155,14 +181,11 @@ def _claims(accesses: list[PhoneAccess]) -> list[Claim]:
 @reading()
 def _read() -> Tonight:
     night, accesses = this_night(), PhoneAccess.live()
-    live = set(UnderWay.objects.filter(night=night).values_list("bracket", flat=True))
+    live = {pk for (pk,) in _live_brackets(night)}
     wanted = _brackets_to_read(night, live, accesses)
     brackets = bracket_rows(wanted) if wanted else {}
     reports = cases.read(Q(), brackets)
-    plans = {
-        pk: replace(plan, fixed=reports.tables)
-        for pk, plan in read_plans(Season.objects.all()).items()
-    }
+    plans = {pk: replace(plan, fixed=reports.tables) for pk, plan in read_plans(_seasons()).items()}
     ranks = {}
     field_stakes: dict[int, int] = {}
     for season in filter(None, (access.season for access in accesses)):

@@ -198,34 +198,33 @@ def _as_finishes(results: QuerySet) -> QuerySet:
     return rows
 
 
-def _latest_results(season_id: int, players: Collection[int], up_to: date | None) -> QuerySet:
-    results = Result.objects.filter(table__season=season_id)
-    if not up_to:
-        return results.filter(
-            player__standings__season=season_id,
-            player__standings__player__id__in=players,
-            number__gt=F("player__standings__tables") - RECENT_TABLES,
-        )
-    age = Window(RowNumber(), partition_by="player", order_by="-number")
-    counted = results.filter(player__in=players, number__isnull=False, table__night__lte=up_to)
-    latest: QuerySet[Result] = counted.annotate(age=age).filter(age__lte=RECENT_TABLES)
-    return latest
-
-
 @prepared
-def _latest_of_one(season_id: int, player_id: int) -> QuerySet:
-    return _as_finishes(_latest_results(season_id, [player_id], None))
+def _latest_finishes(season_id: int, *players: int) -> QuerySet:
+    latest = Result.objects.filter(
+        table__season=season_id,
+        player__standings__season=season_id,
+        player__standings__player__id__in=players,
+        number__gt=F("player__standings__tables") - RECENT_TABLES,
+    )
+    return _as_finishes(latest)
+
+
+def _finishes_up_to(night: date, season_id: int, *players: int) -> QuerySet:
+    results = Result.objects.filter(table__season=season_id, table__night__lte=night)
+    counted = results.filter(player__in=players, number__isnull=False)
+    age = Window(RowNumber(), partition_by="player", order_by="-number")
+    return _as_finishes(counted.annotate(age=age).filter(age__lte=RECENT_TABLES))
 
 
 def recent_form(
     season: Season, players: Collection[int], up_to: date | None = None
 ) -> dict[int, list[Finish]]:
-    """Each player's last few finishes, oldest first."""
-    rows: Iterable[facts.Row]
-    if len(players) == 1 and not up_to:
-        rows = _latest_of_one(season.pk, *players)
-    else:
-        rows = _as_finishes(_latest_results(season.pk, players, up_to))
+    """Each player's last few finishes, oldest first. It is for one page of players."""
+    rows: Iterable[facts.Row] = []
+    if up_to:
+        rows = _finishes_up_to(up_to, season.pk, *players)
+    elif players:
+        rows = _latest_finishes(season.pk, *players)
     # A loss that pushes out a worse one raises the total, and is still a loss.
     shows_payout = season.point_system.best_results
     form = defaultdict(list)
@@ -280,12 +279,17 @@ def _ranked_nights(season_id: int, up_to: date) -> QuerySet:
     return nights.order_by("night").values_list("id")
 
 
+@prepared
+def _totals_after(*nights: int) -> QuerySet:
+    return NightRanks.objects.filter(pk__in=nights).order_by().values_list("night", "totals")
+
+
 def totals_by_night(
     season: Season, up_to: date | None, some_of: Callable[[list[int]], list[int]]
 ) -> dict[date, ladder.Totals]:
     """After each of the nights that `some_of` picks from them all, in order."""
     nights = [pk for (pk,) in _ranked_nights(season.pk, up_to or date.max)]
-    rows = NightRanks.objects.filter(pk__in=some_of(nights)).values_list("night", "totals")
+    rows = _totals_after(*some_of(nights)) if nights else []
     return {night: ladder.Totals(totals) for night, totals in sorted(rows)}
 
 

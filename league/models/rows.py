@@ -4,7 +4,7 @@ They hold no translated text, so that every reader can share them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from math import inf
@@ -17,6 +17,7 @@ from django.utils.translation import gettext
 from league.history import phrases
 from league.models.bulk import MOST_BY_ID
 from league.models.field import Field
+from league.models.prepared import prepared
 from league.models.table import Result, Table, name_of, winner_first
 from league.rules import names, scoring, seating
 from league.rules.field import Play
@@ -164,19 +165,30 @@ class TableRow(NamedTuple):
 SEAT_COLUMNS, TABLE_COLUMNS = SeatRow._fields[1:], TableRow._fields[1:]
 
 
+def _seat_values(tables: QuerySet[Table] | list[int]) -> QuerySet:
+    results = Result.objects.filter(table__in=tables)
+    return results.values_list("table", "player", "player__name", *SEAT_COLUMNS)
+
+
+def _with_seats(table_values: Iterable[Any], seat_values: Iterable[Any]) -> list[TableRow]:
+    seats = defaultdict(list)
+    for table, pk, name, *values in seat_values:
+        seats[table].append(SeatRow(Person(pk, name), *values))
+    return [TableRow(sorted(seats[pk], key=winner_first), pk, *rest) for pk, *rest in table_values]
+
+
 def table_rows(tables: QuerySet[Table]) -> list[TableRow]:
     """In two queries, however many there are."""
-    rows = [TableRow([], *values) for values in tables.values_list(*TABLE_COLUMNS)]
-    ids = [row.pk for row in rows]
-    results = Result.objects.filter(table__in=ids if len(ids) <= MOST_BY_ID else tables)
-    seats = defaultdict(list)
-    for table, pk, name, *values in results.values_list(
-        "table", "player", "player__name", *SEAT_COLUMNS
-    ):
-        seats[table].append(SeatRow(Person(pk, name), *values))
-    for row in rows:
-        row.seats.extend(sorted(seats[row.pk], key=winner_first))
-    return rows
+    values = list(tables.values_list(*TABLE_COLUMNS))
+    ids = [pk for pk, *_rest in values]
+    return _with_seats(values, _seat_values(ids if len(ids) <= MOST_BY_ID else tables))
+
+
+def prepared_rows(tables: Callable[..., QuerySet[Table]]) -> Callable[..., list[TableRow]]:
+    """`table_rows` for a hot path. Its two queries are `@prepared`."""
+    table_values = prepared(lambda *values: tables(*values).values_list(*TABLE_COLUMNS))
+    seat_values = prepared(lambda *values: _seat_values(tables(*values)))
+    return lambda *values: _with_seats(table_values(*values), seat_values(*values))
 
 
 def _sides_paid(table: TableRow) -> list[SideResult]:
