@@ -1,6 +1,6 @@
 """Work that nobody asks for, done over and over outside any request.
 
-Every worker of `serve` runs every chore, and so does the `chores` command. So a chore must itself
+Every worker of `serve` runs every job, and so does the `chores` command. So a job must itself
 see whether it is due, and keep two processes from both doing it.
 """
 
@@ -17,7 +17,7 @@ from league.db_errors import is_storage_fault, storage_fault
 logger = logging.getLogger(__name__)
 
 
-class Chore(NamedTuple):
+class Job(NamedTuple):
     function: str  # A dotted path. It takes no arguments.
     seconds: float = 0  # The rest before each run.
 
@@ -25,50 +25,50 @@ class Chore(NamedTuple):
         import_string(self.function)()
 
 
-CHORES = [
-    Chore("leaguenight.backups.daily.back_up_if_due", seconds=settings.BACKUP_CHECK_SECONDS),
-    Chore("leaguenight.chat.sending.send_what_is_due", seconds=1),
+JOBS = [
+    Job("leaguenight.backups.daily.back_up_if_due", seconds=settings.BACKUP_CHECK_SECONDS),
+    Job("leaguenight.chat.sending.send_what_is_due", seconds=1),
 ]
 # Done once as the server stops, since it may not run again for a week.
 AT_CLOSING = [
-    Chore("leaguenight.backups.daily.back_up_at_shutdown"),
-    Chore("leaguenight.chat.sending.send_at_closing"),
+    Job("leaguenight.backups.daily.back_up_at_shutdown"),
+    Job("leaguenight.chat.sending.send_at_closing"),
 ]
 
 
-def repeat(chore: Chore, stop: threading.Event) -> None:
-    """A failure ends no chore, and is logged once until it changes or clears."""
+def repeat(job: Job, stop: threading.Event) -> None:
+    """A failure ends no job, and is logged once until it changes or clears."""
     last_failure = ""
-    while not stop.wait(chore.seconds):
+    while not stop.wait(job.seconds):
         try:
             close_old_connections()
-            chore.do()
+            job.do()
         except Exception as error:
             if repr(error) != last_failure:
-                _report(chore, error)
+                _report(job, error)
             last_failure = repr(error)
         else:
             last_failure = ""
 
 
-def _report(chore: Chore, error: Exception) -> None:
+def _report(job: Job, error: Exception) -> None:
     if is_storage_fault(error):
-        logger.error("%s: %s", chore.function, storage_fault(error))
+        logger.error("%s: %s", job.function, storage_fault(error))
     else:
-        logger.exception("%s failed.", chore.function)
+        logger.exception("%s failed.", job.function)
 
 
 def start() -> threading.Event:
-    """A thread each, so that a slow chore holds up no other. Set the event to stop them."""
+    """A thread each, so that a slow job holds up no other. Set the event to stop them."""
     stop = threading.Event()
-    for chore in CHORES:
-        threading.Thread(target=repeat, args=[chore, stop], daemon=True).start()
+    for job in JOBS:
+        threading.Thread(target=repeat, args=[job, stop], daemon=True).start()
     return stop
 
 
 def close() -> None:
-    for chore in AT_CLOSING:
+    for job in AT_CLOSING:
         try:
-            chore.do()
+            job.do()
         except Exception as error:
-            _report(chore, error)
+            _report(job, error)

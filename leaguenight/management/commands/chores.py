@@ -17,8 +17,8 @@ class Command(LeagueCommand):
 
     def run(self, **options: Any) -> None:
         if options["once"]:
-            for chore in jobs.CHORES:
-                chore.do()
+            for job in jobs.JOBS:
+                job.do()
             return
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         stop = jobs.start()

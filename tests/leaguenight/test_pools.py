@@ -5,7 +5,7 @@ from leaguenight.server import pools
 
 
 @pytest.mark.parametrize(
-    ("route", "args", "lane"),
+    ("route", "args", "pool"),
     [
         ("export", ["club", "results", "xlsx"], pools.DOWNLOADS),
         ("export", ["club", "results", "csv"], pools.DOWNLOADS),
@@ -18,5 +18,5 @@ from leaguenight.server import pools
         ("healthz", [], pools.PAGES),
     ],
 )
-def test_downloads_and_phones_have_lanes_of_their_own(route, args, lane):
-    assert pools.pool_for({"REQUEST_METHOD": "GET", "PATH_INFO": reverse(route, args=args)}) is lane
+def test_downloads_and_phones_have_pools_of_their_own(route, args, pool):
+    assert pools.pool_for({"REQUEST_METHOD": "GET", "PATH_INFO": reverse(route, args=args)}) is pool
