@@ -29,7 +29,8 @@ from league.models.rows import (
     prepared_rows,
     standings_of,
 )
-from league.models.table import IS_OPEN, title_of
+from league.models.table import IS_OPEN
+from league.models.table_words import title_of
 from league.rules import names, seating
 from league.rules.night_standings import NightStanding
 from league.rules.seating import Seating, Sides

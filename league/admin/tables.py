@@ -13,7 +13,7 @@ from league.errors import Refused, require_confirmed
 from league.formats import points, signed
 from league.history import events
 from league.models import Result, Season, Table, night_of
-from league.models.table import about_its_winner
+from league.models.table_words import about_its_winner
 from league.rules.scoring import MOST_SEATS
 from league.web.fields import TypedNumberField
 from league.web.round_forms import ChoosesRound

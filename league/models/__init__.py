@@ -1,4 +1,6 @@
 from league.models.accounts import Invitation, Role, Scorekeeper, role_of
+from league.models.adjustment import Adjustment
+from league.models.attendance import CheckIn, Member
 from league.models.base import Stored
 from league.models.clock import RoundClock
 from league.models.field import Entry, Field, Tap
@@ -7,8 +9,9 @@ from league.models.imports import EarlierSeat, EarlierTable, Import, Upload
 from league.models.moments import night_of, when
 from league.models.player import Merge, Player
 from league.models.receipt import Receipt
-from league.models.season import RULE_NAMES, CheckIn, Member, NightRanks, Season, Standing
-from league.models.table import Adjustment, Result, Table
+from league.models.season import RULE_NAMES, Season
+from league.models.standings import NightRanks, Standing
+from league.models.table import Result, Table
 from league.models.venue import Venue
 from league.models.writes import WriteLock, reading, writing
 

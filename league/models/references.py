@@ -5,11 +5,13 @@ from typing import Any
 
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
+from league.models.adjustment import Adjustment
+from league.models.attendance import CheckIn, Member
 from league.models.field import Entry
 from league.models.imports import EarlierSeat
 from league.models.player import Merge, Player
-from league.models.season import CheckIn, Member, Standing
-from league.models.table import Adjustment, Result
+from league.models.standings import Standing
+from league.models.table import Result
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from league.history import phrases
 from league.models.bulk import MOST_BY_ID
 from league.models.field import Field
 from league.models.prepared import prepared
-from league.models.table import Result, Table, name_of, winner_first
+from league.models.table import Result, Table, winner_first
+from league.models.table_words import name_of
 from league.rules import names, scoring, seating
 from league.rules.field import Play
 from league.rules.night_standings import NightStanding, SideResult, night_standings

@@ -12,9 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league.errors import Refused
 from league.history import phrases
-from league.models import versions
 from league.models.base import Stored
-from league.models.player import Player
 from league.models.prepared import prepared
 from league.models.reporting import OF_PHONES, reporting_field
 from league.models.season_words import season_state
@@ -361,64 +359,6 @@ def _plain(season: Season, rule: str) -> Any:
     if getattr(Rules, rule) is None:  # A number that may be left empty.
         return scoring.plainly(value)
     return f"{Decimal(value):.2f}" if isinstance(getattr(Rules, rule), Decimal) else value
-
-
-class Standing(models.Model):
-    """A player's totals in a season. Only the ledger writes them."""
-
-    season = models.ForeignKey(Season, models.CASCADE, related_name="standings")
-    player = models.ForeignKey(Player, models.CASCADE, related_name="standings")
-    hundredths = models.BigIntegerField()
-    tables = models.IntegerField()
-    wins = models.IntegerField()
-    adjustments = models.IntegerField()
-    finishes = models.IntegerField(default=0, db_default=0)  # Added up. A bye is no finish.
-    byes = models.IntegerField(default=0, db_default=0)
-    places = models.TextField(blank=True, default="")  # For countback: see `places_as_text`.
-    rank = models.IntegerField(null=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint("season", "player", name="one_standing")]
-
-
-class NightRanks(models.Model):
-    """A season's ranks and totals after one night. Only the ledger writes them."""
-
-    season = models.ForeignKey(Season, models.CASCADE, related_name="night_ranks", db_index=False)
-    night = models.DateField()
-    # Each is packed as `league/rules/ladder.py` says.
-    ladder = models.BinaryField()
-    totals = models.BinaryField(default=b"")
-
-    class Meta:
-        constraints = [models.UniqueConstraint("season", "night", name="one_evening")]
-
-
-class Member(Stored):
-    """Someone expected in a season, who is at hand before they have played in it."""
-
-    season = models.ForeignKey(Season, models.CASCADE, related_name="members")
-    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
-
-    class Meta:
-        constraints = [models.UniqueConstraint("season", "player", name="one_membership")]
-
-    def cache_keys(self) -> list[str]:
-        return [versions.season(self.season.slug)]
-
-
-class CheckIn(Stored):
-    season = models.ForeignKey(Season, models.CASCADE, related_name="check_ins")
-    night = models.DateField()
-    player = models.ForeignKey(Player, models.CASCADE, related_name="check_ins")
-    sits_out = models.BooleanField(default=False)
-    # Fixed partners have the same number.
-    side = models.PositiveIntegerField(null=True)
-
-    cache_key = versions.ANY_WRITE
-
-    class Meta:
-        constraints = [models.UniqueConstraint("season", "night", "player", name="one_check_in")]
 
 
 class NightMultiplier(Stored):

@@ -1,15 +1,14 @@
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league.formats import decimals
 from league.history import phrases
 from league.models import versions
 from league.models.base import Stored, StoredQuerySet
@@ -21,10 +20,16 @@ from league.models.moments import (
 from league.models.player import Player
 from league.models.prepared import prepared
 from league.models.season import Season
+from league.models.table_words import (
+    about_its_winner,
+    name_of,
+    seat_state,
+    seat_words,
+    table_of,
+    table_state,
+    why_not_counted,
+)
 from league.rules import names, scoring
-
-if TYPE_CHECKING:
-    from league.models.rows import TableRow
 
 IS_FINAL = models.Q(is_final=True)
 NAMES_THE_CHAMPION = models.Q(is_final=True, leads_to=None, ends_night=False)
@@ -220,17 +225,17 @@ class Table(Dated):
     def side_words(self, side: list["Result"]) -> str:
         """Such as “1. Ada & Bram”."""
         who = names.together(seat.player for seat in side)
-        return who if self.is_bye else _seat_words(who, side[0].order)
+        return who if self.is_bye else seat_words(who, side[0].order)
 
     def in_short(self, most: int = 12) -> str:
         sides = self.sides
         return ", ".join(map(self.side_words, sides[:most])) + (", …" if sides[most:] else "")
 
     def mention(self) -> phrases.Fact:
-        return _table_of(title=name_of(self), when=self.moment(), id=self.pk)
+        return table_of(title=name_of(self), when=self.moment(), id=self.pk)
 
     def state(self) -> phrases.Fact:
-        return _table_state(
+        return table_state(
             id=self.pk,
             title=name_of(self),
             when=self.moment(),
@@ -248,102 +253,6 @@ class Table(Dated):
 def winner_first(seat: Any) -> tuple[bool, int, int]:
     """The sort key of a table's seats. Until they have places, they go by their numbers."""
     return not seat.order, seat.order or seat.seat or 0, seat.pk
-
-
-def why_not_counted(season: Season, places: list[int | None]) -> str:
-    """For a finished table that does not count."""
-    if not all(places):
-        missing = gettext("A player's place is missing.")
-    else:
-        missing = gettext("The season's formula needs scores, and one is missing.")
-    problem = season.seats_problem(len(places)) or missing
-    return gettext("This table does not count. %(problem)s") % {"problem": problem}
-
-
-def title_of(label: str) -> phrases.Fact:
-    return _table_title(label=phrases.text(text=label), is_final=False)
-
-
-def name_of(table: "Table | TableRow") -> phrases.Fact:
-    if table.from_bracket:  # Not by its name, which may be private.
-        return _bracket_title()
-    if table.is_bye:
-        return _bye_title()
-    if table.leads_to_id:
-        return _semi_final_title(number=phrases.text(text=table.label))
-    return _table_title(label=phrases.text(text=table.label), is_final=table.is_final)
-
-
-def about_its_winner(table: "Table | TableRow") -> str:
-    """For a table of a cut."""
-    if table.leads_to_id:
-        return gettext("A semi-final gives no points. Its winner goes on to the final table.")
-    if table.ends_night:
-        return gettext("The final table gives no points. Its winner wins the night.")
-    return gettext("The final table gives no points. Its winner is the champion.")
-
-
-_bracket_title = phrases.Phrase("bracket_title", gettext_noop("Bracket"))
-_bye_title = phrases.Phrase("bye_title", gettext_noop("Bye"))
-_semi_final_title = phrases.Phrase("semi_final_title", gettext_noop("Semi-final %(number)s"))
-_table_of = phrases.Phrase("table_of", gettext_noop("%(title)s of %(when)s"))
-
-
-@phrases.phrase("table_title")
-def _table_title(label: phrases.Fact, is_final: bool) -> str:
-    typed = phrases.read(label)
-    if is_final:
-        return gettext("Final table")
-    if any(word in typed.lower() for word in ("table", gettext("Table").lower())):
-        return typed
-    return gettext("Table %(number)s") % {"number": typed} if typed else gettext("Table")
-
-
-def _seat_words(player: object, place: int | None) -> str:
-    if place == scoring.DNF:
-        return gettext("%(player)s (did not finish)") % {"player": player}
-    return f"{place}. {player}" if place else str(player)
-
-
-def seat_state(player: phrases.Fact, place: int | None, details: scoring.Details) -> dict[str, Any]:
-    known = {name: str(value) for name, value in details._asdict().items() if value is not None}
-    return {"player": player, "place": place, **known}
-
-
-def _seat_in_full(seat: dict[str, Any]) -> str:
-    labels = {
-        "score": gettext("score %(score)s"),
-        "knockouts": gettext("knockouts %(knockouts)s"),
-        "rebuys": gettext("rebuys %(rebuys)s"),
-        "side": gettext("side %(side)s"),
-    }
-    words = _seat_words(phrases.read(seat["player"]), seat["place"])
-    details = ", ".join(
-        labels[name] % {name: decimals(seat[name])} for name in labels if name in seat
-    )
-    return f"{words} ({details})" if details else words
-
-
-seat_in_full = phrases.Phrase("seat", lambda **seat: _seat_in_full(seat))
-
-
-@phrases.phrase("table")
-def _table_state(
-    id: int,
-    title: phrases.Fact,
-    when: phrases.Fact,
-    season: phrases.Fact,
-    status: str,
-    seats: list[dict[str, Any]],
-    multiplier: str = "1",
-    where: list[phrases.Fact] | None = None,
-) -> str:
-    table = ", ".join(map(phrases.read, [_table_of(title=title, when=when), *(where or [])]))
-    if multiplier != "1":
-        table += f" ×{decimals(multiplier)}"
-    states = {"open": gettext("open"), "finished": gettext("finished"), "void": gettext("void")}
-    players = ", ".join(map(_seat_in_full, seats)) or gettext("nobody")
-    return f"{table}, {phrases.read(season)}, {states[status]}: {players}"
 
 
 class Result(Stored):
@@ -398,7 +307,7 @@ class Result(Stored):
         ]
 
     def __str__(self) -> str:
-        return _seat_words(self.player, self.order)
+        return seat_words(self.player, self.order)
 
     @property
     def order(self) -> int | None:
@@ -415,58 +324,3 @@ class Result(Stored):
 def _seats_at(table_id: int) -> models.QuerySet:
     # A join, as SQLite refuses to prefetch the players of a field of 1,000.
     return Result.objects.filter(table=table_id).select_related("player")
-
-
-@phrases.phrase("points_for")
-def _points_for(points: str, player: phrases.Fact, id: int | None) -> str:
-    values = {"points": decimals(points), "player": phrases.read(player)}
-    return gettext("%(points)s for %(player)s") % values
-
-
-_adjustment_state = phrases.Phrase(
-    "adjustment", gettext_noop("%(points)s, %(season)s, %(when)s: %(reason)s")
-)
-
-
-class Adjustment(Dated):
-    season = models.ForeignKey(
-        Season, models.CASCADE, related_name="adjustments", verbose_name=_("season")
-    )
-    player = models.ForeignKey(
-        Player, models.PROTECT, related_name="adjustments", verbose_name=_("player")
-    )
-    hundredths = models.BigIntegerField(editable=False)
-    reason = models.CharField(
-        _("reason"), max_length=200, help_text=_("Shown on the player's public page.")
-    )
-
-    free_text = ("reason",)
-
-    cache_key = versions.ANY_WRITE  # The ledger invalidates the season.
-
-    class Meta:
-        ordering = ["played_at", "id"]
-        verbose_name = _("adjustment")
-        verbose_name_plural = _("adjustments")
-
-    def __str__(self) -> str:
-        return phrases.read(self.mention())
-
-    @property
-    def points(self) -> Decimal:
-        return scoring.as_points(self.hundredths)
-
-    @points.setter
-    def points(self, points: Decimal | str | int) -> None:
-        self.hundredths = scoring.as_hundredths(points)
-
-    def mention(self) -> phrases.Fact:
-        return _points_for(points=f"{self.points:+}", player=self.player.mention(), id=self.pk)
-
-    def state(self) -> phrases.Fact:
-        return _adjustment_state(
-            points=self.mention(),
-            season=self.season.mention(),
-            when=self.moment(),
-            reason=phrases.text(text=self.reason),
-        )

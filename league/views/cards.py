@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from league.formats import details, signed, tone
 from league.models import Season, Table
 from league.models.rows import SeatRow, TableRow
-from league.models.table import IS_OPEN, why_not_counted
+from league.models.table import IS_OPEN
+from league.models.table_words import why_not_counted
 from league.views import explaining
 
 SEATS_ON_A_CARD = 24

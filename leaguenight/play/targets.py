@@ -30,7 +30,7 @@ from league.history import phrases
 from league.history.phrases import Fact
 from league.models import Entry, Player, Season, Table, bulk
 from league.models.rows import FieldRow, TableRow, Words, field_row, row_of
-from league.models.table import seat_in_full, seat_state, title_of
+from league.models.table_words import seat_in_full, seat_state, title_of
 from league.rules import scoring
 from league.rules.field import Kind
 from league.web import picking

@@ -1,4 +1,4 @@
-"""Work that nobody asks for, done over and over outside any request.
+"""Periodic background jobs.
 
 Every worker of `serve` runs every job, and so does the `chores` command. So a job must itself
 see whether it is due, and keep two processes from both doing it.
