@@ -3,6 +3,7 @@
 Nothing here is escaped by Django, so every text goes through `escape`.
 """
 
+from collections.abc import Iterator
 from html import escape
 
 from django import template
@@ -13,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from league.models import Table
+from league.rules import names
 from league.templatetags.league_tags import round_of
 from league.templatetags.row_tags import did_not_finish, dropped
 from league.views.cards import Card, CardSeat
@@ -50,9 +52,46 @@ def _status(card: Card) -> str:
     return f'<span class="{classes}">{escape(words)}</span>'
 
 
-def _included(context: Context, name: str, card: Card) -> str:
-    with context.push(card=card, table=card.table):
-        return context.template.engine.get_template(name).render(context)  # type: ignore[union-attr]
+def _who_won(card: Card) -> str:
+    """Each name opens the result form, where result.js takes it as the first tap."""
+    chips = []
+    for side in card.table.sides:
+        who = escape(names.together(seat.player for seat in side))
+        chips.append(f'<a class="chip" href="{card.form_url}#winner-{side[0].player.pk}">{who}</a>')
+    hint = escape(_("When it ends, tap the winner."))
+    return f'<p class="quiet needs-js">{hint}</p>\n<div class="chips">{"".join(chips)}</div>'
+
+
+def _button(style: str, url: str, html: str) -> str:
+    return f'<a class="btn {style}" href="{url}">{html}</a>'
+
+
+def _buttons(card: Card, is_closed: bool, organizes: bool) -> Iterator[str]:
+    table, named = card.table, {"table": escape(card.title)}
+    if table.from_bracket:
+        if card.bracket and not is_closed:
+            url = reverse("run_bracket", args=[card.bracket.slug])
+            yield _button("btn-outline-primary", url, escape(_("Correct it in the bracket")))
+        return
+    if is_closed and not table.is_final:
+        return
+    if not table.is_open:
+        correct = _('Correct<span class="visually-hidden"> %(table)s</span>')
+        yield _button("btn-outline-primary", card.form_url, correct % named)
+    elif not card.is_waiting:
+        enter = _('Enter the result<span class="visually-hidden"> of %(table)s</span>')
+        yield _button("btn-primary btn-lg grow", card.form_url, enter % named)
+    if organizes and table.status == Table.Status.VOID:
+        yield _button("btn-link", f"{card.form_url}restore/", escape(_("Restore")))
+    elif organizes:
+        void = pgettext("button: cancel a table's result", "Void")
+        yield _button("btn-link", f"{card.form_url}void/", escape(void))
+
+
+@register.simple_tag(takes_context=True)
+def table_actions(context: Context, card: Card) -> str:
+    buttons = "\n".join(_buttons(card, context["season"].is_closed, context["role"]().organizes))
+    return mark_safe(f'<div class="actions">{buttons}</div>' if buttons else "")
 
 
 @register.simple_tag(takes_context=True)
@@ -69,13 +108,13 @@ def table_card(context: Context, card: Card, dated: bool = False, actions: bool 
     parts += [f'<p class="quiet">{escape(note)}</p>' for note in card.notes]
     can_be_won = table.is_open and not (card.is_waiting or card.more)
     if actions and can_be_won and not context["season"].uses_scores:
-        parts.append(_included(context, "organize/parts/who_won.html", card))
+        parts.append(_who_won(card))
     else:
         parts += ['<ol class="lines">', *map(_seat, card.seats), "</ol>"]
     if count := card.more:
         more = ngettext("And %(count)s more player", "And %(count)s more players", count)
         parts.append(f'<a class="mt-2" href="{card.url}">{escape(more % {"count": count})}</a>')
     if actions:
-        parts.append(_included(context, "organize/parts/table_actions.html", card))
+        parts.append(table_actions(context, card))
     void = " is-void" if table.status == Table.Status.VOID else ""
     return mark_safe("\n".join([f'<article class="panel table-card{void}">', *parts, "</article>"]))

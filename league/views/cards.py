@@ -44,6 +44,7 @@ class Card(NamedTuple):
     table: TableRow
     title: str
     url: str
+    form_url: str  # Of its result form. Voiding and restoring it are under that.
     is_draw: bool
     is_waiting: bool  # For its semi-finals.
     seats: list[CardSeat]
@@ -100,6 +101,7 @@ def cards(
     """`dropped` has the ids of results that no longer count. `page` is which seats to show."""
     explainer, player_url = explaining.of(season), players_url(season)
     table_url, waiting = tables_url(season), _waiting_finals(tables)
+    form_url = reverse("edit_table", args=[season.slug, 0]).removesuffix("0/")
 
     def card_seat(seat: SeatRow, is_partner: bool, is_draw: bool, is_bye: bool) -> CardSeat:
         paid = explainer.paid(seat)
@@ -128,6 +130,7 @@ def cards(
             table=table,
             title=table.title,
             url=f"{table_url}{table.pk}/",
+            form_url=f"{form_url}{table.pk}/",
             is_draw=is_draw,
             is_waiting=table.pk in waiting,
             seats=[card_seat(*seat, is_draw, table.is_bye) for seat in shown],

@@ -99,6 +99,16 @@ def of_season(season: Season, search: str = "", chosen: Iterable[object] = ()) -
     return Picker(choosable(season), search, chosen, partial(likeliest, season))
 
 
+def beside_a_table(season: Season, search: str, chosen: Iterable[object]) -> Picker:
+    """For whoever else played at a seated table. That is rare, so a large room is searched."""
+
+    def here_first(most: int) -> list[int]:
+        here = set(check_ins().filter(season=season).values_list("player", flat=True))
+        return sorted(likeliest(season, most), key=lambda player: player not in here)[:most]
+
+    return Picker(choosable(season), search, chosen, here_first)
+
+
 def search_in(request: HttpRequest) -> str:
     return request.POST.get("q", request.GET.get("q", ""))
 

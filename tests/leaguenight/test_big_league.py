@@ -96,3 +96,25 @@ def test_a_new_season_takes_everyone_but_those_left_out(big, organizer):
         organizer, form, token=None, name="Fall", everyone=None, left_out=None, returning=stayer.pk
     )
     assert list(Player.objects.filter(memberships__season__name="Fall")) == [stayer]
+
+
+def test_a_seated_tables_form_does_not_list_the_whole_room(season, organizer, monkeypatch):
+    monkeypatch.setattr(picking, "LISTED_WHOLE", 20)
+    monkeypatch.setattr(picking, "MOST_SHOWN", 5)
+    crowd(season, 40, rounds=["open"])
+    page = organizer.get(reverse("edit_table", args=[season.slug, season.tables.first().pk]))
+    assert 4 < len(listed(page)) <= 4 + 5
+    assert "Guest 39" in listed(search(organizer, page, "guest 39"))
+
+
+@pytest.mark.parametrize(
+    ("status", "last"),
+    [("open", "void_table"), ("finished", "void_table"), ("void", "restore_table")],
+)
+def test_a_cards_buttons_lead_to_its_tables_forms(season, organizer, status, last):
+    crowd(season, 4, rounds=[status])
+    table = season.tables.get()
+    page = BeautifulSoup(organizer.get(table.get_absolute_url()).text, "html.parser")
+    assert [link["href"] for link in page.select(".actions a.btn")] == [
+        reverse(route, args=[season.slug, table.pk]) for route in ("edit_table", last)
+    ]

@@ -109,7 +109,8 @@ class ResultForm(ChoosesRound, SearchesPlayers):
 
     @cached_property
     def picker(self) -> picking.Picker:  # type: ignore[override]
-        return picking.of_season(self.season, self.search, self.chosen)
+        picker = picking.beside_a_table if self.seats else picking.of_season
+        return picker(self.season, self.search, self.chosen)
 
     def require_current(self) -> None:
         """`tables.report` does it, and lets two people with the same news through."""
