@@ -1,6 +1,6 @@
 """Finishing a night or a season at tables: a final table, with or without semi-finals."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -113,24 +113,22 @@ def seat(
         return final
 
 
-def send_winners_on(semi_final: Table, earlier: Iterable[Result] = (), *, by: str) -> None:
-    """Call after any table has changed. A final that has been played keeps its players.
+def send_winners_on(final_id: int, earlier: Collection[int] = (), *, by: str) -> None:
+    """After a semi-final has changed or gone. A final that has been played keeps its players.
 
-    `earlier` are the seats that it had, since whoever went on may have been replaced.
+    `earlier` are the players that it had, since whoever went on may have been replaced.
     """
-    if not semi_final.leads_to_id:
-        return
-    if not (final := Table.objects.filter(pk=semi_final.leads_to_id, status="open").first()):
+    if not (final := Table.objects.filter(pk=final_id, status=Table.Status.OPEN).first()):
         return
     before, semi_finals = final.state(), table_rows(final.semi_finals.all())
     seeds = {seat.player.pk: seat.seed for table in semi_finals if (seat := table.goes_on)}
-    played = {player for table in semi_finals for player in table.players}
-    played.update(seat.player_id for seat in earlier)
+    played = {player for table in semi_finals for player in table.players}.union(earlier)
     for result in final.results.filter(player__in=played - seeds.keys()):
         result.delete()
     for player in sorted(seeds, key=lambda player: seeds[player] or 0):
         final.results.get_or_create(player_id=player, defaults={"seed": seeds[player]})
-    after_them = max(table.played_at for table in semi_finals) + timedelta(seconds=1)
+    last = max((table.played_at for table in semi_finals), default=final.played_at)
+    after_them = last + timedelta(seconds=1)
     has_begun = final.played_at >= after_them
     if final.awaits_semi_finals or (has_begun and final.state() == before):
         return

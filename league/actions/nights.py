@@ -108,7 +108,7 @@ def seat(plan: SeatingPlan, seated: Seating, *, by: str) -> TableQuerySet:
     ]
     bulk.insert(results)
     if joins:
-        byes.follow(first, by=by)
+        byes.follow(first, players, by=by)
     return tables
 
 
@@ -176,6 +176,7 @@ def _reseat(
     changed: list[int] = []
     # A seat moves with its player, so that undoing a merge still finds it.
     seats = {seat.player_id: seat for table in tables for seat in table.seats}
+    arrivals = set(chain(*after)).difference(seats)
     for table, players in zip_longest(tables, after):
         table = table or _open_table(plan.season, moment, next(labels))
         for player, due in _seats_at(players or [], plan.season.side_size).items():
@@ -189,7 +190,7 @@ def _reseat(
     for table in tables:
         if table.pk not in changed:
             table.delete()
-    byes.follow(tables[0], by=by)
+    byes.follow(tables[0], arrivals, by=by)
     if plan.gives_byes(rows, after):
         displaced = [player for player in seats if player in plan.willing]
         changed += byes.give(plan.season, moment, _as_sides(plan, displaced))

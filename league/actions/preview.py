@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from league.actions import dry_run, tables
+from league.actions import byes, dry_run, table_checks, tables
+from league.actions.conflicts import as_stored
 from league.actions.tables import Report
 from league.ledger import standings
 from league.ledger.facts import NEW_ID
@@ -41,11 +42,26 @@ def _seats(report: Report) -> list[Result]:
     return sorted(seats, key=lambda seat: places[seat.player_id])
 
 
+def _byes_left(table: Table, stored: Table | None, seats: list[Result]) -> dict[int, scoring.Game]:
+    """By the id of each bye that these seats would take away: what is left of it for a partner."""
+    if not table.season.point_system.pays_byes:
+        return {}
+    earlier = tables.Earlier.of(stored, stored.seats) if stored else tables.Earlier()
+    arrivals = tables.arrivals(table, [seat.player_id for seat in seats], earlier)
+    games = {}
+    for bye in byes.lost_by(arrivals, table):
+        left = [player for player in bye.players if player not in arrivals]
+        games[bye.pk] = scoring.Game(
+            bye.played_at, left, [1] * len(left), None, bye.multiplier, bye.night, is_bye=True
+        )
+    return games
+
+
 def _play(table: Table, seats: list[Result]) -> Tallies:
     """Gives the season's totals with this table in it, and puts what it pays on the seats."""
     season, table_id = table.season, table.pk or NEW_ID
-    stored_at = season.tables.filter(pk=table.pk).values_list("played_at", flat=True)
-    replay = Replay(season.pk, min([table.played_at, *stored_at]))
+    stored = as_stored(table) if table.pk else None
+    replay = Replay(season.pk, min(table.played_at, (stored or table).played_at))
     game = scoring.Game(
         table.played_at,
         [seat.player_id for seat in seats],
@@ -57,7 +73,7 @@ def _play(table: Table, seats: list[Result]) -> Tallies:
     )
     is_paid = table.status == Table.Status.FINISHED and not table.is_final
     facts = replay.facts(season)
-    facts.suppose({table_id: game if is_paid else None})
+    facts.suppose({table_id: game if is_paid else None, **_byes_left(table, stored, seats)})
     if payment := replay.play(facts).payments.get(table_id):
         for index, seat in enumerate(seats):
             seat.finish = payment.finishes[index]
@@ -72,16 +88,6 @@ def _champions(seats: list[Result]) -> str:
     return names.listed(sorted(winners, key=names.bare))
 
 
-def _size_of_its_cut(final: Table, seats: list[Result]) -> int:
-    """With these seats in place of those stored, since a correction may take a finalist out."""
-    players = {seat.player_id for seat in seats}
-    if final.pk:
-        players.update(
-            Result.objects.filter(table__leads_to=final).values_list("player", flat=True)
-        )
-    return len(players)
-
-
 @reading()
 def of_result(check: Callable[[], Report]) -> Preview:
     """`check` is `tables.check_entry` or `tables.check_report`, which refuse as saving would."""
@@ -93,11 +99,12 @@ def of_result(check: Callable[[], Report]) -> Preview:
         name_of = {line.player_id: line.name for line in before.lines}
         name_of |= {seat.player_id: seat.player.name for seat in seats}
         lines = standings.ranked_lines(_play(table, seats), name_of, season.rules)
-        if table.names_the_champion and table.status == Table.Status.FINISHED:
-            finalists = _size_of_its_cut(table, seats)
-            after = dry_run.outlook_with(season, lines, finalists, _champions(seats))
-        else:
-            after = dry_run.outlook_with(season, lines, before.finalists, before.champions)
+        final, finalists, champions = table.leads_to or table, before.finalists, before.champions
+        if final.names_the_champion and final.status != Table.Status.VOID:
+            others = table_checks.players_of_its_cut(final, without=table)
+            finalists = len(others.keys() | report.places.keys())
+            champions = _champions(seats) if table == final else champions
+        after = dry_run.outlook_with(season, lines, finalists, champions)
     effects = dry_run.Effects()
     effects.add(season, before, after)
     warnings = [*map(str, report.questions), tables.doubled_in_round(table, list(report.places))]

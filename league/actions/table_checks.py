@@ -204,15 +204,18 @@ def require_sound(table: Table, seats: int) -> None:
     """`table` is as it would be saved. A void final names no champion, so it may be anything."""
     if not table.is_final or table.status == Table.Status.VOID:
         return
-    if table.awaits_semi_finals:
-        if table.status == Table.Status.FINISHED:
-            raise Refused(_("The final table is waiting for the results of its semi-finals."))
-    elif not FEWEST_SEATS <= seats <= MOST_FINALISTS:
+    is_open = table.status == Table.Status.OPEN
+    if not is_open and table.awaits_semi_finals:
+        raise Refused(_("The final table is waiting for the results of its semi-finals."))
+    is_filling = is_open and table.pk and table.semi_finals.exists()
+    if seats > MOST_FINALISTS or (seats < FEWEST_SEATS and not is_filling):
         message = _("A final table seats %(fewest)s to %(most)s players.")
         raise Refused(message % {"fewest": FEWEST_SEATS, "most": MOST_FINALISTS})
-    if table.leads_to:
-        if table.leads_to.status == Table.Status.VOID:
+    if final := table.leads_to:
+        if final.status == Table.Status.VOID:
             raise Refused(_("Its final table is void. Restore that instead."))
+        if is_open and final.status == Table.Status.FINISHED:
+            raise Refused(_("Its final table has been played, so it needs its result."))
         return
     night = night_of(table.played_at) if table.ends_night else None
     if finals_of(table.season, night).exclude(pk=table.pk).exists():
@@ -222,16 +225,31 @@ def require_sound(table: Table, seats: int) -> None:
         raise Refused(message % {"season": table.season})
 
 
-def after_the_final(table: Table, places: Mapping[int, int]) -> list[Unconfirmed]:
-    """For a semi-final's correction, after which someone else would have gone on."""
-    if not (final := table.leads_to) or final.status != Table.Status.FINISHED:
+def _seats_of_its_cut(final: Table) -> QuerySet[Result]:
+    return Result.objects.filter(table__in=[final, *final.semi_finals.all()])
+
+
+def in_a_semi_final(
+    table: Table, places: Mapping[int, int], stored: list[Result]
+) -> list[Unconfirmed]:
+    """A stand-in who is in the cut already, and a winner who comes too late for the final."""
+    if not (final := table.leads_to):
         return []
-    seeds = {seat.player_id: seat.seed or inf for seat in table.seats}
-    winner = min(places, key=lambda player: (places[player], seeds.get(player, inf)))
-    if final.results.filter(player=winner).exists():
+    seeds = {seat.player_id: seat.seed or inf for seat in stored}
+    if final.status == Table.Status.FINISHED:
+        winner = min(places, key=lambda player: (places[player], seeds.get(player, inf)))
+        message = _("The final table has been played without this winner, and stays as it is.")
+        has_played = final.results.filter(player=winner).exists()
+        return [] if has_played else [Unconfirmed(message, "final_played")]
+    others = _seats_of_its_cut(final).exclude(table=table).exclude(table__status=Table.Status.VOID)
+    twice = others.filter(player__in=places.keys() - seeds.keys())
+    if not (people := list(Player.objects.filter(pk__in=twice.values("player")))):
         return []
-    message = _("The final table has been played without this winner, and stays as it is.")
-    return [Unconfirmed(message, "final_played")]
+    message = _(
+        "This cut already has a seat for %(names)s. "
+        "Whoever plays a semi-final is in the final only by winning it."
+    )
+    return [Unconfirmed(message % {"names": names.listed(people)}, "same_game")]
 
 
 def require_same_finalists(table: Table, players: Collection[int]) -> None:
@@ -240,7 +258,11 @@ def require_same_finalists(table: Table, players: Collection[int]) -> None:
         raise Refused(_("Only an organizer can change who plays at the final table."))
 
 
-def players_of_its_cut(final: Table) -> dict[int, str]:
-    """Everyone in its cut, with their names."""
-    results = Result.objects.filter(table__in=[final, *final.semi_finals.all()])
-    return dict(results.values_list("player", "player__name"))
+def players_of_its_cut(final: Table, without: Table | None = None) -> dict[int, str]:
+    """With their names. `without` leaves out one of its tables, and whoever that has sent on."""
+    seats = _seats_of_its_cut(final)
+    if without:
+        seats = seats.exclude(table=without)
+        if final.status == Table.Status.OPEN:
+            seats = seats.exclude(table=final, player__in=without.results.values("player"))
+    return dict(seats.values_list("player", "player__name"))

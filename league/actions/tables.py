@@ -38,6 +38,19 @@ class Report(NamedTuple):
     questions: Sequence[Unconfirmed] = ()  # It is saved only once these are confirmed.
 
 
+class Earlier(NamedTuple):
+    """A table before it was changed. A new one had nobody."""
+
+    players: Collection[int] = ()
+    played_at: datetime | None = None
+    is_void: bool = False
+
+    @classmethod
+    def of(cls, table: Table, seats: list[Result]) -> "Earlier":
+        players = {seat.player_id for seat in seats}
+        return cls(players, table.played_at, table.status == Table.Status.VOID)
+
+
 class VoidedMeanwhile(Stale):
     def __init__(self, table: Table) -> None:
         message = _("Someone else has voided this table, so it gives no points.")
@@ -129,7 +142,7 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
     if lacks_scores and not table.is_final:
         raise Refused(_("This season's points come from the scores. Give each player's."))
     questions = table_checks.in_scores(season, places, details, stored)
-    questions += table_checks.after_the_final(table, places)
+    questions += table_checks.in_a_semi_final(table, places, stored)
     return Report(table, places, details=details, questions=questions)
 
 
@@ -182,7 +195,7 @@ def enter(
         table.save()
         _store_seats(table, places, checked.details, stored=[])
         log(by, events.TABLE_ENTERED(), table, after=table.state())
-        byes.follow(table, by=by)
+        follow_through(table, places, Earlier(), by=by)
         return table
 
 
@@ -267,11 +280,10 @@ def report(
         before, was_open = stored.state(), stored.status == Table.Status.OPEN
         event = events.TABLE_REPORTED if was_open else events.TABLE_CORRECTED
         table.save()
-        earlier = list(table.results.all())
-        _store_seats(table, checked.places, checked.details, earlier)
+        seats = list(table.results.all())
+        _store_seats(table, checked.places, checked.details, seats)
         log(by, event(), table, before=before, after=table.state())
-        cuts.send_winners_on(table, earlier, by=by)
-        byes.follow(table, by=by)
+        follow_through(table, checked.places, Earlier.of(stored, seats), by=by)
         return table
 
 
@@ -311,43 +323,60 @@ def require_no_alias(players: list[Player]) -> None:
             raise Refused(message % {"alias": player, "kept": player.merged_into})
 
 
+def arrivals(table: Table, players: Collection[int], earlier: Earlier) -> set[int]:
+    """Those of its players who had no seat in its round before the change."""
+    if table.status == Table.Status.VOID or not table.season.is_played_in_rounds:
+        return set()
+    has_stayed = earlier.played_at == table.played_at and not earlier.is_void
+    if not (new := set(players).difference(earlier.players if has_stayed else ())):
+        return new
+    seats = _seats_of_a_round(table.season_id, table.played_at)
+    return new - {player for at, player, is_bye in seats if at != table.pk and not is_bye}
+
+
+def follow_through(table: Table, players: Collection[int], earlier: Earlier, *, by: str) -> None:
+    """Brings a table's byes and its cut into step, after any change to it or its deletion."""
+    is_void = table.status == Table.Status.VOID
+    if not table.is_final:
+        is_restored = earlier.is_void and not is_void
+        byes.follow(table, arrivals(table, players, earlier), by=by, is_restored=is_restored)
+    elif table.leads_to_id:
+        cuts.send_winners_on(table.leads_to_id, earlier.players, by=by)
+    elif is_void != earlier.is_void and (semi_finals := list(table.semi_finals.with_seats())):
+        for semi_final in semi_finals:
+            is_too_late = table.status == Table.Status.FINISHED and not _is_played(semi_final)
+            if is_void != (semi_final.status == Table.Status.VOID) and not is_too_late:
+                _set_void(semi_final, is_void, by)
+        cuts.send_winners_on(table.pk, by=by)
+
+
+def _is_played(table: Table) -> bool:
+    seats = table.seats
+    return bool(seats) and all(seat.order for seat in seats)
+
+
 def _set_void(table: Table, void: bool, by: str) -> None:
-    before, seats = table.state(), table.seats
+    before = table.state()
     if void:
         table.status = Table.Status.VOID
     else:
-        played = bool(seats) and all(seat.order for seat in seats)
-        table.status = Table.Status.FINISHED if played else Table.Status.OPEN
-        # With its semi-finals it gets back the players that it lacks.
-        to_come = table.semi_finals.count() if table.is_final and not played else 0
-        table_checks.require_sound(table, len(seats) + to_come)
-        require_no_alias([seat.player for seat in seats])
+        table.status = Table.Status.FINISHED if _is_played(table) else Table.Status.OPEN
+        players = [seat.player for seat in table.seats]
+        table_checks.require_sound(table, len(players))
+        require_no_alias(players)
     table.save()
     event = events.TABLE_VOIDED if void else events.TABLE_RESTORED
     log(by, event(), table, before=before, after=table.state())
-    byes.follow(table, by=by, is_restored=not void)
-
-
-def take_semi_finals_along(final: Table, *, by: str) -> None:
-    """Call after any table has been voided or restored."""
-    void = final.status == Table.Status.VOID
-    semi_finals = list(final.semi_finals.all()) if final.is_final else []
-    for semi_final in semi_finals:
-        if void != (semi_final.status == Table.Status.VOID):
-            _set_void(semi_final, void, by)
-    if semi_finals:
-        cuts.send_winners_on(semi_finals[0], by=by)
 
 
 def set_void(table: Table, void: bool, *, by: str) -> None:
     with writing():
         table = as_stored(table)
         require_editable(table)
-        if void == (table.status == Table.Status.VOID):
-            return
-        _set_void(table, void, by)
-        take_semi_finals_along(table, by=by)
-        cuts.send_winners_on(table, by=by)
+        earlier = Earlier.of(table, table.seats)
+        if void != earlier.is_void:
+            _set_void(table, void, by)
+            follow_through(table, earlier.players, earlier, by=by)
 
 
 def adjust(

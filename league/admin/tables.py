@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from league.actions import byes, cuts, table_checks, tables
+from league.actions import table_checks, tables
 from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
 from league.errors import Refused, require_confirmed
@@ -195,9 +195,12 @@ class TableAdmin(DatedAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         return Table.objects.with_seats().select_related("season").order_by(*self.ordering)
 
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        form.stored = Table.objects.with_seats().get(pk=obj.pk) if change else None
+        super().save_model(request, obj, form, change)
+
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        table = Table.objects.get(pk=form.instance.pk)
-        stored = table.seats
+        table, stored = Table.objects.get(pk=form.instance.pk), form.stored.seats if change else []
         super().save_related(request, form, formsets, change)
         seats = table.seats
         places = {seat.player_id: seat.order or 0 for seat in seats}
@@ -210,23 +213,17 @@ class TableAdmin(DatedAdmin):
         if is_finished:
             questions = table_checks.in_scores(table.season, places, details, stored)
             questions += [] if change else table_checks.same_game(table, places)
-            questions += table_checks.after_the_final(table, places)
+            questions += table_checks.in_a_semi_final(table, places, stored)
             require_confirmed(questions, form.confirmed)
-        by, statuses = request.user.get_username(), {table.status, form.initial.get("status")}
-        byes.follow(table, by=by)
-        if "status" in form.changed_data and Table.Status.VOID in statuses:
-            tables.take_semi_finals_along(table, by=by)
-        cuts.send_winners_on(table, stored, by=by)
+        earlier = tables.Earlier.of(form.stored, stored) if change else tables.Earlier()
+        tables.follow_through(table, places, earlier, by=request.user.get_username())
         messages.warning(request, tables.doubled_in_round(form.instance))
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
-        if obj.leads_to_id:
-            if not Table.objects.filter(pk=obj.pk).exists():  # It went with its final.
-                return
-            # So that its winner leaves the final.
-            tables.set_void(obj, True, by=request.user.get_username())
-        super().delete_model(request, obj)
-        byes.follow(obj, by=request.user.get_username())
+        if Table.objects.filter(pk=obj.pk).exists():  # A semi-final may have gone with its final.
+            earlier = tables.Earlier.of(obj, obj.seats)
+            super().delete_model(request, obj)
+            tables.follow_through(obj, (), earlier, by=request.user.get_username())
 
     @admin.display(description=_("Players"))
     def players(self, table: Table) -> str:

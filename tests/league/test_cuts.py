@@ -114,6 +114,47 @@ def test_voiding_the_final_voids_the_cut_and_restoring_brings_it_back(season):
     assert seated(final) == "D"
 
 
+def test_the_admins_form_restores_a_final_that_has_nobody_yet(season, organizer):
+    final = cuts.seat(season, 2, by="olive", top=4)
+    for status in ("void", "open"):
+        form = form_on(organizer.get(f"/admin/league/table/{final.pk}/change/"), "Save")
+        send(organizer, form, status=status)
+        assert [table.status for table in Table.objects.filter(is_final=True)] == [status] * 3
+
+
+def test_a_full_final_of_the_largest_size_is_restored(season):
+    for first in range(3):
+        TableFactory(season=season, places=" ".join(f"{name}2" for name in NAMES[first::3]))
+    level = standings.playoff_cut(season, 23)
+    chosen = [line.player_id for line in level.level[: level.places_left]]
+    final = cuts.seat(season, 12, chosen, by="olive", top=23)
+    semi_final = final.semi_finals.get()
+    report(semi_final, " ".join(seat.player.name for seat in semi_final.seats))
+    for void in (True, False):
+        tables.set_void(final, void, by="olive")
+    assert len(plan_of(season).open_tables[0].players) == 12
+
+
+def test_a_semi_final_that_was_called_off_stays_so_once_the_final_is_played(season):
+    final, one, two = top_10(season)
+    report(one, "J C F G")
+    tables.set_void(two, True, by="olive")
+    report(final, "J A B")
+    with changes_nothing(), pytest.raises(Refused, match="final table has been played"):
+        tables.set_void(two, False, by="olive")
+    for void in (True, False):
+        tables.set_void(final, void, by="olive")
+    assert [table.status for table in final.semi_finals.all()] == ["finished", "void"]
+
+
+def test_a_stand_in_is_asked_about_before_they_lose_their_seat_at_the_final(season):
+    final, one, _two = top_10(season)
+    with changes_nothing(), pytest.raises(Unconfirmed, match="already has a seat for A"):
+        report(one, "J C F A", may_change_finalists=True)
+    report(one, "J C F A", may_change_finalists=True, confirm=True)
+    assert seated(final) == "BJ"
+
+
 def test_a_night_and_the_season_each_have_their_own_final(season):
     cuts.seat(season, 4, by="olive", ends_night=True)
     cuts.seat(season, 4, by="olive")

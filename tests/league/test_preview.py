@@ -5,10 +5,10 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
-from league.actions import dry_run, preview, tables
+from league.actions import cuts, dry_run, preview, tables
 from league.errors import Refused
 from league.models import Table, WriteLock, writing
-from tests.factories import AdjustmentFactory, SeasonFactory, TableFactory, day, player
+from tests.factories import AdjustmentFactory, ByeFactory, SeasonFactory, TableFactory, day, player
 from tests.helpers import HTMX
 from tests.needs import IN_CI
 
@@ -75,6 +75,27 @@ def test_a_preview_sees_a_finalist_taken_out(db):
     final = TableFactory(season=season, played_at=day(2), is_final=True, places=places)
     four = {player(name).pk: places[name] for name in NAMES[:4]}
     assert compare(season, final, day(2), four)
+
+
+@pytest.mark.parametrize("result", ["Dario Elif Femi", "Hugo Elif Femi Gus"])
+def test_a_preview_recounts_the_cut_of_a_corrected_semi_final(db, result):
+    season = SeasonFactory(system="own", place_points="8,7,6,5,4,3,2,1", max_seats=8)
+    TableFactory(season=season, places=" ".join([*NAMES, "Hugo"]))
+    semi_final = cuts.seat(season, 4, by="olive", top=7).semi_finals.get()
+    for names in [reversed(NAMES[3:]), NAMES[3:], result.split()]:
+        semi_final.refresh_from_db()
+        places = {player(name).pk: place for place, name in enumerate(names, 1)}
+        assert compare(season, semi_final, semi_final.played_at, places)
+
+
+@pytest.mark.parametrize("left_over", ["Elif", "Elif+Femi"])
+def test_a_preview_sees_the_bye_that_a_stand_in_gives_up(db, left_over):
+    season = SeasonFactory(system="own", place_points="3, 1", bye_points=5)
+    table = TableFactory(season=season, places="Ada Bram Cleo Dario")
+    bye = ByeFactory(season=season, places=left_over, multiplier=2)
+    places = {player(name).pk: place for place, name in enumerate(NAMES[1:5], 1)}
+    assert compare(season, table, table.played_at, places)
+    assert Table.objects.get(pk=bye.pk).status == "void"
 
 
 def test_the_result_form_previews_without_the_write_lock(season, scorekeeper, monkeypatch):

@@ -15,9 +15,9 @@ from league.models import CheckIn, Player, Result, Table
 from league.models.moments import this_night
 from league.rules import presets
 from league.tonight import plan_of
-from tests.factories import SeasonFactory, bot, crowd, phone_of, player
+from tests.factories import ByeFactory, SeasonFactory, TableFactory, bot, crowd, phone_of, player
 from tests.forms import form_on, send
-from tests.helpers import changes_nothing, words
+from tests.helpers import changes_nothing, totals, words
 
 AT, BY = "/organize/seasons/spring/", "A test"
 PODS = presets.BY_KEY["pods"].settings
@@ -213,6 +213,40 @@ def test_byes_are_void_and_restored_with_their_round(fours):
     for table, void, left in [(one, True, given), (other, True, []), (one, False, given)]:
         tables.set_void(table, void, by=BY)
         assert byes() == left
+
+
+def test_the_admins_form_restores_a_round_with_its_bye(organizer, fours):
+    come(fours, 5)
+    [table], given = seat(fours).in_play, byes()
+    for status, left in [("void", []), ("open", given)]:
+        form = form_on(organizer.get(f"/admin/league/table/{table.pk}/change/"), "Save")
+        send(organizer, form, status=status)
+        assert byes() == left
+
+
+def test_a_night_without_times_keeps_its_byes_when_a_table_is_mended(fours):
+    """As an import has it: every round is at one moment."""
+    table = TableFactory(season=fours, places="A B C D")
+    for result, left_over in [("E B C D", "A"), ("A E C D", "B")]:
+        TableFactory(season=fours, places=result)
+        ByeFactory(season=fours, places=left_over)
+    ByeFactory(season=fours, places="E")
+    given, before = byes(), totals(fours)
+    places = {player(name).pk: place for place, name in enumerate("ABDC", 1)}
+    tables.report(table, table.played_at, places, table.version, by=BY)
+    for void in (True, False):
+        tables.set_void(table, void, by=BY)
+    assert (byes(), totals(fours)) == (given, before)
+
+
+def test_a_bye_that_was_given_by_hand_outlasts_another_tables_result(fours):
+    come(fours, 9)
+    plan = seat(fours)
+    bye, (due, *_others) = Table.objects.get(is_bye=True), plan.seated[1]
+    tables.report(bye, bye.played_at, {due: 1}, bye.version, by=BY)
+    first = Table.objects.get(pk=plan.in_play[0].pk)
+    tables.report(first, first.played_at, dict.fromkeys(plan.seated[0], 1), first.version, by=BY)
+    assert byes() == [due]
 
 
 def test_deleting_the_round_in_the_admin_voids_its_bye(organizer, fours):
