@@ -4,18 +4,20 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from league.actions import nights, seasons, table_checks
 from league.errors import Refused
 from league.history import events
-from league.models import Result, Season, Table, log, writing
+from league.models import Season, Table, log, writing
 from league.models.moments import night_of, timed
-from league.models.rows import table_rows
-from league.rules import cut_tables, names, qualifying
+from league.models.rows import TableRow, table_rows
+from league.rules import cut_tables, names, qualifying, seating
 from league.rules.ladder import RankKey
 from league.rules.qualifying import BoardLine, Cut
+from league.rules.seating import Sides
 from league.tonight import SeatingPlan, plan_of
 
 
@@ -54,23 +56,29 @@ def _best_of_tonight(plan: SeatingPlan, size: int, chosen: Collection[int]) -> l
 
 
 def _require_size(season: Season, seats: int, top: int) -> None:
-    if top not in cut_tables.sizes(seats):
+    nights.require_whole_sides(season, seats)
+    if top not in (sizes := cut_tables.sizes(seats, season.side_size)):
         message = _("With tables of %(seats)s, a cut can have these sizes: %(sizes)s.")
-        sizes = ", ".join(map(str, cut_tables.sizes(seats)))
-        raise Refused(message % {"seats": seats, "sizes": sizes})
-    if season.side_size > 1 and (top > seats or seats % season.side_size):
-        message = _("Sides of %(size)s play one final table, which whole sides must fill.")
-        raise Refused(message % {"size": season.side_size})
+        raise Refused(message % {"seats": seats, "sizes": ", ".join(map(str, sizes))})
 
 
-def _keep_partners(plan: SeatingPlan, seeded: list[Result]) -> None:
-    """Fixed partners stay together, if all who go on are such. Otherwise the result pairs them."""
-    players = {result.player_id for result in seeded}
-    sides = [side for side in plan.partners if players.issuperset(side)]
-    side_of = {player: number for number, side in enumerate(sides, 1) for player in side}
-    if side_of.keys() == players:
-        for result in seeded:
-            result.side = side_of[result.player_id]
+def _entrants(
+    plan: SeatingPlan, best: list[BoardLine], chosen: Collection[int], seats: int
+) -> Sides:
+    """Best first. They are the fixed partners, if all are such. Otherwise the result pairs them."""
+    players = [line.player_id for line in best]
+    fixed, loose = seating.fixed_and_loose(players, plan.partners)
+    for side in plan.partners:
+        if set(side).intersection(chosen, loose):
+            message = _("%(names)s have checked in together, so they play as one side.")
+            raise Refused(message % {"names": names.listed(plan.by_name(side))})
+    if not loose:
+        return sorted(fixed, key=lambda side: sum(map(players.index, side)))
+    if plan.season.side_size > 1 and len(players) > seats:
+        message = _("Semi-finals are for fixed partners. In this cut without theirs: %(names)s.")
+        alone = (line.name for line in best if line.player_id in loose)
+        raise Refused(message % {"names": names.listed(alone)})
+    return [[player] for player in players]
 
 
 def seat(
@@ -95,22 +103,40 @@ def seat(
         else:
             seasons.require_finished(season)
             best = seasons.qualifiers(season, top, chosen)
-        seeded = [Result(player_id=line.player_id, seed=n) for n, line in enumerate(best, 1)]
-        _keep_partners(plan, seeded)
-        waiting, semi_finals = cut_tables.deal(seeded, seats)
+        entrants = _entrants(plan, best, chosen, seats)
+        seeded = list(enumerate(entrants, 1))
+        waiting, semi_finals = cut_tables.deal(seeded, seats // len(entrants[0]))
         tables = [(final, waiting)]
-        for number, results in enumerate(semi_finals, 1):
+        for number, dealt in enumerate(semi_finals, 1):
             semi_final = Table(status=final.status, leads_to=final, label=str(number), **shared)
-            tables.append((semi_final, results))
-        for table, results in tables:
+            tables.append((semi_final, dealt))
+        for table, dealt in tables:
             table.save()
-            for result in results:
-                result.table = table
-                result.save()
-        for table, _results in tables:
+            for number, (seed, players) in enumerate(dealt, 1):
+                side = number if len(players) > 1 else None
+                for player in players:
+                    table.results.create(player_id=player, seed=seed, side=side)
+        for table, _dealt in tables:
             event = events.SEMI_FINAL_SEATED if table.leads_to else events.FINAL_SEATED
             log(by, event(), table, after=table.state())
         return final
+
+
+def _seat_winners(final: Table, semi_finals: list[TableRow], earlier: Collection[int]) -> None:
+    played = {player for table in semi_finals for player in table.players}.union(earlier)
+    waiting = final.results.exclude(player__in=played).aggregate(sides=Max("side", default=0))
+    winners = {
+        seat: number if len(side) > 1 else None
+        for number, table in enumerate(semi_finals, waiting["sides"] + 1)
+        for side in table.sides
+        if table.goes_on in side
+        for seat in side
+    }
+    for result in final.results.filter(player__in=played - {seat.player.pk for seat in winners}):
+        result.delete()
+    for seat in sorted(winners, key=lambda seat: seat.seed or 0):
+        due = {"side": winners[seat], "seed": seat.seed}
+        final.results.update_or_create(player_id=seat.player.pk, defaults=due)
 
 
 def send_winners_on(final_id: int, earlier: Collection[int] = (), *, by: str) -> None:
@@ -121,12 +147,7 @@ def send_winners_on(final_id: int, earlier: Collection[int] = (), *, by: str) ->
     if not (final := Table.objects.filter(pk=final_id, status=Table.Status.OPEN).first()):
         return
     before, semi_finals = final.state(), table_rows(final.semi_finals.all())
-    seeds = {seat.player.pk: seat.seed for table in semi_finals if (seat := table.goes_on)}
-    played = {player for table in semi_finals for player in table.players}.union(earlier)
-    for result in final.results.filter(player__in=played - seeds.keys()):
-        result.delete()
-    for player in sorted(seeds, key=lambda player: seeds[player] or 0):
-        final.results.get_or_create(player_id=player, defaults={"seed": seeds[player]})
+    _seat_winners(final, semi_finals, earlier)
     last = max((table.played_at for table in semi_finals), default=final.played_at)
     after_them = last + timedelta(seconds=1)
     has_begun = final.played_at >= after_them

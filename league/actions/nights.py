@@ -76,9 +76,7 @@ def _seats_at(table: list[int], side_size: int) -> dict[int, dict[str, int | Non
     return {p: {"seat": seat, "side": side_of.get(p)} for seat, p in enumerate(table, 1)}
 
 
-def _require_seatable(season: Season, seats: int) -> None:
-    if problem := season.seats_problem(seats):
-        raise Refused(problem)
+def require_whole_sides(season: Season, seats: int) -> None:
     if seats % season.side_size or seats == season.side_size:
         message = _(
             "A table needs two or more whole sides of %(size)s, and this one has %(seats)s."
@@ -93,7 +91,9 @@ def seat(plan: SeatingPlan, seated: Seating, *, by: str) -> TableQuerySet:
     """
     season, players = plan.season, set(chain(*seated))
     for size in set(map(len, seated)):
-        _require_seatable(season, size)
+        if problem := season.seats_problem(size):
+            raise Refused(problem)
+        require_whole_sides(season, size)
     joins = bool(plan.byes) and players.issubset(plan.unseated)
     moment = plan.in_play[-1].played_at if joins else next_round(plan)
     labels = list(islice(plan.free_labels(moment), len(seated)))

@@ -6,9 +6,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def sizes(seats: int) -> list[int]:
-    """How many players a cut can have. With tables of 4, that is 4, 7, 10, 13 or 16."""
-    return [seats + semi_finals * (seats - 1) for semi_finals in range(seats + 1)]
+def sizes(seats: int, side_size: int = 1) -> list[int]:
+    """How many players a cut can have. With tables of 4: 4, 7, 10, 13 or 16, or in pairs 4 to 8."""
+    return [seats + count * (seats - side_size) for count in range(seats // side_size + 1)]
 
 
 def to_and_fro(best_first: Sequence[T], groups: int) -> list[list[T]]:
@@ -21,7 +21,7 @@ def to_and_fro(best_first: Sequence[T], groups: int) -> list[list[T]]:
 
 
 def deal(best_first: Sequence[T], seats: int) -> tuple[list[T], list[list[T]]]:
-    """Those who wait, and the semi-finals."""
+    """Those who wait, and the semi-finals. A side is dealt as one, and takes one of `seats`."""
     count = sizes(seats).index(len(best_first))
     waiting, others = best_first[: seats - count], best_first[seats - count :]
     return list(waiting), to_and_fro(others, count)

@@ -200,8 +200,69 @@ def test_fixed_partners_stay_together_at_the_final(euchre):
     assert all(side in PAIRS for side in sides)
 
 
-def test_sides_are_not_offered_semi_finals(organizer, euchre):
+def test_partners_who_are_not_fixed_are_not_offered_semi_finals(organizer, euchre):
+    assert "semi-finals" in words(organizer.get("/organize/seasons/euchre/cut/"))
+    euchre.check_ins.update(side=None)
     assert "semi-finals" not in words(organizer.get("/organize/seasons/euchre/cut/"))
+
+
+@pytest.fixture
+def ranked_pairs(euchre):
+    """Tonight and in the season, they stand in the order of `PAIRS`."""
+    for result, times in [("Ada+Bram Elif+Finn", 1.1), ("Cleo+Dario Gita+Hugo", 1)]:
+        TableFactory(season=euchre, places=result, played_at=timezone.now(), multiplier=times)
+    return euchre
+
+
+def sides_at(table):
+    return ["+".join(sorted(seat.player.name for seat in side)) for side in table.sides]
+
+
+@pytest.mark.parametrize("page", ["cut", "end"])
+def test_fixed_partners_play_semi_finals_and_go_on_together(organizer, ranked_pairs, page):
+    form = form_on(organizer.get(f"/organize/seasons/euchre/{page}/"), "Seat the")
+    send(organizer, form, size=4, top=8)
+    final, one, two = Table.objects.filter(is_final=True)
+    assert sides_at(one) == ["Ada+Bram", "Gita+Hugo"]
+    assert sides_at(two) == ["Cleo+Dario", "Elif+Finn"]
+    report(one, "Gita+Hugo Ada+Bram")
+    by_phones(two, "Elif", "Cleo", **{f"place-{player(n).pk}": 1 for n in ("Elif", "Cleo")})
+    assert sorted(sides_at(final)) == ["Cleo+Dario", "Gita+Hugo"]
+    report(one, "Ada+Bram Gita+Hugo")
+    report(final, "Cleo+Dario Ada+Bram")
+    assert sides_at(final) == ["Cleo+Dario", "Ada+Bram"]
+    assert standings.champions(ranked_pairs) == ("Cleo and Dario" if page == "end" else "")
+
+
+def test_the_best_pair_waits_and_a_stand_in_goes_on_with_their_partner(organizer, ranked_pairs):
+    final = cuts.seat(ranked_pairs, 4, by=BY, top=6, ends_night=True)
+    assert sides_at(final) == ["Ada+Bram"]
+    report(semi_final := final.semi_finals.get(), "Elif+Finn Cleo+Dario")
+    in_admin(organizer, semi_final, **{"results-0-player": player("Ines").pk})
+    assert sides_at(final) == ["Ada+Bram", "Finn+Ines"]
+
+
+@pytest.mark.parametrize(
+    ("seats", "top", "cause"),
+    [
+        (2, 2, "two or more whole sides of 2"),
+        (5, 5, "two or more whole sides of 2"),
+        (4, 7, "can have these sizes: 4, 6, 8"),
+        (4, 8, "In this cut without theirs: Gita and Hugo"),
+    ],
+)
+def test_a_cut_that_sides_cannot_play_changes_nothing(ranked_pairs, seats, top, cause):
+    partners.split_up(ranked_pairs, player("Gita").pk, by=BY)
+    with changes_nothing(), pytest.raises(Refused, match=cause):
+        cuts.seat(ranked_pairs, seats, by=BY, top=top, ends_night=True)
+
+
+def test_a_choice_at_the_cut_does_not_part_fixed_partners(euchre):
+    for result in ["Ada+Bram Elif+Finn", "Cleo+Dario Gita+Hugo"]:
+        TableFactory(season=euchre, places=result, played_at=timezone.now())
+    chosen = [player("Elif").pk, player("Gita").pk]
+    with changes_nothing(), pytest.raises(Refused, match="Elif and Finn have checked in together"):
+        cuts.seat(euchre, 6, chosen, by=BY, ends_night=True)
 
 
 def test_two_in_one_cut_are_not_merged(cut):

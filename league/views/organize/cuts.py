@@ -62,8 +62,12 @@ def seat_from(
     request: HttpRequest, form: CutForm, season: Season, ends_night: bool = False
 ) -> HttpResponse | None:
     """None if the form is to be shown."""
-    if season.side_size > 1:  # Sides play no semi-finals.
-        form.fields["top"].widget = forms.HiddenInput()
+    if season.side_size > 1:
+        form.fields["top"].help_text = gettext(
+            "For partners who have checked in together. With two pairs at a table, 6 or 8 players."
+        )
+        if not plan_of(season).partners:
+            form.fields["top"].widget = forms.HiddenInput()
     if form.is_valid():
         with refusals_on(form), saving(request, form) as done:
             size, top, chosen = (form.cleaned_data.get(name) for name in ("size", "top", "chosen"))
