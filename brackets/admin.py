@@ -13,6 +13,7 @@ from brackets.actions.making import lineup_of
 from brackets.engine.structure import Format
 from brackets.hiding import HidesBrackets, public_brackets_of
 from brackets.models import Bracket, Entrant
+from brackets.sides import side_size_field
 from league.admin import seasons
 from league.admin.base import AdminForm, Events, LoggedAdmin
 from league.files import name_lists
@@ -24,15 +25,20 @@ STAGE_FIELDS = ["opens_with", "pools", "swiss_rounds", "advance", "match_points"
 
 
 class NewBracketForm(AdminForm):
+    side_size = side_size_field()
     names = forms.CharField(
         label=_("Entrants"), widget=forms.Textarea, help_text=_("A name a line, best seed first.")
     )
 
+    def clean_side_size(self) -> int:
+        return self.cleaned_data["side_size"] or 1
+
     def clean_names(self) -> list[str]:
+        entered = self.cleaned_data
         with refusal_as_error():
-            spelled = name_lists.from_text(self.cleaned_data["names"])
-            format = Format(**{name: self.cleaned_data[name] for name in Format._fields})
-            making.preview(lineup_of(spelled), format)
+            spelled = name_lists.from_text(entered["names"])
+            format = Format(**{name: entered[name] for name in Format._fields})
+            making.preview(lineup_of(spelled, entered.get("side_size", 1)), format)
         return spelled
 
 
@@ -54,7 +60,7 @@ class BracketAdmin(LoggedAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         stage = STAGE_FIELDS if obj and obj.opens_with else []
-        last = ["rating", "run", "who"] if obj else ["names"]
+        last = ["rating", "run", "who"] if obj else ["side_size", "names"]
         if obj and obj.side_size > 1:
             last.append("side_size")
         return ["name", "slug", "is_public", "best_of", "reporting", *stage, *Format._fields, *last]

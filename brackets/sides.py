@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from django import forms
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from league.errors import Refused
 from league.history import phrases
 from league.models import Season
-from league.rules import names
+from league.rules import names, scoring
 
 # The first that gives enough names is used, so that "R&B & Cleo" is two people.
 BETWEEN_NAMES = (" & ", " [+/] ", "[&＆]", "[+/]")
@@ -40,6 +42,20 @@ def player_ids(side: Iterable[Member]) -> list[int]:
 def mention_of(side: Iterable[Member]) -> phrases.Fact:
     people = [phrases.person(id=member.player_id, name=member.name) for member in side]
     return phrases.partners(players=people) if len(people) > 1 else people[0]
+
+
+def side_size_field() -> forms.IntegerField:
+    """For a new bracket. Empty is 1."""
+    return forms.IntegerField(
+        label=gettext_lazy("Players on a side"),
+        required=False,
+        min_value=1,
+        max_value=scoring.LARGEST_SIDE,
+        widget=forms.NumberInput(attrs={"placeholder": 1}),
+        help_text=gettext_lazy(
+            "2 for doubles. Then write a side on each line, with & between the names."
+        ),
+    )
 
 
 def size_for(asked: int, seasons: Sequence[Season | None]) -> int:

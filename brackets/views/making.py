@@ -23,7 +23,7 @@ from brackets.views.seeding import SeedsForm, as_if_sent
 from league.actions.conflicts import as_stored
 from league.models import Player, Season
 from league.models.reporting import Reporting
-from league.rules import names, scoring
+from league.rules import names
 from league.tonight import SeatingPlan, plan_of
 from league.web.access import organizer_page, who
 from league.web.fields import QualifiersForm, free_slug
@@ -180,14 +180,7 @@ class NewBracketForm(SeedsForm, QualifiersForm, FormatForm):
         initial=BEST_OF.default,
         empty_value=BEST_OF.default,
     )
-    side_size = forms.IntegerField(
-        label=_("Players on a side"),
-        required=False,
-        min_value=1,
-        max_value=scoring.LARGEST_SIDE,
-        widget=forms.NumberInput(attrs={"placeholder": 1}),
-        help_text=_("2 for doubles. Then write a side on each line, with & between the names."),
-    )
+    side_size = sides.side_size_field()
     stations = forms.CharField(
         label=_("Stations"),
         required=False,

@@ -13,7 +13,7 @@ from ninja.pagination import LimitOffsetPagination, paginate
 
 from brackets import ratings
 from brackets.engine.play import State
-from brackets.models import Bracket, Entrant
+from brackets.models import Bracket, Entrant, tournaments_of
 from league import privacy
 from league.ledger import standings
 from league.models import Member, Player, Result, Season, Standing, Table
@@ -198,8 +198,12 @@ def brackets(request: HttpRequest) -> Any:
 @readable("/brackets/{slug:slug}", response=BracketDetailOut, summary="A bracket and its entrants")
 def bracket(request: HttpRequest, slug: str) -> dict[str, Any]:
     found: Bracket = get_object_or_404(privacy.public(Bracket), slug=slug)
-    tournament = found.tournament()
-    entrants = [e._asdict() | {"final_rank": tournament.ranks.get(e)} for e in tournament.entrants]
+    [(_bracket, tournament, members)] = tournaments_of([found])
+    entrants = [
+        entrant._asdict()
+        | {"members": members[entrant.id], "final_rank": tournament.ranks.get(entrant)}
+        for entrant in tournament.entrants
+    ]
     return vars(found) | {
         "champion": tournament.champion and tournament.champion.name,
         "entrants": entrants,

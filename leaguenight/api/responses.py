@@ -129,11 +129,18 @@ class BracketOut(Schema):
     single: bool
     third_place: bool
     reset: bool
+    side_size: int = Field(description="Players on a side: 2 for doubles")
+
+
+class MemberOut(Schema):
+    player_id: int | None = Field(description="Null for a guest")
+    name: str
 
 
 class EntrantOut(Schema):
     id: int
     name: str
+    members: list[MemberOut] = Field(description="One, unless it is a side")
     seed: int
     withdrawn: bool
     final_rank: int | None

@@ -31,6 +31,7 @@ from tests.factories import (
     BracketFactory,
     SeasonFactory,
     TableFactory,
+    bot,
     phone_of,
     player,
     visit_as,
@@ -222,6 +223,28 @@ def test_the_organizers_pages(organizer):
     assert "Players on a side: 2" in words(admin)
     entrants = organizer.get(f"/api/v1/brackets/{cup.slug}").json()["entrants"]
     assert [entrant["name"] for entrant in entrants] == ["Ada & Bo", *SIDES[1:]]
+
+
+def test_the_admin_makes_one(organizer):
+    form = form_on(organizer.get(reverse("admin:brackets_bracket_add")), "Save")
+    form.enter({"name": "Cup", "slug": "cup", "side_size": 2})
+    with changes_nothing():
+        assert "is not a side of 2" in words(send(organizer, form, names="Ada & Bram\nCleo"))
+        assert "less than or equal to 8" in words(send(organizer, form, side_size=9, names="A\nB"))
+    send(organizer, form, names="\n".join(SIDES))
+    cup = Bracket.objects.get()
+    assert (seeds(cup), cup.entrants.count()) == (SIDES, 8)
+
+
+def test_the_api_names_each_member_and_takes_a_side_in_any_order(client):
+    bram = player("Bram")
+    doubles()
+    cup = client.get("/api/v1/brackets/cup").json()
+    members = [{"player_id": None, "name": "Ada"}, {"player_id": bram.pk, "name": "Bram"}]
+    assert (cup["side_size"], cup["entrants"][0]["members"]) == (2, members)
+    sent = {"winner": "bram & Ada"}
+    match = bot().put("/api/v1/brackets/cup/matches/1", sent, "application/json").json()
+    assert match["winner_id"] == cup["entrants"][0]["id"]
 
 
 def test_tonights_bracket_is_the_fixed_partners(organizer, euchre):
