@@ -201,7 +201,7 @@ def test_fixed_partners_stay_together_at_the_final(euchre):
 
 
 def test_partners_who_are_not_fixed_are_not_offered_semi_finals(organizer, euchre):
-    assert "semi-finals" in words(organizer.get("/organize/seasons/euchre/cut/"))
+    assert "6 or 8 players" in words(organizer.get("/organize/seasons/euchre/cut/"))
     euchre.check_ins.update(side=None)
     assert "semi-finals" not in words(organizer.get("/organize/seasons/euchre/cut/"))
 

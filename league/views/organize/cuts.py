@@ -63,7 +63,7 @@ def seat_from(
 ) -> HttpResponse | None:
     """None if the form is to be shown."""
     if season.side_size > 1:
-        form.fields["top"].help_text = gettext(
+        form["top"].help_text = gettext(
             "For partners who have checked in together. With two pairs at a table, 6 or 8 players."
         )
         if not plan_of(season).partners:
