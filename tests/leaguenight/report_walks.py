@@ -23,7 +23,7 @@ def darios_match():
 
 
 def finishing(*order):
-    people = zip(AWKWARD_NAMES, order, strict=True)
+    people = list(zip(AWKWARD_NAMES, order, strict=True))
     return lambda: {f"place-{player(name).pk}": place for name, place in people}
 
 
