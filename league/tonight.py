@@ -144,6 +144,11 @@ class SeatingPlan:
         finals = [t for t in self.tables if t.is_open and t.is_final and not t.leads_to_id]
         return {player for final in finals if final.night == self.date for player in final.players}
 
+    @property
+    def may_end_with_a_cut(self) -> bool:
+        finals = [t for t in self.tables if t.ends_night and t.status != Table.Status.VOID]
+        return bool(self.standing_of) and all(final.night != self.date for final in finals)
+
     @cached_property
     def finished_tables(self) -> list[TableRow]:
         return [table for table in self.tables if table.is_finished]

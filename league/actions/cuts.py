@@ -126,11 +126,9 @@ def _seat_winners(final: Table, semi_finals: list[TableRow], earlier: Collection
     played = {player for table in semi_finals for player in table.players}.union(earlier)
     waiting = final.results.exclude(player__in=played).aggregate(sides=Max("side", default=0))
     winners = {
-        seat: number if len(side) > 1 else None
+        seat: number if seat.side else None
         for number, table in enumerate(semi_finals, waiting["sides"] + 1)
-        for side in table.sides
-        if table.goes_on in side
-        for seat in side
+        for seat in table.goes_on
     }
     for result in final.results.filter(player__in=played - {seat.player.pk for seat in winners}):
         result.delete()

@@ -17,7 +17,8 @@ def _as_table(title: str, header: Any, rows: list[Any]) -> str:
 
     table = Table(title=Text(title))
     for name in header:
-        table.add_column(str(name).title(), justify="left" if name in WORDS else "right")
+        heading = str(name).replace("_", " ").capitalize()
+        table.add_column(heading, justify="left" if name in WORDS else "right")
     for row in rows:
         table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
     console = Console()

@@ -147,11 +147,11 @@ class TableRow(NamedTuple):
         return self.is_finished and not self.is_bye and scoring.is_draw(places)
 
     @property
-    def goes_on(self) -> SeatRow | None:
-        """A semi-final's winner or, after a draw, the best seed among those who drew."""
-        if not self.is_finished:
-            return None
-        return min(self.seats, key=lambda seat: (seat.order or inf, seat.seed or inf), default=None)
+    def goes_on(self) -> list[SeatRow]:
+        """A semi-final's winning side or, after a draw, the best seed among those who drew."""
+        seats = self.seats if self.is_finished else []
+        best = min(seats, key=lambda seat: (seat.order or inf, seat.seed or inf), default=None)
+        return next((side for side in self.sides if best in side), [])
 
     @property
     def winners(self) -> list[str]:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from league.formats import details, signed, tone
 from league.models import Season, Table
 from league.models.rows import SeatRow, TableRow
 from league.models.table import IS_OPEN
 from league.models.table_words import why_not_counted
+from league.rules import names
 from league.views import explaining
 
 SEATS_ON_A_CARD = 24
@@ -75,12 +77,20 @@ def _why_not_counted(season: Season, table: TableRow) -> str:
 
 
 def _outcome(table: TableRow) -> str:
-    if table.leads_to_id and (seat := table.goes_on):
-        drew = sum(other.order == seat.order for other in table.seats) > 1
-        message = _("%(player)s goes on to the final table.")
+    if table.leads_to_id and (side := table.goes_on):
+        drew = sum(seat.order == side[0].order for seat in table.seats) > len(side)
+        message = ngettext(
+            "%(names)s goes on to the final table.",
+            "%(names)s go on to the final table.",
+            len(side),
+        )
         if drew:
-            message = _("%(player)s goes on to the final table, as the best seed in the draw.")
-        return message % {"player": seat.player}
+            message = ngettext(
+                "%(names)s goes on to the final table, as the best seed in the draw.",
+                "%(names)s go on to the final table, as the best seed in the draw.",
+                len(side),
+            )
+        return message % {"names": names.listed(seat.player for seat in side)}
     return _draw_note(table) if table.is_draw else ""
 
 

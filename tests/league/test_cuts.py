@@ -155,6 +155,19 @@ def test_a_stand_in_is_asked_about_before_they_lose_their_seat_at_the_final(seas
     assert seated(final) == "BJ"
 
 
+def test_tonight_offers_a_cut_only_while_it_has_none(season, organizer):
+    def is_offered():
+        return (
+            "Finish tonight with a cut" in organizer.get(f"/organize/seasons/{season.slug}/").text
+        )
+
+    assert is_offered()
+    final, *_semi_finals = top_10(season, ends_night=True)
+    assert not is_offered()
+    tables.set_void(final, True, by="olive")
+    assert is_offered()
+
+
 def test_a_night_and_the_season_each_have_their_own_final(season):
     cuts.seat(season, 4, by="olive", ends_night=True)
     cuts.seat(season, 4, by="olive")

@@ -228,6 +228,10 @@ def test_fixed_partners_play_semi_finals_and_go_on_together(organizer, ranked_pa
     report(one, "Gita+Hugo Ada+Bram")
     by_phones(two, "Elif", "Cleo", **{f"place-{player(n).pk}": 1 for n in ("Elif", "Cleo")})
     assert sorted(sides_at(final)) == ["Cleo+Dario", "Gita+Hugo"]
+    night = words(organizer.get(f"/seasons/euchre/nights/{this_night()}/"))
+    assert "#4 Gita Goes on #4 Hugo Goes on #1 Ada #1 Bram" in night
+    assert "Gita and Hugo go on to the final table." in night
+    assert "Cleo and Dario go on to the final table, as the best seed in the draw." in night
     report(one, "Ada+Bram Gita+Hugo")
     report(final, "Cleo+Dario Ada+Bram")
     assert sides_at(final) == ["Cleo+Dario", "Ada+Bram"]
