@@ -396,7 +396,7 @@ class UnderWay(Stored):
     night = models.DateField(db_index=True)
 
 
-class Loaded(NamedTuple):
+class BracketState(NamedTuple):
     bracket: Bracket
     tournament: play.Tournament
     members: Members
@@ -409,7 +409,7 @@ def by_bracket(rows: QuerySet, *columns: Any) -> dict[int, list[Any]]:
     return found
 
 
-def tournaments_of(brackets: Iterable[Bracket]) -> Iterator[Loaded]:
+def tournaments_of(brackets: Iterable[Bracket]) -> Iterator[BracketState]:
     """Each as it stands, in the same few queries however many there are."""
     theirs = Q(bracket__in=brackets)
     entrants = by_bracket(
@@ -445,4 +445,4 @@ def tournaments_of(brackets: Iterable[Bracket]) -> Iterator[Loaded]:
             tournament = StagedTournament(lineup, bracket.format, reports, opening, met, went_on)
         else:
             tournament = play.Tournament(lineup, bracket.format, reports)
-        yield Loaded(bracket, tournament, members)
+        yield BracketState(bracket, tournament, members)

@@ -19,7 +19,9 @@ from league.rules.qualifying import BoardLine
 T = TypeVar("T")
 
 
-class Outlook(NamedTuple):
+class SeasonOutcome(NamedTuple):
+    """What a preview compares, before and after a change."""
+
     lines: list[BoardLine]
     qualifiers: dict[int, str]
     champions: str
@@ -32,7 +34,7 @@ class Effects:
     # Sentences on who goes on to the playoffs, and on the champion.
     notes: list[str] = field(default_factory=list)
 
-    def add(self, season: Season, before: Outlook, after: Outlook) -> None:
+    def add(self, season: Season, before: SeasonOutcome, after: SeasonOutcome) -> None:
         self.moves[season] = standings.moves(before.lines, after.lines)
         self.notes += _notes(before, after)
 
@@ -41,23 +43,27 @@ class Effects:
         return versions.digest((entered, list(self.moves.values()), self.notes))
 
 
-def outlook_with(season: Season, lines: list[BoardLine], finalists: int, champions: str) -> Outlook:
+def outcome_with(
+    season: Season, lines: list[BoardLine], finalists: int, champions: str
+) -> SeasonOutcome:
     # The playoff's size if there is one, otherwise the configured size.
     places = max([*guards.ask(guards.previewing, season), finalists]) or season.playoff_size
     through = standings.playoff_cut(season, places, lines).through if places else []
-    return Outlook(lines, {line.player_id: line.name for line in through}, champions, finalists)
+    return SeasonOutcome(
+        lines, {line.player_id: line.name for line in through}, champions, finalists
+    )
 
 
-def outlook(season: Season) -> Outlook:
+def outcome_of(season: Season) -> SeasonOutcome:
     final = table_checks.finals_of(season).last()
     finalists = len(table_checks.players_of_its_cut(final)) if final else 0
     lines = standings.leaderboard(season)
-    return outlook_with(season, lines, finalists, standings.champions(season))
+    return outcome_with(season, lines, finalists, standings.champions(season))
 
 
-def _outlook(season_id: int) -> Outlook:
+def _outcome_by_id(season_id: int) -> SeasonOutcome:
     season = Season.objects.filter(pk=season_id).first()
-    return outlook(season) if season else Outlook([], {}, "")
+    return outcome_of(season) if season else SeasonOutcome([], {}, "")
 
 
 def qualifying_changes(gained: list[str], lost: list[str]) -> list[str]:
@@ -73,7 +79,7 @@ def qualifying_changes(gained: list[str], lost: list[str]) -> list[str]:
     return notes
 
 
-def _notes(before: Outlook, after: Outlook) -> list[str]:
+def _notes(before: SeasonOutcome, after: SeasonOutcome) -> list[str]:
     gained = [name for player, name in after.qualifiers.items() if player not in before.qualifiers]
     lost = [name for player, name in before.qualifiers.items() if player not in after.qualifiers]
     notes = qualifying_changes(gained, lost)
@@ -91,12 +97,12 @@ def _notes(before: Outlook, after: Outlook) -> list[str]:
 def observe(seasons: Iterable[Season], action: Callable[[], T]) -> tuple[T, Effects]:
     """Does an action, inside `writing()`."""
     apply_points()
-    before = {season: _outlook(season.pk) for season in seasons}
+    before = {season: _outcome_by_id(season.pk) for season in seasons}
     result = action()
     apply_points()
     effects = Effects()
     for season, was in before.items():
-        effects.add(season, was, _outlook(season.pk))
+        effects.add(season, was, _outcome_by_id(season.pk))
     return result, effects
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from league.actions import byes, dry_run, table_checks, tables
 from league.actions.conflicts import as_stored
-from league.actions.tables import Report
+from league.actions.tables import CheckedResult
 from league.ledger import standings
 from league.ledger.facts import NEW_ID
 from league.ledger.replay import Replay
@@ -31,10 +31,10 @@ class Preview(NamedTuple):
         return digest((paid, changes))
 
 
-def _seats(report: Report) -> list[Result]:
+def _seats(checked: CheckedResult) -> list[Result]:
     """In the order that they would be stored: those who were seated, then the others."""
-    table, places = report.table, report.places
-    fields = tables.result_fields(places, report.details)
+    table, places = checked.table, checked.places
+    fields = tables.result_fields(places, checked.details)
     seated = table.results.order_by("id").values_list("player", flat=True) if table.pk else []
     in_order = dict.fromkeys(player for player in [*seated, *places] if player in places)
     players = Player.objects.in_bulk(in_order)
@@ -89,23 +89,23 @@ def _champions(seats: list[Result]) -> str:
 
 
 @reading()
-def of_result(check: Callable[[], Report]) -> Preview:
+def of_result(check: Callable[[], CheckedResult]) -> Preview:
     """`check` is `tables.check_entry` or `tables.check_report`, which refuse as saving would."""
-    report = check()
-    table, season = report.table, report.table.season
-    seats = table.seats if report.is_stored else _seats(report)
-    before = after = dry_run.outlook(season)
-    if not report.is_stored:
+    checked = check()
+    table, season = checked.table, checked.table.season
+    seats = table.seats if checked.is_stored else _seats(checked)
+    before = after = dry_run.outcome_of(season)
+    if not checked.is_stored:
         name_of = {line.player_id: line.name for line in before.lines}
         name_of |= {seat.player_id: seat.player.name for seat in seats}
         lines = standings.ranked_lines(_play(table, seats), name_of, season.rules)
         final, finalists, champions = table.leads_to or table, before.finalists, before.champions
         if final.names_the_champion and final.status != Table.Status.VOID:
             others = table_checks.players_of_its_cut(final, without=table)
-            finalists = len(others.keys() | report.places.keys())
+            finalists = len(others.keys() | checked.places.keys())
             champions = _champions(seats) if table == final else champions
-        after = dry_run.outlook_with(season, lines, finalists, champions)
+        after = dry_run.outcome_with(season, lines, finalists, champions)
     effects = dry_run.Effects()
     effects.add(season, before, after)
-    warnings = [*map(str, report.questions), tables.doubled_in_round(table, list(report.places))]
+    warnings = [*map(str, checked.questions), tables.doubled_in_round(table, list(checked.places))]
     return Preview(seats, effects, list(filter(None, warnings)))

@@ -28,7 +28,7 @@ Places = Mapping[int, int]  # By player id. `scoring.DNF` did not finish.
 AllDetails = Mapping[int, Details]  # By player id. Whoever is left out keeps what is stored.
 
 
-class Report(NamedTuple):
+class CheckedResult(NamedTuple):
     """A result that has passed its checks. `table` is as it would be saved."""
 
     table: Table
@@ -128,14 +128,16 @@ def _already_saved(stored: Table) -> Refused:
     return Refused(message % {"saved": stored.describe()})
 
 
-def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasion) -> Report:
+def _checked(
+    table: Table, places: Places, details: AllDetails, occasion: Occasion
+) -> CheckedResult:
     table.multiplier, table.game, table.venue = occasion
     require_playable(table, len(places))
     _require_listed(places)
     if not table.is_final:
         table.season.require_open()
     if table.is_bye:
-        return Report(table, dict.fromkeys(places, 1), details=details)
+        return CheckedResult(table, dict.fromkeys(places, 1), details=details)
     season, stored = table.season, table.seats if table.pk else []
     table_checks.require_sides(season, places, details, stored)
     lacks_scores = season.point_system.lacks_scores(list(places.values()), list(details.values()))
@@ -143,7 +145,7 @@ def _checked(table: Table, places: Places, details: AllDetails, occasion: Occasi
         raise Refused(_("This season's points come from the scores. Give each player's."))
     questions = table_checks.in_scores(season, places, details, stored)
     questions += table_checks.in_a_semi_final(table, places, stored)
-    return Report(table, places, details=details, questions=questions)
+    return CheckedResult(table, places, details=details, questions=questions)
 
 
 @prepared
@@ -159,14 +161,14 @@ def check_entry(
     details: AllDetails | None = None,
     occasion: Occasion | None = None,
     since: int | None = None,
-) -> Report:
+) -> CheckedResult:
     """All that `enter` checks. It writes nothing."""
     details = _completed(None, places, details)
     for table in _entered_with(season.pk, token):
         details = _completed(table, places, details)
         if not _says(table, table.played_at, places, details, _tidied(occasion or table.occasion)):
             raise _already_saved(table)
-        return Report(table, places, is_stored=True, details=details)
+        return CheckedResult(table, places, is_stored=True, details=details)
     table = Table.starting(as_stored(season), played_at, token=token)
     checked = _checked(table, places, details, _tidied(occasion or table.occasion))
     same_game = table_checks.same_game(table, places, since)
@@ -224,7 +226,7 @@ def check_report(
     may_change_finalists: bool,
     details: AllDetails | None = None,
     occasion: Occasion | None = None,
-) -> Report:
+) -> CheckedResult:
     """All that `report` checks. It writes nothing."""
     table = as_stored(table)
     require_editable(table)
@@ -234,7 +236,7 @@ def check_report(
     if not is_same or table.status == Table.Status.VOID:
         require_unchanged(table, version)
     if is_same:
-        return Report(table, places, is_stored=True, details=details)
+        return CheckedResult(table, places, is_stored=True, details=details)
     if not may_change_finalists:
         table_checks.require_same_finalists(table, places)
     table.played_at = played_at

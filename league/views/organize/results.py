@@ -70,7 +70,7 @@ def _write(request: HttpRequest, form: ResultForm) -> Table:
     )
 
 
-def _check(request: HttpRequest, form: ResultForm) -> tables.Report:
+def _check(request: HttpRequest, form: ResultForm) -> tables.CheckedResult:
     entered = form.cleaned_data
     played_at, places = entered["played_at"], entered["places"]
     more = {"details": entered["details"], "occasion": entered["occasion"]}
