@@ -89,11 +89,6 @@ def _of_field(change: Change) -> News:
     return News(field.season, [Message(kind=Kind.FIELD_SEATS, key=key) for key in keys])
 
 
-def _of_ended_night(change: Change) -> News:
-    ended = PhoneAccess.objects.get(pk=_subject_id(change))
-    return News(ended.season, [Message(kind=Kind.RECAP, key=str(ended.night))])
-
-
 def _of_matches(change: Change) -> News:
     """The match that was reported, if any, and those whose results were cleared."""
     mention = change.facts["what"].get("bracket")
@@ -144,7 +139,6 @@ _READERS: dict[Callable[[Change], News], list[phrases.Phrase]] = {
         play_events.TABLE_STARTED,
     ],
     _of_field: [field_events.DRAWN, field_events.TAPPED],
-    _of_ended_night: [play_events.NIGHT_ENDED],
     _of_result: [
         bracket_events.MATCH_REPORTED,
         bracket_events.MATCH_CORRECTED,
@@ -171,11 +165,20 @@ def _queue(chat: Chat, news: News) -> None:
         Message.objects.bulk_create(wanted)
 
 
+def _hasten_recap(ended: PhoneAccess) -> None:
+    """Only the one that waits for the morning, so that one that has gone is not posted again."""
+    if ended.season:
+        recaps = Message.objects.filter(kind=Kind.RECAP, host=subject_of(ended.season))
+        recaps.filter(key=str(ended.night)).update(due_at=timezone.now())
+
+
 @receiver(post_save, sender=Change)
 def _event_logged(instance: Change, created: bool, **signal: Any) -> None:
     reader = READER_OF.get(instance.kind)
     if created and reader and (chat := Chat.current()):
         _queue(chat, reader(instance))
+    elif created and instance.kind == play_events.NIGHT_ENDED.kind:
+        _hasten_recap(PhoneAccess.objects.get(pk=_subject_id(instance)))
 
 
 @receiver(matches_called)

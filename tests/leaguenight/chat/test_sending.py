@@ -141,6 +141,19 @@ def test_nor_of_one_that_was_ended(posted, stop, season):
     assert stop() == []
 
 
+def test_ending_a_night_whose_recap_has_gone_posts_only_news(posted, stop, season):
+    def end_the_night():
+        codes.end_night(codes.open_night(season, by="olive"), by="olive")
+        return [post for post in posted() if "Table winners" in post]
+
+    enter(season)
+    posted()
+    assert "Table winners" in stop()[0]
+    assert end_the_night() == []
+    enter(season)
+    assert [len(end_the_night()), len(end_the_night())] == [1, 0]
+
+
 def test_a_stop_tries_once_and_keeps_what_did_not_go(posted, stop, service, season, caplog):
     service.status = 503
     enter(season)
