@@ -59,20 +59,37 @@
     });
   }
 
-  // Without a signal, a link would trade the page for the browser's error. On a page that names
-  // an address to try, it is followed only once that has answered.
-  document.addEventListener("click", (event) => {
+  // Without a signal, a link or a plain form would trade the page for the browser's error. On a page
+  // that names an address to try, it goes only once that has answered.
+  function onceReached(event, sender, go) {
     const { reachable } = document.documentElement.dataset;
-    const link = event.target.closest("a[href]");
-    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!reachable || link?.origin !== location.origin || link.hash || opensElsewhere) return;
+    if (!reachable || event.defaultPrevented) return;
     event.preventDefault();
     const xhr = new XMLHttpRequest();
-    watchRequest(link, { xhr, target: link });
-    xhr.addEventListener("load", () => location.assign(link.href));
+    watchRequest(sender, { xhr, target: sender });
+    xhr.addEventListener("load", go);
     xhr.open("HEAD", `${reachable}?${Date.now()}`);
     xhr.timeout = htmx.config.timeout;
     xhr.send();
+  }
+
+  // These listen on the window, which hears last, so that a script that has taken the tap keeps it.
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (link?.origin !== location.origin || link.hash || opensElsewhere) return;
+    onceReached(event, link, () => location.assign(link.href));
+  });
+
+  let isReached = false;
+  addEventListener("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (isReached) return;
+    onceReached(event, form, () => {
+      isReached = true;
+      form.requestSubmit(submitter);
+      isReached = false;
+    });
   });
 
   // "Already saved" goes where a form shows its outcome. A form of buttons has no such place.

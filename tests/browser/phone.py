@@ -96,3 +96,13 @@ class Phone:
         yield
         self.page.context.set_offline(False)
         self.faults[:] = faults
+
+    def survives_no_signal(self, name, role="button"):
+        """The tap says so and leaves the page as it was. With a signal, the same tap works."""
+        address = self.page.url
+        with self.offline():
+            self.tap(name, role)
+            self.sees("The connection is lost", "#trouble")
+            assert self.page.url == address
+        with self.page.expect_navigation():
+            self.tap(name, role)

@@ -269,3 +269,14 @@ def test_a_live_page_clears_an_old_message(phone, season):
     phone.sees("The round is seated")
     page.clock.run_for(10_000)
     expect(page.locator(".alert")).to_have_count(0)
+
+
+def test_an_organizers_links_and_plain_forms_survive_no_signal(phone, season):
+    TableFactory(season=season)
+    phone.take_a_persons_time()
+    phone.page.goto(TONIGHT)
+    phone.survives_no_signal("Check in", "link")
+    phone.survives_no_signal("Everyone is here")
+    assert season.check_ins.count() == 4
+    phone.survives_no_signal("Seat them", "link")
+    phone.sees("Table 1")

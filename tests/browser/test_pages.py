@@ -98,7 +98,8 @@ def test_the_big_screen_pages_says_when_it_is_out_of_date_and_recovers(spectator
 def test_pages_are_accessible_and_fit_a_phone_in_each_language(live_server, phone, code):
     urls, page, faults = addresses(), phone.page, {}
     page.goto("/")
-    page.locator(f"footer a[hreflang={code}]").click()
+    with page.expect_navigation():
+        page.locator(f"footer a[hreflang={code}]").click()
     for name in ["home", "leaderboard", "player", "bracket", "organize", "tonight", "new_table"]:
         page.goto(urls[name])
         expect(page.locator("html")).to_have_attribute("lang", code)

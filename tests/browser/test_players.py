@@ -143,17 +143,6 @@ def test_a_rank_that_moves_is_sent_alone_and_once(new_phone, live_server, season
     woken(ada).sees("Scan tonight's QR code")
 
 
-def survives_no_signal(own, name, role="button"):
-    """The tap says so and leaves the page as it was. With a signal, the same tap works."""
-    address = own.page.url
-    with own.offline():
-        own.tap(name, role)
-        own.sees("The connection is lost", "#trouble")
-        assert own.page.url == address
-    with own.page.expect_navigation():
-        own.tap(name, role)
-
-
 def test_every_tap_survives_no_signal(new_phone, live_server, season):
     season.reporting = "confirmed"
     season.save()
@@ -164,17 +153,17 @@ def test_every_tap_survives_no_signal(new_phone, live_server, season):
     ada.take_a_persons_time()
     ada.page.goto("/play/")
     ada.page.fill("[name=code]", bram.access.code)
-    survives_no_signal(ada, "Go in")
+    ada.survives_no_signal("Go in")
     ada.page.fill("[name=name]", "ada")
     ada.tap("Join")
     ada.sees("That name is on the list")
-    survives_no_signal(ada, "I am Ada")
-    survives_no_signal(ada, "Report another result", "link")
-    survives_no_signal(ada, "‹ Tonight", "link")
-    survives_no_signal(ada, "Confirm")
+    ada.survives_no_signal("I am Ada")
+    ada.survives_no_signal("Report another result", "link")
+    ada.survives_no_signal("‹ Tonight", "link")
+    ada.survives_no_signal("Confirm")
     ada.sees("The result is in")
-    survives_no_signal(ada, "Sit out")
-    survives_no_signal(ada, "I am not Ada")
+    ada.survives_no_signal("Sit out")
+    ada.survives_no_signal("I am not Ada")
     ada.sees("Who are you?")
 
 
