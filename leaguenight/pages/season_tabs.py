@@ -4,10 +4,11 @@ from copy import copy
 from functools import partial
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -16,6 +17,7 @@ from league.actions import seasons, table_checks
 from league.ledger import standings
 from league.models import RULE_NAMES, Season
 from league.models.rows import row_of
+from league.models.season import OF_RATING
 from league.views.cards import cards
 from league.views.nights import cuts_among
 from league.views.organize.cuts import CutForm, seat_from
@@ -95,6 +97,34 @@ class SettingsForm(HidesBrackets, SeasonForm):
         if season.is_closed:
             for rule in [*RULE_NAMES, "kind"]:
                 self.fields[rule].disabled = True
+        others = Season.objects.filter(rating="", is_demo=season.is_demo).exclude(pk=season.pk)
+        self.unrated = others.order_by("id")
+        if count := others.count():
+            label = ngettext(
+                "Also count the %(count)s other season that has no rating",
+                "Also count the %(count)s other seasons that have no rating",
+                count,
+            )
+            self.fields["rate_others"] = forms.BooleanField(
+                label=label % {"count": count}, required=False
+            )
+
+    def rating_fields(self) -> list[forms.BoundField]:
+        name, *limits = super().rating_fields()
+        return [name, *([self["rate_others"]] if "rate_others" in self.fields else []), *limits]
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("rate_others") and self.cleaned_data.get("rating") == "":
+            self.add_error("rating", self.fields["rating"].error_messages["required"])
+
+    def rate_others_if_asked(self, *, by: str) -> None:
+        """A club's history may be twenty seasons. Call under the write lock."""
+        if self.cleaned_data.get("rate_others"):
+            for other in self.unrated.all():
+                for rule in OF_RATING:
+                    setattr(other, rule, getattr(self.instance, rule))
+                seasons.change(other, OF_RATING, by=by)
 
 
 @organizer_page
@@ -107,6 +137,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
 
     def change() -> None:
         form.hide_brackets_if_asked(by=who(request))
+        form.rate_others_if_asked(by=who(request))
         changed = [name for name in form.changed_data if name in SETTINGS]
         seasons.change(season, changed, by=who(request))
 

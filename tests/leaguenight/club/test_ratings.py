@@ -12,7 +12,7 @@ from brackets import ratings
 from brackets.actions import seeding
 from brackets.management.options import rating_called
 from brackets.models import Report
-from league.actions import dealing, nights, players, tables
+from league.actions import dealing, nights, players, seasons, tables
 from league.models import Player, Season, Table
 from league.rules import rating
 from league.rules.rating import Game
@@ -26,7 +26,8 @@ from tests.factories import (
     day,
     player,
 )
-from tests.helpers import command, win, words
+from tests.forms import form_on, send
+from tests.helpers import command, confirmed, win, words
 
 pytestmark = pytest.mark.django_db
 FOUR = ["Ada", "Bram", "Cleo", "Dario"]
@@ -201,6 +202,7 @@ def test_the_list_has_those_who_play_and_the_others_are_a_tap_away(client, seaso
 
 
 def test_its_pages(client, season):
+    assert "Ratings Who is strongest" in words(client.get("/"))
     assert "finished ahead 100 times in 100" in words(client.get("/ratings/"))
     ada, *_others, dario = rating_called("Riichi").lines.values()
     assert f"Its peak was {ada.rating:.0f}" in words(client.get(f"/players/{ada.player_id}/"))
@@ -250,6 +252,24 @@ def test_a_copy_published_again_is_the_same_as_a_first(season, tmp_path, setting
 def test_the_next_season_inherits_it(organizer, season):
     form = organizer.get("/organize/new-season/").context["form"]
     assert (form["rating"].value(), form["rating_games"].value()) == ("Riichi", 2)
+
+
+def test_one_tick_turns_it_on_for_a_whole_history(organizer):
+    past, other, now = SeasonFactory(), SeasonFactory(rating="Go"), SeasonFactory(slug="now")
+    demo = SeasonFactory(is_demo=True)
+    for season in (past, other, now):
+        TableFactory(season=season)
+    seasons.set_closed(past, True, by="A test")
+    page = organizer.get("/organize/seasons/now/settings/")
+    assert "Also count the 1 other season that" in words(page)
+    form = form_on(page, "Preview")
+    nameless = send(organizer, form, rate_others="on")
+    assert list(nameless.context["form"].errors) == ["rating"]
+
+    confirmed(organizer, form.url, form.data(rating="Riichi", rating_games=2, rate_others="on"))
+    assert {row["games"] for row in listed()} == {"2"}
+    named = dict(Season.objects.values_list("pk", "rating"))
+    assert named == {past.pk: "Riichi", other.pk: "Go", now.pk: "Riichi", demo.pk: ""}
 
 
 def test_it_seeds_a_bracket(organizer, season):
