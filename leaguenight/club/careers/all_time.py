@@ -37,7 +37,8 @@ class AllTimeRow:
 
 
 COUNTS = ("titles", "weeklies", "seasons", "tables", "wins", "sets_won")
-ORDERS = (*COUNTS, "name", "per_table", "average_finish")
+AVERAGES = ("per_table", "average_finish")
+ORDERS = (*COUNTS, "name", *AVERAGES)
 
 
 def _count_tables(lines: dict[int, AllTimeRow]) -> None:

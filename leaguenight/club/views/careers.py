@@ -18,6 +18,8 @@ from leaguenight.club.views.ratings import of_career, ratings_for
 
 # Of a career's brackets and opponents, and of the weekly winners. The rest are a tap away.
 FIRST_FEW = 10
+# Over the years, the best averages are those of visitors who won their only table.
+ENOUGH_TABLES = 10
 
 
 def _of_a_career(view: Callable[[HttpRequest, Career], HttpResponse]) -> View:
@@ -81,8 +83,15 @@ def all_time_table(request: HttpRequest) -> HttpResponse:
     order = sorting.asked_for(request, all_time.ORDERS)
     search = _searched_for(request)
     rows = [(rank, line) for rank, line in all_time.ranked(everyone) if search in line.bare_name]
+    rows = sorting.by(order, rows, lambda row: row[1])
+    regulars_first = order in all_time.AVERAGES and any(
+        line.tables >= ENOUGH_TABLES for line in everyone
+    )
+    if regulars_first:
+        rows.sort(key=lambda row: row[1].tables < ENOUGH_TABLES)
     context = {
-        "page": paged(request, sorting.by(order, rows, lambda row: row[1]), 100),
+        "page": paged(request, rows, 100),
+        "enough": regulars_first and ENOUGH_TABLES,
         "order": order,
         "used": {name for name in all_time.COUNTS if any(getattr(line, name) for line in everyone)},
         "has_players": bool(everyone),

@@ -279,3 +279,17 @@ def test_queries_do_not_grow_with_the_seasons(client, db):
     add_a_year()
     add_a_year()
     assert counts() == few
+
+
+@pytest.mark.parametrize("by", all_time.AVERAGES)
+def test_one_lucky_table_does_not_lead_the_all_time_averages(client, season, by):
+    def listed():
+        page = client.get("/players/", {"by": by})
+        names = [name.text for name in BeautifulSoup(page.text, "html.parser").select("tbody th")]
+        return names, "Those with fewer than 10 tables come last." in words(page)
+
+    for night in range(9):
+        TableFactory(season=season, played_at=day(night), places="Ada Bram Cleo Dario")
+    assert listed() == (FOUR, False)
+    TableFactory(season=season, played_at=day(9), places="Lucky Ada Bram Cleo")
+    assert listed() == (["Ada", "Bram", "Cleo", "Lucky", "Dario"], True)
