@@ -8,7 +8,9 @@
 
   // The big screen is always dark, and a framed page may be denied its storage.
   if (!root.dataset.bsTheme) {
-    const apply = () => (root.dataset.bsTheme = (self === top && localStorage.theme) || system());
+    // The admin site keeps its choice under the same key, and "auto" for none.
+    const chosen = () => self === top && ["light", "dark"].find((theme) => theme === localStorage.theme);
+    const apply = () => (root.dataset.bsTheme = chosen() || system());
     apply();
     dark.addEventListener("change", apply);
     document.addEventListener("click", (event) => {

@@ -1,5 +1,6 @@
 """The font, and what must fit in little room."""
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -113,8 +114,26 @@ def test_japanese_headings_of_the_all_time_table_keep_to_their_lines(
     assert page.locator(".all-time thead").bounding_box()["height"] < 50
 
 
+@pytest.mark.parametrize("locale", ["en", "de", "pt-BR", "ja"])
+def test_every_figure_of_the_all_time_table_is_in_sight(new_phone, live_server, season, locale):
+    TableFactory(season=season, places={LONG: 1, "Ada": 2, "Bram": 3, "Cleo": 4})
+    win(BracketFactory(entrants=["Ada", "Bram"], single=True), 1, "Ada")
+    page = new_phone(live_server.url, locale=locale).page
+    page.goto("/players/")
+    fits = """(cells) => cells.map((cell) =>
+        cell.scrollWidth <= cell.clientWidth && cell.getBoundingClientRect().right < innerWidth)"""
+    assert page.locator(".all-time :is(th, td)").evaluate_all(fits) == [True] * 5 * 9
+
+
 def test_the_admins_list_of_tables_fits_a_phone(phone, season):
     TableFactory(season=season, places={LONG: 1, "Ada": 2, "Bram": 3, "Cleo": 4})
     phone.page.goto("/admin/league/table/")
     assert phone.page.locator(".results").evaluate("box => box.scrollWidth <= box.clientWidth")
     phone.sees(LONG, "#result_list")
+
+
+def test_a_dark_phone_stays_dark_after_the_admin_site(phone):
+    phone.page.emulate_media(color_scheme="dark")
+    phone.page.goto("/admin/")
+    phone.page.goto("/")
+    expect(phone.page.locator("html")).to_have_attribute("data-bs-theme", "dark")
