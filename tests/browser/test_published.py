@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from brackets import ratings
+from league.rules.rating import chance
 from tests.helpers import command
 from tests.leaguenight.routes import addresses
 
@@ -39,3 +41,15 @@ def test_a_published_copy_works_from_a_disk(new_phone, site):
     phone.follow("As a list")
     page.get_by_label("Find a name").fill("nobody")
     phone.sees("No match has that name.")
+
+
+def test_a_published_copy_gives_any_two_players_their_odds(new_phone, site):
+    [lines] = [rating.lines for rating in ratings.current().values()]
+    best, *_others, worst = lines.values()
+    phone = new_phone(f"{site.as_uri()}/")
+    phone.page.goto(f"players/{worst.player_id}/index.html")
+    phone.follow("Odds against any player")
+    phone.page.get_by_label("Opponent").select_option(label=best.player)
+    odds = chance(worst.rating, best.rating)
+    assert odds < 0.45
+    expect(phone.page.locator("#odds output")).to_have_text([f"{odds:.0%}", f"{1 - odds:.0%}"])

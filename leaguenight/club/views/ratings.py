@@ -78,7 +78,11 @@ def listing(
         for line in lines.values()
         if (line.rank or everyone) and line is not own and search in names.bare(line.player)
     ]
+    # A copy has no page of odds for each player, so its first page works them out.
+    choices = lines.values() if is_published(request) and "page" not in request.GET else []
+    by_name = sorted(choices, key=lambda line: names.bare(line.player))
     context = {
+        "choices": by_name,
         "ratings": list(every.values()),
         "rating": shown,
         "own": own,
