@@ -1,6 +1,7 @@
 """Taking a player's name out of everything that we store."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -42,6 +43,15 @@ class Text(NamedTuple):
     def is_identifier(self) -> bool:
         """A short name in an address, or an account's name. Neither may have a space or a twin."""
         return self.column in IDENTIFIERS
+
+    @property
+    def where(self) -> str:
+        if self.column == "slug":
+            return _("The address “%(name)s”, which links lead to") % {"name": self.text}
+        if self.column == "username":
+            return _("The account “%(name)s”, to sign in with") % {"name": self.text}
+        meta = self.model._meta
+        return f"{meta.verbose_name}: {meta.get_field(self.column).verbose_name}"
 
     def cleaned(self, text: str) -> str:
         if not self.is_identifier:
@@ -163,21 +173,13 @@ class Anonymizing:
 
     def leftovers(self) -> list[Leftover]:
         """Each wording once, with those that the public may read first."""
-        found: dict[str, Leftover] = {}
+        alike = defaultdict(list)
         for typed in self.texts:
-            meta = typed.model._meta
-            where = f"{meta.verbose_name}: {meta.get_field(typed.column).verbose_name}"
-            if typed.is_identifier:
-                said = _("The account “%(name)s”, to sign in with")
-                said = (
-                    _("The address “%(name)s”, which links lead to")
-                    if typed.column == "slug"
-                    else said
-                )
-                where = said % {"name": typed.text}
-            other = found.get(typed.text)
-            most = min(filter(None, [typed.most, other and other.most]), default=None)
-            found[typed.text] = Leftover(typed.text, self._scrubbed(typed.text, most), where, most)
+            alike[typed.text].append(typed)
+        found: dict[str, Leftover] = {}
+        for text, places in alike.items():
+            most = min(filter(None, (typed.most for typed in places)), default=None)
+            found[text] = Leftover(text, self._scrubbed(text, most), places[-1].where, most)
         for text in self._history_texts():
             if text not in found:
                 found[text] = Leftover(text, self._scrubbed(text), _("History"), None)

@@ -78,14 +78,18 @@ def delete(player: Player, *, by: str) -> None:
         player.delete()
 
 
-def _touch_seasons(results: QuerySet[Result], adjustments: QuerySet[Adjustment]) -> None:
+def _touch_seasons(
+    results: QuerySet[Result], adjustments: QuerySet[Adjustment], even_closed: bool
+) -> None:
     played = results.exclude(table__status=Table.Status.VOID).values("table__season")
     seasons = Season.objects.filter(Q(pk__in=played) | Q(pk__in=adjustments.values("season")))
-    if len(closed := [season for season in seasons if season.is_closed]) > 1:
+    closed = [] if even_closed else [season for season in seasons if season.is_closed]
+    if len(closed) > 1:
         message = _("%(seasons)s are closed. An organizer can reopen them.")
         raise Refused(message % {"seasons": names.listed(closed, most=30)})
+    if closed:
+        closed[0].require_open()
     for season in seasons:
-        season.require_open()
         ledger.touch(season.pk)
 
 
@@ -123,8 +127,8 @@ def _refuse_if_they_met(one: Player, other: Player) -> None:
             raise Refused(message % {**both, "bracket": getattr(row, reference.once_per[0])})
 
 
-def merge(merged: Player, kept: Player, *, by: str) -> Merge:
-    """Gives all that `merged` did to `kept`."""
+def merge(merged: Player, kept: Player, *, by: str, even_closed: bool = False) -> Merge:
+    """Gives all that `merged` did to `kept`. `even_closed` lets it change closed seasons."""
     with writing():
         if merged == kept:
             raise Refused(_("Choose two different players."))
@@ -132,7 +136,7 @@ def merge(merged: Player, kept: Player, *, by: str) -> Merge:
         if merged.merged_into or kept.merged_into:
             raise Refused(_("One of these players has already been merged into someone else."))
         _refuse_if_they_met(merged, kept)
-        _touch_seasons(merged.results.all(), merged.adjustments.all())
+        _touch_seasons(merged.results.all(), merged.adjustments.all(), even_closed)
 
         moved = {"aliases": list(merged.aliases.values_list("id", flat=True))}
         for reference in references.moving():
@@ -179,7 +183,7 @@ def _take_name_back(done: Merge) -> None:
         holder.save()
 
 
-def undo_merge(done: Merge, *, by: str) -> None:
+def undo_merge(done: Merge, *, by: str, even_closed: bool = False) -> None:
     with writing():
         if not Merge.objects.filter(pk=done.pk).exists():
             return
@@ -192,6 +196,7 @@ def undo_merge(done: Merge, *, by: str) -> None:
         _touch_seasons(
             kept.results.filter(pk__in=moved["league.Result"]),
             kept.adjustments.filter(pk__in=moved["league.Adjustment"]),
+            even_closed,
         )
         Player.objects.filter(pk__in=moved["aliases"]).update(merged_into=merged)
         Player.objects.filter(pk=merged.pk).update(merged_into=None)

@@ -76,7 +76,7 @@
   // These listen on the window, which hears last, so that a script that has taken the tap keeps it.
   addEventListener("click", (event) => {
     const link = event.target.closest("a[href]");
-    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || link?.target;
     if (link?.origin !== location.origin || link.hash || opensElsewhere) return;
     onceReached(event, link, () => location.assign(link.href));
   });

@@ -4,13 +4,14 @@ from uuid import uuid4
 
 import pytest
 from django.db.models import ForeignKey
+from django.urls import reverse
 
-from league.actions import nights, players, tables
+from league.actions import nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.history import events
 from league.history.scrubbing import Scrubber
-from league.models import Change, Merge, Player, log, references
+from league.models import Change, Merge, Player, Season, log, references
 from league.rules import names
 from leaguenight.backups import archive
 from tests.factories import (
@@ -57,6 +58,26 @@ def test_a_merge_into_someone_with_a_closed_season_can_be_undone(season):
     TableFactory(season=season, places="Adah B C D")
     players.undo_merge(players.merge(player("Adah"), player("Ada"), by="olive"), by="olive")
     assert totals(season)["Adah"] == "3.75"
+
+
+def test_closed_seasons_are_merged_only_for_a_tick_and_stay_closed(organizer):
+    years = SeasonFactory.create_batch(2)
+    apart = [played(year, "Adah") for year in years]
+    for year in years:
+        seasons.set_closed(year, True, by="olive")
+    entered = {"kept": player("Ada").pk}
+    with changes_nothing():
+        assert "are closed" in words(organizer.post(merge_url("Adah"), entered))
+    confirmed(organizer, merge_url("Adah"), entered | {"even_closed": "on"})
+    as_one = played(SeasonFactory(), "Ada")
+    assert [totals(year) for year in years] == [as_one, as_one]
+    undo = reverse("undo_merge", args=[Merge.objects.get().pk])
+    with changes_nothing():
+        assert "are closed" in words(organizer.post(undo, {}))
+    confirmed(organizer, undo, {"even_closed": "on"})
+    assert [totals(year) for year in years] == apart
+    assert Season.objects.filter(is_closed=True).count() == 2
+    assert is_replayed()
 
 
 def test_anonymizing_finds_an_earlier_entry_as_a_guest(db):

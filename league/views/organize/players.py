@@ -123,6 +123,16 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     return form_page(request, "organize/form.html", context)
 
 
+def _offer_closed_seasons(form: SavingForm, player: Player) -> None:
+    """A club's history may be twenty of them, which nobody should have to reopen one by one."""
+    if any(season.is_closed for season in _seasons_of(player)):
+        form.fields["even_closed"] = forms.BooleanField(
+            label=_("Change closed seasons too"),
+            help_text=_("They stay closed. Their standings, and so their champions, may change."),
+            required=False,
+        )
+
+
 class MergeForm(SearchesPlayers):
     picks = "kept"
 
@@ -142,10 +152,16 @@ def merge(request: HttpRequest, pk: int) -> HttpResponse:
     player = listed_player(pk)
     form = MergeForm(posted(request), shows=player)
     form.offer(Player.offered(), search_in(request))
+    _offer_closed_seasons(form, player)
+
+    def action() -> None:
+        kept, even_closed = form.cleaned_data["kept"], form.cleaned_data.get("even_closed", False)
+        players.merge(player, kept, by=who(request), even_closed=even_closed)
+
     return with_preview(
         request,
         form,
-        lambda: players.merge(player, form.cleaned_data["kept"], by=who(request)),
+        action,
         lambda: _seasons_of(player, form.cleaned_data["kept"]),
         success=gettext("%(player)s is merged. You can undo that below.") % {"player": player},
         title=gettext("Merge %(player)s") % {"player": player},
@@ -163,10 +179,17 @@ def undo_merge(request: HttpRequest, pk: int) -> HttpResponse:
     if not (merged := Merge.objects.filter(pk=pk).first()):
         raise Gone(gettext("That merge has already been undone."), reverse("players"))
     both = {"merged": merged.merged, "kept": merged.kept}
+    form = SavingForm(posted(request), shows=merged)
+    _offer_closed_seasons(form, merged.kept)
+
+    def action() -> None:
+        even_closed = form.cleaned_data.get("even_closed", False)
+        players.undo_merge(merged, by=who(request), even_closed=even_closed)
+
     return with_preview(
         request,
-        SavingForm(posted(request), shows=merged),
-        lambda: players.undo_merge(merged, by=who(request)),
+        form,
+        action,
         lambda: _seasons_of(merged.kept),
         success=gettext("%(merged)s and %(kept)s are two players again.") % both,
         title=gettext("Separate %(merged)s from %(kept)s") % both,
