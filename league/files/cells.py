@@ -191,7 +191,9 @@ def date_within(text: str) -> Cell:
         return parsed(text)
     parts = text[:200].replace("_", " ").split()[:12]
     spans = (parts[at : at + size] for size in (4, 3, 2, 1) for at in range(len(parts) - size + 1))
-    return fullest_date(c for span in spans if (c := parsed(" ".join(span).strip("(),:"))).is_date)
+    return fullest_date(
+        c for span in spans if (c := parsed(" ".join(span).strip("(),:-–— "))).is_date
+    )
 
 
 def digest(text: str) -> str:

@@ -11,13 +11,12 @@ from django.utils.functional import cached_property
 from league.files import limits
 from league.files.cells import EMPTY, Cell, digest, parsed
 from league.files.text import Rows, quoted
-from league.importing import words
+from league.importing import blocks, words
+from league.importing.blocks import HEADER_WITHIN, Cells
 from league.importing.mapping import Role
 from league.importing.options import Options
 from league.rules import names
 
-Cells = list[Cell]
-HEADER_WITHIN = 30
 SAMPLE = 300  # So many different cells show what a column is made of.
 DITTO = {'"', "''", "“", "”", "„", "〃", "同上"}  # The same as above.
 
@@ -93,7 +92,10 @@ class Grid:
             filled = [Row(number, row + padding[len(row) :]) for number, row in filled]
         self.header = next((cells for number, cells in filled if number == header_row), padding)
         self.above = [row for row in filled if row.number < header_row]
-        self.body = [row for row in filled if row.number > header_row and row.cells != self.header]
+        self.headers = {row.number for row in filled if row.cells == self.header}
+        self.body = [row for row in filled[len(self.above) :] if row.number not in self.headers]
+        # The night's date may stand in the header's corner.
+        self.corner = self.header[0] if self.header[0].is_date else EMPTY
         counts = Counter(cell.plain for cell in self.header)
         self.columns = []
         for index, cell in enumerate(self.header):
@@ -144,7 +146,7 @@ def find_header(rows: Sequence[Cells], wanted: Collection[str]) -> int:
     points = {}
     for index, (number, cells) in enumerate(top):
         # A header may stand again over the next game.
-        under = (row.cells for row in top[index : index + 9] if row.cells != cells)
+        under = (row.cells for row in top[index : index + 9] if any({*row.cells} ^ {*cells}))
         columns = zip_longest(cells, *under, fillvalue=EMPTY)
         # Without a first place, its numbers are scores that happen to stand above some words.
         has_places = 1 in map(words.place, cells)
@@ -192,11 +194,18 @@ def _under_one_header(rows: list[Cells]) -> list[Cells]:
     return rows
 
 
+def _places_beside(games: list[Column], columns: list[Column]) -> Column | None:
+    """Under each game there may be its players, with 1st, 2nd, 3rd… down the side."""
+    counting = (c for c in columns if [cell.place for cell in c.filled[:3]] == [1, 2, 3])
+    are_named = games and all(column.holds_names or not column.filled for column in games)
+    return next((c for c in counting if are_named and c.index < games[0].index), None)
+
+
 def _has_a_column_per_game(columns: list[Column]) -> bool:
     """Games along the top, with a list of names beside them and results below."""
     games = [column for column in columns if words.is_game_label(column.header)]
     if len(games) < 2 or any(column.holds_names for column in games):
-        return False
+        return len(games) > 1 and _places_beside(games, columns) is not None
     before = [*columns[: games[0].index], columns[-1]]
     is_a_list = any(len(column.names) > max(len(column.filled) - 3, 1) for column in before)
     others = (column for column in columns if not words.is_game_label(column.header))
@@ -213,25 +222,32 @@ def _has_a_column_per_game(columns: list[Column]) -> bool:
 def _transposed(columns: list[Column], options: Options) -> list[Cells]:
     """The names come first. The others keep their order, and before the names only games do."""
     named = [column for column in columns if column.holds_names] or columns
-    people = next((column for column in named if column.is_headed(Role.PLAYER)), named[0])
+    places = _places_beside([c for c in columns if words.is_game_label(c.header)], columns)
+    people = places or next((c for c in named if c.is_headed(Role.PLAYER)), named[0])
     limits.check(columns=len(people.body))
     ignored = {parsed(each).plain for each, role in options.columns.items() if role is Role.IGNORED}
     corner = parsed("Date" if any(column.header.is_date for column in columns) else "Game")
     rows = [[corner, *(row.cells[people.index] for row in people.body)]]
     for column in (column for column in columns if column is not people):
         may_be_a_game = column.index > people.index or words.is_game_label(column.header)
-        has_results = column.holds_outcomes or not column.holds_names
+        has_results = column.holds_outcomes or column.holds_names == bool(places)
         is_kept = may_be_a_game and has_results and column.header.plain not in ignored
         rows.append([column.header, *(r.cells[column.index] for r in column.body)] * is_kept)
     return rows
 
 
-def arranged(text_rows: Rows, options: Options) -> tuple[list[Cells], bool]:
-    """The rows as they are read, and whether each was a column, as for a column per game."""
+def in_one_list(text_rows: Rows, options: Options) -> tuple[list[Cells], bool]:
+    """The rows as one list, and whether its blocks stood side by side."""
     rows = [list(map(parsed, row)) for row in text_rows]
     for upper, row in pairwise(rows):
         if not DITTO.isdisjoint(row):
             row[: len(upper)] = [a if c in DITTO else c for a, c in zip(upper, row, strict=False)]
+    stacked = blocks.one_below_the_other(rows, options.answers.get("beside") == "games")
+    return blocks.under_the_first_header(stacked or rows), bool(stacked)
+
+
+def arranged(rows: list[Cells], options: Options) -> tuple[list[Cells], bool]:
+    """The rows as they are read, and whether each was a column, as for a column per game."""
     widths = {number: sum(map(bool, cells)) for number, cells in top_rows(rows)}
     first = next(number for number, width in widths.items() if 2 * width > max(widths.values()))
     if options.transpose:

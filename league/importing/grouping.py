@@ -34,7 +34,8 @@ def _joined(page: Page, rows: list[Draft]) -> list[Draft]:
     homes: list[Draft | None] = []
     for draft in rows:
         row = draft.seats[0].row
-        where = (draft.played_at, *[row.cells[column].label.casefold() for column in numbers])
+        labels = [row.cells[column].label.casefold() for column in numbers]
+        where = (draft.played_at, page.section(row), *labels)
         if Role.GAME in page.first:  # Its first row is enough for a game's name.
             games[where] = page.cell(row, Role.GAME).plain.rstrip(".") or games.get(where, "")
         if needs_a_label and not draft.label:

@@ -48,6 +48,13 @@ class Seat(NamedTuple):
         return self.place or self.score
 
 
+class Section(NamedTuple):
+    """Rows in different ones are never one table."""
+
+    heading: Cell = EMPTY
+    start: int = 0  # Only where no column tells the games apart.
+
+
 @dataclass(slots=True)
 class Draft:
     """The seats that seem to be one table."""
@@ -88,14 +95,14 @@ def _subtotals(rows: list[Row], players: list[int], dates: Iterable[Cell]) -> It
 
 def _dates_from_headings(grid: Grid) -> dict[int, Cell]:
     """By row, where a line such as `Week 2, 11 March` stands over each night's games."""
-    found, date = {}, EMPTY
+    found, date = {}, grid.corner
     for row in [*grid.above, *grid.body]:
         if heading := row.lone_cell and date_within(row.lone_cell):
             date = heading
         elif date and not row.lone_cell and row.number > grid.header_row:
             found[row.number] = date
     # One date above the header is the worksheet's title.
-    titles = {date_within(row.lone_cell) for row in grid.above}
+    titles = {grid.corner, *(date_within(row.lone_cell) for row in grid.above)}
     return {} if titles.issuperset(found.values()) else found
 
 
@@ -118,6 +125,7 @@ class Page:
     options: Options
     decided: set[int]  # The columns whose roles the organizer has named.
     is_transposed: bool
+    is_stacked: bool  # Its games stood side by side.
     is_remembered: bool
     name: str = ""  # Only where several worksheets are read.
     # The rows that are left out, by their numbers, each with the cell that says what it is.
@@ -166,6 +174,10 @@ class Page:
         is_settled = Role.PLAYED_AT in self.first or self.options.answers.get("dates") == "none"
         self.headed = {} if is_settled else _dates_from_headings(self.grid)
         self.is_dated = Role.PLAYED_AT in self.first or bool(self.headed)
+        self.sections = self._sections()
+        # Such a worksheet may be one game, or the standings.
+        is_divided = self.label or self.is_dated or self.sections
+        self.is_one_list = self.shape is Shape.ROWS and not is_divided
 
         # By each column of names, its partners' columns. They come in the same order.
         named, partners = self.mapping.columns(Role.PLAYER), self.mapping.columns(Role.PARTNER)
@@ -195,7 +207,9 @@ class Page:
     def _statistics(self, rows: list[Row]) -> set[int]:
         """The rows that sum up the games: by their label, or as what follows the last game."""
         seats, labels, found = self.mapping.columns(*SEATS), {}, set()
-        for number, cells in rows:
+        said = self.options.answers
+        for row in rows:
+            number, cells = row
             label = labels[number] = EMPTY if self.key is None else cells[self.key]
             first = next(filter(None, cells))
             label = label or (cells[0] if self.is_transposed else EMPTY)
@@ -205,7 +219,8 @@ class Page:
             if self.is_transposed and not words.is_game_label(label):
                 has_results = any(cells[seat].is_result or cells[seat].outcome for seat in seats)
                 is_summary = words.is_statistic(label) or not has_results
-            if is_summary or self.options.answers.get(f"game.{label.word}") == "no":
+            called = (label, self.section(row).heading)
+            if is_summary or any(said.get(f"game.{each.word}") == "no" for each in called):
                 found.add(number)
         last = next((n for n in reversed(labels) if any(map(str.isdecimal, labels[n]))), 0)
         for number in (number for number in labels if number > last > 0 and not self.is_transposed):
@@ -216,12 +231,33 @@ class Page:
                 return found | {later for later in labels if later >= number}
         return found
 
+    def _heading(self, row: Row) -> Cell:
+        """A line of text over some games, which no column holds as their number or date."""
+        if not (text := row.lone_cell) or row.number + 1 in self.grid.headers:
+            return text
+        is_a_value = self.mapping.roles[row.cells.index(text)] in ONCE
+        return text if not is_a_value and (date_within(text) or words.is_game(text)) else EMPTY
+
+    def _sections(self) -> dict[int, Section]:
+        """By row, if headings or repeats of the header divide the games."""
+        found, section = {}, Section()
+        for row in [*self.grid.above, *self.grid.body]:
+            if heading := self._heading(row):
+                section = Section(heading, section.start)
+            elif self.key is None and row.number - 1 in self.grid.headers:
+                section = Section(section.heading, row.number)
+            if row.number > self.grid.header_row:
+                found[row.number] = section
+        return found if len(set(found.values())) > 1 else {}
+
     def _is_a_heading(self, row: Row) -> bool:
-        """A line of text that is nobody's name, and no game's number or date."""
-        if not (text := row.lone_cell):
-            return False
-        role = self.mapping.roles[row.cells.index(text)]
-        return role not in ONCE and bool(date_within(text) or (text.is_name and role in OF_A_SEAT))
+        """Or a remark, where a result would stand."""
+        text = row.lone_cell
+        is_a_remark = text.is_name and self.mapping.roles[row.cells.index(text)] in OF_A_SEAT
+        return is_a_remark or bool(text and self._heading(row))
+
+    def section(self, row: Row) -> Section:
+        return self.sections.get(row.number, Section())
 
     def rows(self) -> list[Row]:
         """Those that hold games. It notes the others as `statistics`."""
@@ -241,7 +277,7 @@ class Page:
                 self.totals_row = games.pop(index).number
                 break
         left_out.add(self.totals_row)
-        left_out -= {number for number in headings if number + 1 in self.headed}  # These are read.
+        left_out -= {r.number for r in rows if r.number in headings and self._heading(r)}  # Read.
         self.statistics = {n: next(filter(None, cells)) for n, cells in rows if n in left_out}
         once = self.mapping.columns(*ONCE)
         if self.shape is not Shape.ROWS:

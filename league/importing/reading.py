@@ -37,7 +37,7 @@ from league.rules import names, scoring
 ESSENTIAL = {*SEATS, *DECIDING, Role.TABLE, Role.ROUND, Role.PLAYED_AT} - {Role.UNFINISHED}
 
 
-def _remembered_roles(rows: list[grid.Cells], earlier: Mapping[str, str]) -> dict[int, Any]:
+def _remembered_roles(rows: list[list[Cell]], earlier: Mapping[str, str]) -> dict[int, Any]:
     """By each row that has the season's essential headers, the roles of its columns."""
     found = {}
     for number, cells in [*grid.top_rows(rows), (0, [EMPTY] * len(rows[0]))] if earlier else ():
@@ -49,7 +49,8 @@ def _remembered_roles(rows: list[grid.Cells], earlier: Mapping[str, str]) -> dic
 
 
 def page_of(text_rows: Rows, options: Options) -> Page:
-    rows, is_transposed = grid.arranged(text_rows, options)
+    rows, is_stacked = grid.in_one_list(text_rows, options)
+    rows, is_transposed = grid.arranged(rows, options)
     if not 0 <= options.header_row <= len(rows):
         raise Refused(_("The file has no row %(row)s.") % {"row": options.header_row})
     known = _remembered_roles(rows, options.earlier_roles)
@@ -65,7 +66,7 @@ def page_of(text_rows: Rows, options: Options) -> Page:
     else:
         mapping = proposing.propose(cells, said, remembered, options)
     decided = {*said, *(column for column, role in remembered.items() if role is Role.IGNORED)}
-    return Page(cells, mapping, options, decided, is_transposed, bool(remembered))
+    return Page(cells, mapping, options, decided, is_transposed, is_stacked, bool(remembered))
 
 
 def _ask(*checks: Iterable[Question]) -> None:
@@ -296,6 +297,9 @@ class File:
             note = _("Worksheets read: %(read)s. Left out: %(unread)s.")
             read = names.listed(map(quoted, reading.pages), most=4)
             reading.notes.append(note % {"read": read, "unread": unread})
+        if any(page.is_stacked for page in reading.pages.values()):
+            note = _("Games side by side are read one below the other, and rows are counted so.")
+            reading.notes.append(note)
         for title in options.columns:
             if not any(page.is_transposed or page.grid.called(title) for page in pages.values()):
                 raise Refused(_("There is no column %(column)s.") % {"column": quoted(title)})

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from league.files.cells import EMPTY, Cell, parsed
 from league.files.text import quoted
 from league.importing import proposing, words
-from league.importing.grid import Cells, Row
+from league.importing.blocks import Cells
+from league.importing.grid import Row
 from league.importing.mapping import OF_A_SEAT, SEATS, Role, Shape
 from league.importing.page import Draft, Page, Problem, Seat
 

@@ -7,24 +7,19 @@ from league.files.cells import EMPTY, Cell, date_within, fullest_date, parsed
 from league.files.text import quoted
 from league.importing import words
 from league.importing.checks import needed
-from league.importing.mapping import Shape
 from league.importing.options import Options, Question, answers, option, transposing
 from league.importing.page import Page
 from league.rules import names
 
 
 def _title_date(page: Page) -> Cell:
-    found = {date_within(cell) for row in page.grid.above for cell in row.cells} - {EMPTY}
+    above = (cell for row in page.grid.above for cell in row.cells)
+    found = {page.grid.corner, *map(date_within, above)} - {EMPTY}
     return found.pop() if len(found) == 1 else EMPTY
 
 
 def _is_a_night(name: str) -> bool:
     return bool(date_within(name)) or words.is_game(parsed(name))
-
-
-def _is_one_list(page: Page) -> bool:
-    """Such a worksheet may be one game, or the standings."""
-    return page.shape is Shape.ROWS and not (page.label or page.is_dated)
 
 
 def _has_results(page: Page) -> bool:
@@ -46,7 +41,7 @@ def chosen(pages: dict[str, Page], hidden: list[str], options: Options) -> list[
         return named[:1]
     found = [name for name, page in pages.items() if _has_results(page)]
     found = [name for name in found if not words.has(parsed(name), words.STANDINGS)] or found
-    unseen = [n for n in found if n in hidden and (_is_a_night(n) or not _is_one_list(pages[n]))]
+    unseen = [n for n in found if n in hidden and (_is_a_night(n) or not pages[n].is_one_list)]
     if unseen and not (options.sheet or "hidden" in options.answers):
         message = _("The worksheet %(name)s is hidden, and holds results. Do they count?")
         choices = answers("hidden", read=_("Yes, read it too"), skip=_("No, leave it out"))
@@ -54,7 +49,7 @@ def chosen(pages: dict[str, Page], hidden: list[str], options: Options) -> list[
     seen = [name for name in pages if name not in hidden or options.answers.get("hidden") == "read"]
     found = [name for name in found if name in seen]
     nights = [name for name in seen if _is_a_night(name)]
-    logs = [name for name in found if not _is_one_list(pages[name])]
+    logs = [name for name in found if not pages[name].is_one_list]
     # A small list without dates, such as the blinds, may be easier to read than the games.
     if len(found) == 1 and not (options.every_sheet or nights or pages[found[0]].is_dated):
         larger = [name for name in seen if _size(pages[name]) > _size(pages[found[0]])]
@@ -91,10 +86,10 @@ def date_of(name: str, page: Page, is_alone: bool) -> Cell:
     said = page.options.answers.get("dates")
     if is_alone and page.options.played_at:
         return parsed(page.options.played_at)
-    if said == "none" or (is_alone and not _is_a_night(name)):
+    if said == "none":
         return EMPTY
     date = fullest_date([date_within(name), _title_date(page)])
-    if date and is_alone and not said and not _is_one_list(page):
+    if date and is_alone and not said and not (page.is_one_list and _is_a_night(name)):
         message = _("The worksheet is dated %(date)s. Were all its tables played then?")
         choices = answers("dates", worksheet=_("Yes"), none=_("Import the tables without dates"))
         raise Question(message % {"date": quoted(date)}, choices)
@@ -103,11 +98,8 @@ def date_of(name: str, page: Page, is_alone: bool) -> Cell:
 
 def ask_when_played(name: str, page: Page) -> None:
     """For an undated table alone, which nothing would tell from next week's."""
-    if _is_one_list(page) and not _is_a_night(name):
-        title = _title_date(page)
-        choices = [option(title, "played_at", title)] if title else []
-        if sum(map(words.is_game_label, page.grid.header)) > 1:
-            choices.append(transposing())
+    if page.is_one_list and not _is_a_night(name):
+        choices = [transposing()] if sum(map(words.is_game_label, page.grid.header)) > 1 else []
         message = _(
             "No column says which table a row belongs to, or when it was played. "
             "If the file is one game, when was that?"

@@ -8,9 +8,10 @@ from itertools import pairwise
 from django.utils.translation import gettext as _
 
 from league.files.text import quoted
-from league.importing import proposing, words
+from league.importing import blocks, proposing, words
+from league.importing.blocks import Cells
 from league.importing.checks.neighbours import RUN, Numbers
-from league.importing.grid import SAMPLE, Cells, Column, listed, titles
+from league.importing.grid import SAMPLE, Column, listed, titles
 from league.importing.mapping import DECIDING, SEATS, Role, Shape
 from league.importing.options import Choice, Question, answers, assign, merged, transposing
 from league.importing.page import Page
@@ -46,17 +47,15 @@ def _rows_above(page: Page) -> Iterator[Question]:
             yield Question(message % {"row": row.number}, choices)
 
 
-def _games_side_by_side(page: Page, spare: Columns) -> Iterator[Question]:
-    """With `Game 1` over one column of names and `Game 2` over the next, a row is no table."""
-    for row in [] if "rows" in page.options.answers else page.grid.above[-1:]:
-        labels = [cell for cell in row.cells if cell and words.is_game_label(cell)]
-        if len(set(labels)) == len(page.columns(Role.PLAYER)):
-            message = _(
-                "In row %(row)s, %(one)s and %(other)s look like games that stand side by side. "
-                "Put them one below the other, with a column that says which game a row is."
-            )
-            seen = {"row": row.number, "one": quoted(labels[0]), "other": quoted(labels[1])}
-            yield Question(message % seen, answers("rows", tables=_("Each row is a table")))
+def _games_side_by_side(page: Page) -> Iterator[Question]:
+    """A header that starts again after an empty column may be the next game's, or the rival's."""
+    grid = page.grid
+    starts = [] if "beside" in page.options.answers else blocks.starts_in(grid.header)
+    are_numbered = any(cell.isdecimal() for row in grid.above[-1:] for cell in row.cells)
+    if starts and (are_numbered or not grid.header[starts[1] - 1]):
+        message = _("In row %(row)s, the headers start again. Do games stand side by side?")
+        choices = answers("beside", games=_("Yes"), no=_("No"))
+        yield Question(message % {"row": grid.header_row}, choices)
 
 
 def _holds_day_numbers(column: Column) -> bool:
@@ -286,12 +285,13 @@ def _others_named(page: Page, spare: Columns) -> Iterator[Question]:
 
 
 def questions(page: Page) -> Iterator[Question]:
+    yield from _games_side_by_side(page)
     yield from _rows_above(page)
     aside = proposing.leaderboard(page.grid)
     spare = [column for column in page.left_out if column not in aside]
     checks = {
         Shape.ROWS: [_others_named, _dates, _scores, _results],
-        Shape.PAIRS: [_games_side_by_side, _seats, _dates, _results],
+        Shape.PAIRS: [_seats, _dates, _results],
         Shape.PLACES: [_seats, _dates, _scores],
         Shape.PLAYERS: [_rows_of_players, _dates, _players, _second_columns],
     }

@@ -125,9 +125,11 @@ def _players(page: Page) -> Iterator[Question]:
 
 def _games(page: Page) -> Iterator[Question]:
     """After `Week 1` and `Week 2`, `Final` may be a game, and `Handicap` is none."""
-    if page.key is None or (page.mapping.has(Role.PLAYED_AT) and not page.is_transposed):
+    if page.mapping.has(Role.PLAYED_AT) and not page.is_transposed:
         return
-    labels = [draft.seats[0].row.cells[page.key] for draft in page.drafts]
+    labels = list({page.section(draft.seats[0].row).heading: 1 for draft in page.drafts})
+    if page.shape is Shape.PLAYERS and page.key is not None:
+        labels = [draft.seats[0].row.cells[page.key] for draft in page.drafts]
     odd = [label for label in labels if label.is_name and not any(map(str.isdecimal, label))]
     for label in odd if 2 * len(odd) <= len(labels) else filter(words.is_statistic, odd[-RUN:]):
         if (question := f"game.{label.word}") not in page.options.answers:
@@ -239,8 +241,7 @@ def _results(page: Page) -> Iterator[Question]:
         choices = answers("first", left=quoted(sides[0].title), right=quoted(sides[1].title))
         yield Question(message % page.shared_scores[0].example, choices)
     tallies = [column for column in page.left_out if column.header.word in words.GAMES_PLAYED]
-    is_one_list = page.shape is Shape.ROWS and not (page.label or page.is_dated)
-    if tallies and is_one_list:
+    if tallies and page.is_one_list:
         message = _(
             "With %(columns)s, this looks like standings. An import needs each game's results."
         )
@@ -263,8 +264,7 @@ def are_places(page: Page) -> bool:
 
 
 def questions(page: Page) -> Iterator[Question]:
-    if page.shape is Shape.PLAYERS:
-        for check in (_whole_games, _games, _players, _zeros):
-            yield from check(page)
-    yield from _results(page)
-    yield from _words_among_numbers(page)
+    of_players = [_whole_games, _games, _players, _zeros]
+    checks = of_players if page.shape is Shape.PLAYERS else [_games]
+    for check in (*checks, _results, _words_among_numbers):
+        yield from check(page)

@@ -213,7 +213,7 @@ def test_dates_without_a_year(first, second, days):
 
 def test_a_file_that_is_one_game_offers_the_date_in_its_title():
     sheet = "Poker on 4 March 2026 / Place,Player / 1,Ada / 2,Bo"
-    assert told(answered(sheet, "--played-at '4 March 2026'")) == "26-03-04 Ada Bo"
+    assert told(answered(sheet, "--answer dates=worksheet")) == "26-03-04 Ada Bo"
     assert "“soon” is not a date" in str(asked(sheet, played_at="soon"))
 
 

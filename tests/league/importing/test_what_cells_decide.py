@@ -172,12 +172,6 @@ def test_a_match_that_both_players_wrote_down_is_not_counted_twice(header, won, 
     assert len(answered(sheet, "--answer mirrored=two", **said).tables) == 5
 
 
-@pytest.mark.parametrize("labels", ["Game 1,,Game 2,", f"{D1},,{D2},"])
-def test_games_side_by_side_are_not_read_as_matches(labels):
-    sheet = f"{labels} / Name,Score,Name,Score / Ada,9,Bo,8 / Bo,7,Cy,6 / Cy,3,Ada,1"
-    assert "side by side" in str(asked(sheet))
-
-
 def test_a_host_beside_the_players_is_no_opponent():
     sheet = f"Date,Host,Player,Net / {D1},Bo,Ada,-5 / ,,Bo,5 / {D2},Ada,Bo,-2 / ,,Ada,2"
     assert undated(answered(sheet, "--column score=Net")) == "Bo Ada; Ada Bo"
