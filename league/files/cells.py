@@ -51,8 +51,8 @@ _SET = re.compile(r"(\d+(?:[.,]5\b)?) ?[-–—:x/] ?(\d+(?:[.,]5\b)?)(?: ?\(\d+
 
 
 def _number(text: str, decimal: str) -> Decimal | None:
-    text = re.sub("[−–—▲]", "-", text)
-    text = re.sub(r"r?\$|[€£¥]| ?(?:pts?|points?|vp|%|点)$", "", text).strip()
+    text = re.sub("[−–—▲△]", "-", text)
+    text = re.sub(r"r?\$|[€£¥]|^±(?=0$)| ?(?:pts?|points?|vp|%|点)$", "", text).strip()
     signed = re.fullmatch(r"- ?(.+)|(.+)-|\((.+)\)", text)
     digits = next(filter(None, signed.groups())) if signed else text.removeprefix("+")
     if len(text) > LONGEST_NUMBER or not _NUMBERS[decimal].fullmatch(digits):

@@ -13,6 +13,7 @@ _MONTHS = "january february march april may june july august september october n
 # These are read only after the day, since "Set 1" and "Gen 3" are no dates.
 _OTHER_MONTHS = [
     "januar februar märz april mai juni juli august september oktober november dezember",
+    "jänner feber mrz",
     "januari februari maart april mei juni juli augustus september oktober november december",
     "januari februari marts april maj juni juli augusti september oktober november desember",
     "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
@@ -20,12 +21,17 @@ _OTHER_MONTHS = [
     "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
     "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
 ]
-_CLOCK = r"(\d{1,2})(?:[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,9}))?)?|(?= ?[ap]))(?: ?([ap])\.?m\.?)?"
+_CLOCK = (
+    r"(\d{1,2})(?:[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,9}))?)?|h|(?= ?[ap]))(?: ?([ap])\.?m\.?)?"
+)
 _ZONE = r"(?: ?(z|utc|gmt|(?:utc|gmt)?[+-]\d\d(?::?\d\d)?))?"
 _WITH_TIME = re.compile(rf"(.+?)(?:t|,? at |,? kl\.? |,? ){_CLOCK}{_ZONE}")
 _WEEKDAY = re.compile(
-    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |^[^\W\d]+\.?, (?=\d+[./-])| ?\(\w+\)"
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |^[^\W\d]+(?:-feira)?\.?, (?=\d+(?:[./-]|o? de ))"
+    r"|^(?:mo|di|mi|do|fr|sa|so|seg|ter|qua|qui|sex|sáb|dom)\.? (?=\d+[./]\d+[./])"
+    r"| ?\(\w+\)| ?\w曜日?| uhr$"
 )
+_REIWA = re.compile(r"^(?:令和|r(?=\d+[./]\d+[./]))(\d\d?)")  # Its year 1 is 2019.
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)[.日일]?|(\d{4})(\d\d)(\d\d)")
 _NO_YEAR = re.compile(r"(\d\d?)[月월] ?(\d\d?)[日일]")
 _ANY_ORDER = re.compile(r"(\d\d?)[-/.] ?(\d\d?)(?:[-/. ] ?(\d{4}|\d\d?))?\.?")
@@ -75,7 +81,7 @@ class Written(NamedTuple):
 
 
 def _with_a_months_name(text: str) -> Written | None:
-    text = re.sub(r"(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de)\b", "", text)
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th|er|o)\b|\b(?:of|de)\b", "", text)
     words, numbers = re.findall(r"[^\W\d]+", text), re.findall(r"\d+", text)
     if len(words) != 1 or len(words[0]) < 3 or len(numbers) not in (1, 2):
         return None
@@ -99,7 +105,7 @@ def _without_its_time(text: str) -> Written | None:
 
 def parse(plain: str) -> Written | None:
     """Of text in lower case. It gives only what is a day in one order or another."""
-    text = _WEEKDAY.sub("", plain[:80])
+    text = _REIWA.sub(lambda era: str(2018 + int(era[1])), _WEEKDAY.sub("", plain[:80]))
     timed = _WITH_TIME.fullmatch(text)
     written = _without_its_time(timed[1] if timed else text)
     if not written or not any(map(written.day, ORDERS)):

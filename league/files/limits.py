@@ -12,6 +12,7 @@ MAX_CELLS = 10_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_WORKBOOK_MEMORY = 450_000_000
 MAX_WORKBOOK_SECONDS = 60
+HEADER_WITHIN = 30  # Rows.
 
 # Each is its own key in a catalogue, so its figure is written out. A test holds it to the limit.
 TOO_LARGE = gettext_noop("The file is larger than the limit of 50 MB.")

@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 from league.errors import Refused
 from league.files import spreadsheets, text
 from league.files.cells import parsed
+from league.files.limits import HEADER_WITHIN
 from league.files.text import Rows, quoted
 from league.formats import thousands
 from league.rules import names
 
 MAX_LINES = 50_000
-HEADER_WITHIN = 30
 # What a column of names is headed, in a list or a sheet of results. The first is the likeliest.
 NAME_HEADERS = (
     "player playername name fullname participant entrant nickname member username gamertag who "

@@ -8,11 +8,11 @@ from itertools import islice, pairwise
 
 from league.files import limits
 from league.files.cells import EMPTY, Cell, date_within, parsed
+from league.files.limits import HEADER_WITHIN
 from league.importing import words
 from league.importing.mapping import Role
 
 Cells = list[Cell]
-HEADER_WITHIN = 30
 
 
 def _names_a_game(cell: Cell) -> bool:
@@ -32,14 +32,15 @@ def _is_nobodys_word(cell: Cell) -> bool:
 def _are_alike(one: Cells, other: Cells) -> bool:
     """Two headers that have something in common, and differ only in who played and when."""
     have_titles = all(any(map(_names_a_game, row[:1])) for row in (one, other))
-    differing = filter(None, {*one} ^ {*other})
-    return (have_titles or any({*one} & {*other})) and all(map(_is_nobodys_word, differing))
+    shared = {cell.plain for cell in one} & {cell.plain for cell in other}
+    differing = (cell for cell in [*one, *other] if cell and cell.plain not in shared)
+    return (have_titles or any(shared)) and all(map(_is_nobodys_word, differing))
 
 
 def starts_in(header: Cells) -> list[int]:
     """The columns at which a header starts, if it stands several times side by side."""
     first = next(filter(None, header), EMPTY)
-    starts = [column for column, cell in enumerate(header) if cell == first]
+    starts = [column for column, cell in enumerate(header) if cell.plain == first.plain]
     if len(starts) < 2 or starts[1] - starts[0] < 2 or not words.is_known(first):
         return []
     return starts if _are_alike(*_slices(header, starts)[:2]) else []

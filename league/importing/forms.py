@@ -108,6 +108,13 @@ class ImportForm(SavingForm):
             ("private", _("Private: only organizers and scorekeepers")),
         ],
     )
+    rating = forms.CharField(
+        label=_("Rating"),
+        help_text=_("A name, such as Riichi, turns it on. Seasons with the same name share one."),
+        required=False,
+        max_length=40,
+        widget=forms.TextInput(TYPED),
+    )
     preset = forms.CharField(required=False)
     # Its choices are known only once the file has been read.
     sheet = forms.CharField(label=_("Worksheet"), required=False, widget=forms.Select)
@@ -152,9 +159,11 @@ class ImportForm(SavingForm):
         # A remedy's button sets the field that it names.
         option, _equals, value = data.get("remedy", "").partition("=")
         super().__init__({"audience": "public"} | data | {option: value})
-        # Not validated yet, and PostgreSQL fails on a NUL.
-        chosen = Season.objects.filter(slug=(self.data.get("season") or "").replace("\0", ""))
-        self.fields["season"].queryset = Season.objects.filter(is_closed=False) | chosen  # type: ignore[attr-defined]
+        chosen = self.data.get("season")
+        offered = [
+            each.pk for each in Season.objects.all() if each.slug == chosen or not each.is_closed
+        ]
+        self.fields["season"].queryset = Season.objects.filter(pk__in=offered)  # type: ignore[attr-defined]
         for rule in ("min_seats", "max_seats"):
             typed = str(self.data.get(rule))[:4]
             counts = sorted({*SEAT_CHOICES, int(typed) if typed.isdecimal() else FEWEST_SEATS})
@@ -171,9 +180,13 @@ class ImportForm(SavingForm):
         return presets.BY_KEY.get(self.data.get("preset", ""), presets.PRESETS[0])
 
     def rules(self, of_the_file: Mapping[str, str]) -> dict[str, Any]:
-        """What the import sets on its season. A preset is only for a new one."""
-        usual = {} if self.cleaned_data["season"] else rules_of(self.chosen_preset())
-        return {**(of_the_file if self.cleaned_data["with_rules"] else usual), **self.seat_rules()}
+        """What the import sets on its season. A preset and a rating are only for a new one."""
+        entered = self.cleaned_data
+        usual = {} if entered["season"] else rules_of(self.chosen_preset())
+        rating = (
+            {"rating": entered["rating"]} if entered["rating"] and not entered["season"] else {}
+        )
+        return {**(of_the_file if entered["with_rules"] else usual), **self.seat_rules(), **rating}
 
     def check_name(self) -> None:
         """Apart from `clean`, because the preview is still shown while the name is wrong."""
@@ -255,8 +268,8 @@ class ImportForm(SavingForm):
             ("", roles[:1]),
             (_("Who played, and how it went"), roles[1:8]),
             (_("Which table it was"), roles[8:12]),
-            (_("Where a row is a whole table"), roles[12:16]),
-            (_("Details"), roles[16:]),
+            (_("Where a row is a whole table"), roles[12:17]),
+            (_("Details"), roles[17:]),
         ]
 
     def same_as(self) -> dict[str, Player | None]:

@@ -10,9 +10,10 @@ from django.utils.functional import cached_property
 
 from league.files import limits
 from league.files.cells import EMPTY, Cell, digest, parsed
+from league.files.limits import HEADER_WITHIN
 from league.files.text import Rows, quoted
 from league.importing import blocks, words
-from league.importing.blocks import HEADER_WITHIN, Cells
+from league.importing.blocks import Cells
 from league.importing.mapping import Role
 from league.importing.options import Options
 from league.rules import names
@@ -81,6 +82,16 @@ def listed(columns: Iterable[Column]) -> str:
     return names.listed(map(quoted, titles(columns)), most=20)
 
 
+def _repeats(header: Cells, row: Cells) -> bool:
+    """A header may stand again over the next game, perhaps with a column more or less."""
+    shared = 0
+    for one, other in zip(header, row, strict=False):
+        if one and other and one.plain != other.plain:
+            return False
+        shared += bool(one and other)
+    return shared > 1 or row == header
+
+
 class Grid:
     def __init__(self, rows: Sequence[Cells], header_row: int) -> None:
         self.rows, self.header_row, self.width = rows, header_row, max(map(len, rows))
@@ -92,7 +103,7 @@ class Grid:
             filled = [Row(number, row + padding[len(row) :]) for number, row in filled]
         self.header = next((cells for number, cells in filled if number == header_row), padding)
         self.above = [row for row in filled if row.number < header_row]
-        self.headers = {row.number for row in filled if row.cells == self.header}
+        self.headers = {row.number for row in filled if _repeats(self.header, row.cells)}
         self.body = [row for row in filled[len(self.above) :] if row.number not in self.headers]
         # The night's date may stand in the header's corner.
         self.corner = self.header[0] if self.header[0].is_date else EMPTY
@@ -145,8 +156,7 @@ def find_header(rows: Sequence[Cells], wanted: Collection[str]) -> int:
     top, named = top_rows(rows), {parsed(title).plain for title in wanted}
     points = {}
     for index, (number, cells) in enumerate(top):
-        # A header may stand again over the next game.
-        under = (row.cells for row in top[index : index + 9] if any({*row.cells} ^ {*cells}))
+        under = (row.cells for row in top[index : index + 9] if not _repeats(cells, row.cells))
         columns = zip_longest(cells, *under, fillvalue=EMPTY)
         # Without a first place, its numbers are scores that happen to stand above some words.
         has_places = 1 in map(words.place, cells)
@@ -197,7 +207,7 @@ def _under_one_header(rows: list[Cells]) -> list[Cells]:
 def _places_beside(games: list[Column], columns: list[Column]) -> Column | None:
     """Under each game there may be its players, with 1st, 2nd, 3rd… down the side."""
     counting = (c for c in columns if [cell.place for cell in c.filled[:3]] == [1, 2, 3])
-    are_named = games and all(column.holds_names or not column.filled for column in games)
+    are_named = games and all(c.holds_names == (c in games) for c in columns if c.filled)
     return next((c for c in counting if are_named and c.index < games[0].index), None)
 
 

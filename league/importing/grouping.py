@@ -101,7 +101,7 @@ def _odd_seats(page: Page, seats: Seats) -> Seats:
     return repeated or odd_sides or [seat for seat in winners if seat.score != winners[0].score]
 
 
-def _finding_the_cut(page: Page, groups: Blocks) -> Cut:
+def _finding_the_cut(page: Page, groups: Blocks, are_numbered: bool) -> Cut:
     """The one that the file shows. It asks where there could be another."""
     has_places = all(seat.place for seats in groups for seat in seats)
 
@@ -127,8 +127,17 @@ def _finding_the_cut(page: Page, groups: Blocks) -> Cut:
     is_small = not odd and max(map(len, groups)) < TWO_TABLES
     if is_dated and (is_whole or is_small or page.options.reentries):
         return _whole
-    found = {column: tables_by(_by(column.index), 0 if odd else 3) for column in page.left_out}
+    # Only another number, such as a series', divides a table that has its own.
+    spare = [c for c in page.left_out if not are_numbered or c.numbers[:1] == [1]]
+    found = {column: tables_by(_by(column.index), 0 if odd else 3) for column in spare}
     serving = {column: blocks for column, blocks in found.items() if blocks}
+    if are_numbered:
+        for column, blocks in serving.items():
+            message = _("By %(column)s, another table starts in row %(row)s. Does it?")
+            seen = {"column": quoted(column.title), "row": blocks[1][0].row.number}
+            offered = [assign(role, [column.title]) for role in (Role.ROUND, Role.IGNORED)]
+            raise Question(message % seen, offered)
+        return _whole
     for cut, even_from in ((_at_gaps, 0), (_at_first_places, 2), (_at_repeats, 2)):
         if (blocks := tables_by(cut, even_from)) and (not serving or blocks in serving.values()):
             return cut
@@ -180,16 +189,11 @@ def grouped(page: Page, rows: list[Draft], cut: Cut | None = None) -> list[Draft
     """A game's name is no number: it may be played twice in a night. Nor is a round's."""
     drafts, said = _joined(page, rows), page.options.answers.get("tables", "")
     numbers = [c for c in page.label if c in page.columns(Role.TABLE, Role.ROUND)]
-    are_numbered = numbers and not numbers[0].header.word.startswith(PERIODS)
-    if not drafts or (are_numbered and not cut):
+    are_numbered = bool(numbers) and not numbers[0].header.word.startswith(PERIODS)
+    if not drafts or (are_numbered and not cut and not page.left_out):
         return drafts
-    if said and not cut:
-        cut = (
-            _every(int(said[:4]))
-            if said.isdecimal()
-            else _at_repeats
-            if said == "repeats"
-            else _whole
-        )
-    cut = cut or _finding_the_cut(page, [draft.seats for draft in drafts])
+    if said and not (cut or are_numbered):
+        named = _at_repeats if said == "repeats" else _whole
+        cut = _every(int(said[:4])) if said.isdecimal() else named
+    cut = cut or _finding_the_cut(page, [draft.seats for draft in drafts], are_numbered)
     return [replace(draft, seats=seats) for draft in drafts for seats in cut(draft.seats)]

@@ -24,6 +24,7 @@ class Role(StrEnum):
     ROUND = "round"
     RESULTS = "results"  # Of the player that the header names.
     FINISHER = "finisher"  # The names in one place: the header's, or else the next.
+    OTHERS = "others"  # Those of these names that took no place share the last.
     UNFINISHED = "unfinished"
     RESULT = "result"  # A place or a score, as the numbers show.
     KNOCKOUTS = "knockouts"
@@ -40,6 +41,7 @@ class Role(StrEnum):
             Role.IGNORED: pgettext("a column's role", "Leave out"),
             Role.PLAYER: pgettext("a column's role", "Player's name"),
             Role.FINISHER: pgettext("a column's role", "Who took this place"),
+            Role.OTHERS: pgettext("a column's role", "Who else played"),
             Role.UNFINISHED: pgettext("a column's role", "Who did not finish"),
             Role.RESULTS: pgettext("a column's role", "This player's results"),
             Role.PLACE: pgettext("a column's role", "Place"),
@@ -64,7 +66,8 @@ class Role(StrEnum):
 
 
 Roles = dict[int, Role]  # By column, counted from 0.
-SEATS = (Role.PLAYER, Role.RESULTS, Role.FINISHER, Role.UNFINISHED)
+BEHIND = (Role.OTHERS, Role.UNFINISHED)
+SEATS = (Role.PLAYER, Role.RESULTS, Role.FINISHER, *BEHIND)
 OF_A_SEAT = (Role.PLACE, Role.SCORE, Role.RESULT, Role.KNOCKOUTS, Role.REBUYS)
 OF_SIDES = (Role.SIDE, Role.PARTNER, Role.OPPONENT)
 DECIDING = (Role.PLACE, Role.SCORE, Role.RESULT, Role.WINNER)

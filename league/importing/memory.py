@@ -104,17 +104,23 @@ def _first_difference(one: Reading, other: Reading) -> int:
     return next((a.row for a, b in pairs if (a.seats, a.problems) != (b.seats, b.problems)), 0)
 
 
-def _leads_to_a_table(read: Callable[[Said], Reading], said: Said, depth: int = DEEPEST) -> bool:
+def _obstacle(read: Callable[[Said], Reading], said: Said, depth: int = DEEPEST) -> str | None:
+    """None, if this leads to a table. Otherwise a problem that is in the way, if there is one."""
     reading = read(said)
     if reading.sheet:
-        tables = reading.sheet.tables
-        return any(table.names[1:] and all(p.remedy for p in table.problems) for table in tables)
-    if not isinstance(asked := reading.refusal, Question):
-        return False
-    later = (merged(said, choice.said) for choice in asked.choices)
-    return bool(asked.asks) or any(
-        not depth or _leads_to_a_table(read, s, depth - 1) for s in later
-    )
+        tables = (table for table in reading.sheet.tables if table.names[1:])
+        stops = [next((str(p) for p in t.problems if not p.remedy), None) for t in tables]
+    elif not isinstance(asked := reading.refusal, Question):
+        return ""
+    elif asked.asks or (asked.choices and not depth):
+        return None
+    else:
+        stops = []
+        for choice in asked.choices:
+            stops.append(_obstacle(read, merged(said, choice.said), depth - 1))
+            if stops[-1] is None:
+                break
+    return None if None in stops else next(filter(None, stops), "")
 
 
 class Reader:
@@ -141,8 +147,12 @@ class Reader:
         if isinstance(asked := self.reading.refusal, Question):
             # Each answer is tried, so that none that is offered is a dead end.
             read = partial(self._read, self.recalled)
-            choices = [c for c in asked.choices if _leads_to_a_table(read, merged(said, c.said))]
-            self.reading.refusal = Question(str(asked), choices, asked.asks)
+            stops = [_obstacle(read, merged(said, choice.said)) for choice in asked.choices]
+            choices = [c for c, stop in zip(asked.choices, stops, strict=True) if stop is None]
+            message = str(asked)
+            if (stop := next(filter(None, stops), "")) and not (choices or asked.asks):
+                message += " " + _("No answer would give a table yet. %(why)s") % {"why": stop}
+            self.reading.refusal = Question(message, choices, asked.asks)
         self.reading.notes[:0] = self._column_notes()
 
     def _options(self, *steps: Said) -> Options:

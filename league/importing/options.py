@@ -107,6 +107,11 @@ def assign(role: Role, titles: Sequence[str], label: str = "") -> Choice:
     return Choice(label, {"columns": dict.fromkeys(titles, str(role))}, flags)
 
 
+def both(one: Choice, other: Choice) -> Choice:
+    """Under the first one's label."""
+    return Choice(one.label, merged(one.said, other.said), f"{one.flag} {other.flag}")
+
+
 def transposing() -> Choice:
     return option(_("Each row is a player, and each column a game"), "transpose")
 

@@ -13,7 +13,7 @@ from league.files.cells import EMPTY, Cell, Outcome, date_within, parsed
 from league.importing import proposing, words
 from league.importing.grid import Column, Grid, Row, header_digests
 from league.importing.mapping import OF_A_SEAT, SEATS, ColumnMapping, Role, Shape
-from league.importing.options import Options
+from league.importing.options import Options, Question, answers
 
 ONCE = (
     Role.TABLE,
@@ -259,6 +259,18 @@ class Page:
     def section(self, row: Row) -> Section:
         return self.sections.get(row.number, Section())
 
+    def _dates_stand_once(self, games: list[Row]) -> bool:
+        """For a night's games. One empty cell alone is a slip, and is reported."""
+        undated = [row.number for row in games if not self.date(row)]
+        if len(undated) + len(self.label) < 2 or 3 * len(undated) >= len(games):
+            return len(undated) + len(self.label) > 1
+        said, column = self.options.answers.get("undated"), self.first.get(Role.PLAYED_AT)
+        if said or not undated or column is None or _filled_down(games, column) is games:
+            return said == "above"
+        message = _("Row %(row)s has no date. Was it played on the date above?")
+        choices = answers("undated", above=_("Yes"), slip=_("It is a slip, to list as a problem"))
+        raise Question(message % {"row": undated[0]}, choices)
+
     def rows(self) -> list[Row]:
         """Those that hold games. It notes the others as `statistics`."""
         rows = self.grid.body
@@ -281,10 +293,7 @@ class Page:
         self.statistics = {n: next(filter(None, cells)) for n, cells in rows if n in left_out}
         once = self.mapping.columns(*ONCE)
         if self.shape is not Shape.ROWS:
-            # A date may be written once a night. One empty cell alone is a slip, and is reported.
-            undated = sum(not self.date(row) for row in games)
-            is_a_habit = 3 * undated >= len(games) and undated + len(self.label) > 1
-            once = self.mapping.columns(Role.PLAYED_AT) if is_a_habit else []
+            once = self.mapping.columns(Role.PLAYED_AT) if self._dates_stand_once(games) else []
         for column in once:
             games = _filled_down(games, column)
         return games

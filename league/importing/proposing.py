@@ -293,7 +293,7 @@ def possible_scores(grid: Grid, roles: Roles) -> Columns:
     if Role.FINISHER in roles.values():
         spare = [column for column in spare if roles.get(column.index - 1) in SEATS]
     elif len(seats) == 1:
-        spare = [column for column in spare if words.has(column.header, words.OF_ROLE[Role.SCORE])]
+        spare = [column for column in spare if words.is_a_score(column.header)]
     else:
         is_decided = any(role in DECIDING for role in roles.values())
         spare = [c for c in spare if c.header.word not in words.NO_NAME and not is_decided]

@@ -1,6 +1,5 @@
 """Who finished where, by a table's places, scores and winner."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -11,7 +10,7 @@ from league.files.cells import EMPTY, Cell, Outcome, parsed
 from league.importing.mapping import Role, Shape
 from league.importing.options import Options
 from league.importing.page import Page, Seat
-from league.importing.seats import joined_names
+from league.importing.seats import listed_names
 from league.rules import scoring
 
 Seats = list[Seat]
@@ -49,7 +48,7 @@ def _with_winners(page: Page, seats: Seats) -> Seats:
     elif page.are_opposed and len(seats) == 2 and outcomes in ({Outcome.WIN}, {Outcome.LOSS}):
         won = sorted([Outcome.WIN, Outcome.LOSS], reverse=Outcome.LOSS in outcomes)
     else:
-        parts = [part for mark in written for part in joined_names(re.sub("[,;]", "&", mark))]
+        parts = [part for mark in written for part in listed_names(mark)]
         named = {cell.key for cell in [*written, *parts]}
         have_won = [seat.name.key in named for seat in seats]
         if page.shape is Shape.PAIRS and not any(have_won):

@@ -26,7 +26,7 @@ from league.importing.checks import (
     overruled,
     player_names,
 )
-from league.importing.mapping import DECIDING, SEATS, ColumnMapping, Role, Shape
+from league.importing.mapping import BEHIND, DECIDING, SEATS, ColumnMapping, Role, Shape
 from league.importing.options import Options, Question, option
 from league.importing.page import Draft, Page, Problem
 from league.importing.tables import Sheet
@@ -34,7 +34,7 @@ from league.ledger.replay import gc_paused
 from league.rules import names, scoring
 
 # A file that has lost one of these is another kind of sheet than the season remembers.
-ESSENTIAL = {*SEATS, *DECIDING, Role.TABLE, Role.ROUND, Role.PLAYED_AT} - {Role.UNFINISHED}
+ESSENTIAL = {*SEATS, *DECIDING, Role.TABLE, Role.ROUND, Role.PLAYED_AT} - {*BEHIND}
 
 
 def _remembered_roles(rows: list[list[Cell]], earlier: Mapping[str, str]) -> dict[int, Any]:

@@ -15,13 +15,18 @@ from league.importing.mapping import OF_A_SEAT, SEATS, Role, Shape
 from league.importing.page import Draft, Page, Problem, Seat
 
 Seated = Iterator[list[Seat]]  # Each row's.
-_NOBODY = {"", "0", "no game", "cancelled", "canceled"}
+_NOBODY = {"", "0", "no game", "cancelled", "canceled", "draw", "tie"}
 _JOINED = re.compile(r"[&/+]| and | und | e ")
+_LISTED = re.compile("[,;\n、]")
 _SCORED = re.compile(r"(.{1,300}?) ?\(([-+−]?[\d.]+)\)")
 
 
 def joined_names(text: str) -> Cells:
     return [parsed(part.strip()) for part in _JOINED.split(text)]
+
+
+def listed_names(text: str) -> Cells:
+    return joined_names(_LISTED.sub("&", text))
 
 
 def name_question(name: Cell) -> str:
@@ -61,7 +66,7 @@ def _column_per_player(page: Page, rows: list[Row]) -> Seated:
 
 def _tied(cell: Cell, alone: set[str], skips_a_place: bool) -> Iterator[Cell]:
     """`Ada & Bram` is a team's name, unless it leaves a place empty or each also plays alone."""
-    for name in re.split("[,;\n、]", cell):
+    for name in _LISTED.split(cell):
         parts = joined_names(name)
         are_several = skips_a_place or all(part.key in alone for part in parts)
         yield from (c for c in (parts if are_several else [parsed(name.strip())]) if not c.is_blank)
@@ -69,6 +74,8 @@ def _tied(cell: Cell, alone: set[str], skips_a_place: bool) -> Iterator[Cell]:
 
 def _column_per_place(page: Page, rows: list[Row]) -> Seated:
     places, before = dict.fromkeys(page.mapping.columns(Role.UNFINISHED), parsed("DNF")), 0
+    others = page.mapping.columns(Role.OTHERS)
+    places |= dict.fromkeys(others, parsed(str(words.LAST_PLACE)))
     for finishers in page.columns(Role.FINISHER):
         before = words.place(finishers.header, before) or before + 1
         places[finishers.index] = parsed(str(before))
@@ -80,11 +87,12 @@ def _column_per_place(page: Page, rows: list[Row]) -> Seated:
         filled, seats = [c for c in sorted(places) if row.cells[c].plain not in _NOBODY], []
         for column, following in zip(filled, [*filled[1:], -1], strict=False):
             skips = column + 1 in places and following > column + 1
-            for name in _tied(row.cells[column], alone, skips):
+            for name in _tied(row.cells[column], alone, skips or column in others):
                 scored = _SCORED.fullmatch(name) if have_scores else None
                 name, score = map(parsed, scored.groups()) if scored else (name, EMPTY)
                 seats.append(Seat(row, name, places[column], score, column=column))
-        yield seats
+        placed = {seat.name.key for seat in seats if seat.column not in others}
+        yield [seat for seat in seats if seat.column not in others or seat.name.key not in placed]
 
 
 def _shared_scores(cells: Cells) -> Cells:

@@ -132,6 +132,12 @@ def is_statistic(header: Cell) -> bool:
     return "%" in header or header == "#" or has(header, STATISTIC)
 
 
+def is_a_score(header: Cell) -> bool:
+    """`Game points` or `Spielpunkte`, but not `League points`."""
+    has_the_word = has(header, OF_ROLE[Role.SCORE]) or header.word.endswith(("punkte", "点"))
+    return has_the_word and not has(header, MONEY)
+
+
 def is_known(header: Cell) -> bool:
     has_a_role = any(header.word in words for words in OF_ROLE.values())
     return has_a_role or is_seat(header) or header.word in NO_NAME

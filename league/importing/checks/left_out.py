@@ -12,8 +12,8 @@ from league.importing import blocks, proposing, words
 from league.importing.blocks import Cells
 from league.importing.checks.neighbours import RUN, Numbers
 from league.importing.grid import SAMPLE, Column, listed, titles
-from league.importing.mapping import DECIDING, SEATS, Role, Shape
-from league.importing.options import Choice, Question, answers, assign, merged, transposing
+from league.importing.mapping import BEHIND, DECIDING, SEATS, Role, Shape
+from league.importing.options import Question, answers, assign, both, transposing
 from league.importing.page import Page
 from league.importing.ranking import count_up
 from league.importing.seats import name_question
@@ -144,11 +144,8 @@ def _second_columns(page: Page, spare: Columns) -> Iterator[Question]:
         other = [seat.row.cells[twins[seat.column].index] for seat in seats]
         if any(other) and _finishes(one, count_up(one)) != _finishes(other, count_up(other)):
             columns = list(twins.values())[::-1]
-            theirs = assign(Role.RESULTS, titles(columns))
             ignore = assign(Role.IGNORED, titles(ours.values()))
-            use = Choice(
-                theirs.label, merged(ignore.said, theirs.said), f"{ignore.flag} {theirs.flag}"
-            )
+            use = both(assign(Role.RESULTS, titles(columns)), ignore)
             yield Question(
                 _ends_otherwise(columns, draft.row), [use, assign(Role.IGNORED, titles(columns))]
             )
@@ -187,7 +184,7 @@ def _rows_of_players(page: Page, spare: Columns) -> Iterator[Question]:
 def _seats(page: Page, spare: Columns) -> Iterator[Question]:
     """A column of our players' names, in rows at which they have no seat."""
     everyone = {name for column in page.columns(*SEATS) for name in column.names}
-    roles = [Role.FINISHER, Role.UNFINISHED] if page.shape is Shape.PLACES else [Role.PLAYER]
+    roles = [Role.FINISHER, *BEHIND] if page.shape is Shape.PLACES else [Role.PLAYER]
     for column in spare:
         are_ours = 2 * len(column.names & everyone) > len(column.names)
         seats = (seat for draft in page.drafts[:SAMPLE] for seat in draft.seats)
@@ -211,7 +208,8 @@ def _other_results(page: Page, spare: Columns) -> Iterator[tuple[Role, Columns]]
         is_a_total = word in words.TOTAL and not taken[0].startswith(("total", "final"))
         rows = ([seat.row.cells[column.index] for seat in d.seats] for d in page.drafts[:RUN])
         may_be_places = word in taken or not (is_sure or words.has(column.header, words.OTHER_RANK))
-        if only_scores and (is_a_total or word in taken):
+        is_unweighed = not page.mapping.has(Role.SCORE) and words.is_a_score(column.header)
+        if (only_scores and (is_a_total or word in taken)) or is_unweighed:
             yield Role.SCORE, [column]
         elif may_be_places and all(map(count_up, rows)):
             yield Role.PLACE, [column]
@@ -219,7 +217,7 @@ def _other_results(page: Page, spare: Columns) -> Iterator[tuple[Role, Columns]]
 
 def _results(page: Page, spare: Columns) -> Iterator[Question]:
     taken = page.columns(*DECIDING)
-    if page.decided & {column.index for column in taken} or "order" in page.options.answers:
+    if page.decided & {c.index for c in taken} or {"order", "scores"} & {*page.options.answers}:
         return
     for role, columns in _other_results(page, spare):
         own, differing, related = proposing.owners(page.columns(*SEATS), columns), [], 0

@@ -8,8 +8,9 @@ from league.errors import Refused
 from league.importing import proposing, words
 from league.importing.grid import listed, titles
 from league.importing.mapping import DECIDING, OF_A_SEAT, OF_SIDES, SEATS, Role, Shape
-from league.importing.options import Choice, Question, answers, assign, transposing
+from league.importing.options import Choice, Question, answers, assign, both, transposing
 from league.importing.page import Page
+from league.importing.seats import listed_names
 
 MOST_OFFERED = 6
 
@@ -49,6 +50,31 @@ def _results(page: Page, seats: int) -> Iterator[Choice]:
         yield assign(Role.SCORE, titles(run))
 
 
+def _winner_and_others(page: Page) -> Iterator[Question]:
+    """Only the winner is noted, and sits apart from the others, or in one cell with them."""
+    seats = page.columns(*SEATS)
+    is_open = page.shape in (Shape.ROWS, Shape.PAIRS) and len(page.columns(*DECIDING)) == 1
+    for winner in (c for c in page.columns(Role.WINNER) if is_open and c.holds_names):
+        rows = (row.cells for row in winner.body if row.cells[winner.index])
+        is_seated = any(row[winner.index].key in row[c.index].key for row in rows for c in seats)
+        if page.shape is Shape.ROWS:
+            is_seated = any(column.names & winner.names for column in seats)
+        if is_seated:
+            return
+        others = [
+            column
+            for column in [*seats, *page.left_out]
+            if any(name.key in winner.names for c in column.sample for name in listed_names(c))
+            and not words.has(column.header, words.BYSTANDER)
+        ]
+        if others:
+            others = sorted({*others, *seats}, key=lambda column: column.index)
+            message = _("%(column)s has %(cell)s in row %(row)s. Whom did they beat?")
+            beaten = assign(Role.OTHERS, titles(others))
+            choice = both(beaten, assign(Role.FINISHER, [winner.title]))
+            yield Question(message % winner.example, [choice])
+
+
 def _lacking(page: Page) -> tuple[str, list[Choice]] | None:
     seats = [column for column in page.columns(*SEATS) if column.filled]
     in_order = _("Each row is a table, with its players in their finishing order")
@@ -80,6 +106,7 @@ def _lacking(page: Page) -> tuple[str, list[Choice]] | None:
 def questions(page: Page) -> Iterator[Question]:
     if len(page.grid.body) < (1 if page.grid.header_row else 2):
         raise Refused(_("The file has only one row. It needs a header, and results below it."))
+    yield from _winner_and_others(page)
     if lacking := _lacking(page):
         found = _("The columns are %(columns)s.") % {"columns": listed(page.grid.columns)}
         seen = found if page.grid.header_row else _("The header row seems to be missing.")

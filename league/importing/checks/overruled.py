@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from league.files.text import quoted
 from league.formats import thousands
 from league.importing.mapping import Role, Shape
-from league.importing.options import Choice, Question, answers, option
+from league.importing.options import Choice, Question, answers, both, option
 from league.importing.page import Page, Seat
 from league.importing.ranking import Evidence
 
@@ -82,8 +82,7 @@ def _places(page: Page, tables: list[Evidence]) -> Iterator[Question]:
         if not _clashes(scored, "won", "scores"):
             choices = _by("scores")
         elif not _clashes(scored, "won", "scores", lowest=True):
-            [(_label, said, flag)] = _by("scores")
-            choices = [Choice(_lowest().label, {**said, "low_wins": True}, f"{flag} --low-wins")]
+            choices = [both(_by("scores")[0], _lowest())._replace(label=_lowest().label)]
     if by_winner and page.is_unlabelled:
         choices.insert(0, option(_("The numbers are scores"), "values", "scores"))
     if seen:

@@ -33,6 +33,10 @@ READ = {
     ),
     f"{D1},蒼,蓮,葵 / 1回戦,50,-10,-40 / 2回戦,-20,30,-10 / 小計,30,20,-50 /  / "
     f"{D2},凛,葵,蒼 / 1回戦,-5,45,-40": f"{ONE} 蒼 蓮 葵; {ONE} 蓮 葵 蒼; {TWO} 葵 凛 蒼",
+    f"DATE,ADA,BO / {D1},9,7 /  / Date,Bo,Cy / {D2},3,8": f"{ONE} ADA BO; {TWO} Cy BO",
+    # The second header has a column more, and the first is still the header.
+    f"Date,Name,Score / {D1},Ada,9 / {D1},Bo,7 / Date,Name,Score,Notes / {D2},Cy,3,late / "
+    f"{D2},Di,5,": f"{ONE} Ada Bo; {TWO} Di Cy",
     # Headings.
     "Player,Score / Game 1, / Ada,9 / Bo,7 / Game 2, / Cy,3 / Di,5": "Ada Bo; Di Cy",
     "Azul / Name,Score / Ada,9 / Bo,7 / Root / Name,Score / Cy,3 / Di,5": "Ada Bo; Di Cy",

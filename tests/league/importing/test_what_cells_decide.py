@@ -172,6 +172,81 @@ def test_a_match_that_both_players_wrote_down_is_not_counted_twice(header, won, 
     assert len(answered(sheet, "--answer mirrored=two", **said).tables) == 5
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        f'Date,Winner,Losers / {D1},Ada,"Bo, Cy" / {D2},Cy,Ada and Di',
+        f'Date,Winner,Deck,Other players / {D1},Ada,Elves,"Bo, Cy" / {D2},Cy,Orcs,"Ada, Di"',
+        f'Date,Game,Players,Winner / {D1},Azul,"Bo, Ada, Cy",Ada / {D2},Root,"Ada, Di, Cy",Cy',
+        f"Date,Winner,Opponent 1,Opponent 2 / {D1},Ada,Bo,Cy / {D2},Cy,Ada,Di",
+    ],
+)
+def test_beside_a_winner_the_others_share_the_last_place(sheet):
+    [choice] = asked(sheet).choices
+    assert undated(read(sheet, **choice.said)) == "Ada Bo=Cy; Cy Ada=Di"
+
+
+def test_without_a_winner_the_others_have_drawn():
+    sheet = f'Date,Players,Winner / {D1},"Bo, Ada",Ada / {D2},"Ada, Cy",Draw'
+    assert undated(read(sheet, **asked(sheet).choices[0].said)) == "Ada Bo; Ada=Cy"
+
+
+def test_a_number_that_is_left_out_may_divide_a_numbered_table():
+    rows = ["1,1,Ada,8", "1,1,Bo,9", "1,1,Cy,4", "2,1,Di,7", "2,1,Ed,11", "2,1,Flo,3"]
+    sheet = "Datum,Serie,Tisch,Name,Punkte" + "".join(f" / {D1},{row}" for row in rows)
+    assert undated(answered(sheet, "--column round=Serie")) == "Bo Ada Cy; Ed Di Flo"
+    assert undated(answered(sheet, "--ignore Serie")) == "Ed Bo Ada Di Cy Flo"
+
+
+def test_places_may_be_seats_where_scores_are_left_out():
+    sheet = (
+        f"Datum,Platz,Name,Spielpunkte,Gesamtpunkte / {D1},1,Ada,612,1132 / {D1},2,Bo,701,1401 / "
+        f"{D1},3,Cy,388,758"
+    )
+    assert undated(answered(sheet, "--column score=Spielpunkte")) == "Bo Ada Cy"
+    assert "“Gesamtpunkte”" in str(asked(sheet, columns={"Spielpunkte": "ignored"}))
+    assert undated(read(sheet.replace("612,1132", "712,1532"))) == "Ada Bo Cy"
+
+
+def test_a_date_that_stands_once_is_asked_about_where_that_is_rare():
+    sheet = (
+        f"Date,Game,Ada,Bo / {D1},Azul,9,4 / ,Root,3,8 / {D2},Azul,7,5 / {D3},Azul,6,20 / "
+        f"{D4},Azul,8,4"
+    )
+    assert "26-03-13 Ada Bo; 26-03-13 Bo Ada; " in told(answered(sheet, "--answer undated=above"))
+    problems = [str(p) for t in answered(sheet, "--answer undated=slip").tables for p in t.problems]
+    assert problems == ["Row 3: The date is missing."]
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        *("sáb., 14 de mar. de 2026", "sábado, 14 de março de 2026", "14º de março de 2026"),
+        *("sexta-feira, 14 de março de 2026", "14/03/2026 20h", "sáb 14/03/2026"),
+        *("Samstag, 14. März 2026", "Sa 14.03.2026", "14. Mrz 26", "14.03.2026 19:30 Uhr"),
+        *("2026年3月14日 土曜日", "令和8年3月14日", "R8.3.14"),
+    ],
+)
+def test_dates_as_our_languages_write_them(day):
+    assert told(read(f"Date;Ada;Bo / {day};9;4")) == "26-03-14 Ada Bo"
+
+
+def test_other_signs_of_a_score():
+    assert undated(read(f"Date,Ada,Bo,Cy / {D1},△18,±0,+18")) == "Cy Bo Ada"
+
+
+def test_a_question_without_an_answer_says_what_is_in_the_way():
+    sheet = "Date,Ada,Bo,Cy / spring,9,7,ill / summer,3,8,5"
+    assert asked(sheet).choices == []
+    assert str(asked(sheet)).endswith("yet. Row 2: “spring” is not a date, with its year.")
+
+
+def test_the_players_may_have_second_columns_that_decide():
+    sheet = f"Date,Ada,Bo,Cy,Ada,Bo,Cy / {D1},9,7,4,10,30,20 / {D2},3,8,5,40,20,30"
+    theirs, ours = (undated(read(sheet, **choice.said)) for choice in asked(sheet).choices)
+    assert (theirs, ours) == ("Bo Cy Ada; Ada Cy Bo", "Ada Bo Cy; Bo Cy Ada")
+
+
 def test_a_host_beside_the_players_is_no_opponent():
     sheet = f"Date,Host,Player,Net / {D1},Bo,Ada,-5 / ,,Bo,5 / {D2},Ada,Bo,-2 / ,,Ada,2"
     assert undated(answered(sheet, "--column score=Net")) == "Bo Ada; Ada Bo"

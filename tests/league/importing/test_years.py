@@ -148,6 +148,22 @@ def test_in_the_browser(organizer, saved):
         assert seasons() == left
 
 
+@pytest.mark.parametrize(("split", "count"), [("", 1), ("on", len(FIRST))])
+def test_the_browser_turns_on_a_new_seasons_rating(organizer, saved, split, count):
+    def upload(content):
+        with saved(content).open("rb") as file:
+            return organizer.post("/organize/import/", {"file": file}).url
+
+    url = upload(SHEET)
+    assert 'name="rating"' in organizer.get(url).text
+    confirmed(organizer, url, {"name": "Club", "split": split, "rating": "Riichi"})
+    assert list(Season.objects.values_list("rating", flat=True)) == ["Riichi"] * count
+    # What was typed for a new season does not reach one that is chosen instead.
+    chosen = Season.objects.get(is_closed=False).slug
+    confirmed(organizer, upload(SHEET + NEW_YEAR), {"season": chosen, "rating": "Other"})
+    assert set(Season.objects.values_list("rating", flat=True)) == {"Riichi"}
+
+
 def test_the_lists_fold_the_earlier_years(bring, organizer):
     rows = (f"{year}-03-01,Ada,Bram,Cleo,Dario\n" for year in range(2001, 2026))
     bring("Date,1,2,3,4\n" + "".join(rows), "--split", "year")
