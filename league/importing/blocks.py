@@ -10,7 +10,6 @@ from league.files import limits
 from league.files.cells import EMPTY, Cell, date_within, parsed
 from league.files.limits import HEADER_WITHIN
 from league.importing import words
-from league.importing.mapping import Role
 
 Cells = list[Cell]
 
@@ -43,20 +42,21 @@ def starts_in(header: Cells) -> list[int]:
     starts = [column for column, cell in enumerate(header) if cell.plain == first.plain]
     if len(starts) < 2 or starts[1] - starts[0] < 2 or not words.is_known(first):
         return []
-    return starts if _are_alike(*_slices(header, starts)[:2]) else []
+    one, other = starts[:2]
+    return starts if _are_alike(header[one:other], header[other:][: other - one]) else []
 
 
 def _side_by_side(rows: list[Cells], is_said: bool) -> list[int]:
-    """Where blocks start that each have a title such as `Game 2`, or their own dates."""
+    """Where blocks start that each have a title such as `Game 2`. Of others, a check asks."""
     for above, row in islice(pairwise([[], *filter(any, rows)]), HEADER_WITHIN):
         titled = [column for column, cell in enumerate(above) if cell and _names_a_game(cell)]
         if starts := starts_in(row):
-            have_dates = sum(cell.word in words.OF_ROLE[Role.PLAYED_AT] for cell in row) > 1
-            return starts if is_said or have_dates or titled[1:] else []
-        # Without headers, only the titles show them, each over a name and its result.
+            return starts if is_said or titled[1:] else []
+        # Each title may also stand over its own players, or straight over their results.
         if len(titled) == sum(map(bool, above)) > 1 and not any(row[: titled[0]]):
-            own = _slices(row, titled)
-            if all(any(c.is_name for c in each) and any(c.is_result for c in each) for each in own):
+            own = _slices(row, titled)[:2]
+            are_seats = (any(c.is_name for c in s) and any(c.is_result for c in s) for s in own)
+            if all(are_seats) or (_are_alike(*own) and sum(map(bool, own[0])) > 1):
                 return titled
     return []
 
@@ -67,21 +67,20 @@ def one_below_the_other(rows: list[Cells], is_said: bool) -> list[Cells] | None:
         return None
     limits.check(rows=len(rows) * len(starts))
     # What stands to the left of them all, such as a date, goes with each.
-    cut = [[_as_a_title(row[: starts[0]] + own) for own in _slices(row, starts)] for row in rows]
+    cut = [[row[: starts[0]] + own for own in _slices(row, starts)] for row in rows]
+    headers = [n for n, row in enumerate(rows) if starts_in(row) == starts]
+    # A title may have several cells, such as `Game 1`, its date and its host.
+    for n in (n - 1 for n in headers if n and not is_said):
+        if any(map(_names_a_game, rows[n])):
+            cut[n] = [[parsed(" ".join(filter(None, cells)))] for cells in cut[n]]
     # Further down, more blocks may stand side by side. They begin with their titles.
     tops = {0}
-    for top in (n for n, row in enumerate(rows) if starts_in(row) == starts):
+    for top in headers[1:]:
         while top and all(sum(map(bool, cells)) < 2 for cells in cut[top - 1]):
             top -= 1
         tops.add(top)
     bands = (cut[top:end] for top, end in pairwise([*sorted(tops), None]))
     return [row for band in bands for block in zip(*band, strict=True) for row in block]
-
-
-def _as_a_title(cells: Cells) -> Cells:
-    """`Game 1` and its date may have a cell each."""
-    filled = list(filter(None, cells))
-    return [parsed(" ".join(filled))] if filled[1:] and all(map(_names_a_game, filled)) else cells
 
 
 def _heads_players(row: Cells, below: Cells) -> bool:
@@ -103,7 +102,8 @@ def under_the_first_header(rows: list[Cells]) -> list[Cells]:
     """Each night may have a header with its own players. The first one gets all of them."""
     pairs = enumerate(pairwise(rows))
     top = next((n for n, pair in islice(pairs, HEADER_WITHIN) if _heads_players(*pair)), None)
-    if top is None:
+    # Below a header as wide, it is a row of words, such as each player's deck.
+    if top is None or any(sum(map(bool, row)) >= sum(map(bool, rows[top])) for row in rows[:top]):
         return rows
     first = rows[top]
     later = [n for n, (row, below) in pairs if _heads_players(row, below)]

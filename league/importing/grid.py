@@ -164,7 +164,8 @@ def find_header(rows: Sequence[Cells], wanted: Collection[str]) -> int:
             _heads(cell, below, has_places) + 2 * (cell.plain in named) for cell, *below in columns
         )
     if best := max(points.values()):
-        return next(number for number, own in points.items() if 3 * own > 2 * best)
+        found = next(row.cells for row in top if 3 * points[row.number] > 2 * best)
+        return next(row.number for row in top if _repeats(found, row.cells))
     return 0 if any(cell.is_result or cell.is_date for cell in top[0].cells) else top[0].number
 
 

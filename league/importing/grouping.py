@@ -128,7 +128,7 @@ def _finding_the_cut(page: Page, groups: Blocks, are_numbered: bool) -> Cut:
     if is_dated and (is_whole or is_small or page.options.reentries):
         return _whole
     # Only another number, such as a series', divides a table that has its own.
-    spare = [c for c in page.left_out if not are_numbered or c.numbers[:1] == [1]]
+    spare = [c for c in page.left_out if not are_numbered or {1, 2} <= {*c.numbers}]
     found = {column: tables_by(_by(column.index), 0 if odd else 3) for column in spare}
     serving = {column: blocks for column, blocks in found.items() if blocks}
     if are_numbered:

@@ -55,6 +55,9 @@ class Section(NamedTuple):
     start: int = 0  # Only where no column tells the games apart.
 
 
+UNDIVIDED = Section()
+
+
 @dataclass(slots=True)
 class Draft:
     """The seats that seem to be one table."""
@@ -106,12 +109,12 @@ def _dates_from_headings(grid: Grid) -> dict[int, Cell]:
     return {} if titles.issuperset(found.values()) else found
 
 
-def _filled_down(rows: list[Row], column: int) -> list[Row]:
+def _filled_down(rows: list[Row], column: int, first: Cell = EMPTY) -> list[Row]:
     """Merged cells, and tidy typists, give a value once for all the rows below it."""
     cells = [row.cells[column] for row in rows]
     if all(cells) or any(upper == lower != "" for upper, lower in pairwise(cells)):
         return rows
-    filled, last = [], EMPTY
+    filled, last = [], first
     for number, row in rows:
         last = row[column] or last
         filled.append(Row(number, [*row[:column], last, *row[column + 1 :]]))
@@ -219,7 +222,7 @@ class Page:
             if self.is_transposed and not words.is_game_label(label):
                 has_results = any(cells[seat].is_result or cells[seat].outcome for seat in seats)
                 is_summary = words.is_statistic(label) or not has_results
-            called = (label, self.section(row).heading)
+            called = (label, self.section(row).heading) if said else ()
             if is_summary or any(said.get(f"game.{each.word}") == "no" for each in called):
                 found.add(number)
         last = next((n for n in reversed(labels) if any(map(str.isdecimal, labels[n]))), 0)
@@ -240,7 +243,7 @@ class Page:
 
     def _sections(self) -> dict[int, Section]:
         """By row, if headings or repeats of the header divide the games."""
-        found, section = {}, Section()
+        found, section = {}, UNDIVIDED
         for row in [*self.grid.above, *self.grid.body]:
             if heading := self._heading(row):
                 section = Section(heading, section.start)
@@ -257,7 +260,7 @@ class Page:
         return is_a_remark or bool(text and self._heading(row))
 
     def section(self, row: Row) -> Section:
-        return self.sections.get(row.number, Section())
+        return self.sections.get(row.number, UNDIVIDED)
 
     def _dates_stand_once(self, games: list[Row]) -> bool:
         """For a night's games. One empty cell alone is a slip, and is reported."""
@@ -295,5 +298,5 @@ class Page:
         if self.shape is not Shape.ROWS:
             once = self.mapping.columns(Role.PLAYED_AT) if self._dates_stand_once(games) else []
         for column in once:
-            games = _filled_down(games, column)
+            games = _filled_down(games, column, EMPTY if column else self.grid.corner)
         return games

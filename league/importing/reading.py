@@ -193,7 +193,7 @@ def _sheet_of(pages: dict[str, Page], options: Options, separator: str) -> Sheet
     for name, page in pages.items():
         page.name = name if len(pages) > 1 else ""
         with _naming(page):
-            _ask(needed.questions(page))
+            _ask(left_out.side_by_side(page), needed.questions(page))
             page.drafts = list(seats.drafts(page))
             if not page.is_dated:
                 date = worksheets.date_of(name, page, is_alone=len(pages) == 1)

@@ -47,12 +47,13 @@ def _rows_above(page: Page) -> Iterator[Question]:
             yield Question(message % {"row": row.number}, choices)
 
 
-def _games_side_by_side(page: Page) -> Iterator[Question]:
-    """A header that starts again after an empty column may be the next game's, or the rival's."""
+def side_by_side(page: Page) -> Iterator[Question]:
+    """A header that starts again, set apart or dated, may be the next game's, or the rival's."""
     grid = page.grid
     starts = [] if "beside" in page.options.answers else blocks.starts_in(grid.header)
     are_numbered = any(cell.isdecimal() for row in grid.above[-1:] for cell in row.cells)
-    if starts and (are_numbered or not grid.header[starts[1] - 1]):
+    have_dates = sum(column.holds_dates for column in grid.columns) > 1
+    if starts and (are_numbered or have_dates or not grid.header[starts[1] - 1]):
         message = _("In row %(row)s, the headers start again. Do games stand side by side?")
         choices = answers("beside", games=_("Yes"), no=_("No"))
         yield Question(message % {"row": grid.header_row}, choices)
@@ -283,7 +284,6 @@ def _others_named(page: Page, spare: Columns) -> Iterator[Question]:
 
 
 def questions(page: Page) -> Iterator[Question]:
-    yield from _games_side_by_side(page)
     yield from _rows_above(page)
     aside = proposing.leaderboard(page.grid)
     spare = [column for column in page.left_out if column not in aside]

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from league.errors import Refused
 from league.importing import proposing, words
-from league.importing.grid import listed, titles
+from league.importing.grid import Column, listed, titles
 from league.importing.mapping import DECIDING, OF_A_SEAT, OF_SIDES, SEATS, Role, Shape
 from league.importing.options import Choice, Question, answers, assign, both, transposing
 from league.importing.page import Page
@@ -50,6 +50,11 @@ def _results(page: Page, seats: int) -> Iterator[Choice]:
         yield assign(Role.SCORE, titles(run))
 
 
+def _in_order(named: list[Column]) -> Choice:
+    label = _("Each row is a table, with its players in their finishing order")
+    return assign(Role.FINISHER, titles(named), label)
+
+
 def _winner_and_others(page: Page) -> Iterator[Question]:
     """Only the winner is noted, and sits apart from the others, or in one cell with them."""
     seats = page.columns(*SEATS)
@@ -59,7 +64,7 @@ def _winner_and_others(page: Page) -> Iterator[Question]:
         is_seated = any(row[winner.index].key in row[c.index].key for row in rows for c in seats)
         if page.shape is Shape.ROWS:
             is_seated = any(column.names & winner.names for column in seats)
-        if is_seated:
+        if is_seated or winner.index in page.decided:
             return
         others = [
             column
@@ -71,16 +76,16 @@ def _winner_and_others(page: Page) -> Iterator[Question]:
             others = sorted({*others, *seats}, key=lambda column: column.index)
             message = _("%(column)s has %(cell)s in row %(row)s. Whom did they beat?")
             beaten = assign(Role.OTHERS, titles(others))
-            choice = both(beaten, assign(Role.FINISHER, [winner.title]))
-            yield Question(message % winner.example, [choice])
+            choices = [both(beaten, assign(Role.FINISHER, [winner.title]))]
+            choices += [_in_order([winner, *others])] if others[1:] else []
+            yield Question(message % winner.example, choices)
 
 
 def _lacking(page: Page) -> tuple[str, list[Choice]] | None:
     seats = [column for column in page.columns(*SEATS) if column.filled]
-    in_order = _("Each row is a table, with its players in their finishing order")
     if len(seats) < (1 if page.shape is Shape.ROWS else 2):
         named = [column for column in page.left_out if column.holds_names]
-        finishers = [assign(Role.FINISHER, titles(named), in_order)] if named[1:] else []
+        finishers = [_in_order(named)] if named[1:] else []
         return _("No column holds the players' names."), other_names(page) + finishers
     if page.mapping.has(*DECIDING) or page.shape in (Shape.PLACES, Shape.PLAYERS):
         return None
@@ -94,7 +99,7 @@ def _lacking(page: Page) -> tuple[str, list[Choice]] | None:
         label = _("Their scores are %(columns)s, in that order") % {"columns": listed(scores)}
         choices = answers("rows", sides=label)
     if not any(column.holds_results for column in page.left_out if column.index):
-        choices.append(assign(Role.FINISHER, titles(seats), in_order))
+        choices.append(_in_order(seats))
     elif not any(words.is_seat(column.header) for column in seats):
         choices += answers("rows", tables=_("The players are in the header"))
     if len(seats) > 2 and any(c.mostly(lambda cell: cell.sets) for c in page.left_out):

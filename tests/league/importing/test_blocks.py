@@ -15,15 +15,16 @@ READ = {
     f"{D1},,{D2}, / Name,Score,Name,Score / Ada,9,Bo,8 / Bo,7,Cy,6 / Cy,3,Ada,1": (
         f"{ONE} Ada Bo Cy; {TWO} Bo Cy Ada"
     ),
+    f"{D1},at home,,{D2},at the pub / {PAIRS}": f"{ONE} Ada Bo Cy; {TWO} Ed Di",
     # The second is no leaderboard, though it has only the players of the first.
     ",Game 1,,,Game 2, / ,Name,Score,,Name,Score / ,Ada,9,,Bo,8 / ,Bo,7,,Ada,1 / ,Cy,3,,,": (
         "Ada Bo Cy; Bo Ada"
     ),
     f"Table 1,,,Table 2, / {PAIRS} /  / Table 3,,,Table 4, / Name,Score,,Name,Score / "
     "Ada,1,,Bo,5 / Di,2,,Ed,4": "Ada Bo Cy; Ed Di; Di Ada; Bo Ed",
-    f"Group A,,,,,Group B / Date,Home,Away,Score,,Date,Home,Away,Score / "
-    f"{D1},Ada,Bo,3-1,,{D1},Di,Ed,0-3 / {D2},Bo,Cy,2-3": f"{ONE} Ada Bo; {TWO} Cy Bo; {ONE} Ed Di",
-    f"Date,Ada,Bo,Cy,,Date,Ada,Di,Cy / {D1},9,7,4,,{D2},3,8,5": f"{ONE} Ada Bo Cy; {TWO} Di Cy Ada",
+    f"{D1},,,{D2} / Ada,Bo,,Cy,Ada / 9,7,,8,3": f"{ONE} Ada Bo; {TWO} Cy Ada",
+    "Game 1,,,Game 2,,,Overall / Name,Score,,Name,Score,,Player,Sum / Ada,9,,Ada,1,,Ada,10 / "
+    "Bo,7,,Bo,5,,Bo,12": "Ada Bo; Bo Ada",
     f"Place,{D1},{D2} / 1,Ada,Cy / 2,Bo,Ada / 3,Cy,Di / 4,Di,": (
         f"{ONE} Ada Bo Cy Di; {TWO} Cy Ada Di"
     ),
@@ -37,6 +38,7 @@ READ = {
     # The second header has a column more, and the first is still the header.
     f"Date,Name,Score / {D1},Ada,9 / {D1},Bo,7 / Date,Name,Score,Notes / {D2},Cy,3,late / "
     f"{D2},Di,5,": f"{ONE} Ada Bo; {TWO} Di Cy",
+    f"{D1},Ada,Bo / ,9,7 /  / {D2},Cy,Di / ,3,8": f"{ONE} Ada Bo; {TWO} Di Cy",
     # Headings.
     "Player,Score / Game 1, / Ada,9 / Bo,7 / Game 2, / Cy,3 / Di,5": "Ada Bo; Di Cy",
     "Azul / Name,Score / Ada,9 / Bo,7 / Root / Name,Score / Cy,3 / Di,5": "Ada Bo; Di Cy",
@@ -60,6 +62,30 @@ def test_without_titles_they_may_be_games_or_matches():
     sheet = PAIRS.removesuffix(" / Cy,3,,,")
     assert told(answered(sheet, "--answer beside=games")) == "Ada Bo; Ed Di"
     assert told(answered(sheet, "--answer beside=no")) == "Ada Di; Ed Bo"
+
+
+def test_lists_with_their_own_dates_may_be_more_games():
+    groups = (
+        f"Group A,,,,,Group B / Date,Home,Away,Score,,Date,Home,Away,Score / "
+        f"{D1},Ada,Bo,3-1,,{D1},Di,Ed,0-3 / {D2},Bo,Cy,2-3"
+    )
+    months = f"Date,Ada,Bo,Cy,Date,Ada,Di,Cy / {D1},9,7,4,{D2},3,8,5"
+    flag = "--answer beside=games"
+    assert told(answered(groups, flag)) == f"{ONE} Ada Bo; {TWO} Cy Bo; {ONE} Ed Di"
+    assert told(answered(months, flag)) == f"{ONE} Ada Bo Cy; {TWO} Di Cy Ada"
+
+
+def test_running_totals_beside_the_games_do_not_count_as_more():
+    sheet = f"Date,Ada,Bo,,Date,Ada,Bo / {D1},9,7,,{D1},9,7 / {D2},3,8,,{D2},12,15"
+    assert told(answered(sheet, "--answer beside=no")) == f"{ONE} Ada Bo; {TWO} Bo Ada"
+
+
+def test_rows_of_decks_between_the_scores_are_no_headers():
+    sheet = f"Date,Ada,Bo / {D1},Elves,Orcs / ,9,7 / {D2},Imps,Elves / ,3,8"
+    assert [table.seats for table in read(sheet).tables if not table.problems] == [
+        [(1, "Ada", "9"), (2, "Bo", "7")],
+        [(1, "Bo", "8"), (2, "Ada", "3")],
+    ]
 
 
 def test_without_headers_the_titles_show_the_games():

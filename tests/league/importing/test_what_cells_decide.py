@@ -182,8 +182,13 @@ def test_a_match_that_both_players_wrote_down_is_not_counted_twice(header, won, 
     ],
 )
 def test_beside_a_winner_the_others_share_the_last_place(sheet):
-    [choice] = asked(sheet).choices
-    assert undated(read(sheet, **choice.said)) == "Ada Bo=Cy; Cy Ada=Di"
+    assert undated(read(sheet, **asked(sheet).choices[0].said)) == "Ada Bo=Cy; Cy Ada=Di"
+
+
+def test_the_columns_after_a_winner_may_be_the_next_places():
+    sheet = f"Datum,Sieger,Zweiter,Dritter / {D1},Ada,Bo,Cy / {D2},Cy,Ada,Bo / {D3},Bo,Cy,Ada"
+    in_order = asked(sheet).choices[1]
+    assert undated(read(sheet, **in_order.said)) == "Ada Bo Cy; Cy Ada Bo; Bo Cy Ada"
 
 
 def test_without_a_winner_the_others_have_drawn():
