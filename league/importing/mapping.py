@@ -81,7 +81,7 @@ class Shape(StrEnum):
 
     @classmethod
     def of(cls, roles: Collection[Role]) -> "Shape":
-        if Role.FINISHER in roles:
+        if any(role in roles for role in (Role.FINISHER, *BEHIND)):
             return cls.PLACES
         if Role.RESULTS in roles:
             return cls.PLAYERS

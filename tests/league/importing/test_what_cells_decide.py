@@ -191,6 +191,12 @@ def test_the_columns_after_a_winner_may_be_the_next_places():
     assert undated(read(sheet, **in_order.said)) == "Ada Bo Cy; Cy Ada Bo; Bo Cy Ada"
 
 
+@pytest.mark.parametrize("role", ["others", "unfinished"])
+def test_those_behind_are_not_enough_for_a_table(role):
+    sheet = f"Date,Name,Score / {D1},Ada,9 / {D1},Bo,4"
+    assert "No column holds the players" in str(asked(sheet, roles=["played_at", role, "score"]))
+
+
 def test_without_a_winner_the_others_have_drawn():
     sheet = f'Date,Players,Winner / {D1},"Bo, Ada",Ada / {D2},"Ada, Cy",Draw'
     assert undated(read(sheet, **asked(sheet).choices[0].said)) == "Ada Bo; Ada=Cy"
