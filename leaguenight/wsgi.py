@@ -14,6 +14,7 @@ from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
 ONE_TRY_MILLISECONDS = 20
+CACHE_KILOBYTES = 500
 LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "leaguenight.settings")
@@ -33,9 +34,11 @@ def _keep_trying(execute: Callable[..., Any], *statement: Any) -> Any:
 
 
 @receiver(connection_created)
-def _wait_briefly(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+def _set_up_for_serving(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
     if connection.vendor == "sqlite":
         connection.connection.execute(f"PRAGMA busy_timeout = {ONE_TRY_MILLISECONDS}")
+        # Every thread has a cache of its own, which any other's write empties.
+        connection.connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
         if _keep_trying not in connection.execute_wrappers:
             connection.execute_wrappers.insert(0, _keep_trying)
     else:

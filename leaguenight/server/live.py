@@ -42,6 +42,8 @@ POLL_SECONDS = 0.025  # Between two looks for another process's write.
 STREAM_SECONDS = 600  # A page then opens another, so only a stalled one loses its place.
 MOST_PAGES = 200
 DEFERRED_A_SECOND = 50
+# Seconds. A phone's page is short, and would otherwise share its turn with the TV's and the desk's.
+PHONES_HEAD_START = 0.08
 
 Environ = dict[str, Any]
 # Given some viewers, it says what each one sees. One who may no longer watch is left out.
@@ -153,8 +155,9 @@ class Watcher:
                 self.loop.call_soon_threadsafe(self._wake_topics)
 
     def _wake_topics(self) -> None:
-        for topic in self.topics.values():
-            topic.is_due.set()
+        for key, topic in self.topics.items():
+            goes_first = key == settings.PHONES_PATH or settings.PHONES_PATH not in self.topics
+            self.loop.call_later(0 if goes_first else PHONES_HEAD_START, topic.is_due.set)
 
     async def _keep_time(self) -> None:
         """Some things change without a write, as when a table runs late or a sign-in ends."""
