@@ -1,15 +1,17 @@
-"""One panel of a bracket, as SVG. It may have thousands of matches, too many for a template's loop.
+"""A bracket's matches, as SVG or as a list. It may have too many for a template's loop.
 
 The sizes are those in engine/layout.py. Every text goes through `escape`.
 """
 
+from collections.abc import Iterable
 from html import escape
 
 from django import template
 from django.template import Context
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
 
-from brackets.engine.play import Entrant
+from brackets.engine.play import Entrant, Pairing
 from brackets.views.picture import MatchPicture, PanelPicture, SlotPicture
 
 register = template.Library()
@@ -80,3 +82,18 @@ def draw_panel(context: Context, panel: PanelPicture, on_paper: bool = False) ->
     ]
     matches = [_match(match, matches_url, on_paper) for match in panel.matches]
     return mark_safe("".join([*headings, *lines, *matches]))
+
+
+@register.simple_tag
+def match_rows(rows: Iterable[tuple[Pairing, str | None]]) -> str:
+    """Each with its station, if it is being played."""
+    label, shown = _('<span class="visually-hidden">Match </span>%(number)s'), []
+    for pairing, station in rows:
+        who = " | ".join(player.name if player else "" for player in pairing.players)
+        tag = f'<span class="tag is-live">{escape(station)}</span>' if station else ""
+        shown.append(
+            f'<li id="match-{pairing.number}" data-name="{escape(who)}">'
+            f'<span class="rank">{label % {"number": pairing.number}}</span>'
+            f'<span class="grow summary">{escape(pairing.summary)}</span>{tag}</li>'
+        )
+    return mark_safe("\n".join(shown))
