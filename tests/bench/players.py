@@ -135,7 +135,7 @@ def while_nothing_changes(server, crowd):
 
 def play(league, number, seconds, *flags):
     """Everyone must be in within `seconds`. Gives the server's share of a core at rest."""
-    league.run("import_results", HISTORY, "--season", "club")
+    league.run("import_results", HISTORY, "--season", "club", "--rule", "rating=Club")
     code, server = releases.call(league, open_the_night), league.serve(*flags)
     what = f"{number:,}, {len(server.workers())} worker(s)"
     room = Room(server, server.organizer().cookies)
