@@ -179,11 +179,12 @@ def season_of(file: File, name: str) -> tuple[Season | None, str]:
     """The one that an uploaded file belongs to, and why. A new one would be called `name`."""
     seasons = Season.objects.annotate(last=Max("imports__id"))
     recent = list(seasons.exclude(last=None).order_by("-last")[:SEASONS_TRIED])
-    held, alike = _holding(Reader(file, {}).reading.sheet) if recent else None, None
+    unaided = Reader(file, {}).reading.sheet if recent else None
+    held, alike = _holding(unaided), None
     for season in recent if not held else ():
         if (reader := Reader(file, {}, season)).fits:
             sheet = reader.reading.sheet
-            if held := _holding(sheet):
+            if sheet is not unaided and (held := _holding(sheet)):
                 break
             # Two leagues may well have the same headers.
             known, keys = players.stored(season), players.spelled_in(sheet) if sheet else {}

@@ -99,7 +99,7 @@ class Doubt(NamedTuple):
 
 def _doubts(plan: Plan, form: ImportForm) -> list[Doubt]:
     offered = [p for p in plan.known.values() if not p.is_demo and not p.is_anonymous]
-    finder = names.Lookalikes({player.name for player in offered})
+    finder = names.Lookalikes(sorted({player.name for player in offered}))
     recalled = {plan.spelled[key]: player.name for key, player in plan.recalled.items()}
     asked = {*form.same_as(), *recalled, *list(plan.new_players().values())[:MOST_COMPARED]}
     found = []

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import islice
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
@@ -13,6 +14,7 @@ from league.errors import Refused
 from league.formats import thousands
 
 MAX_LENGTH = 200
+MOST_ALIKE = 5
 
 # Tabs and line breaks are not here, because they become spaces. Nor are the zero-width joiner
 # and non-joiner, which emoji and Persian need.
@@ -103,29 +105,41 @@ def _bare_words(name: str) -> list[str]:
     return re.findall(r"\w+", bare(name))
 
 
-def _alike(one: list[str], other: list[str]) -> bool:
-    if not one or not other:
-        return False
-    if sorted(one) == sorted(other):
-        return True
-    # "Ada" or "Ada L." beside "Ada Lovelace", and "Jon" beside "Jonathan".
-    if (one[0] == other[0] or min(len(one[0]), len(other[0])) > 2) and all(
-        a.startswith(b) or b.startswith(a) for a, b in zip(one, other, strict=False)
-    ):
-        return True
-    left, right = " ".join(one), " ".join(other)
-    # Comparing sets of letters is cheap, and rules out nearly everyone.
-    if abs(len(left) - len(right)) > 3 or len(set(left) ^ set(right)) > 3:
-        return False
-    return SequenceMatcher(None, left, right).ratio() >= (0.85 if len(one) > 1 else 0.75)
+class _Spelling:
+    """What comparing needs of a name, worked out once."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.words = name, _bare_words(name)
+        self.sorted_words, self.text = sorted(self.words), " ".join(self.words)
+        self.letters = set(self.text)
+
+    def _is_short_for(self, other: "_Spelling") -> bool:
+        """Either way round: “Ada L.” beside “Ada Lovelace”, or “Jon” beside “Jonathan”."""
+        first, its_first = self.words[0], other.words[0]
+        pairs = zip(self.words, other.words, strict=False)
+        may_be = first == its_first or min(len(first), len(its_first)) > 2
+        return may_be and all(a.startswith(b) or b.startswith(a) for a, b in pairs)
+
+    def is_like(self, other: "_Spelling") -> bool:
+        if not self.words or not other.words:
+            return False
+        if self.sorted_words == other.sorted_words:
+            return True
+        if self.text[0] == other.text[0] and self._is_short_for(other):
+            return True
+        # Comparing sets of letters is cheap, and rules out nearly everyone.
+        if abs(len(self.text) - len(other.text)) > 3 or len(self.letters ^ other.letters) > 3:
+            return False
+        enough = 0.85 if len(self.words) > 1 else 0.75
+        return SequenceMatcher(None, self.text, other.text).ratio() >= enough
 
 
 class Lookalikes:
     """Finds the known names that a new one may be a slip for."""
 
     def __init__(self, known: Iterable[str]) -> None:
-        self._known = [(name, _bare_words(name)) for name in known]
+        self._known = list(map(_Spelling, known))
 
     def of(self, name: str) -> list[str]:
-        words = _bare_words(name)
-        return [known for known, theirs in self._known if _alike(words, theirs)][:5]
+        alike = filter(_Spelling(name).is_like, self._known)
+        return [known.name for known in islice(alike, MOST_ALIKE)]

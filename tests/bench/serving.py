@@ -46,8 +46,9 @@ def run(folder):
         pages += [f"players/{line['player_id']}/" for line in leaders]
         for path in [*(BOARD + page for page in pages), *(f"{BRACKET}?{n}" for n in range(60))]:
             assert visitor.ask(path).status == 200
-        organizer = server.organizer()
+        organizer, void = server.organizer(), "/organize/seasons/club/tables/1/void/"
+        form = {"version": organizer.ask(void).field("version")}
         for _ in range(4):  # Each preview replays the whole season.
-            assert organizer.ask("/organize/seasons/club/tables/1/void/", {}).status == 200
+            assert organizer.ask(void, form).status == 200
         peak = max(map(peak_megabytes, server.workers()))
         show("A worker's peak memory, in MB", peak, "with its page cache full", at_most=150)
