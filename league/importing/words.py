@@ -73,6 +73,11 @@ BYSTANDER = _set(
     "host dealer referee scorer reporter unavailable absent away missing apologies bye notes "
     "umpire gastgeber abwesend schiedsrichter anfitrião ausente árbitro 欠席 審判"
 )
+# A date beside one of these is the file's own, and not its games'.
+SAVED = _set(
+    "exported generated created updated modified printed saved downloaded stand exportiert "
+    "erstellt aktualisiert exportado gerado criado atualizado 出力日 作成日 更新日 最終更新"
+)
 BYE = _set("bye freilos spielfrei folga 不戦勝")
 _BYES = BYE | _set("and und e 1 2 3 4 5 6 7 8 a b")
 FIRST_SIDE = _set("1 a one home white heim weiss casa mandante 先手")

@@ -13,7 +13,10 @@ from league.rules import names
 
 
 def _title_date(page: Page) -> Cell:
-    above = (cell for row in page.grid.above for cell in row.cells)
+    titles = (
+        row for row in page.grid.above if not any(words.has(c, words.SAVED) for c in row.cells)
+    )
+    above = (cell for row in titles for cell in row.cells)
     found = {page.grid.corner, *map(date_within, above)} - {EMPTY}
     return found.pop() if len(found) == 1 else EMPTY
 

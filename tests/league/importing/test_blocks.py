@@ -114,6 +114,12 @@ def test_a_row_of_words_is_no_new_header():
     assert told(read(sheet)) == f"{ONE} Ada Bo; {TWO} Bo Ada"
 
 
+@pytest.mark.parametrize("line", ["# Exported: ", "Last updated,", "Stand ", "更新日: "])
+def test_the_day_that_the_file_was_saved_asks_nothing(line):
+    sheet = f"{line}{D1} / Game,Ada,Bo / Game 1,9,7 / Game 2,3,8"
+    assert told(read(sheet)) == "Ada Bo; Bo Ada"
+
+
 @pytest.mark.parametrize("top", [f"Club night - {D1} / Game", D1])
 def test_a_date_in_the_title_is_not_dropped(top):
     sheet = f"{top},Ada,Bo / Game 1,9,7 / Game 2,3,8"
