@@ -336,11 +336,22 @@ def arrivals(table: Table, players: Collection[int], earlier: Earlier) -> set[in
     return new - {player for at, player, is_bye in seats if at != table.pk and not is_bye}
 
 
+def _require_no_seat(bye: Table, players: Collection[int]) -> None:
+    if bye.import_key:  # A night that was imported without times is all one round.
+        return
+    for _at, player, is_bye in _seats_of_a_round(bye.season_id, bye.played_at):
+        if player in players and not is_bye:
+            message = _("%(player)s has a seat in this round. Correct or void that table first.")
+            raise Refused(message % {"player": Player.objects.get(pk=player)})
+
+
 def follow_through(table: Table, players: Collection[int], earlier: Earlier, *, by: str) -> None:
     """Brings a table's byes and its cut into step, after any change to it or its deletion."""
     is_void = table.status == Table.Status.VOID
     if not table.is_final:
         is_restored = earlier.is_void and not is_void
+        if is_restored and table.is_bye:
+            _require_no_seat(table, players)
         byes.follow(table, arrivals(table, players, earlier), by=by, is_restored=is_restored)
     elif table.leads_to_id:
         cuts.send_winners_on(table.leads_to_id, earlier.players, by=by)

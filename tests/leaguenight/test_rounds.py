@@ -206,6 +206,25 @@ def test_a_result_that_names_the_player_with_the_bye_takes_it_away(fours):
     assert not byes()
 
 
+def test_a_bye_is_not_restored_while_its_player_has_a_seat(organizer, fours):
+    come(fours, 5)
+    plan, [stand_in] = seat(fours), byes()
+    table, bye = Table.objects.get(is_bye=False), Table.objects.get(is_bye=True)
+    places = {pk: place for place, pk in enumerate([*plan.seated[0][:3], stand_in], 1)}
+    tables.report(table, table.played_at, places, table.version, by=BY)
+    cause = f"{name(stand_in)} has a seat in this round"
+    with changes_nothing(), pytest.raises(Refused, match=cause):
+        tables.set_void(bye, False, by=BY)
+    form = form_on(organizer.get(f"/admin/league/table/{bye.pk}/change/"), "Save")
+    with changes_nothing():
+        assert cause in words(send(organizer, form, status="finished"))
+        page = organizer.get(f"{AT}tables/{bye.pk}/restore/")
+        assert cause in words(send(organizer, form_on(page, "Preview the change")))
+    tables.set_void(table, True, by=BY)
+    tables.set_void(bye, False, by=BY)
+    assert byes() == [stand_in]
+
+
 def test_byes_are_void_and_restored_with_their_round(fours):
     come(fours, 9)
     seat(fours)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
 from league import exporting
+from league.actions import tables
 from league.importing import storing, undoing
 from league.importing.memory import Reader
 from league.importing.options import Question, merged
@@ -261,6 +262,15 @@ def test_a_bye_is_corrected_removed_and_undone_like_a_table(bring):
     assert standings_of("club") == before
     bring(standard(WON), "--answer=missing=removed")
     assert season.tables.get(is_bye=True).status == "void"
+
+
+def test_a_bye_of_a_night_without_times_is_restored_beside_its_players_games(bring):
+    bring(standard(WON, "Ada:bye: Bo:bye:").replace("03-02", "03-01"), *OWN)
+    assert len({table.played_at for table in Season.objects.get().tables.all()}) == 1
+    before, bye = standings_of("club"), Season.objects.get().tables.get(is_bye=True)
+    for void in (True, False):
+        tables.set_void(bye, void, by="A test")
+    assert standings_of("club") == before
 
 
 def test_sides_are_filled_in_once_the_season_has_them(bring):
