@@ -114,10 +114,6 @@ def _refuse_if_they_met(one: Player, other: Player) -> None:
             "%(one)s and %(other)s are both in a cut of %(season)s, so they are two people."
         )
         raise Refused(message % {**both, "season": table.season})
-    paired = check_ins().exclude(side=None).values_list("season", "side")
-    if set(paired.filter(player=one)) & set(paired.filter(player=other)):
-        message = _("%(names)s have checked in together. Split them up first.")
-        raise Refused(message % {"names": names.listed([one, other])})
     if field := Field.running().filter(entries__player=one).filter(entries__player=other).first():
         message = _("%(one)s and %(other)s are both in %(field)s, which is still being played.")
         raise Refused(message % {**both, "field": field})
@@ -125,6 +121,15 @@ def _refuse_if_they_met(one: Player, other: Player) -> None:
         if reference.tells_apart and (row := reference.doubles(one, other).first()):
             message = _("%(one)s and %(other)s are both in %(bracket)s.")
             raise Refused(message % {**both, "bracket": getattr(row, reference.once_per[0])})
+
+
+def _refuse_to_part_partners(merged: Player, kept: Player) -> None:
+    """Where both have checked in, only the check-in of `kept` goes on."""
+    both_came = check_ins().filter(player=kept).values("season")
+    if row := check_ins().filter(player=merged, season__in=both_came).exclude(side=None).first():
+        side = check_ins().filter(season=row.season_id, side=row.side)
+        message = _("%(names)s have checked in together. Split them up first.")
+        raise Refused(message % {"names": names.listed([one.player for one in side])})
 
 
 def merge(merged: Player, kept: Player, *, by: str, even_closed: bool = False) -> Merge:
@@ -136,6 +141,7 @@ def merge(merged: Player, kept: Player, *, by: str, even_closed: bool = False) -
         if merged.merged_into or kept.merged_into:
             raise Refused(_("One of these players has already been merged into someone else."))
         _refuse_if_they_met(merged, kept)
+        _refuse_to_part_partners(merged, kept)
         _touch_seasons(merged.results.all(), merged.adjustments.all(), even_closed)
 
         moved = {"aliases": list(merged.aliases.values_list("id", flat=True))}

@@ -279,6 +279,16 @@ def test_fixed_partners_are_not_merged(euchre):
         players.merge(player("Ada"), player("Bram"), by=BY)
 
 
+def test_a_merge_does_not_leave_a_fixed_partner_alone(euchre):
+    ada, adah = player("Ada"), player("Adah")
+    nights.check_in(euchre, adah, "here", by=BY)
+    with changes_nothing(), pytest.raises(Refused, match="Ada and Bram have checked in together"):
+        players.merge(ada, adah, by=BY)
+    nights.check_in(euchre, adah, "away", by=BY)
+    players.merge(ada, adah, by=BY)
+    assert {adah.pk, player("Bram").pk} in map(set, plan_of(euchre).partners)
+
+
 def test_a_stale_tab_does_not_split_up_a_newer_pair(organizer, euchre):
     stale = form_on(organizer.get("/organize/seasons/euchre/check-in/"), "Split up Ada")
     partners.split_up(euchre, player("Ada").pk, by=BY)
