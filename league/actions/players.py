@@ -27,7 +27,7 @@ from league.models import (
     writing,
 )
 from league.rules import names
-from league.tonight import check_ins
+from league.tonight import check_ins, plan_of
 
 # Sent under the write lock, with the `player` who has their own rows back.
 merge_undone = Signal()
@@ -125,11 +125,12 @@ def _refuse_if_they_met(one: Player, other: Player) -> None:
 
 def _refuse_to_part_partners(merged: Player, kept: Player) -> None:
     """Where both have checked in, only the check-in of `kept` goes on."""
-    both_came = check_ins().filter(player=kept).values("season")
-    if row := check_ins().filter(player=merged, season__in=both_came).exclude(side=None).first():
-        side = check_ins().filter(season=row.season_id, side=row.side)
-        message = _("%(names)s have checked in together. Split them up first.")
-        raise Refused(message % {"names": names.listed([one.player for one in side])})
+    for season in Season.objects.filter(pk__in=check_ins().filter(player=kept).values("season")):
+        plan = plan_of(season)
+        for side in plan.together.values():
+            if merged.pk in side and (side in plan.sides or kept.pk in side):
+                message = _("%(names)s have checked in together. Split them up first.")
+                raise Refused(message % {"names": names.listed(plan.by_name(side))})
 
 
 def merge(merged: Player, kept: Player, *, by: str, even_closed: bool = False) -> Merge:

@@ -289,6 +289,15 @@ def test_a_merge_does_not_leave_a_fixed_partner_alone(euchre):
     assert {adah.pk, player("Bram").pk} in map(set, plan_of(euchre).partners)
 
 
+def test_someone_whose_fixed_partner_has_left_can_be_merged(euchre):
+    ada, adah = player("Ada"), player("Adah")
+    nights.check_in(euchre, adah, "here", by=BY)
+    nights.check_in(euchre, player("Bram"), "away", by=BY)
+    players.merge(ada, adah, by=BY)
+    assert adah.pk in plan_of(euchre).willing
+    assert ada.pk not in plan_of(euchre).willing
+
+
 def test_a_stale_tab_does_not_split_up_a_newer_pair(organizer, euchre):
     stale = form_on(organizer.get("/organize/seasons/euchre/check-in/"), "Split up Ada")
     partners.split_up(euchre, player("Ada").pk, by=BY)
