@@ -325,6 +325,12 @@ def require_no_alias(players: list[Player]) -> None:
             raise Refused(message % {"alias": player, "kept": player.merged_into})
 
 
+def _seated_elsewhere(table: Table) -> set[int]:
+    """Those at another table of its round. A bye is no seat."""
+    seats = _seats_of_a_round(table.season_id, table.played_at)
+    return {player for at, player, is_bye in seats if at != table.pk and not is_bye}
+
+
 def arrivals(table: Table, players: Collection[int], earlier: Earlier) -> set[int]:
     """Those of its players who had no seat in its round before the change."""
     if table.status == Table.Status.VOID or not table.season.is_played_in_rounds:
@@ -332,17 +338,15 @@ def arrivals(table: Table, players: Collection[int], earlier: Earlier) -> set[in
     has_stayed = earlier.played_at == table.played_at and not earlier.is_void
     if not (new := set(players).difference(earlier.players if has_stayed else ())):
         return new
-    seats = _seats_of_a_round(table.season_id, table.played_at)
-    return new - {player for at, player, is_bye in seats if at != table.pk and not is_bye}
+    return new - _seated_elsewhere(table)
 
 
 def _require_no_seat(bye: Table, players: Collection[int]) -> None:
     if bye.import_key:  # A night that was imported without times is all one round.
         return
-    for _at, player, is_bye in _seats_of_a_round(bye.season_id, bye.played_at):
-        if player in players and not is_bye:
-            message = _("%(player)s has a seat in this round. Correct or void that table first.")
-            raise Refused(message % {"player": Player.objects.get(pk=player)})
+    if seated := _seated_elsewhere(bye).intersection(players):
+        message = _("%(player)s has a seat in this round. Correct or void that table first.")
+        raise Refused(message % {"player": Player.objects.get(pk=min(seated))})
 
 
 def follow_through(table: Table, players: Collection[int], earlier: Earlier, *, by: str) -> None:
