@@ -1,4 +1,4 @@
-"""Entering and mending tables and adjustments."""
+"""Entering and mending tables."""
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
@@ -15,7 +15,7 @@ from league.actions import byes, cuts, table_checks
 from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
 from league.history import events
-from league.models import Adjustment, Player, Result, Season, Table, bulk, log, writing
+from league.models import Player, Result, Season, Table, bulk, log, writing
 from league.models.history import last_to_change
 from league.models.prepared import prepared
 from league.models.table import Occasion
@@ -394,31 +394,6 @@ def set_void(table: Table, void: bool, *, by: str) -> None:
         if void != earlier.is_void:
             _set_void(table, void, by)
             follow_through(table, earlier.players, earlier, by=by)
-
-
-def adjust(
-    season: Season,
-    player: Player,
-    points: Decimal,
-    reason: str,
-    played_at: datetime,
-    *,
-    by: str,
-) -> None:
-    with writing():
-        made = Adjustment(season=season, player=player, reason=reason, played_at=played_at)
-        made.points = points
-        if as_stored(player).merged_into_id:
-            raise Refused(_("This player has just been merged. Choose them again."))
-        made.save()
-        log(by, events.ADJUSTMENT_ADDED(), made, after=made.state())
-
-
-def cancel_adjustment(adjustment_id: int, *, by: str) -> None:
-    with writing():
-        if adjustment := Adjustment.objects.filter(pk=adjustment_id).first():
-            log(by, events.ADJUSTMENT_CANCELLED(), adjustment, before=adjustment.state())
-            adjustment.delete()
 
 
 def set_night_multiplier(season: Season, night: date, multiplier: Decimal, *, by: str) -> None:

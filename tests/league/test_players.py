@@ -6,7 +6,7 @@ import pytest
 from django.db.models import ForeignKey
 from django.urls import reverse
 
-from league.actions import nights, players, seasons, tables
+from league.actions import adjustments, nights, players, seasons, tables
 from league.actions.anonymizing import anonymize
 from league.errors import Refused
 from league.history import events
@@ -223,7 +223,7 @@ def test_anonymizing_keeps_dates_and_a_season_named_for_a_month(db):
 def test_the_organizer_edits_what_holds_a_part_of_the_name(organizer, season):
     gita = player("Gita Vale")
     for reason in ["GITA VALE - late", "Gíta left early"]:
-        tables.adjust(season, gita, 1, reason, day(0), by="olive")
+        adjustments.adjust(season, gita, 1, reason, day(0), by="olive")
     url = f"/organize/players/{gita.pk}/anonymize/"
     [field] = [f for f in organizer.get(url).context["form"] if f.name.startswith("text-")]
     assert field.value() == "Gíta left early"

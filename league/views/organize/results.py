@@ -13,6 +13,7 @@ from django.utils.translation import gettext, gettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from league.actions import preview, tables
+from league.actions.adjustments import adjust, cancel_adjustment
 from league.actions.conflicts import DeletedMeanwhile
 from league.errors import Refused
 from league.models import Player, Receipt, Season, Table, role_of
@@ -284,14 +285,14 @@ def adjustments(request: HttpRequest, slug: str) -> HttpResponse:
     at_hand = partial(likeliest, season)
     form.offer(choosable(season), search_in(request), likeliest=at_hand)
 
-    def adjust() -> None:
+    def action() -> None:
         facts = ("player", "points", "reason", "played_at")
-        tables.adjust(season, **{name: form.cleaned_data[name] for name in facts}, by=who(request))
+        adjust(season, **{name: form.cleaned_data[name] for name in facts}, by=who(request))
 
     return with_preview(
         request,
         form,
-        adjust,
+        action,
         lambda: [season],
         success=gettext("The adjustment is added."),
         title=_("Adjustments"),
@@ -314,7 +315,7 @@ def cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return with_preview(
         request,
         SavingForm(posted(request), shows=adjustment),
-        lambda: tables.cancel_adjustment(pk, by=who(request)),
+        lambda: cancel_adjustment(pk, by=who(request)),
         lambda: [season],
         success=gettext("The adjustment is cancelled."),
         title=_("Cancel an adjustment"),

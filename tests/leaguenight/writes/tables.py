@@ -6,7 +6,7 @@ from uuid import uuid4
 from django.utils import timezone
 
 from league import ledger
-from league.actions import cuts, nights, partners, seasons, tables
+from league.actions import adjustments, cuts, nights, partners, seasons, tables
 from league.models import Adjustment, Player, Result, Season, Table, writing
 from league.models.moments import night_of
 from league.rules import presets
@@ -222,4 +222,4 @@ def change_an_adjustment(club):
 
 @write
 def cancel_an_adjustment(club):
-    tables.cancel_adjustment(club.any(Adjustment.objects.all()).pk, by=BY)
+    adjustments.cancel_adjustment(club.any(Adjustment.objects.all()).pk, by=BY)
