@@ -3,11 +3,13 @@
 from collections import Counter
 from itertools import combinations
 
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from league.actions import cuts
 from league.rules import presets
 from league.tonight import plan_of
-from tests.factories import SeasonFactory, crowd
+from tests.factories import SeasonFactory, TableFactory, crowd
 from tests.helpers import is_replayed
 
 TONIGHT = "/organize/seasons/pods/"
@@ -53,13 +55,10 @@ def test_four_rounds_with_a_draw_a_dropout_and_a_top_4(phone):
     assert sum(met.values()) - len(met) <= 4
 
     phone.follow("Finish tonight with a cut")
-    phone.tap("Seat the cut")
-    page.locator("[name=chosen], #tonight").first.wait_for()
-    while page.locator("[name=chosen]").count():  # Lots may have left players level at the cut.
-        wanted = int(page.locator("legend", has_text="Choose").inner_text().split()[-1])
-        for box in page.locator("[name=chosen]").all()[:wanted]:
-            box.check()
-        phone.send("Seat the cut")
+    # The seating is by lot, so on some nights there are players level at the cut.
+    for box in page.locator("[name=chosen]").all()[: cuts.night_cut(plan, 4).places_left]:
+        box.check()
+    phone.send("Seat the cut")
     assert leader.pk not in plan_of(season).open_tables[0].players
     winner = report_a_table(phone)
 
@@ -69,3 +68,18 @@ def test_four_rounds_with_a_draw_a_dropout_and_a_top_4(phone):
     expect(page.locator(".night-standings li")).to_have_count(18)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert is_replayed()
+
+
+def test_the_organizer_chooses_between_those_who_are_level_at_the_cut(phone):
+    season = SeasonFactory(slug="pods", **presets.BY_KEY["pods"].settings)
+    for places in ("Ada Bram=Cleo=Dario", "Elif Finn=Greta=Hugo"):
+        TableFactory(season=season, played_at=timezone.now(), places=places)
+    phone.page.goto(f"{TONIGHT}cut/")
+    phone.sees("These are level at the cut. Choose 2")
+    expect(phone.page.locator("[name=chosen]")).to_have_count(6)
+    for name in ("Cleo", "Hugo"):
+        phone.tap(name, "checkbox")
+    phone.send("Seat the cut")
+
+    [final] = plan_of(season).open_tables
+    assert {seat.player.name for seat in final.seats} == {"Ada", "Elif", "Cleo", "Hugo"}
