@@ -123,13 +123,13 @@ def earlier_payouts(
     """Those that can be among these players' best. Any other moved no total when it was paid."""
     if not system.best_results or before == BEGINNING:
         return []
-    results = Result.objects.filter(
-        Q(number__lte=system.best_results) | Q(change__gt=0),
-        table__season=season_id,
-        table__played_at__lt=before,
-    )
+    earlier = Table.objects.filter(season=season_id, played_at__lt=before)
+    results = Result.objects.filter(Q(number__lte=system.best_results) | Q(change__gt=0))
     if len(players) <= MOST_BY_ID:
-        results = results.filter(player__in=players)
+        # Given a join, SQLite would start from the season, and walk all of its tables.
+        results = results.filter(Exists(earlier.filter(pk=OuterRef("table"))), player__in=players)
+    else:
+        results = results.filter(table__in=earlier)
     return list(results.values_list("player", "payout"))
 
 
