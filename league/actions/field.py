@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from django.utils.translation import gettext as _
 
-from league.actions import nights, tables
+from league.actions import nights, table_checks, tables
 from league.actions.conflicts import as_stored
 from league.errors import Refused
 from league.history import events, field_events, phrases
@@ -308,7 +308,7 @@ def set_abandoned(field: Field, is_abandoned: bool, *, by: str) -> None:
         if not is_abandoned:
             field.season.require_open()
             players = field.players()
-            tables.require_no_alias(list(players.values()))
+            table_checks.require_no_alias(list(players.values()))
             for player in field.play().chairs:
                 _require_free(field, players[player])
         field.is_abandoned = is_abandoned

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from league.actions import byes, dry_run, table_checks, tables
+from league.actions import byes, dry_run, round_checks, table_checks, table_effects, tables
 from league.actions.conflicts import as_stored
 from league.actions.tables import CheckedResult
 from league.ledger import standings
@@ -46,8 +46,8 @@ def _byes_left(table: Table, stored: Table | None, seats: list[Result]) -> dict[
     """By the id of each bye that these seats would take away: what is left of it for a partner."""
     if not table.season.point_system.pays_byes:
         return {}
-    earlier = tables.Earlier.of(stored, stored.seats) if stored else tables.Earlier()
-    arrivals = tables.arrivals(table, [seat.player_id for seat in seats], earlier)
+    earlier = table_effects.Earlier.of(stored, stored.seats) if stored else table_effects.Earlier()
+    arrivals = table_effects.arrivals(table, [seat.player_id for seat in seats], earlier)
     games = {}
     for bye in byes.lost_by(arrivals, table):
         left = [player for player in bye.players if player not in arrivals]
@@ -107,5 +107,8 @@ def of_result(check: Callable[[], CheckedResult]) -> Preview:
         after = dry_run.outcome_with(season, lines, finalists, champions)
     effects = dry_run.Effects()
     effects.add(season, before, after)
-    warnings = [*map(str, checked.questions), tables.doubled_in_round(table, list(checked.places))]
+    warnings = [
+        *map(str, checked.questions),
+        round_checks.doubled_in_round(table, list(checked.places)),
+    ]
     return Preview(seats, effects, list(filter(None, warnings)))

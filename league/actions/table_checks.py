@@ -225,6 +225,24 @@ def require_sound(table: Table, seats: int) -> None:
         raise Refused(message % {"season": table.season})
 
 
+def require_playable(table: Table, seats: int) -> None:
+    """`table` is as it would be saved."""
+    require_sound(table, seats)
+    if table.is_bye:
+        if not 1 <= seats <= table.season.side_size:
+            raise Refused(_("A bye is for one player, or for one side."))
+    elif not table.is_final and (problem := table.season.seats_problem(seats)):
+        raise Refused(problem)
+
+
+def require_no_alias(players: list[Player]) -> None:
+    """A merge leaves an alias at a void table where both of its names sat."""
+    for player in players:
+        if player.merged_into:
+            message = _("%(alias)s has since been merged into %(kept)s. Correct the table first.")
+            raise Refused(message % {"alias": player, "kept": player.merged_into})
+
+
 def _seats_of_its_cut(final: Table) -> QuerySet[Result]:
     return Result.objects.filter(table__in=[final, *final.semi_finals.all()])
 

@@ -1,6 +1,6 @@
 """Entering and mending tables."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -8,11 +8,11 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from league import guards
-from league.actions import byes, cuts, table_checks
+from league.actions import table_checks
 from league.actions.conflicts import ChangedMeanwhile, Stale, as_stored
+from league.actions.table_effects import Earlier, follow_through, store_void
 from league.errors import Confirmation, Refused, Unconfirmed, require_confirmed
 from league.history import events
 from league.models import Player, Result, Season, Table, bulk, log, writing
@@ -36,19 +36,6 @@ class CheckedResult(NamedTuple):
     is_stored: bool = False
     details: AllDetails = {}  # Everyone's.
     questions: Sequence[Unconfirmed] = ()  # It is saved only once these are confirmed.
-
-
-class Earlier(NamedTuple):
-    """A table before it was changed. A new one had nobody."""
-
-    players: Collection[int] = ()
-    played_at: datetime | None = None
-    is_void: bool = False
-
-    @classmethod
-    def of(cls, table: Table, seats: list[Result]) -> "Earlier":
-        players = {seat.player_id for seat in seats}
-        return cls(players, table.played_at, table.status == Table.Status.VOID)
 
 
 class VoidedMeanwhile(Stale):
@@ -108,16 +95,6 @@ def result_fields(places: Places, details: AllDetails) -> dict[int, dict[str, An
     }
 
 
-def require_playable(table: Table, seats: int) -> None:
-    """`table` is as it would be saved."""
-    table_checks.require_sound(table, seats)
-    if table.is_bye:
-        if not 1 <= seats <= table.season.side_size:
-            raise Refused(_("A bye is for one player, or for one side."))
-    elif not table.is_final and (problem := table.season.seats_problem(seats)):
-        raise Refused(problem)
-
-
 def _require_listed(places: Places) -> None:
     if len(Player.listed().in_bulk(places)) < len(places):
         raise Refused(_("One of these players has just been merged or deleted. Choose them again."))
@@ -132,7 +109,7 @@ def _checked(
     table: Table, places: Places, details: AllDetails, occasion: Occasion
 ) -> CheckedResult:
     table.multiplier, table.game, table.venue = occasion
-    require_playable(table, len(places))
+    table_checks.require_playable(table, len(places))
     _require_listed(places)
     if not table.is_final:
         table.season.require_open()
@@ -289,110 +266,13 @@ def report(
         return table
 
 
-@prepared
-def _seats_of_a_round(season_id: int, moment: datetime) -> QuerySet:
-    tables = Table.objects.filter(season=season_id, played_at=moment, is_final=False)
-    seats = Result.objects.filter(table__in=tables.exclude(status=Table.Status.VOID))
-    return seats.values_list("table", "player", "table__is_bye")
-
-
-def doubled_in_round(table: Table, players: Collection[int] | None = None) -> str:
-    """A warning, if someone at this table, or one of `players`, is at another of its round."""
-    if table.status == Table.Status.VOID or table.is_final:
-        return ""
-    seats = _seats_of_a_round(table.season_id, table.played_at)
-    if players is None:
-        players = [player for at, player, _is_bye in seats if at == table.pk]
-    # A bye is void once its player has a seat, so it doubles only another bye.
-    others = [(at, player) for at, player, is_bye in seats if table.is_bye or not is_bye]
-    elsewhere = {player for at, player in others if at != table.pk}
-    if not (doubled := elsewhere.intersection(players)):
-        return ""
-    twice = list(Player.objects.in_bulk(doubled).values())
-    warning = ngettext(
-        "%(names)s is also at another table of this round, and so has two results in it.",
-        "%(names)s are also at other tables of this round, and so have two results in it.",
-        len(twice),
-    )
-    return warning % {"names": names.listed(twice)}
-
-
-def require_no_alias(players: list[Player]) -> None:
-    """A merge leaves an alias at a void table where both of its names sat."""
-    for player in players:
-        if player.merged_into:
-            message = _("%(alias)s has since been merged into %(kept)s. Correct the table first.")
-            raise Refused(message % {"alias": player, "kept": player.merged_into})
-
-
-def _seated_elsewhere(table: Table) -> set[int]:
-    """Those at another table of its round. A bye is no seat."""
-    seats = _seats_of_a_round(table.season_id, table.played_at)
-    return {player for at, player, is_bye in seats if at != table.pk and not is_bye}
-
-
-def arrivals(table: Table, players: Collection[int], earlier: Earlier) -> set[int]:
-    """Those of its players who had no seat in its round before the change."""
-    if table.status == Table.Status.VOID or not table.season.is_played_in_rounds:
-        return set()
-    has_stayed = earlier.played_at == table.played_at and not earlier.is_void
-    if not (new := set(players).difference(earlier.players if has_stayed else ())):
-        return new
-    return new - _seated_elsewhere(table)
-
-
-def _require_no_seat(bye: Table, players: Collection[int]) -> None:
-    if bye.import_key:  # A night that was imported without times is all one round.
-        return
-    if seated := _seated_elsewhere(bye).intersection(players):
-        message = _("%(player)s has a seat in this round. Correct or void that table first.")
-        raise Refused(message % {"player": Player.objects.get(pk=min(seated))})
-
-
-def follow_through(table: Table, players: Collection[int], earlier: Earlier, *, by: str) -> None:
-    """Brings a table's byes and its cut into step, after any change to it or its deletion."""
-    is_void = table.status == Table.Status.VOID
-    if not table.is_final:
-        is_restored = earlier.is_void and not is_void
-        if is_restored and table.is_bye:
-            _require_no_seat(table, players)
-        byes.follow(table, arrivals(table, players, earlier), by=by, is_restored=is_restored)
-    elif table.leads_to_id:
-        cuts.send_winners_on(table.leads_to_id, earlier.players, by=by)
-    elif is_void != earlier.is_void and (semi_finals := list(table.semi_finals.with_seats())):
-        for semi_final in semi_finals:
-            is_too_late = table.status == Table.Status.FINISHED and not _is_played(semi_final)
-            if is_void != (semi_final.status == Table.Status.VOID) and not is_too_late:
-                _set_void(semi_final, is_void, by)
-        cuts.send_winners_on(table.pk, by=by)
-
-
-def _is_played(table: Table) -> bool:
-    seats = table.seats
-    return bool(seats) and all(seat.order for seat in seats)
-
-
-def _set_void(table: Table, void: bool, by: str) -> None:
-    before = table.state()
-    if void:
-        table.status = Table.Status.VOID
-    else:
-        table.status = Table.Status.FINISHED if _is_played(table) else Table.Status.OPEN
-        players = [seat.player for seat in table.seats]
-        table_checks.require_sound(table, len(players))
-        require_no_alias(players)
-    table.save()
-    event = events.TABLE_VOIDED if void else events.TABLE_RESTORED
-    log(by, event(), table, before=before, after=table.state())
-
-
 def set_void(table: Table, void: bool, *, by: str) -> None:
     with writing():
         table = as_stored(table)
         require_editable(table)
         earlier = Earlier.of(table, table.seats)
         if void != earlier.is_void:
-            _set_void(table, void, by)
+            store_void(table, void, by)
             follow_through(table, earlier.players, earlier, by=by)
 
 

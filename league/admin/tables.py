@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from league.actions import table_checks, tables
+from league.actions import round_checks, table_checks, tables
+from league.actions.table_effects import Earlier, follow_through
 from league.admin.base import Events
 from league.admin.dated import DatedAdmin, DatedForm
 from league.errors import Refused, require_confirmed
@@ -107,8 +108,8 @@ class ResultFormSet(forms.BaseInlineFormSet):
         if not table.season_id or table.status == Table.Status.VOID:
             return
         try:
-            tables.require_playable(table, len(seated))
-            tables.require_no_alias([player for player in seen if player])
+            table_checks.require_playable(table, len(seated))
+            table_checks.require_no_alias([player for player in seen if player])
         except Refused as refusal:
             spare = [form for form in kept if form not in seated]
             if table.is_final or not (seated or spare):
@@ -215,15 +216,15 @@ class TableAdmin(DatedAdmin):
             questions += [] if change else table_checks.same_game(table, places)
             questions += table_checks.in_a_semi_final(table, places, stored)
             require_confirmed(questions, form.confirmed)
-        earlier = tables.Earlier.of(form.stored, stored) if change else tables.Earlier()
-        tables.follow_through(table, places, earlier, by=request.user.get_username())
-        messages.warning(request, tables.doubled_in_round(form.instance))
+        earlier = Earlier.of(form.stored, stored) if change else Earlier()
+        follow_through(table, places, earlier, by=request.user.get_username())
+        messages.warning(request, round_checks.doubled_in_round(form.instance))
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         if Table.objects.filter(pk=obj.pk).exists():  # A semi-final may have gone with its final.
-            earlier = tables.Earlier.of(obj, obj.seats)
+            earlier = Earlier.of(obj, obj.seats)
             super().delete_model(request, obj)
-            tables.follow_through(obj, (), earlier, by=request.user.get_username())
+            follow_through(obj, (), earlier, by=request.user.get_username())
 
     @admin.display(description=_("Players"))
     def players(self, table: Table) -> str:

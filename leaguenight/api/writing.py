@@ -15,7 +15,7 @@ from brackets.engine.outcomes import Outcome
 from brackets.engine.play import Pairing
 from brackets.models import Bracket
 from brackets.shortcuts import open_match
-from league.actions import nights, partners, tables
+from league.actions import nights, partners, round_checks, tables
 from league.actions.conflicts import Stale
 from league.errors import Refused
 from league.models import Player, Season, Table
@@ -141,7 +141,7 @@ def _saved_table(season: Season, pk: int, results: Results) -> Json:
     apply_points()  # So that the answer has its points.
     table = season.seated_tables().get(pk=pk)
     warnings = [
-        tables.doubled_in_round(table),
+        round_checks.doubled_in_round(table),
         "" if table.is_final else table.why_it_does_not_count,
     ]
     if table.multiplier != 1 and not season.point_system.multiplies:

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
-from league.actions import cuts, dry_run, preview, tables
+from league.actions import cuts, dry_run, preview, round_checks, tables
 from league.errors import Refused
 from league.models import Table, WriteLock, writing
 from tests.factories import AdjustmentFactory, ByeFactory, SeasonFactory, TableFactory, day, player
@@ -46,7 +46,7 @@ def compare(season, table, moment, places):
     assert paid(foreseen.seats) == paid(Table.objects.get(pk=saved.pk).seats)
     assert foreseen.effects == effects
     doubled = [warning for warning in foreseen.warnings if "of this round" in warning]
-    assert "".join(doubled) == tables.doubled_in_round(saved)
+    assert "".join(doubled) == round_checks.doubled_in_round(saved)
     return True
 
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from league.actions import preview, tables
+from league.actions import preview, round_checks, tables
 from league.actions.adjustments import adjust, cancel_adjustment
 from league.actions.conflicts import DeletedMeanwhile
 from league.errors import Refused
@@ -128,7 +128,7 @@ def _save(request: HttpRequest, form: ResultForm) -> HttpResponse | None:
         with refusals_on(form), saving(request, form) as done:
             _require_as_previewed(request, form)
             table = _write(request, form)
-            done.warn(tables.doubled_in_round(table))
+            done.warn(round_checks.doubled_in_round(table))
             if table.status == Table.Status.VOID:
                 done.warn(table.why_it_does_not_count)
             seats = table.in_short()
