@@ -25,7 +25,7 @@ from tests.factories import (
 )
 from tests.forms import form_on, send
 from tests.helpers import changes_nothing, command, is_replayed, words
-from tests.leaguenight.play.test_reports import FOUR, choose, report
+from tests.leaguenight.play.reporting import FOUR, choose, report
 from tests.leaguenight.routes import addresses, kept_backup
 from tests.leaguenight.test_backup import edited, taken
 

@@ -1,0 +1,1 @@
+"""Where two features meet, which is where most faults lie."""
