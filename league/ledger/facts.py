@@ -117,19 +117,28 @@ def unwind(
     return tallies
 
 
+def once_counted(
+    season_id: int, best_results: int, players: Iterable[Any] | None, before: datetime = END
+) -> QuerySet[Result]:
+    """The results that can be among the best of these players, or of everyone.
+
+    Any other moved no total when it was paid.
+    """
+    tables = Table.objects.filter(season=season_id, played_at__lt=before)
+    results = Result.objects.filter(Q(number__lte=best_results) | Q(change__gt=0))
+    if players is None:
+        return results.filter(table__in=tables)
+    # Given a join, SQLite would start from the season, and walk all of its tables.
+    return results.filter(Exists(tables.filter(pk=OuterRef("table"))), player__in=players)
+
+
 def earlier_payouts(
     system: System, season_id: int, before: datetime, players: Collection[Any]
 ) -> list[Row]:
-    """Those that can be among these players' best. Any other moved no total when it was paid."""
     if not system.best_results or before == BEGINNING:
         return []
-    earlier = Table.objects.filter(season=season_id, played_at__lt=before)
-    results = Result.objects.filter(Q(number__lte=system.best_results) | Q(change__gt=0))
-    if len(players) <= MOST_BY_ID:
-        # Given a join, SQLite would start from the season, and walk all of its tables.
-        results = results.filter(Exists(earlier.filter(pk=OuterRef("table"))), player__in=players)
-    else:
-        results = results.filter(table__in=earlier)
+    few = players if len(players) <= MOST_BY_ID else None
+    results = once_counted(season_id, system.best_results, few, before)
     return list(results.values_list("player", "payout"))
 
 

@@ -9,11 +9,11 @@ from decimal import Decimal
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import Q
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from league.formats import number, points
+from league.ledger.facts import once_counted
 from league.models import Player, Result, Season, Table
 from league.models.rows import Paid, TableRow
 from league.rules import formula, own_points, scoring
@@ -128,9 +128,8 @@ def _sums(
 
 
 def _best_results(season: Season, players: Any) -> dict[int, list[Counted]]:
-    """Those that count for each player. Only one that once moved their total can be among them."""
-    once_counted = Q(number__lte=season.best_results) | Q(change__gt=0)
-    results = Result.objects.filter(once_counted, player__in=players, table__season=season)
+    """Those that count for each player."""
+    results = once_counted(season.pk, season.best_results, players)
     found = defaultdict(list)
     for player, *row in results.order_by("number").values_list("player", "id", "table", "payout"):
         found[player].append(Counted(*row))

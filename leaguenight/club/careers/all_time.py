@@ -7,7 +7,7 @@ from operator import attrgetter
 from django.db.models import Case, Count, F, IntegerField, Q, QuerySet, Sum, When
 from django.db.models.functions import Least
 
-from league.models import Player, versions
+from league.models import Player, Table, versions
 from league.rules.scoring import divide
 from league.rules.systems import Own
 from league.web.cache import cached
@@ -55,7 +55,8 @@ def _count_tables(lines: dict[int, AllTimeRow]) -> None:
         line.seasons, line.tables, line.wins = seasons, tables, wins
         line.finishes, line.per_table = finishes, divide(int(points), counted) if counted else None
     # A season's totals take a bye, or a bracket that counts, for a table. A career does not.
-    others = public_rows.results().filter(Q(table__from_bracket=True) | Q(table__is_bye=True))
+    no_games = Table.objects.filter(Q(from_bracket=True) | Q(is_bye=True))
+    others = public_rows.results().filter(table__in=no_games)
     for player, tables, wins, finishes in others.values_list("player").annotate(
         tables=Count("id"),
         wins=Count("id", filter=public_rows.IS_WIN),
