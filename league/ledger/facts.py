@@ -119,7 +119,7 @@ def unwind(
 
 def once_counted(
     season_id: int, best_results: int, players: Iterable[Any] | None, before: datetime = END
-) -> QuerySet[Result]:
+) -> QuerySet:
     """The results that can be among the best of these players, or of everyone.
 
     Any other moved no total when it was paid.
