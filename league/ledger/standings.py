@@ -205,6 +205,8 @@ def _latest_finishes(season_id: int, *players: int) -> QuerySet:
         player__standings__season=season_id,
         player__standings__player__id__in=players,
         number__gt=F("player__standings__tables") - RECENT_TABLES,
+        # Or the index would also give all their later results of longer seasons.
+        number__lte=F("player__standings__tables"),
     )
     return _as_finishes(latest)
 
