@@ -40,4 +40,6 @@ with tempfile.TemporaryDirectory() as folder:
     call_command("migrate", verbosity=0)
     for part in sys.argv[1:] or PARTS:
         print(f"\n{part.title()}")
+        # Or the brackets that an earlier part left live would slow both sides of a ratio alike.
+        call_command("flush", interactive=False)
         import_module(f"tests.bench.{part}").run(Path(folder))
