@@ -1,6 +1,6 @@
 """What a change to one table does to others: its round's byes, and its cut.
 
-Call under the write lock.
+Call under the write lock, except for `arrivals`, which only reads and serves the preview too.
 """
 
 from collections.abc import Collection

@@ -55,8 +55,8 @@ def _count_tables(lines: dict[int, AllTimeRow]) -> None:
         line.seasons, line.tables, line.wins = seasons, tables, wins
         line.finishes, line.per_table = finishes, divide(int(points), counted) if counted else None
     # A season's totals take a bye, or a bracket that counts, for a table. A career does not.
-    no_games = Table.objects.filter(Q(from_bracket=True) | Q(is_bye=True))
-    others = public_rows.results().filter(table__in=no_games)
+    brackets_and_byes = Table.objects.filter(Q(from_bracket=True) | Q(is_bye=True))
+    others = public_rows.results().filter(table__in=brackets_and_byes)
     for player, tables, wins, finishes in others.values_list("player").annotate(
         tables=Count("id"),
         wins=Count("id", filter=public_rows.IS_WIN),
