@@ -1,0 +1,1 @@
+"""A night in rounds, on pages, phones, the TV and the API."""
